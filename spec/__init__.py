@@ -1,0 +1,1 @@
+"""The rules and messages as data, the steps of a program, and vendor pages."""
