@@ -1,0 +1,39 @@
+"""The element types of the protocol."""
+
+from typing import Literal
+
+DType = Literal[
+    "int8_t", "uint8_t", "int16_t", "uint16_t", "int32_t", "uint32_t", "int64_t", "uint64_t",
+    "half", "bfloat16_t", "float", "double",
+    "hifloat8_t", "fp8_e4m3fn_t", "fp8_e5m2_t", "fp8_e8m0_t",
+]  # fmt: skip
+
+# NumPy's name for each, once ml_dtypes is imported. It has no hifloat8, which travels as bytes.
+ARRAY_TYPE: dict[DType, str] = {
+    "int8_t": "int8", "uint8_t": "uint8", "int16_t": "int16", "uint16_t": "uint16",
+    "int32_t": "int32", "uint32_t": "uint32", "int64_t": "int64", "uint64_t": "uint64",
+    "half": "float16", "bfloat16_t": "bfloat16", "float": "float32", "double": "float64",
+    "hifloat8_t": "uint8", "fp8_e4m3fn_t": "float8_e4m3fn", "fp8_e5m2_t": "float8_e5m2",
+    "fp8_e8m0_t": "float8_e8m0fnu",
+}  # fmt: skip
+
+SIZE: dict[DType, int] = {
+    "int8_t": 1, "uint8_t": 1, "int16_t": 2, "uint16_t": 2,
+    "int32_t": 4, "uint32_t": 4, "int64_t": 8, "uint64_t": 8,
+    "half": 2, "bfloat16_t": 2, "float": 4, "double": 8,
+    "hifloat8_t": 1, "fp8_e4m3fn_t": 1, "fp8_e5m2_t": 1, "fp8_e8m0_t": 1,
+}  # fmt: skip
+
+
+def is_integer(dtype: DType) -> bool:
+    return "int" in dtype
+
+
+def integer_range(dtype: DType) -> tuple[int, int]:
+    bits = 8 * SIZE[dtype]
+    return (0, (1 << bits) - 1) if dtype[0] == "u" else (-(1 << bits - 1), (1 << bits - 1) - 1)
+
+
+def short_name(dtype: DType) -> str:
+    """The type as case ids spell it: `e4m3fn` for `fp8_e4m3fn_t`."""
+    return dtype.removeprefix("fp8_").removesuffix("_t")

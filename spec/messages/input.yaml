@@ -1,0 +1,38 @@
+in: {en: "{where}: {cause}", zh: "{where}：{cause}"}
+at: {en: "{where}: {place}: {cause}", zh: "{where}：{place}：{cause}"}
+not-found: {en: "{path}: no such file or folder.", zh: "{path}：文件或目录不存在。"}
+is-folder: {en: "{path} is a folder; a file is needed.", zh: "{path} 是目录，此处需要文件。"}
+not-folder: {en: "{path}: a file stands where a folder is needed.", zh: "{path}：此处需要目录，但该位置是文件。"}
+no-permission: {en: "{path}: permission denied.", zh: "{path}：没有访问权限。"}
+os-error: {en: "{path}: the system refused: {detail}", zh: "{path}：系统报错：{detail}"}
+too-large: {en: "{path} is larger than the limit of {limit} MiB.", zh: "{path} 超过 {limit} MiB 的大小上限。"}
+too-deep: {en: "{path} is nested deeper than {limit} levels.", zh: "{path} 的嵌套超过 {limit} 层。"}
+too-many-nodes:
+  en: "{path} is too large once its aliases are expanded (the limit is {limit} values)."
+  zh: "{path} 展开别名后过大（上限为 {limit} 个值）。"
+too-many-steps: {en: "{path} has more than {limit} steps.", zh: "{path} 的步骤数超过 {limit}。"}
+encoding:
+  en: "{path} is not UTF-8 text, or holds control characters. Save it as UTF-8."
+  zh: "{path} 不是 UTF-8 文本，或含有控制字符。请以 UTF-8 编码保存。"
+syntax:
+  en: "{path}, line {line}, column {column}: not valid {kind}."
+  zh: "{path} 第 {line} 行第 {column} 列：不是有效的 {kind}。"
+number: {en: "{path} holds a malformed or overlong number.", zh: "{path} 中有格式错误或过长的数字。"}
+duplicate-key: {en: "{path}: the key `{name}` is given twice.", zh: "{path}：键 `{name}` 重复出现。"}
+version:
+  en: "{path} has format version {found}; this ascert reads version {known}. Upgrade ascert."
+  zh: "{path} 的格式版本为 {found}，当前 ascert 只能读取版本 {known}。请升级 ascert。"
+no-steps: {en: "{path} has no list named `steps`.", zh: "{path} 中没有名为 `steps` 的列表。"}
+unknown: {en: "`{name}` is unknown. Valid: {valid}.", zh: "无法识别 `{name}`。可用的有：{valid}。"}
+unknown-near:
+  en: "`{name}` is unknown. Did you mean `{nearest}`? Valid: {valid}."
+  zh: "无法识别 `{name}`，是否应为 `{nearest}`？可用的有：{valid}。"
+missing: {en: "`{name}` is missing.", zh: "缺少 `{name}`。"}
+bound: {en: "{value} must be {bound}.", zh: "取值 {value} 须满足 {bound}。"}
+type: {en: "expected `{expected}`, found {value}.", zh: "类型应为 `{expected}`，实际为 {value}。"}
+malformed: {en: "{value} does not have the required form.", zh: "{value} 的格式不符合要求。"}
+hex: {en: "bytes are written as pairs of hex digits.", zh: "字节须写成成对的十六进制数字。"}
+c-type: {en: "{value} does not fit {c_type}.", zh: "{value} 超出 {c_type} 的表示范围。"}
+length: {en: "`{name}` has {size} bytes and needs {expected}.", zh: "`{name}` 有 {size} 字节，应为 {expected} 字节。"}
+elements: {en: "`{name}` is not a whole number of {dtype} elements.", zh: "`{name}` 的长度不是 {dtype} 元素大小的整数倍。"}
+outbound-padding: {en: "a UB_TO_OUT copy has no `{name}`.", zh: "UB_TO_OUT 搬运没有 `{name}` 参数。"}

@@ -1,0 +1,18 @@
+duplicate: {en: This id is used twice., zh: 该规则编号重复。}
+no-files: {en: "{path} holds no rule files (*.yaml, *.json).", zh: "{path} 中没有规则文件（*.yaml、*.json）。"}
+draft:
+  en: "This rule is a draft. Review it, then remove `draft: true`."
+  zh: "该规则是草稿。请审核后删除 `draft: true`。"
+placeholder:
+  en: "The statement names an unknown value in braces. Valid: {valid}."
+  zh: "规则说明的花括号中引用了未知的值。可用的有：{valid}。"
+interval:
+  en: '`{text}` is not a range such as "[0, 2^21)" or "[0, 4095]", or it is empty.'
+  zh: '`{text}` 不是形如 "[0, 2^21)" 或 "[0, 4095]" 的取值范围，或范围为空。'
+field-width: {en: "`bits` is reversed, or a code does not fit the field.", zh: "`bits` 顺序颠倒，或某个编码超出位段宽度。"}
+field-default: {en: The default is not one of the field's codes., zh: 默认值不是该位段的编码之一。}
+field-overlap: {en: "The field overlaps {other}.", zh: "该位段与 {other} 重叠。"}
+new-kind:
+  en: "A new rule must be of kind `range` or `multiple`; other kinds need code in the model."
+  zh: "新增规则的类型只能是 `range` 或 `multiple`，其他类型需要修改参考模型的代码。"
+fixed: {en: "`{name}` cannot be amended: the model's code depends on it.", zh: "`{name}` 不能修订：参考模型的代码依赖它。"}

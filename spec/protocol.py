@@ -1,0 +1,80 @@
+"""The messages of the device protocol, version 1. Unknown fields in a reply are ignored."""
+
+from typing import Annotated, Any, Literal
+
+import msgspec
+
+from ascert.spec.steps import STEP_TYPES, Step
+
+PROTOCOL_VERSION = 1
+DEFAULT_GM_BYTES = 1 << 44
+MAIN_PRODUCT = "ascend950"
+
+ErrorKind = Literal["range", "alignment", "bits", "enum", "state", "bounds", "unsupported"]
+
+
+class _Message(msgspec.Struct, frozen=True, tag_field="msg", omit_defaults=True):
+    pass
+
+
+class Hello(_Message, frozen=True, tag="hello"):
+    """What a device says of itself. `None` means that it has all of them."""
+
+    protocol: int
+    product: str
+    ops: list[str]
+    checks: bool
+    name: str = ""
+    version: str | int | float = ""
+    dtypes: list[str] | None = None
+    gmBytes: Annotated[int, msgspec.Meta(ge=0)] = DEFAULT_GM_BYTES
+    casts: list[tuple[str, str, list[str]]] | None = None
+    paths: list[str] | None = None
+    modes: list[str] | None = None
+    aborts: bool = False
+    powerOn: bool = True
+    emulated: str | None = None
+    build: str | None = None
+    sweep: bool = False
+
+
+class Run(_Message, frozen=True, tag="run"):
+    id: str
+    steps: list[Step]
+
+
+class Refusal(msgspec.Struct, frozen=True, omit_defaults=True):
+    kind: str | None = None
+    param: str | None = None
+    message: Any = None
+
+
+class Reply(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
+    """The answer to one step."""
+
+    data: str | None = None
+    value: int | None = None
+    error: Refusal | None = None
+    warning: Any = None
+
+
+class Result(_Message, frozen=True, tag="result"):
+    id: str
+    steps: list[Reply]
+
+
+class Skip(_Message, frozen=True, tag="skip"):
+    id: str
+    reason: str = ""
+
+
+def full_hello(name: str, product: str = MAIN_PRODUCT) -> Hello:
+    """The hello of a device that has everything and checks its arguments."""
+    return Hello(PROTOCOL_VERSION, product, list(STEP_TYPES), checks=True, name=name)
+
+
+def protocol_schema() -> dict[str, Any]:
+    """The JSON Schema of any line on the wire."""
+    schema = msgspec.json.schema(Hello | Run | Result | Skip)
+    greeting = {"const": {"msg": "hello", "protocol": PROTOCOL_VERSION}}
+    return {"anyOf": [greeting, *schema["anyOf"]], "$defs": schema["$defs"]}

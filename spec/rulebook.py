@@ -1,0 +1,56 @@
+"""The loaded rules, with the look-ups that the rest of the project needs."""
+
+import hashlib
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Any, TypeVar
+
+import msgspec
+
+from ascert.spec import schema
+from ascert.spec.dtypes import DType
+from ascert.spec.schema import GRADES, Grade, Rule, SpecDocument
+from ascert.spec.steps import RoundMode
+
+R = TypeVar("R", bound=Rule)
+
+
+class Spec:
+    """`amended` lists the rules that a user's folder changed or added."""
+
+    def __init__(self, document: SpecDocument, amended: tuple[str, ...] = ()) -> None:
+        self.document = document
+        self.amended = amended
+        self.rules: dict[str, Rule] = {rule.id: rule for rule in document.rules}
+        self.products = {product.id: product for product in document.products}
+        self.fields = {rule.id: rule for rule in self.of_kind(schema.FieldRule)}
+        self.points = {rule.id: rule for rule in self.of_kind(schema.OpenPoint)}
+        self.amounts = {rule.id: rule.amount for rule in self.of_kind(schema.AmountRule)}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Spec, (self.document, self.amended)
+
+    def of_kind(self, kind: type[R]) -> list[R]:
+        return [rule for rule in self.document.rules if isinstance(rule, kind)]
+
+    def rule(self, rule_id: str, kind: type[R]) -> R:
+        rule = self.rules[rule_id]
+        assert isinstance(rule, kind), "the loader keeps the kind of an amended rule"
+        return rule
+
+    def dtypes(self, op: str) -> tuple[DType, ...]:
+        return next(rule.dtypes for rule in self.of_kind(schema.TypesRule) if op in rule.calls)
+
+    def weakest_grade(self, rule_ids: Iterable[str]) -> Grade:
+        grades = (self.rules[rule_id].source.grade for rule_id in rule_ids)
+        return max(grades, key=GRADES.index, default="page")
+
+    @cached_property
+    def casts(self) -> dict[tuple[DType, DType], tuple[tuple[RoundMode, ...], bool]]:
+        """For each conversion, its round modes and whether it takes a satMode."""
+        pairs = self.rule("cast.pairs", schema.CastsRule).pairs
+        return {(s, d): (p.modes, p.satMode) for p in pairs for s in p.src for d in p.dst}
+
+    @cached_property
+    def digest(self) -> str:
+        return hashlib.sha256(msgspec.json.encode(self.document)).hexdigest()

@@ -1,0 +1,225 @@
+"""The shape of the rules. `kind` says how code evaluates a rule; `en` and `zh` say it in words."""
+
+from typing import Annotated, Literal
+
+import msgspec
+
+from ascert.spec.dtypes import DType
+from ascert.spec.intervals import Interval, parse_interval, short_number
+from ascert.spec.language import Language, Text
+from ascert.spec.steps import DIRECTIONS, Direction, RoundMode, SatMode
+
+SPEC_FORMAT = 1
+
+# Strongest first: the two certified pages, other vendor pages, headers, production code, our own.
+Grade = Literal["page", "doc", "hdr", "field", "decision"]
+GRADES: tuple[Grade, ...] = ("page", "doc", "hdr", "field", "decision")
+
+Bit = Annotated[int, msgspec.Meta(ge=0, le=63)]
+Positive = Annotated[int, msgspec.Meta(ge=1)]
+
+
+class _Record(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    pass
+
+
+class Source(_Record, frozen=True):
+    page: str
+    grade: Grade
+    lang: Language | None = None
+    table: int | None = None
+    row: str | None = None
+    line: int | None = None
+
+
+class _Rule(_Record, frozen=True, kw_only=True, tag_field="kind"):
+    """`en` and `zh` may name a value of the rule in braces, so that a number stands once."""
+
+    id: Annotated[str, msgspec.Meta(pattern=r"^[a-z0-9][A-Za-z0-9_.-]*$")]
+    en: str
+    zh: str
+    source: Source
+    calls: tuple[str, ...] = ()
+    untested: Text | None = None  # why no case can test it
+    draft: bool = False
+
+    def values(self) -> dict[str, object]:
+        return {}
+
+    def statement(self, lang: Language) -> str:
+        return (self.zh if lang == "zh" else self.en).format(**self.values())
+
+
+class _ParameterRule(_Rule, frozen=True, kw_only=True):
+    params: tuple[str, ...] | dict[Direction, tuple[str, ...]]
+
+    def params_on(self, direction: Direction) -> tuple[str, ...]:
+        return self.params.get(direction, ()) if isinstance(self.params, dict) else self.params
+
+    def all_params(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(name for path in DIRECTIONS for name in self.params_on(path)))
+
+
+class RangeRule(_ParameterRule, frozen=True, kw_only=True, tag="range"):
+    """With `in_bytes` the parameter counts elements and the range counts their bytes."""
+
+    range: str
+    in_bytes: bool = False
+    dtypes: tuple[DType, ...] = ()
+
+    @property
+    def interval(self) -> Interval:
+        return parse_interval(self.range)
+
+    def values(self) -> dict[str, object]:
+        return {"range": self.range}
+
+
+class MultipleRule(_ParameterRule, frozen=True, kw_only=True, tag="multiple"):
+    multiple_of: Positive | Literal["element"]
+
+    def values(self) -> dict[str, object]:
+        return {"multiple_of": self.multiple_of}
+
+
+class EnumRule(_Rule, frozen=True, kw_only=True, tag="enum"):
+    param: str
+    members: dict[str, int]
+
+    def values(self) -> dict[str, object]:
+        return {"members": ", ".join(f"{name} = {code}" for name, code in self.members.items())}
+
+
+class TypesRule(_Rule, frozen=True, kw_only=True, tag="types"):
+    dtypes: tuple[DType, ...]
+
+    def values(self) -> dict[str, object]:
+        return {"dtypes": ", ".join(self.dtypes)}
+
+
+class SupportRule(_Rule, frozen=True, kw_only=True, tag="support"):
+    products: dict[str, bool]
+
+
+class Code(_Record, frozen=True):
+    """One encoding of a bit field. The model goes by `name`."""
+
+    name: str
+    en: str
+    zh: str
+
+
+class FieldRule(_Rule, frozen=True, kw_only=True, tag="field"):
+    """A CTRL field. Codes that it does not list are reserved."""
+
+    bits: tuple[Bit, Bit]  # low bit first, as the calls take them
+    default: int
+    codes: dict[int, Code]
+    depends_on: str | None = None
+    dtypes: tuple[DType, ...] = ()
+
+    @property
+    def width(self) -> int:
+        return self.bits[1] - self.bits[0] + 1
+
+    @property
+    def mask(self) -> int:
+        return (1 << self.width) - 1 << self.bits[0]
+
+    @property
+    def label(self) -> str:
+        low, high = self.bits
+        return f"CTRL[{high}:{low}]" if high > low else f"CTRL[{low}]"
+
+    def code_of(self, name: str) -> int:
+        return next(value for value, code in self.codes.items() if code.name == name)
+
+    def values(self) -> dict[str, object]:
+        return {"field": self.label, "default": self.default, "dtypes": ", ".join(self.dtypes)}
+
+
+class SaturationRule(_Rule, frozen=True, kw_only=True, tag="saturation"):
+    """A row of the table that says which switch decides. `when` maps field ids to codes."""
+
+    when: dict[str, int]
+    saturates: bool
+    results: Literal["float", "integer", "any"] = "any"
+    satMode: SatMode | None = None
+
+
+class CastPair(_Record, frozen=True):
+    src: tuple[DType, ...]
+    dst: tuple[DType, ...]
+    modes: tuple[RoundMode, ...] = ("UNKNOWN",)
+    satMode: bool = False
+
+
+class CastsRule(_Rule, frozen=True, kw_only=True, tag="casts"):
+    pairs: tuple[CastPair, ...]
+
+
+class OperandsRule(_Rule, frozen=True, kw_only=True, tag="operands"):
+    """The pairs of matrix types, each with its result type."""
+
+    operands: tuple[tuple[DType, DType, DType], ...]
+
+
+class AmountRule(_Rule, frozen=True, kw_only=True, tag="amount"):
+    """A capacity, a unit or a limit of the suite."""
+
+    amount: Positive
+
+    def values(self) -> dict[str, object]:
+        return {"amount": short_number(self.amount)}
+
+
+class BehaviourRule(_Rule, frozen=True, kw_only=True, tag="behaviour"):
+    """Code in the model, which records this id on each result that it decides."""
+
+
+class Reading(_Record, frozen=True):
+    en: str
+    zh: str
+    says: str  # the vendor page or header that supports it; `-` for none
+    refuses: bool = False
+
+
+class OpenPoint(_Rule, frozen=True, kw_only=True, tag="open"):
+    """The sources are silent or disagree. The first reading is the model's default."""
+
+    readings: dict[str, Reading]
+    about: str | None = None  # the rule that it qualifies
+    products: tuple[str, ...] = ()  # the products without the call that it concerns
+
+
+Rule = (
+    RangeRule | MultipleRule | EnumRule | TypesRule | SupportRule | FieldRule | SaturationRule
+    | CastsRule | OperandsRule | AmountRule | BehaviourRule | OpenPoint
+)  # fmt: skip
+
+
+class Product(_Record, frozen=True):
+    id: str
+    en: str
+    zh: str
+    aliases: tuple[str, ...] = ()
+
+
+class Statement(_Record, frozen=True):
+    """Something a certified page says, in our words, with its rules or the reason for none."""
+
+    page: str
+    en: str
+    zh: str
+    rules: tuple[str, ...] = ()
+    no_rule: Text | None = None
+
+
+class SpecDocument(_Record, frozen=True, omit_defaults=False):
+    """One rule file, or all of them joined."""
+
+    format: Literal[1]
+    version: str = ""
+    products: tuple[Product, ...] = ()
+    rules: tuple[Rule, ...] = ()
+    statements: tuple[Statement, ...] = ()
