@@ -1,0 +1,63 @@
+"""The loop registers: two sizes and four strides for each of the two paths."""
+
+from typing import NamedTuple
+
+from .core import Core, Refused, Reply, Step
+
+INBOUND, OUTBOUND = "OUT_TO_UB", "UB_TO_OUT"
+SIZES = ("loop1Size", "loop2Size")
+SRC_STRIDES = ("loop1SrcStride", "loop2SrcStride")
+DST_STRIDES = ("loop1DstStride", "loop2DstStride")
+
+
+class Loop(NamedTuple):
+    """Strides are in bytes, from start to start. The defaults are loop mode off."""
+
+    size1: int = 1
+    size2: int = 1
+    src1: int = 0
+    src2: int = 0
+    dst1: int = 0
+    dst2: int = 0
+
+    @property
+    def on(self) -> bool:
+        return (self.size1, self.size2) != (1, 1)
+
+
+OFF = Loop()
+
+
+class LoopUnit(Core):
+    def power_on(self) -> None:
+        super().power_on()
+        self.loops = {INBOUND: OFF, OUTBOUND: OFF}
+
+    def check_path(self, step: Step) -> None:
+        if step["type"] not in (INBOUND, OUTBOUND):
+            raise Refused("enum", "type", f"{step['type']} is not a DataCopyMVType")
+
+    def check_loop(self, step: Step) -> None:
+        inbound = step["type"] == INBOUND
+        for param in SIZES:
+            self.check_range(step, param, 0, 2**21)
+        for param in SRC_STRIDES if inbound else DST_STRIDES:
+            self.check_range(step, param, 0, 2**40)
+        for param in DST_STRIDES if inbound else SRC_STRIDES:
+            self.check_range(step, param, 0, 2**21)
+            self.check_multiple(step, param, 32)
+
+    def set_loop_mode_para(self, step: Step) -> Reply:
+        self.check_product(step)
+        self.check_path(step)
+        self.check_loop(step)
+        if self.readings["open.second-set"] == "refused" and self.loops[step["type"]].on:
+            raise Refused("state", None, f"loop mode is already on for {step['type']}")
+        self.loops[step["type"]] = Loop(*[step[name] for name in SIZES + SRC_STRIDES + DST_STRIDES])
+        return {}
+
+    def reset_loop_mode_para(self, step: Step) -> Reply:
+        self.check_product(step)
+        self.check_path(step)
+        self.loops[step["type"]] = self.loops[step["type"]]._replace(size1=1, size2=1)
+        return {}
