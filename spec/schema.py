@@ -203,6 +203,7 @@ class Product(_Record, frozen=True):
     en: str
     zh: str
     aliases: tuple[str, ...] = ()
+    tags: tuple[str, ...] = ()  # as in `<!-- npu="950" -->` in the vendor's Markdown
 
 
 class Statement(_Record, frozen=True):

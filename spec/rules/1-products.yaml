@@ -1,13 +1,13 @@
 format: 1
 version: "1.0"
 products:
-  - {id: ascend950, en: Ascend 950PR/950DT, zh: Ascend 950PR/950DT, aliases: [Atlas 350]}
-  - {id: atlas-a3, en: Atlas A3 training and inference, zh: Atlas A3 训练/推理系列}
-  - {id: atlas-a2, en: Atlas A2 training and inference, zh: Atlas A2 训练/推理系列}
-  - {id: atlas-200i-500-a2, en: Atlas 200I/500 A2 inference, zh: Atlas 200I/500 A2 推理}
-  - {id: atlas-inference-aicore, en: "Atlas inference, AI Core", zh: Atlas 推理系列 AI Core}
-  - {id: atlas-inference-vector, en: "Atlas inference, Vector Core", zh: Atlas 推理系列 Vector Core}
-  - {id: atlas-training, en: Atlas training, zh: Atlas 训练系列}
+  - {id: ascend950, en: Ascend 950PR/950DT, zh: Ascend 950PR/950DT, aliases: [Atlas 350, Ascend 950, Ascend 950PR, Ascend 950DT], tags: ["950"]}
+  - {id: atlas-a3, en: Atlas A3 training and inference, zh: Atlas A3 训练/推理系列, tags: [A3]}
+  - {id: atlas-a2, en: Atlas A2 training and inference, zh: Atlas A2 训练/推理系列, tags: [910b]}
+  - {id: atlas-200i-500-a2, en: Atlas 200I/500 A2 inference, zh: Atlas 200I/500 A2 推理, tags: [310b]}
+  - {id: atlas-inference-aicore, en: "Atlas inference, AI Core", zh: Atlas 推理系列 AI Core, tags: [310p]}
+  - {id: atlas-inference-vector, en: "Atlas inference, Vector Core", zh: Atlas 推理系列 Vector Core, tags: [310p]}
+  - {id: atlas-training, en: Atlas training, zh: Atlas 训练系列, tags: ["910"]}
 rules:
   - id: ctrl.support
     kind: support
