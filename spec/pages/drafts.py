@@ -1,0 +1,191 @@
+"""A page's facts as draft rules, the start of adding its API."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, get_args
+
+import msgspec
+import yaml
+
+from ascert.spec import schema
+from ascert.spec.dtypes import DType
+from ascert.spec.intervals import short_number
+from ascert.spec.language import Language, printable, say
+from ascert.spec.pages.facts import Fact, Kind, Page
+from ascert.spec.pages.numbers import Range
+from ascert.spec.pages.wording import translate_words
+from ascert.spec.steps import DIRECTIONS
+
+_ELEMENT_SIZE = re.compile(r"sizeof\([A-Z]\w?\)")
+_QUOTE_LENGTH = 300
+
+
+@dataclass(frozen=True)
+class Draft:
+    rule: schema.Rule
+    quote: str
+
+
+def draft_rules(page: Page) -> list[Draft]:
+    """What no rule kind can hold, such as a bound that is a formula, is drafted as behaviour."""
+    drafter = _Drafter(page)
+    by_kind: dict[Kind, list[Fact]] = defaultdict(list)
+    for fact in page.facts:
+        by_kind[fact.kind].append(fact)
+    drafts = [*drafter.support(by_kind[Kind.SUPPORT]), *drafter.enums(by_kind[Kind.ENUMERATOR])]
+    drafts += drafter.fields(by_kind[Kind.FIELD])
+    seen = set()
+    for fact in by_kind[Kind.RANGE] + by_kind[Kind.MULTIPLE]:
+        if (key := (fact.kind, fact.subject, fact.value, fact.when, fact.products)) not in seen:
+            seen.add(key)
+            drafts.append(drafter.limit(fact))
+    return sorted(drafts, key=lambda draft: draft.rule.source.line or 0)
+
+
+def draft_file(page: Page, drafts: list[Draft], name: str, lang: Language) -> str:
+    """A rule file. The page's own words stand in comments, for whoever reviews the drafts."""
+    lines = [_comment(say("pages.draft-header", lang, path=name)), f"format: {schema.SPEC_FORMAT}"]
+    lines.append("rules:" if drafts else "rules: []")
+    for draft in drafts:
+        rule = msgspec.json.decode(msgspec.json.encode(draft.rule))
+        rule = {"id": rule["id"], "kind": rule["kind"], "draft": True} | rule
+        rule["source"] = rule.pop("source")
+        text = yaml.dump(
+            [rule], Dumper=yaml.CSafeDumper, allow_unicode=True, sort_keys=False,
+            default_flow_style=None, width=1000,
+        )  # fmt: skip
+        lines += [_comment(f"{draft.rule.source.line}: {draft.quote}"), text.rstrip("\n")]
+    if page.unread:
+        lines.append(_comment(say("pages.unread", lang, count=len(page.unread))))
+        lines += (_comment(f"{item.line}: {item.text}") for item in page.unread)
+    return "\n".join(lines) + "\n"
+
+
+def _comment(text: str) -> str:
+    return "# " + " ".join(printable(text[:_QUOTE_LENGTH]).split())
+
+
+class _Drafter:
+    def __init__(self, page: Page) -> None:
+        self.page = page
+        self.ids: Counter[str] = Counter()
+
+    def _draft(self, kind: type[Any], topic: str, fact: Fact, said: str = "", **own: Any) -> Draft:
+        """`topic` ends the id and picks the statement; `said` is its value where no field is."""
+        words = [self.page.api.lower() or "page", fact.subject if topic != "support" else "", topic]
+        stem = ".".join(
+            filter(None, (re.sub(r"\W+", "-", w, flags=re.A).strip("-_") for w in words))
+        )
+        self.ids[stem] += 1
+        statements = {lang: self._statement(topic, fact, said, lang) for lang in get_args(Language)}
+        source = schema.Source(
+            self.page.api or self.page.title, "doc", self.page.lang, line=fact.line
+        )
+        rule = kind(
+            id=stem if self.ids[stem] == 1 else f"{stem}-{self.ids[stem]}",
+            calls=tuple(filter(None, [self.page.api])),
+            source=source,
+            draft=True,
+            **statements,
+            **own,
+        )
+        return Draft(rule, fact.text)
+
+    def _statement(self, topic: str, fact: Fact, said: str, lang: Language) -> str:
+        def literal(text: str) -> str:  # a statement's braces name values of the rule
+            return text.replace("{", "{{").replace("}", "}}")
+
+        subject = literal(fact.subject) or say("pages.unnamed", lang)
+        value = literal(translate_words(said, lang)) or {
+            "range": "{range}",
+            "multiple": "{multiple_of}",
+        }.get(topic, "")
+        text = say(f"pages.draft-{topic}", lang, subject=subject, value=value)
+        if scope := ", ".join(fact.when + fact.products):
+            return say(
+                "pages.draft-only",
+                lang,
+                statement=text,
+                scope=literal(translate_words(scope, lang)),
+            )
+        return text
+
+    def support(self, facts: list[Fact]) -> Iterator[Draft]:
+        for overload in dict.fromkeys(fact.when for fact in facts):
+            marks = [fact for fact in facts if fact.when == overload]
+            products = {fact.subject: fact.value for fact in marks}
+            yield self._draft(schema.SupportRule, "support", marks[0], products=products)
+
+    def enums(self, facts: list[Fact]) -> Iterator[Draft]:
+        enums: dict[str, list[Fact]] = defaultdict(list)
+        for fact in facts:
+            if isinstance(fact.value, int):
+                enums[fact.owner].append(fact)
+        users = {f.value: f.subject for f in reversed(self.page.facts) if f.kind is Kind.TYPE}
+        for name, members in enums.items():
+            param = users.get(name, name)
+            head = Fact(Kind.ENUMERATOR, param, name, line=members[0].line, text=f"enum {name}")
+            numbers = {fact.subject: fact.value for fact in members}
+            yield self._draft(schema.EnumRule, "enum", head, param=param, members=numbers)
+
+    def fields(self, fields: list[Fact]) -> Iterator[Draft]:
+        about: dict[tuple[str, tuple[str, ...]], list[Fact]] = defaultdict(list)
+        for fact in self.page.facts:
+            about[fact.subject.partition("=")[0], fact.products].append(fact)
+        for field in {(fact.subject, fact.products): fact for fact in fields}.values():
+            facts = about[field.subject, field.products]
+            ends = sorted(int(bit) for bit in re.findall(r"\d+(?=[:\]])", field.subject))
+            said = {fact.kind: str(fact.value) for fact in facts}
+            default = _code_number(said.get(Kind.DEFAULT, ""))
+            if default is None or ends[-1] > 63:
+                yield self._draft(schema.BehaviourRule, "field", field)
+                continue
+            codes = {
+                number: _code(number, str(fact.value))
+                for fact in facts
+                if fact.kind is Kind.ENCODING and (number := _code_number(fact.subject)) is not None
+            }
+            dtypes = [
+                name for name in said.get(Kind.DTYPES, "").split(", ") if name in get_args(DType)
+            ]
+            yield self._draft(
+                schema.FieldRule, "field", field, bits=(ends[0], ends[-1]), default=default,
+                codes=codes, depends_on=said.get(Kind.GATE), dtypes=tuple(dtypes),
+            )  # fmt: skip
+
+    def limit(self, fact: Fact) -> Draft:
+        value, topic = fact.value, fact.kind.value
+        params: Any = (fact.subject,) if fact.subject else ()
+        if fact.when and set(fact.when) <= set(DIRECTIONS):
+            params = dict.fromkeys(fact.when, params)
+        if isinstance(value, Range) and (text := _interval_text(value)):
+            return self._draft(schema.RangeRule, topic, fact, params=params, range=text)
+        if isinstance(value, int) and value > 0:
+            return self._draft(schema.MultipleRule, topic, fact, params=params, multiple_of=value)
+        if isinstance(value, str) and _ELEMENT_SIZE.fullmatch(value):
+            return self._draft(
+                schema.MultipleRule, topic, fact, value, params=params, multiple_of="element"
+            )
+        return self._draft(schema.BehaviourRule, topic, fact, str(value))
+
+
+def _code(number: int, gist: str) -> schema.Code:
+    return schema.Code(f"code-{number}", translate_words(gist, "en"), translate_words(gist, "zh"))
+
+
+def _code_number(text: str) -> int | None:
+    return int(match[1], 2) if (match := re.search(r"'b([01]+)$", text)) else None
+
+
+def _interval_text(value: Range) -> str:
+    """The range as the rules write it; empty if they cannot."""
+    low, high = value.low, value.high
+    negated = isinstance(low, str) and re.fullmatch(r"-[A-Za-z]\w*", low)
+    if value.low_open or value.high_open or not isinstance(high, int):
+        return ""
+    if not negated and not (isinstance(low, int) and low <= high):
+        return ""
+    power = short_number(high + 1)
+    return f"[{low}, {power})" if re.fullmatch(r"2\^\d\d", power) else f"[{low}, {high}]"

@@ -1,0 +1,70 @@
+"""What a page states, in a form that is the same in either language."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from ascert.spec.language import Language
+from ascert.spec.pages.numbers import Quantity, Range
+from ascert.spec.pages.terms import Terms
+
+
+class Kind(StrEnum):
+    SUPPORT = "support"  # of a product: bool
+    ROW = "row"  # a parameter table has a row for the subject: True
+    TYPE = "type"
+    ORDER = "order"  # of a function's parameters or a struct's members
+    DIRECTION = "direction"  # "in", "out" or "in/out"
+    UNIT = "unit"
+    RANGE = "range"
+    MULTIPLE = "multiple"
+    DEFAULT = "default"
+    ENUMERATOR = "enumerator"  # its number
+    MEANING = "meaning"  # of an enumerator, a bit field, or a combination of bits: Terms
+    FIELD = "field"  # a register table has a row for the bit field: True
+    ENCODING = "encoding"  # what one code of a bit field selects: Terms
+    GATE = "gate"  # the other bit fields that a field's effect depends on
+    DTYPES = "dtypes"  # the only data types that the subject applies to
+    ARITHMETIC = "arithmetic"  # of those, the ones for computation
+    RELATED = "related"  # the bit fields named beside a field
+    WRITABLE = "writable"  # the only bit fields of a register that the call takes
+    COMBINATION = "combination"  # what a setting of several bits selects: Terms
+    REFERENCE = "reference"  # what the table that a row points to is a table of
+    PROSE = "prose"  # a constraint on behaviour, known by its key terms: Terms
+
+
+Value = bool | Quantity | Range | Terms
+
+
+@dataclass(frozen=True, slots=True)
+class Fact:
+    kind: Kind
+    subject: str
+    value: Value
+    when: tuple[str, ...] = ()
+    """The enumerators, types, memories and numbers of the condition under which it holds."""
+    products: tuple[str, ...] = ()
+    """Empty: every product that supports the API."""
+    line: int = 0
+    text: str = ""
+    owner: str = ""
+    """The enum of an enumerator."""
+    rule: str = ""
+    """Set on a fact that the rules expect, which has no line."""
+
+
+@dataclass(frozen=True, slots=True)
+class Unread:
+    """Text that looks like a constraint and gave no fact, or not all of its facts."""
+
+    line: int
+    text: str
+
+
+@dataclass(frozen=True)
+class Page:
+    title: str
+    api: str
+    """Empty if the page declares no function and its title names none."""
+    lang: Language
+    facts: tuple[Fact, ...]
+    unread: tuple[Unread, ...]

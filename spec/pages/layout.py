@@ -1,0 +1,192 @@
+"""A page as sections of passages, tables and code, from saved text or Markdown alike.
+
+Both forms go through one line scanner: saved text often keeps some Markdown, and the vendor's
+Markdown puts comments and HTML where a CommonMark parser would break a list or table apart.
+"""
+
+import re
+from dataclasses import dataclass, field
+from enum import Enum
+
+from ascert.spec.pages import tables
+from ascert.spec.pages.markup import Passage, Scope, normalise, plain
+from ascert.spec.pages.tables import Table
+
+
+class Topic(Enum):
+    """What a section is about; the value matches its heading."""
+
+    SUPPORT = (
+        r"(?:产品|型号|AI处理器)支持情况|(?:支持|适用)的?(?:型号|产品)|applicability|availability"
+        r"|(?:applicable|supported) (?:products|models)|product support(?: status)?"
+    )
+    PROTOTYPE = r"函数原型|原型定义|(?:function )?(?:prototypes?|signature)|syntax"
+    PARAMETERS = r"(?:模板)?参数(?:说明)?|(?:template )?parameters?(?: descriptions?)?"
+    CONSTRAINTS = (
+        r"(?:特性|使用)?(?:约束|限制)(?:说明|条件)?|注意事项"
+        r"|(?:constraint|restriction|precaution|limitation)s?(?: description)?"
+    )
+    EXAMPLES = r"(?:调用|使用)?[示样]例|(?:call(?:ing)? |usage )?(?:example|sample)s?"
+    RETURNS = r"返回值(?:说明)?|returns?(?: values?)?(?: description)?"
+    OTHER = r"功能(?:说明|描述)|数据类型|function(?: usage| description)?|description|data types?"
+
+
+@dataclass
+class Code:
+    lines: list[Passage] = field(default_factory=list)
+
+
+@dataclass
+class Section:
+    topic: Topic
+    subheading: int = 0
+    """Which subheading of its topic this is, from 1; overloads each get one."""
+    blocks: list[Passage | Table | Code] = field(default_factory=list)
+
+
+HEADER_NAME = re.compile(
+    r".{0,12}(?:参数|成员|字段|变量|枚举值?|属性)(?:名|名称)?|名称"
+    r"|(?:\w+ )?(?:parameter|param|member|field|argument|enumerator|name)s?(?: name)?",
+    re.I,
+)
+"""The header of a column of parameter names."""
+CAPTION = re.compile(r"(?:表|图|Table|Figure) ?(\d{1,4})(?!\d)", re.I)
+_TOPIC = re.compile("|".join(f"(?P<{topic.name}>{topic.value})" for topic in Topic), re.I)
+_HEADING = re.compile(r"(#{1,6})\s+(.*)")
+_FENCE = re.compile(r"(?:[-*>]\s++|\d+\.\s++)?(?:```|~~~)[^`]*$")
+_PIPE_RULER = re.compile(r"\s*+:?-+:?\s*+\|[\s|:-]*$")
+_LIST_MARK = re.compile(r"^(?:>\s*+)*+(?:(?:[-*+]|\d{1,2}[.)])\s++|•\s*+)?")
+_TABLE_TAG = re.compile(r"<(/?)table[\s>]", re.I)
+_TAB_AFTER_BULLET = re.compile(r"\s*+(?:[-*+•]|\d{1,2}\.)\t")
+
+
+def sections(text: str) -> list[Section]:
+    return _Scanner(text).scan()
+
+
+class _Scanner:
+    def __init__(self, text: str) -> None:
+        self.lines = re.split(r"\r\n|\r|\n", text.removeprefix("\ufeff"))
+        self.number = 0  # of the line last taken
+        self.scope = Scope()
+        self.sections = [Section(Topic.OTHER)]
+        self.topic_level = 0
+        self.table: Table | None = None
+        self.tabbed = False
+        self.after_blank = False
+
+    def scan(self) -> list[Section]:
+        while self.number < len(self.lines):
+            source = self._take()
+            if source.strip():
+                self._read(source)
+            self.after_blank = not source.strip()
+        self._close_table()
+        return self.sections
+
+    def _take(self) -> str:
+        self.number += 1
+        return self.lines[self.number - 1]
+
+    def _read(self, source: str) -> None:
+        line = source.strip()
+        if _FENCE.match(line):
+            self._add(self._fenced_code())
+        elif heading := _HEADING.match(line):
+            self._heading(plain(heading[2].rstrip("# ")), len(heading[1]))
+        elif _TABLE_TAG.search(line):
+            self._add(self._html_table(line))
+        elif line.startswith("<!--") and "-->" not in line:
+            while self.number < len(self.lines) and "-->" not in self._take():
+                pass
+        elif self._is_pipe_row(line):
+            tables.add_pipe_row(self._open_table(False), line.lstrip("> "), self.number, self.scope)
+        elif self._is_tab_row(source):
+            tables.add_tab_row(self._open_table(True), source, self.number, self.scope)
+        else:
+            self._text(line)
+
+    def _is_pipe_row(self, line: str) -> bool:
+        if "|" not in line:
+            return False
+        if self.table and not self.tabbed and not self.after_blank:
+            return True
+        following = self.lines[self.number] if self.number < len(self.lines) else ""
+        if _PIPE_RULER.match(following.lstrip("> |\t")):
+            self._close_table()
+            return True
+        return line.startswith("|")
+
+    def _is_tab_row(self, source: str) -> bool:
+        if self.sections[-1].topic in (Topic.PROTOTYPE, Topic.EXAMPLES):
+            return False
+        if "\t" not in source.strip() or _TAB_AFTER_BULLET.match(source):
+            return False
+        # A blank line ends the table only if a new header follows.
+        if self.table and self.after_blank:
+            first = normalise(source.split("\t")[0])
+            if HEADER_NAME.fullmatch(first):
+                self._close_table()
+        return True
+
+    def _text(self, line: str) -> None:
+        for passage in self.scope.passages(line, self.number):
+            text = passage.text
+            if _TOPIC.fullmatch(text.rstrip(":")) and not self.topic_level:
+                self._heading(text, 0)
+            elif self.table and self._continues_cell(text):
+                self.table.rows[-1][-1].append(passage)
+            elif text := _LIST_MARK.sub("", text):
+                self._add(passage._replace(text=text))
+
+    def _continues_cell(self, text: str) -> bool:
+        assert self.table
+        rows = self.table.rows
+        if not self.tabbed or len(rows) < 2 or CAPTION.match(text):
+            return False
+        return not self.after_blank or len(rows[-1]) < len(rows[0]) or text.startswith("•")
+
+    def _heading(self, text: str, level: int) -> None:
+        self._close_table()
+        current = self.sections[-1]
+        known = _TOPIC.fullmatch(text.lstrip("0123456789. ").rstrip(":"))
+        if level == 1 and not known:
+            self.sections.append(Section(Topic.OTHER, blocks=[Passage(text, self.number)]))
+        elif level > self.topic_level > 0 and (not known or current.topic is Topic.EXAMPLES):
+            self.sections.append(Section(current.topic, current.subheading + 1))
+        else:
+            self.sections.append(Section(Topic[known.lastgroup or ""] if known else Topic.OTHER))
+            self.topic_level = level
+
+    def _fenced_code(self) -> Code:
+        code = Code()
+        while self.number < len(self.lines):
+            line = self._take().lstrip("> \t").rstrip()
+            if line.startswith(("```", "~~~")) or line.endswith("```"):
+                break
+            code.lines.append(Passage(normalise(line), self.number, self.scope.tags))
+        return code
+
+    def _html_table(self, line: str) -> Table:
+        first, source, depth = self.number, [line], 0
+        while True:
+            depth += sum(-1 if closing else 1 for closing in _TABLE_TAG.findall(source[-1]))
+            if depth <= 0 or self.number == len(self.lines):
+                return tables.html_table("<body>" + "\n".join(source), first, self.scope)
+            source.append(self._take())
+
+    def _add(self, block: Passage | Table | Code) -> None:
+        self._close_table()
+        self.sections[-1].blocks.append(block)
+
+    def _open_table(self, tabbed: bool) -> Table:
+        if self.table is None or self.tabbed != tabbed:
+            table = Table()
+            self._add(table)
+            self.table, self.tabbed = table, tabbed
+        return self.table
+
+    def _close_table(self) -> None:
+        if self.table:
+            tables.fill_continuations(self.table)
+        self.table = None

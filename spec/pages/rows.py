@@ -1,0 +1,149 @@
+"""Reads a table row by row: product support, parameters, bit fields and their combinations."""
+
+import re
+
+from ascert.spec.pages import declarations, registers, terms
+from ascert.spec.pages.facts import Kind, Value
+from ascert.spec.pages.findings import Findings
+from ascert.spec.pages.layout import HEADER_NAME, Section, Topic
+from ascert.spec.pages.markup import Passage
+from ascert.spec.pages.products import support_mark
+from ascert.spec.pages.prose import CONSTRAINT_LIKE, read_prose
+from ascert.spec.pages.sentences import Context, split_sentences
+from ascert.spec.pages.tables import Cell, Row, Table, cell_text
+
+_NAME = r"[A-Za-z_][\w.]*+(?:\[\w*+\])?"
+_NAMES = re.compile(rf"{_NAME}(?: ?[/、, ] ?{_NAME}){{0,15}}", re.ASCII)
+_REMARK = re.compile(r"\([^()]*+\)")
+_COLUMNS = {
+    Kind.DIRECTION: re.compile(r"输入 ?/ ?输出|input ?/ ?output|in ?/ ?out|i/o|direction", re.I),
+    Kind.DEFAULT: re.compile(r"(?:默认|复位|缺省)值?|(?:default|reset)(?: value)?", re.I),
+    Kind.TYPE: re.compile(r"(?:数据|参数)?类型|(?:data )?type", re.I),
+    Kind.RANGE: re.compile(r".{0,20}(?:范围|range)", re.I),
+}
+_DIRECTIONS = {
+    "输入": "in",
+    "input": "in",
+    "in": "in",
+    "输出": "out",
+    "output": "out",
+    "out": "out",
+}
+_TABLE_NUMBER = re.compile(r"(?:表|\bTable) ?(\d{1,4})", re.I)
+
+
+def row_names(table: Table, row: Row) -> tuple[str, ...]:
+    """The parameters that a row describes; none if the table is not one of parameters."""
+    if not row or not table.rows[0] or not HEADER_NAME.fullmatch(cell_text(table.rows[0][0])):
+        return ()
+    text = _REMARK.sub("", cell_text(row[0])).strip()
+    if not _NAMES.fullmatch(text):
+        return ()
+    return tuple(re.split(r"[/、, ]+", re.sub(r"\[\w*\]", "", text)))
+
+
+def table_number(caption: str) -> str:
+    return match[1] if (match := _TABLE_NUMBER.match(caption)) else ""
+
+
+def table_sort(table: Table) -> str:
+    """What the table is a table of, which says whether a reference to it is right."""
+    row = next((row for row in table.rows[1:] if row), [[]])
+    if registers.is_field_row(row):
+        return "fields"
+    if registers.is_combination_row(row):
+        return "combinations"
+    if terms.ENUMERATOR.fullmatch(cell_text(row[0])):
+        return "enumerators"
+    return "parameters" if Kind.DIRECTION in _columns(table).values() else "members"
+
+
+def read_support(
+    name: str, mark: str, where: Passage, section: Section, findings: Findings
+) -> bool:
+    """False if the text is not a product with its mark."""
+    supported = support_mark(re.split(r"[,(]", mark)[0])
+    if supported is None or not name.strip():
+        return False
+    overload = (f"#{section.subheading}",) if section.subheading else ()
+    findings.add(Kind.SUPPORT, findings.products.identify(name.strip()), supported, where, overload)
+    if support_mark(mark) is None:
+        findings.leave(where)
+    return True
+
+
+def read_table(table: Table, section: Section, sorts: dict[str, str], findings: Findings) -> None:
+    """`sorts` has the `table_sort` of each numbered table of the page."""
+    columns = _columns(table)
+    default = next((column for column, kind in columns.items() if kind is Kind.DEFAULT), None)
+    for index, row in enumerate(table.rows):
+        if not any(row):
+            continue
+        texts = [cell_text(cell) for cell in row]
+        where = next(filter(None, row))[0]._replace(text=" | ".join(texts))
+        names = row_names(table, row) if index else ()
+        if section.topic is Topic.SUPPORT:
+            mark = texts[1] if len(texts) > 1 else ""
+            is_header = not index and not findings.products.named_in(texts[0])
+            if not is_header and not read_support(texts[0], mark, where, section, findings):
+                findings.leave(where)
+        elif registers.is_field_row(row):
+            names = tuple(terms.bit_fields(texts[0]))
+            for found in registers.field_facts(row, default):
+                findings.add(*found)
+            for cell in row[1:]:
+                _leave_remarks(cell, findings)
+        elif registers.is_combination_row(row):
+            findings.add(*registers.combination_fact(row))
+        elif index:
+            _read_row(names, row, columns, section.topic, findings)
+            if not names and section.topic is Topic.PARAMETERS and "[" in texts[0]:
+                findings.leave(where)
+        for number in _TABLE_NUMBER.findall(where.text) if sorts and names else ():
+            findings.add(Kind.REFERENCE, names[0], sorts.get(number, "?"), where)
+
+
+def _columns(table: Table) -> dict[int, Kind]:
+    return {
+        column: kind
+        for column, cell in enumerate(table.rows[0] if table.rows else ())
+        for kind, pattern in _COLUMNS.items()
+        if pattern.fullmatch(cell_text(cell))
+    }
+
+
+def _leave_remarks(cell: Cell, findings: Findings) -> None:
+    """List the constraints in a bit field's row that its facts do not hold."""
+    for passage in cell:
+        for text in split_sentences(passage.text):
+            if CONSTRAINT_LIKE.search(text) and not registers.holds_facts(text):
+                findings.leave(passage._replace(text=text.lstrip("• ")))
+
+
+def _read_row(
+    names: tuple[str, ...], row: Row, columns: dict[int, Kind], topic: Topic, findings: Findings
+) -> None:
+    for name in names:
+        findings.add(Kind.ROW, name, True, row[0][0])
+        if terms.ENUMERATOR.fullmatch(name) and row[-1]:
+            findings.add(Kind.MEANING, name, terms.terms(cell_text(row[-1])), row[-1][0])
+    for column, cell in enumerate(row):
+        if not cell or (cell is row[column - 1] if column else names):
+            continue
+        kind = columns.get(column)
+        if kind and names and (value := _column_value(kind, cell_text(cell))) is not None:
+            for name in names:
+                findings.add(kind, name, value, cell[0])
+        else:
+            products = findings.products.named_in(cell_text(row[0]))
+            context = Context(findings.names, names, (), products, kind is Kind.RANGE)
+            read_prose(cell, context, topic, findings)
+
+
+def _column_value(kind: Kind, text: str) -> Value | None:
+    if kind is Kind.DIRECTION:
+        words = [_DIRECTIONS.get(word.strip(), "") for word in text.lower().split("/")]
+        return "/".join(words) if all(words) else None
+    if kind is not Kind.RANGE and re.fullmatch(r"-?\w[\w:.]*", text, re.ASCII):
+        return declarations.literal(text)
+    return None

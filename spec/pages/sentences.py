@@ -1,0 +1,205 @@
+"""The facts of running text: what each statement says, about what, and under which condition."""
+
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ascert.spec.pages import terms
+from ascert.spec.pages.declarations import literal
+from ascert.spec.pages.facts import Kind
+from ascert.spec.pages.limits import Limit, clause_before, limits
+from ascert.spec.pages.products import without_names
+from ascert.spec.pages.terms import DTYPE, END, NAME, START
+
+MAX_SENTENCE = 1000
+"""A longer sentence is listed as unread."""
+
+_SENTENCE_END = re.compile(r"(?<=[。;])|(?<=\.)(?<!e\.g\.)(?<!i\.e\.) (?=[A-Za-z\d•])|(?=•)")
+_TYPE = rf"(?P<n>{DTYPE.pattern})"
+_ATTRIBUTES = [
+    (
+        Kind.TYPE,
+        re.compile(rf"(?:类型 ?(?:固定)?[为是:]|(?i:type)(?: is| ?:)?) ?{_TYPE}(?! ?[/、时]| or)"),
+    ),
+    (Kind.TYPE, re.compile(rf"(?:^|[,(] ?|of (?:the )?){_TYPE}(?: ?类型| type)?(?=[,。.)]|$)")),
+    (
+        Kind.DEFAULT,
+        re.compile(
+            r"(?:默认取?值? ?[为是:]|默认值|[Dd]efault(?: value)?(?: is| ?:)|[Dd]efaults to) ?"
+            rf"(?P<n>-?\d++(?:\.\d++)?|true|false|(?:{NAME}::)*+[A-Z][A-Za-z0-9_]*+){END}"
+        ),
+    ),
+    (
+        Kind.UNIT,
+        re.compile(
+            r"(?:单位 ?[为是:]?|[Uu]nit(?: is| ?:)|, in) ?"
+            r"(?P<n>(?:\d++ ?)?(?:字节|个?元素|比特|(?i:bytes?|elements?|bits?|data ?blocks?)|KB|B))"
+            r"(?![A-Za-z])"
+        ),
+    ),
+]
+_UNIT_NAMES = {"字节": "byte", "b": "byte", "元素": "element", "比特": "bit"}
+_CONDITION = re.compile(
+    rf"(?:当(?!前)|若|如果|对于|针对|{START}(?i:when|if|for(?! (?:details|example|more))){END})"
+    r"(?:(?!取值范围|范围[为是:]|the value range)[^,:;时则])++"
+    r"|(?:^|(?<=[,•]))[^,:;]{1,80}?(?:时(?![间钟])|(?:模式|场景|情况|方向|通路)下)"
+    rf"|^•? ?(?:(?:{terms.ENUMERATOR.pattern}|{DTYPE.pattern})[/、 ]{{0,3}})++(?=[^,:;]{{0,12}}:)"
+    rf"|{START}(?i:in|with|under) (?:the )?(?:mode )?{terms.ENUMERATOR.pattern}"
+)
+_NEGATION = re.compile(r"[不未非]|\b(?:not|disabled|without)\b")
+_IDENTIFIER = re.compile(rf"{START}{NAME}(?:\.{NAME})?(?:\[\d\])?(?!个元素)", re.ASCII)
+_CODE_LIKE = re.compile(r"[a-z][a-z0-9]*+[A-Z_.]|(?!float|u?int)[a-z]{3,}\d+$|src$|dst$")
+_TERM = rf"(?:sizeof ?\(\w++\)|{NAME}(?:\.{NAME})?)"
+_PRODUCT = re.compile(rf"{START}{_TERM}(?: ?[*+] ?{_TERM}){{1,8}}+", re.ASCII)
+_JOINED = re.compile(r" ?(?:[、/,和与及]|以及|,? ?and) ?")
+_LABEL = re.compile(rf"•? ?({NAME}) ?:")
+_PREDICATE = re.compile(
+    r"(?:参数|的|取?值|范围|起始|首?地址|数据|必须|需要?|须|要求?|应该?|保证|满足|[为是均都∈: ]|按照?"
+    r"|must|should|needs?|to|be|is|are|an?|in|the|range|integer)*+"
+)
+_OPERANDS = {
+    "src": re.compile(r"源(?:操作数|地址|矩阵|和|、)|\bsource\b", re.I),
+    "dst": re.compile(r"目[的标](?:操作数|地址|矩阵)|\bdestination\b", re.I),
+}
+
+
+class Statement(NamedTuple):
+    limit: Limit
+    subjects: tuple[str, ...]
+    when: tuple[str, ...]
+
+
+@dataclass
+class Context:
+    """What a sentence takes from its surroundings."""
+
+    names: Collection[str]
+    """The page's parameters."""
+    subjects: tuple[str, ...] = ()
+    """What the table row is about."""
+    when: tuple[str, ...] = ()
+    products: tuple[str, ...] = ()
+    expect_range: bool = False
+
+
+def split_sentences(text: str) -> list[str]:
+    return [part.strip() for part in _SENTENCE_END.split(text) if part.strip(" •。;.")]
+
+
+def condition_of(sentence: str) -> tuple[str, ...]:
+    """The last condition that the sentence states."""
+    conditions = _conditions(sentence[:MAX_SENTENCE])
+    return conditions[-1][1] if conditions else ()
+
+
+def without_conditions(sentence: str) -> str:
+    return _CONDITION.sub(" ", sentence)
+
+
+def label_of(sentence: str, names: Collection[str]) -> str | None:
+    """The parameter that an item such as `srcStride: ...` is about."""
+    match = _LABEL.match(sentence)
+    return match[1] if match and _is_parameter(match[1], names) else None
+
+
+def statements(sentence: str, context: Context) -> Iterator[Statement]:
+    if len(sentence) > MAX_SENTENCE:
+        return
+    stated = limits(sentence, context.expect_range)
+    attributes = list(_attributes(sentence)) if context.subjects else []
+    if not stated and not attributes:
+        return
+    conditions = _conditions(sentence)
+    found = stated + [a for a in attributes if not any(a.start in span for span, _ in conditions)]
+    # "A when X, B when Y" puts each condition after its statement.
+    first = conditions[0][0].start if conditions else 0
+    trailing = sentence[first].isascii() and any(limit.end <= first for limit in stated)
+    for limit in found:
+        earlier = [when for span, when in conditions if span.start < limit.start]
+        later = [when for span, when in conditions if span.start >= limit.end]
+        is_limit = limit.kind in (Kind.RANGE, Kind.MULTIPLE)
+        when = earlier[-1] if earlier else context.when if is_limit else ()
+        if trailing and later and is_limit:
+            when = later[0]
+        yield Statement(limit, _subjects(sentence, limit, conditions, context), when)
+
+
+def _attributes(sentence: str) -> Iterator[Limit]:
+    for kind, pattern in _ATTRIBUTES:
+        for match in pattern.finditer(sentence):
+            if kind is Kind.TYPE and len(DTYPE.findall(sentence)) > 1:
+                continue  # a list of the types that a tensor may hold
+            value = _unit(match["n"]) if kind is Kind.UNIT else literal(match["n"])
+            yield Limit(kind, value, match.start("n"), match.end())
+
+
+def _unit(text: str) -> str:
+    name = text.lstrip("0123456789 个").lower().replace(" ", "").removesuffix("s")
+    count = re.match(r"\d*", text)
+    prefix = f"{count[0]} " if count and count[0] not in ("", "1") else ""
+    return prefix + _UNIT_NAMES.get(name, name)
+
+
+def _conditions(sentence: str) -> list[tuple[range, tuple[str, ...]]]:
+    found = []
+    for match in _CONDITION.finditer(sentence):
+        text = without_names(match[0])
+        words = terms.enumerators(text) or [
+            *DTYPE.findall(text),
+            *terms.numbers(text),
+            *filter(None, [terms.route(text)]),
+            *re.findall(
+                rf"{START}(?:true|false|b\d++|[A-Z]{{2}}2[A-Z]{{2}}|[A-Z]{{4,}}+){END}", text
+            ),
+        ]
+        if not words and text != match[0]:
+            continue  # it names products, which a fact carries apart
+        negated = ("not",) if _NEGATION.search(text) else ()
+        found.append((range(*match.span()), negated + tuple(sorted(set(words)) or ["..."])))
+    return found
+
+
+def _is_parameter(word: str, names: Collection[str]) -> bool:
+    if DTYPE.fullmatch(word) or terms.ENUMERATOR.fullmatch(word):
+        return False
+    return word.partition("[")[0] in names or bool(_CODE_LIKE.match(word))
+
+
+def _subjects(
+    sentence: str, limit: Limit, conditions: list[tuple[range, tuple[str, ...]]], context: Context
+) -> tuple[str, ...]:
+    """The names just before the statement; else the row's; else the nearest names or operands."""
+    if limit.kind not in (Kind.RANGE, Kind.MULTIPLE):
+        return context.subjects
+    words = [
+        word
+        for word in _IDENTIFIER.finditer(sentence, 0, limit.start)
+        if _is_parameter(word[0], context.names) or sentence.startswith("∈", word.end())
+    ]
+    for formula in _PRODUCT.finditer(sentence, 0, limit.start):
+        if _PREDICATE.fullmatch(sentence, formula.end(), limit.start):
+            return (formula[0].replace(" ", ""),)
+    adjacent = [w for w in words if _PREDICATE.fullmatch(sentence, w.end(), limit.start)]
+    if adjacent and (not context.subjects or adjacent[0][0] not in ("value", "type")):
+        return _run_ending_at(adjacent[0], words, sentence)
+    if context.subjects:
+        return context.subjects
+    words = [w for w in words if not any(w.start() in span for span, _ in conditions)]
+    clause = clause_before(sentence, limit.start)
+    for text in (clause, sentence[: limit.start]):
+        if near := [word for word in words if word.start() >= limit.start - len(text)]:
+            return _run_ending_at(near[-1], words, sentence)
+        if operands := tuple(name for name, cue in _OPERANDS.items() if cue.search(text)):
+            return operands
+    return ("",)
+
+
+def _run_ending_at(last: re.Match[str], words: list[re.Match[str]], text: str) -> tuple[str, ...]:
+    """`a, b and c`, from its last name."""
+    run = [last]
+    for word in reversed(words[: words.index(last)]):
+        if not _JOINED.fullmatch(text, word.end(), run[0].start()):
+            break
+        run.insert(0, word)
+    return tuple(word[0] for word in run)
