@@ -54,6 +54,7 @@ _TERM = rf"(?:sizeof ?\(\w++\)|{NAME}(?:\.{NAME})?)"
 _PRODUCT = re.compile(rf"{START}{_TERM}(?: ?[*+] ?{_TERM}){{1,8}}+", re.ASCII)
 _JOINED = re.compile(r" ?(?:[、/,和与及]|以及|,? ?and) ?")
 _LABEL = re.compile(rf"•? ?({NAME}) ?:")
+_MEMBER = re.compile(r"• ?(?!true|false|half|float|double|bool|unit|range|default|type)[a-z]++ ?:")
 _PREDICATE = re.compile(
     r"(?:参数|的|取?值|范围|起始|首?地址|数据|必须|需要?|须|要求?|应该?|保证|满足|[为是均都∈: ]|按照?"
     r"|must|should|needs?|to|be|is|are|an?|in|the|range|integer)*+"
@@ -100,7 +101,9 @@ def without_conditions(sentence: str) -> str:
 def label_of(sentence: str, names: Collection[str]) -> str | None:
     """The parameter that an item such as `srcStride: ...` is about."""
     match = _LABEL.match(sentence)
-    return match[1] if match and _is_parameter(match[1], names) else None
+    if match and (_is_parameter(match[1], names) or _MEMBER.fullmatch(match[0])):
+        return match[1]
+    return None
 
 
 def statements(sentence: str, context: Context) -> Iterator[Statement]:
