@@ -59,6 +59,8 @@ def read_text(text: str, products: Products) -> Page:
     for section in parts:
         if section.topic is Topic.PROTOTYPE:
             functions += _read_prototypes(section, findings)
+            if any(isinstance(block, Code) for block in section.blocks) or section.subheading:
+                _read_section(section, sorts, findings)
         elif section.topic is not Topic.EXAMPLES:
             _read_section(section, sorts, findings)
     prose = [block.text for part in parts for block in part.blocks if isinstance(block, Passage)]
