@@ -113,17 +113,16 @@ def integer_to_float(integers: Array, mode: str) -> Array:
         kept += 2 * lost >= unit
     elif mode != "TRUNC":
         kept += (lost > 0) & (negative == (mode == "FLOOR"))
-    result = (kept * unit).astype(np.float32)
-    return np.where(negative, -result, result)
+    result: Array = np.copysign(kept * unit, integers).astype(np.float32)
+    return result
 
 
 def float_to_integer(values: Array, dtype: str, mode: str, saturate: bool) -> Array:
     """NaN gives 0 and ±Inf the type's ends. Other values out of range clamp, or lose high bits."""
     exact = values.astype(np.float64)
     if mode == "ROUND":
-        whole = np.trunc(exact + np.copysign(0.5, exact))
-    else:
-        whole = TO_WHOLE[mode](exact)
+        exact, mode = exact + np.copysign(0.5, exact), "TRUNC"
+    whole = TO_WHOLE[mode](exact)
     turns = np.modf(whole / 2.0**64)[0]
     low_bits = (np.fmax(np.abs(turns), 0) * 2.0**64).astype(np.uint64)  # fmax drops NaN.
     result: Array = np.where(whole < 0, -low_bits, low_bits).astype(INTEGERS[dtype])

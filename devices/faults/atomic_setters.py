@@ -1,0 +1,59 @@
+"""Faults in the calls that set up atomics."""
+
+from ascert.devices.simple.core import Reply, Step
+from ascert.devices.simple.ctrl import SETTER_CODES
+
+from .kinds import Faulty, Misread
+from .registry import fault
+from .steps import atomic, call, get_ctrl, set_ctrl
+
+
+@fault(
+    "SetAtomicAdd leaves an earlier operation in place.",
+    "SetAtomicAdd 未改写之前的操作类型。",
+    call("SetAtomicMax", dtype="int32_t"),
+    atomic("Add", "int32_t", 1, 2),
+)
+class AtomicAddKeepsOperation(Misread):
+    ops = ("SetAtomicAdd",)
+
+    def sees(self, step: Step) -> Step:
+        return {"op": "SetAtomicType"}
+
+
+@fault(
+    "SetAtomicType resets the operation to add.",
+    "SetAtomicType 把操作类型复位为累加。",
+    set_ctrl(9, 10, 2),
+    atomic("Type", "int32_t", 1, 2),
+)
+class AtomicTypeResetsOperation(Misread):
+    ops = ("SetAtomicType",)
+
+    def sees(self, step: Step) -> Step:
+        return {"op": "SetAtomicAdd"}
+
+
+@fault(
+    "DisableDmaAtomic misses bit 8.",
+    "DisableDmaAtomic 未清除第 8 位。",
+    set_ctrl(6, 8, 4),
+    call("DisableDmaAtomic"),
+    get_ctrl(6, 8),
+)
+class DisableLeavesBit8(Faulty):
+    def disable_dma_atomic(self, step: Step) -> Reply:
+        self.put(6, 7, 0)
+        return {}
+
+
+@fault(
+    "The atomic setters accept uint32_t.",
+    "原子操作设置接口接受 uint32_t。",
+    call("SetAtomicAdd", dtype="uint32_t"),
+)
+class AtomicsAcceptUint32(Misread):
+    ops = (*SETTER_CODES, "SetAtomicType")
+
+    def sees(self, step: Step) -> Step:
+        return {"dtype": "int32_t"} if step["dtype"] == "uint32_t" else {}

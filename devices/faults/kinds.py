@@ -1,0 +1,112 @@
+"""Base classes for the kinds of fault that recur, so that each fault states only its defect."""
+
+from ascert.devices.simple import Simple
+from ascert.devices.simple.core import Reply, Step
+from ascert.devices.simple.ctrl import with_field
+from ascert.devices.simple.formats import Array
+from ascert.devices.simple.loops import Loop
+
+
+class Faulty(Simple):
+    # A fault can let huge loop sizes reach a copy. It then refuses the copy and does not hang.
+    max_blocks = 2**17
+    max_bytes = 2**26
+
+    def put(self, start: int, end: int, value: int) -> None:
+        self.ctrl = with_field(self.ctrl, start, end, value)
+
+
+class WrongCheck(Faulty):
+    """Checks some parameters of one op against other numbers. None keeps the right number."""
+
+    op = "SetLoopModePara"
+    path: str | None = None
+    params: tuple[str, ...]
+    low: int | None = None
+    stop: int | None = None
+    unit: int | None = None
+
+    def affects(self, step: Step, param: str) -> bool:
+        return step["op"] == self.op and param in self.params and self.path in (None, step["type"])
+
+    def check_range(self, step: Step, param: str, low: int, stop: int) -> None:
+        if self.affects(step, param):
+            low, stop = low if self.low is None else self.low, self.stop or stop
+        super().check_range(step, param, low, stop)
+
+    def check_multiple(self, step: Step, param: str, unit: int) -> None:
+        if self.affects(step, param):
+            unit = self.unit or unit
+        super().check_multiple(step, param, unit)
+
+
+class Misread(Faulty):
+    """Sees other arguments than it was given, in the calls named by `ops`."""
+
+    ops: tuple[str, ...]
+
+    def sees(self, step: Step) -> Step:
+        """The fields that it gets wrong."""
+        raise NotImplementedError
+
+    def execute(self, step: Step) -> Reply:
+        return super().execute(step | self.sees(step) if step["op"] in self.ops else step)
+
+
+class SideEffect(Faulty):
+    """Does something more after the calls named by `ops`, when they succeed."""
+
+    ops: tuple[str, ...]
+
+    def after(self, step: Step) -> None:
+        raise NotImplementedError
+
+    def execute(self, step: Step) -> Reply:
+        reply = super().execute(step)
+        if step["op"] in self.ops:
+            self.after(step)
+        return reply
+
+
+class WrongLoop(Faulty):
+    """Holds the right loop settings, but copies with others."""
+
+    path: str | None = None
+
+    def uses(self, loop: Loop, step: Step) -> Loop:
+        raise NotImplementedError
+
+    def loop_for(self, step: Step) -> Loop:
+        loop = super().loop_for(step)
+        return self.uses(loop, step) if self.path in (None, step["type"]) else loop
+
+
+class WrongCast(Faulty):
+    """Gets the casts wrong that match `source`, `target` and `mode`. None matches any."""
+
+    source: str | None = None
+    target: str | None = None
+    mode: str | None = None
+
+    def wrong(self, step: Step, src: Array) -> Array:
+        raise NotImplementedError
+
+    def right(self, step: Step, src: Array, **changes: str) -> Array:
+        return super().cast(step | changes, src)
+
+    def cast(self, step: Step, src: Array) -> Array:
+        matches = (
+            self.source in (None, step["srcType"])
+            and self.target in (None, step["dstType"])
+            and self.mode in (None, step["roundMode"])
+        )
+        return self.wrong(step, src) if matches else self.right(step, src)
+
+
+class WrongMode(WrongCast):
+    """Rounds with the mode `instead`."""
+
+    instead: str
+
+    def wrong(self, step: Step, src: Array) -> Array:
+        return self.right(step, src, roundMode=self.instead)

@@ -1,0 +1,128 @@
+"""Every seeded fault is a real violation, shows on its witness and survives any program."""
+
+import random
+import re
+
+import numpy as np
+import pytest
+
+from ascert.devices.faults import FAULTS, make
+from ascert.devices.faults.kinds import Faulty
+from ascert.devices.faults.steps import OUT, loop, pad_copy
+from ascert.devices.simple import READINGS, Simple, memory
+from ascert.devices.simple.formats import STORAGE, elements_of
+from ascert.devices.simple.loops import SIZES
+
+each_fault = pytest.mark.parametrize("fault", FAULTS.values(), ids=list(FAULTS))
+VECTOR_OPS = ("Cast", "Add", "Sub", "Mul")
+LEGAL = [{}] + [{point: other} for point, choices in READINGS.items() for other in choices[1:]]
+
+
+def judged(replies):
+    """Replies without warnings and messages, which are free text."""
+    return [
+        (reply.get("data"), reply.get("value"), *map(reply.get("error", {}).get, ("kind", "param")))
+        for reply in replies
+    ]
+
+
+def answers(device, fault):
+    device.run(fault.before)
+    return judged(device.run(fault.witness))
+
+
+@each_fault
+def test_no_legal_reading_gives_the_replies_to_the_witness(fault):
+    device = make(fault.name)
+    faulty = answers(device, fault)
+    assert faulty != answers(Simple(), fault)
+    for readings in LEGAL:
+        assert faulty != answers(Simple(readings, device.product), fault), readings
+
+
+@each_fault
+def test_the_witness_reads_no_undefined_byte(fault, monkeypatch):
+    usual = answers(Simple(), fault)
+    monkeypatch.setattr(memory, "JUNK", bytes(memory.PAGE))
+    assert answers(Simple(), fault) == usual
+
+
+@pytest.mark.parametrize("name", [name for name, fault in FAULTS.items() if fault.before])
+def test_a_leak_between_runs_needs_the_earlier_run(name):
+    witness = FAULTS[name].witness
+    assert make(name).run(witness) == Simple().run(witness)
+
+
+@pytest.mark.parametrize(
+    "name", [name for name, fault in FAULTS.items() if fault.witness[-1]["op"] in VECTOR_OPS]
+)
+def test_numeric_faults_show_through_arrays(name):
+    *setup, last = FAULTS[name].witness
+    dtype = last.get("srcType") or last["dtype"]
+    arrays = {key: elements_of(last[key], dtype) for key in ("src", "src0", "src1") if key in last}
+    result = make(name).run_arrays([*setup, last | arrays])
+    assert result.tobytes().hex() == make(name).run([*setup, last])[-1]["data"]
+    assert result.tobytes() != Simple().run_arrays([*setup, last | arrays]).tobytes()
+
+
+def varied(step, rng):
+    """The step with random operands, or with one number moved to an edge of its C type."""
+    if step["op"] in VECTOR_OPS:
+        size = rng.choice([0, 1, 3, 65]) * STORAGE[step.get("srcType") or step["dtype"]].itemsize
+        return step | {k: rng.randbytes(size).hex() for k in ("src", "src0", "src1") if k in step}
+    edges = {
+        "Bit": [-128, -1, 0, 6, 48, 63, 64, 127],
+        "value": [-(2**63), -1, 3, 7, 2**63 - 1],
+        "Size": [0, 3, 2**21, 2**32 - 1],
+        "Stride": [0, 1, 32, 2**21, 2**40 - 1, 2**63 - 1],
+        "block": [0, 1, 6, 2**16 - 1],
+        "Padding": [0, 1, 32, 255],
+    }
+    choices = [(key, values) for part, values in edges.items() for key in step if part in key]
+    if not choices or rng.random() < 0.4:
+        return step
+    key, values = rng.choice(choices)
+    return step | {key: rng.choice(values)}
+
+
+@pytest.fixture(scope="module")
+def programs():
+    """Steps of all the witnesses, mixed and varied, with what `simple` answers."""
+    rng = random.Random(1)
+    pool = [step for fault in FAULTS.values() for step in fault.witness]
+    # Loops that are long and yet within the work limit would only make the test slow.
+    pool = [step for step in pool if not any(256 <= step.get(size, 0) < 2**22 for size in SIZES)]
+    mixed = [[varied(rng.choice(pool), rng) for _ in range(12)] for _ in range(80)]
+    return [(steps, Simple().run(steps)) for steps in mixed]
+
+
+@each_fault
+def test_a_fault_answers_any_program_in_the_right_shape(fault, programs):
+    device = fault.device()
+    for steps, expected in programs:
+        for reply, right in zip(device.run(steps), expected, strict=True):
+            same_size = len(reply.get("data", "")) == len(right.get("data", ""))
+            assert same_size or fault.name in ("output-too-short", "output-too-long")
+            assert np.iinfo(np.int64).min <= reply.get("value", 0) <= np.iinfo(np.int64).max
+
+
+def test_the_base_of_the_faults_has_none(programs):
+    assert all(Faulty().run(steps) == expected for steps, expected in programs)
+
+
+def test_a_huge_loop_that_a_fault_lets_through_is_refused():
+    replies = make("loop-size-checked-signed").run([loop(OUT, 2**31, 2**31), pad_copy(OUT)])
+    assert ["error" in reply for reply in replies] == [False, True]
+
+
+@each_fault
+def test_names_and_descriptions(fault):
+    assert re.fullmatch(r"[a-z0-9]+(-[a-z0-9]+)+", fault.name)
+    assert make(fault.name).hello()["name"] == f"fault:{fault.name}"
+    assert not re.search(r"[\u4e00-\u9fff]", fault.en)
+    assert re.search(r"[\u4e00-\u9fff]", fault.zh)
+
+
+def test_an_unknown_name_gets_the_nearest():
+    with pytest.raises(ValueError, match="reset-writes-zero"):
+        make("reset-write-zero")

@@ -1,0 +1,169 @@
+"""The bundled simulator's protocol, memory, refusals, readings and products."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+
+from ascert.devices.faults import steps as s
+from ascert.devices.faults.steps import BF16, E4M3, E8M0, HIF8, IN, INF, NAN, OUT
+from ascert.devices.simple import READINGS, Simple
+
+
+def outcome(device, *steps):
+    """The last reply in short: its error kind, its value, its data, or "ok"."""
+    reply = device.run(s.flat(*steps))[-1]
+    return (
+        reply["error"]["kind"] if "error" in reply else reply.get("value", reply.get("data", "ok"))
+    )
+
+
+def serve(text):
+    command = [sys.executable, "-m", "ascert.devices.simple"]
+    return subprocess.run(command, input=text, capture_output=True, text=True, timeout=60)
+
+
+def test_it_speaks_the_protocol_on_stdio():
+    run = {"msg": "run", "id": "c1", "steps": [s.set_ctrl(6, 8, 1), s.get_ctrl(6, 8)]}
+    done = serve('{"msg":"hello","protocol":1}\n\n' + json.dumps(run) + "\n")
+    hello, result = map(json.loads, done.stdout.splitlines())
+    assert (done.returncode, hello) == (0, Simple().hello())
+    assert result == {"msg": "result", "id": "c1", "steps": [{}, {"value": 1}]}
+
+
+def test_a_bad_line_is_named_without_a_traceback():
+    done = serve("{oops\n")
+    assert done.returncode == 1
+    assert done.stderr.startswith("simple: line 1 ")
+
+
+def test_each_run_starts_from_power_on_with_junk_in_memory():
+    device = Simple()
+    device.run([s.call("fill", mem="UB", addr=0, size=2000, byte=0), s.set_ctrl(60, 60, 0)])
+    assert 0 not in bytes.fromhex(outcome(device, s.call("read", mem="UB", addr=0, size=2000)))
+    assert outcome(device, s.get_ctrl(60, 60)) == 1
+
+
+def test_the_largest_stride_reaches_far_memory():
+    far = 2**40 - 1
+    assert outcome(Simple(), s.looped(OUT, 2, 1, 32, far, dst_at=far))[:66] == (
+        bytes(range(32, 64)).hex() + "ee"
+    )
+
+
+def test_overlap_is_warned_of_and_interleaving_is_not():
+    blocks = s.pad_copy(IN, blockCount=2, dstStride=1)
+    assert Simple().run([s.loop(IN, 2, d1=32), blocks])[-1] == {}
+    assert list(Simple().run([s.loop(IN, 2, d1=64), blocks])[-1]) == ["warning"]
+
+
+@pytest.mark.parametrize(
+    ("step", "kind", "param"),
+    [
+        (s.set_ctrl(7, 6, 0), "bits", "startBit"),
+        (s.set_ctrl(60, 60, 2), "range", "value"),
+        (s.get_ctrl(0, 64), "bits", "startBit"),
+        (s.loop(IN, 2**21), "range", "loop1Size"),
+        (s.loop(OUT, 2, s2=16), "alignment", "loop2SrcStride"),
+        (s.loop(OUT, 2, d1=2**40), "range", "loop1DstStride"),
+        (s.reset_loop(2), "enum", "type"),
+        (s.pad_copy(IN, dtype="float", leftPadding=9), "range", "leftPadding"),
+        (s.pad_copy(IN, dtype="double", paddingValue=1), "range", "paddingValue"),
+        (s.pad_copy(IN, blockLen=2**18 + 1), "bounds", None),
+        (s.copy(IN, dtype="half", src=1), "alignment", "src"),
+        (s.call("SetAtomicMax", dtype="uint8_t"), "unsupported", "dtype"),
+    ],
+)
+def test_a_refused_call_names_its_cause_and_changes_nothing(step, kind, param):
+    after = s.flat(s.moved(IN, s.pad_copy(IN)), s.moved(OUT, s.pad_copy(OUT)), s.get_ctrl(0, 63))
+    refusal, *rest = Simple().run([step, *after])
+    assert (refusal["error"]["kind"], refusal["error"].get("param")) == (kind, param)
+    assert rest == Simple().run(after)
+
+
+def first(steps, size):
+    """The program with its last read cut to one element."""
+    return [*steps[:-1], steps[-1] | {"size": size}]
+
+
+def at_both(bit, *step):
+    return [s.flat(s.bits(**{bit: value}), *step) for value in (0, 1)]
+
+
+# For each open point: programs, and what they end in under each reading in turn.
+PROBES = {
+    "power-on-48": ([[s.get_ctrl(48, 48)]], "0 | 1"),
+    "partial-field": ([[s.set_ctrl(8, 9, 1)]], "bits | ok"),
+    "oversize-value": ([[s.set_ctrl(6, 8, 9), s.get_ctrl(6, 10)]], "0 | 1 | 9"),
+    "reserved-code": ([[s.set_ctrl(9, 10, 3)]], "ok | range"),
+    "reset-45": ([[s.reset_ctrl(45, 45)]], "ok | bits"),
+    "a2-a3": ([s.bits(b48=1), s.bits(b60=1)], "unsupported unsupported | ok bits"),
+    "disable-atomic": (
+        [[s.set_ctrl(9, 10, 2), s.call("DisableDmaAtomic"), s.get_ctrl(9, 10)]],
+        "2 | 0",
+    ),
+    "atomic-from-l1": ([[s.set_ctrl(6, 8, 1), s.copy_out("L1", "float", 1.0)]], "ok | unsupported"),
+    "half-bit-60-clear": (
+        at_both("b48", s.bits(b60=0), s.vector("Add", "half", INF, 1.0)),
+        "ff7b 007c | 007c 007c | ff7b ff7b",
+    ),
+    "cast-without-trait": (
+        at_both("b60", s.widen(HIF8, "half", 0x6F)),
+        "007c ff7b | ff7b ff7b | 007c 007c",
+    ),
+    "directed-overflow": (
+        [[*s.bits(b48=1), s.cast("float", "half", 1e6, mode="ODD")]],
+        "007c | ff7b",
+    ),
+    "bit-50-with-trait": (
+        at_both("b48", s.bits(b60=0, b50=1), s.cast("float", E4M3, NAN)),
+        "7f 00 | 7f 7f",
+    ),
+    "hybrid-exact": ([[s.cast("float", HIF8, 16.0, 1.0, mode="HYBRID")]], "4008 | 4108"),
+    "e8m0-inf": (at_both("b48", s.widen(BF16, E8M0, -INF)), "fe ff | ff ff"),
+    "e8m0-nan": (at_both("b50", s.widen(BF16, E8M0, NAN)), "00 ff | ff ff"),
+    "e8m0-code-0": ([[s.widen(E8M0, BF16, 0)]], "0000 | 4000"),
+    "e8m0-code-ff": (at_both("b48", s.widen(E8M0, BF16, 0xFF)), "c07f c07f | 0000 c07f"),
+    "half-int16-overflow": ([[*s.bits(b59=1), s.cast("half", "int16_t", 65504.0)]], "e0ff | ff7f"),
+    "atomic-int-overflow": (
+        at_both("b53", first(s.atomic("Add", "int8_t", 127, 1), 1)),
+        "80 80 | 7f 7f | 80 7f",
+    ),
+    "atomic-bfloat16": ([first(s.atomic("Add", BF16, INF, 1.0), 2)], "807f | 7f7f"),
+    "second-set": ([[s.loop(IN, 2)] * 2, [s.loop(IN)] * 2], "ok ok | state ok"),
+    "gm-start": ([[s.loop(IN, 2, d1=32), s.pad_copy(IN, src=1)]], "alignment | ok"),
+    "pad-value-or-first": (
+        [
+            first(
+                s.moved(
+                    IN,
+                    s.call("SetPadValue", dtype="int8_t", paddingValue=7),
+                    s.pad_copy(IN, src=1, blockLen=1),
+                ),
+                2,
+            )
+        ],
+        "0107 | 0101",
+    ),
+}
+
+
+@pytest.mark.parametrize("point", READINGS)
+def test_each_reading_does_what_its_name_says(point):
+    programs, expected = PROBES[point.removeprefix("open.")]
+    product = "atlas-a2" if point == "open.a2-a3" else "ascend950"
+    devices = [Simple({point: reading}, product) for reading in READINGS[point]]
+    seen = [" ".join(str(outcome(device, steps)) for steps in programs) for device in devices]
+    assert " | ".join(seen) == expected
+
+
+@pytest.mark.parametrize("step", [s.loop(IN), s.reset_loop(IN), s.set_ctrl(48, 48, 1)])
+def test_other_products_lack_both_apis(step):
+    assert outcome(Simple({"open.a2-a3": "bit-48-only"}, "atlas-training"), step) == "unsupported"
+
+
+@pytest.mark.parametrize("arguments", [({"open.gm-start": "maybe"},), ({"x": "y"},), (None, "gpu")])
+def test_an_unknown_reading_or_product_is_refused(arguments):
+    with pytest.raises(ValueError, match=r"maybe|'x'|gpu"):
+        Simple(*arguments)
