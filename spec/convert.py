@@ -65,7 +65,9 @@ def _follow(place: str, data: Any, kind: Any) -> tuple[Any, list[inspect.Type]]:
             data = data.get(name) if isinstance(data, dict) else None
             if tags := [t.tag for t in types if _is_tagged(t) and t.tag_field == name]:  # type: ignore[attr-defined]
                 return data, [inspect.LiteralType(tuple(tags))]
-            inner = [f.type for t in types for f in getattr(t, "fields", ()) if f.encode_name == name]
+            inner = [
+                f.type for t in types for f in getattr(t, "fields", ()) if f.encode_name == name
+            ]
         else:
             data = data[int(index)] if isinstance(data, list) else data
             inner = [getattr(t, "item_type", None) or getattr(t, "value_type", t) for t in types]

@@ -35,9 +35,11 @@ class Note(msgspec.Struct, frozen=True, omit_defaults=True):
     cause: "Note | None" = None
 
     def in_(self, lang: Language) -> str:
-        if self.cause:
-            return say(self.key, lang, cause=self.cause.in_(lang), **self.values)
-        return say(self.key, lang, **self.values)
+        values = self.values | ({"cause": self.cause.in_(lang)} if self.cause else {})
+        try:
+            return say(self.key, lang, **values)
+        except (KeyError, OSError, ValueError):  # notes are stored, and may outlive their message
+            return " ".join([self.key, *(f"{name}={value}" for name, value in values.items())])
 
 
 class UserError(Exception):

@@ -72,7 +72,9 @@ def _load(folders: list[Path]) -> Spec:
 
 
 def _rule_files(folder: Path) -> list[Path]:
-    found = sorted(p for p in folder.glob("[!.]*") if p.suffix.lower() in (".yaml", ".yml", ".json"))
+    found = sorted(
+        p for p in folder.glob("[!.]*") if p.suffix.lower() in (".yaml", ".yml", ".json")
+    )
     if not found:
         raise UserError("spec.no-files", path=folder)
     return found
@@ -135,7 +137,9 @@ def _amendment_problems(rule: Rule, old: Rule | None) -> Iterator[Note]:
     elif type(old) is not type(rule):
         yield note("spec.fixed", name="kind")
     elif isinstance(rule, schema.FieldRule) and isinstance(old, schema.FieldRule):
-        if sorted(c.name for c in rule.codes.values()) != sorted(c.name for c in old.codes.values()):
+        if sorted(c.name for c in rule.codes.values()) != sorted(
+            c.name for c in old.codes.values()
+        ):
             yield note("spec.fixed", name="codes.name")
     elif isinstance(rule, schema.OpenPoint) and isinstance(old, schema.OpenPoint):
         if not rule.readings or rule.readings.keys() - old.readings.keys():

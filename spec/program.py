@@ -28,7 +28,6 @@ class ProgramFile(msgspec.Struct, frozen=True, omit_defaults=True):
     before: list[st.Step] = []
     twin: list[st.Step] = []
     power_on: bool = False
-    readings: dict[str, str] = {}
 
 
 def load_program(path: Path) -> ProgramFile:
@@ -40,7 +39,9 @@ def load_program(path: Path) -> ProgramFile:
     version = document.get("program_version", PROGRAM_VERSION)
     if version != PROGRAM_VERSION:
         raise UserError("input.version", path=path, found=version, known=PROGRAM_VERSION)
-    runs = {key: parse_steps(document.get(key, []), path, key) for key in ("steps", "before", "twin")}
+    runs = {
+        key: parse_steps(document.get(key, []), path, key) for key in ("steps", "before", "twin")
+    }
     rest: ProgramFile = convert(document | dict.fromkeys(runs, ()), ProgramFile, path)
     return msgspec.structs.replace(rest, **runs)
 
@@ -105,8 +106,12 @@ def _shape_problem(step: st.Step) -> Note | None:
                 if getattr(step, name):
                     return note("input.outbound-padding", name=name)
                 msgspec.structs.force_setattr(step, name, msgspec.UNSET)
-        case st.DataCopyPad() | st.SetPadValue() if (step.paddingValue or 0) >> 8 * SIZE[step.dtype]:
-            return note("input.c-type", value=f"paddingValue {step.paddingValue}", c_type=step.dtype)
+        case st.DataCopyPad() | st.SetPadValue() if (step.paddingValue or 0) >> 8 * SIZE[
+            step.dtype
+        ]:
+            return note(
+                "input.c-type", value=f"paddingValue {step.paddingValue}", c_type=step.dtype
+            )
     return None
 
 

@@ -7,6 +7,7 @@ import msgspec
 from ascert.spec.steps import STEP_TYPES, Step
 
 PROTOCOL_VERSION = 1
+GREETING = {"msg": "hello", "protocol": PROTOCOL_VERSION}
 DEFAULT_GM_BYTES = 1 << 44
 MAIN_PRODUCT = "ascend950"
 
@@ -68,6 +69,22 @@ class Skip(_Message, frozen=True, tag="skip"):
     reason: str = ""
 
 
+class Sweep(_Message, frozen=True, tag="sweep"):
+    """For a device whose hello says `sweep`: the last step's operands are a range of inputs."""
+
+    id: str
+    steps: list[Step]
+    first: int
+    count: int
+
+
+class Swept(_Message, frozen=True, tag="swept"):
+    """This line is followed by `size` raw bytes."""
+
+    id: str
+    size: int
+
+
 def full_hello(name: str, product: str = MAIN_PRODUCT) -> Hello:
     """The hello of a device that has everything and checks its arguments."""
     return Hello(PROTOCOL_VERSION, product, list(STEP_TYPES), checks=True, name=name)
@@ -75,6 +92,5 @@ def full_hello(name: str, product: str = MAIN_PRODUCT) -> Hello:
 
 def protocol_schema() -> dict[str, Any]:
     """The JSON Schema of any line on the wire."""
-    schema = msgspec.json.schema(Hello | Run | Result | Skip)
-    greeting = {"const": {"msg": "hello", "protocol": PROTOCOL_VERSION}}
-    return {"anyOf": [greeting, *schema["anyOf"]], "$defs": schema["$defs"]}
+    schema = msgspec.json.schema(Hello | Run | Result | Skip | Sweep | Swept)
+    return {"anyOf": [{"const": GREETING}, *schema["anyOf"]], "$defs": schema["$defs"]}

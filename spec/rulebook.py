@@ -1,14 +1,17 @@
 """The loaded rules, with the look-ups that the rest of the project needs."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import Any, TypeVar
 
 import msgspec
 
 from ascert.spec import schema
+from ascert.spec.convert import unknown_name
 from ascert.spec.dtypes import DType
+from ascert.spec.language import UserError
+from ascert.spec.protocol import MAIN_PRODUCT
 from ascert.spec.schema import GRADES, Grade, Rule, SpecDocument
 from ascert.spec.steps import RoundMode
 
@@ -25,6 +28,7 @@ class Spec:
         self.products = {product.id: product for product in document.products}
         self.fields = {rule.id: rule for rule in self.of_kind(schema.FieldRule)}
         self.points = {rule.id: rule for rule in self.of_kind(schema.OpenPoint)}
+        self._support = self.of_kind(schema.SupportRule)
         self.amounts = {rule.id: rule.amount for rule in self.of_kind(schema.AmountRule)}
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -40,6 +44,21 @@ class Spec:
 
     def dtypes(self, op: str) -> tuple[DType, ...]:
         return next(rule.dtypes for rule in self.of_kind(schema.TypesRule) if op in rule.calls)
+
+    def lacking(self, product: str) -> dict[str, str]:
+        """The calls that a product does not have, each with the rule that says so."""
+        rules = [rule for rule in self._support if not rule.products.get(product)]
+        return {call: rule.id for rule in rules for call in rule.calls}
+
+    def check_choice(self, readings: Mapping[str, str], product: str = MAIN_PRODUCT) -> None:
+        """Raises `UserError` for an unknown product, open point or reading."""
+        if product not in self.products:
+            raise UserError(unknown_name(product, self.products))
+        for point, reading in readings.items():
+            if point not in self.points:
+                raise UserError(unknown_name(point, self.points))
+            if reading not in self.points[point].readings:
+                raise UserError(unknown_name(reading, self.points[point].readings))
 
     def weakest_grade(self, rule_ids: Iterable[str]) -> Grade:
         grades = (self.rules[rule_id].source.grade for rule_id in rule_ids)

@@ -1,0 +1,117 @@
+"""Atomic writes to GM, and the flush that they need before the saturation mode changes."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import cast
+
+import numpy as np
+
+from ascert.model.arithmetic import Arithmetic
+from ascert.model.ctrl import ATOMIC_OP, ATOMIC_TYPE, FLOAT_SATURATION, Ctrl
+from ascert.model.expected import ANY_NAN, ANY_ZERO
+from ascert.model.formats import BITS_DTYPE, Bits, Mask, decode
+from ascert.model.memory import KNOWN, UNKNOWN, Memory
+from ascert.model.outcome import Transfer
+from ascert.model.switches import Switches
+from ascert.model.trace import Trace
+from ascert.spec.dtypes import SIZE, DType, is_integer
+
+Combine = Callable[[Memory, bytearray], bytearray]
+
+
+class Atomics:
+    def __init__(self, trace: Trace, ctrl: Ctrl, switches: Switches) -> None:
+        self._trace, self._ctrl, self._switches = trace, ctrl, switches
+        self.left_loose_elements = False
+        self.unflushed = False
+        self._mode_bound: list[int] = []  # unflushed elements that the other mode would change
+
+    def plan(self, dtype: DType, transfer: Transfer) -> Combine | None:
+        """How this transfer combines with what GM holds; None if it simply overwrites."""
+        trace, ctrl = self._trace, self._ctrl
+        if len(ctrl.history) == 1 and not ctrl.peek(ATOMIC_TYPE):
+            return None
+        kind, function = ctrl.name(ATOMIC_TYPE), ctrl.name(ATOMIC_OP)
+        region = transfer.destination
+        if "reserved" in (kind, function):
+            trace.leave_unjudged("model.reserved-atomic")
+        elif kind == "disabled":
+            causes = [rule for rule in ctrl.history if rule in ("atomic.disable", "ctrl.init")]
+            transfer.value_rules = (*causes, *[ATOMIC_OP] * (function != "add"))
+        elif transfer.memory == "UB":
+            transfer.value_rules = ("atomic.gm-only",)
+        elif kind != dtype:
+            trace.leave_unjudged("model.atomic-type-mismatch", dtype=dtype, atomic=kind)
+        elif any(
+            n % SIZE[dtype]
+            for n in (region.addr, region.length, *(s for c, s in region.dims if c > 1))
+        ):
+            trace.leave_unjudged("model.atomic-unaligned")
+        else:
+            operation = self._switches.for_atomic(function, cast(DType, kind))
+            setters = [rule for rule in ctrl.history if rule == "atomic.setters"]
+            transfer.value_rules = ("atomic.apply", ATOMIC_TYPE, ATOMIC_OP, *setters)
+            transfer.value_rules += ("atomic.float",) * (not is_integer(dtype))
+            return partial(self._combine, operation, transfer)
+        return _spoil if trace.now.outside and transfer.memory == "GM" else None
+
+    def flush(self) -> None:
+        self._trace.now.rules.append("ctrl.flush")
+        self.unflushed = False
+        self._mode_bound.clear()
+
+    def mode_changed(self, gm: Memory) -> None:
+        self._trace.warn(
+            "model.flush-hazard", field=self._trace.spec.fields[FLOAT_SATURATION].label
+        )
+        for addr in self._mode_bound:
+            gm.forget(addr, SIZE["half"])
+        self.flush()
+
+    @np.errstate(all="ignore")
+    def _combine(
+        self, operation: Arithmetic, transfer: Transfer, gm: Memory, new: bytearray
+    ) -> bytearray:
+        dtype, region = operation.result_type, transfer.destination
+        size, cells = SIZE[dtype], gm.gather(transfer.destination)
+        (left, left_known), (right, right_known) = _split(cells, dtype), _split(new, dtype)
+        plain = operation.unsaturated(left, right)
+        result = operation.finish(plain)
+        known = left_known & right_known
+        flags = np.repeat(np.where(known, KNOWN, UNKNOWN).astype(np.uint8), size).reshape(-1, size)
+        if is_integer(dtype):
+            special = plain != result.view(dtype.removesuffix("_t"))
+        else:
+            special, is_nan = ~np.isfinite(plain), np.isnan(plain)
+            loose = [(is_nan, (ANY_ZERO if operation.saturate else ANY_NAN)[dtype])]
+            if operation.function != "add":
+                flags[is_nan] = UNKNOWN
+                zeros = (decode(left, dtype) == 0) & (decode(right, dtype) == 0) & (left != right)
+                loose = [(zeros, ANY_ZERO[dtype])]
+            for where, code in loose:
+                if where.any():
+                    flags[where & known] = code + np.arange(size)
+                    self.left_loose_elements = True
+        follows_mode = dtype == "half" or FLOAT_SATURATION in operation.deciding
+        self.unflushed |= follows_mode
+        if special.any():
+            saturation = ("atomic.half-saturation",) * (operation.saturate and dtype in ANY_NAN)
+            transfer.value_rules += (*saturation, *operation.deciding)
+            if follows_mode:
+                block, offset = np.divmod(np.flatnonzero(special) * size, region.length)
+                self._mode_bound += [
+                    region.addr + at for at in (region.offsets()[block] + offset).tolist()
+                ]
+        cells[::2], cells[1::2] = result.tobytes(), flags.tobytes()
+        return cells
+
+
+def _split(cells: bytearray, dtype: DType) -> tuple[Bits, Mask]:
+    """The elements, and which of them are wholly known."""
+    flags = np.frombuffer(cells[1::2], BITS_DTYPE[dtype])
+    return np.frombuffer(cells[::2], BITS_DTYPE[dtype]), flags == (1 << 8 * SIZE[dtype]) - 1
+
+
+def _spoil(gm: Memory, new: bytearray) -> bytearray:
+    new[1::2] = bytes(len(new) // 2)
+    return new

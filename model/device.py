@@ -1,0 +1,153 @@
+"""The model as a device, and as plain functions for use from Python."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from importlib import metadata
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+from ascert.model.expected import RegisterBits
+from ascert.model.formats import ARRAY_DTYPE, BITS_DTYPE
+from ascert.model.machine import Machine
+from ascert.model.outcome import Outcome, Violation
+from ascert.model.trace import WorkLimitError
+from ascert.spec import steps as st
+from ascert.spec.convert import unknown_name
+from ascert.spec.dtypes import DType
+from ascert.spec.language import Note, UserError, note
+from ascert.spec.loader import load_spec
+from ascert.spec.program import parse_steps
+from ascert.spec.protocol import MAIN_PRODUCT, full_hello
+from ascert.spec.rulebook import Spec
+
+
+@dataclass(frozen=True)
+class Execution:
+    """One outcome for each step, and warnings about the state that the program ends in."""
+
+    outcomes: list[Outcome]
+    left_on: list[Note]
+
+    @property
+    def violations(self) -> list[Violation]:
+        return [violation for outcome in self.outcomes for violation in outcome.violations]
+
+    @property
+    def warnings(self) -> list[Note]:
+        said = [(*outcome.warnings, outcome.outside) for outcome in self.outcomes]
+        return [item for items in said for item in items if item] + self.left_on
+
+    @property
+    def replies(self) -> list[dict[str, Any]]:
+        """As the protocol has them."""
+        return [_reply(outcome) for outcome in self.outcomes]
+
+
+def run(
+    steps: Sequence[st.Step | dict[str, Any]],
+    readings: Mapping[str, str] | None = None,
+    spec: Spec | None = None,
+    product: str = MAIN_PRODUCT,
+) -> Execution:
+    """Run a program from power-on. Raises `UserError` if it is malformed, or `WorkLimitError`."""
+    spec = spec or load_spec()
+    spec.check_choice(readings or {}, product)
+    machine = Machine(spec, readings, product)
+    return Execution([machine.step(step) for step in parse_steps(steps)], machine.state_left_on())
+
+
+def cast(
+    values: NDArray[Any],
+    dst: DType,
+    round_mode: st.RoundMode = "UNKNOWN",
+    *,
+    saturate: bool = False,
+    src: DType | None = None,
+) -> NDArray[Any]:
+    """Cast an array in global mode. hifloat8_t travels as uint8, so name it in `src`."""
+    spec = load_spec()
+    src = src or next((k for k, kind in ARRAY_DTYPE.items() if kind == values.dtype), None)
+    if src is None or src not in ARRAY_DTYPE or ARRAY_DTYPE[src].itemsize != values.itemsize:
+        raise UserError(unknown_name(src or values.dtype, ARRAY_DTYPE))
+    fields = (spec.fields["ctrl.field.float-saturation"], spec.fields["ctrl.field.cast-saturation"])
+    setup = [st.SetCtrlSpr(*f.bits, f.code_of("saturate") ^ (not saturate)) for f in fields]
+    has_trait = spec.casts.get((src, dst), ((), False))[1]
+    trait: st.SatMode = "SAT" if has_trait else "UNKNOWN"
+    step = st.Cast(srcType=src, dstType=dst, roundMode=round_mode, satMode=trait, src="")
+    return _compute(Machine(spec), [*setup, step], [values]).reshape(values.shape)
+
+
+class ModelDevice:
+    """`hello()` and `run(steps)` in the protocol's terms. `rules` is a folder of amendments."""
+
+    def __init__(
+        self,
+        rules: str | Path | None = None,
+        readings: Mapping[str, str] | None = None,
+        product: str = MAIN_PRODUCT,
+    ) -> None:
+        self._spec = load_spec(Path(rules) if rules else None)
+        self._spec.check_choice(readings or {}, product)
+        self._readings, self._product = readings, product
+
+    def hello(self) -> dict[str, Any]:
+        hello: dict[str, Any] = msgspec.to_builtins(full_hello("ascert-model", self._product))
+        return hello | {"version": metadata.version("ascert")}
+
+    def run(self, steps: list[dict[str, Any]]) -> list[dict[str, Any]] | dict[str, str]:
+        try:
+            return run(steps, self._readings, self._spec, self._product).replies
+        except (UserError, WorkLimitError) as error:
+            return {"msg": "skip", "reason": str(error)}
+
+    def run_arrays(self, steps: list[dict[str, Any]]) -> NDArray[Any]:
+        arrays = {key: item for key, item in steps[-1].items() if isinstance(item, np.ndarray)}
+        program = parse_steps([*steps[:-1], steps[-1] | dict.fromkeys(arrays, "")])
+        machine = Machine(self._spec, self._readings, self._product)
+        return _compute(machine, program, [arrays[key] for key in sorted(arrays)])
+
+
+def _compute(machine: Machine, program: st.Program, arrays: list[NDArray[Any]]) -> NDArray[Any]:
+    *setup, last = program
+    for step in setup:
+        machine.step(step)
+    assert isinstance(last, st.Cast | st.Add | st.Sub | st.Mul)
+    operation = machine.compute.resolve(last)
+    if operation is None:
+        raise UserError(violation_note(machine.trace.now.violations[0]))
+    dtype = last.srcType if isinstance(last, st.Cast) else last.dtype
+    operands = [np.ascontiguousarray(array).ravel().view(BITS_DTYPE[dtype]) for array in arrays]
+    return operation.apply(*operands).view(ARRAY_DTYPE[operation.result_type])
+
+
+def violation_note(violation: Violation) -> Note:
+    """The rule, parameter, value and allowed range of a broken rule."""
+    rule, _, params, value, allowed = violation
+    shown = f"{', '.join(params)} = {value}" if params else value
+    key = (
+        "model.violation"
+        if allowed
+        else "model.violation-value"
+        if value
+        else "model.violation-bare"
+    )
+    return note(key, rule=rule, value=shown, allowed=allowed)
+
+
+def _reply(outcome: Outcome) -> dict[str, Any]:
+    reply: dict[str, Any] = {}
+    if outcome.violations:
+        first = outcome.violations[0]
+        error = {"kind": first.kind, "message": violation_note(first).in_("en")}
+        return {"error": error | ({"param": first.params[0]} if first.params else {})}
+    if isinstance(outcome.expected, RegisterBits):
+        reply["value"] = (outcome.expected.value + (1 << 63)) % (1 << 64) - (1 << 63)
+    elif outcome.expected:
+        reply["data"] = outcome.expected.data.hex()
+    if warnings := [*outcome.warnings, *filter(None, [outcome.outside])]:
+        reply["warning"] = " ".join(warning.in_("en") for warning in warnings)
+    return reply

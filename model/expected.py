@@ -1,0 +1,103 @@
+"""What a conforming device may answer to a step that returns something."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ascert.model.formats import Bits, Mask, as_bits, decode
+from ascert.model.memory import KNOWN, UNKNOWN
+from ascert.spec.dtypes import SIZE, DType
+
+# An element in memory that may be any NaN, or either zero, is *loose*. The flags of its bytes
+# count up from a code for its type and set, so overwriting any of them makes the rest unknown.
+ANY_NAN: dict[DType, int] = {"half": 0x10, "bfloat16_t": 0x20, "float": 0x30}
+ANY_ZERO: dict[DType, int] = {"half": 0x18, "bfloat16_t": 0x28, "float": 0x38}
+_ONLY_KNOWN = bytes([UNKNOWN] * KNOWN + [KNOWN])
+
+
+def drop_loose(cells: bytearray) -> None:
+    cells[1::2] = cells[1::2].translate(_ONLY_KNOWN)
+
+
+@dataclass(slots=True)
+class RegisterBits:
+    """`mask` is the range read, in the register's own bit numbers."""
+
+    value: int
+    unjudged: int
+    start: int
+    mask: int
+
+    def wrong_bits(self, actual: int) -> int:
+        if not -(1 << 63) <= actual < 1 << 64:
+            return -1
+        return (actual ^ self.value) & ~self.unjudged & (1 << 64) - 1
+
+
+@dataclass(slots=True)
+class MemoryImage:
+    """`data` is one allowed answer, and `flags` says for each byte how far it binds."""
+
+    data: bytes
+    flags: bytes
+
+    def wrong(self, actual: bytes) -> NDArray[np.intp]:
+        """The offsets of the bytes that are not allowed."""
+        flags, got = np.frombuffer(self.flags, np.uint8), np.frombuffer(actual, np.uint8)
+        wrong = (got != np.frombuffer(self.data, np.uint8)) & (flags == KNOWN)
+        for dtype, is_nan, elements in self.loose_elements():
+            values = decode(as_bits(got[elements].tobytes(), dtype), dtype)
+            wrong[elements[~np.isnan(values) if is_nan else values != 0]] = True
+        return np.flatnonzero(wrong)
+
+    def loose_elements(self) -> Iterator[tuple[DType, bool, NDArray[np.intp]]]:
+        """For each type and set, the byte offsets of the whole elements, one row each."""
+        if not self.flags.translate(None, bytes((KNOWN, UNKNOWN))):
+            return
+        flags = np.frombuffer(self.flags + bytes(8), np.uint8)
+        for is_nan, codes in ((True, ANY_NAN), (False, ANY_ZERO)):
+            for dtype, code in codes.items():
+                steps = np.arange(SIZE[dtype])
+                rows = np.flatnonzero(flags == code)[:, None] + steps
+                yield dtype, is_nan, rows[(flags[rows] == code + steps).all(axis=1)]
+
+
+class Operation(Protocol):
+    """A computation with its CTRL state and readings already resolved."""
+
+    @property
+    def result_type(self) -> DType: ...
+
+    def tolerates(self, operands: tuple[Bits, ...], expected: Bits, actual: Bits) -> Mask:
+        """Where `actual` differs from `expected` but is right all the same."""
+
+    def rules(self, operands: tuple[Bits, ...]) -> list[str]:
+        """The rules that decide these elements, most specific first."""
+
+
+@dataclass(slots=True)
+class Elements:
+    """`operands` match the result element by element; a matrix product has none."""
+
+    operation: Operation
+    operands: tuple[Bits, ...]
+    bits: Bits
+
+    @property
+    def data(self) -> bytes:
+        return self.bits.tobytes()
+
+    def wrong(self, actual: bytes | Bits) -> NDArray[np.intp]:
+        """The indices of the elements that are not allowed."""
+        got = np.frombuffer(actual, self.bits.dtype)
+        differ = np.flatnonzero(got != self.bits)
+        if not differ.size:
+            return differ
+        operands = tuple(operand[differ] for operand in self.operands)
+        return differ[~self.operation.tolerates(operands, self.bits[differ], got[differ])]
+
+
+Expected = RegisterBits | MemoryImage | Elements

@@ -1,0 +1,117 @@
+"""Number formats as data, and exact conversion between their codes and float64."""
+
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import Any
+
+import ml_dtypes  # noqa: F401  (registers its type names with NumPy)
+import numpy as np
+from numpy.typing import NDArray
+
+from ascert.spec.dtypes import ARRAY_TYPE, SIZE, DType, is_integer
+
+Bits = NDArray[np.unsignedinteger[Any]]
+Values = NDArray[np.float64]
+Mask = NDArray[np.bool_]
+
+ARRAY_DTYPE = {dtype: np.dtype(name) for dtype, name in ARRAY_TYPE.items()}
+BITS_DTYPE = {dtype: np.dtype(f"u{size}") for dtype, size in SIZE.items()}
+_EXPONENTS = 200  # beyond the range of every source type
+
+
+@dataclass(frozen=True)
+class FloatFormat:
+    """`tiers` gives the fraction bits while |exponent| is at most each bound, in rising order."""
+
+    tiers: tuple[tuple[int, int], ...]
+    least_exponent: int  # of the smallest positive value
+    max: float
+    nan_code: int
+    has_infinity: bool = True
+
+    @property
+    def fraction_bits(self) -> int:
+        return self.tiers[0][1]
+
+    @cached_property
+    def _spacings(self) -> Values:
+        def spacing(exponent: int) -> float:
+            bits = next((bits for bound, bits in self.tiers if abs(exponent) <= bound), 0)
+            return 2.0 ** max(exponent - bits, self.least_exponent)
+
+        # Indexed by frexp's exponent, which is one more; negative ones wrap round to the end.
+        indices = [*range(_EXPONENTS), *range(-_EXPONENTS, 0)]
+        return np.array([spacing(index - 1) for index in indices])
+
+    def spacing(self, values: Values) -> Values:
+        """The distance between the format's values around each one, with no upper limit."""
+        spacings: Values = self._spacings[np.frexp(values)[1]]
+        return spacings
+
+
+FLOATS: dict[DType, FloatFormat] = {
+    "float": FloatFormat(((_EXPONENTS, 23),), -149, (2 - 2**-23) * 2.0**127, 0x7FFFFFFF),
+    "half": FloatFormat(((_EXPONENTS, 10),), -24, 65504, 0x7FFF),
+    "bfloat16_t": FloatFormat(((_EXPONENTS, 7),), -133, (2 - 2**-7) * 2.0**127, 0x7FFF),
+    "fp8_e5m2_t": FloatFormat(((_EXPONENTS, 2),), -16, 57344, 0x7F),
+    "fp8_e4m3fn_t": FloatFormat(((_EXPONENTS, 3),), -9, 448, 0x7F, has_infinity=False),
+    "hifloat8_t": FloatFormat(((3, 3), (7, 2), (15, 1)), -22, 32768, 0x80),
+}
+
+
+def as_bits(data: bytes, dtype: DType) -> Bits:
+    return np.frombuffer(data, BITS_DTYPE[dtype])
+
+
+@np.errstate(invalid="ignore")
+def decode(bits: Bits, dtype: DType) -> Values:
+    """Exact, but for 64-bit integers past 2^53: those round to odd, so later rounding is right."""
+    if dtype == "hifloat8_t":
+        return _hifloat8_values()[bits]
+    typed = bits.view(ARRAY_DTYPE[dtype])
+    if dtype == "int64_t":
+        sticky = (typed & ~0x7FF) | ((typed & 0x7FF) != 0) * 0x800
+        typed = np.where((typed >= 1 << 53) | (typed <= -(1 << 53)), sticky, typed)
+    return typed.astype(np.float64)
+
+
+@np.errstate(invalid="ignore")
+def encode(values: Values, dtype: DType) -> Bits:
+    """The codes of values that the float format holds exactly. NaN gets the vendor's constant."""
+    bits: Bits
+    if dtype == "hifloat8_t":
+        ordered, codes = _hifloat8_order()
+        bits = codes[np.searchsorted(ordered, values)]
+    else:
+        bits = values.astype(ARRAY_DTYPE[dtype]).view(BITS_DTYPE[dtype])
+    bits[np.isnan(values)] = FLOATS[dtype].nan_code
+    return bits
+
+
+def show_number(bits: Bits, dtype: DType) -> str:
+    """One element as its bits and its value."""
+    code = int(bits[0])
+    if is_integer(dtype):
+        value = str(bits.view(ARRAY_DTYPE[dtype])[0])
+    else:
+        value = f"{decode(bits, dtype)[0]:.9g}".replace("nan", "NaN").replace("inf", "Inf")
+    return f"0x{code:0{2 * bits.itemsize}X} ({value})"
+
+
+@cache
+def _hifloat8_values() -> Values:
+    magnitudes = [0.0] + [2.0 ** (code - 23) for code in range(1, 8)]
+    for exponent_bits, fraction_bits in ((0, 3), (1, 3), (2, 3), (3, 2), (4, 1)):
+        half = 1 << exponent_bits >> 1  # the field's top bit is the exponent's sign
+        sizes = range(half, 2 * half)
+        for exponent in [*sizes, *(-size for size in sizes)] or [0]:
+            steps = 1 << fraction_bits
+            magnitudes += [2.0**exponent * (1 + step / steps) for step in range(steps)]
+    positive = np.where(np.array(magnitudes) > FLOATS["hifloat8_t"].max, np.inf, magnitudes)
+    return np.concatenate([positive, [np.nan], -positive[1:]])
+
+
+@cache
+def _hifloat8_order() -> tuple[Values, Bits]:
+    codes = np.argsort(_hifloat8_values()).astype(np.uint8)
+    return _hifloat8_values()[codes], codes

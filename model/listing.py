@@ -1,0 +1,63 @@
+"""A run of the model as text: each call with its result, broken rules and warnings."""
+
+from collections.abc import Iterator
+
+from ascert.model.device import Execution, violation_note
+from ascert.model.expected import Elements, MemoryImage, RegisterBits
+from ascert.model.formats import show_number
+from ascert.model.memory import UNKNOWN
+from ascert.model.outcome import Outcome
+from ascert.spec import steps as st
+from ascert.spec.language import Language, say
+from ascert.spec.program import describe
+from ascert.spec.rulebook import Spec
+
+_ROW_BYTES = 32
+_SHOWN_ROWS = 64
+
+
+def listing(program: st.Program, execution: Execution, spec: Spec, lang: Language) -> str:
+    lines = []
+    for index, (step, outcome) in enumerate(zip(program, execution.outcomes, strict=True)):
+        lines.append(f"{index:>3}  {describe(step)}")
+        lines += [f"       {line}" for line in _remarks(step, outcome, spec, lang)]
+    lines += [say("model.warning", lang, text=item.in_(lang)) for item in execution.left_on]
+    lines.append(
+        say(
+            "model.totals", lang, broken=len(execution.violations), warnings=len(execution.warnings)
+        )
+    )
+    return "\n".join(lines)
+
+
+def _remarks(step: st.Step, outcome: Outcome, spec: Spec, lang: Language) -> Iterator[str]:
+    for violation in outcome.violations:
+        yield say(
+            "model.broken", lang, kind=violation.kind, text=violation_note(violation).in_(lang)
+        )
+        yield "  " + spec.rules[violation.rule].statement(lang)
+    for item in (*outcome.warnings, *filter(None, [outcome.outside])):
+        yield say("model.warning", lang, text=item.in_(lang))
+    expected, rows = outcome.expected, 0
+    if isinstance(expected, RegisterBits):
+        yield f"= {expected.value} ({expected.value:#x})"
+    elif isinstance(expected, Elements):
+        rows, dtype = expected.bits.size, expected.operation.result_type
+        yield from (
+            f"= {show_number(expected.bits[at : at + 1], dtype)}"
+            for at in range(min(rows, _SHOWN_ROWS))
+        )
+    elif isinstance(expected, MemoryImage) and isinstance(step, st.Read):
+        starts = range(0, len(expected.data), _ROW_BYTES)
+        rows = len(starts)
+        for at in starts[:_SHOWN_ROWS]:
+            cells = zip(
+                expected.data[at : at + _ROW_BYTES],
+                expected.flags[at : at + _ROW_BYTES],
+                strict=True,
+            )
+            yield f"{step.addr + at:#08x}  " + "".join(
+                "??" if flag == UNKNOWN else f"{byte:02x}" for byte, flag in cells
+            )
+    if rows > _SHOWN_ROWS:
+        yield say("model.more-rows", lang, count=rows - _SHOWN_ROWS)

@@ -1,0 +1,79 @@
+"""The loop registers of the two paths."""
+
+from ascert.model.constraints import check_parameters, constraints
+from ascert.model.outcome import Violation
+from ascert.model.trace import Trace
+from ascert.spec import steps as st
+from ascert.spec.schema import EnumRule
+
+SECOND_SET = "open.second-set"
+_OFF = st.SetLoopModePara(st.INBOUND, 1, 1)
+
+
+class LoopPath:
+    """`armed` is true from a Set to its Reset; loop mode is *on* if the sizes are not (1, 1)."""
+
+    __slots__ = ("armed", "copies", "on", "origin", "setting")
+
+    def __init__(self, origin: str, setting: st.SetLoopModePara = _OFF) -> None:
+        self.setting, self.origin = setting, origin
+        self.armed = setting is not _OFF
+        self.on = (setting.loop1Size, setting.loop2Size) != (1, 1)
+        self.copies = 0
+
+
+class Loops:
+    def __init__(self, trace: Trace) -> None:
+        self._trace = trace
+        self.paths = {path: LoopPath("loop.power-on") for path in st.DIRECTIONS}
+
+    def set(self, step: st.SetLoopModePara) -> None:
+        trace = self._trace
+        # With a bad enumerator, a complaint about either path's limits is right too.
+        for direction in self._directions(step):
+            limits = constraints(trace.spec, "SetLoopModePara", direction)
+            check_parameters(trace, step, limits)
+            trace.now.rules += [limit.rule.id for limit in limits]
+        if isinstance(step.type, int):
+            return
+        was_on = self.paths[step.type].on
+        if was_on:
+            trace.contest(SECOND_SET, Violation(SECOND_SET, "state"))
+        if not trace.now.violations:
+            self.paths[step.type] = LoopPath(SECOND_SET if was_on else "loop.addressing", step)
+
+    def reset(self, step: st.ResetLoopModePara) -> None:
+        self._trace.now.rules.append("loop.reset")
+        self._directions(step)
+        if not isinstance(step.type, int):
+            self.paths[step.type] = LoopPath("loop.reset")
+
+    def init(self) -> None:
+        self.paths = {path: LoopPath("loop.init") for path in st.DIRECTIONS}
+
+    def rules_for_copy(self, direction: st.Direction) -> tuple[str, ...]:
+        """Why this copy runs as often as it does, most specific first."""
+        path = self.paths[direction]
+        other = self.paths[st.OUTBOUND if direction == st.INBOUND else st.INBOUND]
+        rules: tuple[str, ...] = (path.origin,)
+        if path.origin == SECOND_SET:
+            rules += ("loop.addressing",)
+        if not path.setting.loop1Size or not path.setting.loop2Size:
+            rules = ("loop.zero-size", *rules)
+        if other.origin not in ("loop.power-on", "loop.init"):
+            rules = (
+                (*rules, "loop.paths") if path.origin == "loop.reset" else ("loop.paths", *rules)
+            )
+        if path.armed and path.copies:
+            rules = ("loop.persists", *rules)
+        return rules
+
+    def _directions(
+        self, step: st.SetLoopModePara | st.ResetLoopModePara
+    ) -> tuple[st.Direction, ...]:
+        self._trace.now.rules.append("loop.type")
+        if not isinstance(step.type, int):
+            return (step.type,)
+        allowed = ", ".join(self._trace.spec.rule("loop.type", EnumRule).members)
+        self._trace.refuse(Violation("loop.type", "enum", ("type",), str(step.type), allowed))
+        return st.DIRECTIONS

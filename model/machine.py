@@ -1,0 +1,113 @@
+"""The reference model: one program, one step at a time, under one choice of readings."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from ascert.model.atomics import Atomics
+from ascert.model.compute import Compute
+from ascert.model.ctrl import ATOMIC_TYPE, FLOAT_SATURATION, Ctrl
+from ascert.model.dma import Dma
+from ascert.model.loops import Loops
+from ascert.model.outcome import Outcome, Violation
+from ascert.model.padding import Padding
+from ascert.model.switches import Switches
+from ascert.model.trace import Trace
+from ascert.spec import steps as st
+from ascert.spec.language import Note, note
+from ascert.spec.protocol import MAIN_PRODUCT
+from ascert.spec.rulebook import Spec
+from ascert.spec.schema import SupportRule
+
+
+class Machine:
+    """Starts from power-on. A refused step changes nothing, and the program may go on."""
+
+    def __init__(
+        self,
+        spec: Spec,
+        readings: Mapping[str, str] | None = None,
+        product: str = MAIN_PRODUCT,
+        dry: bool = False,
+    ) -> None:
+        self.trace = trace = Trace(spec, readings or {}, dry)
+        self.ctrl = Ctrl(trace)
+        self.loops = Loops(trace)
+        self.padding = Padding(trace)
+        switches = Switches(trace, self.ctrl)
+        self.atomics = Atomics(trace, self.ctrl, switches)
+        self.dma = Dma(trace, self.loops, self.padding, self.atomics)
+        self.compute = Compute(trace, self.ctrl, switches)
+        self._product = product
+        self._lacking = spec.lacking(product)
+
+    def step(self, step: st.Step) -> Outcome:
+        """Raises `WorkLimitError` before doing any work that is past a limit."""
+        outcome = self.trace.now = Outcome()
+        if self._lacking and not self._has_call(step):
+            return outcome
+        watching = self.atomics.unflushed
+        mode = watching and self.ctrl.peek(FLOAT_SATURATION)
+        _HANDLERS[type(step)](self, step)
+        if watching and self.atomics.unflushed and mode != self.ctrl.peek(FLOAT_SATURATION):
+            self.atomics.mode_changed(self.dma.memories["GM"])
+        return outcome
+
+    def state_left_on(self) -> list[Note]:
+        """Warnings for what the next kernel would inherit."""
+        paths, field = self.loops.paths, self.trace.spec.fields[ATOMIC_TYPE]
+        left = [note("model.loop-left-on", path=name) for name in paths if paths[name].on]
+        if self.ctrl.peek(ATOMIC_TYPE) != field.code_of("disabled"):
+            left.append(note("model.atomics-left-on"))
+        return left
+
+    def init_soc_state(self, step: st.InitSocState) -> None:
+        self.ctrl.init()
+        self.loops.init()
+        self.padding.lapse()
+
+    def _has_call(self, step: st.Step) -> bool:
+        """On a product that lacks a call, only the refusal of that call is judged."""
+        trace, op = self.trace, st.op_name(step)
+        rule = self._lacking.get(op)
+        if rule is None:
+            if "SetCtrlSpr" in self._lacking and "SetLoopModePara" in self._lacking:
+                trace.leave_unjudged("model.other-product", op=op, product=self._product)
+            return True
+        having = [name for name, has in trace.spec.rule(rule, SupportRule).products.items() if has]
+        violation = Violation(rule, "unsupported", (), self._product, ", ".join(having))
+        trace.now.rules.append(rule)
+        point = trace.spec.points["open.a2-a3"]
+        if isinstance(step, st.SetCtrlSpr) and self._product in point.products:
+            if (step.startBit, step.endBit) == trace.spec.fields[FLOAT_SATURATION].bits:
+                trace.contest(point.id, violation)
+                return not trace.now.violations
+            trace.refuse(violation)
+            if not point.readings[trace.reading(point.id)].refuses:
+                trace.refuse(Violation(rule, "bits", ("startBit", "endBit")))
+            return False
+        trace.refuse(violation)
+        return False
+
+
+_HANDLERS: dict[type, Callable[[Machine, Any], None]] = {
+    st.Write: lambda m, step: m.dma.write(step),
+    st.Fill: lambda m, step: m.dma.fill(step),
+    st.Read: lambda m, step: m.dma.read(step),
+    st.SetCtrlSpr: lambda m, step: m.ctrl.set(step),
+    st.GetCtrlSpr: lambda m, step: m.ctrl.get(step),
+    st.ResetCtrlSpr: lambda m, step: m.ctrl.reset(step),
+    st.InitSocState: Machine.init_soc_state,
+    st.SetLoopModePara: lambda m, step: m.loops.set(step),
+    st.ResetLoopModePara: lambda m, step: m.loops.reset(step),
+    st.SetPadValue: lambda m, step: m.padding.set_value(step),
+    st.DisableDmaAtomic: lambda m, step: m.ctrl.disable_atomic(step),
+    st.DataCacheCleanAndInvalid: lambda m, step: m.atomics.flush(),
+    st.CopyOut: lambda m, step: m.dma.copy_out(step),
+    st.Mmad: lambda m, step: m.compute.mmad(step),
+    **dict.fromkeys((st.DataCopyPad, st.DataCopy), lambda m, step: m.dma.copy(step)),
+    **dict.fromkeys((st.Cast, st.Add, st.Sub, st.Mul), lambda m, step: m.compute.elementwise(step)),
+    **dict.fromkeys(
+        (st.SetAtomicAdd, st.SetAtomicMax, st.SetAtomicMin, st.SetAtomicType),
+        lambda m, step: m.ctrl.set_atomic(step),
+    ),
+}

@@ -1,0 +1,57 @@
+"""What the model says about one step."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ascert.model.expected import Expected
+from ascert.model.region import Region
+from ascert.spec.language import Note
+from ascert.spec.protocol import ErrorKind
+from ascert.spec.steps import Mem
+
+
+class Violation(NamedTuple):
+    """A broken rule. `params` are the names a device may blame; none means that any will do."""
+
+    rule: str
+    kind: ErrorKind
+    params: tuple[str, ...] = ()
+    value: str = ""
+    allowed: str = ""
+
+
+@dataclass(slots=True)
+class Transfer:
+    """Where a copy reads and writes. Each destination block holds data at `left`, then fill."""
+
+    memory: Mem
+    source: Region | None
+    destination: Region
+    left: int
+    data_length: int
+    loop_rules: tuple[str, ...] = ()
+    value_rules: tuple[str, ...] = ()
+    fill_rules: tuple[str, ...] = ()
+    block_rules: tuple[str, ...] = ()
+
+
+class Outcome:
+    """`rules` decided the result, most specific first.
+
+    The step is *invalid* if it has `violations`, and *outside the suite* if `outside` says why.
+    `contested` names an open point under which some reading refuses it.
+    """
+
+    __slots__ = (
+        "contested", "ctrl", "expected", "outside", "rules", "transfer", "violations", "warnings",
+    )  # fmt: skip
+
+    def __init__(self) -> None:
+        self.rules: list[str] = []
+        self.violations: tuple[Violation, ...] = ()
+        self.outside: Note | None = None
+        self.contested: str | None = None
+        self.warnings: tuple[Note, ...] = ()
+        self.expected: Expected | None = None
+        self.transfer: Transfer | None = None
+        self.ctrl: tuple[tuple[str, int], ...] = ()  # the CTRL fields that it read

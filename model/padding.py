@@ -1,0 +1,81 @@
+"""The fill around inbound blocks, and the SetPadValue state that it can come from."""
+
+from typing import Literal
+
+import numpy as np
+
+from ascert.model.constraints import check_type
+from ascert.model.memory import known_cells
+from ascert.model.outcome import Transfer, Violation
+from ascert.model.trace import Trace
+from ascert.spec import steps as st
+from ascert.spec.dtypes import SIZE
+from ascert.spec.schema import RangeRule
+
+FillSource = int | Literal["first-element", "undefined"]
+
+
+class Padding:
+    def __init__(self, trace: Trace) -> None:
+        self._trace = trace
+        self._in_force: st.SetPadValue | None = None
+        self._ever_set = False
+
+    def set_value(self, step: st.SetPadValue) -> None:
+        trace = self._trace
+        trace.now.rules.append("pad.set-value")
+        wide = trace.spec.rule("pad.wide-value.range", RangeRule)
+        if step.dtype in wide.dtypes and step.paddingValue > wide.interval.high:
+            shown = str(step.paddingValue)
+            trace.refuse(Violation(wide.id, "range", ("paddingValue",), shown, wide.range))
+        if check_type(trace, "pad.types", step.dtype) and not trace.now.violations:
+            self._in_force, self._ever_set = step, True
+        else:
+            trace.leave_unjudged("model.only-sent-valid", op="SetPadValue")
+
+    def lapse(self) -> None:
+        self._in_force = None
+
+    def choose(self, step: st.DataCopyPad, transfer: Transfer) -> FillSource:
+        """Where the fill of this copy comes from; the rules behind it go on the transfer."""
+        in_force = self._in_force if self._in_force and self._in_force.dtype == step.dtype else None
+        if step.isPad:
+            transfer.fill_rules = ("pad.value",)
+            return step.paddingValue or 0
+        if step.mode == "Compact":
+            return "undefined"
+        if step.leftPadding or step.rightPadding:
+            transfer.fill_rules = ("pad.set-value",) if in_force else ()
+            return in_force.paddingValue if in_force else "undefined"
+        if step.dtype in self._trace.spec.rule("pad.wide-value.range", RangeRule).dtypes:
+            return "undefined"
+        if in_force:
+            transfer.fill_rules = ("open.pad-value-or-first",)
+            reading = self._trace.reading("open.pad-value-or-first")
+            return in_force.paddingValue if reading == "pad-value" else "first-element"
+        if self._ever_set:
+            return "undefined"
+        transfer.fill_rules = ("pad.first-element",)
+        self._trace.needs_power_on = True
+        return "first-element"
+
+
+def pad_blocks(cells: bytearray, transfer: Transfer, fill: FillSource, size: int) -> bytearray:
+    """Widen each block of data to the block that is written. `size` is the element's."""
+    region, element = transfer.destination, f"V{2 * size}"
+    data = np.frombuffer(cells, element).reshape(region.blocks, -1)
+    padded = bytearray(2 * region.blocks * region.length)
+    rows = np.frombuffer(padded, element).reshape(region.blocks, -1)
+    first, past = transfer.left // size, transfer.left // size + data.shape[1]
+    rows[:, first:past] = data
+    if fill != "undefined":
+        pattern = data[:, :1]
+        if isinstance(fill, int):
+            pattern = np.frombuffer(known_cells(fill.to_bytes(size, "little")), element)
+        rows[:, :first] = rows[:, past:] = pattern
+    return padded
+
+
+def is_whole_elements(step: st.DataCopyPad, transfer: Transfer) -> bool:
+    """False only under an amended spec that no longer keeps blocks to whole elements."""
+    return not (transfer.data_length | transfer.destination.length) % SIZE[step.dtype]

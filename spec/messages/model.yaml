@@ -1,0 +1,52 @@
+violation: {en: "{rule}: {value}; allowed: {allowed}", zh: "{rule}：{value}；允许：{allowed}"}
+violation-value: {en: "{rule}: {value}", zh: "{rule}：{value}"}
+violation-bare: {en: "{rule}", zh: "{rule}"}
+work-limit:
+  en: "The program is past the work limit {rule}: it needs {total}, and the limit is {limit}."
+  zh: "程序超出工作量上限 {rule}：需要 {total}，上限为 {limit}。"
+overlap:
+  en: "Destinations overlap: {size} bytes of {memory}, the first at {addr}, are written twice and are undefined."
+  zh: "目的数据重叠：{memory} 中有 {size} 字节被重复写入（首个位于 {addr}），其内容不确定。"
+flush-hazard:
+  en: "{field} changes while half atomics are unflushed, so either mode may apply to them. Call DataCacheCleanAndInvalid first."
+  zh: "half 原子操作尚未刷新就修改了 {field}，这些操作可能采用任一模式。请先调用 DataCacheCleanAndInvalid。"
+loop-left-on:
+  en: "The program ends with loop mode on for {path}. Call ResetLoopModePara."
+  zh: "程序结束时 {path} 通路的循环模式仍处于开启状态。请调用 ResetLoopModePara。"
+atomics-left-on:
+  en: The program ends with atomics on. Call DisableDmaAtomic.
+  zh: 程序结束时原子操作仍处于开启状态。请调用 DisableDmaAtomic。
+only-sent-valid: {en: "An invalid {op} is outside the suite.", zh: "不合法的 {op} 不在测试套件的判定范围内。"}
+past-usable-ub:
+  en: "The step ends at UB byte {end}, past the part that a kernel may use, and is not judged."
+  zh: "该步骤结束于 UB 第 {end} 字节，超出核函数可用的范围，不作判定。"
+compact-ignores:
+  en: No source says whether Compact mode checks the arguments that it ignores.
+  zh: 资料未说明 Compact 模式是否检查被它忽略的参数。
+invalid-no-op:
+  en: No source says whether a copy that moves nothing has its arguments checked.
+  zh: 资料未说明不搬运数据的调用是否检查参数。
+unaligned-start:
+  en: An unaligned start is not judged after a Set with sizes (1, 1), or on a copy that moves nothing.
+  zh: 循环次数设为 (1, 1) 或搬运不传输数据时，起始地址未对齐的情况不作判定。
+l1-without-atomics: {en: A copy from L1 with atomics off is not judged., zh: 未开启原子操作时从 L1 搬出，不作判定。}
+reserved-atomic: {en: A copy under a reserved atomic code is not judged., zh: 原子操作编码为保留值时，搬运不作判定。}
+atomic-type-mismatch:
+  en: "The copy's type is {dtype} but CTRL names {atomic} for atomics; the result is undefined."
+  zh: "搬运的数据类型为 {dtype}，而 CTRL 设置的原子操作类型为 {atomic}，结果不确定。"
+atomic-unaligned:
+  en: An atomic copy whose addresses are not multiples of the element size is not judged.
+  zh: 地址不是元素大小整数倍的原子搬运不作判定。
+indirect-reserved-code:
+  en: The call leaves a reserved code in a field that it does not name, which is not judged.
+  zh: 该调用间接使某个位段变为保留编码，不作判定。
+no-code: {en: "{field} has no code for {name}.", zh: "{field} 没有对应 {name} 的编码。"}
+no-saturation-row: {en: No row of the saturation table fits this Cast., zh: 饱和模式表中没有与该 Cast 对应的行。}
+inexact-mmad:
+  en: This Mmad has Inf or NaN operands, or sums that depend on their order, and is not judged.
+  zh: 该 Mmad 的操作数含 Inf 或 NaN，或其结果依赖累加顺序，不作判定。
+other-product: {en: "{op} is not judged on {product}.", zh: "在 {product} 上不判定 {op}。"}
+warning: {en: "warning: {text}", zh: "警告：{text}"}
+broken: {en: "refused ({kind}) by {text}", zh: "被拒绝（{kind}），违反 {text}"}
+more-rows: {en: "... and {count} more rows; --json gives them all.", zh: "……另有 {count} 行，可用 --json 输出全部内容。"}
+totals: {en: "Broken rules: {broken}. Warnings: {warnings}.", zh: "违反规则 {broken} 处，警告 {warnings} 条。"}

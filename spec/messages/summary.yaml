@@ -1,0 +1,61 @@
+separator: {en: "; ", zh: "；"}
+device: {en: Device, zh: 设备}
+scope: {en: Scope, zh: 范围}
+verdict: {en: Verdict, zh: 结论}
+area: {en: Area, zh: 类别}
+total: {en: Total, zh: 合计}
+reason: {en: Reason, zh: 原因}
+state: {en: State, zh: 状态}
+waiver: {en: Waiver, zh: 豁免}
+verdict-conformant: {en: conformant, zh: 符合}
+verdict-nonconformant: {en: nonconformant, zh: 不符合}
+verdict-incomplete: {en: incomplete, zh: 不完整}
+level-functional: {en: Functional, zh: 功能级}
+level-diagnostic: {en: Diagnostic, zh: 诊断级}
+status-pass: {en: Pass, zh: 通过}
+status-fail: {en: Fail, zh: 失败}
+status-crash: {en: Crash, zh: 崩溃}
+status-timeout: {en: Timeout, zh: 超时}
+status-not-run: {en: Not run, zh: 未运行}
+status-waived: {en: Waived, zh: 已豁免}
+waiver-used: {en: in use, zh: 已生效}
+waiver-out-of-scope: {en: excuses nothing in this run, zh: 本次运行未用到}
+waiver-expired: {en: expired, zh: 已过期}
+waiver-matches-nothing: {en: matches nothing, zh: 没有匹配任何用例}
+waiver-now-passes: {en: its cases now pass, zh: 其用例现已通过}
+kind-certify: {en: The fixed suite, zh: 固定用例集}
+kind-fuzz: {en: Fuzzing, zh: 模糊测试}
+kind-sweep: {en: Exhaustive sweep, zh: 穷举扫描}
+kind-replay: {en: One replayed program, zh: 重放单个程序}
+scope-suite: {en: "{level} level, tier {tier}, profile {profile}", zh: "{level}，档位 {tier}，配置集 {profile}"}
+scope-only: {en: "only {patterns}", zh: "仅限 {patterns}"}
+scope-shard: {en: "shard {index} of {count}", zh: "第 {index} 个分片（共 {count} 个）"}
+effort-fuzz:
+  en: "seed {seed}, {programs} programs, {steps} steps judged, {bins_hit} of {bins} coverage bins"
+  zh: "种子 {seed}，{programs} 个程序，已判定 {steps} 个步骤，覆盖点 {bins_hit}/{bins}"
+effort-sweep: {en: "{inputs} inputs", zh: "{inputs} 个输入"}
+narrowed: {en: The scope is narrowed; this is not a full certificate., zh: 测试范围已缩小，本结论不是完整认证。}
+waived-count: {en: "Failing cases waived: {count}. This is not a full certificate.", zh: "有 {count} 个失败用例被豁免，本结论不是完整认证。"}
+stale-count: {en: "Stale waivers, which fail the run: {count}.", zh: "有 {count} 条豁免已失效，本次运行因此不通过。"}
+amended: {en: "Judged under a changed spec: {rules}.", zh: "本次依据修订后的规则判定：{rules}。"}
+pinned: {en: "Readings required by the certifier: {readings}.", zh: "认证方指定的解读：{readings}。"}
+unobserved:
+  en: "The device stops at a refusal. Cases in which what follows was not observed: {count}."
+  zh: "设备在拒绝调用后即停止，有 {count} 个用例的后续状态未能观察。"
+emulated: {en: "Emulated by the adapter: {text}", zh: "由适配器代为实现：{text}"}
+build: {en: "Build: {text}", zh: "构建版本：{text}"}
+row-rule: {en: rule, zh: 规则}
+row-problem: {en: problem, zh: 问题}
+row-call: {en: call, zh: 调用}
+row-at: {en: at, zh: 位置}
+row-input: {en: input, zh: 输入}
+row-expected: {en: expected, zh: 期望}
+row-actual: {en: actual, zh: 实际}
+row-ctrl: {en: CTRL, zh: CTRL}
+row-log: {en: log, zh: 日志}
+row-also: {en: also, zh: 同因}
+row-note: {en: Note, zh: 说明}
+row-replay: {en: replay, zh: 重放}
+also: {en: "more cases with this cause: {count}", zh: "另有 {count} 个用例出于同一原因"}
+unstable: {en: "Unstable: it did not fail again on a fresh device.", zh: "不稳定：在重新启动的设备上未能复现。"}
+more-causes: {en: "The report has {count} more causes: {rules}", zh: "报告中另有 {count} 个原因：{rules}"}
