@@ -1,0 +1,112 @@
+"""Serves a Python device on stdio: `python -m ascert.devices.host MODULE_OR_FILE NAME [ARG...]`."""
+
+import faulthandler
+import importlib
+import importlib.util
+import os
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import msgspec
+
+from ascert.devices.inprocess import answer_message, hello_message, plain_scalar
+from ascert.devices.link import Device
+from ascert.spec.language import UserError
+
+_ENCODER = msgspec.json.Encoder(enc_hook=plain_scalar)
+
+
+def take_stdio() -> tuple[BinaryIO, BinaryIO]:
+    """Move the protocol to private descriptors, so that whatever the device prints is log text."""
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    sys.stdout = sys.stderr
+    return requests, replies
+
+
+def serve(device: Device, requests: Iterable[bytes], replies: BinaryIO) -> None:
+    """Answer until the input ends. An exception from the device is its crash, and ends this too."""
+    for number, line in enumerate(requests, 1):
+        if not line.strip():
+            continue
+        request, payload = _parse(line, number), b""
+        if request["msg"] == "hello":
+            answer = hello_message(device)
+            if isinstance(answer, dict):
+                answer["sweep"] = hasattr(device, "run_arrays")
+        elif request["msg"] == "sweep":
+            answer, payload = _sweep(device, request)
+        else:
+            answer = answer_message(request.get("id", ""), device.run(request["steps"]))
+        replies.write(_ENCODER.encode(answer) + b"\n")
+        replies.write(payload)
+        replies.flush()
+
+
+def _parse(line: bytes, number: int) -> dict[str, Any]:
+    try:
+        request = {"msg": "run"} | msgspec.json.decode(
+            line.removeprefix(b"\xef\xbb\xbf"), type=dict
+        )
+    except (msgspec.DecodeError, UnicodeError, RecursionError):
+        request = {}
+    if request.get("msg") != "hello" and "steps" not in request:
+        raise UserError("device.bad-request", line=number)
+    return request
+
+
+def _sweep(device: Any, request: dict[str, Any]) -> tuple[dict[str, Any], Any]:
+    import numpy as np  # only sweeps need it, and a restart should be quick
+
+    from ascert.devices.sweep_inputs import with_arrays
+
+    *setup, last = request["steps"]
+    result = device.run_arrays([*setup, with_arrays(last, request["first"], request["count"])])
+    if isinstance(result, dict):
+        return answer_message(request["id"], result), b""
+    payload = np.ascontiguousarray(result).view(np.uint8).ravel()
+    return {"msg": "swept", "id": request["id"], "size": payload.size}, payload.data
+
+
+def load(source: str, name: str, arguments: list[str]) -> Device:
+    if source.endswith(".py"):
+        path = Path(source).resolve()
+        sys.path.insert(0, str(path.parent))
+        found = importlib.util.spec_from_file_location(path.stem, path)
+        assert found and found.loader
+        module = importlib.util.module_from_spec(found)
+        sys.modules.setdefault(path.stem, module)
+        found.loader.exec_module(module)
+    else:
+        sys.path.append(str(Path.cwd()))
+        try:
+            module = importlib.import_module(source)
+        except ModuleNotFoundError as error:
+            raise UserError("device.no-module", name=error.name) from None
+    if not hasattr(module, name):
+        raise UserError("device.no-class", name=name, source=source)
+    device: Device = getattr(module, name)(*arguments)
+    for method in ("hello", "run"):
+        if not hasattr(device, method):
+            raise UserError("device.no-class", name=f"{method}()", source=name)
+    return device
+
+
+def main() -> None:
+    requests, replies = take_stdio()
+    faulthandler.enable()
+    try:
+        device = load(sys.argv[1], sys.argv[2], sys.argv[3:])
+    except UserError as error:
+        # The supervisor shows this in the user's language.
+        replies.write(_ENCODER.encode({"msg": "failed", "problem": error.note}) + b"\n")
+        replies.flush()
+        sys.exit(2)
+    serve(device, requests, replies)
+
+
+if __name__ == "__main__":
+    main()

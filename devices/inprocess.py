@@ -1,0 +1,62 @@
+"""A Python device object, called directly. Nothing here can interrupt one that hangs."""
+
+import traceback
+from typing import Any
+
+import msgspec
+
+from ascert.devices.link import Answer, Death, Device, Link, checked, garbage, parse_hello
+from ascert.spec import steps as st
+from ascert.spec.language import note
+from ascert.spec.protocol import PROTOCOL_VERSION, Result, Skip
+
+
+def hello_message(device: Device) -> Any:
+    hello = device.hello()
+    if isinstance(hello, dict):
+        return {"msg": "hello", "protocol": PROTOCOL_VERSION} | plain(hello)
+    return hello
+
+
+def answer_message(run_id: str, returned: Any) -> dict[str, Any]:
+    """`run` returns the list of replies, or a whole message such as a skip."""
+    if isinstance(returned, dict):
+        return {"msg": "result", "id": run_id} | returned
+    if isinstance(returned, list):
+        for index, reply in enumerate(returned):
+            if (
+                reply
+                and isinstance(reply, dict)
+                and isinstance(reply.get("data"), bytes | bytearray)
+            ):
+                returned[index] = reply | {"data": reply["data"].hex()}
+    return {"msg": "result", "id": run_id, "steps": returned}
+
+
+def plain(value: Any) -> Any:
+    return msgspec.to_builtins(value, enc_hook=plain_scalar)
+
+
+def plain_scalar(value: Any) -> Any:
+    """NumPy scalars become Python's; anything else becomes text, for the reader to refuse."""
+    return value.tolist() if hasattr(value, "tolist") else repr(value)
+
+
+class InProcessLink(Link):
+    def __init__(self, device: Device) -> None:
+        self._device = device
+        message = hello_message(device)
+        self.hello = parse_hello(message)
+        self.hello_line = msgspec.json.encode(message)
+
+    def exchange(self, run_id: str, steps: st.Program) -> Answer:
+        try:
+            returned = self._device.run(msgspec.to_builtins(list(steps)))
+        except (Exception, SystemExit) as error:
+            problem = note("device.raised", error=repr(error)[:200])
+            return self._record(Death(run_id, "exit", problem, traceback.format_exc(limit=-5)))
+        try:
+            answer = msgspec.convert(plain(answer_message(run_id, returned)), Result | Skip)
+        except msgspec.ValidationError:
+            return self._record(garbage(run_id, repr(returned)))
+        return self._record(checked(answer, run_id, len(steps)))

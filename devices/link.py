@@ -1,0 +1,100 @@
+"""What the runner needs of a device, however it is reached."""
+
+from typing import Any, Literal, Protocol, TypeVar
+
+import msgspec
+
+from ascert.spec import steps as st
+from ascert.spec.convert import convert
+from ascert.spec.language import Note, UserError, note
+from ascert.spec.protocol import PROTOCOL_VERSION, Hello, Result, Skip
+
+T = TypeVar("T")
+
+
+class Device(Protocol):
+    """A simulator in Python. Steps and replies are the protocol's objects, as dicts."""
+
+    def hello(self) -> dict[str, Any]: ...
+
+    def run(self, steps: list[dict[str, Any]]) -> Any: ...
+
+
+class Death(msgspec.Struct, frozen=True, tag_field="msg", tag="died", omit_defaults=True):
+    """No usable answer. In a results file it stands where the reply would."""
+
+    id: str
+    how: Literal["exit", "timeout", "garbage", "startup"] = "exit"
+    problem: Note = note("device.died")
+    log: str = ""
+
+
+Answer = Result | Skip | Death
+
+
+class StartupFailed(UserError):
+    """The device did not complete the handshake."""
+
+
+class Link:
+    """While `transcript` is a list, every answer is appended to it as the line that was received."""
+
+    hello: Hello
+    hello_line: bytes
+    transcript: list[bytes] | None = None
+
+    def exchange(self, run_id: str, steps: st.Program) -> Answer:
+        raise NotImplementedError
+
+    def log(self) -> str:
+        """The end of what the device printed during the last exchange."""
+        return ""
+
+    def close(self) -> None:
+        """End the device. A later exchange starts a new one."""
+
+    def _record(self, answer: Answer, line: bytes | None = None) -> Answer:
+        if self.transcript is not None:
+            self.transcript.append(line or msgspec.json.encode(answer))
+        return answer
+
+
+def parse_hello(message: Any, where: str = "hello") -> Hello:
+    try:
+        if isinstance(message, dict) and message.get("msg") == "failed":  # from the bundled host
+            raise UserError(convert(message.get("problem"), Note, where))
+        if not isinstance(message, dict) or message.get("msg") != "hello":
+            raise UserError("device.not-hello", line=str(message)[:200])
+        if message.get("protocol") != PROTOCOL_VERSION:
+            raise UserError(
+                "device.protocol", found=message.get("protocol"), known=PROTOCOL_VERSION
+            )
+        given = {key: value for key, value in message.items() if value is not None}
+        hello: Hello = convert(given, Hello, where)
+    except UserError as error:
+        raise StartupFailed(error.note) from None
+    return hello
+
+
+_ANSWER = msgspec.json.Decoder(Result | Skip)
+
+
+def parse_answer(line: bytes, run_id: str, sent: int) -> Answer:
+    try:
+        return checked(_ANSWER.decode(line.decode(errors="replace")), run_id, sent)
+    except (msgspec.DecodeError, RecursionError):
+        return garbage(run_id, line[:200].decode(errors="replace"))
+
+
+def garbage(run_id: str, text: str) -> Death:
+    return Death(run_id, "garbage", note("device.garbage", line=text[:200].rstrip()))
+
+
+def checked(answer: Result | Skip, run_id: str, sent: int) -> Answer:
+    """A result has one reply for each step, unless it ends early with an error."""
+    if answer.id != run_id:
+        return Death(run_id, "garbage", note("device.wrong-id", found=answer.id[:100], id=run_id))
+    if isinstance(answer, Result) and (count := len(answer.steps)) != sent:
+        if not 0 < count < sent or answer.steps[-1].error is None:
+            return Death(run_id, "garbage", note("device.step-count", found=count, sent=sent))
+    return answer

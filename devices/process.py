@@ -1,0 +1,136 @@
+"""The protocol over a supervised process. A device that misbehaves is ended and started again."""
+
+import json
+from collections.abc import Callable, Sequence
+
+import msgspec
+
+from ascert.devices.link import (
+    Answer,
+    Death,
+    Link,
+    StartupFailed,
+    garbage,
+    parse_answer,
+    parse_hello,
+)
+from ascert.devices.supervisor import Child, DeviceLost
+from ascert.spec import steps as st
+from ascert.spec.files import os_error
+from ascert.spec.language import UserError, note
+from ascert.spec.protocol import GREETING, Hello, Result, Run, Skip, Sweep, Swept
+
+DEFAULT_TIMEOUT = 20.0
+LEAST_STARTUP_SECONDS = 10.0
+REPLY_SLACK_BYTES = 16 << 20  # allowed beyond the data that the program asks for
+_ENCODER = msgspec.json.Encoder()
+_SWEEP_ANSWER = msgspec.json.Decoder(Swept | Skip)
+
+
+class ProcessLink(Link):
+    def __init__(
+        self, command: Sequence[str], timeout: float = DEFAULT_TIMEOUT, folder: str | None = None
+    ) -> None:
+        self._command, self._timeout, self._folder = command, timeout, folder
+        self._child: Child | None = None
+        self._busy = False
+        self.hello, self.hello_line = self._start()
+
+    def exchange(self, run_id: str, steps: st.Program) -> Answer:
+        request = _ENCODER.encode(Run(run_id, list(steps))) + b"\n"
+        try:
+            child = self._send(request)
+            line = child.read_message(self._timeout, _reply_limit(steps, request))
+        except (DeviceLost, StartupFailed) as lost:
+            return self._record(self._bury(run_id, lost))
+        answer = parse_answer(line, run_id, len(steps))
+        if isinstance(answer, Death):
+            return self._record(self._bury(run_id, DeviceLost("garbage", answer.problem)))
+        self._busy = False
+        if self.hello.aborts and isinstance(answer, Result) and any(r.error for r in answer.steps):
+            self.close()  # it may die just after saying why, which must not cost the next case
+        return self._record(answer, line)
+
+    def sweep(
+        self, request: Sweep, size: int, meanwhile: Callable[[], object]
+    ) -> bytearray | Skip | Death:
+        """The `size` result bytes for a range of inputs. `meanwhile` runs while the device works."""
+        try:
+            child = self._send(_ENCODER.encode(request) + b"\n")
+            meanwhile()
+            line = child.read_message(self._timeout, REPLY_SLACK_BYTES)
+            try:
+                header: Swept | Skip | None = _SWEEP_ANSWER.decode(line)
+            except (msgspec.DecodeError, UnicodeError):
+                header = None
+            if header != Swept(request.id, size) and not isinstance(header, Skip):
+                raise DeviceLost("garbage", garbage("", line.decode(errors="replace")).problem)
+            answer = header if isinstance(header, Skip) else child.read_bytes(size)
+        except (DeviceLost, StartupFailed) as lost:
+            return self._bury(request.id, lost)
+        self._busy = False
+        return answer
+
+    def log(self) -> str:
+        return self._child.log() if self._child else ""
+
+    def close(self) -> None:
+        child, self._child = self._child, None
+        if child:
+            child.end(politely=not self._busy)
+
+    def _send(self, request: bytes) -> Child:
+        if self._busy:  # an exchange was interrupted, and its reply may still come
+            self.close()
+        if self._child is None and self._start()[0].product != self.hello.product:
+            raise StartupFailed("device.changed")
+        assert self._child is not None
+        self._busy = True
+        self._child.send(request)
+        return self._child
+
+    def _start(self) -> tuple[Hello, bytes]:
+        try:
+            self._child = child = Child(self._command, self._folder)
+        except OSError as error:
+            raise StartupFailed(
+                "device.cannot-start", os_error(error, self._command[0]).note
+            ) from None
+        self._busy = True
+        try:
+            child.send(_ENCODER.encode(GREETING) + b"\n")
+            line = child.read_message(max(self._timeout, LEAST_STARTUP_SECONDS), REPLY_SLACK_BYTES)
+            try:
+                hello = parse_hello(json.loads(line.decode(errors="replace")))
+            except (ValueError, RecursionError):
+                raise UserError(
+                    "device.not-hello", line=line[:200].decode(errors="replace")
+                ) from None
+        except (DeviceLost, UserError) as error:
+            problem = error.problem if isinstance(error, DeviceLost) else error.note
+            log = child.log().rstrip()
+            self.close()
+            key = "device.no-handshake-log" if log else "device.no-handshake"
+            raise StartupFailed(key, problem, log=log) from None
+        except BaseException:
+            self.close()
+            raise
+        self._busy = False
+        return hello, line
+
+    def _bury(self, run_id: str, lost: DeviceLost | StartupFailed) -> Death:
+        log = self.log()
+        self.close()
+        if isinstance(lost, StartupFailed):
+            return Death(run_id, "startup", note("device.no-restart", lost.note))
+        return Death(run_id, lost.how, lost.problem, log)
+
+
+def _reply_limit(steps: st.Program, request: bytes) -> int:
+    limit = REPLY_SLACK_BYTES + 4 * len(request)
+    for step in steps:
+        if type(step) is st.Read:
+            limit += 2 * step.size
+        elif type(step) is st.Mmad:
+            limit += 8 * step.m * step.n
+    return limit

@@ -1,0 +1,27 @@
+"""The operands that a range of sweep inputs stands for. Both ends make them, so none is sent."""
+
+from typing import Any
+
+import ml_dtypes  # noqa: F401  (registers its type names with NumPy)
+import numpy as np
+from numpy.typing import NDArray
+
+from ascert.spec.dtypes import ARRAY_TYPE, SIZE, DType
+
+
+def input_bits(dtype: DType, operands: int, first: int, count: int) -> list[NDArray[Any]]:
+    """Input i is the code i; with two operands, its high half and then its low half."""
+    size = SIZE[dtype]
+    codes = np.arange(first, first + count, dtype=f"<u{size * operands}")
+    halves = codes.view(f"<u{size}").reshape(count, operands)
+    return [np.ascontiguousarray(halves[:, column]) for column in reversed(range(operands))]
+
+
+def with_arrays(step: dict[str, Any], first: int, count: int) -> dict[str, Any]:
+    """A wire-format compute step with typed arrays in place of its operands."""
+    names = ["src"] if step["op"] == "Cast" else ["src0", "src1"]
+    dtype = step["srcType" if step["op"] == "Cast" else "dtype"]
+    arrays = input_bits(dtype, len(names), first, count)
+    return step | {
+        name: bits.view(ARRAY_TYPE[dtype]) for name, bits in zip(names, arrays, strict=True)
+    }
