@@ -1,0 +1,18 @@
+"""The fixed cases, the judge and their results. Names load on first use, to keep start-up short."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from ascert.conformance.certification import certify
+    from ascert.conformance.judging import judge
+    from ascert.conformance.results import Failure, Report, Waiver, load_report
+
+__all__ = ["Failure", "Report", "Waiver", "certify", "judge", "load_report"]
+_HOMES = {"certify": "certification", "judge": "judging"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in __all__:
+        raise AttributeError(name)
+    return getattr(importlib.import_module(f"{__name__}.{_HOMES.get(name, 'results')}"), name)

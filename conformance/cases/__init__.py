@@ -1,0 +1,53 @@
+"""The fixed cases. An id always names the same program, whichever tier it is built for."""
+
+from collections.abc import Callable, Collection
+
+from ascert.conformance.case import Case
+from ascert.conformance.cases import (
+    arithmetic,
+    atomics,
+    casts,
+    copies,
+    ctrl,
+    examples,
+    limits,
+    loops,
+    mmad,
+    probes,
+    products,
+    state,
+)
+from ascert.conformance.cases.kit import Kit
+from ascert.conformance.results import Tier
+from ascert.spec.rulebook import Spec
+
+# Each family, with the areas that its ids begin with.
+_FAMILIES: list[tuple[Callable[[Kit], None], set[str]]] = [
+    (ctrl.add_cases, {"ctrl"}),
+    (copies.add_cases, {"copy"}),
+    (loops.add_cases, {"loop"}),
+    (examples.add_cases, {"loop", "ctrl"}),
+    (limits.add_cases, {"loop", "copy"}),
+    (state.add_cases, {"loop", "copy", "ctrl", "state"}),
+    (atomics.add_cases, {"atomic", "state"}),
+    (casts.add_cases, {"cast"}),
+    (arithmetic.add_cases, {"arith"}),
+    (mmad.add_cases, {"mmad"}),
+]
+
+
+def build_cases(
+    spec: Spec, tier: Tier, product: str, areas: Collection[str] | None = None
+) -> list[Case]:
+    """The probes, then at least the cases of `areas`."""
+    kit = Kit(spec, tier, product)
+    lacking = spec.lacking(product)
+    if lacking:
+        products.add_cases(kit)
+    if not lacking.keys() >= {"SetCtrlSpr", "SetLoopModePara"}:
+        probes.add_cases(kit)
+        for add_cases, covered in _FAMILIES:
+            if areas is None or covered.intersection(areas):
+                add_cases(kit)
+    cases = kit.cases()
+    return sorted(cases, key=lambda case: not case.is_probe)

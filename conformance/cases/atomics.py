@@ -1,0 +1,195 @@
+"""Atomics: each type and operation on each path to GM, with ordinary and with extreme values."""
+
+from functools import partial
+from itertools import count, product
+
+import numpy as np
+
+from ascert.conformance.cases.arithmetic import split_pairs
+from ascert.conformance.cases.ctrl import SETTERS
+from ascert.conformance.cases.kit import STYLES, Kit, Style, loop_call
+from ascert.conformance.cases.numbers import bits_of, modest_values, spread
+from ascert.conformance.cases.script import Script
+from ascert.conformance.cases.switches import State, add_restore_cases, enter, states
+from ascert.model.ctrl import ATOMIC_OP, ATOMIC_TYPE, FLOAT_SATURATION, GLOBAL, INTEGER_SATURATION
+from ascert.model.formats import Bits
+from ascert.spec import steps as st
+from ascert.spec.dtypes import SIZE, DType, is_integer, short_name
+
+_OPERATIONS = ("add", "max", "min")
+
+
+def add_cases(kit: Kit) -> None:
+    for dtype, operation in product(kit.spec.dtypes("SetAtomicAdd"), _OPERATIONS):
+        name = f"{short_name(dtype)}/{operation}"
+        _paths(kit, name, dtype, operation)
+        if kit.has("standard"):
+            _extremes(kit, f"atomic/{name}", dtype, operation)
+    _switching(kit)
+
+
+def _store(
+    kit: Kit,
+    s: Script,
+    dtype: DType,
+    style: Style = "normal",
+    path: st.Direction = st.OUTBOUND,
+    **fields: int,
+) -> None:
+    seeds = count(1000 * len(s.steps))
+
+    def values(size: int) -> bytes:
+        return modest_values(next(seeds), dtype, size)
+
+    s.copy(kit.copy(path, style, dtype=dtype, **fields), new=values, old=values)
+
+
+def _copy_out(kit: Kit, s: Script, source: str, dtype: DType, reach: int = 64) -> None:
+    data = modest_values(len(s.steps), dtype, 3 * kit.block).hex()
+    step = st.CopyOut("L1" if source == "l1" else "L0C", dtype, kit.gm, data)
+    s.copy_out(step, reach, old=partial(modest_values, source, dtype))
+
+
+def _paths(kit: Kit, name: str, dtype: DType, operation: str) -> None:
+    size, unit = SIZE[dtype], kit.unit
+    smoke = (dtype, operation) in (("int16_t", "max"), ("int32_t", "min"), ("bfloat16_t", "add"))
+
+    def begin(case_id: str, rule: str = "atomic.apply", smoke: bool = False) -> Script | None:
+        if s := kit.case(case_id, rule, smoke):
+            s.set(ATOMIC_TYPE, dtype)
+            s.set(ATOMIC_OP, operation)
+        return s
+
+    for style in STYLES:
+        if s := begin(f"atomic/{name}/{style}", smoke=smoke and style == "normal"):
+            _store(
+                kit,
+                s,
+                dtype,
+                style,
+                count=3,
+                length=kit.block + 3 * size,
+                ub_gap=1,
+                gm_gap=size,
+                gm=kit.gm + size,
+            )
+        if s := begin(
+            f"state/atomic-under-loop/{name}/{style}", smoke=smoke and style == "compact"
+        ):
+            s.loop(loop_call(st.OUTBOUND, 2, 3, (4 * unit, 8 * unit), (4 * unit + size, 9 * unit)))
+            _store(kit, s, dtype, style, count=2, length=kit.block + size)
+    if s := begin(f"state/atomic-under-loop/{name}/broadcast"):
+        s.loop(loop_call(st.OUTBOUND, 3, 2, (0, 0), (2 * unit, unit)))
+        _store(kit, s, dtype)
+    if s := begin(f"atomic/{name}/accumulates"):
+        _store(kit, s, dtype)
+        s.add(st.Write("UB", kit.ub, modest_values("again", dtype, kit.block).hex()), *s.steps[-2:])
+    if s := begin(
+        f"atomic/{name}/inbound", "atomic.gm-only", (dtype, operation) == ("float", "add")
+    ):
+        for style in STYLES:
+            _store(kit, s, dtype, style, st.INBOUND)
+    for source in ["l1"] + ["l0c"] * (dtype in kit.spec.dtypes("CopyOut")):
+        if s := begin(f"atomic/{name}/{source}", smoke=smoke and source == "l0c"):
+            _copy_out(kit, s, source, dtype)
+    if s := kit.case(f"atomic/{name}/setter", "atomic.setters"):
+        s.add(SETTERS[operation](dtype))
+        _store(kit, s, dtype)
+        s.add(st.DisableDmaAtomic())
+        _store(kit, s, dtype)
+    if s := kit.case(f"atomic/{name}/set-type", "atomic.setters"):
+        s.add(
+            SETTERS[operation]("int16_t" if dtype == "float" else "float"), st.SetAtomicType(dtype)
+        )
+        _store(kit, s, dtype)
+
+
+def _extremes(kit: Kit, prefix: str, dtype: DType, operation: str) -> None:
+    def combine(s: Script, old: Bits, new: Bits, most: int, source: str = "ub") -> None:
+        whole = -(-min(most, old.size) * SIZE[dtype] // kit.block) * kit.block // SIZE[dtype]
+        before, data = (np.resize(spread(bits, most), whole).tobytes() for bits in (old, new))
+        if source == "ub":
+            s.copy(
+                kit.copy(st.OUTBOUND, dtype=dtype, length=len(data)),
+                0,
+                new=lambda _: data,
+                old=lambda _: before,
+            )
+        else:
+            s.copy_out(
+                st.CopyOut("L1" if source == "l1" else "L0C", dtype, kit.gm, data.hex()),
+                0,
+                lambda _: before,
+            )
+
+    fitting, overflowing = split_pairs(operation, dtype)
+    sources = ["ub", "l1"] + ["l0c"] * (dtype in kit.spec.dtypes("CopyOut"))
+    rule = "atomic.apply" if is_integer(dtype) else "atomic.float"
+    for source in sources:
+        if s := kit.case(f"{prefix}/in-range/{source}", rule):
+            s.set(ATOMIC_TYPE, dtype)
+            s.set(ATOMIC_OP, operation)
+            combine(s, *fitting, 4096 if source == "ub" else 256, source)
+    for source, (mode, scope) in product(
+        sources * bool(overflowing[0].size), kit.spec.fields[GLOBAL].codes.items()
+    ):
+        if s := kit.case(
+            f"{prefix}/overflow/{source}/{scope.name}",
+            "atomic.half-saturation" if (dtype, mode) == ("half", 1) else rule,
+        ):
+            now: State = {}
+            for state in states(FLOAT_SATURATION, INTEGER_SATURATION):
+                if (
+                    now
+                    and now[FLOAT_SATURATION] != state[FLOAT_SATURATION]
+                    and not is_integer(dtype)
+                ):
+                    s.add(st.DataCacheCleanAndInvalid())
+                enter(s, state | {GLOBAL: mode}, now)
+                s.set(ATOMIC_TYPE, dtype)
+                s.set(ATOMIC_OP, operation)
+                combine(s, *overflowing, 320 if source == "ub" else 48, source)
+
+
+def _switching(kit: Kit) -> None:
+    add_restore_cases(kit, "atomic", ATOMIC_TYPE, lambda s: _store(kit, s, "float"))
+
+    def store_with_type(s: Script) -> None:
+        s.set(ATOMIC_TYPE, "float")
+        _store(kit, s, "float")
+
+    add_restore_cases(kit, "atomic", ATOMIC_OP, store_with_type)
+    for operation in _OPERATIONS[1:]:
+        if s := kit.case(f"atomic/operation-alone/{operation}", ATOMIC_OP):
+            s.set(ATOMIC_OP, operation)
+            _store(kit, s, "float")
+            _copy_out(kit, s, "l0c", "float")
+    for dtype in kit.spec.dtypes("CopyOut"):
+        if s := kit.case(f"atomic/off/l0c/{short_name(dtype)}", "copy-out.operands"):
+            _copy_out(kit, s, "l0c", dtype)
+        for direction, sizes in product(st.DIRECTIONS, (2, 0)):
+            if s := kit.case(
+                f"state/copy-out-under-loop/{short_name(dtype)}/{direction.lower()}/{sizes}",
+                "loop.copies-only",
+            ):
+                s.loop(kit.small_loop(direction, sizes, sizes))
+                _copy_out(kit, s, "l0c", dtype, kit.loop_reach)
+
+    def large(size: int) -> bytes:
+        return bits_of(np.resize([60000, -60000, 3], size // 2), "half").tobytes()
+
+    for (first, second), flushed in product(
+        (("saturate", "keep"), ("keep", "saturate")), (True, False)
+    ):
+        if s := kit.case(
+            f"atomic/flush/{first}-then-{second}/{'flushed' if flushed else 'unflushed'}",
+            "ctrl.flush",
+        ):
+            s.set(FLOAT_SATURATION, first)
+            s.set(ATOMIC_TYPE, "half")
+            copy = kit.copy(st.OUTBOUND, dtype="half")
+            reads = s.prepare(copy, 0, new=large, old=large)
+            s.add(copy, *[st.DataCacheCleanAndInvalid()] * flushed)
+            s.set(FLOAT_SATURATION, second)
+            s.add(*reads)
+            s.copy(kit.copy(st.OUTBOUND, dtype="half", gm=2 * kit.gm), 0, new=large, old=large)

@@ -1,0 +1,95 @@
+"""Mmad with and without the hifloat8 mode, on operands whose sums are exact in any order."""
+
+import numpy as np
+
+from ascert.conformance.cases.kit import Kit
+from ascert.conformance.cases.numbers import bits_of, every_code, random_bits
+from ascert.conformance.cases.script import noise
+from ascert.conformance.cases.switches import State, add_restore_cases, enter, states
+from ascert.model.ctrl import FLOAT_SATURATION, GLOBAL, HIFLOAT8
+from ascert.model.formats import Bits, decode, encode
+from ascert.spec import steps as st
+from ascert.spec.dtypes import SIZE, DType, is_integer, short_name
+from ascert.spec.rulebook import Spec
+from ascert.spec.schema import OperandsRule
+
+_SHAPES = ((1, 1, 1), (2, 3, 5), (16, 16, 32), (17, 33, 70))
+_SMALL = [1, -1, 2, 3, -1.5, 0.5, 0, -4, 6, 0.75, 7, -2.5]  # exact in every operand type
+
+
+def add_cases(kit: Kit) -> None:
+    for a, b, _ in kit.spec.rule("mmad.product", OperandsRule).operands:
+        for code, meaning in kit.spec.fields[HIFLOAT8].codes.items():
+            _one_pairing(kit, f"mmad/{short_name(a)}-by-{short_name(b)}/{meaning.name}", a, b, code)
+    kind = kit.spec.fields[HIFLOAT8].dtypes[0]
+    add_restore_cases(
+        kit, "mmad", HIFLOAT8, lambda s: s.add(st.Mmad(kind, kind, 1, 2, 1, "08", "0838"))
+    )
+
+
+def read_as(spec: Spec, a: DType, b: DType, code: int) -> tuple[DType, DType]:
+    """The types that the operands' bytes have under this code of the hifloat8 field."""
+    field = spec.fields[HIFLOAT8]
+    reinterpreted = field.codes[code].name == "hifloat8" and {a, b} <= set(field.dtypes)
+    return ("hifloat8_t", "hifloat8_t") if reinterpreted else (a, b)
+
+
+def small_operands(picks: bytes, dtype: DType) -> Bits:
+    """One element for each byte of `picks`."""
+    chosen = np.frombuffer(picks, np.uint8)
+    return (
+        chosen
+        if is_integer(dtype)
+        else encode(np.array(_SMALL, float)[chosen % len(_SMALL)], dtype)
+    )
+
+
+def _one_pairing(kit: Kit, prefix: str, a: DType, b: DType, code: int) -> None:
+    def product(m: int, n: int, k: int, left: Bits, right: Bits) -> st.Mmad:
+        return st.Mmad(a, b, m, n, k, left.tobytes().hex(), right.tobytes().hex())
+
+    def dense(m: int, n: int, k: int) -> st.Mmad:
+        return product(
+            m,
+            n,
+            k,
+            small_operands(noise("a", m * k), a_read),
+            small_operands(noise("b", k * n), b_read),
+        )
+
+    a_read, b_read = read_as(kit.spec, a, b, code)
+    default = code == kit.spec.fields[HIFLOAT8].default
+    rule = "mmad.product" if default else HIFLOAT8
+    setup = [] if default else [st.SetCtrlSpr(*kit.spec.fields[HIFLOAT8].bits, code)]
+    for m, n, k in _SHAPES:
+        if s := kit.case(f"{prefix}/{m}x{n}x{k}", rule, a == "fp8_e4m3fn_t" and k == 5):
+            s.add(*setup, dense(m, n, k))
+    if s := kit.case(f"{prefix}/codes", rule):
+        left, right = _finite_codes(a_read), _finite_codes(b_read)
+        s.add(*setup, product(left.size, 2, 1, left, small_operands(b"\x01\x05", b_read)))
+        s.add(product(2, right.size, 1, small_operands(b"\x01\x05", a_read), right))
+    if s := kit.case(f"{prefix}/whatever-ctrl", rule):
+        now: State = {}
+        for state in states(GLOBAL, FLOAT_SATURATION):
+            enter(s, state | {HIFLOAT8: code}, now)
+            top = _finite_codes(a_read)
+            top = top[np.argsort(decode(top, a_read), kind="stable")[[0, -1]]]
+            s.add(dense(2, 2, 3), product(2, 1, 1, top, small_operands(b"\x02", b_read)))
+    if s := kit.case(f"{prefix}/long-sum", rule):
+        # The total needs more bits than half or bfloat16 has, so a narrow accumulator shows.
+        ones = [
+            small_operands(bytes([0x7F if is_integer(t) else 10] * 1023 + [5]), t)
+            for t in (a_read, b_read)
+        ]
+        s.add(*setup, product(1, 1, 1024, *ones))
+
+
+def _finite_codes(dtype: DType) -> Bits:
+    """Every code of an 8-bit type, or a sample; without those whose products would not be normal."""
+    codes = (
+        every_code(dtype)
+        if SIZE[dtype] == 1
+        else np.append(random_bits("mmad", dtype, 256), bits_of([0], dtype))
+    )
+    size = np.abs(decode(codes, dtype))
+    return codes[(size == 0) | ((size > 2.0**-90) & (size < 2.0**100))]

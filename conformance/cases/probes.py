@@ -1,0 +1,137 @@
+"""One small program for each open point, whose replies tell its readings apart."""
+
+import numpy as np
+
+from ascert.conformance.cases.kit import CaseScript, Kit
+from ascert.conformance.cases.numbers import bits_of, hex_of
+from ascert.model import ctrl
+from ascert.model.ctrl import ATOMIC_OP, ATOMIC_TYPE, FLOAT_SATURATION, GLOBAL, NAN_SATURATION
+from ascert.spec import steps as st
+from ascert.spec.dtypes import SIZE, DType
+
+
+def add_cases(kit: Kit) -> None:
+    _register_probes(kit)
+    _copy_probes(kit)
+    _atomic_probes(kit)
+    _number_probes(kit)
+
+
+def probe(kit: Kit, area: str, name: str, *settings: tuple[str, str]) -> CaseScript:
+    script = kit.case(f"probe/{area}/{name}", f"open.{name}", smoke=True)
+    assert script
+    for field, code in settings:
+        script.set(field, code)
+    return script
+
+
+def _register_probes(kit: Kit) -> None:
+    kind = kit.spec.fields[ATOMIC_TYPE]
+    s = probe(kit, "ctrl", "power-on-48")
+    s.power_on = True
+    s.get(FLOAT_SATURATION)
+
+    s = probe(kit, "ctrl", "partial-field")
+    s.invalid(st.SetCtrlSpr(kind.bits[0] + 1, kind.bits[0] + 1, 1), st.SetCtrlSpr(*kind.bits, 2))
+    s.get(ATOMIC_TYPE)
+
+    s = probe(kit, "ctrl", "oversize-value")
+    s.invalid(st.SetCtrlSpr(*kind.bits, (1 << kind.width) + 1), st.SetCtrlSpr(*kind.bits, 1))
+    s.get(ATOMIC_TYPE, ATOMIC_OP)
+
+    s = probe(kit, "ctrl", "reserved-code")
+    s.invalid(
+        st.SetCtrlSpr(*kind.bits, (1 << kind.width) - 1), st.SetCtrlSpr(*kind.bits, max(kind.codes))
+    )
+    s.get(ATOMIC_TYPE)
+
+    s = probe(kit, "ctrl", "reset-45", (ctrl.HIFLOAT8, "hifloat8"))
+    s.add(st.ResetCtrlSpr(*kit.spec.fields[ctrl.HIFLOAT8].bits))
+    s.get(ctrl.HIFLOAT8)
+
+    s = probe(kit, "ctrl", "disable-atomic", (ATOMIC_TYPE, "float"), (ATOMIC_OP, "max"))
+    s.add(st.DisableDmaAtomic())
+    s.get(ATOMIC_OP)
+
+
+def _copy_probes(kit: Kit) -> None:
+    s = probe(kit, "loop", "second-set")
+    s.loop(kit.small_loop(st.INBOUND, 2, 1))
+    s.loop(kit.small_loop(st.INBOUND, 1, 2))
+
+    s = probe(kit, "loop", "gm-start")
+    s.loop(kit.small_loop(st.INBOUND, 2, 1))
+    s.invalid(kit.copy(st.INBOUND, gm=kit.gm + 1), kit.copy(st.INBOUND))
+
+    s = probe(kit, "copy", "pad-value-or-first")
+    s.add(st.SetPadValue("int8_t", 0xFF))
+    s.copy(kit.copy(st.INBOUND, length=kit.block - 8))
+
+
+def _atomic_probes(kit: Kit) -> None:
+    def add_to_itself(s: CaseScript, dtype: DType, value: float) -> None:
+        def data(size: int) -> bytes:
+            return bits_of([value], dtype).tobytes() * (size // SIZE[dtype])
+
+        s.set(ATOMIC_TYPE, dtype)
+        s.copy(kit.copy(st.OUTBOUND, dtype=dtype), reach=0, new=data, old=data)
+
+    s = probe(kit, "atomic", "atomic-from-l1", (ATOMIC_TYPE, "float"))
+    data = hex_of([2.0] * (kit.block // 4), "float")
+    s.copy_out(st.CopyOut("L1", "float", kit.gm, data), reach=0, old=lambda _: bytes.fromhex(data))
+
+    s = probe(kit, "atomic", "atomic-int-overflow")
+    for code in ("wrap", "saturate"):
+        s.set(ctrl.INTEGER_SATURATION, code)
+        add_to_itself(s, "int32_t", 3 << 29)
+
+    s = probe(kit, "atomic", "atomic-bfloat16", (FLOAT_SATURATION, "saturate"))
+    add_to_itself(s, "bfloat16_t", 3e38)
+
+
+def _number_probes(kit: Kit) -> None:
+    def cast(
+        src: DType,
+        dst: DType,
+        data: str,
+        mode: st.RoundMode = "UNKNOWN",
+        trait: st.SatMode = "UNKNOWN",
+    ) -> st.Cast:
+        return st.Cast(srcType=src, dstType=dst, roundMode=mode, satMode=trait, src=data)
+
+    saturating, not_saturating = (FLOAT_SATURATION, "saturate"), (FLOAT_SATURATION, "keep")
+    s = probe(kit, "arith", "half-bit-60-clear", (GLOBAL, "instruction"))
+    for setting in (saturating, not_saturating):
+        s.set(*setting)
+        s.add(st.Add("half", hex_of([60000], "half"), hex_of([10000], "half")))
+
+    s = probe(kit, "cast", "cast-without-trait", saturating)
+    for mode in ("global", "instruction"):
+        s.set(GLOBAL, mode)
+        s.add(cast("half", "bfloat16_t", hex_of([np.inf], "half"), "RINT"))
+
+    s = probe(kit, "cast", "directed-overflow", not_saturating)
+    s.add(cast("float", "half", hex_of([1e6], "float"), "TRUNC", "NO_SAT"))
+
+    s = probe(
+        kit,
+        "cast",
+        "bit-50-with-trait",
+        (GLOBAL, "instruction"),
+        not_saturating,
+        (NAN_SATURATION, "keep"),
+    )
+    s.add(cast("float", "fp8_e4m3fn_t", hex_of([np.nan], "float"), "RINT", "SAT"))
+
+    probe(kit, "cast", "hybrid-exact").add(
+        cast("float", "hifloat8_t", hex_of([16], "float"), "HYBRID", "SAT")
+    )
+    for name, value in (("e8m0-inf", np.inf), ("e8m0-nan", np.nan)):
+        probe(kit, "cast", name, saturating).add(
+            cast("bfloat16_t", "fp8_e8m0_t", hex_of([value], "bfloat16_t"))
+        )
+    probe(kit, "cast", "e8m0-code-0").add(cast("fp8_e8m0_t", "bfloat16_t", "00"))
+    probe(kit, "cast", "e8m0-code-ff", saturating).add(cast("fp8_e8m0_t", "bfloat16_t", "ff"))
+
+    s = probe(kit, "cast", "half-int16-overflow", (ctrl.CAST_SATURATION, "wrap"))
+    s.add(cast("half", "int16_t", hex_of([65504], "half"), "RINT", "NO_SAT"))

@@ -1,0 +1,58 @@
+"""The CTRL states that computations are repeated under."""
+
+from collections.abc import Callable, Iterator
+from itertools import product
+
+from ascert.conformance.cases.ctrl import opposed
+from ascert.conformance.cases.kit import Kit
+from ascert.conformance.cases.script import Script
+from ascert.model import ctrl
+from ascert.spec import steps as st
+
+State = dict[str, int]
+_ONE_BIT = (
+    ctrl.GLOBAL,
+    ctrl.FLOAT_SATURATION,
+    ctrl.NAN_SATURATION,
+    ctrl.CAST_SATURATION,
+    ctrl.INTEGER_SATURATION,
+    ctrl.HIFLOAT8,
+)
+
+
+def states(*varied: str) -> Iterator[State]:
+    """Every combination of these one-bit fields. The others flip with the combination's parity."""
+    for codes in product((0, 1), repeat=len(varied)):
+        yield dict.fromkeys(_ONE_BIT, sum(codes) % 2) | dict(zip(varied, codes, strict=True))
+
+
+def enter(s: Script, state: State, earlier: State) -> None:
+    """Write the fields that differ from `earlier`, and bring that up to date."""
+    for field, code in state.items():
+        if earlier.get(field) != code:
+            s.set(field, code)
+    earlier.update(state)
+
+
+def add_restore_cases(
+    kit: Kit, prefix: str, field_id: str, observe: Callable[[Script], None]
+) -> None:
+    """The effect of a field, and not only its read-back, lasts and then follows each way back."""
+    field = kit.spec.fields[field_id]
+    name = field_id.rpartition(".")[2]
+    ways: dict[str, tuple[str, st.Step]] = {
+        "set": (field_id, st.SetCtrlSpr(*field.bits, field.default)),
+        "reset": ("ctrl.reset", st.ResetCtrlSpr(*field.bits)),
+        "init": ("ctrl.init", st.InitSocState()),
+    }
+    for way, (rule, step) in ways.items():
+        if s := kit.case(f"{prefix}/restore/{name}/{way}", rule):
+            s.set(ctrl.FLOAT_SATURATION, "saturate")
+            s.set(field_id, opposed(field))
+            observe(s)
+            observe(s)
+            s.add(step)
+            observe(s)
+    if s := kit.case(f"{prefix}/restore/{name}/power-on", "ctrl.power-on"):
+        s.power_on, s.before = True, [st.SetCtrlSpr(*field.bits, opposed(field))]
+        observe(s)

@@ -1,0 +1,144 @@
+"""Shrinks a failing program while it keeps failing in the same way, within a budget."""
+
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from ascert.conformance.case import Case
+from ascert.conformance.results import Failure, Status
+from ascert.conformance.session import Attempt, Session
+from ascert.conformance.simplify import relocations, simpler_steps, single_elements
+from ascert.conformance.worker import Worker
+from ascert.model.prediction import Readings
+from ascert.spec import steps as st
+
+MAX_ATTEMPTS = 1500
+MAX_TIMEOUTS = 6  # each one costs the whole timeout
+
+
+@dataclass(frozen=True)
+class Reduction:
+    case: Case
+    previous: list[st.Step]
+    readings: Readings
+    seconds: float
+
+
+@dataclass(frozen=True)
+class Reduced:
+    """`failure` is None if the case did not fail again."""
+
+    case: Case
+    failure: Failure | None
+
+
+def minimise(worker: Worker, task: Reduction) -> Reduced:
+    """The result fails on a freshly started device, as it will have to when it is replayed."""
+    session, case = worker.session(task.readings), task.case
+
+    def afresh(candidate: Case) -> Attempt:
+        worker.link.close()
+        return session.attempt(candidate)
+
+    attempt = afresh(case)
+    if not attempt.failure and task.previous and not case.before:
+        case = replace(case, before=task.previous)
+        attempt = afresh(case)
+    if not attempt.failure:
+        return Reduced(task.case, None)
+    small = _Reducer(session, case, attempt, time.monotonic() + task.seconds).run()
+    if small.case is not case:
+        # A death has already restarted the device, and another timeout would only cost time.
+        failure = afresh(small.case).failure if attempt.status == "fail" else small.failure
+        if failure:
+            return Reduced(small.case, failure)
+    return Reduced(case, attempt.failure)
+
+
+def _symptom(case: Case, attempt: Attempt) -> tuple[Status, str, object]:
+    failure = attempt.failure
+    if failure is None or failure.step is None:
+        return attempt.status, failure.problem.key if failure else "", None
+    broken = failure.rules[0] if attempt.runs[0].outcomes[failure.step].violations else ""
+    return attempt.status, failure.problem.key, (type(case.steps[failure.step]), broken)
+
+
+class _OutOfBudget(Exception):
+    pass
+
+
+class _Reducer:
+    def __init__(self, session: Session, case: Case, attempt: Attempt, deadline: float) -> None:
+        self._session, self._deadline = session, deadline
+        self.case, self.failure = case, attempt.failure
+        self._symptom, self._diagnostic = _symptom(case, attempt), attempt.needs.diagnostic
+        self._attempts = self._timeouts = 0
+
+    def run(self) -> "_Reducer":
+        try:
+            self._cut_tail()
+            while True:
+                start = self.case
+                self._first_of(self._one_element())
+                self._drop_steps()
+                self._first_of(relocations(self.case.steps))
+                self._lower_fields()
+                if self.case is start:
+                    break
+        except _OutOfBudget:
+            pass
+        return self
+
+    def _accept(self, steps: list[st.Step]) -> bool:
+        spent = self._attempts >= MAX_ATTEMPTS or self._timeouts >= MAX_TIMEOUTS
+        if spent or time.monotonic() > self._deadline:
+            raise _OutOfBudget
+        if not steps or steps == self.case.steps:
+            return False
+        self._attempts += 1
+        candidate = replace(self.case, steps=steps)
+        attempt = self._session.attempt(candidate)
+        self._timeouts += attempt.status == "timeout"
+        if (
+            _symptom(candidate, attempt) != self._symptom
+            or attempt.needs.diagnostic > self._diagnostic
+        ):
+            return False
+        self.case, self.failure = candidate, attempt.failure
+        return True
+
+    def _first_of(self, candidates: Iterator[list[st.Step]]) -> bool:
+        return any(map(self._accept, candidates))
+
+    def _cut_tail(self) -> None:
+        if self.failure and self.failure.step is not None:
+            self._accept(self.case.steps[: self.failure.step + 1])
+
+    def _one_element(self) -> Iterator[list[st.Step]]:
+        failure, steps = self.failure, self.case.steps
+        if failure and failure.step is not None and failure.element is not None:
+            for step in single_elements(steps[failure.step], failure.element):
+                yield [*steps[: failure.step], step]
+
+    def _drop_steps(self) -> None:
+        size = max(1, len(self.case.steps) // 2)
+        while size:
+            end = len(self.case.steps)
+            while end > 0:
+                steps = self.case.steps
+                self._accept(steps[: max(0, end - size)] + steps[end:])
+                end -= size
+            size //= 2
+
+    def _lower_fields(self) -> None:
+        def candidates(index: int) -> Iterator[list[st.Step]]:
+            steps = self.case.steps
+            return (
+                [*steps[:index], step, *steps[index + 1 :]] for step in simpler_steps(steps[index])
+            )
+
+        for index in reversed(range(len(self.case.steps))):
+            while self._first_of(candidates(index)):
+                pass

@@ -1,0 +1,206 @@
+"""What a run found: the content of `report.json`. It holds ids and values, never prose."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+
+from ascert.spec.files import read_bytes
+from ascert.spec.language import Note, UserError
+from ascert.spec.protocol import Hello
+from ascert.spec.schema import Grade, SpecDocument
+
+REPORT_VERSION = 1
+MAX_REPORT_BYTES = 256 << 20
+
+Level = Literal["functional", "diagnostic"]
+Tier = Literal["smoke", "standard", "full"]
+Profile = Literal["full", "loop", "ctrl", "cast", "silicon"]
+Status = Literal["pass", "fail", "crash", "timeout", "not-run", "waived"]
+Verdict = Literal["conformant", "nonconformant", "incomplete"]
+
+LEVELS: tuple[Level, ...] = ("functional", "diagnostic")
+STATUSES: tuple[Status, ...] = ("pass", "fail", "crash", "timeout", "not-run", "waived")
+FAILING: tuple[Status, ...] = ("fail", "crash", "timeout")
+EXIT_CODES: dict[Verdict, int] = {"conformant": 0, "nonconformant": 1, "incomplete": 3}
+
+
+class _Record(msgspec.Struct, frozen=True, omit_defaults=True):
+    pass
+
+
+class Blocks(_Record, frozen=True):
+    """Blocks of `length` bytes; `dims` holds (count, stride) for loop2, loop1 and the blocks."""
+
+    memory: str
+    addr: int
+    length: int
+    dims: tuple[tuple[int, int], ...] = ()
+
+
+class Layout(_Record, frozen=True):
+    """A copy for drawing. A destination block holds `data_length` bytes at `left`, and fill."""
+
+    source: Blocks | None
+    destination: Blocks
+    left: int
+    data_length: int
+    wrong: list[tuple[int, int]]  # (address, size) of the first few runs of wrong bytes
+
+
+class Register(_Record, frozen=True):
+    """CTRL for drawing, each value in the register's own bit positions."""
+
+    read: int
+    expected: int
+    actual: int
+    wrong: int
+
+
+class Failure(_Record, frozen=True):
+    """`rules` could each be the one that was broken; the likeliest is first."""
+
+    problem: Note
+    rules: list[str]
+    step: int | None = None
+    calls: list[str] = []
+    at: Note | None = None
+    input: str = ""
+    expected: Note | None = None
+    actual: Note | None = None
+    element: int | None = None
+    ctrl: dict[str, int] = {}  # the CTRL fields that decided the result, by rule id
+    register: Register | None = None
+    layout: Layout | None = None
+    log: str = ""
+
+
+class CaseResult(_Record, frozen=True):
+    """`rule` is the one that the case aims at, and `rules` are all that decided its results."""
+
+    id: str
+    level: Level
+    status: Status
+    rule: str
+    rules: list[str] = []
+    grade: Grade = "page"
+    reason: Note | None = None  # why it was not run
+    failure: Failure | None = None
+    unobserved: bool = False  # the device stopped at a refusal, so later steps were not seen
+    file: str | None = None  # a program that shows the failure, relative to the report
+    wrong_inputs: list[tuple[int, int]] = []  # in a sweep, the first and last of each range
+
+
+class Cause(_Record, frozen=True):
+    """The failing cases that one bug explains, with the smallest example of it."""
+
+    rule: str
+    cases: list[str]
+    example: str
+    failure: Failure
+    file: str | None = None
+    unstable: bool = False  # it did not fail again when it was run a second time
+
+
+class PointResult(_Record, frozen=True):
+    """`readings` are those that the device may still be taking; one, once it is `probed`."""
+
+    point: str
+    state: Literal["probed", "pinned", "open"]
+    readings: list[str]
+
+
+class Waiver(_Record, frozen=True, forbid_unknown_fields=True):
+    """Excuses the failures of the cases, or under the rules, that a pattern matches."""
+
+    reason: str
+    case: str | None = None
+    rule: str | None = None
+    expires: str | None = None  # the last day on which it holds, as YYYY-MM-DD
+
+
+WaiverState = Literal["used", "out-of-scope", "expired", "matches-nothing", "now-passes"]
+STALE: tuple[WaiverState, ...] = ("expired", "matches-nothing", "now-passes")
+
+
+class WaiverResult(_Record, frozen=True):
+    waiver: Waiver
+    state: WaiverState
+    cases: list[str] = []
+
+
+class Scope(_Record, frozen=True, omit_defaults=False):
+    level: Level = "diagnostic"
+    tier: Tier = "standard"
+    profile: Profile = "full"
+    only: tuple[str, ...] = ()
+    shard: tuple[int, int] | None = None  # I of N, counted from 1
+    pinned: dict[str, str] = {}
+
+    @property
+    def narrowed(self) -> bool:
+        whole = self.level == "diagnostic" and self.tier != "smoke" and self.profile == "full"
+        return not whole or bool(self.only) or self.shard is not None
+
+
+class Effort(_Record, frozen=True):
+    """How much a fuzz campaign or a sweep judged."""
+
+    programs: int = 0
+    steps: int = 0
+    inputs: int = 0
+    seed: int | None = None
+    bins_hit: int = 0
+    bins: int = 0
+
+
+class Report(_Record, frozen=True, kw_only=True, omit_defaults=False):
+    """It carries its own rules, so that it can be rendered under any later spec."""
+
+    report_version: int = REPORT_VERSION
+    kind: Literal["certify", "fuzz", "sweep", "replay"] = "certify"
+    verdict: Verdict
+    levels: dict[Level, Verdict]
+    device: Hello
+    target: str
+    scope: Scope
+    ascert_version: str
+    suite_version: str
+    amended_rules: list[str] = []  # changed by --spec
+    command: str = ""
+    started: str = ""
+    seconds: float = 0
+    ended_early: Note | None = None
+    digests: dict[str, str] = {}  # SHA-256 of spec, cases, waivers and replies
+    effort: Effort | None = None
+    readings: list[PointResult] = []
+    waivers: list[WaiverResult] = []
+    causes: list[Cause] = []
+    cases: list[CaseResult]
+    spec: SpecDocument
+
+
+def verdict_of(cases: Iterable[CaseResult], waivers: Iterable[WaiverResult] = ()) -> Verdict:
+    statuses = {case.status for case in cases}
+    if statuses.intersection(FAILING) or any(waiver.state in STALE for waiver in waivers):
+        return "nonconformant"
+    return "incomplete" if "not-run" in statuses or not statuses else "conformant"
+
+
+def load_report(path: Path) -> Report:
+    """`path` is a `report.json`, or the folder that holds one."""
+    path = path / "report.json" if path.is_dir() else path
+    content = read_bytes(path, MAX_REPORT_BYTES).removeprefix(b"\xef\xbb\xbf")
+    try:
+        version = msgspec.json.decode(content, type=_Versioned).report_version
+        if version != REPORT_VERSION:
+            raise UserError("input.version", path=path, found=version, known=REPORT_VERSION)
+        return msgspec.json.decode(content, type=Report)
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        place = str(error).partition(" - at ")[2] or "`$`"
+        raise UserError("run.not-a-report", path=path, place=place) from None
+
+
+class _Versioned(msgspec.Struct):
+    report_version: int

@@ -1,0 +1,174 @@
+"""One device under the judge: decides whether a case may be sent, sends it and judges it."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
+
+from ascert.conformance.admission import why_not
+from ascert.conformance.case import Case
+from ascert.conformance.explain import explain
+from ascert.conformance.judging import compare
+from ascert.conformance.results import CaseResult, Failure, PointResult, Status
+from ascert.devices.link import Answer, Death, Link
+from ascert.devices.recorded import NoReply
+from ascert.model.loops import SECOND_SET
+from ascert.model.prediction import Prediction, Readings, Survey, predictions, survey
+from ascert.spec import steps as st
+from ascert.spec.language import Note, note
+from ascert.spec.program import describe
+from ascert.spec.protocol import Hello, Refusal, Reply, Result, Skip
+from ascert.spec.rulebook import Spec
+
+_PROTOCOL_SOURCE = "ascert"
+
+
+@dataclass(slots=True)
+class Attempt:
+    """`runs` are the model's runs that the device fits, or the one that it left."""
+
+    status: Status
+    needs: Survey
+    runs: list[Prediction] = field(default_factory=list)
+    failure: Failure | None = None
+    reason: Note | None = None
+    judged: int = 0  # steps
+
+
+def starting_readings(
+    spec: Spec, hello: Hello, pinned: Mapping[str, str]
+) -> dict[str, tuple[str, ...]]:
+    spec.check_choice(pinned, hello.product)
+    readings = {point: (reading,) for point, reading in pinned.items()}
+    if not hello.checks:
+        allowed = spec.points[SECOND_SET].readings
+        readings[SECOND_SET] = tuple(name for name in allowed if not allowed[name].refuses)[:1] or (
+            "replaces",
+        )
+    return dict(readings)
+
+
+class Session:
+    def __init__(self, link: Link, spec: Spec, readings: Readings) -> None:
+        self.link, self.spec, self.readings = link, spec, readings
+        self.hello = link.hello
+        self.previous: list[st.Step] = []  # the last program that the device answered
+
+    def attempt(self, case: Case) -> Attempt:
+        runs = list(predictions(case.steps, self.spec, self.readings, self.hello.product))
+        needs = survey(runs)
+        reason = why_not(case.steps, needs, self.hello, case.power_on)
+        if case.before and not reason:
+            reason = self._why_not(case.before)
+        if reason:
+            return Attempt("not-run", needs, runs[:1], reason=reason)
+        try:
+            answer = self._exchange(case, runs, needs)
+        except NoReply:
+            return Attempt("not-run", needs, runs[:1], reason=note("run.no-reply"))
+        if isinstance(answer, Skip):
+            reason = note("run.skipped", reason=answer.reason[:300])
+            return Attempt("not-run", needs, runs[:1], reason=reason)
+        if isinstance(answer, Death):
+            calls = [
+                describe(step)
+                for step in case.steps
+                if not isinstance(step, st.Write | st.Fill | st.Read)
+            ]
+            failure = Failure(answer.problem, ["call.answered"], calls=calls[-3:], log=answer.log)
+            return Attempt(
+                "timeout" if answer.how == "timeout" else "crash", needs, runs[:1], failure
+            )
+        self.previous = case.steps if not needs.refusable or not self.hello.aborts else []
+        fitting, mismatch = compare(runs, answer.steps)
+        if mismatch is None:
+            return Attempt("pass", needs, fitting, judged=len(answer.steps))
+        failure = replace(
+            explain(case.steps, answer.steps, *mismatch, case.rule), log=self.link.log()
+        )
+        return Attempt("fail", needs, [mismatch.run], failure, judged=mismatch.step + 1)
+
+    def result(self, case: Case, attempt: Attempt) -> CaseResult:
+        run = attempt.runs[0]
+        rules = run.rules() | {case.rule} - {""}
+        # What the protocol itself demands is no evidence about the hardware.
+        evidence = [
+            r for r in rules if r == case.rule or self.spec.rules[r].source.page != _PROTOCOL_SOURCE
+        ]
+        unseen = attempt.status == "pass" and any(
+            o.expected for o in run.outcomes[attempt.judged :]
+        )
+        failure = attempt.failure
+        if failure and case.is_probe and attempt.status == "fail":
+            failure = replace(failure, rules=list(dict.fromkeys([*failure.rules, case.rule])))
+        return CaseResult(
+            case.id,
+            "diagnostic" if attempt.needs.diagnostic else "functional",
+            attempt.status,
+            case.rule or (failure.rules[0] if failure else "call.answered"),
+            sorted(rules),
+            self.spec.weakest_grade(evidence),
+            attempt.reason,
+            failure,
+            unseen,
+        )
+
+    def _why_not(self, program: st.Program) -> Note | None:
+        needs = survey(predictions(program, self.spec, self.readings, self.hello.product, dry=True))
+        return why_not(program, needs, self.hello)
+
+    def _send(self, case: Case, steps: st.Program) -> Answer:
+        return self.link.exchange(case.run_id(steps), steps)
+
+    def _exchange(self, case: Case, runs: list[Prediction], needs: Survey) -> Answer:
+        if case.before and not isinstance(answer := self._send(case, case.before), Result):
+            return answer
+        if self.hello.aborts:
+            # A death cannot be placed within a program, so each one ends at a refusable call.
+            for end in sorted(needs.refusable):
+                answer = self._send(case, case.steps[: end + 1])
+                if isinstance(answer, Death) and answer.how == "exit":
+                    return self._refusal_by_death(case, end, answer)
+                if not isinstance(answer, Result) or end + 1 == len(case.steps):
+                    return answer
+                if any(reply.error for reply in answer.steps) or compare(runs, answer.steps)[1]:
+                    return answer
+        return self._send(case, case.steps)
+
+    def _refusal_by_death(self, case: Case, end: int, death: Death) -> Answer:
+        """The death is a bare refusal if the steps before it and the valid twin are survived."""
+        replies: Sequence[Reply] = []
+        if end:
+            lead_in = self._send(replace(case, id=f"{case.id}#lead-in"), case.steps[:end])
+            if not isinstance(lead_in, Result):
+                return lead_in
+            replies = lead_in.steps
+        if case.twin:
+            twin = self.attempt(Case(f"{case.id}#twin", case.rule, case.twin))
+            if twin.failure:
+                return replace(death, problem=note("judge.twin-failed", twin.failure.problem))
+            if twin.reason and twin.reason.key in ("run.no-reply", "run.skipped"):
+                raise NoReply
+        return Result(death.id, [*replies, Reply(error=Refusal())])
+
+
+def readings_shown(case: Case, attempt: Attempt) -> tuple[str, ...]:
+    """The readings that a probe's replies fit; none if it failed or could not run."""
+    if attempt.status != "pass":
+        return ()
+    return tuple(
+        dict.fromkeys(filter(None, (run.trace.consulted.get(case.rule) for run in attempt.runs)))
+    )
+
+
+def point_results(
+    spec: Spec, points: Iterable[str], readings: Readings, pinned: Mapping[str, str]
+) -> list[PointResult]:
+    results = []
+    for point in (point for point in spec.points if point in points or point in pinned):
+        left = list(readings.get(point) or spec.points[point].readings)
+        if point in pinned:
+            results.append(PointResult(point, "pinned", left))
+        else:
+            results.append(PointResult(point, "probed" if len(left) == 1 else "open", left))
+    return results

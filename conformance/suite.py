@@ -1,0 +1,113 @@
+"""Which of the fixed cases a run covers. The device's capabilities play no part in that."""
+
+import hashlib
+from collections.abc import Iterable
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+
+import msgspec
+
+from ascert.conformance.case import Case
+from ascert.conformance.cases import build_cases
+from ascert.conformance.results import Profile, Scope
+from ascert.model.prediction import Survey, predictions, survey
+from ascert.spec.language import UserError
+from ascert.spec.rulebook import Spec
+
+SUITE_VERSION = "1.0"
+SILICON_GM_BYTES = 1 << 30
+
+# A case's area is the first part of its id; a probe's is the second.
+_PROFILE_AREAS: dict[Profile, tuple[str, ...]] = {
+    "loop": ("loop", "copy"),
+    "ctrl": ("ctrl", "atomic", "cast", "arith", "mmad"),
+    "cast": ("cast",),
+}
+
+
+@dataclass(frozen=True)
+class Plan:
+    """`probes` run first: those in scope, and any other that a case in scope needs."""
+
+    cases: list[Case]
+    probes: list[Case]
+    needs: dict[str, Survey]
+    digest: str  # of the whole scope, so the same for each of its shards
+
+
+def plan_run(spec: Spec, scope: Scope, product: str, suite: list[Case] | None = None) -> Plan:
+    """`suite` stands in for the built-in cases, as those of an exported bundle do."""
+    spec.check_choice(scope.pinned, product)
+    if suite is None:
+        suite = build_cases(spec, scope.tier, product, _areas(scope))
+    wanted = [case for case in suite if _is_wanted(case, scope)]
+    probes = [case for case in suite if case.is_probe]
+    needs = {
+        c.id: survey(predictions(c.steps, spec, {}, product, dry=True)) for c in wanted + probes
+    }
+    cases = [case for case in wanted if _is_in_scope(case, needs[case.id], scope)]
+    if not cases:
+        raise UserError("run.no-cases")
+    digest = digest_of(cases)
+    if scope.shard:
+        cases = cases[scope.shard[0] - 1 :: scope.shard[1]]
+        if not cases:
+            raise UserError("run.no-cases")
+    return plan_for(cases, probes, needs, scope, digest)
+
+
+def plan_for(
+    cases: list[Case], probes: list[Case], needs: dict[str, Survey], scope: Scope, digest: str
+) -> Plan:
+    points = {point for case in cases for point in needs[case.id].points}
+    needed = [p for p in probes if p.rule in points and _is_in_scope(p, needs[p.id], scope)]
+    return Plan(cases, needed, needs, digest)
+
+
+def plan_programs(spec: Spec, cases: list[Case], scope: Scope, product: str) -> Plan:
+    """A plan for programs from elsewhere, with the probes that they need."""
+    spec.check_choice(scope.pinned, product)
+    probes = probe_cases(spec, product)
+    needs = {
+        c.id: survey(predictions(c.steps, spec, {}, product, dry=True)) for c in probes + cases
+    }
+    return plan_for(cases, probes, needs, scope, digest_of(cases))
+
+
+def probe_cases(spec: Spec, product: str) -> list[Case]:
+    return [case for case in build_cases(spec, "smoke", product, areas=()) if case.is_probe]
+
+
+def digest_of(cases: Iterable[Case]) -> str:
+    digest = hashlib.sha256()
+    for case in cases:
+        digest.update(msgspec.json.encode(case))
+    return digest.hexdigest()
+
+
+def matches(case_id: str, pattern: str) -> bool:
+    """A glob over the whole id; a pattern also matches everything below it."""
+    return fnmatchcase(case_id, pattern) or fnmatchcase(case_id, pattern.rstrip("/") + "/*")
+
+
+def _areas(scope: Scope) -> tuple[str, ...] | None:
+    """The areas worth building; None for all."""
+    first_parts = tuple(pattern.partition("/")[0] for pattern in scope.only)
+    if first_parts and all(part.isalpha() for part in first_parts):
+        return first_parts
+    return _PROFILE_AREAS.get(scope.profile)
+
+
+def _is_wanted(case: Case, scope: Scope) -> bool:
+    area = case.id.split("/")[case.is_probe]
+    in_profile = area in _PROFILE_AREAS.get(scope.profile, (area,))
+    return in_profile and (not scope.only or any(matches(case.id, glob) for glob in scope.only))
+
+
+def _is_in_scope(case: Case, needs: Survey, scope: Scope) -> bool:
+    if needs.outside:  # only an amended spec can put a fixed case outside the suite
+        return False
+    if scope.profile == "silicon":
+        power_on = case.power_on or needs.needs_power_on
+        return not (needs.diagnostic or power_on or needs.gm_end > SILICON_GM_BYTES)
+    return scope.level == "diagnostic" or not needs.diagnostic

@@ -1,0 +1,196 @@
+"""The rules as tables, for the terminal, the generated reference and the reports."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+
+from tabulate import tabulate
+
+from ascert.spec import schema
+from ascert.spec.convert import unknown_name
+from ascert.spec.language import Language, UserError, catalog, printable, say
+from ascert.spec.rulebook import Spec
+from ascert.spec.steps import DIRECTIONS
+
+_COLUMN_WIDTH = 56
+
+
+@dataclass(frozen=True)
+class Row:
+    """`rules` are those that the row stands for. A cell may hold newlines."""
+
+    rules: tuple[str, ...]
+    cells: list[str]
+
+
+@dataclass(frozen=True)
+class Table:
+    key: str
+    title: str
+    headers: list[str]
+    rows: list[Row]
+
+
+def spec_tables(spec: Spec, lang: Language) -> list[Table]:
+    builders = {
+        "support": _support,
+        "fields": _fields,
+        "saturation": _saturation,
+        "limits": _limits,
+        "casts": _casts,
+        "rules": _rules,
+        "points": _points,
+        "statements": _statements,
+    }
+    tables = []
+    for key, build in builders.items():
+        title, *headers = say(f"tables.{key}", lang).split("|")
+        tables.append(Table(key, title, headers, list(build(spec, lang))))
+    return tables
+
+
+def spec_text(
+    spec: Spec, lang: Language, patterns: Sequence[str] = (), markdown: bool = False
+) -> str:
+    """`patterns` keep the rows of the rules whose id they match, or begin."""
+
+    def is_wanted(rule_id: str) -> bool:
+        return any(
+            fnmatchcase(rule_id, glob) or rule_id.startswith(f"{glob}.") for glob in patterns
+        )
+
+    parts = []
+    for table in spec_tables(spec, lang):
+        rows = [row.cells for row in table.rows if not patterns or any(map(is_wanted, row.rules))]
+        rows = [[printable(cell) for cell in row] for row in rows]
+        if rows and markdown:
+            rows = [
+                [
+                    cell.replace("|", "\\|").replace("<", "&lt;").replace("\n", "<br>")
+                    for cell in row
+                ]
+                for row in rows
+            ]
+            lines = [
+                " | ".join(row) for row in (table.headers, ["---"] * len(table.headers), *rows)
+            ]
+            parts.append(f"## {table.title}\n\n" + "\n".join(f"| {line} |" for line in lines))
+        elif rows:
+            text = tabulate(rows, table.headers, disable_numparse=True, maxcolwidths=_COLUMN_WIDTH)
+            parts.append(f"{table.title}\n\n{text}")
+    if not parts:
+        raise UserError(unknown_name(patterns[0], spec.rules))
+    return "\n\n".join(parts)
+
+
+def source_text(source: schema.Source, lang: Language) -> str:
+    parts = [page_title(source.page, lang)]
+    parts += [say(f"tables.edition-{source.lang}", lang)] if source.lang else []
+    parts += [say("tables.table", lang, number=source.table)] if source.table else []
+    return ", ".join([*parts, *filter(None, [source.row])])
+
+
+def page_title(page: str, lang: Language) -> str:
+    """Most pages are named for an API; the others have a title in each language."""
+    title = catalog("tables").get(page)
+    return title.in_(lang) if title else page
+
+
+def _words(
+    item: schema.Product | schema.Code | schema.Reading | schema.Statement, lang: Language
+) -> str:
+    return item.zh if lang == "zh" else item.en
+
+
+def _support(spec: Spec, lang: Language) -> Iterator[Row]:
+    for rule in spec.of_kind(schema.SupportRule):
+        for product in spec.products.values():
+            has = say(
+                "tables.supported" if rule.products.get(product.id) else "tables.unsupported", lang
+            )
+            yield Row((rule.id,), [rule.calls[0], _words(product, lang), product.id, has])
+
+
+def _fields(spec: Spec, lang: Language) -> Iterator[Row]:
+    for field in spec.fields.values():
+        codes = [
+            f"{field.width}'b{value:0{field.width}b}  {_words(code, lang)}"
+            for value, code in field.codes.items()
+        ]
+        depends = spec.fields[field.depends_on].label if field.depends_on else ""
+        default = f"{field.width}'b{field.default:0{field.width}b}"
+        yield Row((field.id,), [field.label, field.id, "\n".join(codes), default, depends])
+
+
+def _saturation(spec: Spec, lang: Language) -> Iterator[Row]:
+    for rule in spec.of_kind(schema.SaturationRule):
+        when = [f"{spec.fields[key].label} = {code}" for key, code in rule.when.items()]
+        when += [f"satMode = {rule.satMode}"] * bool(rule.satMode)
+        effect = say("tables.saturates" if rule.saturates else "tables.does-not-saturate", lang)
+        yield Row(
+            (rule.id,),
+            [", ".join(when), say(f"tables.results-{rule.results}", lang), effect, rule.id],
+        )
+
+
+def _limits(spec: Spec, lang: Language) -> Iterator[Row]:
+    for rule in spec.rules.values():
+        if isinstance(rule, schema.RangeRule | schema.MultipleRule):
+            if isinstance(rule, schema.RangeRule):
+                limit = (
+                    say("tables.range-in-bytes", lang, range=rule.range)
+                    if rule.in_bytes
+                    else rule.range
+                )
+                limit += f" ({', '.join(rule.dtypes)})" * bool(rule.dtypes)
+            else:
+                key = (
+                    "tables.multiple-of-element"
+                    if rule.multiple_of == "element"
+                    else "tables.multiple-of"
+                )
+                limit = say(key, lang, number=rule.multiple_of)
+            for path in DIRECTIONS if isinstance(rule.params, dict) else [None]:
+                if params := rule.params_on(path or DIRECTIONS[0]):
+                    shown = path or say("tables.both-paths", lang)
+                    yield Row(
+                        (rule.id,),
+                        [", ".join(rule.calls), shown, ", ".join(params), limit, rule.id],
+                    )
+
+
+def _casts(spec: Spec, lang: Language) -> Iterator[Row]:
+    for rule in spec.of_kind(schema.CastsRule):
+        for pair in rule.pairs:
+            trait = "SAT, NO_SAT" if pair.satMode else "UNKNOWN"
+            yield Row(
+                (rule.id,), [", ".join(pair.src), ", ".join(pair.dst), ", ".join(pair.modes), trait]
+            )
+
+
+def _rules(spec: Spec, lang: Language) -> Iterator[Row]:
+    for rule in spec.rules.values():
+        if not isinstance(rule, schema.OpenPoint):
+            text = rule.statement(lang)
+            text += (
+                "\n" + say("tables.untested", lang, why=rule.untested.in_(lang))
+                if rule.untested
+                else ""
+            )
+            grade = say(f"tables.grade-{rule.source.grade}", lang)
+            yield Row((rule.id,), [rule.id, text, source_text(rule.source, lang), grade])
+
+
+def _points(spec: Spec, lang: Language) -> Iterator[Row]:
+    for point in spec.points.values():
+        for index, (name, reading) in enumerate(point.readings.items()):
+            head = ["", ""] if index else [point.id, point.statement(lang)]
+            yield Row(
+                (point.id,), [*head, name, _words(reading, lang), page_title(reading.says, lang)]
+            )
+
+
+def _statements(spec: Spec, lang: Language) -> Iterator[Row]:
+    for statement in spec.document.statements:
+        became = statement.no_rule.in_(lang) if statement.no_rule else "\n".join(statement.rules)
+        yield Row(statement.rules, [statement.page, _words(statement, lang), became])

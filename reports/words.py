@@ -1,0 +1,101 @@
+"""The phrases and tables that every rendering of a report shares."""
+
+from collections import Counter
+from collections.abc import Iterable
+from functools import cached_property
+
+from ascert.conformance.results import STATUSES, CaseResult, Cause, Failure, Report
+from ascert.spec.language import Language, printable, say
+
+
+class Words:
+    """A report in one language. Everything returned is plain text, free of control characters."""
+
+    def __init__(self, report: Report, lang: Language) -> None:
+        self.report, self.lang = report, lang
+        self.rules = {rule.id: rule for rule in report.spec.rules}
+
+    def __call__(self, key: str, /, **values: object) -> str:
+        return printable(say(f"summary.{key}", self.lang, **values))
+
+    @cached_property
+    def cases(self) -> dict[str, CaseResult]:
+        return {case.id: case for case in self.report.cases}
+
+    def statement(self, rule_id: str) -> str:
+        rule = self.rules.get(rule_id)
+        return printable(rule.statement(self.lang)) if rule else ""
+
+    def device(self) -> str:
+        hello = self.report.device
+        return printable(" ".join(f"{hello.name} {hello.version} ({hello.product})".split()))
+
+    def scope(self) -> str:
+        report, scope = self.report, self.report.scope
+        parts = [self(f"kind-{report.kind}")]
+        if report.kind == "certify":
+            level = self(f"level-{scope.level}")
+            parts = [self("scope-suite", level=level, tier=scope.tier, profile=scope.profile)]
+        parts += [self("scope-only", patterns=" ".join(scope.only))] * bool(scope.only)
+        if scope.shard:
+            parts.append(self("scope-shard", index=scope.shard[0], count=scope.shard[1]))
+        if report.effort:
+            effort = report.effort
+            counts = {name: getattr(effort, name) for name in effort.__struct_fields__}
+            parts.append(self(f"effort-{report.kind}", **counts))
+        return self("separator").join(parts)
+
+    def caveats(self) -> list[str]:
+        """Why this verdict is less than a full certificate. It stands wherever the verdict does."""
+        report, hello = self.report, self.report.device
+        waived = sum(case.status == "waived" for case in report.cases)
+        unobserved = sum(case.unobserved for case in report.cases)
+        stale = sum(result.state not in ("used", "out-of-scope") for result in report.waivers)
+        pinned = ", ".join(f"{point}={reading}" for point, reading in report.scope.pinned.items())
+        candidates = [
+            (report.kind != "certify" or report.scope.narrowed, self("narrowed")),
+            (waived, self("waived-count", count=waived)),
+            (stale, self("stale-count", count=stale)),
+            (report.amended_rules, self("amended", rules=", ".join(report.amended_rules))),
+            (pinned, self("pinned", readings=pinned)),
+            (unobserved, self("unobserved", count=unobserved)),
+            (hello.emulated, self("emulated", text=hello.emulated)),
+            (hello.build, self("build", text=hello.build)),
+        ]
+        ended = [printable(report.ended_early.in_(self.lang))] if report.ended_early else []
+        return ended + [text for applies, text in candidates if applies]
+
+    def status_headers(self) -> list[str]:
+        return [self(f"status-{status}") for status in STATUSES]
+
+    def not_run(self) -> list[tuple[str, int]]:
+        """Each reason for not running a case, with how many it kept back."""
+        reasons = (case.reason for case in self.report.cases if case.reason)
+        return Counter(printable(reason.in_(self.lang)) for reason in reasons).most_common()
+
+    def failure_rows(self, failure: Failure, rule: str) -> list[tuple[str, str]]:
+        """Labelled lines that describe a failure; a value may hold newlines."""
+        fields = [(self.rules.get(key), code) for key, code in failure.ctrl.items()]
+        rows = {
+            "rule": f"{rule}  {self.statement(rule)}",
+            "problem": failure.problem.in_(self.lang),
+            "call": "\n".join(failure.calls),
+            "at": failure.at and failure.at.in_(self.lang),
+            "input": failure.input,
+            "expected": failure.expected and failure.expected.in_(self.lang),
+            "actual": failure.actual and failure.actual.in_(self.lang),
+            "ctrl": ", ".join(f"{getattr(field, 'label', '?')} = {code}" for field, code in fields),
+            "log": failure.log.rstrip(),
+        }
+        return [(self(f"row-{key}"), printable(value)) for key, value in rows.items() if value]
+
+    def cause_rows(self, cause: Cause) -> list[tuple[str, str]]:
+        rows = self.failure_rows(cause.failure, cause.rule)
+        if len(cause.cases) > 1:
+            rows.append((self("row-also"), self("also", count=len(cause.cases) - 1)))
+        return rows + [(self("row-note"), self("unstable"))] * cause.unstable
+
+
+def status_counts(cases: Iterable[CaseResult]) -> list[int]:
+    counts = Counter(case.status for case in cases)
+    return [counts[status] for status in STATUSES]
