@@ -1,0 +1,3 @@
+from ascert.cli.main import main
+
+main()

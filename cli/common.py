@@ -1,0 +1,134 @@
+"""The options that several commands share, and what they stand for.
+
+Command modules import the rest of ascert inside their function, so that `--help` is quick.
+"""
+
+import math
+import re
+import shlex
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar, get_args
+
+import click
+from msgspec.structs import replace
+
+from ascert.cli.localised import Command
+from ascert.cli.output import lang_option
+from ascert.conformance.results import Level, Profile, Scope, Tier
+from ascert.spec.language import UserError, printable
+
+if TYPE_CHECKING:
+    from ascert.conformance.executor import Executor
+    from ascert.conformance.record import Origin
+    from ascert.spec.rulebook import Spec
+
+F = TypeVar("F", bound=Callable[..., Any])
+PATH = click.Path(path_type=Path, readable=False)
+
+
+class Seconds(click.ParamType[float]):
+    name = "seconds"
+
+    def convert(
+        self, value: Any, param: click.Parameter | None, ctx: click.Context | None
+    ) -> float:
+        seconds: float = click.FLOAT.convert(value, param, ctx)
+        if not 0 < seconds < math.inf:
+            self.fail("", param, ctx)
+        return seconds
+
+
+def command(name: str) -> Callable[[Callable[..., int]], click.Command]:
+    """Declares a command. Its function returns the exit code."""
+    return lambda function: click.command(name, cls=Command)(lang_option(function))
+
+
+def _together(*options: Callable[[Any], Any]) -> Callable[[F], F]:
+    def decorate(function: F) -> F:
+        for option in reversed(options):
+            function = option(function)
+        return function
+
+    return decorate
+
+
+def _readings(
+    ctx: click.Context, param: click.Parameter, values: tuple[str, ...]
+) -> dict[str, str]:
+    pairs = [value.partition("=") for value in values]
+    if not all(reading for _, _, reading in pairs):
+        raise UserError("cli.reading")
+    return {
+        "open." + point.strip().removeprefix("open."): reading.strip()
+        for point, _, reading in pairs
+    }
+
+
+def _shard(ctx: click.Context, param: click.Parameter, value: str | None) -> tuple[int, int] | None:
+    if value is None:
+        return None
+    match = re.fullmatch(r"(\d{1,6})/(\d{1,6})", value)
+    if not match or not 1 <= int(match[1]) <= int(match[2]):
+        raise UserError("cli.shard", text=value)
+    return int(match[1]), int(match[2])
+
+
+spec_option = click.option("--spec", "amendments", type=PATH, metavar="DIR")
+out_option = click.option("--out", type=PATH, metavar="DIR")
+reading_option = click.option(
+    "--reading", "pinned", multiple=True, metavar="POINT=READING", callback=_readings
+)
+only_option = click.option("--only", multiple=True, metavar="GLOB")
+shard_option = click.option("--shard", metavar="I/N", callback=_shard)
+waivers_option = click.option("--waivers", "waiver_file", type=PATH, metavar="FILE")
+product_option = click.option("--product", default="ascend950", metavar="ID")
+device_options = _together(
+    click.option("--target", default="simple", metavar="T"),
+    click.option("--timeout", type=Seconds(), metavar="S"),
+    reading_option,
+    spec_option,
+)
+farm_options = _together(
+    click.option("--jobs", type=click.IntRange(1, 1024), default=1, metavar="N"),
+    click.option("--scheduler", metavar="ADDRESS"),
+)
+scope_options = _together(
+    click.option("--level", type=click.Choice(get_args(Level)), default="diagnostic"),
+    click.option("--tier", type=click.Choice(get_args(Tier)), default="standard"),
+    click.option("--profile", type=click.Choice(get_args(Profile)), default="full"),
+    only_option,
+)
+
+
+def make_scope(**chosen: Any) -> Scope:
+    scope = Scope(**chosen)
+    scope = replace(scope, only=tuple(map(printable, scope.only)))
+    return replace(scope, level="functional") if scope.profile == "silicon" else scope
+
+
+def origin(target: str) -> "Origin":
+    from ascert.conformance.record import Origin
+
+    arguments = click.get_current_context().meta["arguments"]
+    return Origin(printable(target), printable(shlex.join(["ascert", *arguments])))
+
+
+@contextmanager
+def open_device(
+    target: str,
+    timeout: float | None,
+    amendments: Path | None,
+    jobs: int = 1,
+    scheduler: str | None = None,
+) -> Iterator[tuple["Executor", "Spec"]]:
+    from ascert.conformance.executor import Job, open_executor
+    from ascert.devices.process import DEFAULT_TIMEOUT
+    from ascert.devices.targets import target_command
+    from ascert.spec.loader import load_spec
+
+    spec = load_spec(amendments)
+    job = Job(target_command(target, amendments), spec, timeout or DEFAULT_TIMEOUT, str(Path.cwd()))
+    with open_executor(job, jobs, scheduler) as executor:
+        yield executor, spec

@@ -1,0 +1,93 @@
+"""Click commands whose help and usage errors come from the message files."""
+
+import importlib
+from collections.abc import Sequence
+from typing import Any
+
+import click
+
+from ascert.cli import output
+from ascert.spec.convert import unknown_name
+from ascert.spec.language import Note, UserError, catalog, note
+
+
+def _help(*keys: str) -> str:
+    """The first of these entries that `messages/help.yaml` has."""
+    text = next(catalog("help")[key] for key in keys if key in catalog("help"))
+    return " / ".join(text.in_(lang) for lang in output.shown_languages())
+
+
+class Command(click.Command):
+    """Its help is the entry for its name. An option's is `<command>--<option>`, else `--<option>`."""
+
+    def format_help(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        key = "-".join(ctx.command_path.split()[1:]) or "ascert"
+        formatter.write(f"{_help('usage')} {ctx.command_path} {' '.join(self._usage(ctx))}\n\n")
+        formatter.write_text(_help(key))
+        options = []
+        for option in self.get_params(ctx):
+            if isinstance(option, click.Option):
+                flag = option.opts[-1]
+                value = "" if option.is_flag else f" {option.make_metavar(ctx)}"
+                options.append((flag + value, _help(key + flag, flag)))
+        with formatter.section(_help("options")):
+            formatter.write_dl(options, col_max=24)
+        if isinstance(self, Group):
+            prefix = "" if key == "ascert" else f"{key}-"
+            with formatter.section(_help("commands")):
+                formatter.write_dl(
+                    [(name, _help(prefix + name)) for name in self.list_commands(ctx)]
+                )
+
+    def _usage(self, ctx: click.Context) -> list[str]:
+        arguments = [piece for p in self.get_params(ctx) for piece in p.get_usage_pieces(ctx)]
+        return [_help("any-options"), *arguments, *[_help("any-command")] * isinstance(self, Group)]
+
+
+class Group(Command, click.Group):
+    """Each name in `lazy` is the `command` of the module of that name, imported when it is asked for."""
+
+    def __init__(self, *arguments: Any, lazy: Sequence[str] = (), **options: Any) -> None:
+        super().__init__(*arguments, no_args_is_help=False, **options)
+        self._lazy = lazy
+
+    def list_commands(self, ctx: click.Context | None) -> list[str]:
+        return list(self._lazy)
+
+    def get_command(self, ctx: click.Context | None, cmd_name: str) -> click.Command:
+        if cmd_name not in self._lazy:
+            raise UserError(unknown_name(cmd_name, self._lazy))
+        prefix = "" if self.name == "ascert" else f"{self.name}_"
+        module = importlib.import_module(f"ascert.cli.{prefix}{cmd_name.replace('-', '_')}")
+        command: click.Command = module.command
+        return command
+
+
+def usage_problem(error: click.UsageError) -> Note:
+    context = error.ctx
+    command = context.command_path if context else "ascert"
+    cause = note("cli.usage-other")
+    if isinstance(error, click.NoSuchOption):
+        known = (
+            [flag for p in context.command.get_params(context) for flag in p.opts]
+            if context
+            else []
+        )
+        cause = unknown_name(error.option_name, [flag for flag in known if flag.startswith("-")])
+    elif isinstance(error, click.BadOptionUsage):
+        cause = note("cli.option-value", name=error.option_name)
+    elif isinstance(error, click.BadParameter) and (param := error.param) and context:
+        name = param.opts[-1] if isinstance(param, click.Option) else param.human_readable_name
+        if isinstance(error, click.MissingParameter):
+            cause = note("input.missing", name=name)
+        elif isinstance(param.type, click.Choice):
+            cause = note("cli.choice", name=name, valid=", ".join(map(str, param.type.choices)))
+        else:
+            cause = note(
+                "cli.value",
+                name=name,
+                expected=_help(f"takes-{param.type.name.split()[0]}", "takes-other"),
+            )
+    elif context and isinstance(context.command, Group):
+        cause = note("cli.no-command", valid=", ".join(context.command.list_commands(context)))
+    return note("cli.usage", cause, command=command)

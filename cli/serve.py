@@ -1,0 +1,18 @@
+"""`ascert serve`: the model as a device on stdio."""
+
+import sys
+from pathlib import Path
+
+from ascert.cli import common
+
+
+@common.command("serve")
+@common.reading_option
+@common.product_option
+@common.spec_option
+def command(pinned: dict[str, str], product: str, amendments: Path | None) -> int:
+    from ascert.devices.host import serve
+    from ascert.model import ModelDevice
+
+    serve(ModelDevice(amendments, pinned, product), sys.stdin.buffer, sys.stdout.buffer)
+    return 0

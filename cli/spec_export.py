@@ -1,0 +1,30 @@
+"""`ascert spec export`: the rules and schemas for other tools."""
+
+from pathlib import Path
+
+import click
+
+from ascert.cli import common, output
+
+_FORMATS = ("json", "schema", "protocol-schema", "report-schema")
+
+
+@common.command("export")
+@click.option("--format", "form", type=click.Choice(_FORMATS), default="json")
+@common.spec_option
+def command(form: str, amendments: Path | None) -> int:
+    import msgspec
+
+    from ascert.conformance.results import Report
+    from ascert.spec.loader import load_spec
+    from ascert.spec.protocol import protocol_schema
+    from ascert.spec.schema import SpecDocument
+
+    spec = load_spec(amendments)
+    document: object = spec.document
+    if form != "json":
+        kind = SpecDocument if form == "schema" else Report
+        schema = protocol_schema() if form == "protocol-schema" else msgspec.json.schema(kind)
+        document = {"$schema": "https://json-schema.org/draft/2020-12/schema"} | schema
+    output.emit(msgspec.json.format(msgspec.json.encode(document), indent=2) + b"\n")
+    return 0
