@@ -14,6 +14,7 @@ from ascert.spec.language import UserError
 
 COMMANDS = (
     "certify", "replay", "run", "serve", "spec",
+    "export", "verify",
 )  # fmt: skip
 COULD_NOT_RUN = 2
 

@@ -1,6 +1,6 @@
 """One device under the judge: decides whether a case may be sent, sends it and judges it."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from msgspec.structs import replace
@@ -55,11 +55,7 @@ class Session:
         self.previous: list[st.Step] = []  # the last program that the device answered
 
     def attempt(self, case: Case) -> Attempt:
-        runs = list(predictions(case.steps, self.spec, self.readings, self.hello.product))
-        needs = survey(runs)
-        reason = why_not(case.steps, needs, self.hello, case.power_on)
-        if case.before and not reason:
-            reason = self._why_not(case.before)
+        runs, needs, reason = self._admit(case)
         if reason:
             return Attempt("not-run", needs, runs[:1], reason=reason)
         try:
@@ -113,6 +109,38 @@ class Session:
             unseen,
         )
 
+    def requests(self, case: Case) -> Iterator[tuple[str, st.Program]]:
+        """Each id and program that `attempt` may send, whatever the answers are, in its order."""
+        runs, needs, reason = self._admit(case, dry=True)
+        if reason:
+            return
+        cuts = self._cuts(runs, needs)
+        programs = [case.before] * bool(case.before) + [case.steps[: end + 1] for end in cuts]
+        if not cuts or not (_all_refuse(runs, cuts[-1]) or cuts[-1] + 1 == len(case.steps)):
+            programs.append(case.steps)
+        yield from ((case.run_id(steps), steps) for steps in programs)
+        for lead_in in (_lead_in(case, end) for end in cuts if end):
+            yield lead_in.run_id(lead_in.steps), lead_in.steps
+        if cuts and case.twin:
+            yield from self.requests(_twin(case))
+
+    def _admit(self, case: Case, dry: bool = False) -> tuple[list[Prediction], Survey, Note | None]:
+        runs = list(predictions(case.steps, self.spec, self.readings, self.hello.product, dry))
+        needs = survey(runs)
+        reason = why_not(case.steps, needs, self.hello, case.power_on)
+        if case.before and not reason:
+            reason = self._why_not(case.before)
+        return runs, needs, reason
+
+    def _cuts(self, runs: list[Prediction], needs: Survey) -> list[int]:
+        """A death cannot be placed within a program, so each one ends at a refusable call."""
+        cuts = []
+        for end in sorted(needs.refusable) if self.hello.aborts else ():
+            cuts.append(end)
+            if _all_refuse(runs, end):
+                break
+        return cuts
+
     def _why_not(self, program: st.Program) -> Note | None:
         needs = survey(predictions(program, self.spec, self.readings, self.hello.product, dry=True))
         return why_not(program, needs, self.hello)
@@ -123,33 +151,43 @@ class Session:
     def _exchange(self, case: Case, runs: list[Prediction], needs: Survey) -> Answer:
         if case.before and not isinstance(answer := self._send(case, case.before), Result):
             return answer
-        if self.hello.aborts:
-            # A death cannot be placed within a program, so each one ends at a refusable call.
-            for end in sorted(needs.refusable):
-                answer = self._send(case, case.steps[: end + 1])
-                if isinstance(answer, Death) and answer.how == "exit":
-                    return self._refusal_by_death(case, end, answer)
-                if not isinstance(answer, Result) or end + 1 == len(case.steps):
-                    return answer
-                if any(reply.error for reply in answer.steps) or compare(runs, answer.steps)[1]:
-                    return answer
+        for end in self._cuts(runs, needs):
+            answer = self._send(case, case.steps[: end + 1])
+            if isinstance(answer, Death) and answer.how == "exit":
+                return self._refusal_by_death(case, end, answer)
+            if not isinstance(answer, Result) or end + 1 == len(case.steps):
+                return answer
+            if any(reply.error for reply in answer.steps) or compare(runs, answer.steps)[1]:
+                return answer
         return self._send(case, case.steps)
 
     def _refusal_by_death(self, case: Case, end: int, death: Death) -> Answer:
         """The death is a bare refusal if the steps before it and the valid twin are survived."""
         replies: Sequence[Reply] = []
         if end:
-            lead_in = self._send(replace(case, id=f"{case.id}#lead-in"), case.steps[:end])
+            lead_in = self._send(cut := _lead_in(case, end), cut.steps)
             if not isinstance(lead_in, Result):
                 return lead_in
             replies = lead_in.steps
         if case.twin:
-            twin = self.attempt(Case(f"{case.id}#twin", case.rule, case.twin))
+            twin = self.attempt(_twin(case))
             if twin.failure:
                 return replace(death, problem=note("judge.twin-failed", twin.failure.problem))
             if twin.reason and twin.reason.key in ("run.no-reply", "run.skipped"):
                 raise NoReply
         return Result(death.id, [*replies, Reply(error=Refusal())])
+
+
+def _all_refuse(runs: list[Prediction], step: int) -> bool:
+    return all(run.outcomes[step].violations for run in runs)
+
+
+def _lead_in(case: Case, end: int) -> Case:
+    return Case(f"{case.id}#lead-in", case.rule, case.steps[:end])
+
+
+def _twin(case: Case) -> Case:
+    return Case(f"{case.id}#twin", case.rule, case.twin)
 
 
 def readings_shown(case: Case, attempt: Attempt) -> tuple[str, ...]:

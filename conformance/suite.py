@@ -34,6 +34,10 @@ class Plan:
     needs: dict[str, Survey]
     digest: str  # of the whole scope, so the same for each of its shards
 
+    def in_order(self) -> list[Case]:
+        """Everything that is run, as it is run."""
+        return self.probes + [case for case in self.cases if not case.is_probe]
+
 
 def plan_run(spec: Spec, scope: Scope, product: str, suite: list[Case] | None = None) -> Plan:
     """`suite` stands in for the built-in cases, as those of an exported bundle do."""
@@ -48,12 +52,18 @@ def plan_run(spec: Spec, scope: Scope, product: str, suite: list[Case] | None = 
     cases = [case for case in wanted if _is_in_scope(case, needs[case.id], scope)]
     if not cases:
         raise UserError("run.no-cases")
-    digest = digest_of(cases)
-    if scope.shard:
-        cases = cases[scope.shard[0] - 1 :: scope.shard[1]]
-        if not cases:
-            raise UserError("run.no-cases")
-    return plan_for(cases, probes, needs, scope, digest)
+    return shard_of(plan_for(cases, probes, needs, scope, digest_of(cases)), scope)
+
+
+def shard_of(whole: Plan, scope: Scope) -> Plan:
+    if not scope.shard:
+        return whole
+    index, count = scope.shard
+    if not 1 <= index <= count:
+        raise UserError("cli.shard", text=f"{index}/{count}")
+    if count > len(whole.cases):
+        raise UserError("offline.too-many-shards", shards=count, cases=len(whole.cases))
+    return plan_for(whole.cases[index - 1 :: count], whole.probes, whole.needs, scope, whole.digest)
 
 
 def plan_for(

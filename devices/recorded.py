@@ -1,14 +1,16 @@
 """A device that is a file of replies: the output of an offline run, or a run's own transcript."""
 
 import json
+from collections.abc import Iterator
 from pathlib import Path
 
 import msgspec
 
-from ascert.devices.link import Answer, Death, Link, parse_answer, parse_hello
+from ascert.devices.link import Answer, Death, Link, garbage, parse_answer, parse_hello
 from ascert.spec import steps as st
 from ascert.spec.files import read_bytes
 from ascert.spec.language import UserError
+from ascert.spec.protocol import Hello
 
 MAX_RESULTS_BYTES = 1 << 30
 
@@ -18,53 +20,78 @@ class _Envelope(msgspec.Struct):
     id: str | None = None
 
 
+class Recorded(msgspec.Struct, frozen=True):
+    """One reply, with its line number."""
+
+    number: int
+    kind: str
+    line: bytes
+
+
 class NoReply(Exception):
     """The file has no reply to this program."""
 
 
-class RecordedLink(Link):
-    """`lines` maps each id to its line number, in the order of the file."""
+def messages(content: bytes) -> Iterator[tuple[int, bytes]]:
+    """The lines that are not log text, with their numbers."""
+    for number, line in enumerate(content.split(b"\n"), 1):
+        if line.startswith((b"{", b"\xef\xbb\xbf{")):
+            yield number, line.decode("utf-8-sig", errors="replace").rstrip().encode()
 
-    def __init__(self, path: Path) -> None:
-        text = read_bytes(path, MAX_RESULTS_BYTES).decode("utf-8-sig", errors="replace")
-        messages = [
-            (n, line.rstrip()) for n, line in enumerate(text.split("\n"), 1) if line[:1] == "{"
-        ]
-        if not messages:
+
+class RecordedLink(Link):
+    """`content` stands in for the file at `path`, which then only names it in errors.
+
+    `replies` is by id, in the order of the file. `truncated` lists the lines that were cut short.
+    """
+
+    def __init__(self, path: Path, content: bytes | None = None) -> None:
+        self.path = path
+        lines = list(messages(read_bytes(path, MAX_RESULTS_BYTES) if content is None else content))
+        if not lines:
             raise UserError("offline.empty", path=path)
-        self.hello_line = messages[0][1].encode()
-        try:
-            self.hello = parse_hello(json.loads(self.hello_line), f"{path}: hello")
-        except (ValueError, RecursionError):
-            raise UserError("offline.unreadable", path=path, line=messages[0][0]) from None
-        self.lines: dict[str, int] = {}
-        self.truncated = False
-        self._replies: dict[str, tuple[str, bytes]] = {}
-        for number, line in messages[1:]:
+        self.hello, self.hello_line = self._hello(*lines[0]), lines[0][1]
+        self.replies: dict[str, Recorded] = {}
+        self.truncated: list[int] = []
+        for number, line in lines[1:]:
             try:
                 envelope = msgspec.json.decode(line, type=_Envelope)
-            except (msgspec.DecodeError, RecursionError):
-                envelope = _Envelope()
-            if envelope.msg == "hello" and line.encode() == self.hello_line:
-                continue  # the device was started again
-            if envelope.id is None:
-                self.truncated = number == messages[-1][0] and envelope.msg != "hello"
-                if not self.truncated:
-                    raise UserError("offline.unreadable", path=path, line=number)
-            elif envelope.id in self.lines:
-                raise UserError("offline.duplicate", path=path, line=number, id=envelope.id[:100])
+            except (msgspec.DecodeError, RecursionError) as error:
+                if "truncated" not in str(error) and number != lines[-1][0]:
+                    raise UserError("offline.unreadable", path=path, line=number) from None
+                self.truncated.append(number)
             else:
-                self.lines[envelope.id] = number
-                self._replies[envelope.id] = (envelope.msg, line.encode())
+                self._add(envelope, number, line)
 
     def exchange(self, run_id: str, steps: st.Program) -> Answer:
-        if run_id not in self._replies:
+        reply = self.replies.get(run_id)
+        if reply is None:
             raise NoReply
-        kind, line = self._replies[run_id]
-        answer = parse_answer(line, run_id, len(steps))
-        if kind == "died":
-            try:
-                answer = msgspec.json.decode(line, type=Death)
-            except msgspec.DecodeError:
-                answer = Death(run_id, "garbage")
-        return self._record(answer, line)
+        if reply.kind != "died":
+            return self._record(parse_answer(reply.line, run_id, len(steps)), reply.line)
+        try:
+            death = msgspec.json.decode(reply.line, type=Death)
+        except (msgspec.DecodeError, RecursionError):
+            death = garbage(run_id, reply.line.decode())
+        return self._record(death, reply.line)
+
+    def _hello(self, number: int, line: bytes) -> Hello:
+        try:
+            message = json.loads(line)
+        except (ValueError, RecursionError):
+            raise UserError("offline.unreadable", path=self.path, line=number) from None
+        if message.get("msg") != "hello":
+            raise UserError("offline.no-hello", path=self.path, line=number)
+        return parse_hello(message, f"{self.path}:{number}")
+
+    def _add(self, envelope: _Envelope, number: int, line: bytes) -> None:
+        where = {"path": self.path, "line": number}
+        if envelope.msg == "hello":  # the device was started again
+            if self._hello(number, line) != self.hello:
+                raise UserError("offline.second-device", **where)
+        elif envelope.id is None:
+            raise UserError("offline.unreadable", **where)
+        elif first := self.replies.get(envelope.id):
+            raise UserError("offline.duplicate", **where, id=envelope.id[:200], first=first.number)
+        else:
+            self.replies[envelope.id] = Recorded(number, envelope.msg, line)

@@ -14,9 +14,18 @@ certify: {en: Run the fixed suite against a device and write its reports., zh: �
 replay: {en: Judge one program file on a device., zh: 在设备上运行并判定一个程序文件。}
 run: {en: Run a program on the reference model., zh: 在参考模型上运行程序。}
 serve: {en: Serve the reference model as a device on stdio., zh: 把参考模型作为设备，通过标准输入输出提供服务。}
+export: {en: "Write the suite to the folder DIR, for a device that runs elsewhere.", zh: 把用例集导出到目录 DIR，供在别处运行的设备使用。}
+export--hello: {en: "A file with the device's hello. Only the cases that it can run are written.", zh: 含有设备 hello 消息的文件，只导出该设备能运行的用例。}
+export--target: {en: "Ask this device for its hello. Default: an ascend950 that has everything.", zh: 向该设备获取 hello 消息，默认按功能齐全的 ascend950 导出。}
+verify: {en: "Judge RESULTS, a device's replies to the export in DIR, and write the reports.", zh: 判定设备对 DIR 中导出用例的应答 RESULTS，并生成报告。}
 spec: {en: "Show or export the rules, or check vendor pages.", zh: 查看或导出规则，或核对厂商文档。}
 spec-show: {en: Print the rules as tables., zh: 以表格形式输出规则。}
 spec-export: {en: Print the rules or a schema for other tools., zh: 输出供其他工具使用的规则或 JSON Schema。}
+spec-check-doc: {en: Check vendor pages against the rules., zh: 核对厂商页面与规则是否一致。}
+spec-compare: {en: "Compare two editions or languages of a page, or two folders.", zh: 比较页面的两个版本或两种语言，也可比较两个目录。}
+spec-compare--unread: {en: List the constraints that were not read as facts., zh: 列出未能读作事实的约束。}
+spec-extract: {en: Draft rules from the pages of other APIs., zh: 根据其他接口的页面生成规则草稿。}
+spec-extract--out: {en: "Write one file a page here. Default: print them.", zh: 每个页面生成一个文件并写入该目录，默认直接输出。}
 
 --help: {en: Show this help., zh: 显示本帮助。}
 --version: {en: Show the version., zh: 显示版本号。}

@@ -1,0 +1,71 @@
+"""`ascert export`: the suite as files, for a device that runs elsewhere."""
+
+import shlex
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+from click.core import ParameterSource
+
+from ascert.cli import common, output
+from ascert.spec.language import UserError
+
+if TYPE_CHECKING:
+    from ascert.spec.protocol import Hello
+
+
+@common.command("export")
+@click.argument("folder", type=common.PATH, metavar="DIR")
+@click.option("--hello", "hello_file", type=common.PATH, metavar="FILE")
+@click.option("--target", metavar="T")
+@click.option("--timeout", type=common.Seconds(), metavar="S")
+@common.scope_options
+@common.reading_option
+@common.spec_option
+@common.shard_option
+def command(
+    folder: Path,
+    hello_file: Path | None,
+    target: str | None,
+    timeout: float | None,
+    amendments: Path | None,
+    **chosen: Any,
+) -> int:
+    from ascert.conformance.bundle import make_bundle, write_bundle
+    from ascert.conformance.offline import CASES, DRIVER, jsonl_export
+    from ascert.spec.loader import load_spec
+
+    hello = _assumed_hello(hello_file, target, timeout, amendments)
+    bundle = make_bundle(load_spec(amendments), common.make_scope(**chosen), hello)
+    manifest, files = jsonl_export(bundle)
+    write_bundle(folder, manifest, files)
+    counts = {"programs": len(manifest.requests), "cases": len(bundle.plan.cases)}
+    output.tell("offline.exported", folder=folder, **counts)
+    output.tell(
+        "offline.next-aborts" if hello.aborts else "offline.next",
+        cases=shlex.quote(str(folder / CASES)),
+        driver=shlex.quote(str(folder / DRIVER)),
+        folder=shlex.quote(str(folder)),
+    )
+    return 0
+
+
+def _assumed_hello(
+    hello_file: Path | None, target: str | None, timeout: float | None, amendments: Path | None
+) -> "Hello":
+    """What is typed on the command line wins over ascert.toml."""
+    from ascert.conformance.executor import call
+    from ascert.conformance.offline import load_hello
+    from ascert.conformance.worker import Worker
+    from ascert.spec.protocol import full_hello
+
+    source = click.get_current_context().get_parameter_source
+    typed = {key for key in ("hello_file", "target") if source(key) is ParameterSource.COMMANDLINE}
+    if len(typed) == 2:
+        raise UserError("offline.hello-or-target")
+    if hello_file and "target" not in typed:
+        return load_hello(hello_file)
+    if target is None:
+        return full_hello("")
+    with common.open_device(target, timeout, amendments) as (executor, _):
+        return call(executor, Worker.greet, None)[0]

@@ -1,0 +1,36 @@
+"""`ascert verify`: a device's replies to an export, judged as a live run would be."""
+
+from pathlib import Path
+
+import click
+
+from ascert.cli import common, output
+
+
+@common.command("verify")
+@click.argument("folder", type=common.PATH, metavar="DIR")
+@click.argument("results", type=common.PATH)
+@common.waivers_option
+@common.out_option
+def command(folder: Path, results: Path, waiver_file: Path | None, out: Path | None) -> int:
+    from ascert.cli.folder import check_folder, finish
+    from ascert.conformance.bundle import check_unchanged, load_bundle
+    from ascert.conformance.offline import CASES, remarks, verify
+    from ascert.conformance.suite import SUITE_VERSION
+    from ascert.conformance.waivers import load_waivers
+    from ascert.devices.recorded import RecordedLink
+
+    origin = common.origin(f"offline:{results}")
+    waivers = load_waivers(waiver_file) if waiver_file else []
+    check_folder(out)
+    bundle = load_bundle(folder)
+    check_unchanged(folder, bundle.manifest, CASES)
+    link = RecordedLink(results)
+    with output.progress() as progress:
+        record = verify(bundle, link, origin, waivers, progress)
+    code = finish(record, out)
+    if bundle.manifest.suite_version != SUITE_VERSION:
+        output.tell("offline.other-suite", found=bundle.manifest.suite_version, ours=SUITE_VERSION)
+    for remark in remarks(bundle.manifest, link, record):
+        output.show(remark.in_)
+    return code

@@ -1,0 +1,119 @@
+"""The suite's side of the protocol as a file, and the ordinary runner over a file of replies."""
+
+import json
+from collections.abc import Sequence
+from importlib import resources
+from pathlib import Path
+
+import msgspec
+from msgspec.structs import replace
+
+from ascert.conformance.bundle import Bundle, Manifest
+from ascert.conformance.executor import InlineExecutor
+from ascert.conformance.record import Origin, Record, record_run
+from ascert.conformance.results import Scope, Waiver
+from ascert.conformance.runner import Progress, Run
+from ascert.conformance.session import Session, starting_readings
+from ascert.conformance.worker import Worker
+from ascert.devices.link import Link, parse_hello
+from ascert.devices.recorded import MAX_RESULTS_BYTES, RecordedLink, messages
+from ascert.spec import protocol
+from ascert.spec.files import read_bytes, read_document
+from ascert.spec.language import Note, UserError, note
+from ascert.spec.protocol import GREETING, Hello
+from ascert.spec.rulebook import Spec
+
+CASES = "cases.jsonl"
+DRIVER = "drive.py"
+
+
+def load_hello(path: Path) -> Hello:
+    """From a device's output, or from a JSON or YAML file, which may omit `msg` and `protocol`."""
+    _, first = next(messages(read_bytes(path, MAX_RESULTS_BYTES)), (0, b""))
+    try:
+        message = json.loads(first)
+    except (ValueError, RecursionError):
+        message = read_document(path)
+    if not isinstance(message, dict):
+        raise UserError("offline.empty", path=path)
+    return parse_hello(GREETING | message, str(path))
+
+
+def requests_of(bundle: Bundle) -> list[protocol.Run]:
+    """Every program that a run on the assumed device could send, under any of its readings."""
+    link = Link()
+    link.hello = hello = bundle.manifest.hello
+    readings = starting_readings(bundle.spec, hello, bundle.manifest.scope.pinned)
+    session = Session(link, bundle.spec, readings)
+    requests = [
+        protocol.Run(run_id, list(steps))
+        for case in bundle.plan.in_order()
+        for run_id, steps in session.requests(case)
+    ]
+    if not requests:
+        raise UserError("offline.nothing-to-run")
+    return requests
+
+
+def jsonl_export(bundle: Bundle) -> tuple[Manifest, dict[str, bytes]]:
+    """The manifest and the other files of the plain format."""
+    requests = requests_of(bundle)
+    files = {
+        CASES: msgspec.json.Encoder().encode_lines([GREETING, *requests]),
+        DRIVER: resources.files("ascert.conformance").joinpath("offline_driver.py").read_bytes(),
+    }
+    return replace(bundle.manifest, requests=[request.id for request in requests]), files
+
+
+def recorded_run(link: RecordedLink, spec: Spec, scope: Scope) -> Run:
+    return Run.begin(InlineExecutor(Worker(link, spec)), spec, scope)
+
+
+def verify(
+    bundle: Bundle,
+    link: RecordedLink,
+    origin: Origin,
+    waivers: Sequence[Waiver] = (),
+    progress: Progress | None = None,
+) -> Record:
+    """The hello in the results decides what is judged, as a live device's does."""
+    manifest = bundle.manifest
+    _check_results(manifest, link)
+    run = recorded_run(link, bundle.spec, manifest.scope)
+    results = run.execute(bundle.plan, progress=progress)
+    record = record_run(run, bundle.plan, results, origin, waivers, shrink=False)
+    return replace_report(record, suite_version=manifest.suite_version)
+
+
+def replace_report(record: Record, **changes: object) -> Record:
+    return Record(replace(record.report, **changes), record.files)
+
+
+def remarks(manifest: Manifest, link: RecordedLink, record: Record) -> list[Note]:
+    """Why replies are missing, where the files show it."""
+    found = [note("offline.truncated", path=link.path, line=line) for line in link.truncated[:5]]
+    if not any(case.reason and case.reason.key == "run.no-reply" for case in record.report.cases):
+        return found
+    unanswered = [run_id for run_id in manifest.requests if run_id not in link.replies]
+    if unanswered:
+        found.append(note("offline.unanswered", count=len(unanswered), id=unanswered[0]))
+    if not unanswered or link.hello.aborts != manifest.hello.aborts:
+        found.append(note("offline.export-again", path=link.path))
+    return found
+
+
+def _check_results(manifest: Manifest, link: RecordedLink) -> None:
+    if link.hello.product != manifest.hello.product:
+        products = {"found": link.hello.product, "expected": manifest.hello.product}
+        raise UserError("offline.other-product", path=link.path, **products)
+    places = {run_id: place for place, run_id in enumerate(manifest.requests)}
+    last = -1
+    for run_id, reply in link.replies.items():
+        where = {"path": link.path, "line": reply.number, "id": run_id[:200]}
+        if reply.kind == "run":
+            raise UserError("offline.requests", **where)
+        if run_id not in places:
+            raise UserError("offline.foreign", **where)
+        if places[run_id] < last:  # a case may rely on the run before it, so order matters
+            raise UserError("offline.reordered", **where, other=manifest.requests[last])
+        last = places[run_id]
