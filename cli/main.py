@@ -14,7 +14,7 @@ from ascert.spec.language import UserError
 
 COMMANDS = (
     "certify", "replay", "run", "serve", "spec",
-    "export", "verify",
+    "export", "verify", "audit", "merge",
 )  # fmt: skip
 COULD_NOT_RUN = 2
 

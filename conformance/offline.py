@@ -39,12 +39,18 @@ def load_hello(path: Path) -> Hello:
     return parse_hello(GREETING | message, str(path))
 
 
+def unconnected(hello: Hello) -> Link:
+    """A device of which nothing but its hello is at hand."""
+    link = Link()
+    link.hello = hello
+    return link
+
+
 def requests_of(bundle: Bundle) -> list[protocol.Run]:
     """Every program that a run on the assumed device could send, under any of its readings."""
-    link = Link()
-    link.hello = hello = bundle.manifest.hello
+    hello = bundle.manifest.hello
     readings = starting_readings(bundle.spec, hello, bundle.manifest.scope.pinned)
-    session = Session(link, bundle.spec, readings)
+    session = Session(unconnected(hello), bundle.spec, readings)
     requests = [
         protocol.Run(run_id, list(steps))
         for case in bundle.plan.in_order()

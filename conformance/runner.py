@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from ascert.conformance.case import Case
 from ascert.conformance.executor import Executor, call
-from ascert.conformance.results import FAILING, CaseResult, Level, Scope
+from ascert.conformance.results import FAILING, CaseResult, Scope
 from ascert.conformance.session import starting_readings
 from ascert.conformance.suite import Plan
 from ascert.conformance.worker import Judged, Worker
@@ -88,5 +88,5 @@ class Run:
     def _not_reached(self, case: Case, plan: Plan) -> CaseResult:
         grade = self.spec.weakest_grade([case.rule] if case.rule else [])
         rule = case.rule or "call.answered"
-        level: Level = "diagnostic" if plan.needs[case.id].diagnostic else "functional"
+        level = plan.level_of(case)
         return CaseResult(case.id, level, "not-run", rule, [rule], grade, self.ended_early)

@@ -9,7 +9,7 @@ import msgspec
 
 from ascert.conformance.case import Case
 from ascert.conformance.cases import build_cases
-from ascert.conformance.results import Profile, Scope
+from ascert.conformance.results import Level, Profile, Scope
 from ascert.model.prediction import Survey, predictions, survey
 from ascert.spec.language import UserError
 from ascert.spec.rulebook import Spec
@@ -33,6 +33,9 @@ class Plan:
     probes: list[Case]
     needs: dict[str, Survey]
     digest: str  # of the whole scope, so the same for each of its shards
+
+    def level_of(self, case: Case) -> Level:
+        return "diagnostic" if self.needs[case.id].diagnostic else "functional"
 
     def in_order(self) -> list[Case]:
         """Everything that is run, as it is run."""

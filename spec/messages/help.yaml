@@ -18,6 +18,9 @@ export: {en: "Write the suite to the folder DIR, for a device that runs elsewher
 export--hello: {en: "A file with the device's hello. Only the cases that it can run are written.", zh: 含有设备 hello 消息的文件，只导出该设备能运行的用例。}
 export--target: {en: "Ask this device for its hello. Default: an ascend950 that has everything.", zh: 向该设备获取 hello 消息，默认按功能齐全的 ascend950 导出。}
 verify: {en: "Judge RESULTS, a device's replies to the export in DIR, and write the reports.", zh: 判定设备对 DIR 中导出用例的应答 RESULTS，并生成报告。}
+audit: {en: "Judge the replies kept in a run's folder again. Exit 0 if its report agrees, 1 if not.", zh: 重新判定结果目录中保留的应答。与报告一致时退出码为 0，否则为 1。}
+audit--bundle: {en: "The export that the run was verified from, if another release wrote it.", zh: 该次运行所用的导出目录；导出由其他版本生成时需要指定。}
+merge: {en: "Join the reports of a run's shards into one.", zh: 把一次运行的各分片报告合并为一份。}
 spec: {en: "Show or export the rules, or check vendor pages.", zh: 查看或导出规则，或核对厂商文档。}
 spec-show: {en: Print the rules as tables., zh: 以表格形式输出规则。}
 spec-export: {en: Print the rules or a schema for other tools., zh: 输出供其他工具使用的规则或 JSON Schema。}

@@ -1,0 +1,91 @@
+"""Reads the shards of a run, and refuses any set of them that is not exactly one whole run."""
+
+import hashlib
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+from ascert.conformance.record import waivers_digest
+from ascert.conformance.results import Report, load_report
+from ascert.spec.files import read_bytes
+from ascert.spec.language import UserError
+
+_SHOWN_GAPS = 10
+
+# What every shard of a run has in common, by its place in report.json.
+_SHARED: dict[str, Callable[[Report], object]] = {
+    "kind": lambda report: report.kind,
+    "ascert_version": lambda report: report.ascert_version,
+    "suite_version": lambda report: report.suite_version,
+    "spec": lambda report: report.spec,
+    "device": lambda report: report.device,
+    "scope.level": lambda report: report.scope.level,
+    "scope.tier": lambda report: report.scope.tier,
+    "scope.profile": lambda report: report.scope.profile,
+    "scope.only": lambda report: set(report.scope.only),
+    "scope.pinned": lambda report: report.scope.pinned,
+    "scope.shard": lambda report: report.scope.shard and report.scope.shard[1],
+    "effort.seed": lambda report: report.effort and report.effort.seed,
+    "waivers": lambda report: waivers_digest(report.waivers),
+}
+
+
+@dataclass(frozen=True)
+class Shard:
+    path: Path
+    report: Report
+
+    @property
+    def folder(self) -> Path:
+        return self.path if self.path.is_dir() else self.path.parent
+
+    def failure_file(self, name: str | None) -> bytes | None:
+        """None if the report came without it."""
+        if name and re.fullmatch(r"failures/\w[\w.+~-]{0,240}", name):
+            path = self.folder / name
+            return read_bytes(path) if path.is_file() else None
+        return None
+
+    def replies(self, limit: int) -> bytes | None:
+        """None if the report came without them."""
+        path = self.folder / "replies.jsonl"
+        if "replies" not in self.report.digests or not path.exists():
+            return None
+        content = read_bytes(path, limit)
+        if hashlib.sha256(content).hexdigest() != self.report.digests["replies"]:
+            raise UserError("offline.merge-replies", path=path, report=self.path)
+        return content
+
+
+def load_shards(paths: Sequence[Path]) -> list[Shard]:
+    """In the order of their numbers."""
+    shards = [Shard(path, load_report(path)) for path in paths]
+    by_number: dict[int, Shard] = {}
+    for shard in shards:
+        number, count = shard.report.scope.shard or (0, 0)
+        if not 1 <= number <= count:
+            raise UserError("offline.not-a-shard", path=shard.path)
+        start_of(shard.report, shard.path)
+        for name, value in _SHARED.items():
+            if value(shard.report) != value(shards[0].report):
+                raise UserError("offline.mixed", first=shards[0].path, path=shard.path, name=name)
+        if (first := by_number.setdefault(number, shard)) is not shard:
+            part = f"{number}/{count}"
+            raise UserError("offline.shard-twice", first=first.path, path=shard.path, shard=part)
+    if len(shards) < count:
+        numbers = range(1, min(count, len(shards) + _SHOWN_GAPS) + 1)
+        gaps = [f"{number}/{count}" for number in numbers if number not in by_number]
+        shown = ", ".join(gaps + ["..."] * (len(shards) + len(gaps) < count))
+        raise UserError("offline.shard-gap", shards=shown)
+    return [by_number[number] for number in sorted(by_number)]
+
+
+def start_of(report: Report, where: Path) -> datetime:
+    """In the run's own time zone, whose date decided which waivers had expired."""
+    try:
+        started = datetime.fromisoformat(report.started)
+        return started if started.tzinfo else started.astimezone()
+    except (ValueError, OverflowError):
+        raise UserError("run.not-a-report", path=where, place="`$.started`") from None
