@@ -1,12 +1,14 @@
 """A run's folder. An earlier run in it is moved to `earlier/N/`; no other file is ever touched."""
 
+import fcntl
 import hashlib
+import os
 import re
 import shlex
 import signal
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from itertools import count
 from pathlib import Path
@@ -19,13 +21,15 @@ from msgspec.structs import replace
 from ascert.cli import output
 from ascert.conformance.record import Record
 from ascert.conformance.results import EXIT_CODES, Report
+from ascert.reports.dossier import Dossier
+from ascert.reports.formats import FILE_NAMES, render
 from ascert.reports.terminal import summary
 from ascert.spec.files import os_error, read_bytes, write_atomically
 from ascert.spec.language import UserError
 
 DEFAULT_ROOT = Path("ascert-out")
 RECEIPT = ".ascert-files.json"  # the files that the last run wrote
-_FIXED_NAMES = ("report.json", "report.html", "report.md", "junit.xml", "replies.jsonl")
+_FIXED_NAMES = (*FILE_NAMES.values(), "replies.jsonl")
 
 
 class _Receipt(msgspec.Struct):
@@ -65,7 +69,7 @@ def check_folder(folder: Path | None) -> None:
     folder = folder or DEFAULT_ROOT
     ours = _earlier_files(folder)
     for name in _FIXED_NAMES:
-        if (folder / name).exists() and name not in ours:
+        if os.path.lexists(folder / name) and name not in ours:
             raise UserError("cli.foreign-file", path=folder / name)
     try:
         existing = next(
@@ -82,7 +86,8 @@ def finish(record: Record, folder: Path | None) -> int:
     """Write the run's files, print its summary, and return its exit code."""
     with _uninterrupted():
         folder = folder or fresh_folder(record.report.kind)
-        report = _write(record, folder)
+        with _locked(folder):
+            report = _write(record, folder)
     show_summary(report, folder)
     output.tell("cli.written", folder=folder)
     return EXIT_CODES[report.verdict]
@@ -103,7 +108,8 @@ def show_summary(report: Report, folder: Path | None = None) -> None:
 
 def _write(record: Record, folder: Path) -> Report:
     _move_aside(folder)
-    renamed = {name: _free_name(folder, name) for name in record.files if (folder / name).exists()}
+    names = [*record.files, *FILE_NAMES.values()]
+    renamed = {name: _free_name(folder, name) for name in names if os.path.lexists(folder / name)}
     report = record.report
     if renamed:
         cases = [
@@ -114,11 +120,13 @@ def _write(record: Record, folder: Path) -> Report:
             for cause in report.causes
         ]
         report = replace(report, cases=cases, causes=causes)
-    files = {renamed.get(name, name): content for name, content in record.files.items()}
-    files["report.json"] = msgspec.json.encode(report) + b"\n"
-    write_atomically(folder / RECEIPT, msgspec.json.encode(_Receipt(files=list(files))))
-    for name, content in files.items():
-        write_atomically(folder / name, content)
+    paths = {name: renamed.get(name, name) for name in names}
+    write_atomically(folder / RECEIPT, msgspec.json.encode(_Receipt(files=list(paths.values()))))
+    for name, content in record.files.items():
+        write_atomically(folder / paths[name], content)
+    dossier = Dossier(report)
+    for form, name in FILE_NAMES.items():
+        write_atomically(folder / paths[name], render(dossier, form, output.language()))
     return report
 
 
@@ -148,7 +156,24 @@ def _move_aside(folder: Path) -> None:
 
 def _free_name(folder: Path, name: str) -> str:
     stem, _, suffix = name.rpartition(".")
-    return next(free for n in count(2) if not (folder / (free := f"{stem}~{n}.{suffix}")).exists())
+    candidates = (f"{stem}~{number}.{suffix}" for number in count(2))
+    return next(free for free in candidates if not os.path.lexists(folder / free))
+
+
+@contextmanager
+def _locked(folder: Path) -> Iterator[None]:
+    """Runs that end together in one folder take turns, so that their files never mix."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        handle = os.open(folder, os.O_RDONLY)
+    except OSError as error:
+        raise os_error(error, folder) from None
+    try:
+        with suppress(OSError):  # some network file systems have no locks
+            fcntl.flock(handle, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(handle)
 
 
 @contextmanager

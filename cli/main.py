@@ -15,6 +15,7 @@ from ascert.spec.language import UserError
 COMMANDS = (
     "certify", "replay", "run", "serve", "spec",
     "export", "verify", "audit", "merge",
+    "report", "diff", "waive",
 )  # fmt: skip
 COULD_NOT_RUN = 2
 

@@ -1,58 +1,94 @@
 """Waivers: known failures that a certifier has accepted, each with a reason."""
 
+import re
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from datetime import date
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
 
 import msgspec
-import yaml
 from msgspec.structs import replace
 
 from ascert.conformance.causes import group_by_cause
-from ascert.conformance.results import (
-    FAILING,
-    CaseResult,
-    Report,
-    Waiver,
-    WaiverResult,
-    WaiverState,
-)
+from ascert.conformance.results import CaseResult, Waiver, WaiverResult, WaiverState
 from ascert.conformance.suite import matches
 from ascert.spec.convert import convert
 from ascert.spec.files import read_document
-from ascert.spec.language import UserError, note
+from ascert.spec.language import UserError
 
 WAIVERS_FORMAT = 1
+
+# Year first, so that day and month are never mistaken for each other.
+_DATE = re.compile(r"(\d{4})(?:[-/.年](\d\d?)[-/.月](\d\d?)日?|(\d\d)(\d\d))")
+_WILDCARD = re.compile(r"[*?\[]")
+
+
+class _Entry(msgspec.Struct, forbid_unknown_fields=True):
+    """A waiver as it is typed. A reason may be just a ticket's number."""
+
+    reason: str | int | None = None
+    case: str | list[str] | None = None
+    rule: str | list[str] | None = None
+    expires: str | int | None = None
 
 
 class _WaiverFile(msgspec.Struct, forbid_unknown_fields=True):
     format: int = WAIVERS_FORMAT
-    waivers: list[Waiver] | None = None
+    waivers: list[_Entry] | None = None
 
 
 def load_waivers(path: Path) -> list[Waiver]:
+    """One waiver for each pattern, so that each of them goes stale on its own."""
     document: Any = read_document(path)
     document = {"waivers": document} if isinstance(document, list | None) else document
-    if isinstance(document, dict) and document.get("format", WAIVERS_FORMAT) != WAIVERS_FORMAT:
-        raise UserError("input.version", path=path, found=document["format"], known=WAIVERS_FORMAT)
+    version = document.get("format") if isinstance(document, dict) else None
+    if isinstance(version, int) and version != WAIVERS_FORMAT:
+        raise UserError("input.version", path=path, found=version, known=WAIVERS_FORMAT)
     file: _WaiverFile = convert(document, _WaiverFile, path)
     waivers = []
-    for index, waiver in enumerate(file.waivers or []):
-        problem, expires = None, None
+    for index, entry in enumerate(file.waivers or []):
         try:
-            expires = waiver.expires and date.fromisoformat(waiver.expires).isoformat()
-        except ValueError:
-            problem = note("run.waiver-date", text=waiver.expires)
-        if not waiver.case and not waiver.rule:
-            problem = note("run.waiver-pattern")
-        elif not waiver.reason.strip():
-            problem = note("run.waiver-reason")
-        if problem:
-            raise UserError("input.at", problem, where=path, place=f"waivers[{index}]")
-        waivers.append(replace(waiver, expires=expires))
+            waivers += _waivers_of(entry)
+        except UserError as error:
+            raise UserError("input.at", error.note, where=path, place=f"waivers[{index}]") from None
     return waivers
+
+
+def expiry_date(typed: str | int | None) -> str | None:
+    """As YYYY-MM-DD."""
+    text = "" if typed is None else str(typed).strip()
+    if not text:
+        return None
+    if match := _DATE.fullmatch(text):
+        with suppress(ValueError):
+            return date(*(int(part) for part in match.groups() if part)).isoformat()
+    raise UserError("run.waiver-date", text=text[:40])
+
+
+def _waivers_of(entry: _Entry) -> list[Waiver]:
+    cases, rules = _patterns(entry.case), _patterns(entry.rule)
+    reason = "" if entry.reason is None else str(entry.reason).strip()
+    if cases == rules == [None]:
+        raise UserError("run.waiver-pattern")
+    if len(cases) > 1 and len(rules) > 1:
+        raise UserError("report.waiver-lists")
+    if not reason:
+        raise UserError("run.waiver-reason")
+    expires = expiry_date(entry.expires)
+    return [Waiver(reason, case, rule, expires) for case in cases for rule in rules]
+
+
+def _patterns(typed: str | list[str] | None) -> Sequence[str | None]:
+    """An emptied pattern is an error: dropping it would widen the waiver."""
+    if typed is None:
+        return [None]
+    patterns = [text.strip() for text in ([typed] if isinstance(typed, str) else typed)]
+    if not patterns or not all(patterns):
+        raise UserError("run.waiver-pattern")
+    return patterns
 
 
 def apply_waivers(
@@ -67,22 +103,19 @@ def apply_waivers(
     A shard cannot know that all of a waiver's cases pass; the merge decides that.
     """
     cases = [replace(case, status="fail") if case.status == "waived" else case for case in cases]
-    blamed = (
-        {key: cause.rule for cause in group_by_cause(cases) for key in cause.cases}
-        if waivers
-        else {}
-    )
+    if not waivers:
+        return cases, []
+    covered = _Matcher(cases)
     results = []
     for waiver in waivers:
-        matched = [case for case in cases if _covers(waiver, case, blamed)]
+        matched = covered(waiver)
         excused = [case.id for case in matched if case.status == "fail"]
-        statuses = {case.status for case in matched}
         state: WaiverState = "out-of-scope"
         if waiver.expires and waiver.expires < today.isoformat():
             state, excused = "expired", []
         elif excused:
             state = "used"
-        elif "pass" in statuses and statuses.isdisjoint(FAILING) and not is_shard:
+        elif {case.status for case in matched} == {"pass"} and not is_shard:
             state = "now-passes"
         elif not matched and not exists(waiver):
             state = "matches-nothing"
@@ -91,32 +124,29 @@ def apply_waivers(
     return [replace(c, status="waived") if c.id in waived else c for c in cases], results
 
 
-def _covers(waiver: Waiver, case: CaseResult, blamed: dict[str, str]) -> bool:
-    if waiver.case and not matches(case.id, waiver.case):
-        return False
-    rules: Iterable[str] = [blamed[case.id], case.failure.rules[0]] if case.failure else case.rules
-    return not waiver.rule or any(fnmatchcase(rule, waiver.rule) for rule in rules)
+class _Matcher:
+    """Finds a waiver's cases. A drafted file has thousands of patterns, so ids are indexed."""
 
+    def __init__(self, cases: list[CaseResult]) -> None:
+        self._blamed = {key: cause.rule for cause in group_by_cause(cases) for key in cause.cases}
+        self._below: defaultdict[str, list[CaseResult]] = defaultdict(list, {"": cases})
+        for case in cases:
+            path = case.id
+            while path:
+                self._below[path].append(case)
+                path = path.rpartition("/")[0]
 
-def draft_waivers(report: Report) -> str:
-    """One waiver for each failed case, grouped by cause. The reasons are left for a person."""
-    status = {case.id: case.status for case in report.cases}
-    kept = [result.waiver for result in report.waivers if result.state in ("used", "out-of-scope")]
-    groups = [kept] * bool(kept)
-    for cause in report.causes:
-        groups.append([Waiver("", key) for key in cause.cases if status[key] == "fail"])
-    lines = [f"format: {WAIVERS_FORMAT}", "waivers:"]
-    for number, group in enumerate(filter(None, groups)):
-        # The cases of one cause share their reason through a YAML anchor, so it is typed once.
-        for index, waiver in enumerate(group):
-            entry = msgspec.to_builtins(waiver)
-            reason = entry.pop("reason")
-            text = yaml.safe_dump(
-                [entry | ({"reason": reason} if reason else {})], allow_unicode=True
-            )
-            lines += ["  " + line for line in text.splitlines()]
-            if not reason:
-                lines.append(
-                    f"    reason: *cause{number}" if index else f'    reason: &cause{number} ""'
-                )
-    return "\n".join(lines) + "\n"
+    def __call__(self, waiver: Waiver) -> list[CaseResult]:
+        pattern, rule = waiver.case or "*", waiver.rule
+        literal, *wild = _WILDCARD.split(pattern, maxsplit=1)
+        folder = literal.rpartition("/")[0] if wild else literal.rstrip("/")
+        found = [case for case in self._below.get(folder, []) if matches(case.id, pattern)]
+        if rule:
+            return [c for c in found if any(fnmatchcase(key, rule) for key in self._rules(c))]
+        return found
+
+    def _rules(self, case: CaseResult) -> Iterable[str]:
+        """A failure is excused under the rule that it is blamed on, not any that it rests on."""
+        if case.failure:
+            return [self._blamed.get(case.id, ""), *case.failure.rules[:1]]
+        return [case.rule, *case.rules]

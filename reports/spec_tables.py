@@ -21,6 +21,7 @@ class Row:
 
     rules: tuple[str, ...]
     cells: list[str]
+    product: str | None = None  # the only product that the row speaks of
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,8 @@ class Table:
     rows: list[Row]
 
 
-def spec_tables(spec: Spec, lang: Language) -> list[Table]:
+def spec_tables(spec: Spec, lang: Language, keys: Sequence[str] = ()) -> list[Table]:
+    """Those named in `keys`, or all."""
     builders = {
         "support": _support,
         "fields": _fields,
@@ -43,9 +45,9 @@ def spec_tables(spec: Spec, lang: Language) -> list[Table]:
         "statements": _statements,
     }
     tables = []
-    for key, build in builders.items():
+    for key in keys or builders:
         title, *headers = say(f"tables.{key}", lang).split("|")
-        tables.append(Table(key, title, headers, list(build(spec, lang))))
+        tables.append(Table(key, title, headers, list(builders[key](spec, lang))))
     return tables
 
 
@@ -108,7 +110,9 @@ def _support(spec: Spec, lang: Language) -> Iterator[Row]:
             has = say(
                 "tables.supported" if rule.products.get(product.id) else "tables.unsupported", lang
             )
-            yield Row((rule.id,), [rule.calls[0], _words(product, lang), product.id, has])
+            yield Row(
+                (rule.id,), [rule.calls[0], _words(product, lang), product.id, has], product.id
+            )
 
 
 def _fields(spec: Spec, lang: Language) -> Iterator[Row]:

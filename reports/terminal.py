@@ -4,12 +4,14 @@ from collections.abc import Callable, Iterable, Sequence
 
 from tabulate import tabulate
 
-from ascert.conformance.results import STALE, CaseResult, Report
-from ascert.reports.words import Words, status_counts
+from ascert.conformance.results import STALE, Report
+from ascert.reports.dossier import shown_verdict
+from ascert.reports.words import Words
 from ascert.spec.language import Language, printable
 
 SHOWN_CAUSES = 10
 SHOWN_REASONS = 8
+SHOWN_WAIVERS = 20
 _SHOWN_LINES = 8
 
 
@@ -33,7 +35,7 @@ def summary(report: Report, lang: Language, replay: Callable[[str], str] | None 
         ]
         if cause.file and replay:
             rows.append((words("row-replay"), replay(cause.file)))
-        status = words(f"status-{words.cases[cause.example].status}").upper()
+        status = words(f"status-{words.status_of(cause)}").upper()
         body = "\n".join("  " + line for line in table(rows).splitlines())
         parts.append(f"{status}  {printable(cause.example)}\n{body}")
     if len(report.causes) > SHOWN_CAUSES:
@@ -42,7 +44,7 @@ def summary(report: Report, lang: Language, replay: Callable[[str], str] | None 
             words("more-causes", count=len(hidden), rules=", ".join(cause.rule for cause in hidden))
         )
     if report.kind in ("certify", "sweep"):
-        parts.append(_by_area(words))
+        parts.append(table(words.by_area(), [words("area"), *words.status_headers()]))
     if reasons := words.not_run():
         parts.append(
             table(
@@ -53,21 +55,14 @@ def summary(report: Report, lang: Language, replay: Callable[[str], str] | None 
     stale = [result for result in report.waivers if result.state in STALE]
     if stale:
         rows = [(r.waiver.case or r.waiver.rule or "", words(f"waiver-{r.state}")) for r in stale]
+        rows = rows[:SHOWN_WAIVERS]
         parts.append(table(rows, [words("waiver"), words("state")]))
     closing = [(words("device"), words.device()), (words("scope"), words.scope())]
     closing += [(words("row-note"), text) for text in words.caveats()]
     if report.kind == "certify":
         closing += [
-            (words(f"level-{level}"), words(f"verdict-{v}")) for level, v in report.levels.items()
+            (words(f"level-{level}"), words(f"verdict-{shown_verdict(report, level)}"))
+            for level in report.levels
         ]
-    closing.append((words("verdict"), words(f"verdict-{report.verdict}")))
+    closing.append((words("verdict"), words(f"verdict-{shown_verdict(report)}")))
     return "\n\n".join([*parts, table(closing)])
-
-
-def _by_area(words: Words) -> str:
-    areas: dict[str, list[CaseResult]] = {}
-    for case in words.report.cases:
-        areas.setdefault(case.id.partition("/")[0], []).append(case)
-    rows = [[area, *status_counts(cases)] for area, cases in areas.items()]
-    rows += [[words("total"), *status_counts(words.report.cases)]] * (len(rows) > 1)
-    return table(rows, [words("area"), *words.status_headers()])

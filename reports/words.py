@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
 
-from ascert.conformance.results import STATUSES, CaseResult, Cause, Failure, Report
+from ascert.conformance.results import STATUSES, CaseResult, Cause, Failure, Report, Status
+from ascert.reports.document import Cell, clip
 from ascert.spec.language import Language, printable, say
 
 
@@ -18,9 +19,21 @@ class Words:
     def __call__(self, key: str, /, **values: object) -> str:
         return printable(say(f"summary.{key}", self.lang, **values))
 
+    def phrase(self, key: str, /, **values: object) -> str:
+        """A message that only the documents use."""
+        return printable(say(f"report.{key}", self.lang, **values))
+
+    def badge(self, family: str, name: str) -> Cell:
+        """`family` is `status`, `verdict`, `waiver` or `standing`."""
+        return Cell(self(f"{family}-{name}"), f"badge {name}")
+
     @cached_property
     def cases(self) -> dict[str, CaseResult]:
         return {case.id: case for case in self.report.cases}
+
+    def status_of(self, cause: Cause) -> Status:
+        example = self.cases.get(cause.example)
+        return example.status if example else "fail"
 
     def statement(self, rule_id: str) -> str:
         rule = self.rules.get(rule_id)
@@ -28,7 +41,7 @@ class Words:
 
     def device(self) -> str:
         hello = self.report.device
-        return printable(" ".join(f"{hello.name} {hello.version} ({hello.product})".split()))
+        return clip(" ".join(f"{hello.name} {hello.version} ({hello.product})".split()), 200)
 
     def scope(self) -> str:
         report, scope = self.report, self.report.scope
@@ -39,11 +52,16 @@ class Words:
         parts += [self("scope-only", patterns=" ".join(scope.only))] * bool(scope.only)
         if scope.shard:
             parts.append(self("scope-shard", index=scope.shard[0], count=scope.shard[1]))
-        if report.effort:
+        if report.effort and report.kind in ("fuzz", "sweep"):
             effort = report.effort
             counts = {name: getattr(effort, name) for name in effort.__struct_fields__}
             parts.append(self(f"effort-{report.kind}", **counts))
         return self("separator").join(parts)
+
+    def versions(self) -> str:
+        report = self.report
+        suite, spec, ascert = report.suite_version, report.spec.version, report.ascert_version
+        return self.phrase("version-list", suite=suite, spec=spec, ascert=ascert)
 
     def caveats(self) -> list[str]:
         """Why this verdict is less than a full certificate. It stands wherever the verdict does."""
@@ -63,15 +81,24 @@ class Words:
             (hello.build, self("build", text=hello.build)),
         ]
         ended = [printable(report.ended_early.in_(self.lang))] if report.ended_early else []
-        return ended + [text for applies, text in candidates if applies]
+        return ended + [clip(text) for applies, text in candidates if applies]
 
     def status_headers(self) -> list[str]:
         return [self(f"status-{status}") for status in STATUSES]
 
+    def by_area(self) -> list[list[str | int]]:
+        """A row of status counts for each area, and their total."""
+        areas: dict[str, list[CaseResult]] = {}
+        for case in self.report.cases:
+            areas.setdefault(area_of(case), []).append(case)
+        if len(areas) > 1:
+            areas[self("total")] = self.report.cases
+        return [[area, *status_counts(cases)] for area, cases in areas.items()]
+
     def not_run(self) -> list[tuple[str, int]]:
         """Each reason for not running a case, with how many it kept back."""
         reasons = (case.reason for case in self.report.cases if case.reason)
-        return Counter(printable(reason.in_(self.lang)) for reason in reasons).most_common()
+        return Counter(clip(reason.in_(self.lang)) for reason in reasons).most_common()
 
     def failure_rows(self, failure: Failure, rule: str) -> list[tuple[str, str]]:
         """Labelled lines that describe a failure; a value may hold newlines."""
@@ -87,7 +114,7 @@ class Words:
             "ctrl": ", ".join(f"{getattr(field, 'label', '?')} = {code}" for field, code in fields),
             "log": failure.log.rstrip(),
         }
-        return [(self(f"row-{key}"), printable(value)) for key, value in rows.items() if value]
+        return [(self(f"row-{key}"), clip(value)) for key, value in rows.items() if value]
 
     def cause_rows(self, cause: Cause) -> list[tuple[str, str]]:
         rows = self.failure_rows(cause.failure, cause.rule)
@@ -99,3 +126,7 @@ class Words:
 def status_counts(cases: Iterable[CaseResult]) -> list[int]:
     counts = Counter(case.status for case in cases)
     return [counts[status] for status in STATUSES]
+
+
+def area_of(case: CaseResult) -> str:
+    return case.id.partition("/")[0]

@@ -22,6 +22,14 @@ audit: {en: "Judge the replies kept in a run's folder again. Exit 0 if its repor
 audit--bundle: {en: "The export that the run was verified from, if another release wrote it.", zh: 该次运行所用的导出目录；导出由其他版本生成时需要指定。}
 merge: {en: "Join the reports of a run's shards into one.", zh: 把一次运行的各分片报告合并为一份。}
 spec: {en: "Show or export the rules, or check vendor pages.", zh: 查看或导出规则，或核对厂商文档。}
+report: {en: Print a stored report in any format and language., zh: 以任意格式和语言输出已保存的报告。}
+report--format: {en: "What to write. Default: text.", zh: 输出格式，默认为 text。}
+report--include: {en: "Add another run of the same device, such as a fuzz or sweep report. May be repeated.", zh: 附上同一设备的其他运行结果（如模糊测试或穷举扫描），可重复使用。}
+diff: {en: Compare two runs. Exit 1 if any case got worse., zh: 比较两次运行；有用例变差时退出码为 1。}
+diff--all: {en: List every case that changed., zh: 列出所有发生变化的用例。}
+waive: {en: Print a draft waiver file for the failures of a run., zh: 针对一次运行中的失败输出豁免文件草稿。}
+waive--reason: {en: The reason for every new waiver., zh: 所有新增豁免的理由。}
+waive--expires: {en: The last day on which the new waivers hold., zh: 新增豁免有效期的最后一天。}
 spec-show: {en: Print the rules as tables., zh: 以表格形式输出规则。}
 spec-export: {en: Print the rules or a schema for other tools., zh: 输出供其他工具使用的规则或 JSON Schema。}
 spec-check-doc: {en: Check vendor pages against the rules., zh: 核对厂商页面与规则是否一致。}

@@ -59,3 +59,10 @@ row-replay: {en: replay, zh: 重放}
 also: {en: "more cases with this cause: {count}", zh: "另有 {count} 个用例出于同一原因"}
 unstable: {en: "Unstable: it did not fail again on a fresh device.", zh: "不稳定：在重新启动的设备上未能复现。"}
 more-causes: {en: "The report has {count} more causes: {rules}", zh: "报告中另有 {count} 个原因：{rules}"}
+standing-fail: {en: Broken, zh: 违反}
+standing-waived: {en: Waived, zh: 已豁免}
+standing-affected: {en: Affected, zh: 受牵连}
+standing-not-run: {en: Not run, zh: 未运行}
+standing-partial: {en: Partly run, zh: 部分运行}
+standing-pass: {en: Pass, zh: 通过}
+standing-untested: {en: No case, zh: 无用例}

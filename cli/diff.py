@@ -1,0 +1,21 @@
+"""`ascert diff`: what changed between two runs. Exit 1 if any case got worse."""
+
+from pathlib import Path
+
+import click
+
+from ascert.cli import common, output
+
+
+@common.command("diff")
+@click.argument("old", type=common.PATH)
+@click.argument("new", type=common.PATH)
+@click.option("--all", "list_all", is_flag=True)
+def command(old: Path, new: Path, list_all: bool) -> int:
+    from ascert.conformance.diff import compare
+    from ascert.conformance.results import load_report
+    from ascert.reports.comparison import SHOWN_CASES, comparison
+
+    diff = compare(load_report(old), load_report(new))
+    output.show(lambda lang: comparison(diff, lang, None if list_all else SHOWN_CASES))
+    return int(diff.is_worse)

@@ -1,0 +1,29 @@
+"""`ascert report`: a stored report in any format and language."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from ascert.cli import common, output
+
+if TYPE_CHECKING:
+    from ascert.reports.formats import Format
+
+_FORMATS: "dict[str, Format]" = {
+    "html": "html", "md": "md", "junit": "junit", "json": "json", "text": "text",
+    "markdown": "md", "xml": "junit",
+}  # fmt: skip
+
+
+@common.command("report")
+@click.argument("file", type=common.PATH)
+@click.option("--format", "form", type=click.Choice(_FORMATS, case_sensitive=False), default="text")
+@click.option("--include", type=common.PATH, multiple=True, metavar="FILE")
+def command(file: Path, form: str, include: tuple[Path, ...]) -> int:
+    from ascert.reports.dossier import Dossier, open_report
+    from ascert.reports.formats import render
+
+    dossier = Dossier(open_report(file), [open_report(path) for path in include])
+    output.emit(render(dossier, _FORMATS[form], output.language()))
+    return 0

@@ -1,0 +1,64 @@
+"""A comparison of two runs, as text for the terminal."""
+
+from ascert.conformance.diff import KINDS, WORSE, CaseChange, Diff
+from ascert.conformance.results import Report
+from ascert.reports.document import clip
+from ascert.reports.dossier import identity, shown_verdict
+from ascert.reports.terminal import table
+from ascert.reports.words import Words
+from ascert.spec.language import Language, say
+
+SHOWN_CASES = 20
+_SHOWN_DIGITS = 12
+
+
+def comparison(diff: Diff, lang: Language, limit: int | None = SHOWN_CASES) -> str:
+    """`limit` is the most cases listed under each heading."""
+    words = Words(diff.new, lang)
+    sides = [say("diff.old", lang), say("diff.new", lang)]
+    old, new = _facts(diff.old, lang), _facts(diff.new, lang)
+    facts = [(label, old[label], new[label]) for label in old]
+    always = (words("device"), words("scope"), words("verdict"))
+    parts = [table([row for row in facts if row[0] in always or row[1] != row[2]], ["", *sides])]
+    blamed = {key: cause.rule for cause in diff.new.causes for key in cause.cases}
+
+    def row(change: CaseChange) -> list[str]:
+        statuses = [words(f"status-{s}") if s else "-" for s in (change.old, change.new)]
+        case = words.cases.get(change.id)
+        why = case.reason.in_(lang) if case and case.reason else blamed.get(change.id, "")
+        return [change.id, *statuses, clip(why, 120)]
+
+    for kind in KINDS:
+        if changes := diff.cases[kind]:
+            title = say(f"diff.{kind}", lang, count=len(changes))
+            lines = table(map(row, changes[:limit]), [title, *sides, words("reason")])
+            if limit is not None and len(changes) > limit:
+                lines += "\n" + say("diff.more", lang, count=len(changes) - limit)
+            parts.append(lines)
+    if diff.readings:
+        rows = [(c.point, " / ".join(c.old), " / ".join(c.new)) for c in diff.readings]
+        parts.append(table(rows, [say("diff.readings", lang, count=len(rows)), *sides]))
+    worse = sum(len(diff.cases[kind]) for kind in WORSE)
+    key = "diff.worse" if worse else "diff.no-worse"
+    closing = say(key, lang, count=worse, common=diff.common)
+    if removed := len(diff.cases["removed"]):
+        closing += "\n" + say("diff.not-compared", lang, count=removed)
+    return "\n\n".join([*parts, closing])
+
+
+def _facts(report: Report, lang: Language) -> dict[str, str]:
+    words = Words(report, lang)
+    pinned = ", ".join(f"{point}={reading}" for point, reading in report.scope.pinned.items())
+    digests = {
+        words.phrase(f"digest-{name}"): report.digests.get(name, "")[:_SHOWN_DIGITS]
+        for name in ("spec", "cases", "waivers")
+    }
+    return {
+        words("device"): clip(identity(report), 200),
+        words.phrase("emulated"): clip(report.device.emulated or "-", 200),
+        words("scope"): words.scope(),
+        say("diff.pinned", lang): pinned or "-",
+        words.phrase("versions"): words.versions(),
+        **digests,
+        words("verdict"): words(f"verdict-{shown_verdict(report)}"),
+    }

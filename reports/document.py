@@ -1,0 +1,128 @@
+"""What a report says, apart from its markup. HTML and Markdown both render these blocks."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import ClassVar, NamedTuple
+
+from ascert.spec.language import printable
+
+MAX_TEXT = 2000
+
+
+def clip(text: str, limit: int = MAX_TEXT) -> str:
+    """Printable, with the middle of an overlong text left out: a log's last words matter."""
+    text = printable(text)
+    return text if len(text) <= limit else f"{text[: limit // 2]} … {text[-limit // 2 :]}"
+
+
+class Cell(NamedTuple):
+    """`style` is `code`, `number`, or `badge` and a status. `link` is an anchor's name."""
+
+    text: str
+    style: str = ""
+    link: str = ""
+    detail: str = ""  # a second, quieter line
+    rule: str = ""  # the cell opens this rule's cases
+
+
+Value = Cell | str | int
+
+
+def cell(value: Value) -> Cell:
+    if isinstance(value, int):
+        return Cell(f"{value:,}", "number" if value else "number zero")
+    if isinstance(value, str):
+        return Cell(clip(value))
+    return Cell(clip(value.text), value.style, value.link, clip(value.detail), value.rule)
+
+
+def code(text: str, link: str = "") -> Cell:
+    return Cell(text, "code", link)
+
+
+class Table:
+    """With no headers, the first column labels the rows. `anchors` name the rows."""
+
+    kind = "table"
+
+    def __init__(
+        self,
+        rows: Iterable[Sequence[Value]],
+        headers: Sequence[str] = (),
+        style: str = "",
+        anchors: Sequence[str] = (),
+    ) -> None:
+        self.rows = [[cell(value) for value in row] for row in rows]
+        self.headers, self.style, self.anchors = headers, style, anchors
+        first = self.rows[0] if self.rows else []
+        self.numeric = [value.style.startswith("number") for value in first]
+
+
+@dataclass(frozen=True)
+class Heading:
+    kind: ClassVar[str] = "heading"
+    text: str
+    badge: Cell | None = None
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    kind: ClassVar[str] = "paragraph"
+    text: str
+
+
+@dataclass(frozen=True)
+class Bullets:
+    kind: ClassVar[str] = "bullets"
+    items: list[str]
+
+
+@dataclass(frozen=True)
+class Banner:
+    """The verdict, what qualifies it, and the labelled verdicts that it is made of."""
+
+    kind: ClassVar[str] = "banner"
+    label: str
+    verdict: Cell
+    parts: list[tuple[str, Cell]]
+    caveats: list[str]
+
+
+@dataclass(frozen=True)
+class Figure:
+    """Boxes are (x, y, width, height, style), and labels are (x, y, text, style). HTML only."""
+
+    kind: ClassVar[str] = "figure"
+    caption: str
+    width: int
+    height: int
+    legend: list[tuple[str, str]]
+    boxes: list[tuple[float, float, float, float, str]] = field(default_factory=list)
+    labels: list[tuple[float, float, str, str]] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Group:
+    kind: ClassVar[str] = "group"
+    style: str
+    blocks: "list[Block]"
+    anchor: str = ""
+
+
+Block = Table | Heading | Paragraph | Bullets | Banner | Figure | Group
+
+
+@dataclass(frozen=True)
+class Section:
+    key: str
+    title: str
+    blocks: list[Block]
+
+
+@dataclass(frozen=True)
+class Document:
+    title: str
+    subtitle: str
+    device: str
+    cover: list[Block]
+    sections: list[Section]

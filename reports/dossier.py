@@ -1,0 +1,71 @@
+"""A report with the other runs that are handed in with it, under one verdict."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from ascert.conformance.results import Level, Report, Verdict, load_report, verdict_of
+from ascert.reports.spec_tables import spec_tables
+from ascert.reports.standing import Standings
+from ascert.spec.language import UserError, languages
+from ascert.spec.rulebook import Spec
+
+_WORST_FIRST: tuple[Verdict, ...] = ("nonconformant", "incomplete", "conformant")
+
+
+def open_report(path: Path) -> Report:
+    """Like `load_report`, and also refuses a report whose own rules cannot be put into words."""
+    report = load_report(path)
+    try:
+        for lang in languages("both"):
+            spec_tables(Spec(report.spec), lang)
+    except (LookupError, ValueError, AttributeError, TypeError):
+        raise UserError("run.not-a-report", path=path, place="`$.spec`") from None
+    return report
+
+
+def worst(verdicts: Iterable[Verdict]) -> Verdict:
+    return min(verdicts, key=_WORST_FIRST.index)
+
+
+def shown_verdict(report: Report, level: Level | None = None) -> Verdict:
+    """The stored verdict, but never a better one than the cases printed beneath it."""
+    stored = report.levels[level] if level else report.verdict
+    cases = [case for case in report.cases if level in (None, case.level)]
+    found = verdict_of(cases, () if level else report.waivers)
+    # A fuzz campaign has no fixed scope to leave incomplete.
+    return stored if report.kind == "fuzz" and found == "incomplete" else worst([stored, found])
+
+
+def identity(report: Report) -> str:
+    hello = report.device
+    parts = (hello.name, str(hello.version), f"({hello.product})", hello.build or "")
+    return " ".join(filter(None, parts))
+
+
+@dataclass(frozen=True)
+class Dossier:
+    """Raises `UserError` if an included run is of another device."""
+
+    report: Report
+    included: Sequence[Report] = ()
+
+    def __post_init__(self) -> None:
+        for other in self.included:
+            if identity(other) != identity(self.report):
+                raise UserError(
+                    "report.other-device", other=identity(other), device=identity(self.report)
+                )
+
+    @property
+    def reports(self) -> list[Report]:
+        return [self.report, *self.included]
+
+    @cached_property
+    def verdict(self) -> Verdict:
+        return worst(map(shown_verdict, self.reports))
+
+    @cached_property
+    def standings(self) -> Standings:
+        return Standings(self.report, self.included)

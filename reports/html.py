@@ -1,0 +1,117 @@
+"""Documents as one self-contained HTML page, with a switch if there are two languages."""
+
+import base64
+import hashlib
+import re
+from collections.abc import Hashable, Mapping
+from functools import cache
+from importlib import resources
+from typing import Any
+
+import jinja2
+
+from ascert.conformance.results import LEVELS, STATUSES
+from ascert.reports.document import Document, clip
+from ascert.reports.dossier import Dossier
+from ascert.reports.findings import DETAILED_CAUSES
+from ascert.reports.standing import STANDINGS
+from ascert.reports.words import Words
+from ascert.spec.language import Language, say
+from ascert.spec.schema import GRADES
+
+# Of the page's 5 MB, what the searchable list of cases may take. Passes are the first to go.
+CASE_LIST_BYTES = 2_500_000
+_ROW_BYTES = 28
+
+
+@cache
+def _asset(name: str) -> str:
+    return resources.files("ascert.reports").joinpath("templates", name).read_text("utf-8")
+
+
+@cache
+def _template() -> jinja2.Template:
+    environment = jinja2.Environment(
+        autoescape=True,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        optimized=False,  # it costs more than it saves on a template that runs once
+        undefined=jinja2.StrictUndefined,
+    )
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
+    return environment.from_string(_asset("report.html"))
+
+
+def to_html(dossier: Dossier, documents: Mapping[Language, Document]) -> str:
+    words = {lang: Words(dossier.report, lang) for lang in documents}
+    script = _asset("report.js")
+    digest = dossier.report.digests.get("replies", "")
+    return _template().render(
+        documents=documents,
+        first=next(iter(documents)),
+        words=words,
+        statuses=STATUSES,
+        standings=STANDINGS,
+        style=_asset("report.css"),
+        script=script,
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        footer=re.sub("[^0-9a-f]", "", digest)[:16],
+        data=_case_list(dossier, words),
+    )
+
+
+def _case_list(dossier: Dossier, words: Mapping[Language, Words]) -> dict[str, Any]:
+    """The cases, failures first, as rows of indices into the lists beside them."""
+    report = dossier.report
+    causes = {key: n for n, cause in enumerate(report.causes, 1) for key in cause.cases}
+    excuses = {key: result.waiver.reason for result in report.waivers for key in result.cases}
+    rules: dict[str, int] = {}
+    rule_sets: dict[tuple[str, ...], int] = {}
+    remarks: dict[tuple[str, ...], int] = {}
+    rows, room = [], CASE_LIST_BYTES
+
+    def intern(table: dict[Any, int], key: Hashable, size: int) -> int:
+        nonlocal room
+        room -= 0 if key in table else size
+        return table.setdefault(key, len(table))
+
+    order = (*STATUSES[1:], "pass")
+    for case in sorted(report.cases, key=lambda case: order.index(case.status)):
+        remark: tuple[str, ...] = ()
+        if why := case.failure.problem if case.failure else case.reason:
+            remark = tuple(clip(excuses.get(case.id) or why.in_(lang), 200) for lang in words)
+        name, rests_on = clip(case.id, 300), (case.rule, *case.rules)
+        room -= len(name) + _ROW_BYTES
+        rows.append(
+            (
+                name,
+                STATUSES.index(case.status),
+                LEVELS.index(case.level),
+                GRADES.index(case.grade),
+                intern(rule_sets, rests_on, 4 * len(rests_on)),
+                intern(remarks, remark, 6 * sum(map(len, remark))),  # `<` takes six bytes
+                causes.get(case.id, 0),
+            )
+        )
+        if room < 0:
+            break
+    return {
+        "cases": rows,
+        "ruleSets": [[intern(rules, rule, 0) for rule in chosen] for chosen in rule_sets],
+        "rules": [clip(rule, 200) for rule in rules],
+        "remarks": list(remarks),
+        "statuses": STATUSES,
+        "detailed": DETAILED_CAUSES,
+        "omitted": len(report.cases) - len(rows),
+        "words": {
+            lang: {
+                "index": index,
+                "statuses": each.status_headers(),
+                "levels": [each(f"level-{level}") for level in LEVELS],
+                "grades": [say(f"tables.grade-{grade}", lang) for grade in GRADES],
+                "shown": each.phrase("cases-shown", shown="{shown}", total="{total}"),
+                "cause": each.phrase("cause-link", number="{number}"),
+            }
+            for index, (lang, each) in enumerate(words.items())
+        },
+    }

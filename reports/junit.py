@@ -1,0 +1,119 @@
+"""JUnit XML. It is green only if the verdict is conformant."""
+
+from collections.abc import Callable, Iterator, Sequence
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+from ascert.conformance.results import STALE, CaseResult, Report
+from ascert.reports.document import clip
+from ascert.reports.dossier import Dossier, shown_verdict
+from ascert.reports.findings import replay_command
+from ascert.reports.words import Words, area_of
+from ascert.spec.language import Language
+
+_TAGS = {
+    "fail": "failure",
+    "crash": "error",
+    "timeout": "error",
+    "not-run": "skipped",
+    "waived": "skipped",
+}
+_COUNTED = {"failures": "failure", "errors": "error", "skipped": "skipped"}
+
+
+def to_junit(dossier: Dossier, languages: Sequence[Language]) -> str:
+    root = Element("testsuites", name="ascert")
+    for number, report in enumerate(dossier.reports):
+        prefix = f"ascert.{report.kind}" + f"-{number}" * bool(number)
+        root.extend(_Run(report, languages, prefix).suites())
+    for name in ("tests", "failures", "errors"):
+        root.set(name, str(sum(int(suite.attrib[name]) for suite in root)))
+    root.set("time", f"{sum(report.seconds for report in dossier.reports):.2f}")
+    indent(root)
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, encoding="unicode")}\n'
+
+
+class _Run:
+    """One report, as a test suite for each area."""
+
+    def __init__(self, report: Report, languages: Sequence[Language], prefix: str) -> None:
+        self.report, self.prefix = report, prefix
+        self.words = [Words(report, lang) for lang in languages]
+        self.blamed = {key: cause.rule for cause in report.causes for key in cause.cases}
+        self.excuses = {key: r.waiver.reason for r in report.waivers for key in r.cases}
+
+    def suites(self) -> Iterator[Element]:
+        areas: dict[str, list[Element]] = {}
+        for case in self.report.cases:
+            areas.setdefault(area_of(case), []).append(self._case(case))
+        if stale := list(self._stale_waivers()):
+            areas["waivers"] = stale
+        if whole := self._whole_run([test for tests in areas.values() for test in tests]):
+            areas["run"] = whole
+        facts = {
+            "verdict": shown_verdict(self.report),
+            "device": self.words[0].device(),
+            "scope": self._text(Words.scope),
+            "notes": self._text(lambda words: " ".join(words.caveats())),
+        }
+        for area, tests in areas.items():
+            name = clip(f"{self.prefix}.{area}")
+            suite = Element("testsuite", name=name, tests=str(len(tests)))
+            for attribute, tag in _COUNTED.items():
+                suite.set(attribute, str(sum(test.find(tag) is not None for test in tests)))
+            suite.set("time", "0")
+            if self.report.started:
+                suite.set("timestamp", clip(self.report.started[:19]))
+            properties = SubElement(suite, "properties")
+            for key, value in facts.items():
+                SubElement(properties, "property", name=key, value=value)
+            for test in tests:
+                test.set("classname", name)
+            suite.extend(tests)
+            yield suite
+
+    def _text(self, say: Callable[[Words], str], joint: str = " / ") -> str:
+        return joint.join(dict.fromkeys(filter(None, map(say, self.words))))
+
+    def _case(self, case: CaseResult) -> Element:
+        test = Element("testcase", name=clip(case.id), time="0")
+        if tag := _TAGS.get(case.status):
+            result = SubElement(test, tag, message=self._text(lambda w: self._message(w, case)))
+            if tag != "skipped":
+                result.set("type", case.status)
+                result.text = self._text(lambda words: self._details(words, case), "\n\n")
+        return test
+
+    def _message(self, words: Words, case: CaseResult) -> str:
+        why = case.failure.problem if case.failure else case.reason
+        text = why.in_(words.lang) if why else ""
+        text = self.excuses.get(case.id, text) if case.status == "waived" else text
+        return clip(words.phrase("labelled", label=words(f"status-{case.status}"), text=text))
+
+    def _details(self, words: Words, case: CaseResult) -> str:
+        rule = self.blamed.get(case.id, case.rule)
+        rows = words.failure_rows(case.failure, rule) if case.failure else []
+        if case.file:
+            rows.append((words("row-replay"), clip(replay_command(self.report, case.file))))
+        return "\n".join(words.phrase("labelled", label=label, text=text) for label, text in rows)
+
+    def _stale_waivers(self) -> Iterator[Element]:
+        for number, result in enumerate(self.report.waivers, 1):
+            if result.state in STALE:
+                name = clip(f"{number} {result.waiver.case or result.waiver.rule}")
+                test = Element("testcase", name=name, time="0")
+                message = " / ".join(words(f"waiver-{result.state}") for words in self.words)
+                failure = SubElement(test, "failure", message=message, type="stale-waiver")
+                failure.text = clip(result.waiver.reason)
+                yield test
+
+    def _whole_run(self, tests: list[Element]) -> list[Element]:
+        """A test for the run itself, where the others do not add up to its verdict."""
+        verdict = shown_verdict(self.report)
+        is_red = any(child.tag != "skipped" for test in tests for child in test)
+        if is_red or (tests and verdict == "conformant"):
+            return []
+        test = Element("testcase", name="verdict", time="0")
+        if verdict != "conformant":
+            message = self._text(lambda words: words.phrase(f"junit-{verdict}"))
+            SubElement(test, "error", message=message, type=verdict)
+        return [test]

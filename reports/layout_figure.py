@@ -1,0 +1,132 @@
+"""A copy drawn as two strips of memory, source above destination, with the wrong bytes marked."""
+
+from collections.abc import Iterable
+from itertools import accumulate, pairwise
+from math import prod
+
+from ascert.conformance.results import Blocks, Layout
+from ascert.reports.document import Figure
+from ascert.reports.words import Words
+from ascert.spec.language import Note
+
+_WIDTH = 900
+_STRIP = 30
+_ALL_BLOCKS = 12  # a longer copy shows its ends, and the blocks around the first wrong byte
+_LONGEST_GAP = 2  # in block lengths; a longer one is drawn cut short
+_CHARACTER = 6.8
+_AXES = ("outer", "inner", "block")
+
+Span = tuple[int, int]
+
+
+def layout_figure(words: Words, layout: Layout, at: Note | None) -> Figure:
+    """`at` may name the iteration and block of the first wrong byte."""
+    focus = [index for axis in _AXES if at and isinstance(index := at.values.get(axis), int)]
+    sides = {"source": layout.source, "destination": layout.destination}
+    strips = {name: (side, _chosen(side, focus)) for name, side in sides.items() if side}
+    is_partial = any(len(chosen) < _count(side) for side, chosen in strips.values())
+    caption = words.phrase("figure-copy") + words.phrase("figure-copy-partial") * is_partial
+    has_fill = layout.data_length < layout.destination.length
+    styles = ["data", *["fill"] * has_fill, "wrong"]
+    legend = [(style, words.phrase(f"legend-{style}")) for style in styles]
+    figure = Figure(caption, _WIDTH, 84 * len(strips), legend)
+    for row, (name, (side, chosen)) in enumerate(strips.items()):
+        top = 22 + 84 * row
+        title = words.phrase(f"figure-{name}", memory=side.memory[:8], length=side.length)
+        figure.labels.append((0, top - 8, title, "small start"))
+        starts: dict[int, str] = {}
+        for indices in chosen:  # blocks that coincide keep the first one's name
+            start, label = _start(side, indices), _name(side, indices)
+            starts[start] = starts[start].rstrip("+") + "+" if start in starts else label
+        if name == "source":
+            _draw(figure, top, starts, side.length, (0, side.length), [])
+            continue
+        wrong = [(addr, addr + size) for addr, size in layout.wrong[:64]]
+        if is_partial:  # in a block that is not drawn, they would look like stray writes
+            wrong[1:] = [
+                (max(low, start), min(high, start + side.length))
+                for low, high in wrong[1:]
+                for start in starts
+                if low < start + side.length and start < high
+            ]
+        data = (layout.left, layout.left + layout.data_length)
+        _draw(figure, top, starts, side.length, data, wrong)
+    return figure
+
+
+def _count(side: Blocks) -> int:
+    return prod(max(count, 0) for count, _ in side.dims)
+
+
+def _chosen(side: Blocks, focus: list[int]) -> list[list[int]]:
+    """The indices of the blocks to draw, outermost first."""
+    total, middle = _count(side), 0
+    for index, (count, _) in zip(focus, side.dims, strict=False):
+        middle = middle * count + min(index, count - 1)
+    numbers: Iterable[int] = range(total)
+    if total > _ALL_BLOCKS:
+        near = {*range(5), middle - 1, middle, middle + 1, total - 2, total - 1}
+        numbers = sorted(number for number in near if 0 <= number < total)
+    chosen = []
+    for number in numbers:
+        indices: list[int] = []
+        for count, _ in reversed(side.dims):
+            number, index = divmod(number, count)
+            indices.insert(0, index)
+        chosen.append(indices)
+    return chosen
+
+
+def _start(side: Blocks, indices: list[int]) -> int:
+    return side.addr + sum(i * stride for i, (_, stride) in zip(indices, side.dims, strict=True))
+
+
+def _name(side: Blocks, indices: list[int]) -> str:
+    is_looped = any(count > 1 for count, _ in side.dims[:-1])
+    return ".".join(map(str, indices if is_looped else indices[-1:]))
+
+
+def _draw(
+    figure: Figure, top: int, starts: dict[int, str], length: int, data: Span, wrong: list[Span]
+) -> None:
+    blocks = [(start, start + length) for start in starts]
+    inner = [(start + data[0], start + data[1]) for start in starts]
+    edges = sorted({edge for span in (*blocks, *inner, *wrong) for edge in span})
+    longest = max(length, 1) * _LONGEST_GAP
+    sizes = [min(high - low, longest) for low, high in pairwise(edges)]
+    scale = (_WIDTH - 4) / max(sum(sizes), 1)
+    x = {edge: 1 + scale * at for edge, at in zip(edges, accumulate([0, *sizes]), strict=False)}
+
+    def box(span: Span, style: str, y: float = top, height: float = _STRIP) -> None:
+        width = max(x[span[1]] - x[span[0]], 3 if style == "wrong" else 0)
+        figure.boxes.append((round(x[span[0]], 1), y, round(width, 1), height, style))
+
+    figure.boxes.append((1, top, _WIDTH - 4, _STRIP, "blank"))
+    for spans, style in ((blocks, "fill"), (inner, "data")):
+        for span in spans:
+            box(span, style)
+    for span in wrong:
+        box(span, "wrong", top + _STRIP - 10, 10)
+    for low, high in pairwise(edges):
+        if high - low > longest:
+            figure.labels.append((round((x[low] + x[high]) / 2), top + 16, "⋯", ""))
+    names = [(x[start], starts[start]) for start in sorted(starts)]
+    _label_apart(figure, top + 14, names, 3)
+    marks = sorted({*starts, *(low for low, _ in wrong[:1])})
+    addresses = [(x[mark], str(mark) if mark < 1 << 20 else hex(mark)) for mark in marks]
+    for at in _label_apart(figure, top + _STRIP + 16, addresses, 3):
+        figure.boxes.append((at, top + _STRIP, 1, 16, "line"))
+
+
+def _label_apart(
+    figure: Figure, y: float, texts: list[tuple[float, str]], indent: float
+) -> list[float]:
+    """Writes those texts that have room, from left to right. Returns where they begin."""
+    free, placed = 0.0, []
+    for x, text in texts:
+        end = x + indent + len(text) * _CHARACTER
+        if x >= free and end <= _WIDTH:
+            figure.labels.append((round(x + indent, 1), y, text, "small start"))
+            placed.append(round(x, 1))
+            free = end + indent
+    return placed

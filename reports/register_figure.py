@@ -1,0 +1,63 @@
+"""CTRL drawn as a bit field, in two rows of 32 bits with the high bits first."""
+
+from ascert.conformance.results import Register
+from ascert.reports.document import Figure
+from ascert.reports.standing import STANDINGS, Standings
+from ascert.reports.words import Words
+from ascert.spec.rulebook import Spec
+
+_BITS = 64
+_ROW_BITS = 32
+_BOX = 26
+_LINE = 15
+
+
+def register_map(words: Words, spec: Spec, standings: Standings) -> Figure:
+    """Each field holds its default, in the colour of its standing."""
+    fields = sorted(spec.fields.values(), key=lambda field: field.bits)
+    styles = {field.id: standings.of_rule(field.id) for field in fields}
+    legend = [(s, words(f"standing-{s}")) for s in STANDINGS if s in styles.values()]
+    left, row_height = 34, 100
+    figure = Figure(words.phrase("figure-map"), 2 * left + _ROW_BITS * _BOX, 180, [*legend])
+    for bit in range(_BITS):
+        x, y = _corner(bit, left, row_height)
+        figure.labels.append((x + _BOX / 2, y - 4, str(bit), "faint"))
+        figure.boxes.append((x, y, _BOX, _BOX, "blank"))
+    for index, field in enumerate(fields):
+        low, high = field.bits
+        for bit in range(low, high + 1):
+            x, y = _corner(bit, left, row_height)
+            figure.boxes.append((x, y, _BOX, _BOX, styles[field.id]))
+            figure.labels.append((x + _BOX / 2, y + 18, str(field.default >> bit - low & 1), ""))
+        x, y = _corner(high, left, row_height)
+        x, drop = x + field.width * _BOX / 2, 6 + index % 2 * _LINE  # neighbours' names are long
+        figure.boxes.append((x, y + _BOX, 1, drop, "line"))
+        figure.labels.append((x, y + _BOX + drop + 11, field.id.rpartition(".")[2], "small"))
+    return figure
+
+
+def misread_register(words: Words, register: Register) -> Figure:
+    """The expected bits above those that the device gave."""
+    legend = [("data", words.phrase("legend-read")), ("wrong", words.phrase("legend-wrong-bit"))]
+    left, row_height = 66, 2 * _BOX + 26
+    figure = Figure(words.phrase("figure-ctrl"), left + _ROW_BITS * _BOX + 2, 152, legend)
+    lines = (("row-expected", register.expected), ("row-actual", register.actual))
+    for bit in range(_BITS):
+        x, top = _corner(bit, left, row_height)
+        figure.labels.append((x + _BOX / 2, top - 4, str(bit), "faint"))
+        is_read, is_wrong = register.read >> bit & 1, register.wrong >> bit & 1
+        for is_actual, (name, value) in enumerate(lines):
+            y = top + is_actual * _BOX
+            style = "wrong" if is_wrong and is_actual else "data" if is_read else "blank"
+            figure.boxes.append((x, y, _BOX, _BOX, style))
+            if is_read or is_wrong:
+                ink = "inverse" if style == "wrong" else ""
+                figure.labels.append((x + _BOX / 2, y + 18, str(value >> bit & 1), ink))
+            if x == left:
+                figure.labels.append((left - 6, y + 17, words(name), "small end"))
+    return figure
+
+
+def _corner(bit: int, left: int, row_height: int) -> tuple[float, float]:
+    row, column = divmod(_BITS - 1 - bit, _ROW_BITS)
+    return left + column * _BOX, 16 + row * row_height
