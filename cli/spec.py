@@ -6,7 +6,7 @@ from ascert.cli.localised import Group
 from ascert.cli.output import lang_option
 
 
-@click.group("spec", cls=Group, lazy=("show", "export"))
+@click.group("spec", cls=Group, lazy=("show", "export", "check-doc", "compare", "extract"))
 @lang_option
 def command() -> None:
     pass

@@ -31,7 +31,12 @@ waive: {en: Print a draft waiver file for the failures of a run., zh: 针对一�
 waive--reason: {en: The reason for every new waiver., zh: 所有新增豁免的理由。}
 waive--expires: {en: The last day on which the new waivers hold., zh: 新增豁免有效期的最后一天。}
 spec-show: {en: Print the rules as tables., zh: 以表格形式输出规则。}
-spec-export: {en: Print the rules or a schema for other tools., zh: 输出供其他工具使用的规则或 JSON Schema。}
+spec-export: {en: "Print the rules, a schema or constants for other tools.", zh: 输出供其他工具使用的规则、JSON Schema 或常量。}
+spec-export--format:
+  en: "json (the default) is the rules; c and sv are their constants as a C header and a SystemVerilog package; c-abi is ascert.h, for lib: targets."
+  zh: "json（默认）为规则本身；c 和 sv 分别以 C 头文件和 SystemVerilog 包给出其中的常量；c-abi 为 lib: 目标所用的 ascert.h。"
+init: {en: Write a starter adapter and its ascert.toml. No file is overwritten., zh: 生成入门适配器及其 ascert.toml，不会覆盖任何文件。}
+init--language: {en: "The adapter's programming language. Default: python.", zh: 适配器的编程语言，默认为 python。}
 spec-check-doc: {en: Check vendor pages against the rules., zh: 核对厂商页面与规则是否一致。}
 spec-compare: {en: "Compare two editions or languages of a page, or two folders.", zh: 比较页面的两个版本或两种语言，也可比较两个目录。}
 spec-compare--unread: {en: List the constraints that were not read as facts., zh: 列出未能读作事实的约束。}
@@ -62,3 +67,16 @@ spec-extract--out: {en: "Write one file a page here. Default: print them.", zh: 
 --json: {en: Print the protocol's replies as JSON., zh: 以 JSON 输出协议格式的应答。}
 --markdown: {en: Print Markdown., zh: 以 Markdown 输出。}
 --format: {en: What to write., zh: 输出格式。}
+fuzz: {en: Search for programs that a device gets wrong., zh: 搜索会使设备出错的程序。}
+fuzz--time: {en: "Seconds to search. Default: 30.", zh: 搜索的秒数，默认为 30。}
+fuzz--programs: {en: Stop after so many numbered programs., zh: 运行完指定数量的编号程序后停止。}
+--seed: {en: The same seed gives the same programs., zh: 相同的种子生成相同的程序。}
+sweep: {en: Judge every input of a conversion., zh: 穷举并判定一种转换的全部输入。}
+sweep--only: {en: "Only the sweeps whose id matches. Those of 2^32 inputs run only when named.", zh: 只运行编号匹配的扫描。2^32 个输入的扫描只在指定时运行。}
+sweep--list: {en: Print every sweep with its number of inputs., zh: 列出所有扫描及其输入个数。}
+sweep--fresh: {en: Do not carry on from an interrupted sweep., zh: 不从被中断的扫描继续。}
+selftest: {en: Run the suite and the fuzzer against the seeded faults., zh: 用预置缺陷检验用例集和模糊测试。}
+selftest--only: {en: Only the faults whose name matches., zh: 只检验名称匹配的缺陷。}
+selftest--list: {en: Print the faults and run nothing., zh: 只列出缺陷，不运行。}
+selftest--time: {en: "Seconds that the fuzzer gets for each fault. Default: 10.", zh: 模糊测试在每个缺陷上可用的秒数，默认为 10。}
+selftest--no-fuzz: {en: Run only the suite., zh: 只运行用例集。}

@@ -5,6 +5,10 @@ no-api:
 other-api:
   en: "{path} is a page of {api}, and the rules cover {known}. `ascert spec extract` drafts rules for other APIs."
   zh: "{path} 是 {api} 的页面，而规则只覆盖 {known}。其他接口可用 `ascert spec extract` 生成规则草稿。"
+tables-too-large:
+  en: "the tables hold more than {limit} characters once spanned cells are repeated."
+  zh: "表格展开合并单元格后超过 {limit} 个字符的上限。"
+too-many-products: {en: "the page lists more than {limit} products.", zh: "页面列出的产品超过 {limit} 个的上限。"}
 no-facts: {en: "{path} states no fact that could be read.", zh: "未能从 {path} 中读出任何事实。"}
 file-and-folder:
   en: "Give two pages or two folders; only {path} is a folder."
@@ -22,7 +26,7 @@ agrees:
   zh: "{path}：{call} 与规则一致。读出事实 {facts} 条。"
 agrees-but-open:
   en: "{path}: {call} agrees with the rules but for open points on record: {count}. Facts read: {facts}."
-  zh: "{path}：除已记录的未定项（{count} 处）外，{call} 与规则一致。读出事实 {facts} 条。"
+  zh: "{path}：除已记录的待定点（{count} 处）外，{call} 与规则一致。读出事实 {facts} 条。"
 differs:
   en: "{path}: {call} differs from the rules. Differences: {count}. Facts read: {facts}."
   zh: "{path}：{call} 与规则不一致，差异 {count} 处。读出事实 {facts} 条。"
@@ -31,13 +35,13 @@ unread: {en: "Not read as facts; review these ({count}):", zh: "以下文字未�
 changed: {en: "{place}: DIFFERS  {topic}", zh: "{place}：不一致  {topic}"}
 added: {en: "{place}: ADDED  {topic}", zh: "{place}：新增  {topic}"}
 gone: {en: "{place}: GONE  {topic}", zh: "{place}：缺失  {topic}"}
-open: {en: "{place}: OPEN POINT  {topic}", zh: "{place}：未定项  {topic}"}
+open: {en: "{place}: OPEN POINT  {topic}", zh: "{place}：待定点  {topic}"}
 page-says: {en: "page: {value}", zh: "页面：{value}"}
 rule-says: {en: "rule {rule}: {value}", zh: "规则 {rule}：{value}"}
 protocol-says: {en: "protocol: {value}", zh: "协议：{value}"}
 no-rule: {en: "rules: no rule says so", zh: "规则：没有对应的规则"}
 side-says: {en: "{place}: {value}", zh: "{place}：{value}"}
-point: {en: "open point {point}: {question}", zh: "未定项 {point}：{question}"}
+point: {en: "open point {point}: {question}", zh: "待定点 {point}：{question}"}
 point-unrecorded:
   en: "No edition on record reads as this page does, so it counts as a difference."
   zh: "已记录的版本中没有与此页面一致的，因此计为差异。"

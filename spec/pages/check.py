@@ -45,7 +45,8 @@ def _expected_of_edition(
     page: Page, spec: Spec, outline: Outline
 ) -> tuple[list[Fact], list[Difference]]:
     """A page that supports all of an open point's products is held to the edition on record."""
-    expected, recorded = expected_facts(spec, outline), []
+    expected = expected_facts(spec, outline)
+    recorded: list[Difference] = []
     for edition in outline.editions:
         products, ours = set(spec.points[edition.point].products), supported(expected)
         if not products or not products <= supported(page.facts) - ours:

@@ -4,13 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from ascert.spec.pages.facts import Fact, Kind
+from ascert.spec.pages.facts import VAGUE, Fact, Kind
 from ascert.spec.pages.numbers import Range
 from ascert.spec.pages.terms import Terms
 
 # A page may leave these unsaid, so they are compared only where both sides have them.
 _INCIDENTAL = {Kind.ORDER, Kind.DIRECTION, Kind.UNIT, Kind.MEANING, Kind.ARITHMETIC, Kind.REFERENCE}
 
+_MAX_CASES = 32
 _Key = tuple[Kind, str, tuple[str, ...], str]  # the last is a product
 
 
@@ -32,7 +33,7 @@ class Difference:
 
 
 def differences(left: Sequence[Fact], right: Sequence[Fact]) -> list[Difference]:
-    shared = sorted(supported(left) & supported(right)) or [""]
+    shared = sorted(supported(left) & supported(right) or supported([*left, *right])) or [""]
     cases = _cases(left) | _cases(right)
     ours, theirs = _index(left, shared, cases), _index(right, shared, cases)
     products: dict[Difference, list[str]] = defaultdict(list)
@@ -40,7 +41,7 @@ def differences(left: Sequence[Fact], right: Sequence[Fact]) -> list[Difference]
         kind, subject, when, product = key
         a, b = ours.get(key, []), theirs.get(key, [])
         if not _same(a, b) and ((a and b) or kind not in _INCIDENTAL):
-            unconditional = not any(fact.when for fact in (*a, *b))
+            unconditional = all(fact.when in ((), (VAGUE,)) for fact in (*a, *b))
             found = Difference(kind, subject, () if unconditional else when, tuple(a), tuple(b))
             products[found].append(product)
     return [
@@ -56,16 +57,18 @@ def supported(facts: Iterable[Fact]) -> set[str]:
 def _cases(facts: Sequence[Fact]) -> set[str]:
     """The enumerators of a page, if its conditions go by them."""
     names = {fact.subject for fact in facts if fact.kind is Kind.ENUMERATOR}
-    return names if any(names.intersection(fact.when) for fact in facts) else set()
+    used = any(names.intersection(fact.when) for fact in facts)
+    return names if used and len(names) <= _MAX_CASES else set()
 
 
 def _index(facts: Sequence[Fact], products: list[str], cases: set[str]) -> dict[_Key, list[Fact]]:
     """Spread each fact over the products and cases it covers, so that any grouping is equal."""
     index: dict[_Key, list[Fact]] = defaultdict(list)
     for fact in facts:
-        whens = [fact.when]
-        if cases and fact.kind in (Kind.RANGE, Kind.MULTIPLE) and cases.issuperset(fact.when):
-            whens = [(case,) for case in fact.when or sorted(cases)]
+        stated = () if fact.when == (VAGUE,) else fact.when
+        whens = [stated]
+        if cases and fact.kind in (Kind.RANGE, Kind.MULTIPLE) and cases.issuperset(stated):
+            whens = [(case,) for case in stated or sorted(cases)]
         scope = [""] if fact.kind is Kind.SUPPORT else fact.products or products
         for when in whens:
             for product in scope:

@@ -11,9 +11,10 @@ import yaml
 
 from ascert.spec import schema
 from ascert.spec.dtypes import DType
-from ascert.spec.intervals import short_number
+from ascert.spec.intervals import parse_interval, short_number
 from ascert.spec.language import Language, printable, say
 from ascert.spec.pages.facts import Fact, Kind, Page
+from ascert.spec.pages.markup import as_printed
 from ascert.spec.pages.numbers import Range
 from ascert.spec.pages.wording import translate_words
 from ascert.spec.steps import DIRECTIONS
@@ -49,7 +50,7 @@ def draft_file(page: Page, drafts: list[Draft], name: str, lang: Language) -> st
     lines = [_comment(say("pages.draft-header", lang, path=name)), f"format: {schema.SPEC_FORMAT}"]
     lines.append("rules:" if drafts else "rules: []")
     for draft in drafts:
-        rule = msgspec.json.decode(msgspec.json.encode(draft.rule))
+        rule = msgspec.to_builtins(draft.rule)
         rule = {"id": rule["id"], "kind": rule["kind"], "draft": True} | rule
         rule["source"] = rule.pop("source")
         text = yaml.dump(
@@ -64,7 +65,7 @@ def draft_file(page: Page, drafts: list[Draft], name: str, lang: Language) -> st
 
 
 def _comment(text: str) -> str:
-    return "# " + " ".join(printable(text[:_QUOTE_LENGTH]).split())
+    return "# " + " ".join(printable(as_printed(text[:_QUOTE_LENGTH])).split())
 
 
 class _Drafter:
@@ -181,11 +182,15 @@ def _code_number(text: str) -> int | None:
 
 def _interval_text(value: Range) -> str:
     """The range as the rules write it; empty if they cannot."""
-    low, high = value.low, value.high
-    negated = isinstance(low, str) and re.fullmatch(r"-[A-Za-z]\w*", low)
-    if value.low_open or value.high_open or not isinstance(high, int):
+    text = str(value)
+    if isinstance(value.high, int) and re.fullmatch(
+        r"2\^\d\d", power := short_number(value.high + 1)
+    ):
+        text = str(value._replace(high=power, high_open=True))
+    try:
+        parse_interval(text)
+    except ValueError:
         return ""
-    if not negated and not (isinstance(low, int) and low <= high):
-        return ""
-    power = short_number(high + 1)
-    return f"[{low}, {power})" if re.fullmatch(r"2\^\d\d", power) else f"[{low}, {high}]"
+    return (
+        "" if value.low_open or value.high_open else text
+    )  # an open end is left only on real numbers

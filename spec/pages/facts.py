@@ -32,6 +32,9 @@ class Kind(StrEnum):
     PROSE = "prose"  # a constraint on behaviour, known by its key terms: Terms
 
 
+VAGUE = "..."
+"""A condition in words alone, which cannot be compared across languages."""
+
 Value = bool | Quantity | Range | Terms
 
 

@@ -18,7 +18,8 @@ class Topic(Enum):
 
     SUPPORT = (
         r"(?:产品|型号|AI处理器)支持情况|(?:支持|适用)的?(?:型号|产品)|applicability|availability"
-        r"|(?:applicable|supported) (?:products|models)|product support(?: status)?"
+        r"|(?:applicable|supported) (?:products|models|devices|hardware)"
+        r"|product (?:support(?: status)?|availability|compatibility)"
     )
     PROTOTYPE = r"函数原型|原型定义|(?:function )?(?:prototypes?|signature)|syntax"
     PARAMETERS = r"(?:模板)?参数(?:说明)?|(?:template )?parameters?(?: descriptions?)?"
@@ -58,9 +59,13 @@ _PIPE_RULER = re.compile(r"\s*+:?-+:?\s*+\|[\s|:-]*$")
 _LIST_MARK = re.compile(r"^(?:>\s*+)*+(?:(?:[-*+]|\d{1,2}[.)])\s++|•\s*+)?")
 _TABLE_TAG = re.compile(r"<(/?)table[\s>]", re.I)
 _TAB_AFTER_BULLET = re.compile(r"\s*+(?:[-*+•]|\d{1,2}\.)\t")
+_STRUCTURE = re.compile(r"\t|^#|-\s?\||<table", re.M)
+_LINES_IN_A_CELL = 30
 
 
 def sections(text: str) -> list[Section]:
+    if not _STRUCTURE.search(text):  # saved text whose tabs an editor turned into spaces
+        text = re.sub(r"  +", "\t", text)
     return _Scanner(text).scan()
 
 
@@ -74,6 +79,7 @@ class _Scanner:
         self.table: Table | None = None
         self.tabbed = False
         self.after_blank = False
+        self.has_blanks = False  # without them, a table ends where its last row does
 
     def scan(self) -> list[Section]:
         while self.number < len(self.lines):
@@ -81,6 +87,7 @@ class _Scanner:
             if source.strip():
                 self._read(source)
             self.after_blank = not source.strip()
+            self.has_blanks |= self.after_blank
         self._close_table()
         return self.sections
 
@@ -132,7 +139,8 @@ class _Scanner:
     def _text(self, line: str) -> None:
         for passage in self.scope.passages(line, self.number):
             text = passage.text
-            if _TOPIC.fullmatch(text.rstrip(":")) and not self.topic_level:
+            # `Constraints:` may also be a label inside a cell.
+            if _TOPIC.fullmatch(text if self.table else text.rstrip(":")) and not self.topic_level:
                 self._heading(text, 0)
             elif self.table and self._continues_cell(text):
                 self.table.rows[-1][-1].append(passage)
@@ -144,7 +152,18 @@ class _Scanner:
         rows = self.table.rows
         if not self.tabbed or len(rows) < 2 or CAPTION.match(text):
             return False
-        return not self.after_blank or len(rows[-1]) < len(rows[0]) or text.startswith("•")
+        if len(rows[-1]) < len(rows[0]) or self._table_goes_on():
+            return True
+        return not self.after_blank and (self.has_blanks or text.startswith("•"))
+
+    def _table_goes_on(self) -> bool:
+        for source in self.lines[self.number : self.number + _LINES_IN_A_CELL]:
+            first = plain(source.partition("\t")[0])
+            if "\t" in source.strip():
+                return bool(tables.ROW_KEY.fullmatch(first)) and not HEADER_NAME.fullmatch(first)
+            if CAPTION.match(first) or _TOPIC.fullmatch(first):
+                break
+        return False
 
     def _heading(self, text: str, level: int) -> None:
         self._close_table()

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ascert.spec.pages import phrases
 from ascert.spec.pages.facts import Kind, Value
 from ascert.spec.pages.numbers import Quantity, Range, bracketed_range, make_range, quantity
+from ascert.spec.pages.terms import ENUMERATOR
 
 
 class Limit(NamedTuple):
@@ -43,7 +44,8 @@ def _ranges(sentence: str, expect_range: bool) -> Iterator[Limit]:
             ends = quantity(match["low"]), quantity(match["high"])
             chain = make_range(*ends, match["left"] == "<", match["right"] == "<")
             yield Limit(Kind.RANGE, chain, *match.span())
-    if match := phrases.INEQUALITY.fullmatch(sentence):
+    if inequality := phrases.INEQUALITY.fullmatch(sentence):
+        match = inequality
         end, is_open = quantity(match["n"]), match["sign"] in "<>"
         upper = match["sign"][0] in "<≤"
         bound = make_range(None, end, False, is_open) if upper else make_range(end, None, is_open)
@@ -73,6 +75,7 @@ def _states_range(value: Range, match: re.Match[str], expect_range: bool) -> boo
         )
     if re.search(r"[A-Za-z0-9_\]]$", before) or not all(numeric):
         return False
+    expect_range |= bool(ENUMERATOR.search(before) and phrases.LEADS_IN.search(before))
     ends_list = before.rstrip().endswith(",") and not sentence[match.end() :].strip("。.;")
     ascending = (
         isinstance(value.low, int) and isinstance(value.high, int) and value.low < value.high
@@ -97,14 +100,16 @@ def _bounds(sentence: str) -> Iterator[Limit]:
 
 
 def _multiples(sentence: str) -> Iterator[Limit]:
-    if not phrases.HAS_MULTIPLE.search(sentence):
+    if not phrases.HAS_MULTIPLE.search(sentence) or phrases.UNALIGNED_CASE.match(sentence):
         return
     for match in (match for pattern in phrases.MULTIPLES for match in pattern.finditer(sentence)):
         before = clause_before(sentence, match.start())
         if phrases.NO_DEMAND.search(before) or _is_case(sentence, match):
             continue
         amount = _amount(match, bytes_as="")
-        terse = phrases.TERSE.search(before) and phrases.CLAUSE_END.match(sentence, match.end())
+        terse = (
+            phrases.TERSE.search(before) and phrases.CLAUSE_END.match(sentence, match.end())
+        ) or "%" in match[0]
         # "x is a multiple of n" describes x as often as it limits it, unless n holds a number.
         if amount is not None and (
             phrases.DEMAND.search(before)
@@ -116,8 +121,9 @@ def _multiples(sentence: str) -> Iterator[Limit]:
 def _is_case(sentence: str, match: re.Match[str]) -> bool:
     """Whether the words are a condition, not a demand."""
     before = clause_before(sentence, match.start())
-    opens_case = phrases.IF.match(before) and not re.search(r"时|则|的话|then", before)
-    opens_case = opens_case or re.search(r"当(?!前)[^时]*$|\($", before)
+    opens_case = (
+        phrases.IF.match(before) and not re.search(r"时|则|的话|then", before)
+    ) or re.search(r"当(?!前)[^时]*$|\($", before)
     demanded = phrases.DEMAND.search(before + match[0])
     return bool(phrases.CASE_AFTER.match(sentence, match.end()) or (opens_case and not demanded))
 

@@ -38,17 +38,23 @@ _LOOKALIKES = {"−": "-", "–": "-", "‑": "-", "’": "'", "‘": "'", "′"
 _LOOKALIKES |= {"〜": "~", "⩽": "≤", "⩾": "≥", "●": "•", "▪": "•", "◦": "•"}
 _LOOKALIKES |= dict.fromkeys("\u200b\u200c\u200d\ufeff\u00ad", "")
 _LOOKALIKE = re.compile(f"[{''.join(_LOOKALIKES)}]")
+_BESIDE_CHINESE = re.compile(r"(?<=[\u4e00-\u9fff])[,;:]|[,;:](?=[\u4e00-\u9fff])")
 
 
 def normalise(text: str) -> str:
     """One spelling for each character, and single spaces."""
-    text = _RAISED_DIGITS.sub(r"^\g<0>", text)
+    text = _RAISED_DIGITS.sub(r"^\g<0>", text).replace("^^", "^")
     text = _LOOKALIKE.sub(lambda match: _LOOKALIKES[match[0]], text)
     return " ".join(unicodedata.normalize("NFKC", text).split())
 
 
+def as_printed(text: str) -> str:
+    """Normalised text with Chinese punctuation back beside Chinese characters, for quoting."""
+    return _BESIDE_CHINESE.sub(lambda match: chr(ord(match[0]) + 0xFEE0), text)
+
+
 def exponent(text: str) -> str:
-    text = text.strip()
+    text = text.strip("^ ")
     return text and (f"^{text}" if text.isalnum() else f"^({text})")
 
 

@@ -5,7 +5,9 @@ from collections.abc import Callable, Hashable
 from pathlib import Path
 from typing import NamedTuple
 
+from ascert.spec.language import UserError
 from ascert.spec.pages.facts import Kind, Page
+from ascert.spec.pages.reader import title_name
 
 Pages = dict[Path, Page]
 """By path inside the folder."""
@@ -29,6 +31,17 @@ _LIKENESSES: tuple[Callable[[Path, Page], Hashable], ...] = (
     lambda path, page: _signature(page),
     lambda path, page: page.api,
 )
+
+
+def require_comparable(left: tuple[Path, Page], right: tuple[Path, Page]) -> None:
+    """Two pages with no facts would agree, and two of different APIs differ, to no purpose."""
+    names = []
+    for path, page in (left, right):
+        if not page.facts:
+            raise UserError("pages.no-facts", path=path)
+        names.append({page.api, title_name(page.title)} - {""})
+    if all(names) and not names[0] & names[1]:
+        raise UserError("pages.different-apis", left=left[1].api, right=right[1].api)
 
 
 def pair_pages(left: Pages, right: Pages) -> Pairing:

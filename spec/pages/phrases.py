@@ -90,7 +90,8 @@ MULTIPLES = [
 ]
 HAS_MULTIPLE = re.compile(r"对齐|倍|整除|偶数|even|%|align|multiple|divisible")
 DEMAND = re.compile(
-    r"需|须|要求?|应|保证|确保|[只仅]能|[只仅]支持|must|should|need|requir|ha(?:s|ve) to|ensure",
+    r"需|须|要求?|(?<![对相])应|保证|确保|[只仅]能|[只仅]支持"
+    r"|must|should|need|requir|ha(?:s|ve) to|ensure",
     re.I,
 )
 # Padding, rounding and cases ("when it is not aligned") speak of alignment and demand none.
@@ -100,9 +101,12 @@ NO_DEMAND = re.compile(
     r"|(?:补齐|填充|补[0零]|(?<!方)向[上下]|取整)(?!.*(?:必须|需要?[是为满]))"
     r"|\bpad(?:s|ded|ding)?\b|round(?:s|ed)? (?:up|down)|no need|need not|not (?:need|required)",
 )
+UNALIGNED_CASE = re.compile(
+    r"(?:当|[Ww]hen )[^,]*(?:不满足|not (?:meet|satisfy))[^,]*(?:对齐|align)"
+)
 ADVICE = re.compile(r"建议|推荐|recommend|advis", re.I)
 CASE_AFTER = re.compile(r" ?的?(?:时|场景|情况|前|后)| scenario")
 IF = re.compile(r" ?(?:当(?!前)|若|如果|假设|(?:when|if|whether)\b)", re.I)
 CLAUSE_END = re.compile(r"$|[,。;.)]|且|并且| and\b")
-TERSE = re.compile(rf"(?:^|[,:(]|且|地址|长度|为|是|按照?|{NAME}|\b(?:is|and|an?)) ?$")
+TERSE = re.compile(r"(?:^|[,:(]|且|地址|长度|为|是|按照?|\b(?:is|are|and|an?)) ?$|[A-Za-z0-9_]$")
 CLAUSE = re.compile(rf"[,;:]|{START}otherwise{END}")

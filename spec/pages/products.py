@@ -15,11 +15,18 @@ _TOKEN = re.compile(r"[a-z]?\d[a-z\d]*|训练|推理|training|inference|vector|a
 _SUPPORTED = r"√|✓|✔️?|✅|y|yes|是|支持|supported"
 _UNSUPPORTED = r"x|×|✗|✘|✕|❌|n|no|否|暂?不支持|not supported|unsupported"
 _MARK = re.compile(rf"(?:({_SUPPORTED})|{_UNSUPPORTED})[。.;]?", re.I)
+_LAST_MARK = re.compile(rf" {_MARK.pattern}$", re.I)
 
 
 def support_mark(text: str) -> bool | None:
     match = _MARK.fullmatch(text.strip())
     return bool(match[1]) if match else None
+
+
+def split_mark(text: str) -> tuple[str, str]:
+    """A line such as `Atlas A2 - not supported` as its name and its mark."""
+    match = _LAST_MARK.search(text)
+    return (text[: match.start()], match[0].strip()) if match else (text, "")
 
 
 def without_names(text: str) -> str:

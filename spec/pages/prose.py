@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from ascert.spec.pages import declarations, registers, sentences, terms
-from ascert.spec.pages.facts import Kind
+from ascert.spec.pages.facts import VAGUE, Kind
 from ascert.spec.pages.findings import Findings, source_of
 from ascert.spec.pages.layout import CAPTION, Topic
 from ascert.spec.pages.markup import Passage
@@ -13,7 +13,7 @@ from ascert.spec.pages.sentences import Context
 
 CONSTRAINT_LIKE = re.compile(
     r"须|(?<![不无的者所])需(?!要?(?:填充|补充|搬运|传入|的))|不能|不得|不可|不允许|禁止|[仅只]支持|[仅只]能|不支持|范围|对齐|倍数|整数倍"
-    r"|超过|大于|小于|最[大小多少]|[奇偶]数|的幂|[∈≤≥]|[<>!]=|\d'[bhd]"
+    r"|超过|大于|小于|最[大小多少]|[奇偶]数|的幂|固定为|fixed to|[∈≤≥]|[<>!]=|\d'[bhd]"
     r"|\b(?:must|shall|should|cannot|only|range|align|multiple of|needs? to|exceed|power of"
     r"|at (?:most|least)|(?:less|greater) than|not (?:allowed|supported)|maximum|minimum)",
     re.I,
@@ -44,7 +44,7 @@ def read_prose(run: list[Passage], base: Context, topic: Topic, findings: Findin
                     products=products,
                     expect_range=bool(_SAYS_RANGE.search(sentence)),
                 )
-            elif base.subjects and (when := sentences.condition_of(sentence)) not in ((), ("...",)):
+            elif base.subjects and (when := sentences.condition_of(sentence)) not in ((), (VAGUE,)):
                 context = replace(context, when=when)
 
 
@@ -66,7 +66,9 @@ def _read_sentence(where: Passage, context: Context, topic: Topic, findings: Fin
         if kind is Kind.RELATED:
             findings.leave(where)
         return
-    worth_reading = context.subjects or "sizeof" in text or _NUMBER.search(text)
+    worth_reading = (
+        context.subjects or topic is Topic.CONSTRAINTS or "sizeof" in text or _NUMBER.search(text)
+    )
     found = list(sentences.statements(text, context)) if worth_reading else []
     for limit, subjects, when in found:
         rest = rest[: limit.start].ljust(limit.end) + rest[limit.end :]

@@ -2,40 +2,45 @@
 
 import re
 from collections.abc import Iterator
+from itertools import accumulate
 from pathlib import Path
 
 from ascert.spec.files import read_bytes
-from ascert.spec.language import UserError
+from ascert.spec.language import Note, UserError
 from ascert.spec.pages import declarations, rows
-from ascert.spec.pages.facts import Page
+from ascert.spec.pages.facts import Kind, Page
 from ascert.spec.pages.findings import Findings, source_of
 from ascert.spec.pages.layout import CAPTION, Code, Section, Topic, sections
 from ascert.spec.pages.markup import Passage
-from ascert.spec.pages.products import Products
+from ascert.spec.pages.products import Products, split_mark
 from ascert.spec.pages.prose import read_prose
 from ascert.spec.pages.sentences import Context
 from ascert.spec.pages.tables import Table
 from ascert.spec.pages.terms import NAME
 
 MAX_PAGE_BYTES = 1 << 20
+MAX_TABLE_CHARACTERS = 2 << 20  # with spanned cells repeated
+MAX_PRODUCTS = 64
 PAGE_SUFFIXES = (".md", ".markdown", ".txt")
 
 _CHINESE = re.compile(r"[\u4e00-\u9fff]")
 _BARE_TITLE = re.compile(rf"({NAME}) ?(?:\(.*\))?")
 
 
-def page_files(folder: Path) -> list[Path]:
-    """The pages anywhere under a folder, but for hidden ones."""
-    found = [
-        path
-        for path in sorted(folder.rglob("*"))
-        if path.suffix.lower() in PAGE_SUFFIXES
-        and not any(part.startswith(".") for part in path.relative_to(folder).parts)
-        and path.is_file()
-    ]
-    if not found:
+def read_folder(folder: Path, products: Products) -> tuple[dict[Path, Page], list[Note]]:
+    """The pages anywhere under a folder by their path inside it, and why others were unreadable."""
+    pages, problems = {}, []
+    for path in sorted(folder.rglob("*")):
+        inside = path.relative_to(folder)
+        hidden = any(part.startswith(".") for part in inside.parts)
+        if path.suffix.lower() in PAGE_SUFFIXES and not hidden and path.is_file():
+            try:
+                pages[inside] = read_page(path, products)
+            except UserError as error:
+                problems.append(error.note)
+    if not pages and not problems:
         raise UserError("pages.no-pages", path=folder, suffixes=", ".join(PAGE_SUFFIXES))
-    return found
+    return pages, problems
 
 
 def read_page(path: Path, products: Products) -> Page:
@@ -45,12 +50,19 @@ def read_page(path: Path, products: Products) -> Page:
         raise UserError("input.encoding", path=path) from None
     if "\0" in text:
         raise UserError("input.encoding", path=path)
-    return read_text(text, products)
+    try:
+        return read_text(text, products)
+    except UserError as error:
+        raise UserError("input.in", error.note, where=path) from None
 
 
 def read_text(text: str, products: Products) -> Page:
     parts = sections(text)
     tables = [pair for section in parts for pair in _captioned_tables(section)]
+    cells = (cell for _, table in tables for row in table.rows for cell in row)
+    sizes = accumulate(1 + len(passage.text) for cell in cells for passage in cell)
+    if any(size > MAX_TABLE_CHARACTERS for size in sizes):
+        raise UserError("pages.tables-too-large", limit=MAX_TABLE_CHARACTERS)
     findings = Findings(products)
     for _, table in tables:
         findings.names.update(name for row in table.rows[1:] for name in rows.row_names(table, row))
@@ -63,6 +75,8 @@ def read_text(text: str, products: Products) -> Page:
                 _read_section(section, sorts, findings)
         elif section.topic is not Topic.EXAMPLES:
             _read_section(section, sorts, findings)
+    if len({fact.subject for fact in findings.facts if fact.kind is Kind.SUPPORT}) > MAX_PRODUCTS:
+        raise UserError("pages.too-many-products", limit=MAX_PRODUCTS)
     prose = [block.text for part in parts for block in part.blocks if isinstance(block, Passage)]
     title = prose[0] if prose else ""
     return Page(
@@ -121,6 +135,8 @@ def _read_section(section: Section, sorts: dict[str, str], findings: Findings) -
 
 
 def _support_item(passage: Passage, section: Section, findings: Findings) -> bool:
-    text = passage.text
-    name, _, mark = text.partition(":") if ":" in text else text.rpartition(" ")
+    if ":" in passage.text:
+        name, _, mark = passage.text.partition(":")
+    else:
+        name, mark = split_mark(passage.text)
     return rows.read_support(name, mark, passage, section, findings)

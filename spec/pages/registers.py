@@ -21,7 +21,9 @@ from ascert.spec.pages.terms import (
 
 Found = tuple[Kind, str, Value, Passage]
 
-ONLY = re.compile(r"[仅只]支持|[仅只]能|仅适用|仅对|仅限|\bonly\b", re.I)
+ONLY = re.compile(
+    r"[仅只]支持|[仅只]能|仅适用|仅对|仅限|支持的比特位|\bonly\b|(?:supported|writable) bits", re.I
+)
 _CODE_LABEL = re.compile(rf"{BIT_CODE.pattern} ?(?::|-|表示|means)")
 _SETTING = re.compile(
     rf"{BIT_FIELD.pattern} ?(?:==?|为|is) ?(?P<code>{BIT_CODE.pattern}|\d{{1,9}})"
@@ -93,7 +95,9 @@ def _function_facts(name: str, cell: Cell) -> Iterator[Found]:
     types = _TYPE_LIST.search(text, labels[-1].end() if labels else 0)
     cuts = [*(label.start() for label in labels), types.start() if types else len(text)]
     purpose = text[: cuts[0]]
-    gist = Terms(tuple(pair for pair in terms(purpose).groups if pair[0] in ("memory", "number")))
+    gist = Terms(
+        tuple(pair for pair in terms(purpose).groups if pair[0] in ("route", "memory", "number"))
+    )
     if gist.groups:
         yield Kind.MEANING, name, gist, cell[0]._replace(text=purpose)
     if gates := set(bit_fields(purpose)) - {name}:

@@ -48,7 +48,7 @@ def table_number(caption: str) -> str:
 
 def table_sort(table: Table) -> str:
     """What the table is a table of, which says whether a reference to it is right."""
-    row = next((row for row in table.rows[1:] if row), [[]])
+    row: Row = next((row for row in table.rows[1:] if row), [[]])
     if registers.is_field_row(row):
         return "fields"
     if registers.is_combination_row(row):

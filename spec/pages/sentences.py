@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ascert.spec.pages import terms
 from ascert.spec.pages.declarations import literal
-from ascert.spec.pages.facts import Kind
+from ascert.spec.pages.facts import VAGUE, Kind
 from ascert.spec.pages.limits import Limit, clause_before, limits
 from ascert.spec.pages.products import without_names
 from ascert.spec.pages.terms import DTYPE, END, NAME, START
@@ -20,13 +20,17 @@ _TYPE = rf"(?P<n>{DTYPE.pattern})"
 _ATTRIBUTES = [
     (
         Kind.TYPE,
-        re.compile(rf"(?:类型 ?(?:固定)?[为是:]|(?i:type)(?: is| ?:)?) ?{_TYPE}(?! ?[/、时]| or)"),
+        re.compile(
+            rf"(?:类型 ?(?:固定)?[为是:]|(?i:type)(?: is| ?:)?) ?"
+            rf"{_TYPE}(?! ?[/、时]| or)"
+        ),
     ),
     (Kind.TYPE, re.compile(rf"(?:^|[,(] ?|of (?:the )?){_TYPE}(?: ?类型| type)?(?=[,。.)]|$)")),
     (
         Kind.DEFAULT,
         re.compile(
-            r"(?:默认取?值? ?[为是:]|默认值|[Dd]efault(?: value)?(?: is| ?:)|[Dd]efaults to) ?"
+            r"(?:默认取?值? ?[为是:]|默认值|[Dd]efault(?: value)?(?: is| ?:)|[Dd]efaults to"
+            r"|default value(?= \d)) ?"
             rf"(?P<n>-?\d++(?:\.\d++)?|true|false|(?:{NAME}::)*+[A-Z][A-Za-z0-9_]*+){END}"
         ),
     ),
@@ -34,7 +38,8 @@ _ATTRIBUTES = [
         Kind.UNIT,
         re.compile(
             r"(?:单位 ?[为是:]?|[Uu]nit(?: is| ?:)|, in) ?"
-            r"(?P<n>(?:\d++ ?)?(?:字节|个?元素|比特|(?i:bytes?|elements?|bits?|data ?blocks?)|KB|B))"
+            r"(?P<n>(?:\d++ ?)?(?:字节|个?元素|比特|"
+            r"(?i:bytes?|elements?|bits?|data ?blocks?)|KB|B))"
             r"(?![A-Za-z])"
         ),
     ),
@@ -42,7 +47,7 @@ _ATTRIBUTES = [
 _UNIT_NAMES = {"字节": "byte", "b": "byte", "元素": "element", "比特": "bit"}
 _CONDITION = re.compile(
     rf"(?:当(?!前)|若|如果|对于|针对|{START}(?i:when|if|for(?! (?:details|example|more))){END})"
-    r"(?:(?!取值范围|范围[为是:]|the value range)[^,:;时则])++"
+    r"(?:(?!取值范围|范围[为是:]|the value range)(?:::|[^,:;时则]))++"
     r"|(?:^|(?<=[,•]))[^,:;]{1,80}?(?:时(?![间钟])|(?:模式|场景|情况|方向|通路)下)"
     rf"|^•? ?(?:(?:{terms.ENUMERATOR.pattern}|{DTYPE.pattern})[/、 ]{{0,3}})++(?=[^,:;]{{0,12}}:)"
     rf"|{START}(?i:in|with|under) (?:the )?(?:mode )?{terms.ENUMERATOR.pattern}"
@@ -56,12 +61,13 @@ _JOINED = re.compile(r" ?(?:[、/,和与及]|以及|,? ?and) ?")
 _LABEL = re.compile(rf"•? ?({NAME}) ?:")
 _MEMBER = re.compile(r"• ?(?!true|false|half|float|double|bool|unit|range|default|type)[a-z]++ ?:")
 _PREDICATE = re.compile(
-    r"(?:参数|的|取?值|范围|起始|首?地址|数据|必须|需要?|须|要求?|应该?|保证|满足|[为是均都∈: ]|按照?"
-    r"|must|should|needs?|to|be|is|are|an?|in|the|range|integer)*+"
+    r"(?:参数|的|取?值|范围|起始|首?地址|数据|必须|需要?|须|要求?|应该?|保证|满足|[为是均都∈: ]"
+    r"|按照?|must|should|needs?|to|be|is|are|an?|in|the|range|integer)*+"
 )
+_SETTING = re.compile(r"当?(?:设置|配置)|[Ww]hen (?:setting|configuring)")
 _OPERANDS = {
-    "src": re.compile(r"源(?:操作数|地址|矩阵|和|、)|\bsource\b", re.I),
-    "dst": re.compile(r"目[的标](?:操作数|地址|矩阵)|\bdestination\b", re.I),
+    "src": re.compile(r"源(?:操作数|地址|矩阵|和|、)|\b(?:source|both operands)\b", re.I),
+    "dst": re.compile(r"目[的标](?:操作数|地址|矩阵)|\b(?:destination|both operands)\b", re.I),
 }
 
 
@@ -110,7 +116,7 @@ def statements(sentence: str, context: Context) -> Iterator[Statement]:
     if len(sentence) > MAX_SENTENCE:
         return
     stated = limits(sentence, context.expect_range)
-    attributes = list(_attributes(sentence)) if context.subjects else []
+    attributes = list(_attributes(sentence)) if context.subjects or stated else []
     if not stated and not attributes:
         return
     conditions = _conditions(sentence)
@@ -125,7 +131,12 @@ def statements(sentence: str, context: Context) -> Iterator[Statement]:
         when = earlier[-1] if earlier else context.when if is_limit else ()
         if trailing and later and is_limit:
             when = later[0]
-        yield Statement(limit, _subjects(sentence, limit, conditions, context), when)
+        if is_limit or not context.subjects:  # outside a row, a type goes with the limit beside it
+            subjects = _subjects(sentence, limit if is_limit else stated[0], conditions, context)
+        else:
+            subjects = context.subjects
+        if is_limit or any(subjects):
+            yield Statement(limit, subjects, when)
 
 
 def _attributes(sentence: str) -> Iterator[Limit]:
@@ -158,8 +169,8 @@ def _conditions(sentence: str) -> list[tuple[range, tuple[str, ...]]]:
         ]
         if not words and text != match[0]:
             continue  # it names products, which a fact carries apart
-        negated = ("not",) if _NEGATION.search(text) else ()
-        found.append((range(*match.span()), negated + tuple(sorted(set(words)) or ["..."])))
+        negated = ("not",) if words and _NEGATION.search(text) else ()
+        found.append((range(*match.span()), negated + tuple(sorted(set(words)) or [VAGUE])))
     return found
 
 
@@ -173,8 +184,6 @@ def _subjects(
     sentence: str, limit: Limit, conditions: list[tuple[range, tuple[str, ...]]], context: Context
 ) -> tuple[str, ...]:
     """The names just before the statement; else the row's; else the nearest names or operands."""
-    if limit.kind not in (Kind.RANGE, Kind.MULTIPLE):
-        return context.subjects
     words = [
         word
         for word in _IDENTIFIER.finditer(sentence, 0, limit.start)
@@ -188,7 +197,9 @@ def _subjects(
         return _run_ending_at(adjacent[0], words, sentence)
     if context.subjects:
         return context.subjects
-    words = [w for w in words if not any(w.start() in span for span, _ in conditions)]
+    # A name in a condition is its subject, unless the condition is "when setting a and b".
+    cases = [span for span, _ in conditions if not _SETTING.match(sentence, span.start)]
+    words = [w for w in words if not any(w.start() in span for span in cases)]
     clause = clause_before(sentence, limit.start)
     for text in (clause, sentence[: limit.start]):
         if near := [word for word in words if word.start() >= limit.start - len(text)]:

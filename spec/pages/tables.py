@@ -13,7 +13,7 @@ Row = list[Cell]
 MAX_COLUMNS = 64
 _PIPE = re.compile(r"(?<!\\)\|")
 _RULER = re.compile(r"[\s|:-]+")
-_ROW_KEY = re.compile(r"[A-Za-z_]\w*(?: ?\[[\d: ]+\].*)?", re.ASCII)
+ROW_KEY = re.compile(r"[A-Za-z_]\w*(?: ?\[[\d: ]+\].*)?", re.ASCII)
 _HTML_BREAKS = {"br", "p", "li", "ul", "ol", "pre", "div", "tr", "td"}
 
 
@@ -41,7 +41,7 @@ def add_tab_row(table: Table, source: str, line: int, scope: Scope) -> None:
     if len(table.rows) > 1:
         last = table.rows[-1]
         fits = len(last) + len(cells) - 1 <= len(table.rows[0])
-        if len(cells) == 1 or (fits and cells[0] and not _ROW_KEY.fullmatch(cell_text(cells[0]))):
+        if len(cells) == 1 or (fits and cells[0] and not ROW_KEY.fullmatch(cell_text(cells[0]))):
             last[-1] += cells[0]
             last += cells[1:]
             return
@@ -72,7 +72,7 @@ def html_table(source: str, first_line: int, scope: Scope) -> Table:
             table.rows.append([])
             _add_spanned(table.rows[-1], spans)
         elif element.tag in ("td", "th") and table.rows:
-            walker.skip_subtree()  # type: ignore[attr-defined]
+            walker.skip_subtree()
             row, cell = table.rows[-1], _html_cell(element, first_line, scope)
             for _ in range(min(_span(element, "colspan"), MAX_COLUMNS - len(row))):
                 spans[len(row)] = cell, _span(element, "rowspan") - 1
@@ -113,7 +113,7 @@ def _html_cell(cell: etree._Element, first_line: int, scope: Scope) -> Cell:
             pending.append(element.tail or "" if element is not cell else "")
             continue
         if not "".join(pending[-2:]).strip():
-            line = first_line + (element.sourceline or 1) - 1  # type: ignore[operator]
+            line = first_line + (element.sourceline or 1) - 1
         text = element.text or ""
         if element.tag == "pre":
             *complete, text = text.split("\n")
@@ -123,7 +123,7 @@ def _html_cell(cell: etree._Element, first_line: int, scope: Scope) -> Cell:
                 line += 1
         elif element.tag == "sup":
             text = exponent(etree.tostring(element, method="text", encoding=str, with_tail=False))
-            walker.skip_subtree()  # type: ignore[attr-defined]
+            walker.skip_subtree()
         pending.append(text)
     flush()
     return passages

@@ -20,7 +20,7 @@ _MEMORY = re.compile(
 )
 _NUMBER = re.compile(rf"(?<![A-Za-z0-9_.])-?\d{{1,30}}(?:\.\d{{1,30}})?{END}")
 _KEYWORD = re.compile(rf"{START}(?!API|NAN|INF|MMAD|NOTE)[A-Z]{{3,}}+{END}")
-_TO = re.compile(r"(?:到|至|->|→|写入|to (?:the )?) ?$", re.I)
+_TO = re.compile(r"(?:到|至|->|→|写入|to[ -](?:the )?) ?$", re.I)
 _OPERATIONS = {"ADD": r"加|\badd|\bsum", "MAX": r"最大|\bmax", "MIN": r"最小|\bmin"}
 
 # Each match is taken out of the text, so a negation stands before its opposite.
@@ -47,17 +47,18 @@ _CONCEPTS = {
         r"|keep\w* the (?:high|upper)",
     },
     "results": {
-        "integer": r"(?:浮点数?(?:转换?|到)[为成]?)?(?:整数|整型)|(?:float[\w-]*[- ]to[- ])?integer",
+        "integer": r"(?:浮点数?(?:转换?|到)[为成]?)?(?:整数|整型)"
+        r"|(?:float[\w-]*[- ]to[- ])?integer",
         "floating": r"浮点|float(?:ing)?[- ]",
     },
     "overlap": {
         "no-overlap": r"(?:不能|不可|不得|不应|不允许|禁止|不支持)[^,。]{0,12}重叠"
-        r"|(?:not|never|no) (?:\w+ ){0,3}overlap",
+        r"|(?:not|never|no) (?:\w+ ){0,3}overlap|overlap[^,]{0,40}(?:not allowed|forbidden)",
         "may-overlap": r"(?:可以|允许|支持)[^,。]{0,12}重叠|(?:may|can) overlap",
     },
     "interleave": {
         "no-interleave": r"不(?:能|可|得|允许)[^,。]{0,4}交[织错]|(?:not|never) (?:be )?interleav",
-        "may-interleave": r"交[织错]|interleav",
+        "may-interleave": r"交[织错叉]|inter(?:leav|weav|woven)|stagger",
     },
     "error": {
         "no-error": r"不会?(?:报错|告警)|\b(?:not?|never|neither|without)\b[^,]{0,30}\berror",
@@ -135,10 +136,11 @@ def listing(items: Iterable[str]) -> str:
 
 def terms(text: str) -> Terms:
     rest = _MEMORY.sub(" ", ENUMERATOR.sub(" ", BIT_CODE.sub(" ", BIT_FIELD.sub(" ", text))))
+    memories = route(text)
     groups = {
         "dtype": listing(DTYPE.findall(text)),
         "field": listing(bit_fields(text)),
-        "memory": route(text),
+        "route" if "->" in memories else "memory": memories,
         "keyword": listing(_KEYWORD.findall(rest)),
         "number": listing(numbers(rest)),
     }

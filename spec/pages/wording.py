@@ -1,13 +1,18 @@
 """Facts and differences in English or Chinese."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from pathlib import Path
 
 from ascert.spec.intervals import short_number
 from ascert.spec.language import Language, catalog, say
+from ascert.spec.pages.check import Check
 from ascert.spec.pages.differences import Difference
-from ascert.spec.pages.facts import Fact, Kind
+from ascert.spec.pages.expected import PROTOCOL
+from ascert.spec.pages.facts import Fact, Kind, Unread
+from ascert.spec.pages.markup import as_printed
 from ascert.spec.pages.numbers import Range
+from ascert.spec.rulebook import Spec
 
 _WORD = re.compile(r"(?<![\w-])[a-z][a-z-]*+(?![\w(])", re.ASCII)
 # The values of these kinds are names from the page, never words of ours.
@@ -25,7 +30,53 @@ def translate_words(text: str, lang: Language) -> str:
     return _WORD.sub(translate, text)
 
 
-def topic_text(difference: Difference, lang: Language) -> str:
+def check_text(path: Path, check: Check, spec: Spec, lang: Language) -> str:
+    """The differences, then what was not read, then the verdict."""
+    lines = [line for found in check.differences for line in _checked(path, found, spec, lang)]
+    if check.unread:
+        lines.append(unread_text(path, check.unread, lang))
+    count = sum(not found.recorded for found in check.differences) or len(check.differences)
+    verdict = "differs" if not check.agrees else "agrees-but-open" if count else "agrees"
+    lines.append(
+        say(f"pages.{verdict}", lang, path=path, call=check.call, count=count, facts=check.facts)
+    )
+    return "\n".join(lines)
+
+
+def comparison_text(left: Path, right: Path, found: list[Difference], lang: Language) -> str:
+    lines = [say("pages.not-same", lang, left=left, right=right, count=len(found))]
+    for difference in found:
+        lines.append(f"  {_topic_text(difference, lang)}")
+        for path, facts in ((left, difference.left), (right, difference.right)):
+            place, value = _place_text(path, facts), _values_text(facts, lang)
+            lines.append("    " + say("pages.side-says", lang, place=place, value=value))
+    return "\n".join(lines)
+
+
+def unread_text(path: Path, unread: Sequence[Unread], lang: Language) -> str:
+    lines = (f"  {path}:{item.line}: {as_printed(item.text)}" for item in unread)
+    return "\n".join([say("pages.unread", lang, count=len(unread)), *lines])
+
+
+def _checked(path: Path, found: Difference, spec: Spec, lang: Language) -> list[str]:
+    change = "changed" if found.left and found.right else "added" if found.left else "gone"
+    place, topic = _place_text(path, found.left), _topic_text(found, lang)
+    details = [say("pages.page-says", lang, value=_values_text(found.left, lang))]
+    for fact in found.right:
+        key = "pages.protocol-says" if fact.rule == PROTOCOL else "pages.rule-says"
+        details.append(say(key, lang, rule=fact.rule, value=_value_text(fact, lang)))
+    if not found.right:
+        details.append(say("pages.no-rule", lang))
+    if found.point:
+        question = spec.rules[found.point].statement(lang)
+        details.append(say("pages.point", lang, point=found.point, question=question))
+        if not found.recorded:
+            details.append(say("pages.point-unrecorded", lang))
+    head = say(f"pages.{'open' if found.recorded else change}", lang, place=place, topic=topic)
+    return [head, *(f"    {line}" for line in details)]
+
+
+def _topic_text(difference: Difference, lang: Language) -> str:
     subject = difference.subject or say("pages.unnamed", lang)
     topic = say(f"pages.kind-{difference.kind}", lang, subject=subject)
     if difference.when:
@@ -36,12 +87,12 @@ def topic_text(difference: Difference, lang: Language) -> str:
     return topic
 
 
-def values_text(facts: Iterable[Fact], lang: Language) -> str:
+def _values_text(facts: Iterable[Fact], lang: Language) -> str:
     values = dict.fromkeys(_value_text(fact, lang) for fact in facts)
     return " | ".join(values) or say("pages.silent", lang)
 
 
-def place_text(path: object, facts: tuple[Fact, ...]) -> str:
+def _place_text(path: Path, facts: tuple[Fact, ...]) -> str:
     lines = sorted({fact.line for fact in facts})
     return f"{path}:{','.join(map(str, lines))}" if lines else str(path)
 
