@@ -1,4 +1,4 @@
-"""`ascert spec export`: the rules and schemas for other tools."""
+"""`ascert spec export`: the rules, schemas and constants for other tools."""
 
 from pathlib import Path
 
@@ -6,7 +6,7 @@ import click
 
 from ascert.cli import common, output
 
-_FORMATS = ("json", "schema", "protocol-schema", "report-schema")
+_FORMATS = ("json", "schema", "protocol-schema", "report-schema", "c", "sv", "c-abi")
 
 
 @common.command("export")
@@ -16,11 +16,19 @@ def command(form: str, amendments: Path | None) -> int:
     import msgspec
 
     from ascert.conformance.results import Report
+    from ascert.devices.library_abi import HEADER
+    from ascert.reports.constants import c_header, sv_package
     from ascert.spec.loader import load_spec
     from ascert.spec.protocol import protocol_schema
     from ascert.spec.schema import SpecDocument
 
     spec = load_spec(amendments)
+    if form == "c-abi":
+        output.emit(HEADER.read_bytes())
+        return 0
+    if form in ("c", "sv"):
+        output.emit((c_header if form == "c" else sv_package)(spec, output.shown_languages()))
+        return 0
     document: object = spec.document
     if form != "json":
         kind = SpecDocument if form == "schema" else Report
