@@ -18,7 +18,7 @@ def _help(*keys: str) -> str:
 
 
 class Command(click.Command):
-    """Its help is the entry for its name. An option's is `<command>--<option>`, else `--<option>`."""
+    """Its help is the entry for its name; an option's is `command--option`, else `--option`."""
 
     def format_help(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         key = "-".join(ctx.command_path.split()[1:]) or "ascert"
@@ -45,10 +45,11 @@ class Command(click.Command):
 
 
 class Group(Command, click.Group):
-    """Each name in `lazy` is the `command` of the module of that name, imported when it is asked for."""
+    """Each name in `lazy` is the `command` of the module of that name, imported on demand."""
 
     def __init__(self, *arguments: Any, lazy: Sequence[str] = (), **options: Any) -> None:
-        super().__init__(*arguments, no_args_is_help=False, **options)
+        super().__init__(*arguments, **options)
+        self.no_args_is_help = False
         self._lazy = lazy
 
     def list_commands(self, ctx: click.Context | None) -> list[str]:

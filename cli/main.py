@@ -13,7 +13,7 @@ from ascert.cli.localised import Group, usage_problem
 from ascert.spec.language import UserError
 
 COMMANDS = (
-    "certify", "replay", "run", "serve", "spec",
+    "certify", "fuzz", "sweep", "selftest", "replay", "run", "serve", "spec", "init",
     "export", "verify", "audit", "merge",
     "report", "diff", "waive",
 )  # fmt: skip

@@ -1,8 +1,10 @@
 """What the commands print, in the chosen language or both."""
 
 import sys
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import pairwise
 from typing import get_args
 
 import click
@@ -34,7 +36,7 @@ def choose_language(arguments: Sequence[str], configured: object = None) -> None
     """Looks ahead for `--lang`, since a usage error must already be in that language."""
     global _choice
     words = [part for word in arguments for part in word.split("=", 1)]
-    given = [value for flag, value in zip(words, words[1:], strict=False) if flag == "--lang"]
+    given = [value for flag, value in pairwise(words) if flag == "--lang"]
     wanted = [*reversed(given), configured]
     _choice = next(
         (known for value in wanted for known in _CHOICES if known == value), locale_language()
@@ -72,8 +74,6 @@ def emit(document: str | bytes) -> None:
 @contextmanager
 def progress() -> Iterator[Callable[[int, int], None]]:
     """A bar on a terminal; in a log, a line now and then. Both go to stderr."""
-    import time
-
     if not sys.stderr.isatty():
         last = time.monotonic()
 

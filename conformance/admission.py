@@ -28,16 +28,15 @@ def missing_capability(program: st.Program, hello: Hello) -> tuple[str, str] | N
     for op in dict.fromkeys(map(st.op_name, program)):
         if op not in hello.ops:
             return "ops", op
-    if hello.dtypes is hello.casts is hello.paths is hello.modes is None:
+    if (hello.dtypes, hello.casts, hello.paths, hello.modes).count(None) == 4:
         return None
     limits = {"dtypes": hello.dtypes, "paths": hello.paths, "modes": hello.modes}
     for step in program:
         for name in step.__struct_fields__:
-            field = _LISTED_IN.get(name)
-            value = getattr(step, name)
-            if field and isinstance(value, str) and limits[field] is not None:
-                if value not in (limits[field] or ()):
-                    return field, value
+            field, value = _LISTED_IN.get(name, ""), getattr(step, name)
+            listed = limits.get(field)
+            if listed is not None and isinstance(value, str) and value not in listed:
+                return field, value
         if isinstance(step, st.Cast) and hello.casts is not None:
             pair = (step.srcType, step.dstType)
             if not any(

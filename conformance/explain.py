@@ -8,7 +8,7 @@ from ascert.conformance.explain_memory import explain_memory
 from ascert.conformance.results import Failure, Register
 from ascert.model.device import violation_note
 from ascert.model.expected import Elements, MemoryImage, RegisterBits
-from ascert.model.formats import Bits, as_bits, show_number
+from ascert.model.formats import as_bits, show_number
 from ascert.model.outcome import Outcome
 from ascert.model.prediction import Prediction
 from ascert.spec import steps as st
@@ -66,7 +66,7 @@ def explain(
 
 
 def explain_elements(
-    failure: Failure, step: st.Step, expected: Elements, actual: bytes | Bits
+    failure: Failure, step: st.Step, expected: Elements, actual: bytes | bytearray
 ) -> Failure:
     wrong = expected.wrong(actual)
     at, dtype = int(wrong[0]), expected.operation.result_type
@@ -110,8 +110,6 @@ def _refusal_suspects(
     rules = list(outcome.rules)
     if transfer := outcome.transfer:
         rules += [*transfer.loop_rules, *transfer.value_rules, *transfer.block_rules]
-    if error.kind == "bounds":
-        rules.insert(0, "memory.ub-usable")
     kinds = {RangeRule: "range", MultipleRule: "alignment"}
 
     def evidence(rule_id: str) -> tuple[bool, bool, bool]:
@@ -122,9 +120,7 @@ def _refusal_suspects(
         names_it = error.param in rule.params_on(direction)
         return names_it and error.kind in (None, kinds[type(rule)]), rule_id == aim, names_it
 
-    ranked = sorted(dict.fromkeys(rules), key=evidence, reverse=True)
-    named = [rule for rule in ranked if evidence(rule)[0]]
-    return named or ranked or ["call.answered"]
+    return sorted(dict.fromkeys(rules), key=evidence, reverse=True) or ["call.answered"]
 
 
 def _explain_register(

@@ -86,15 +86,15 @@ def _copies_since_last_write(
 
 
 def _written_rules(transfer: Transfer, indices: tuple[int, ...], offset: int) -> list[str]:
-    blocks = transfer.block_rules[::-1]
-    if any(indices[:2]):
-        groups = (transfer.loop_rules, transfer.value_rules, blocks)
-    else:
-        groups = (transfer.value_rules, transfer.block_rules, transfer.loop_rules)
+    """A wrong first iteration points at what every iteration does; a later one, at the loop."""
     in_fill = not 0 <= offset - transfer.left < transfer.data_length
-    fill = (*transfer.fill_rules, blocks[0]) if in_fill and not any(indices[:2]) else ()
-    rules = [*fill, *(rule for group in groups for rule in group)]
-    return rules + list(transfer.fill_rules) * in_fill
+    values = [*transfer.fill_rules, transfer.block_rules[-1]] if in_fill else []
+    values += transfer.value_rules
+    if any(indices[:2]):
+        return [*transfer.loop_rules, *values, *transfer.block_rules]
+    if transfer.loop_rules[:1] == ("loop.power-on",):
+        return [*values, *transfer.block_rules, *transfer.loop_rules]
+    return [*values, *transfer.loop_rules, *transfer.block_rules]
 
 
 def _stray_rules(transfer: Transfer) -> list[str]:

@@ -96,7 +96,8 @@ def record_run(
 
 
 def shrink_cause(run: Run, case: Case, cause: Cause, seconds: float) -> tuple[Case, Cause]:
-    task = Reduction(case, run.previous.get(case.id, []), run.readings, seconds)
+    hangs = cause.failure.problem.key == "device.timeout"
+    task = Reduction(case, run.previous.get(case.id, []), run.readings, seconds, hangs)
     reduced = call(run.executor, minimise, task)
     failure = reduced.failure or cause.failure
     return reduced.case, replace(cause, failure=failure, unstable=not reduced.failure)

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator
+from contextlib import nullcontext
 from dataclasses import dataclass
 
 from msgspec.structs import replace
@@ -15,7 +16,7 @@ from ascert.model.prediction import Readings
 from ascert.spec import steps as st
 
 MAX_ATTEMPTS = 1500
-MAX_TIMEOUTS = 6  # each one costs the whole timeout
+_TIME_FOR_RESTARTS = 2  # a crash or hang gets so many times the budget
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,7 @@ class Reduction:
     previous: list[st.Step]
     readings: Readings
     seconds: float
+    hangs: bool = False
 
 
 @dataclass(frozen=True)
@@ -42,18 +44,21 @@ def minimise(worker: Worker, task: Reduction) -> Reduced:
         worker.link.close()
         return session.attempt(candidate)
 
-    attempt = afresh(case)
-    if not attempt.failure and task.previous and not case.before:
-        case = replace(case, before=task.previous)
+    # Each hang would cost the whole timeout, so only the confirmation waits that long.
+    with worker.link.impatient() if task.hangs else nullcontext():
         attempt = afresh(case)
-    if not attempt.failure:
-        return Reduced(task.case, None)
-    small = _Reducer(session, case, attempt, time.monotonic() + task.seconds).run()
-    if small.case is not case:
-        # A death has already restarted the device, and another timeout would only cost time.
-        failure = afresh(small.case).failure if attempt.status == "fail" else small.failure
-        if failure:
-            return Reduced(small.case, failure)
+        if not attempt.failure and task.previous and not case.before:
+            case = replace(case, before=task.previous)
+            attempt = afresh(case)
+        if not attempt.failure:
+            return Reduced(task.case, None)
+        seconds = task.seconds * (1 if attempt.status == "fail" else _TIME_FOR_RESTARTS)
+        small = _Reducer(session, case, attempt, time.monotonic() + seconds).run()
+    if small is not case or task.hangs:
+        if failure := afresh(small).failure:
+            return Reduced(small, failure)
+        if task.hangs:
+            return Reduced(case, afresh(case).failure if small is not case else None)
     return Reduced(case, attempt.failure)
 
 
@@ -74,9 +79,9 @@ class _Reducer:
         self._session, self._deadline = session, deadline
         self.case, self.failure = case, attempt.failure
         self._symptom, self._diagnostic = _symptom(case, attempt), attempt.needs.diagnostic
-        self._attempts = self._timeouts = 0
+        self._attempts = 0
 
-    def run(self) -> "_Reducer":
+    def run(self) -> Case:
         try:
             self._cut_tail()
             while True:
@@ -89,18 +94,16 @@ class _Reducer:
                     break
         except _OutOfBudget:
             pass
-        return self
+        return self.case
 
     def _accept(self, steps: list[st.Step]) -> bool:
-        spent = self._attempts >= MAX_ATTEMPTS or self._timeouts >= MAX_TIMEOUTS
-        if spent or time.monotonic() > self._deadline:
+        if self._attempts >= MAX_ATTEMPTS or time.monotonic() > self._deadline:
             raise _OutOfBudget
         if not steps or steps == self.case.steps:
             return False
         self._attempts += 1
         candidate = replace(self.case, steps=steps)
         attempt = self._session.attempt(candidate)
-        self._timeouts += attempt.status == "timeout"
         if (
             _symptom(candidate, attempt) != self._symptom
             or attempt.needs.diagnostic > self._diagnostic

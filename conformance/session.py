@@ -39,13 +39,10 @@ def starting_readings(
     spec: Spec, hello: Hello, pinned: Mapping[str, str]
 ) -> dict[str, tuple[str, ...]]:
     spec.check_choice(pinned, hello.product)
-    readings = {point: (reading,) for point, reading in pinned.items()}
+    readings: dict[str, tuple[str, ...]] = {point: (name,) for point, name in pinned.items()}
     if not hello.checks:
-        allowed = spec.points[SECOND_SET].readings
-        readings[SECOND_SET] = tuple(name for name in allowed if not allowed[name].refuses)[:1] or (
-            "replaces",
-        )
-    return dict(readings)
+        readings[SECOND_SET] = ("replaces",)
+    return readings
 
 
 class Session:

@@ -77,10 +77,11 @@ def plan_for(
     return Plan(cases, needed, needs, digest)
 
 
-def plan_programs(spec: Spec, cases: list[Case], scope: Scope, product: str) -> Plan:
-    """A plan for programs from elsewhere, with the probes that they need."""
+def plan_programs(spec: Spec, cases: list[Case] | None, scope: Scope, product: str) -> Plan:
+    """A plan for programs from elsewhere, with the probes that they need; None for every probe."""
     spec.check_choice(scope.pinned, product)
     probes = probe_cases(spec, product)
+    cases = probes if cases is None else cases
     needs = {
         c.id: survey(predictions(c.steps, spec, {}, product, dry=True)) for c in probes + cases
     }

@@ -46,7 +46,8 @@ class Worker:
         cases, readings = task
         session, done = self.session(readings), []
         for case in cases:
-            self.link.transcript = transcript = []
+            transcript: list[bytes] = []
+            self.link.transcript = transcript
             previous = session.previous
             attempt = session.attempt(case)
             self.link.transcript = None

@@ -1,6 +1,8 @@
 """What the runner needs of a device, however it is reached."""
 
-from typing import Any, Literal, Protocol, TypeVar
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, Literal, Protocol
 
 import msgspec
 
@@ -8,8 +10,6 @@ from ascert.spec import steps as st
 from ascert.spec.convert import convert
 from ascert.spec.language import Note, UserError, note
 from ascert.spec.protocol import PROTOCOL_VERSION, Hello, Result, Skip
-
-T = TypeVar("T")
 
 
 class Device(Protocol):
@@ -37,7 +37,7 @@ class StartupFailed(UserError):
 
 
 class Link:
-    """While `transcript` is a list, every answer is appended to it as the line that was received."""
+    """While `transcript` is a list, each answer is appended to it as it was received."""
 
     hello: Hello
     hello_line: bytes
@@ -45,6 +45,11 @@ class Link:
 
     def exchange(self, run_id: str, steps: st.Program) -> Answer:
         raise NotImplementedError
+
+    @contextmanager
+    def impatient(self) -> Iterator[None]:
+        """Within this, a hang is taken for one much sooner. What it finds must be confirmed."""
+        yield
 
     def log(self) -> str:
         """The end of what the device printed during the last exchange."""
@@ -94,7 +99,8 @@ def checked(answer: Result | Skip, run_id: str, sent: int) -> Answer:
     """A result has one reply for each step, unless it ends early with an error."""
     if answer.id != run_id:
         return Death(run_id, "garbage", note("device.wrong-id", found=answer.id[:100], id=run_id))
-    if isinstance(answer, Result) and (count := len(answer.steps)) != sent:
-        if not 0 < count < sent or answer.steps[-1].error is None:
-            return Death(run_id, "garbage", note("device.step-count", found=count, sent=sent))
+    if isinstance(answer, Skip) or (count := len(answer.steps)) == sent:
+        return answer
+    if not 0 < count < sent or answer.steps[-1].error is None:
+        return Death(run_id, "garbage", note("device.step-count", found=count, sent=sent))
     return answer

@@ -1,7 +1,9 @@
 """The protocol over a supervised process. A device that misbehaves is ended and started again."""
 
 import json
-from collections.abc import Callable, Sequence
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 
 import msgspec
 
@@ -23,6 +25,7 @@ from ascert.spec.protocol import GREETING, Hello, Result, Run, Skip, Sweep, Swep
 DEFAULT_TIMEOUT = 20.0
 LEAST_STARTUP_SECONDS = 10.0
 REPLY_SLACK_BYTES = 16 << 20  # allowed beyond the data that the program asks for
+_LEAST_IMPATIENT_SECONDS = 0.15
 _ENCODER = msgspec.json.Encoder()
 _SWEEP_ANSWER = msgspec.json.Decoder(Swept | Skip)
 
@@ -33,14 +36,15 @@ class ProcessLink(Link):
     ) -> None:
         self._command, self._timeout, self._folder = command, timeout, folder
         self._child: Child | None = None
-        self._busy = False
+        self._busy, self._slowest = False, 0.0
         self.hello, self.hello_line = self._start()
 
     def exchange(self, run_id: str, steps: st.Program) -> Answer:
         request = _ENCODER.encode(Run(run_id, list(steps))) + b"\n"
         try:
-            child = self._send(request)
+            child, start = self._send(request), time.monotonic()
             line = child.read_message(self._timeout, _reply_limit(steps, request))
+            self._slowest = max(self._slowest, time.monotonic() - start)
         except (DeviceLost, StartupFailed) as lost:
             return self._record(self._bury(run_id, lost))
         answer = parse_answer(line, run_id, len(steps))
@@ -54,7 +58,7 @@ class ProcessLink(Link):
     def sweep(
         self, request: Sweep, size: int, meanwhile: Callable[[], object]
     ) -> bytearray | Skip | Death:
-        """The `size` result bytes for a range of inputs. `meanwhile` runs while the device works."""
+        """The `size` result bytes for a range of inputs. `meanwhile` runs during the wait."""
         try:
             child = self._send(_ENCODER.encode(request) + b"\n")
             meanwhile()
@@ -70,6 +74,15 @@ class ProcessLink(Link):
             return self._bury(request.id, lost)
         self._busy = False
         return answer
+
+    @contextmanager
+    def impatient(self) -> Iterator[None]:
+        patient = self._timeout
+        self._timeout = min(patient, max(_LEAST_IMPATIENT_SECONDS, 3 * self._slowest))
+        try:
+            yield
+        finally:
+            self._timeout = patient
 
     def log(self) -> str:
         return self._child.log() if self._child else ""

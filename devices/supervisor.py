@@ -62,7 +62,7 @@ class Child:
         self._seconds, self._deadline = seconds, time.monotonic() + seconds
         received = self._received
         while True:
-            if self._in_log_line or received[:1] not in (b"{", b""):
+            if self._in_log_line or (received and not received.startswith(b"{")):
                 self._skip_log_text()
             end = received.find(b"\n", self._scanned)
             if end >= 0 or (received and self._stdout_closed):

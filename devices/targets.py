@@ -1,7 +1,10 @@
 """The `--target` strings. Each becomes a command for the one supervisor."""
 
 import shlex
+import shutil
+import stat
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 from ascert.spec.convert import unknown_name
@@ -53,3 +56,13 @@ def _existing(path: str) -> str:
     if not found.is_file():
         raise UserError("input.not-found", path=path)
     return str(found.resolve())
+
+
+def target_stamp(target: str) -> str:
+    """Changes when a file that the target names is rebuilt or edited."""
+    words, stamps = target_command(target), []
+    for word in words:
+        with suppress(OSError):
+            status = Path(shutil.which(word) or word).stat()
+            stamps += [(status.st_mtime_ns, status.st_size)] * stat.S_ISREG(status.st_mode)
+    return str([words, stamps])

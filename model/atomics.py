@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import cast
 
 import numpy as np
 
@@ -48,7 +47,7 @@ class Atomics:
         ):
             trace.leave_unjudged("model.atomic-unaligned")
         else:
-            operation = self._switches.for_atomic(function, cast(DType, kind))
+            operation = self._switches.for_atomic(function, dtype)
             setters = [rule for rule in ctrl.history if rule == "atomic.setters"]
             transfer.value_rules = ("atomic.apply", ATOMIC_TYPE, ATOMIC_OP, *setters)
             transfer.value_rules += ("atomic.float",) * (not is_integer(dtype))

@@ -60,7 +60,8 @@ class Conversion:
     @np.errstate(all="ignore")
     def rules(self, operands: tuple[Bits, ...]) -> list[str]:
         values = decode(operands[0], self.source_type)
-        finite, found = np.isfinite(values), {}
+        finite = np.isfinite(values)
+        found: dict[str, Mask] = {}
         if is_integer(self.result_type):
             rounded = TO_WHOLE[self.mode](values)
             low, high = integer_range(self.result_type)

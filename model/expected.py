@@ -90,7 +90,7 @@ class Elements:
     def data(self) -> bytes:
         return self.bits.tobytes()
 
-    def wrong(self, actual: bytes | Bits) -> NDArray[np.intp]:
+    def wrong(self, actual: bytes | bytearray) -> NDArray[np.intp]:
         """The indices of the elements that are not allowed."""
         got = np.frombuffer(actual, self.bits.dtype)
         differ = np.flatnonzero(got != self.bits)

@@ -50,4 +50,5 @@ def round_hybrid(values: Values, bits: Bits, source: DType, exact_moves_up: bool
         up &= dropped != 0
     limit = _HIFLOAT8.tiers[0][0]
     near_one = (magnitude >= 2.0**-limit) & (magnitude < 2.0 ** (limit + 1))
-    return np.copysign((low + np.where(near_one, dropped >= 0.5, up)) * spacing, values)
+    rounded: Values = (low + np.where(near_one, dropped >= 0.5, up)) * spacing
+    return np.copysign(rounded, values)

@@ -1,4 +1,4 @@
-"""Plain data to typed records, with errors that name the place, the cause and the nearest spelling."""
+"""Plain data to typed records, with errors that name place, cause and nearest spelling."""
 
 import difflib
 import re

@@ -43,7 +43,9 @@ def _load(folders: list[Path]) -> Spec:
             version = head.version or version
             products |= {product.id: product for product in head.products}
             statements += [item for item in head.statements if item not in statements]
-            entries: list[dict[str, Any]] = convert(content.get("rules", []), list[dict], path)
+            entries: list[dict[str, Any]] = convert(
+                content.get("rules", []), list[dict[str, Any]], path
+            )
             for index, entry in enumerate(entries):
                 rule_id = str(entry.get("id", f"rules[{index}]"))
                 where = f"{path}: {rule_id}"

@@ -47,7 +47,7 @@ def load_program(path: Path) -> ProgramFile:
 
 
 def parse_steps(raw: Any, where: object = "program", key: str = "steps") -> list[st.Step]:
-    """Typed steps from wire-format dicts, checked to fit the protocol. Typed steps may be mixed in."""
+    """Typed steps, checked to fit the protocol, from wire-format dicts or typed steps."""
     if not isinstance(raw, list | tuple):
         raise UserError("input.no-steps", path=where)
     if len(raw) > MAX_STEPS:
@@ -126,7 +126,7 @@ def describe(step: st.Step) -> str:
             numbers = ", ".join(map(short_number, msgspec.structs.astuple(step)[1:]))
             return f"SetLoopModePara({{{numbers}}}, {step.type})"
     fields = msgspec.to_builtins(step)
-    op = fields.pop("op")
+    op: str = fields.pop("op")
     types = [fields.pop(key) for key in list(fields) if key.endswith(("dtype", "Type"))]
     types += [fields.pop("mode")] if "mode" in fields else []
     arguments = [str(fields.pop(key)) for key in ("type", "mem") if key in fields]

@@ -1,4 +1,4 @@
-"""Cast: every pair and round mode, in range with no CTRL step, and beyond it in every CTRL state."""
+"""Cast: each pair and round mode, in range with no CTRL step, and beyond it in each state."""
 
 from functools import partial
 
@@ -34,13 +34,18 @@ def add_cases(kit: Kit) -> None:
     for (src, dst), (modes, has_trait) in kit.spec.casts.items():
         traits: tuple[st.SatMode, ...] = ("SAT", "NO_SAT") if has_trait else ("UNKNOWN",)
         for mode in modes:
-            prefix = f"cast/{short_name(src)}-to-{short_name(dst)}/{mode.lower().replace('unknown', 'plain')}"
+            prefix = cast_prefix(src, dst, mode)
             cast = partial(_cast, src, dst, mode)
             smoke = (src, dst, mode) in _SMOKE
             if smoke or kit.has("standard"):
                 _in_range(kit, prefix, cast, traits, smoke)
                 _beyond_range(kit, prefix, cast, traits, smoke)
     _restored(kit)
+
+
+def cast_prefix(src: DType, dst: DType, mode: st.RoundMode) -> str:
+    rounding = "plain" if mode == "UNKNOWN" else mode.lower()
+    return f"cast/{short_name(src)}-to-{short_name(dst)}/{rounding}"
 
 
 def _cast(src: DType, dst: DType, mode: st.RoundMode, trait: st.SatMode, bits: Bits) -> st.Cast:

@@ -1,5 +1,6 @@
 """Copies with loop mode off: blocks, gaps, padding and the ends of UB."""
 
+from functools import partial
 from itertools import product
 
 from ascert.conformance.cases.kit import PATHS, STYLES, Kit, Style
@@ -88,16 +89,20 @@ def _shapes(kit: Kit, prefix: str, direction: st.Direction, style: Style) -> Non
             )
     for dtype in ("half", "bfloat16_t", "float"):
         if s := kit.case(f"{prefix}/bit-patterns/{short_name(dtype)}", "copy.blocks"):
-            data = special_codes(dtype).tobytes() * block
+            odd_values = partial(_repeated, special_codes(dtype).tobytes())
             s.copy(
                 kit.copy(direction, style, dtype=dtype, length=4 * block),
-                new=lambda size, data=data: data[:size],
-            )  # type: ignore[misc]
+                new=odd_values,
+            )
     if s := kit.case(f"{prefix}/source-untouched", "copy.blocks"):
         s.copy(kit.copy(direction, style, count=2, length=block + 8, isPad=True, leftPadding=3))
         s.add(
             *[st.Read(w.mem, w.addr, len(w.data) // 2) for w in s.steps if isinstance(w, st.Write)]
         )
+
+
+def _repeated(data: bytes, size: int) -> bytes:
+    return (data * size)[:size]
 
 
 def _field_bits(kit: Kit, prefix: str, direction: st.Direction, style: Style) -> None:
@@ -181,7 +186,7 @@ def _padding(kit: Kit, prefix: str, dtype: DType) -> None:
     set_value = st.SetPadValue(dtype, pad_value(kit, dtype, 0x99AABBCCDDEEFF01))
     sides = [(0, 0), (1, 0), (0, 1), (1, 2), (most - 1, 1), (most, 0), (0, most), (most, most)]
 
-    def copy(style: Style = "normal", **fields: int) -> st.Copy:
+    def copy(style: Style = "normal", /, **fields: int) -> st.Copy:
         return kit.copy(
             st.INBOUND, style, dtype=dtype, count=3, gm_gap=size, paddingValue=value, **fields
         )

@@ -9,7 +9,7 @@ from ascert.spec import steps as st
 from ascert.spec.dtypes import SIZE, short_name
 from ascert.spec.schema import FieldRule
 
-SETTERS = {
+SETTERS: dict[str, type[st.AtomicSetter]] = {
     "add": st.SetAtomicAdd,
     "max": st.SetAtomicMax,
     "min": st.SetAtomicMin,

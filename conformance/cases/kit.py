@@ -59,19 +59,15 @@ class Kit:
             Case(s.id, s.rule, s.steps, s.tier, s.twin, s.before, s.power_on) for s in self._scripts
         ]
 
-    def copy(self, direction: st.Direction, style: Style = "normal", **fields: Any) -> st.Copy:
+    def copy(self, direction: st.Direction, style: Style = "normal", /, **fields: Any) -> st.Copy:
         """`copy_call` at the usual addresses, of one block unless told otherwise."""
-        return copy_call(
-            direction,
-            style,
-            self.block,
-            **{"ub": self.ub, "gm": self.gm, "length": self.block} | fields,
-        )
+        usual: dict[str, Any] = {"ub": self.ub, "gm": self.gm, "length": self.block}
+        return copy_call(direction, style, self.block, **usual | fields)
 
     def small_loop(
         self, direction: st.Direction, inner: int = 2, outer: int = 2
     ) -> st.SetLoopModePara:
-        """Four different strides, which keep one-block iterations apart and within `loop_reach`."""
+        """Four different strides that keep one-block iterations apart, within `loop_reach`."""
         unit = self.unit
         return loop_call(direction, inner, outer, (2 * unit, 7 * unit), (3 * unit, 10 * unit))
 
@@ -101,9 +97,19 @@ def loop_call(
 
 
 def copy_call(
-    direction: st.Direction, style: Style, block: int, *, ub: int, gm: int, length: int, count: int = 1,
-    ub_gap: int = 0, gm_gap: int = 0, dtype: DType = "int8_t", **padding: Any,
-) -> st.Copy:  # fmt: skip
+    direction: st.Direction,
+    style: Style,
+    block: int,
+    *,
+    ub: int,
+    gm: int,
+    length: int,
+    count: int = 1,
+    ub_gap: int = 0,
+    gm_gap: int = 0,
+    dtype: DType = "int8_t",
+    **padding: Any,
+) -> st.Copy:
     """`length` and `gm_gap` are in bytes; for DataCopy they round up to whole blocks."""
     inbound = direction == st.INBOUND
     dst, src = (ub, gm) if inbound else (gm, ub)

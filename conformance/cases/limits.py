@@ -74,7 +74,7 @@ def _boundary_cases(
     base: st.Step,
     smoke: bool,
 ) -> Iterator[tuple[CaseScript, st.Step, st.Step | None]]:
-    """A script with the call to put in it, and the call's valid twin if it is meant to be invalid."""
+    """A script, the call to put in it, and the call's valid twin if it is meant to be invalid."""
     span = valid_span(limit, limits, base)
     prefix = f"{prefix}/{limit.param}/{limit.rule.id}"
     if not isinstance(limit.rule, MultipleRule):
@@ -97,6 +97,7 @@ def _boundary_cases(
 def _loop_limits(kit: Kit, path: str, direction: st.Direction) -> None:
     limits = constraints(kit.spec, "SetLoopModePara", direction)
     base = kit.small_loop(direction)
+    s: CaseScript | None
     for limit in limits:
         smoke = limit.param.startswith("loop1" if direction == st.INBOUND else "loop2")
         for s, call, twin in _boundary_cases(
@@ -136,6 +137,7 @@ def _copy_limits(kit: Kit, path: str, direction: st.Direction, style: Style, dty
     limits = constraints(kit.spec, st.op_name(base), direction, dtype)
     as_bytes = constraints(kit.spec, st.op_name(base), direction, "int8_t")
     prefix = f"copy/{path}/limits/{style}/{short_name(dtype)}"
+    s: CaseScript | None
     for limit in limits:
         ignored = style == "compact" and limit.rule.id in ("pad.ub-gap.range", "pad.sides.range")
         if ignored or (dtype != "int8_t" and limit in as_bytes):

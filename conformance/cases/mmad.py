@@ -1,5 +1,7 @@
 """Mmad with and without the hifloat8 mode, on operands whose sums are exact in any order."""
 
+from functools import cache
+
 import numpy as np
 
 from ascert.conformance.cases.kit import Kit
@@ -65,14 +67,14 @@ def _one_pairing(kit: Kit, prefix: str, a: DType, b: DType, code: int) -> None:
         if s := kit.case(f"{prefix}/{m}x{n}x{k}", rule, a == "fp8_e4m3fn_t" and k == 5):
             s.add(*setup, dense(m, n, k))
     if s := kit.case(f"{prefix}/codes", rule):
-        left, right = _finite_codes(a_read), _finite_codes(b_read)
+        left, right = finite_codes(a_read), finite_codes(b_read)
         s.add(*setup, product(left.size, 2, 1, left, small_operands(b"\x01\x05", b_read)))
         s.add(product(2, right.size, 1, small_operands(b"\x01\x05", a_read), right))
     if s := kit.case(f"{prefix}/whatever-ctrl", rule):
         now: State = {}
         for state in states(GLOBAL, FLOAT_SATURATION):
             enter(s, state | {HIFLOAT8: code}, now)
-            top = _finite_codes(a_read)
+            top = finite_codes(a_read)
             top = top[np.argsort(decode(top, a_read), kind="stable")[[0, -1]]]
             s.add(dense(2, 2, 3), product(2, 1, 1, top, small_operands(b"\x02", b_read)))
     if s := kit.case(f"{prefix}/long-sum", rule):
@@ -84,12 +86,14 @@ def _one_pairing(kit: Kit, prefix: str, a: DType, b: DType, code: int) -> None:
         s.add(*setup, product(1, 1, 1024, *ones))
 
 
-def _finite_codes(dtype: DType) -> Bits:
-    """Every code of an 8-bit type, or a sample; without those whose products would not be normal."""
+@cache
+def finite_codes(dtype: DType) -> Bits:
+    """Every code of an 8-bit type, or a sample, whose products with small numbers are normal."""
     codes = (
         every_code(dtype)
         if SIZE[dtype] == 1
         else np.append(random_bits("mmad", dtype, 256), bits_of([0], dtype))
     )
     size = np.abs(decode(codes, dtype))
-    return codes[(size == 0) | ((size > 2.0**-90) & (size < 2.0**100))]
+    kept: Bits = codes[(size == 0) | ((size > 2.0**-90) & (size < 2.0**100))]
+    return kept

@@ -1,4 +1,4 @@
-"""Inputs built from each format's structure: its values, midpoints, their neighbours and its ends."""
+"""Inputs from each format's structure: its values, midpoints, their neighbours and its ends."""
 
 from functools import cache
 from typing import Any
@@ -201,7 +201,7 @@ def _hybrid_thresholds() -> Bits:
         grid, FLOATS["hifloat8_t"].spacing(grid), noise("hybrid", grid.size), strict=True
     ):
         inside = value + min(spacing, value) * seed / 256
-        codes = bits_of([inside], "float") >> 14 << 14 | low_bits
+        codes = low_bits + np.uint32(int(bits_of([inside], "float")[0]) >> 14 << 14)
         dropped = np.floor(decode(codes, "float") / spacing % 1 * low_bits.size)
         found.append(codes[np.abs(dropped - low_bits) <= 1])
     positive = np.concatenate(found)

@@ -18,7 +18,7 @@ def add_cases(kit: Kit) -> None:
                     s.set(key, code)
     if "SetLoopModePara" in lacking:
         for path, direction in PATHS.items():
-            calls = {
+            calls: dict[str, st.Step] = {
                 "set": kit.small_loop(direction),
                 "set-once": kit.small_loop(direction, 1, 1),
                 "reset": st.ResetLoopModePara(direction),

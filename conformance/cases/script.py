@@ -72,7 +72,7 @@ class Script:
         new: Data | None = None,
         old: Data | None = None,
     ) -> None:
-        """Fill the source, mark the destination and `reach` bytes past it, copy, and read it back."""
+        """Fill the source, mark the destination and `reach` bytes more, copy, and read back."""
         reads = self.prepare(step, reach, ends, new, old)
         self.add(step, *reads)
 
@@ -84,7 +84,7 @@ class Script:
         new: Data | None = None,
         old: Data | None = None,
     ) -> list[st.Read]:
-        """Returns the reads. With `ends`, only so many bytes at each end of a long range are used."""
+        """Returns the reads. With `ends`, a long range is cut to so many bytes at each end."""
         transfer = plan_transfer(step, self.loops[step.type], self.spec.amounts["copy.block"])
         assert transfer.source
         source: st.Mem = "GM" if transfer.memory == "UB" else "UB"

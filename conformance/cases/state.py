@@ -1,6 +1,7 @@
 """Each piece of state persists, is replaced, is reset, and is left alone by every other call."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import product
 
 from msgspec.structs import replace
@@ -30,19 +31,17 @@ def _other_calls(kit: Kit) -> Iterator[tuple[str, str, Action]]:
     def plain(*steps: st.Step) -> Action:
         return lambda s: s.add(*steps)
 
-    def set_and_reset(direction: st.Direction) -> Action:
-        return lambda s: (
-            s.reset_loop(direction),
-            s.loop(kit.small_loop(direction, 3, 1)),
-            s.reset_loop(direction),
-        )  # type: ignore[func-returns-value]
+    def set_and_reset(direction: st.Direction, s: Script) -> None:
+        s.reset_loop(direction)
+        s.loop(kit.small_loop(direction, 3, 1))
+        s.reset_loop(direction)
 
     far = {"ub": 64 * kit.unit, "gm": 256 * kit.unit, "dtype": "float"}
     one = hex_of([1.0], "float")
     yield "InitSocState", "loop", Script.init
     yield "SetPadValue", "loop", plain(st.SetPadValue("float", 0x01020304))
     for path, direction in PATHS.items():
-        yield f"loop-{path}", "loop", set_and_reset(direction)
+        yield f"loop-{path}", "loop", partial(set_and_reset, direction)
         for style in STYLES:
             yield (
                 f"{style}-{path}",
@@ -168,8 +167,8 @@ def _loop_lifetime(kit: Kit, prefix: str, direction: st.Direction) -> None:
         s.add(*[kit.copy(direction, gm=2 * kit.gm, ub=8 * kit.ub)] * 300)
         s.copy(kit.copy(direction))
     if s := kit.case(f"{prefix}/round-trip", "loop.paths"):
-        for each in st.DIRECTIONS:
-            s.loop(kit.small_loop(each))
+        for path in st.DIRECTIONS:
+            s.loop(kit.small_loop(path))
         s.copy(kit.copy(direction))
         back = replace(kit.copy(opposite), dst=4 * kit.gm)
         s.add(back, st.Read("GM" if direction == st.INBOUND else "UB", back.dst, reach))

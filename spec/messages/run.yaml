@@ -21,3 +21,4 @@ not-a-report: {en: "{path} is not an ascert report, or is damaged at {place}.", 
 waiver-date: {en: "`{text}` is not a date written YYYY-MM-DD.", zh: "`{text}` 不是 YYYY-MM-DD 格式的日期。"}
 waiver-pattern: {en: "A waiver needs a `case` or a `rule` pattern.", zh: "豁免须给出 `case` 或 `rule` 匹配模式。"}
 waiver-reason: {en: "A waiver needs a `reason`.", zh: "豁免须填写 `reason`（理由）。"}
+pytest-incomplete: {en: "ascert: incomplete. Cases in scope that were not run: {count}.", zh: "ascert：结果不完整，范围内有 {count} 个用例未运行。"}

@@ -1,0 +1,100 @@
+"""`ascert fuzz`: a search for programs that a device gets wrong."""
+
+import math
+import os
+import random
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from ascert.cli import common, output
+
+if TYPE_CHECKING:
+    from ascert.conformance.case import Case
+
+DEFAULT_SECONDS = 30.0
+_MOST_RETRIED = 200
+_MOST_SECONDS = 1e9
+
+
+@common.command("fuzz")
+@common.device_options
+@click.option("--time", "seconds", type=common.Seconds(), metavar="S")
+@click.option("--programs", type=click.IntRange(1, 1 << 62), metavar="N")
+@click.option("--seed", type=click.IntRange(0, (1 << 63) - 1), metavar="N")
+@click.option("--fail-fast", is_flag=True)
+@common.farm_options
+@common.shard_option
+@common.out_option
+def command(
+    target: str,
+    timeout: float | None,
+    amendments: Path | None,
+    seconds: float | None,
+    programs: int | None,
+    seed: int | None,
+    fail_fast: bool,
+    jobs: int,
+    scheduler: str | None,
+    out: Path | None,
+    **chosen: Any,
+) -> int:
+    scope, origin = common.make_scope(**chosen), common.origin(target)
+
+    from ascert.cli.folder import check_folder, finish, lasting_folder
+    from ascert.fuzz.campaign import Budget, fuzz
+
+    if seed is None:  # the shards of one campaign must agree on it
+        seed = 0 if scope.shard else random.randrange(1 << 32)
+    seconds = min(seconds or (math.inf if programs else DEFAULT_SECONDS), _MOST_SECONDS)
+    folder = out or lasting_folder("fuzz", f"{target} {scope.shard or ''}")
+    check_folder(folder)
+    earlier = _earlier_findings(folder)
+    with (
+        hypothesis_scratch(),
+        common.open_device(target, timeout, amendments, jobs, scheduler) as (executor, spec),
+        output.progress() as progress,
+    ):
+        record = fuzz(
+            executor,
+            spec,
+            scope,
+            origin,
+            Budget(seconds, seed, programs, fail_fast),
+            earlier,
+            progress,
+        )
+    return finish(record, folder)
+
+
+@contextmanager
+def hypothesis_scratch() -> Iterator[None]:
+    """Keeps Hypothesis from leaving a `.hypothesis` folder in the user's."""
+    name = "HYPOTHESIS_STORAGE_DIRECTORY"
+    if name in os.environ:
+        yield
+        return
+    with tempfile.TemporaryDirectory() as os.environ[name]:
+        try:
+            yield
+        finally:
+            del os.environ[name]
+
+
+def _earlier_findings(folder: Path) -> list["Case"]:
+    from ascert.conformance.case import Case
+    from ascert.spec.language import UserError
+    from ascert.spec.program import load_program
+
+    older = sorted(folder.glob("earlier/*/failures/*.json"), key=lambda path: -path.stat().st_mtime)
+    cases = []
+    for path in [*sorted(folder.glob("failures/*.json")), *older][:_MOST_RETRIED]:
+        try:
+            cases.append(Case.from_file("fuzz/earlier", load_program(path)))
+        except UserError as error:
+            output.complain(error.note)
+    return [case for case in cases if case.steps]

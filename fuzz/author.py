@@ -1,0 +1,231 @@
+"""Writes a stateful program move by move. It stays inside the suite under every reading."""
+
+from functools import partial
+
+from msgspec.structs import replace
+
+from ascert.conformance.cases.ctrl import SETTERS
+from ascert.conformance.cases.kit import Style
+from ascert.conformance.cases.mmad import read_as
+from ascert.conformance.cases.script import Script
+from ascert.fuzz import operands
+from ascert.fuzz.choices import Choices
+from ascert.fuzz.invalid import Breach
+from ascert.fuzz.menu import Menu
+from ascert.fuzz.transfers import (
+    LOOP_KINDS,
+    Reach,
+    any_loop_setting,
+    loop_setting,
+    pad_bits,
+    valid_copy,
+)
+from ascert.model.ctrl import ATOMIC_OP, ATOMIC_TYPE, HIFLOAT8, layout_of
+from ascert.spec import steps as st
+from ascert.spec.dtypes import SIZE, DType
+
+_ENDS = 256
+
+
+class Author:
+    """Each move draws what it is not told. It tracks only the state that validity depends on."""
+
+    def __init__(self, menu: Menu, choices: Choices) -> None:
+        self.menu, self.c, self.spec = menu, choices, menu.spec
+        self.script = Script(menu.spec, choices.data(4), menu.gm_bytes)
+        self._loops: dict[st.Direction, list[st.SetLoopModePara]] = {
+            path: [] for path in st.DIRECTIONS
+        }
+        self._atomic = "disabled"
+        self._hifloat8 = self.spec.fields[HIFLOAT8].default
+        self._pad_type: DType | None = None
+        self._reads: list[st.Step] = []
+
+    def set_field(self, field_id: str | None = None, code: int | None = None) -> None:
+        field = self.spec.fields[field_id] if field_id else self.c.pick(self.menu.fields)
+        code = self.c.pick(list(field.codes)) if code is None else code
+        self.script.set(field.id, code)
+        self._now_holds(field.id, code)
+
+    def reset_field(self) -> None:
+        field = self.c.pick(self.menu.fields)
+        if field.id != HIFLOAT8 or self.menu.hello.checks:
+            self.script.add(st.ResetCtrlSpr(*field.bits))
+            self._now_holds(field.id, field.default)
+            if field.id == HIFLOAT8:  # one reading refuses this Reset
+                self._read_and_settle(HIFLOAT8)
+
+    def get(self) -> None:
+        width = layout_of(self.spec).width
+        start, end = self.c.pick(self.menu.fields).bits
+        if self.c.one_in(2):
+            start, end = self.c.below(start + 1), end + self.c.below(width - end)
+        self.script.add(st.GetCtrlSpr(start, end))
+
+    def get_all(self) -> None:
+        if "GetCtrlSpr" in self.menu.ops:
+            self.script.add(st.GetCtrlSpr(0, layout_of(self.spec).width - 1))
+
+    def init(self) -> None:
+        self.script.init()
+        self._loops = {path: [] for path in st.DIRECTIONS}
+        for key in (ATOMIC_TYPE, HIFLOAT8):
+            self._now_holds(key, self.spec.fields[key].default)
+
+    def set_atomic(self, name: str, dtype: DType | None = None) -> None:
+        self._atomic = dtype = dtype or self.c.pick(self.menu.atomic_types)
+        self.script.add(SETTERS[name](dtype))
+
+    def disable_atomic(self) -> None:
+        self.script.add(st.DisableDmaAtomic())
+        self._atomic = "disabled"
+
+    def flush(self) -> None:
+        self.script.add(st.DataCacheCleanAndInvalid())
+
+    def set_loop(self, path: st.Direction | None = None, kind: str | None = None) -> None:
+        path = path or self.c.pick(self.menu.paths)
+        if (
+            self._loops[path]
+            and "ResetLoopModePara" in self.menu.ops
+            and (kind or not self.c.one_in(4))
+        ):
+            self.reset_loop(path)
+        setting = loop_setting(self.c, self.menu, path, kind or self.c.pick(LOOP_KINDS))
+        self.script.loop(setting)
+        self._loops[path].append(setting)  # after a second Set, either may be in force
+
+    def reset_loop(self, path: st.Direction | None = None) -> None:
+        path = path or self.c.pick(self.menu.paths)
+        self.script.reset_loop(path)
+        self._loops[path] = []
+
+    def set_and_reset_loop(self) -> None:
+        path = self.c.pick(self.menu.paths)
+        self._loop_off(path)
+        self.script.add(any_loop_setting(self.c, self.menu, path))
+        self.reset_loop(path)
+
+    def set_pad_value(self, dtype: DType | None = None) -> None:
+        self._pad_type = dtype = dtype or self.c.pick(self.menu.pad_types)
+        self.script.add(st.SetPadValue(dtype, pad_bits(self.c, self.menu, dtype)))
+
+    def copy(
+        self,
+        path: st.Direction | None = None,
+        style: Style | None = None,
+        dtype: DType | None = None,
+    ) -> None:
+        c, menu = self.c, self.menu
+        path = path or c.pick([*menu.paths, *(each for each in menu.paths if self._loops[each])])
+        style = style or c.pick(menu.styles)
+        likely = self._pad_type if self._pad_type and not c.one_in(4) else None
+        dtype = self._atomic_type() or dtype or likely or c.pick(menu.copy_types[style])
+        reach, atomic = Reach.of(self._loops[path]), self._atomic != "disabled"
+        misaligned = atomic and path == st.OUTBOUND and reach.gm_strides % SIZE[dtype]
+        if dtype not in menu.copy_types[style] or (misaligned and not self._loop_off(path)):
+            return
+        step = valid_copy(c, menu, path, style, dtype, Reach.of(self._loops[path]), atomic)
+        if reach.armed and menu.hello.checks and self._may_be_unaligned(step) and c.one_in(16):
+            name = "src" if path == st.INBOUND else "dst"
+            step = replace(step, **{name: getattr(step, name) ^ SIZE[dtype]})
+        self._observe(step, partial(operands.atomic_values, c, dtype) if atomic else None)
+
+    def copy_out(self, source: str | None = None) -> None:
+        c, menu, atomic = self.c, self.menu, self._atomic_type()
+        from_l0c = menu.types_of("CopyOut")
+        sources = ["L0C"] * (bool(from_l0c) and atomic in (None, *from_l0c))
+        sources += ["L1"] * (atomic is not None and menu.hello.checks)
+        if (
+            not sources
+            or (source and source not in sources)
+            or (atomic and atomic not in menu.dtypes)
+        ):
+            return
+        dtype, size = atomic or c.pick(from_l0c), menu.block * (1 + c.below(4))
+        values = partial(operands.atomic_values, c, dtype)
+        dst = c.edgy(0, min(64 * menu.block, menu.gm_bytes - size), menu.block)
+        step = st.CopyOut(
+            "L1" if (source or c.pick(sources)) == "L1" else "L0C", dtype, dst, values(size).hex()
+        )
+        self.script.copy_out(step, 8 * menu.unit, values)
+
+    def cast(self, which: tuple[DType, DType, st.RoundMode] | None = None, most: int = 16) -> None:
+        self.script.add(
+            operands.cast(self.c, self.menu, *(which or self.c.pick(self.menu.casts)), most)
+        )
+
+    def arithmetic(self, which: tuple[str, DType] | None = None, most: int = 16) -> None:
+        self.script.add(
+            operands.arithmetic(self.c, *(which or self.c.pick(self.menu.arithmetic)), most)
+        )
+
+    def mmad(self, which: tuple[DType, DType] | None = None) -> None:
+        a, b = which or self.c.pick(self.menu.matrices)
+        self.script.add(operands.mmad(self.c, a, b, read_as(self.spec, a, b, self._hifloat8)))
+
+    def breach(self, breach: Breach) -> None:
+        """An invalid call, then whatever would show that it had an effect."""
+        step = breach.make(self.c)
+        if isinstance(step, st.Copy):
+            if self._loop_off(step.type) and (self._atomic == "disabled" or self._atomics_off()):
+                self._observe(step, None, glimpse=True)
+            return
+        self.script.add(step)
+        if isinstance(step, st.SetCtrlSpr | st.ResetCtrlSpr) and st.op_name(step) in self.menu.ops:
+            self._read_and_settle(ATOMIC_TYPE, ATOMIC_OP, HIFLOAT8)
+        elif isinstance(step, st.SetLoopModePara | st.ResetLoopModePara) and self.menu.styles:
+            self.copy(None if isinstance(step.type, int) else step.type)
+        else:
+            self.get_all()
+
+    def reserved_code(self) -> None:
+        field = self.spec.fields[self.c.pick((ATOMIC_TYPE, ATOMIC_OP))]
+        for code in [code for code in range(1 << field.width) if code not in field.codes][:1]:
+            self.script.set(field.id, code)
+            self._read_and_settle(field.id)
+
+    def finish(self) -> list[st.Step]:
+        """Reads back the register and earlier results, which later calls must have left alone."""
+        self.get_all()
+        return [*self.script.steps, *self._reads[-3:-1]]
+
+    def _observe(
+        self, step: st.Copy, values: "partial[bytes] | None", glimpse: bool = False
+    ) -> None:
+        reach = self.menu.unit * (2 if self.c.one_in(2) else 24)
+        old = values or (None if "fill" in self.menu.ops else self.script.telling)
+        shown = replace(step, blockCount=1, blockLen=1) if glimpse else step
+        reads = self.script.prepare(shown, reach, _ENDS + reach, values, old)
+        self.script.add(step, *reads)
+        self._reads += reads[:1]
+
+    def _may_be_unaligned(self, step: st.Copy) -> bool:
+        """Only while loop mode is on and something moves is an unaligned GM start judged."""
+        sizes = [loop.loop1Size * loop.loop2Size for loop in self._loops[step.type]]
+        return bool(sizes and min(sizes) > 1 and step.blockCount and step.blockLen)
+
+    def _atomic_type(self) -> DType | None:
+        return next((dtype for dtype in SIZE if dtype == self._atomic), None)
+
+    def _loop_off(self, path: st.Direction) -> bool:
+        if self._loops[path] and "ResetLoopModePara" in self.menu.ops:
+            self.reset_loop(path)
+        return not self._loops[path]
+
+    def _atomics_off(self) -> bool:
+        if "SetCtrlSpr" in self.menu.ops:
+            self.set_field(ATOMIC_TYPE, self.spec.fields[ATOMIC_TYPE].code_of("disabled"))
+        return self._atomic == "disabled"
+
+    def _now_holds(self, field_id: str, code: int) -> None:
+        if field_id == ATOMIC_TYPE:
+            self._atomic = self.spec.fields[field_id].codes[code].name
+        elif field_id == HIFLOAT8:
+            self._hifloat8 = code
+
+    def _read_and_settle(self, *field_ids: str) -> None:
+        """After a call whose effect depends on the reading, put these fields in a known state."""
+        self.get_all()
+        for field_id in field_ids if "SetCtrlSpr" in self.menu.ops else ():
+            self.set_field(field_id, self.spec.fields[field_id].default)

@@ -1,0 +1,219 @@
+"""Calls that break exactly one rule, each made from a valid call by changing one argument."""
+
+from collections.abc import Callable
+from functools import lru_cache, partial
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from ascert.conformance.cases.ctrl import SETTERS, malformed_pairs
+from ascert.conformance.cases.kit import Style, copy_call
+from ascert.conformance.cases.limits import breaking_values, valid_span
+from ascert.fuzz.choices import Choices
+from ascert.fuzz.menu import Menu
+from ascert.fuzz.transfers import Reach, loop_setting, valid_copy
+from ascert.model.constraints import Constraint
+from ascert.model.ctrl import layout_of
+from ascert.spec import steps as st
+from ascert.spec.dtypes import SIZE, DType
+from ascert.spec.schema import EnumRule, FieldRule, MultipleRule
+
+
+class Breach(NamedTuple):
+    """One way to break `rule`, from power-on or with loop mode and atomics off."""
+
+    rule: str
+    label: str
+    make: Callable[[Choices], st.Step]
+
+
+@lru_cache(maxsize=8)
+def breaches(menu: Menu) -> list[Breach]:
+    found = [
+        Breach(menu.spec.lacking(menu.hello.product)[op], op, partial(_lacking, menu, op))
+        for op in menu.refused_ops
+    ]
+    for op in menu.ops.intersection(("SetCtrlSpr", "ResetCtrlSpr", "GetCtrlSpr")):
+        found.append(
+            Breach(
+                "ctrl.get" if op == "GetCtrlSpr" else "ctrl.bits", op, partial(_bad_pair, menu, op)
+            )
+        )
+    for field in menu.spec.fields.values() if "SetCtrlSpr" in menu.ops else ():
+        found.append(Breach("ctrl.value", field.id, partial(_oversize, field)))
+    foreign = [dtype for dtype in menu.dtypes if dtype not in menu.atomic_types]
+    for setter in SETTERS.values():
+        if foreign and setter.__name__ in menu.ops:
+            found.append(
+                Breach("atomic.types", setter.__name__, partial(_bad_setter, setter, foreign))
+            )
+    for op in menu.ops.intersection(("SetLoopModePara", "ResetLoopModePara")):
+        found.append(Breach("loop.type", op, partial(_bad_enumerator, menu, op)))
+    for path in menu.paths:
+        for limit in menu.limits("SetLoopModePara", path) if "SetLoopModePara" in menu.ops else ():
+            found.append(
+                Breach(
+                    limit.rule.id, f"{path}/{limit.param}", partial(_bad_loop, menu, path, limit)
+                )
+            )
+        for style in menu.styles:
+            found += _copy_breaches(menu, path, style)
+    return sorted(found, key=lambda breach: breach[:2])
+
+
+def _copy_breaches(menu: Menu, path: st.Direction, style: Style) -> list[Breach]:
+    found = [Breach("memory.ub", f"{path}/{style}", partial(_beyond_ub, menu, path, style))]
+    foreign = [dtype for dtype in menu.dtypes if dtype not in menu.copy_types[style]]
+    if foreign:
+        found.append(
+            Breach(
+                "pad.types", f"{path}/{style}", partial(_bad_copy_type, menu, path, style, foreign)
+            )
+        )
+    types_by_limit: dict[tuple[str, str], list[tuple[DType, Constraint]]] = {}
+    for dtype in menu.copy_types[style]:
+        sample = copy_call(path, style, menu.block, ub=0, gm=0, length=SIZE[dtype], dtype=dtype)
+        limits = menu.limits(st.op_name(sample), path, dtype)
+        for limit in limits:
+            ignored = style == "compact" and limit.rule.id in (
+                "pad.ub-gap.range",
+                "pad.sides.range",
+            )
+            leaves_ub = limit.param == "blockLen" and not isinstance(limit.rule, MultipleRule)
+            if not ignored and not leaves_ub and any(breaking_values(limit, limits, sample)):
+                types_by_limit.setdefault((limit.rule.id, limit.param), []).append((dtype, limit))
+    for (rule, param), options in types_by_limit.items():
+        found.append(
+            Breach(rule, f"{path}/{style}/{param}", partial(_bad_copy, menu, path, style, options))
+        )
+    return found
+
+
+def _broken(
+    c: Choices,
+    step: st.Step,
+    limit: Constraint,
+    limits: tuple[Constraint, ...],
+    most: int | None = None,
+) -> st.Step:
+    span = valid_span(limit, limits, step)
+    low, high = st.c_range(st.op_name(step), limit.param)
+    if isinstance(limit.rule, MultipleRule):
+        value = min(getattr(step, limit.param), span[-1] - span.step) + c.edgy(
+            1, limit.multiple - 1
+        )
+    elif low < span[0] and (span[-1] + span.step > high or c.one_in(3)):
+        value = span[0] - c.edgy(span.step, span[0] - low, span.step)
+    else:
+        high = high if most is None else max(most, span[-1] + span.step)
+        value = c.edgy(span[-1] + 1, high, span.step)
+        if c.one_in(3):  # what a narrower field would take for the valid call
+            bit = 1 << c.edgy(span[-1].bit_length(), high.bit_length() - 1)
+            value = min(bit + max(0, getattr(step, limit.param) or 0), high - high % span.step)
+    return replace(step, **{limit.param: value})
+
+
+def _bad_loop(menu: Menu, path: st.Direction, limit: Constraint, c: Choices) -> st.Step:
+    valid = loop_setting(c, menu, path, c.pick(("near", "near", "zero")))
+    return _broken(c, valid, limit, menu.limits("SetLoopModePara", path))
+
+
+def _bad_copy(
+    menu: Menu,
+    path: st.Direction,
+    style: Style,
+    options: list[tuple[DType, Constraint]],
+    c: Choices,
+) -> st.Step:
+    dtype, limit = c.pick(options)
+    valid, most = valid_copy(c, menu, path, style, dtype, Reach(), single=True), None
+    if limit.param == "blockCount":
+        valid, most = (
+            copy_call(path, style, menu.block, ub=0, gm=0, length=SIZE[dtype], dtype=dtype),
+            menu.usable // menu.block,
+        )
+    return _broken(c, valid, limit, menu.limits(st.op_name(valid), path, dtype), most)
+
+
+def _bad_copy_type(
+    menu: Menu, path: st.Direction, style: Style, foreign: list[DType], c: Choices
+) -> st.Step:
+    return copy_call(
+        path,
+        style,
+        menu.block,
+        ub=menu.unit * c.below(8),
+        gm=0,
+        length=menu.block,
+        dtype=c.pick(foreign),
+    )
+
+
+def _beyond_ub(menu: Menu, path: st.Direction, style: Style, c: Choices) -> st.Step:
+    capacity, block = menu.spec.amounts["memory.ub"], menu.block
+    call = partial(copy_call, path, style, block, gm=0, dtype=c.pick(menu.copy_types[style]))
+    way = c.below(3 if style == "compact" else 4)
+    if way == 0:
+        return call(ub=c.edgy(capacity, (1 << 64) - 1, menu.unit), length=block)
+    ub = c.edgy(0, menu.usable - menu.unit, menu.unit)
+    past = capacity - ub + c.edgy(block, capacity, block)
+    if way == 3:
+        return call(ub=ub, length=block, count=2, ub_gap=past // block - 2)
+    return call(ub=ub, length=-(-past // (way * block)) * block, count=way)
+
+
+def _bad_pair(menu: Menu, op: str, c: Choices) -> st.Step:
+    layout = layout_of(menu.spec)
+    fields, width = list(layout.whole), layout.width
+    start, end = c.pick(malformed_pairs(width, fields))
+    if op == "GetCtrlSpr":
+        return st.GetCtrlSpr(start, end)
+    if not c.one_in(4):
+        start, end = c.pick(_unlisted_pairs(menu, near=not c.one_in(4)))
+    return (
+        st.SetCtrlSpr(start, end, c.below(2)) if op == "SetCtrlSpr" else st.ResetCtrlSpr(start, end)
+    )
+
+
+@lru_cache(maxsize=16)
+def _unlisted_pairs(menu: Menu, near: bool) -> list[tuple[int, int]]:
+    layout = layout_of(menu.spec)
+    ends = {bit + step for pair in layout.whole for bit in pair for step in (-1, 0, 1)}
+    bits = sorted(ends & set(range(layout.width))) if near else range(layout.width)
+    pairs = [(a, b) for a in bits for b in bits if 0 <= b - a <= (4 if near else layout.width)]
+    pairs += [(bit, bit) for bit in range(layout.width)]
+    return [pair for pair in pairs if pair not in layout.whole]
+
+
+def _oversize(field: FieldRule, c: Choices) -> st.Step:
+    """The bits just above a wide field stay clear, so no reading makes a reserved code of it."""
+    spare = field.width + 3 * (field.width > 1)
+    excess = c.pick((1 << field.width, 1 << c.edgy(spare, 62), -(1 << c.edgy(spare, 63))))
+    return st.SetCtrlSpr(*field.bits, excess + c.pick(list(field.codes)))
+
+
+def _bad_setter(setter: Callable[[DType], st.Step], foreign: list[DType], c: Choices) -> st.Step:
+    return setter(c.pick(foreign))
+
+
+def _bad_enumerator(menu: Menu, op: str, c: Choices) -> st.Step:
+    code = c.edgy(
+        max(menu.spec.rule("loop.type", EnumRule).members.values()) + 1, st.c_range(op, "type")[1]
+    )
+    if op == "ResetLoopModePara":
+        return st.ResetLoopModePara(code)
+    return st.SetLoopModePara(
+        code, 2, 1 + c.below(2), *[menu.unit * (1 + c.below(4)) for _ in range(4)]
+    )
+
+
+def _lacking(menu: Menu, op: str, c: Choices) -> st.Step:
+    if op == "SetCtrlSpr":
+        field = c.pick(list(menu.spec.fields.values()))
+        return st.SetCtrlSpr(*field.bits, c.pick(list(field.codes)))
+    path = c.pick(menu.paths or st.DIRECTIONS)
+    return (
+        loop_setting(c, menu, path, "near")
+        if op == "SetLoopModePara"
+        else st.ResetLoopModePara(path)
+    )

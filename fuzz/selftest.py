@@ -1,0 +1,81 @@
+"""The seeded faults against the suite and the fuzzer: the evidence that both catch bugs."""
+
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from ascert.conformance.case import Case
+from ascert.conformance.executor import InlineExecutor
+from ascert.conformance.record import Origin
+from ascert.conformance.results import Scope, Tier
+from ascert.conformance.runner import Run
+from ascert.conformance.suite import Plan, plan_run
+from ascert.conformance.worker import Worker
+from ascert.devices.faults import FAULTS
+from ascert.devices.inprocess import InProcessLink
+from ascert.fuzz.campaign import Budget, fuzz
+from ascert.spec import steps as st
+from ascert.spec.program import parse_steps
+from ascert.spec.rulebook import Spec
+
+
+@dataclass(frozen=True)
+class Catch:
+    """`case` is None if the suite missed the fault; `seconds`, if the fuzzer did not find it."""
+
+    fault: str
+    case: str | None
+    rule: str | None
+    seconds: float | None
+
+
+def selftest(
+    spec: Spec, names: list[str], tier: Tier, fuzz_seconds: float, seed: int
+) -> Iterator[Catch]:
+    plans: dict[str, Plan] = {}
+    for name in names:
+        worker = _worker(spec, name)
+        product = worker.link.hello.product
+        if product not in plans:
+            plans[product] = plan_run(spec, Scope(tier=tier), product)
+        case, rule = _first_catch(worker, plans[product], name)
+        yield Catch(
+            name,
+            case,
+            rule,
+            _time_to_find(spec, name, fuzz_seconds, seed) if fuzz_seconds else None,
+        )
+
+
+def _worker(spec: Spec, name: str) -> Worker:
+    return Worker(InProcessLink(FAULTS[name].device()), spec)
+
+
+def _first_catch(worker: Worker, plan: Plan, name: str) -> tuple[str | None, str | None]:
+    """Cases that resemble the fault's witness go first, which only saves time."""
+    witness = set(map(_shape, parse_steps(FAULTS[name].witness)))
+
+    def distance(case: Case) -> int:
+        return len(witness.difference(map(_shape, case.steps)))
+
+    ordered = Plan(sorted(plan.cases, key=distance), plan.probes, plan.needs, plan.digest)
+    run = Run.begin(InlineExecutor(worker), worker.spec, Scope())
+    failed = [
+        (result.id, result.failure.rules[0])
+        for result in run.execute(ordered, fail_fast=True)
+        if result.failure
+    ]
+    return failed[0] if failed else (None, None)
+
+
+def _shape(step: st.Step) -> tuple[object, ...]:
+    if isinstance(step, st.Cast):
+        return step.srcType, step.dstType
+    return type(step), getattr(step, "type", None)
+
+
+def _time_to_find(spec: Spec, name: str, seconds: float, seed: int) -> float | None:
+    start = time.monotonic()
+    budget = Budget(seconds, seed, fail_fast=True)
+    report = fuzz(InlineExecutor(_worker(spec, name)), spec, Scope(), Origin(), budget).report
+    return time.monotonic() - start if report.causes else None

@@ -1,0 +1,14 @@
+nothing-to-send: {en: The device declares no call that can be fuzzed., zh: 设备没有声明任何可供模糊测试的调用。}
+nothing-judged: {en: "No program could be judged. {cause}", zh: "没有任何程序得到判定。{cause}"}
+no-time: {en: The time ran out first., zh: 时间已用完。}
+enough: {en: "The search stopped at {count} findings.", zh: "已有 {count} 项发现，搜索停止。"}
+missed: {en: MISSED, zh: 未发现}
+selftest-headers: {en: "Fault|Caught by|Rule|Fuzzer (s)", zh: "缺陷|发现它的用例|规则|模糊测试用时（秒）"}
+suite-caught: {en: "The {tier} tier catches {caught} of {total} faults.", zh: "{tier} 档位发现了 {total} 个缺陷中的 {caught} 个。"}
+fuzzer-found:
+  en: "The fuzzer finds {found} of {total} within {seconds} s each (median {median} s)."
+  zh: "每个缺陷限时 {seconds} 秒，模糊测试发现了 {total} 个中的 {found} 个（中位数 {median} 秒）。"
+resuming:
+  en: "Carrying on from {path}, unless the device has changed. --fresh starts again."
+  zh: "若设备没有变化，将从 {path} 记录的位置继续；使用 --fresh 可重新开始。"
+bad-checkpoint: {en: "{path} is damaged. --fresh starts again.", zh: "{path} 已损坏，使用 --fresh 可重新开始。"}
