@@ -14,8 +14,8 @@ from ascert.cli import common, output
 def command(old: Path, new: Path, list_all: bool) -> int:
     from ascert.conformance.diff import compare
     from ascert.conformance.results import load_report
-    from ascert.reports.comparison import SHOWN_CASES, comparison
+    from ascert.reports.comparison import comparison
 
     diff = compare(load_report(old), load_report(new))
-    output.show(lambda lang: comparison(diff, lang, None if list_all else SHOWN_CASES))
+    output.show(lambda lang: comparison(diff, lang, list_all))
     return int(diff.is_worse)

@@ -86,8 +86,7 @@ def finish(record: Record, folder: Path | None) -> int:
     """Write the run's files, print its summary, and return its exit code."""
     with _uninterrupted():
         folder = folder or fresh_folder(record.report.kind)
-        with _locked(folder):
-            report = _write(record, folder)
+        report = write_folder(record, folder)
     show_summary(report, folder)
     output.tell("cli.written", folder=folder)
     return EXIT_CODES[report.verdict]
@@ -106,8 +105,14 @@ def show_summary(report: Report, folder: Path | None = None) -> None:
     output.show(lambda lang: summary(report, lang, replay))
 
 
+def write_folder(record: Record, folder: Path) -> Report:
+    """Returns the report as written: a file whose name is taken gets another."""
+    with _locked(folder):
+        _move_aside(folder)
+        return _write(record, folder)
+
+
 def _write(record: Record, folder: Path) -> Report:
-    _move_aside(folder)
     names = [*record.files, *FILE_NAMES.values()]
     renamed = {name: _free_name(folder, name) for name in names if os.path.lexists(folder / name)}
     report = record.report

@@ -8,12 +8,12 @@ from ascert.reports.terminal import table
 from ascert.reports.words import Words
 from ascert.spec.language import Language, say
 
-SHOWN_CASES = 20
+_SHOWN_CASES = 20
+_SHOWN_SCOPE = 3
 _SHOWN_DIGITS = 12
 
 
-def comparison(diff: Diff, lang: Language, limit: int | None = SHOWN_CASES) -> str:
-    """`limit` is the most cases listed under each heading."""
+def comparison(diff: Diff, lang: Language, list_all: bool = False) -> str:
     words = Words(diff.new, lang)
     sides = [say("diff.old", lang), say("diff.new", lang)]
     old, new = _facts(diff.old, lang), _facts(diff.new, lang)
@@ -31,9 +31,11 @@ def comparison(diff: Diff, lang: Language, limit: int | None = SHOWN_CASES) -> s
     for kind in KINDS:
         if changes := diff.cases[kind]:
             title = say(f"diff.{kind}", lang, count=len(changes))
-            lines = table(map(row, changes[:limit]), [title, *sides, words("reason")])
-            if limit is not None and len(changes) > limit:
-                lines += "\n" + say("diff.more", lang, count=len(changes) - limit)
+            limit = _SHOWN_SCOPE if kind in ("added", "removed") else _SHOWN_CASES
+            shown = changes if list_all else changes[:limit]
+            lines = table(map(row, shown), [title, *sides, words("reason")])
+            if hidden := len(changes) - len(shown):
+                lines += "\n" + say("diff.more", lang, count=hidden)
             parts.append(lines)
     if diff.readings:
         rows = [(c.point, " / ".join(c.old), " / ".join(c.new)) for c in diff.readings]

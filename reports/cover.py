@@ -16,7 +16,7 @@ def cover(dossier: Dossier, words: Words) -> list[Block]:
     evidence = Group("", [Heading(words.phrase("by-grade")), _by_grade(words)])
     return [
         _banner(dossier, words),
-        Group("columns", [subject, evidence]),
+        Group("columns", [subject, evidence] if words.report.cases else [subject]),
         Group("disclaimer", [Heading(words.phrase("limits")), Bullets(limits)]),
     ]
 

@@ -7,6 +7,7 @@ from typing import ClassVar, NamedTuple
 from ascert.spec.language import printable
 
 MAX_TEXT = 2000
+CHARACTER = 6.8  # the width of one character of a figure's small labels
 
 
 def clip(text: str, limit: int = MAX_TEXT) -> str:

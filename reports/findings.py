@@ -23,7 +23,8 @@ from ascert.spec.language import say
 
 DETAILED_CAUSES = 40
 LISTED_ROWS = 200
-_LISTED_CASES = 5
+_LISTED_CASES = 3
+_LISTED_PATTERNS = 20
 _CODE_ROWS = ("call", "input", "ctrl", "log")
 
 
@@ -78,7 +79,15 @@ def waivers(words: Words) -> list[Block]:
         patterns = [" & ".join(filter(None, (r.waiver.case, r.waiver.rule))) for r in results]
         excused = len({key for result in results for key in result.cases})
         until = expires or words.phrase("no-expiry")
-        rows.append([_some(words, patterns), reason, until, words.badge("waiver", state), excused])
+        rows.append(
+            [
+                _some(words, patterns, _LISTED_PATTERNS),
+                reason,
+                until,
+                words.badge("waiver", state),
+                excused,
+            ]
+        )
     return [
         Table(rows, words.phrase("waiver-headers").split("|")),
         *_left_out(words, len(groups) - LISTED_ROWS),
@@ -86,10 +95,12 @@ def waivers(words: Words) -> list[Block]:
 
 
 def replay_command(report: Report, file: str) -> str:
-    """To be run in the report's folder."""
+    """`file` is relative to the run's folder, which may since have moved."""
     options = [f"--reading={point}={reading}" for point, reading in report.scope.pinned.items()]
     options += ["--spec", "DIR"] * bool(report.amended_rules)
-    return shlex.join(["ascert", "replay", file, "--target", report.target or "...", *options])
+    is_live = report.target and not report.target.startswith("offline:")
+    target = report.target if is_live else "..."
+    return shlex.join(["ascert", "replay", file, "--target", target, *options])
 
 
 def _cause(words: Words, number: int, cause: Cause) -> list[Block]:
@@ -105,7 +116,7 @@ def _cause(words: Words, number: int, cause: Cause) -> list[Block]:
     for label, text in words.failure_rows(failure, cause.rule)[1:]:
         rows.append((label, code(text) if label in as_code else text))
     if ranges := [span for key in cause.cases for span in _wrong_inputs(words, key)]:
-        rows.append((words.phrase("row-wrong-inputs"), _some(words, ranges)))
+        rows.append((words.phrase("row-wrong-inputs"), _some(words, ranges, _LISTED_PATTERNS)))
     if suspects := [other for other in failure.rules if other != cause.rule]:
         rows.append((words.phrase("row-suspects"), code(", ".join(suspects[:_LISTED_CASES]))))
     if others := [key for key in cause.cases if key != cause.example]:
@@ -132,10 +143,10 @@ def _wrong_inputs(words: Words, case_id: str) -> list[str]:
     return [f"{case_id}  {low:#x}" + f"..{high:#x}" * (high != low) for low, high in spans]
 
 
-def _some(words: Words, names: list[str]) -> Cell:
-    hidden = len(names) - _LISTED_CASES
+def _some(words: Words, names: list[str], most: int = _LISTED_CASES) -> Cell:
+    hidden = len(names) - most
     more = words.phrase("and-more", count=hidden) if hidden > 0 else ""
-    return Cell("\n".join(names[:_LISTED_CASES]), "code", detail=more)
+    return Cell("\n".join(names[:most]), "code", detail=more)
 
 
 def _left_out(words: Words, count: int) -> list[Block]:

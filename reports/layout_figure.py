@@ -5,7 +5,7 @@ from itertools import accumulate, pairwise
 from math import prod
 
 from ascert.conformance.results import Blocks, Layout
-from ascert.reports.document import Figure
+from ascert.reports.document import CHARACTER, Figure
 from ascert.reports.words import Words
 from ascert.spec.language import Note
 
@@ -13,7 +13,6 @@ _WIDTH = 900
 _STRIP = 30
 _ALL_BLOCKS = 12  # a longer copy shows its ends, and the blocks around the first wrong byte
 _LONGEST_GAP = 2  # in block lengths; a longer one is drawn cut short
-_CHARACTER = 6.8
 _AXES = ("outer", "inner", "block")
 
 Span = tuple[int, int]
@@ -124,7 +123,7 @@ def _label_apart(
     """Writes those texts that have room, from left to right. Returns where they begin."""
     free, placed = 0.0, []
     for x, text in texts:
-        end = x + indent + len(text) * _CHARACTER
+        end = x + indent + len(text) * CHARACTER
         if x >= free and end <= _WIDTH:
             figure.labels.append((round(x + indent, 1), y, text, "small start"))
             placed.append(round(x, 1))

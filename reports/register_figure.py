@@ -1,7 +1,7 @@
 """CTRL drawn as a bit field, in two rows of 32 bits with the high bits first."""
 
 from ascert.conformance.results import Register
-from ascert.reports.document import Figure
+from ascert.reports.document import CHARACTER, Figure
 from ascert.reports.standing import STANDINGS, Standings
 from ascert.reports.words import Words
 from ascert.spec.rulebook import Spec
@@ -10,6 +10,7 @@ _BITS = 64
 _ROW_BITS = 32
 _BOX = 26
 _LINE = 15
+_WIDTH = 900
 
 
 def register_map(words: Words, spec: Spec, standings: Standings) -> Figure:
@@ -17,22 +18,27 @@ def register_map(words: Words, spec: Spec, standings: Standings) -> Figure:
     fields = sorted(spec.fields.values(), key=lambda field: field.bits)
     styles = {field.id: standings.of_rule(field.id) for field in fields}
     legend = [(s, words(f"standing-{s}")) for s in STANDINGS if s in styles.values()]
-    left, row_height = 34, 100
-    figure = Figure(words.phrase("figure-map"), 2 * left + _ROW_BITS * _BOX, 180, [*legend])
+    left, row_height = 2, 116
+    figure = Figure(words.phrase("figure-map"), _WIDTH, 196, legend)
     for bit in range(_BITS):
         x, y = _corner(bit, left, row_height)
         figure.labels.append((x + _BOX / 2, y - 4, str(bit), "faint"))
         figure.boxes.append((x, y, _BOX, _BOX, "blank"))
-    for index, field in enumerate(fields):
+    leaders: list[tuple[float, float, int]] = []
+    for field in fields:
         low, high = field.bits
         for bit in range(low, high + 1):
             x, y = _corner(bit, left, row_height)
             figure.boxes.append((x, y, _BOX, _BOX, styles[field.id]))
             figure.labels.append((x + _BOX / 2, y + 18, str(field.default >> bit - low & 1), ""))
         x, y = _corner(high, left, row_height)
-        x, drop = x + field.width * _BOX / 2, 6 + index % 2 * _LINE  # neighbours' names are long
-        figure.boxes.append((x, y + _BOX, 1, drop, "line"))
-        figure.labels.append((x, y + _BOX + drop + 11, field.id.rpartition(".")[2], "small"))
+        x, name = x + field.width * _BOX / 2, field.id.rpartition(".")[2]
+        # A name runs to the right, so it hangs below the names that it would cross.
+        crossed = [n for at, row, n in leaders if row == y and at < x + (len(name) + 2) * CHARACTER]
+        depth = 1 + max(crossed, default=0)
+        leaders.append((x, y, depth))
+        figure.boxes.append((x, y + _BOX, 1, depth * _LINE, "line"))
+        figure.labels.append((x + 4, y + _BOX + depth * _LINE, name, "small start"))
     return figure
 
 
@@ -40,7 +46,7 @@ def misread_register(words: Words, register: Register) -> Figure:
     """The expected bits above those that the device gave."""
     legend = [("data", words.phrase("legend-read")), ("wrong", words.phrase("legend-wrong-bit"))]
     left, row_height = 66, 2 * _BOX + 26
-    figure = Figure(words.phrase("figure-ctrl"), left + _ROW_BITS * _BOX + 2, 152, legend)
+    figure = Figure(words.phrase("figure-ctrl"), _WIDTH, 152, legend)
     lines = (("row-expected", register.expected), ("row-actual", register.actual))
     for bit in range(_BITS):
         x, top = _corner(bit, left, row_height)

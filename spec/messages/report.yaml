@@ -14,7 +14,7 @@ out-of-scope: {en: not in scope, zh: 不在范围内}
 headline-narrowed: {en: "{verdict}, in a narrowed scope", zh: "{verdict}（范围已缩小）"}
 headline-waived: {en: "{verdict}, with waivers", zh: "{verdict}（含豁免）"}
 headline-amended: {en: "{verdict}, under amended rules", zh: "{verdict}（规则已修订）"}
-tally: {en: "{passed:,} of {total:,} cases passed.", zh: "共 {total:,} 个用例，通过 {passed:,} 个。"}
+tally: {en: "Cases passed: {passed:,} of {total:,}.", zh: "共 {total:,} 个用例，通过 {passed:,} 个。"}
 tally-failed: {en: " Failed: {failed:,}. Likely causes: {causes:,}.", zh: "未通过 {failed:,} 个，可归为 {causes:,} 个原因。"}
 tally-not-run: {en: " Not run: {count:,}.", zh: "未运行 {count:,} 个。"}
 tally-fuzz: {en: "Findings: {causes:,}.", zh: "发现 {causes:,} 个问题。"}
@@ -42,7 +42,7 @@ limit-cases:
 
 failures: {en: Failures, zh: 失败原因}
 failures-intro:
-  en: Failures are grouped by the rule that best explains them, likeliest root first. The grouping is an inference; fix the first cause and run again. Replay commands start from the run's folder.
+  en: Failures are grouped by the rule that best explains them, likeliest root first. The grouping is an inference; fix the first cause and run again. The files to replay are in the run's folder.
   zh: 失败用例按最能解释它们的规则归类，最可能的根因排在最前。归类属于推断，建议先修复第一个原因再重新运行。重放命令中的文件路径相对于结果目录。
 cause-headers: {en: "No.|Rule|Problem|Cases", zh: "序号|规则|问题|用例数"}
 cause-title: {en: "Cause {number}: {rule}", zh: "原因 {number}：{rule}"}
@@ -53,8 +53,8 @@ row-wrong-inputs: {en: wrong inputs, zh: 出错的输入}
 figure-map: {en: "CTRL, with each field's default value.", zh: CTRL 寄存器及各位段的默认值。}
 figure-ctrl: {en: "CTRL as it should read, and as the device gave it.", zh: CTRL 的期望值与设备的读回值。}
 figure-copy:
-  en: "Blocks are numbered from 0, under a loop as loop2.loop1.block. Addresses count bytes; ⋯ shortens a gap."
-  zh: "数据块从 0 开始编号，循环模式下记作“loop2.loop1.块号”。地址以字节计，⋯ 表示间隔已缩短。"
+  en: "Blocks are numbered from 0, under a loop as loop2.loop1.block. Addresses count bytes; ⋯ shortens a gap. Only bytes that the example reads back are marked."
+  zh: "数据块从 0 开始编号，循环模式下记作“loop2.loop1.块号”。地址以字节计，⋯ 表示间隔已缩短。只标记示例中读回的字节。"
 figure-copy-partial: {en: " Only some blocks are drawn.", zh: 图中只画出部分数据块。}
 figure-source: {en: "Source: {memory}, blocks of {length:,} bytes", zh: "源：{memory}，每块 {length:,} 字节"}
 figure-destination: {en: "Destination: {memory}, blocks of {length:,} bytes", zh: "目的：{memory}，每块 {length:,} 字节"}

@@ -1,0 +1,56 @@
+"""Real reports of small runs, and ways to vary them, for the tests of reports."""
+
+from functools import cache
+
+from msgspec.structs import replace
+
+from ascert.cli.main import run
+from ascert.conformance.causes import group_by_cause
+from ascert.conformance.certification import certify
+from ascert.conformance.record import verdicts
+from ascert.conformance.results import FAILING, CaseResult, Effort, Failure
+from ascert.devices.faults import FAULTS
+from ascert.devices.simple import Simple
+from ascert.spec.language import note
+
+
+@cache
+def smoke(*faults):
+    """The smoke tier on a simulator with all of these faults."""
+    device = type("Sim", (*(FAULTS[name].device for name in faults), Simple), {"name": "sim"})
+    return certify(device(), tier="smoke")
+
+
+def faulty():
+    return smoke("loop-strides-are-gaps", "reset-writes-zero")
+
+
+def case(case_id, status="pass", rule="loop.addressing", **fields):
+    if status in (*FAILING, "waived"):
+        fields.setdefault("failure", Failure(note("judge.wrong-data"), [rule]))
+    if status == "not-run":
+        fields.setdefault("reason", note("run.needs-checks"))
+    return CaseResult(case_id, fields.pop("level", "functional"), status, rule, [rule], **fields)
+
+
+def report_of(*cases, waivers=(), **fields):
+    """A report of just these cases, with the verdict and causes that follow from them."""
+    found = {"cases": list(cases), "causes": group_by_cause(cases), "waivers": list(waivers)}
+    return replace(smoke(), **(found | verdicts(cases, waivers) | fields))
+
+
+def fuzz_report(*cases):
+    effort = Effort(programs=1234, steps=56789, seed=7, bins_hit=80, bins=90)
+    report = report_of(*cases, kind="fuzz", effort=effort)
+    return report if cases else replace(report, verdict="conformant")
+
+
+def sweep_report(*cases):
+    return report_of(*cases, kind="sweep", effort=Effort(inputs=65536))
+
+
+def ascert(capsys, *arguments):
+    """The exit code, stdout and stderr of a command, in English unless it says otherwise."""
+    words = [str(argument) for argument in arguments]
+    code = run(words if "--lang" in words else [*words, "--lang", "en"])
+    return code, *capsys.readouterr()
