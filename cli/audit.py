@@ -1,11 +1,15 @@
 """`ascert audit`: a run's report against the replies that it kept."""
 
+from collections.abc import Iterator
 from pathlib import Path
+from typing import get_args
 
 import click
 
 from ascert.cli import common, output
-from ascert.spec.language import note, printable
+from ascert.conformance.results import Report, load_report
+from ascert.spec.files import read_bytes
+from ascert.spec.language import LanguageChoice, Note, note, printable
 
 SHOWN_DIFFERENCES = 40
 
@@ -15,16 +19,22 @@ SHOWN_DIFFERENCES = 40
 @common.spec_option
 @click.option("--bundle", "exported", type=common.PATH, metavar="DIR")
 def command(path: Path, amendments: Path | None, exported: Path | None) -> int:
+    from importlib import metadata
+
     from ascert.conformance.audit import audit
     from ascert.conformance.bundle import load_bundle
-    from ascert.conformance.results import load_report
     from ascert.reports.words import Words
     from ascert.spec.loader import load_spec
 
     report = load_report(path)
     bundle = load_bundle(exported) if exported else None
     spec = bundle.spec if bundle and not amendments else load_spec(amendments)
-    differences = audit(report, path if path.is_dir() else path.parent, spec, bundle)
+    folder = path if path.is_dir() else path.parent
+    differences = audit(report, folder, spec, bundle)
+    if report.ascert_version != metadata.version("ascert"):
+        output.tell("offline.documents-unchecked", version=report.ascert_version)
+    elif not differences:
+        differences = list(_edited_documents(report, folder))
     for difference in differences[:SHOWN_DIFFERENCES]:
         output.show(difference.in_)
     if len(differences) > SHOWN_DIFFERENCES:
@@ -39,3 +49,16 @@ def command(path: Path, amendments: Path | None, exported: Path | None) -> int:
             print(printable("\n".join([agrees.in_(lang), *words.caveats()])))
     output.tell("offline.audit-limit")
     return 1 if differences else 0
+
+
+def _edited_documents(report: Report, folder: Path) -> Iterator[Note]:
+    """People read the HTML and not the JSON, so each document must be what the JSON renders as."""
+    from ascert.reports.dossier import Dossier
+    from ascert.reports.formats import FILE_NAMES, render
+
+    dossier = Dossier(report)
+    for form, name in FILE_NAMES.items():
+        if form != "json" and (folder / name).exists():
+            renderings = (render(dossier, form, lang).encode() for lang in get_args(LanguageChoice))
+            if read_bytes(folder / name) not in renderings:
+                yield note("offline.document-differs", path=folder / name)

@@ -27,7 +27,7 @@ _SHOWN_CHARACTERS = 160
 
 
 def audit(report: Report, folder: Path, spec: Spec, bundle: Bundle | None = None) -> list[Note]:
-    """The differences. `bundle` supplies the suite of a run that was exported by another release."""
+    """The differences. `bundle` supplies the suite of a run that another release exported."""
     if report.kind != "certify":
         raise UserError("offline.audit-kind", path=folder, kind=report.kind)
     replies = {
@@ -95,7 +95,7 @@ def _judge_again(
 
 
 def _as_far_as_it_got(report: Report, results: list[CaseResult], plan: Plan) -> list[CaseResult]:
-    """Why a run ended early is not in its replies, so a case without one keeps its stated reason."""
+    """Why a run ended early is not in its replies, so an unreached case keeps its reason."""
     if not report.ended_early:
         return results
     levels = {case.id: plan.level_of(case) for case in plan.cases}

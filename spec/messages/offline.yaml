@@ -81,6 +81,10 @@ case-missing: {en: "{id}: missing from the report; the audit finds {status}", zh
 case-extra: {en: "{id}: in the report, but not in its scope", zh: "{id}：报告中有该用例，但它不在报告的范围内"}
 case-twice: {en: "{id}: in the report more than once", zh: "{id}：在报告中重复出现"}
 unused: {en: "{path}: replies that no case in scope asks for: {count}, the first on line {line}", zh: "{path}：有 {count} 条应答不属于范围内的任何用例，第一条在第 {line} 行"}
+document-differs: {en: "{path} is not what report.json renders as. `ascert report` makes a true copy.", zh: "{path} 与由 report.json 生成的内容不符。可用 `ascert report` 重新生成。"}
+documents-unchecked:
+  en: "The HTML, Markdown and JUnit files are from ascert {version} and were not checked. Render your own with `ascert report`."
+  zh: "HTML、Markdown 和 JUnit 文件由 ascert {version} 生成，未予核对。请用 `ascert report` 自行生成。"
 more: {en: "... and {count} more", zh: "……另有 {count} 处"}
 disagrees: {en: "The report does not agree with its replies. Differences: {count}.", zh: "报告与其应答不一致，共有 {count} 处差异。"}
 agrees: {en: "report.json agrees with its replies.\nVerdict: {verdict}\nScope: {scope}", zh: "report.json 与其应答一致。\n结论：{verdict}\n范围：{scope}"}
