@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 @common.command("export")
 @click.argument("folder", type=common.PATH, metavar="DIR")
+@click.option("--format", "kind", type=click.Choice(["jsonl", "ascendc"]), default="jsonl")
 @click.option("--hello", "hello_file", type=common.PATH, metavar="FILE")
 @click.option("--target", metavar="T")
 @click.option("--timeout", type=common.Seconds(), metavar="S")
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 @common.shard_option
 def command(
     folder: Path,
+    kind: str,
     hello_file: Path | None,
     target: str | None,
     timeout: float | None,
@@ -35,6 +37,8 @@ def command(
     from ascert.conformance.offline import CASES, DRIVER, jsonl_export
     from ascert.spec.loader import load_spec
 
+    if kind == "ascendc":
+        return _export_kernels(folder, amendments, chosen)
     hello = _assumed_hello(hello_file, target, timeout, amendments)
     bundle = make_bundle(load_spec(amendments), common.make_scope(**chosen), hello)
     manifest, files = jsonl_export(bundle)
@@ -47,6 +51,29 @@ def command(
         driver=shlex.quote(str(folder / DRIVER)),
         folder=shlex.quote(str(folder)),
     )
+    return 0
+
+
+def _export_kernels(folder: Path, amendments: Path | None, chosen: dict[str, Any]) -> int:
+    """Unless a profile is named, the scope is the one that silicon can complete."""
+    from ascert.conformance.ascendc import HELLO, ascendc_export
+    from ascert.conformance.bundle import make_bundle, write_bundle
+    from ascert.spec.loader import load_spec
+
+    source = click.get_current_context().get_parameter_source
+    if ParameterSource.COMMANDLINE in (source("hello_file"), source("target")):
+        raise UserError("ascendc.own-hello")
+    if source("profile") is ParameterSource.DEFAULT:
+        chosen["profile"] = "silicon"
+    bundle = make_bundle(load_spec(amendments), common.make_scope(**chosen), HELLO)
+    manifest, files, left_out = ascendc_export(bundle)
+    write_bundle(folder, manifest, files)
+    counts = {"programs": len(manifest.requests) - left_out, "cases": len(bundle.plan.cases)}
+    output.tell("offline.exported", folder=folder, **counts)
+    if left_out:
+        output.tell("ascendc.left-out", count=left_out)
+    paths = {"folder": "", "script": "run.sh", "output": "output", "build": "build"}
+    output.tell("ascendc.next", **{k: shlex.quote(str(folder / v)) for k, v in paths.items()})
     return 0
 
 

@@ -14,6 +14,7 @@ from ascert.cli import common, output
 @common.out_option
 def command(folder: Path, results: Path, waiver_file: Path | None, out: Path | None) -> int:
     from ascert.cli.folder import check_folder, finish
+    from ascert.conformance import ascendc
     from ascert.conformance.bundle import check_unchanged, load_bundle
     from ascert.conformance.offline import CASES, remarks, verify
     from ascert.conformance.suite import SUITE_VERSION
@@ -24,13 +25,16 @@ def command(folder: Path, results: Path, waiver_file: Path | None, out: Path | N
     waivers = load_waivers(waiver_file) if waiver_file else []
     check_folder(out)
     bundle = load_bundle(folder)
+    kernels = None
+    if bundle.manifest.format == ascendc.FORMAT:
+        kernels = ascendc.read_results(folder, bundle.manifest, results, output.shown_languages())
     check_unchanged(folder, bundle.manifest, CASES)
-    link = RecordedLink(results)
+    link = RecordedLink(results, kernels.lines if kernels else None)
     with output.progress() as progress:
         record = verify(bundle, link, origin, waivers, progress)
-    code = finish(record, out)
+    code = finish(ascendc.with_reasons(record, kernels) if kernels else record, out)
     if bundle.manifest.suite_version != SUITE_VERSION:
         output.tell("offline.other-suite", found=bundle.manifest.suite_version, ours=SUITE_VERSION)
-    for remark in remarks(bundle.manifest, link, record):
+    for remark in kernels.remarks if kernels else remarks(bundle.manifest, link, record):
         output.show(remark.in_)
     return code

@@ -1,0 +1,181 @@
+"""A step as a kernel sees it: a line of Ascend C, and the numbers and bytes that it is run with.
+
+Only template arguments are in the line, so that one compiled call serves many cases.
+"""
+
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from ascert.spec import schema
+from ascert.spec import steps as st
+from ascert.spec.dtypes import SIZE, DType
+from ascert.spec.language import Note, note
+from ascert.spec.rulebook import Spec
+
+Core = Literal["vector", "cube", "mixed"]
+# `each` is for CTRL, of which every core has its own. `one` is for whichever core answers.
+Place = Literal["vector", "cube", "each", "one"]
+
+# The cube core's geometry. A fractal is 16 rows of 32 bytes.
+FRACTAL_ROWS, FRACTAL_WIDTH = 16, 32
+L0_OPERAND_BYTES, L0C_BYTES, BIAS_BYTES = 64 << 10, 256 << 10, 4 << 10
+MAX_FRACTALS_A_SIDE = 255
+
+
+class Call(NamedTuple):
+    """The record holds `numbers`, then the offset of each operand, then that of the reply."""
+
+    place: Place
+    code: str
+    numbers: tuple[int, ...] = ()
+    operands: tuple[bytes, ...] = ()
+    reply: Literal["data", "value"] | None = None
+    reply_bytes: int = 0
+
+
+class Inexpressible(Exception):
+    """No kernel can make this step in a way that is sure to be right."""
+
+    def __init__(self, reason: Note) -> None:
+        self.reason = reason
+
+
+def call_for(step: st.Step, spec: Spec) -> Call:
+    op = st.op_name(step)
+    match step:
+        case st.Write() | st.Fill() | st.Read():
+            return _back_door(step)
+        case st.SetCtrlSpr():
+            return Call("each", set_ctrl(step, "s.Signed(0)"), (step.value,))
+        case st.GetCtrlSpr():
+            return Call("one", f"PutValue(s, {ctrl_call(step)}())", reply="value", reply_bytes=8)
+        case st.ResetCtrlSpr():
+            return Call("each", f"{ctrl_call(step)}()")
+        case st.InitSocState() | st.DisableDmaAtomic():
+            return Call("each", f"AscendC::{op}()")
+        case st.SetAtomicAdd() | st.SetAtomicMax() | st.SetAtomicMin() | st.SetAtomicType():
+            return Call("each", f"AscendC::{op}<{step.dtype}>()")
+        case st.DataCacheCleanAndInvalid():
+            return Call("each", "FlushAtomics(s)")
+        case st.SetLoopModePara():
+            code = f"AscendC::{op}(LoopParams(s), AscendC::DataCopyMVType::{step.type})"
+            return Call("vector", code, _fields_after(step, "type"))
+        case st.ResetLoopModePara():
+            return Call("vector", f"AscendC::{op}(AscendC::DataCopyMVType::{step.type})")
+        case st.SetPadValue():
+            code = f"AscendC::{op}<{step.dtype}>(FromBits<{step.dtype}>(s[0]))"
+            return Call("vector", code, (step.paddingValue,))
+        case st.DataCopyPad() | st.DataCopy():
+            return _copy(step, spec)
+        case st.Cast():
+            return _cast(step)
+        case st.Add() | st.Sub() | st.Mul():
+            operands = (bytes.fromhex(step.src0), bytes.fromhex(step.src1))
+            code, size = f"Arithmetic<{step.dtype}, Operation::{op}>(s)", len(operands[0])
+            return Call("vector", code, (size,), operands, "data", size)
+        case st.Mmad():
+            return _mmad(step, spec)
+        case st.CopyOut():
+            return _copy_out(step)
+
+
+def ctrl_call(step: st.SetCtrlSpr | st.GetCtrlSpr | st.ResetCtrlSpr) -> str:
+    return f"AscendC::{st.op_name(step)}<{step.startBit}, {step.endBit}>"
+
+
+def set_ctrl(step: st.SetCtrlSpr, value: str = "") -> str:
+    return f"{ctrl_call(step)}({value or step.value})"
+
+
+def core_for(calls: list[Call]) -> Core:
+    places = {call.place for call in calls}
+    if "cube" not in places:
+        return "vector"
+    return "mixed" if "vector" in places else "cube"
+
+
+def round_up(size: int, unit: int) -> int:
+    return -(-size // unit) * unit
+
+
+def _fields_after(step: st.Step, name: str) -> tuple[int, ...]:
+    """The numbers among the later fields, which stand in the order of the vendor's structs."""
+    names = step.__struct_fields__
+    values = (getattr(step, later) for later in names[names.index(name) + 1 :])
+    return tuple(int(value) for value in values if isinstance(value, int))
+
+
+def _back_door(step: st.Write | st.Fill | st.Read) -> Call:
+    place: Place = "vector" if step.mem == "UB" else "one"
+    code = f"{type(step).__name__}<{step.mem.title()}Door>(s)"
+    if isinstance(step, st.Write):
+        data = bytes.fromhex(step.data)
+        return Call(place, code, (step.addr, len(data)), (data,))
+    if isinstance(step, st.Fill):
+        return Call(place, code, (step.addr, step.size, step.byte))
+    return Call(place, code, (step.addr, step.size), (), "data", step.size)
+
+
+def _copy(step: st.Copy, spec: Spec) -> Call:
+    inbound = step.type == st.INBOUND
+    if (step.dst if inbound else step.src) >= spec.amounts["memory.ub-usable"]:
+        raise Inexpressible(note("ascendc.no-tensor"))
+    way = "In" if inbound else "Out"
+    if isinstance(step, st.DataCopy):
+        code = f"Copy{way}<{step.dtype}>(s)"
+    else:
+        code = f"CopyPad{way}<{step.dtype}, AscendC::PaddingMode::{step.mode}>(s)"
+    return Call("vector", code, _fields_after(step, "dtype"))
+
+
+def _cast(step: st.Cast) -> Call:
+    source = bytes.fromhex(step.src)
+    count = len(source) // SIZE[step.srcType]
+    rounding = step.roundMode if step.roundMode == "UNKNOWN" else f"CAST_{step.roundMode}"
+    trait = f"AscendC::Reg::SatMode::{step.satMode}, AscendC::RoundMode::{rounding}"
+    code = f"Convert<{step.dstType}, {step.srcType}, {trait}>(s)"
+    return Call("vector", code, (count,), (source,), "data", count * SIZE[step.dstType])
+
+
+def _mmad(step: st.Mmad, spec: Spec) -> Call:
+    rules = spec.of_kind(schema.OperandsRule)
+    results = {(a, b): result for rule in rules for a, b, result in rule.operands}
+    result = results[step.aType, step.bType]
+    rows, columns = round_up(step.m, FRACTAL_ROWS), round_up(step.n, FRACTAL_ROWS)
+    depth = round_up(step.k * SIZE[step.aType], FRACTAL_WIDTH)
+    longest = max(rows, columns)
+    if (
+        longest * depth > L0_OPERAND_BYTES
+        or rows * columns * SIZE[result] > L0C_BYTES
+        or max(longest // FRACTAL_ROWS, depth // FRACTAL_WIDTH) > MAX_FRACTALS_A_SIDE
+    ):
+        raise Inexpressible(note("ascendc.matrix-size", m=step.m, n=step.n, k=step.k))
+    a = _matrix(step.a, step.aType, step.m, step.k)
+    b = _matrix(step.b, step.bType, step.k, step.n)
+    code = f"Multiply<{result}, {step.aType}, {step.bType}>(s)"
+    size = step.m * step.n * SIZE[result]
+    return Call("cube", code, (step.m, step.n, step.k), (fractals(a), fractals(b.T)), "data", size)
+
+
+def _matrix(data: str, dtype: DType, rows: int, columns: int) -> np.ndarray:
+    return np.frombuffer(bytes.fromhex(data), f"<u{SIZE[dtype]}").reshape(rows, columns)
+
+
+def fractals(matrix: np.ndarray) -> bytes:
+    """Zero-padded, in strips of 32 bytes: how L0A holds A, and L0B the transpose of B."""
+    width = FRACTAL_WIDTH // matrix.itemsize
+    padded = np.pad(matrix, ((0, -matrix.shape[0] % FRACTAL_ROWS), (0, -matrix.shape[1] % width)))
+    return padded.reshape(len(padded), -1, width).transpose(1, 0, 2).tobytes()
+
+
+def _copy_out(step: st.CopyOut) -> Call:
+    data = bytes.fromhex(step.data)
+    if step.source == "L1":
+        raise Inexpressible(note("ascendc.from-l1"))
+    if not 0 < len(data) <= BIAS_BYTES:
+        raise Inexpressible(note("ascendc.copy-out-size", limit=BIAS_BYTES))
+    count = len(data) // SIZE[step.dtype]
+    columns = round_up(count, FRACTAL_ROWS)
+    operands = (data.ljust(columns * SIZE[step.dtype], b"\0"), bytes(columns * FRACTAL_WIDTH))
+    return Call("cube", f"CopyFromL0C<{step.dtype}>(s)", (step.dst, count), operands)

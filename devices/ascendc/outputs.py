@@ -1,0 +1,106 @@
+"""The launcher's output as lines of the protocol, for the same judge as any device's replies."""
+
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+
+import msgspec
+from msgspec.structs import replace
+
+from ascert.devices.ascendc import layout
+from ascert.devices.ascendc.layout import Entry, Index
+from ascert.devices.link import Answer, Death
+from ascert.devices.recorded import MAX_RESULTS_BYTES
+from ascert.spec.files import read_bytes
+from ascert.spec.language import Note, UserError, note, printable, say
+from ascert.spec.protocol import Hello, Reply, Result, Skip, full_hello
+
+
+class Output(msgspec.Struct, frozen=True):
+    """`reasons` has the note behind each skip's text. `remarks` say where the file ends early."""
+
+    lines: bytes
+    reasons: dict[str, Note]
+    remarks: list[Note]
+
+
+def route_hello(gm_bytes: int) -> Hello:
+    emulated = say("ascendc.emulated", "en")
+    return replace(
+        full_hello("ascendc"), checks=False, powerOn=False, gmBytes=gm_bytes, emulated=emulated
+    )
+
+
+def output_file(results: Path) -> Path:
+    """`results` is the file, its folder or the project."""
+    if not results.is_dir():
+        return results
+    nested = results / layout.OUTPUT
+    return nested if nested.parent.is_dir() else results / nested.name
+
+
+def read_output(path: Path, index: Index, hello: Hello) -> Output:
+    """A file that is cut short answers fewer programs. Any other defect is a `UserError`."""
+    if not path.exists():
+        raise UserError("ascendc.no-output", path=path)
+    content = read_bytes(path, MAX_RESULTS_BYTES)
+    if len(content) < layout.OUTPUT_HEAD.size or not content.startswith(layout.OUTPUT_MAGIC):
+        raise UserError("ascendc.not-output", path=path)
+    _, export, _, run_mode, name = layout.OUTPUT_HEAD.unpack_from(content)
+    if export.hex() != index.export:
+        raise UserError("ascendc.other-export", path=path)
+    hello = replace(hello, name=_label(name) or hello.name, build=_label(run_mode))
+    results = _results(content, [entry for entry in index.entries if not entry.skipped], path)
+    answers: list[Answer] = []
+    reasons, unanswered = {}, []
+    for entry in index.entries:
+        answer = entry.skipped or next(results, None)
+        if answer is None:
+            unanswered.append(entry.id)
+        elif isinstance(answer, Note):
+            reasons[answer.in_("en")] = answer
+            answers.append(Skip(entry.id, answer.in_("en")))
+        else:
+            answers.append(answer)
+    next(results, None)  # looks past the last result
+    remarks = [
+        note("ascendc.unanswered", path=path, count=len(unanswered), id=first)
+        for first in unanswered[:1]
+    ]
+    return Output(msgspec.json.Encoder().encode_lines([hello, *answers]), reasons, remarks)
+
+
+def _results(content: bytes, entries: list[Entry], path: Path) -> Iterator[Answer | Note]:
+    checked, crc, start = 0, 0, layout.OUTPUT_HEAD.size
+    for entry in entries:
+        body = start + layout.RESULT_HEAD.size
+        end = body + entry.output_bytes
+        if end + layout.CHECKSUM.size > len(content):
+            return
+        checked, crc = end, zlib.crc32(content[checked:end], crc)
+        if layout.CHECKSUM.unpack_from(content, end) != (crc,):
+            raise UserError("ascendc.damaged", path=path, id=entry.id)
+        status, code = layout.RESULT_HEAD.unpack_from(content, start)
+        yield _answer(entry, status, code, content[body:end])
+        start = end + layout.CHECKSUM.size
+    if start < len(content):
+        raise UserError("ascendc.extra", path=path, count=len(content) - start)
+
+
+def _answer(entry: Entry, status: int, code: int, output: bytes) -> Answer | Note:
+    if status == layout.KERNEL_UNUSABLE:
+        return note("ascendc.kernel-unusable", code=code)
+    if status == layout.RUNTIME_ERROR:
+        return Death(entry.id, "exit", note("ascendc.runtime-error", code=code))
+    if status != layout.FINISHED:
+        return Death(entry.id, "exit", note("ascendc.unfinished"))
+    replies = {}
+    for slot in entry.slots:
+        data = output[slot.offset : slot.offset + slot.size]
+        value = int.from_bytes(data, "little", signed=True) if slot.kind == "value" else None
+        replies[slot.step] = Reply(data.hex()) if value is None else Reply(value=value)
+    return Result(entry.id, [replies.get(step, Reply()) for step in range(entry.steps)])
+
+
+def _label(field: bytes) -> str:
+    return printable(field.rstrip(b"\0").decode(errors="replace"))

@@ -1,0 +1,127 @@
+"""Programs in, the files of a CMake project out."""
+
+import secrets
+import struct
+import zlib
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+import jinja2
+
+from ascert.devices.ascendc import calls, layout
+from ascert.devices.ascendc.calls import Call, Core, Inexpressible, round_up
+from ascert.devices.ascendc.compile_checks import compile_checks
+from ascert.devices.ascendc.layout import Entry, Index, Slot
+from ascert.spec import steps as st
+from ascert.spec.protocol import Run
+from ascert.spec.rulebook import Spec
+
+CALLS_A_KERNEL = 128  # bounds a kernel's code and compile time, unless one program needs more
+_FIXED_FILES = ("main.asc", "harness.h", "vector_steps.h", "cube_steps.h", "run.sh")
+_WORD = (1 << 64) - 1
+
+_TEMPLATES = jinja2.Environment(
+    loader=jinja2.PackageLoader("ascert.devices.ascendc"),
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+    keep_trailing_newline=True,
+)
+
+
+@dataclass
+class Kernel:
+    """One translation unit. `lines` gives each (place, code) its number in the kernel's switch."""
+
+    number: int
+    core: Core
+    lines: dict[tuple[calls.Place, str], int] = field(default_factory=dict)
+
+
+def write_project(
+    programs: Iterable[Run], spec: Spec, arena_bytes: int
+) -> tuple[Index, dict[str, bytes]]:
+    """The programs must be valid, and keep within `arena_bytes` of GM.
+
+    Each export has an id of its own, so that no earlier output can answer for it.
+    """
+    export = secrets.token_bytes(layout.ID_BYTES)
+    kernels: list[Kernel] = []
+    entries, packed = [], []
+    for program in programs:
+        try:
+            made = [calls.call_for(step, spec) for step in program.steps]
+        except Inexpressible as refusal:
+            entries.append(Entry(program.id, skipped=refusal.reason))
+            continue
+        entry, content = _pack(program.id, made, _kernel_for(made, kernels))
+        entries.append(entry)
+        packed.append(content)
+    data = b"".join([layout.INPUT_HEAD.pack(layout.INPUT_MAGIC, export, len(packed)), *packed])
+    files = _sources(spec, kernels, export.hex(), zlib.crc32(data), arena_bytes)
+    return Index(1, export.hex(), entries), files | {layout.INPUT: data}
+
+
+def _kernel_for(made: list[Call], kernels: list[Kernel]) -> Kernel:
+    core = calls.core_for(made)
+    lines = dict.fromkeys((call.place, call.code) for call in made)
+    for kernel in reversed(kernels):
+        new = sum(line not in kernel.lines for line in lines)
+        if kernel.core == core and (not new or len(kernel.lines) + new <= CALLS_A_KERNEL):
+            break
+    else:
+        kernels.append(kernel := Kernel(len(kernels), core))
+    for line in lines:
+        kernel.lines.setdefault(line, len(kernel.lines))
+    return kernel
+
+
+def _pack(run_id: str, made: list[Call], kernel: Kernel) -> tuple[Entry, bytes]:
+    """A record for each step, then the operands. The output begins with the kernel's stamp."""
+    record = struct.Struct(f"<{layout.RECORD_WORDS}Q")
+    content, output_bytes = bytearray(len(made) * record.size), layout.SLOT_ALIGNMENT
+    slots = []
+    for position, call in enumerate(made):
+        words = [kernel.lines[call.place, call.code], *(value & _WORD for value in call.numbers)]
+        for operand in call.operands:
+            content += bytes(-len(content) % layout.SLOT_ALIGNMENT)
+            words.append(len(content))
+            content += operand
+        if call.reply:
+            words.append(output_bytes)
+            slots.append(Slot(position, call.reply, output_bytes, call.reply_bytes))
+            output_bytes += round_up(call.reply_bytes, layout.SLOT_ALIGNMENT)
+        words += [0] * (layout.RECORD_WORDS - len(words))
+        record.pack_into(content, position * record.size, *words)
+    head = layout.PROGRAM_HEAD.pack(kernel.number, len(made), len(content), output_bytes)
+    return Entry(run_id, len(made), output_bytes, slots), head + content
+
+
+def _sources(
+    spec: Spec, kernels: list[Kernel], export: str, input_crc: int, arena_bytes: int
+) -> dict[str, bytes]:
+    checks = compile_checks(spec)
+    defaults = [st.SetCtrlSpr(*rule.bits, rule.default) for rule in spec.fields.values()]
+    values = {
+        "kernels": kernels,
+        "checks": checks,
+        "export": export,
+        "input_crc": input_crc,
+        "arena_bytes": arena_bytes,
+        "ub_bytes": spec.amounts["memory.ub-usable"],
+        "atomics": spec.fields["ctrl.field.atomic-type"],
+        "defaults": [calls.set_ctrl(step) for step in defaults],
+        "layout": layout,
+        "calls": calls,
+    }
+
+    def render(name: str, **more: object) -> bytes:
+        return _TEMPLATES.get_template(name).render(values | more).encode()
+
+    files = {name: render(name) for name in _FIXED_FILES}
+    files |= {name: render(f"{name}.j2") for name in ("CMakeLists.txt", "export.h")}
+    for kernel in kernels:
+        files[f"kernels/kernel_{kernel.number}.asc"] = render("kernel.asc.j2", kernel=kernel)
+    for check in checks:
+        files[f"compile_checks/{check.name}.asc"] = render("check.asc.j2", code=check.code)
+        files[f"compile_checks/{check.name}_twin.asc"] = render("check.asc.j2", code=check.twin)
+    return files
