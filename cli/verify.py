@@ -32,7 +32,7 @@ def command(folder: Path, results: Path, waiver_file: Path | None, out: Path | N
     link = RecordedLink(results, kernels.lines if kernels else None)
     with output.progress() as progress:
         record = verify(bundle, link, origin, waivers, progress)
-    code = finish(ascendc.with_reasons(record, kernels) if kernels else record, out)
+    code = finish(record, out)
     if bundle.manifest.suite_version != SUITE_VERSION:
         output.tell("offline.other-suite", found=bundle.manifest.suite_version, ours=SUITE_VERSION)
     for remark in kernels.remarks if kernels else remarks(bundle.manifest, link, record):

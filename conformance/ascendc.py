@@ -6,14 +6,13 @@ import msgspec
 from msgspec.structs import replace
 
 from ascert.conformance.bundle import MANIFEST, Bundle, Manifest, check_unchanged
-from ascert.conformance.offline import replace_report, requests_of
-from ascert.conformance.record import Record
+from ascert.conformance.offline import requests_of
 from ascert.conformance.suite import SILICON_GM_BYTES
 from ascert.devices.ascendc.layout import Index
 from ascert.devices.ascendc.outputs import Output, output_file, read_output, route_hello
 from ascert.devices.ascendc.project import write_project
 from ascert.model.prediction import predictions, survey
-from ascert.spec.language import Language, UserError, say
+from ascert.spec.language import Language, UserError
 
 FORMAT = "ascendc"
 HELLO = route_hello(SILICON_GM_BYTES)
@@ -37,7 +36,7 @@ def ascendc_export(bundle: Bundle) -> tuple[Manifest, dict[str, bytes], int]:
 def read_results(
     folder: Path, manifest: Manifest, results: Path, languages: tuple[Language, ...]
 ) -> Output:
-    """A hello holds plain text, so what the kernels emulate is worded in `languages`."""
+    """Output for an edited kernel would be held against the original, so that is refused."""
     for name in manifest.files:
         if not name.endswith(("CMakeLists.txt", "run.sh")):  # a site may need to adapt its build
             check_unchanged(folder, manifest, name)
@@ -47,16 +46,4 @@ def read_results(
         raise UserError(
             "offline.bad-manifest", path=folder / MANIFEST, place="`$.details`"
         ) from None
-    emulated = " / ".join(say("ascendc.emulated", lang) for lang in languages)
-    return read_output(output_file(results), index, replace(manifest.hello, emulated=emulated))
-
-
-def with_reasons(record: Record, output: Output) -> Record:
-    """A skip's reason is text on the wire; the report gets the note, which has both languages."""
-    cases = [
-        replace(case, reason=output.reasons.get(str(case.reason.values["reason"]), case.reason))
-        if case.reason and case.reason.key == "run.skipped"
-        else case
-        for case in record.report.cases
-    ]
-    return replace_report(record, cases=cases)
+    return read_output(output_file(results), index, manifest.hello, languages)

@@ -12,15 +12,14 @@ from ascert.devices.ascendc.layout import Entry, Index
 from ascert.devices.link import Answer, Death
 from ascert.devices.recorded import MAX_RESULTS_BYTES
 from ascert.spec.files import read_bytes
-from ascert.spec.language import Note, UserError, note, printable, say
+from ascert.spec.language import Language, Note, UserError, note, printable, say
 from ascert.spec.protocol import Hello, Reply, Result, Skip, full_hello
 
 
 class Output(msgspec.Struct, frozen=True):
-    """`reasons` has the note behind each skip's text. `remarks` say where the file ends early."""
+    """The protocol's lines. `remarks` say where the file ends early."""
 
     lines: bytes
-    reasons: dict[str, Note]
     remarks: list[Note]
 
 
@@ -39,8 +38,15 @@ def output_file(results: Path) -> Path:
     return nested if nested.parent.is_dir() else results / nested.name
 
 
-def read_output(path: Path, index: Index, hello: Hello) -> Output:
-    """A file that is cut short answers fewer programs. Any other defect is a `UserError`."""
+def read_output(path: Path, index: Index, hello: Hello, languages: tuple[Language, ...]) -> Output:
+    """A file that is cut short answers fewer programs. Any other defect is a `UserError`.
+
+    The protocol carries a skip's reason and `emulated` as text, which is worded in `languages`.
+    """
+
+    def worded(message: Note) -> str:
+        return " / ".join(map(message.in_, languages))
+
     if not path.exists():
         raise UserError("ascendc.no-output", path=path)
     content = read_bytes(path, MAX_RESULTS_BYTES)
@@ -49,17 +55,19 @@ def read_output(path: Path, index: Index, hello: Hello) -> Output:
     _, export, _, run_mode, name = layout.OUTPUT_HEAD.unpack_from(content)
     if export.hex() != index.export:
         raise UserError("ascendc.other-export", path=path)
-    hello = replace(hello, name=_label(name) or hello.name, build=_label(run_mode))
+    emulated = worded(note("ascendc.emulated"))
+    hello = replace(
+        hello, name=_label(name) or hello.name, build=_label(run_mode), emulated=emulated
+    )
     results = _results(content, [entry for entry in index.entries if not entry.skipped], path)
     answers: list[Answer] = []
-    reasons, unanswered = {}, []
+    unanswered = []
     for entry in index.entries:
         answer = entry.skipped or next(results, None)
         if answer is None:
             unanswered.append(entry.id)
         elif isinstance(answer, Note):
-            reasons[answer.in_("en")] = answer
-            answers.append(Skip(entry.id, answer.in_("en")))
+            answers.append(Skip(entry.id, worded(answer)))
         else:
             answers.append(answer)
     next(results, None)  # looks past the last result
@@ -67,7 +75,7 @@ def read_output(path: Path, index: Index, hello: Hello) -> Output:
         note("ascendc.unanswered", path=path, count=len(unanswered), id=first)
         for first in unanswered[:1]
     ]
-    return Output(msgspec.json.Encoder().encode_lines([hello, *answers]), reasons, remarks)
+    return Output(msgspec.json.Encoder().encode_lines([hello, *answers]), remarks)
 
 
 def _results(content: bytes, entries: list[Entry], path: Path) -> Iterator[Answer | Note]:

@@ -16,7 +16,7 @@ from ascert.spec import steps as st
 from ascert.spec.protocol import Run
 from ascert.spec.rulebook import Spec
 
-CALLS_A_KERNEL = 128  # bounds a kernel's code and compile time, unless one program needs more
+CALLS_A_KERNEL = 128  # beyond what one program needs; bounds a kernel's code and compile time
 _FIXED_FILES = ("main.asc", "harness.h", "vector_steps.h", "cube_steps.h", "run.sh")
 _WORD = (1 << 64) - 1
 
@@ -66,7 +66,8 @@ def _kernel_for(made: list[Call], kernels: list[Kernel]) -> Kernel:
     lines = dict.fromkeys((call.place, call.code) for call in made)
     for kernel in reversed(kernels):
         new = sum(line not in kernel.lines for line in lines)
-        if kernel.core == core and (not new or len(kernel.lines) + new <= CALLS_A_KERNEL):
+        fits = not new or len(kernel.lines) + new <= len(lines) + CALLS_A_KERNEL
+        if kernel.core == core and fits:
             break
     else:
         kernels.append(kernel := Kernel(len(kernels), core))
