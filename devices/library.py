@@ -65,8 +65,8 @@ class LibraryDevice:
         import ml_dtypes  # noqa: F401  (registers its type names with NumPy)
         import numpy as np
 
-        last = {
-            name: np.require(value, requirements="CAW").view(np.uint8)
+        last: Step = {
+            name: np.require(value, requirements=["C", "A", "W"]).view(np.uint8)
             if isinstance(value, np.ndarray)
             else value
             for name, value in steps[-1].items()

@@ -1,3 +1,5 @@
+import ascert_spec::*;
+
 // The CTRL register, the loop registers of both paths, and the walk over a copy's blocks.
 // A command is a one-cycle strobe. After `copy`, each cycle with `valid` names one block to move,
 // and the copy's inputs must hold until `valid` falls.
@@ -28,8 +30,6 @@ module loop_unit #(
     output logic [31:0] length,
     output logic [7:0]  fill_before, fill_after
 );
-  import ascert_spec::*;
-
   localparam int SIZE_BITS = $clog2(LOOP_SIZE_MAX + 1);
   localparam int GM_BITS = $clog2(LOOP_GM_STRIDE_MAX + 1);
   localparam int UB_BITS = $clog2(LOOP_UB_STRIDE_MAX + 1);
