@@ -91,6 +91,6 @@ def _is_due(case_id: str, old: Scope, new: Scope) -> bool:
     return (
         _TIERS.index(new.tier) >= _TIERS.index(old.tier)
         and new.profile in ("full", old.profile)
-        and (not new.only or any(matches(case_id, pattern) for pattern in new.only))
+        and (new.only in ((), old.only) or any(matches(case_id, pattern) for pattern in new.only))
         and (new.shard is None or (new.shard == old.shard and same_plan))
     )

@@ -36,7 +36,7 @@ class _Entry(msgspec.Struct, forbid_unknown_fields=True):
 
 
 class _WaiverFile(msgspec.Struct, forbid_unknown_fields=True):
-    format: int = WAIVERS_FORMAT
+    format: int | str = WAIVERS_FORMAT
     waivers: list[_Entry] | None = None
 
 
@@ -45,7 +45,7 @@ def load_waivers(path: Path) -> list[Waiver]:
     document: Any = read_document(path)
     document = {"waivers": document} if isinstance(document, list | None) else document
     version = document.get("format") if isinstance(document, dict) else None
-    if isinstance(version, int) and version != WAIVERS_FORMAT:
+    if isinstance(version, int | str) and str(version) != str(WAIVERS_FORMAT):
         raise UserError("input.version", path=path, found=version, known=WAIVERS_FORMAT)
     file: _WaiverFile = convert(document, _WaiverFile, path)
     waivers = []

@@ -34,14 +34,14 @@ def compose(dossier: Dossier, lang: Language) -> Document:
     words, spec = Words(report, lang), Spec(report.spec)
     # A search has no fixed cases, so it says nothing of the rules that it did not find broken.
     is_suite = report.kind == "certify"
-    parts = {
+    parts: dict[str, list[Block]] = {
         "failures": findings.failures(words),
         "not-run": findings.not_run(words),
         "waivers": findings.waivers(words),
         "included": _included(dossier, words),
         "pages": _page_tables(words, spec, standings) if is_suite else [],
         "rules": _rules(words, spec, standings) if is_suite else [],
-        "coverage": _coverage(words, spec, standings) if is_suite else _searched(words),
+        "coverage": _coverage(words, spec, standings) if is_suite else [_areas(words)],
         "readings": _readings(words, spec),
         "record": [Table(_record(words), style="record"), _sign_off(words)],
     }
@@ -65,7 +65,7 @@ def _included(dossier: Dossier, words: Words) -> list[Block]:
         blocks += [
             Heading(included_name(words, number, report), badge),
             Table(facts + _record(theirs), style="record"),
-            *_searched(theirs),
+            _areas(theirs),
             *findings.failures(theirs, f"included-{number}-"),
             *findings.not_run(theirs),
             *findings.waivers(theirs),
@@ -141,17 +141,9 @@ def _coverage(words: Words, spec: Spec, standings: Standings) -> list[Block]:
 
 
 def _areas(words: Words) -> Table:
-    rows = words.by_area()
+    rows = words.by_area(2 if words.report.kind == "sweep" else 1)  # a row for each conversion
     style = "counts totalled" if len(rows) > 1 else "counts"
     return Table(rows, [words("area"), *words.status_headers()], style)
-
-
-def _searched(words: Words) -> list[Block]:
-    report = words.report
-    if report.kind != "sweep" or not report.cases:
-        return [_areas(words)] if report.cases else []
-    rows = [(code(case.id), words.badge("status", case.status)) for case in report.cases]
-    return [Table(rows, [words.phrase("conversion"), words("state")])]
 
 
 def _readings(words: Words, spec: Spec) -> list[Block]:

@@ -33,7 +33,7 @@ def inclusion_notes(dossier: Dossier, words: Words) -> list[str]:
     main, notes = dossier.report, []
     for number, other in enumerate(dossier.included, 1):
         theirs, verdict = Words(other, words.lang), shown_verdict(other)
-        shared = [*words.caveats(), words("narrowed")]
+        shared = [*words.caveats(), words("narrowed"), words("not-the-suite")]
         remarks = [words.phrase(f"included-{verdict}")] if verdict != "conformant" else []
         if other.target != main.target:
             remarks.append(words.phrase("included-target", target=other.target))

@@ -97,7 +97,7 @@ class Figure:
     caption: str
     width: int
     height: int
-    legend: list[tuple[str, str]]
+    legend: Sequence[tuple[str, str]]
     boxes: list[tuple[float, float, float, float, str]] = field(default_factory=list)
     labels: list[tuple[float, float, str, str]] = field(default_factory=list)
 

@@ -71,7 +71,8 @@ class Words:
         stale = sum(result.state not in ("used", "out-of-scope") for result in report.waivers)
         pinned = ", ".join(f"{point}={reading}" for point, reading in report.scope.pinned.items())
         candidates = [
-            (report.kind != "certify" or report.scope.narrowed, self("narrowed")),
+            (report.kind != "certify", self("not-the-suite")),
+            (report.kind == "certify" and report.scope.narrowed, self("narrowed")),
             (waived, self("waived-count", count=waived)),
             (stale, self("stale-count", count=stale)),
             (report.amended_rules, self("amended", rules=", ".join(report.amended_rules))),
@@ -86,11 +87,11 @@ class Words:
     def status_headers(self) -> list[str]:
         return [self(f"status-{status}") for status in STATUSES]
 
-    def by_area(self) -> list[list[str | int]]:
+    def by_area(self, depth: int = 1) -> list[list[str | int]]:
         """A row of status counts for each area, and their total."""
         areas: dict[str, list[CaseResult]] = {}
         for case in self.report.cases:
-            areas.setdefault(area_of(case), []).append(case)
+            areas.setdefault(area_of(case, depth), []).append(case)
         if len(areas) > 1:
             areas[self("total")] = self.report.cases
         return [[area, *status_counts(cases)] for area, cases in areas.items()]
@@ -128,5 +129,6 @@ def status_counts(cases: Iterable[CaseResult]) -> list[int]:
     return [counts[status] for status in STATUSES]
 
 
-def area_of(case: CaseResult) -> str:
-    return case.id.partition("/")[0]
+def area_of(case: CaseResult, depth: int = 1) -> str:
+    """The first `depth` parts of its id."""
+    return "/".join(case.id.split("/")[:depth])

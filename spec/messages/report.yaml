@@ -80,7 +80,6 @@ included-target:
   zh: "该项在另一个目标上运行，其自报的名称和版本与本设备相同：{target}"
 included-spec: {en: It was judged under other rules., zh: 该项依据另一套规则判定。}
 joint-verdict: {en: Verdict of all runs, zh: 总结论}
-conversion: {en: Case, zh: 用例}
 
 pages: {en: The pages' tables, zh: 文档表格}
 pages-intro: {en: "The vendor's tables, restated. Each row has the state of the rule behind it.", zh: 以下转述厂商文档中的表格，每行标注其对应规则的状态。}

@@ -35,6 +35,7 @@ effort-fuzz:
   zh: "种子 {seed}，{programs} 个程序，已判定 {steps} 个步骤，覆盖点 {bins_hit}/{bins}"
 effort-sweep: {en: "{inputs} inputs", zh: "{inputs} 个输入"}
 narrowed: {en: The scope is narrowed; this is not a full certificate., zh: 测试范围已缩小，本结论不是完整认证。}
+not-the-suite: {en: This run is not the fixed suite and is no certificate., zh: 本次运行的不是固定用例集，其结论不构成认证。}
 waived-count: {en: "Failing cases waived: {count}. This is not a full certificate.", zh: "有 {count} 个失败用例被豁免，本结论不是完整认证。"}
 stale-count: {en: "Stale waivers, which fail the run: {count}.", zh: "有 {count} 条豁免已失效，本次运行因此不通过。"}
 amended: {en: "Judged under a changed spec: {rules}.", zh: "本次依据修订后的规则判定：{rules}。"}

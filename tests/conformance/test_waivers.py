@@ -80,7 +80,9 @@ def test_a_rule_waiver_excuses_only_what_is_blamed_on_the_rule():
     "day", ["2031-01-05", "'2031-1-5'", "2031/1/5", "20310105", "2031年1月5日"]
 )
 def test_a_file_as_people_type_it(load, encoding, day):
-    text = f"waivers:\r\n- case: ['a/1 ', b]\r\n  reason: 4711\r\n  expires: {day}\r\n"
+    text = (
+        f"format: '1'\r\nwaivers:\r\n- case: ['a/1 ', b]\r\n  reason: 4711\r\n  expires: {day}\r\n"
+    )
     assert load(text, encoding) == [Waiver("4711", key, None, "2031-01-05") for key in ("a/1", "b")]
 
 
