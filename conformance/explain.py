@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from ascert.conformance.explain_memory import explain_memory
 from ascert.conformance.results import Failure, Register
+from ascert.model.ctrl import ATOMIC_OP, ATOMIC_TYPE
 from ascert.model.device import violation_note
 from ascert.model.expected import Elements, MemoryImage, RegisterBits
 from ascert.model.formats import as_bits, show_number
@@ -16,7 +17,7 @@ from ascert.spec.language import Note, note
 from ascert.spec.program import describe
 from ascert.spec.protocol import Refusal, Reply
 from ascert.spec.rulebook import Spec
-from ascert.spec.schema import MultipleRule, RangeRule
+from ascert.spec.schema import FieldRule, MultipleRule, RangeRule
 
 _SHOWN_CALLS = 4
 _CTRL_WRITERS = (st.SetCtrlSpr, st.ResetCtrlSpr, st.InitSocState, st.DisableDmaAtomic)
@@ -57,12 +58,38 @@ def explain(
     elif expected:
         failure = explain_elements(failure, step, expected, bytes.fromhex(reply.data or ""))
         failure = replace(failure, ctrl=dict(outcome.ctrl))
+    failure = _with_ctrl_writers(failure, program[:index], run.trace.spec)
     refusals = [i for i, earlier in enumerate(run.outcomes[:index]) if earlier.violations]
     rules, calls = failure.rules, failure.calls
     if refusals:
         rules = ["call.refusal-changes-nothing", *rules]
         calls = list(dict.fromkeys([describe(program[refusals[-1]]), *calls]))
     return replace(failure, rules=list(dict.fromkeys(rules)), calls=calls)
+
+
+def _with_ctrl_writers(failure: Failure, earlier: st.Program, spec: Spec) -> Failure:
+    """A CTRL field among the suspects makes one of the call that last wrote it."""
+    writers = []
+    for field in (spec.fields[rule] for rule in failure.rules if rule in spec.fields):
+        rules = (_writer_rule(step, field) for step in reversed(earlier))
+        writers.append(next(filter(None, rules), "ctrl.power-on"))
+    rules_kept = [r for r in failure.rules if r != "ctrl.power-on" or not writers]
+    if failure.register:
+        return replace(failure, rules=[*writers, *rules_kept])
+    return replace(failure, rules=[*rules_kept, *writers])
+
+
+def _writer_rule(step: st.Step, field: FieldRule) -> str | None:
+    if isinstance(step, st.SetCtrlSpr | st.ResetCtrlSpr):
+        if step.startBit <= field.bits[1] and step.endBit >= field.bits[0]:
+            return "ctrl.set" if isinstance(step, st.SetCtrlSpr) else "ctrl.reset"
+    elif isinstance(step, st.InitSocState):
+        return "ctrl.init"
+    elif field.id in (ATOMIC_TYPE, ATOMIC_OP) and isinstance(step, st.AtomicSetter):
+        return "atomic.setters"
+    elif field.id == ATOMIC_TYPE and isinstance(step, st.DisableDmaAtomic):
+        return "atomic.disable"
+    return None
 
 
 def explain_elements(

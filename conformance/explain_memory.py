@@ -51,7 +51,7 @@ def explain_memory(
     else:
         rules = _written_rules(transfer, *place)
         failure = _with_position(failure, transfer, span, *place)
-    rules += [rule for _, other in copies for rule in other.loop_rules]
+    rules += [rule for _, other in copies for rule in (*other.loop_rules, *other.gap_rules)]
     loop_calls = [step for step in program[:index] if isinstance(step, _LOOP_CALLS)][-2:]
     other = "GM" if read.mem == "UB" else "UB"
     layout = Layout(
@@ -90,6 +90,8 @@ def _written_rules(transfer: Transfer, indices: tuple[int, ...], offset: int) ->
     in_fill = not 0 <= offset - transfer.left < transfer.data_length
     values = [*transfer.fill_rules, transfer.block_rules[-1]] if in_fill else []
     values += transfer.value_rules
+    if transfer.source and (any(indices[2:]) or offset >= transfer.source.length) and not in_fill:
+        values = [*transfer.gap_rules, *values]
     if any(indices[:2]):
         return [*transfer.loop_rules, *values, *transfer.block_rules]
     if transfer.loop_rules[:1] == ("loop.power-on",):

@@ -5,7 +5,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from ascert.conformance.cases.ctrl import SETTERS
-from ascert.conformance.cases.kit import Style
+from ascert.conformance.cases.kit import Style, copy_call, loop_call
 from ascert.conformance.cases.mmad import read_as
 from ascert.conformance.cases.script import Script
 from ascert.fuzz import operands
@@ -17,7 +17,9 @@ from ascert.fuzz.transfers import (
     Reach,
     any_loop_setting,
     loop_setting,
+    many_blocks,
     pad_bits,
+    stride_names,
     valid_copy,
 )
 from ascert.model.ctrl import ATOMIC_OP, ATOMIC_TYPE, HIFLOAT8, layout_of
@@ -47,8 +49,8 @@ class Author:
         self.script.set(field.id, code)
         self._now_holds(field.id, code)
 
-    def reset_field(self) -> None:
-        field = self.c.pick(self.menu.fields)
+    def reset_field(self, field_id: str | None = None) -> None:
+        field = self.spec.fields[field_id] if field_id else self.c.pick(self.menu.fields)
         if field.id != HIFLOAT8 or self.menu.hello.checks:
             self.script.add(st.ResetCtrlSpr(*field.bits))
             self._now_holds(field.id, field.default)
@@ -131,6 +133,35 @@ class Author:
             step = replace(step, **{name: getattr(step, name) ^ SIZE[dtype]})
         self._observe(step, partial(operands.atomic_values, c, dtype) if atomic else None)
 
+    def copy_many_blocks(self, path: st.Direction, style: Style) -> None:
+        dtype = self.c.pick(self.menu.copy_types[style])
+        if self._is_plain(path):
+            self._observe(many_blocks(self.c, self.menu, path, style, dtype), None)
+
+    def loop_out_of_ub(self, path: st.Direction) -> None:
+        """A copy that would fit, but for one of the loops."""
+        menu, c = self.menu, self.c
+        highest = menu.span("SetLoopModePara", path, "loop1" + stride_names(path)[0])[1]
+        capacity, style = self.spec.amounts["memory.ub"], c.pick(menu.styles)
+        if highest >= capacity and self._is_plain(path):
+            step = copy_call(
+                path,
+                style,
+                menu.block,
+                ub=0,
+                gm=0,
+                length=menu.block,
+                dtype=menu.copy_types[style][0],
+            )
+            reads = self.script.prepare(step, old=self.script.telling)
+            strides = [c.edgy(capacity, highest, menu.unit), menu.unit][:: c.pick((1, -1))]
+            self.script.add(
+                loop_call(path, 2, 2, (strides[0], strides[1]), (menu.unit, 2 * menu.unit)),
+                step,
+                *reads,
+            )
+            self.reset_loop(path)
+
     def copy_out(self, source: str | None = None) -> None:
         c, menu, atomic = self.c, self.menu, self._atomic_type()
         from_l0c = menu.types_of("CopyOut")
@@ -168,11 +199,24 @@ class Author:
         """An invalid call, then whatever would show that it had an effect."""
         step = breach.make(self.c)
         if isinstance(step, st.Copy):
-            if self._loop_off(step.type) and (self._atomic == "disabled" or self._atomics_off()):
+            if self._is_plain(step.type):
                 self._observe(step, None, glimpse=True)
             return
+        writes_ctrl = (
+            isinstance(step, st.SetCtrlSpr | st.ResetCtrlSpr) and st.op_name(step) in self.menu.ops
+        )
+        if writes_ctrl and "SetCtrlSpr" in self.menu.ops and breach.rule == "ctrl.bits":
+            for field in self.menu.fields:  # so that clearing a bit shows too
+                if field.width == 1 and self.c.one_in(2):
+                    self.set_field(field.id, 1)
+        if (
+            isinstance(step, st.SetCtrlSpr)
+            and step.value
+            and (step.startBit, step.endBit) in layout_of(self.spec).partial
+        ):
+            self._read_and_settle(ATOMIC_TYPE, ATOMIC_OP)  # else it could complete a reserved code
         self.script.add(step)
-        if isinstance(step, st.SetCtrlSpr | st.ResetCtrlSpr) and st.op_name(step) in self.menu.ops:
+        if writes_ctrl:
             self._read_and_settle(ATOMIC_TYPE, ATOMIC_OP, HIFLOAT8)
         elif isinstance(step, st.SetLoopModePara | st.ResetLoopModePara) and self.menu.styles:
             self.copy(None if isinstance(step.type, int) else step.type)
@@ -213,10 +257,11 @@ class Author:
             self.reset_loop(path)
         return not self._loops[path]
 
-    def _atomics_off(self) -> bool:
-        if "SetCtrlSpr" in self.menu.ops:
+    def _is_plain(self, path: st.Direction) -> bool:
+        """Turns loop mode and atomics off, and says whether the device has the calls for that."""
+        if self._atomic != "disabled" and "SetCtrlSpr" in self.menu.ops:
             self.set_field(ATOMIC_TYPE, self.spec.fields[ATOMIC_TYPE].code_of("disabled"))
-        return self._atomic == "disabled"
+        return self._loop_off(path) and self._atomic == "disabled"
 
     def _now_holds(self, field_id: str, code: int) -> None:
         if field_id == ATOMIC_TYPE:

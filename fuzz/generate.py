@@ -6,7 +6,7 @@ from itertools import product
 from operator import methodcaller
 from typing import Any, NamedTuple
 
-from ascert.conformance.cases.ctrl import SETTERS
+from ascert.conformance.cases.ctrl import SETTERS, opposed
 from ascert.fuzz.author import Author
 from ascert.fuzz.choices import Choices, SeededChoices
 from ascert.fuzz.invalid import breaches
@@ -61,7 +61,7 @@ def moves(menu: Menu) -> list[Move]:
 @lru_cache(maxsize=8)
 def bins(menu: Menu) -> list[Bin]:
     """In a fixed, shuffled order, so that a short campaign reaches every area."""
-    found = [*_transfer_bins(menu), *_compute_bins(menu)]
+    found = [*_transfer_bins(menu), *_compute_bins(menu), *_restore_bins(menu)]
     if menu.hello.checks:
         found += [Bin(f"{b.rule}/{b.label}", (_move("breach", b),)) for b in breaches(menu)]
     for field in menu.fields if "SetCtrlSpr" in menu.ops else ():
@@ -118,11 +118,16 @@ def _transfer_bins(menu: Menu) -> Iterator[Bin]:
             padded = path == st.INBOUND and style == "normal" and "SetPadValue" in menu.ops
             yield Bin(f"copy/{path}/{style}/{dtype}", (typed,))
             if padded:
-                yield Bin(f"pad.set-value/{dtype}", (_move("set_pad_value", dtype), typed, typed))
+                yield Bin(
+                    f"pad.set-value/{dtype}", (_move("set_pad_value", dtype), typed, typed) * 2
+                )
         for number, kind in enumerate([*LOOP_KINDS, "far", "far"] * has_loops):
             yield Bin(
                 f"loop/{path}/{style}/{kind}/{number}", (_move("set_loop", path, kind), copy, copy)
             )
+        yield Bin(f"copy/{path}/{style}/many-blocks", (_move("copy_many_blocks", path, style),))
+        if has_loops and menu.hello.checks and "ResetLoopModePara" in menu.ops:
+            yield Bin(f"memory.ub/{path}/{style}/loop", (_move("loop_out_of_ub", path),))
         if has_loops and style == menu.styles[0]:
             yield Bin(f"loop/{path}/longest", (_move("set_loop", path, "longest"), copy))
     if st.OUTBOUND not in menu.paths or not menu.styles or "SetCtrlSpr" not in menu.ops:
@@ -158,8 +163,29 @@ def _compute_bins(menu: Menu) -> Iterator[Bin]:
                 (*settings, _move("arithmetic", (op, dtype), _AIMED_ELEMENTS)),
             )
     for pair in menu.matrices:
-        for state, settings in _states(menu, ctrl.HIFLOAT8):
+        for state, settings in _states(menu, ctrl.HIFLOAT8, ctrl.GLOBAL):
             yield Bin(
                 f"mmad/{'/'.join(pair)}/{state}",
                 (*settings, _move("mmad", pair), _move("mmad", pair)),
             )
+
+
+def _restore_bins(menu: Menu) -> Iterator[Bin]:
+    """A field is changed, used, put back by Reset or InitSocState, and used again."""
+    casts = [which for which in menu.casts if which[0] == "float" and which[2] == "RINT"]
+    sums = [which for which in menu.arithmetic if which in (("Add", "half"), ("Add", "int16_t"))]
+    uses = (
+        *(_move("cast", which, 64) for which in casts[1::2]),
+        *(_move("arithmetic", which, 64) for which in sums),
+        *(
+            _move("mmad", pair)
+            for pair in menu.matrices
+            if set(pair) <= set(menu.spec.fields[ctrl.HIFLOAT8].dtypes)
+        ),
+        *[Author.copy] * bool(menu.styles),
+    )
+    for field in menu.fields if "SetCtrlSpr" in menu.ops else ():
+        ways = {"ResetCtrlSpr": _move("reset_field", field.id), "InitSocState": Author.init}
+        for op in ways.keys() & menu.ops:
+            change = _move("set_field", field.id, opposed(field))
+            yield Bin(f"{field.id}/{op}", (change, *uses, ways[op], *uses))

@@ -18,6 +18,8 @@ from ascert.spec import steps as st
 from ascert.spec.dtypes import SIZE, DType
 from ascert.spec.schema import EnumRule, FieldRule, MultipleRule
 
+_PAIRS_A_BIN = 4
+
 
 class Breach(NamedTuple):
     """One way to break `rule`, from power-on or with loop mode and atomics off."""
@@ -34,11 +36,12 @@ def breaches(menu: Menu) -> list[Breach]:
         for op in menu.refused_ops
     ]
     for op in menu.ops.intersection(("SetCtrlSpr", "ResetCtrlSpr", "GetCtrlSpr")):
-        found.append(
-            Breach(
-                "ctrl.get" if op == "GetCtrlSpr" else "ctrl.bits", op, partial(_bad_pair, menu, op)
-            )
-        )
+        rule = "ctrl.get" if op == "GetCtrlSpr" else "ctrl.bits"
+        for kind, pairs in _bad_pairs(menu, op).items():
+            size = len(pairs) if kind == "any" else _PAIRS_A_BIN
+            for at in range(0, len(pairs), size):
+                make = partial(_bad_pair, op, pairs[at : at + size])
+                found.append(Breach(rule, f"{op}/{kind}/{at}", make))
     for field in menu.spec.fields.values() if "SetCtrlSpr" in menu.ops else ():
         found.append(Breach("ctrl.value", field.id, partial(_oversize, field)))
     foreign = [dtype for dtype in menu.dtypes if dtype not in menu.atomic_types]
@@ -107,7 +110,9 @@ def _broken(
     else:
         high = high if most is None else max(most, span[-1] + span.step)
         value = c.edgy(span[-1] + 1, high, span.step)
-        if c.one_in(3):  # what a narrower field would take for the valid call
+        if c.one_in(3):
+            value = span[-1] + span.step
+        elif c.one_in(2):  # what a narrower field would take for the valid call
             bit = 1 << c.edgy(span[-1].bit_length(), high.bit_length() - 1)
             value = min(bit + max(0, getattr(step, limit.param) or 0), high - high % span.step)
     return replace(step, **{limit.param: value})
@@ -162,27 +167,25 @@ def _beyond_ub(menu: Menu, path: st.Direction, style: Style, c: Choices) -> st.S
     return call(ub=ub, length=-(-past // (way * block)) * block, count=way)
 
 
-def _bad_pair(menu: Menu, op: str, c: Choices) -> st.Step:
-    layout = layout_of(menu.spec)
-    fields, width = list(layout.whole), layout.width
-    start, end = c.pick(malformed_pairs(width, fields))
-    if op == "GetCtrlSpr":
-        return st.GetCtrlSpr(start, end)
-    if not c.one_in(4):
-        start, end = c.pick(_unlisted_pairs(menu, near=not c.one_in(4)))
-    return (
-        st.SetCtrlSpr(start, end, c.below(2)) if op == "SetCtrlSpr" else st.ResetCtrlSpr(start, end)
-    )
+def _bad_pair(op: str, pairs: list[tuple[int, int]], c: Choices) -> st.Step:
+    start, end = c.pick(pairs)
+    if op == "SetCtrlSpr":
+        return st.SetCtrlSpr(start, end, c.below(2))
+    return st.GetCtrlSpr(start, end) if op == "GetCtrlSpr" else st.ResetCtrlSpr(start, end)
 
 
-@lru_cache(maxsize=16)
-def _unlisted_pairs(menu: Menu, near: bool) -> list[tuple[int, int]]:
+def _bad_pairs(menu: Menu, op: str) -> dict[str, list[tuple[int, int]]]:
     layout = layout_of(menu.spec)
-    ends = {bit + step for pair in layout.whole for bit in pair for step in (-1, 0, 1)}
-    bits = sorted(ends & set(range(layout.width))) if near else range(layout.width)
-    pairs = [(a, b) for a in bits for b in bits if 0 <= b - a <= (4 if near else layout.width)]
-    pairs += [(bit, bit) for bit in range(layout.width)]
-    return [pair for pair in pairs if pair not in layout.whole]
+    kinds = {"malformed": malformed_pairs(layout.width, list(layout.whole))}
+    if op != "GetCtrlSpr":
+        every = [(a, b) for a in range(layout.width) for b in range(a, layout.width)]
+        kinds["any"] = [pair for pair in every if pair not in layout.whole]
+        kinds["near"] = [
+            (a, b)
+            for a, b in kinds["any"]
+            if a == b or any(abs(a - start) + abs(b - end) <= 2 for start, end in layout.whole)
+        ]
+    return kinds
 
 
 def _oversize(field: FieldRule, c: Choices) -> st.Step:

@@ -11,6 +11,7 @@ from ascert.spec import steps as st
 from ascert.spec.dtypes import SIZE, DType
 
 LOOP_KINDS = ("near", "near", "near", "interleaved", "far", "zero", "long")
+_SIDES = ("leftPadding", "rightPadding")
 _LONGEST = 600  # iterations of an ordinary long loop
 _FEW_BLOCKS = 12  # so many may lie far apart; each then costs a write and a read
 _MOST_BYTES = 1 << 18
@@ -28,8 +29,13 @@ def loop_setting(c: Choices, menu: Menu, direction: st.Direction, kind: str) -> 
     sizes = [c.pick((2, 1, 3, 2)), c.pick((1, 2, 3))]
     if kind == "zero":
         sizes[c.below(2)] = 0
+    elif kind == "far" and c.one_in(2):
+        sizes = [2, 1][:: c.pick((1, -1))]
     elif kind in ("long", "longest"):
-        sizes = [c.edgy(4, _LONGEST) if kind == "long" else (1 << 8 + c.below(9)) + 1, 1]
+        sizes = [
+            c.edgy(4, _LONGEST) if kind == "long" else (1 << c.pick((8, 12, 15, 16, 16))) + 1,
+            1,
+        ]
         sizes = sizes[:: c.pick((1, -1))]
     sizes = [min(size, most) for size in sizes]
     ub, gm = [], []
@@ -40,7 +46,7 @@ def loop_setting(c: Choices, menu: Menu, direction: st.Direction, kind: str) -> 
             "SetLoopModePara", direction, f"loop{axis + 1}{gm_name}"
         )
         if size > 1:
-            ub_high = min(ub_high, menu.usable * 3 // 8 // (size - 1))
+            ub_high = min(ub_high, menu.usable * (7 if min(sizes) == 1 else 3) // 8 // (size - 1))
             gm_high = min(gm_high, menu.gm_bytes // 4 // (size - 1))
         pitch = 1 + c.below(4) if kind == "interleaved" else (3 + c.below(4)) * (1 + 3 * axis)
         ub_stride, gm_stride = pitch * unit, pitch * unit + c.below(unit)
@@ -162,7 +168,26 @@ def valid_copy(
     )
 
 
-_SIDES = ("leftPadding", "rightPadding")
+def many_blocks(
+    c: Choices, menu: Menu, direction: st.Direction, style: Style, dtype: DType
+) -> st.Copy:
+    """A copy with loop mode off whose blockCount is at or near its limit, or a power of two."""
+    most = menu.span(
+        "DataCopy" if style == "data-copy" else "DataCopyPad", direction, "blockCount"
+    )[1]
+    most = min(most, min(menu.usable, menu.gm_bytes) // menu.block)
+    count = most if c.one_in(2) else c.edgy(1, most)
+    return copy_call(
+        direction,
+        style,
+        menu.block,
+        ub=0,
+        gm=0,
+        length=SIZE[dtype],
+        count=count,
+        dtype=dtype,
+        isPad=True,
+    )
 
 
 def pad_bits(c: Choices, menu: Menu, dtype: DType) -> int:

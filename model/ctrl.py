@@ -99,7 +99,7 @@ class Ctrl:
 
     def set(self, step: st.SetCtrlSpr) -> None:
         trace, start, value = self._trace, step.startBit, step.value
-        trace.now.rules += ("ctrl.bits", "ctrl.value")
+        trace.now.rules += ("ctrl.bits", "ctrl.value", "ctrl.support")
         self._check_pair(step)
         if not 0 <= start <= step.endBit < self._layout.width:
             return

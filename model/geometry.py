@@ -18,9 +18,11 @@ def plan_transfer(step: st.Copy, loop: st.SetLoopModePara, unit: int) -> Transfe
     rules: tuple[str, ...] = ("copy.blocks",)
     if isinstance(step, st.DataCopy):
         length = data = written = step.blockLen * unit
+        gaps = step.srcGap, step.dstGap
         source_pitch, destination_pitch = length + step.srcGap * unit, length + step.dstGap * unit
     else:
         length = data = written = step.blockLen
+        gaps = step.srcStride, step.dstStride
         compact = step.mode == "Compact"
         rules += ("pad.compact" if compact else "pad.normal",)
         if not inbound:
@@ -38,4 +40,8 @@ def plan_transfer(step: st.Copy, loop: st.SetLoopModePara, unit: int) -> Transfe
     reads = (outer, loop.loop2SrcStride), (inner, loop.loop1SrcStride), (count, source_pitch)
     writes = (outer, loop.loop2DstStride), (inner, loop.loop1DstStride), (rows, destination_pitch)
     source, destination = Region(step.src, length, reads), Region(step.dst, written, writes)
-    return Transfer("UB" if inbound else "GM", source, destination, left, data, block_rules=rules)
+    transfer = Transfer("UB" if inbound else "GM", source, destination, left, data)
+    transfer.block_rules = rules
+    if count > 1 and any(gaps):
+        transfer.gap_rules = ("copy.gaps",)
+    return transfer

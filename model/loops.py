@@ -34,6 +34,7 @@ class Loops:
             limits = constraints(trace.spec, "SetLoopModePara", direction)
             check_parameters(trace, step, limits)
             trace.now.rules += [limit.rule.id for limit in limits]
+        trace.now.rules.append("loop.support")
         if isinstance(step.type, int):
             return
         was_on = self.paths[step.type].on

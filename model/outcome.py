@@ -33,6 +33,7 @@ class Transfer:
     value_rules: tuple[str, ...] = ()
     fill_rules: tuple[str, ...] = ()
     block_rules: tuple[str, ...] = ()
+    gap_rules: tuple[str, ...] = ()
 
 
 class Outcome:

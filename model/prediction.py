@@ -37,7 +37,7 @@ class Prediction:
             found.update(outcome.rules)
             if transfer := outcome.transfer:
                 found.update(transfer.loop_rules, transfer.value_rules)
-                found.update(transfer.fill_rules, transfer.block_rules)
+                found.update(transfer.fill_rules, transfer.block_rules, transfer.gap_rules)
             expected = outcome.expected
             if isinstance(expected, Elements):
                 found.update(expected.operation.rules(expected.operands))

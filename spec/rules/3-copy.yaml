@@ -46,8 +46,14 @@ rules:
   - id: copy.blocks
     kind: behaviour
     calls: [DataCopyPad, DataCopy]
-    en: A copy moves blockCount blocks of blockLen. Gaps run from the end of one block to the start of the next, and no other byte changes.
-    zh: 一次搬运传输 blockCount 个长度为 blockLen 的数据块。间隔从前一块的尾部量到后一块的头部，其他字节保持不变。
+    en: A copy moves blockCount blocks of blockLen. No other byte changes.
+    zh: 一次搬运传输 blockCount 个长度为 blockLen 的数据块。其他字节保持不变。
+    source: {page: DataCopyPad, grade: doc}
+  - id: copy.gaps
+    kind: behaviour
+    calls: [DataCopyPad, DataCopy]
+    en: A gap runs from the end of one block to the start of the next, in its own unit, with its sign and all its bits.
+    zh: 间隔从前一块的尾部量到后一块的头部，按各自的单位计算，符号和所有比特都有效。
     source: {page: DataCopyPad, grade: doc}
   - id: copy.empty
     kind: behaviour
