@@ -12,13 +12,19 @@ from ascert.cli import common, output
 @common.out_option
 def command(paths: tuple[Path, ...], out: Path | None) -> int:
     from ascert.cli.folder import check_folder, finish
+    from ascert.conformance.bundle import embedded_spec
     from ascert.conformance.merge import load_shards
+    from ascert.conformance.merge_search import merge_search
     from ascert.conformance.merge_suite import merge_suite
+    from ascert.conformance.offline import replace_report
 
     check_folder(out)
     shards = load_shards(paths)
-    record = merge_suite(shards, common.origin("").command)
-    code = finish(record, out)
-    if not any(name.startswith("replies") for name in record.files):
+    first = shards[0].report
+    merge = merge_suite if first.kind == "certify" else merge_search
+    record = merge(shards, embedded_spec(first.spec, shards[0].path), common.origin("").command)
+    seconds = round(sum(shard.report.seconds for shard in shards), 2)
+    code = finish(replace_report(record, seconds=seconds, ascert_version=first.ascert_version), out)
+    if first.kind == "certify" and not any(name.startswith("replies") for name in record.files):
         output.tell("offline.merged-without-replies")
     return code

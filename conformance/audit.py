@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from ascert.conformance.bundle import Bundle
 from ascert.conformance.merge import start_of
-from ascert.conformance.merge_suite import Part, join
+from ascert.conformance.merge_results import Part, join
 from ascert.conformance.offline import recorded_run
 from ascert.conformance.record import Origin, record_run
 from ascert.conformance.results import CaseResult, Report

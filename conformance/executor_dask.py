@@ -82,6 +82,7 @@ def open_cluster(job: Job, address: str) -> Iterator[Executor]:
         raise UserError("run.needs-extra", extra="dask") from None
     dask: Any = distributed
     try:
+        dask.comm.get_address_host_port(address)  # a Client given a bad one hangs at exit
         client = dask.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError):
         raise UserError("run.no-scheduler", address=address) from None

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from ascert.conformance.record import waivers_digest
 from ascert.conformance.results import Report, load_report
+from ascert.conformance.suite import SUITE_VERSION
 from ascert.spec.files import read_bytes
 from ascert.spec.language import UserError
 
@@ -65,7 +66,7 @@ def load_shards(paths: Sequence[Path]) -> list[Shard]:
     by_number: dict[int, Shard] = {}
     for shard in shards:
         number, count = shard.report.scope.shard or (0, 0)
-        if not 1 <= number <= count:
+        if not 1 <= number <= count or shard.report.kind == "replay":
             raise UserError("offline.not-a-shard", path=shard.path)
         start_of(shard.report, shard.path)
         for name, value in _SHARED.items():
@@ -74,6 +75,8 @@ def load_shards(paths: Sequence[Path]) -> list[Shard]:
         if (first := by_number.setdefault(number, shard)) is not shard:
             part = f"{number}/{count}"
             raise UserError("offline.shard-twice", first=first.path, path=shard.path, shard=part)
+    if (found := shards[0].report.suite_version) != SUITE_VERSION:
+        raise UserError("offline.merge-suite", path=shards[0].path, found=found, ours=SUITE_VERSION)
     if len(shards) < count:
         numbers = range(1, min(count, len(shards) + _SHOWN_GAPS) + 1)
         gaps = [f"{number}/{count}" for number in numbers if number not in by_number]

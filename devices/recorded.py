@@ -10,7 +10,7 @@ from ascert.devices.link import Answer, Death, Link, garbage, parse_answer, pars
 from ascert.spec import steps as st
 from ascert.spec.files import read_bytes
 from ascert.spec.language import UserError
-from ascert.spec.protocol import Hello
+from ascert.spec.protocol import GREETING, Hello
 
 MAX_RESULTS_BYTES = 1 << 30
 
@@ -57,7 +57,9 @@ class RecordedLink(Link):
             try:
                 envelope = msgspec.json.decode(line, type=_Envelope)
             except (msgspec.DecodeError, RecursionError) as error:
-                if "truncated" not in str(error) and number != lines[-1][0]:
+                # A dying simulator's last words may follow its half-written reply.
+                is_broken_off = number == lines[-1][0] and not line.endswith(b"}")
+                if "truncated" not in str(error) and not is_broken_off:
                     raise UserError("offline.unreadable", path=path, line=number) from None
                 self.truncated.append(number)
             else:
@@ -82,6 +84,8 @@ class RecordedLink(Link):
             raise UserError("offline.unreadable", path=self.path, line=number) from None
         if message.get("msg") != "hello":
             raise UserError("offline.no-hello", path=self.path, line=number)
+        if message == GREETING:
+            raise UserError("offline.requests", path=self.path, line=number)
         return parse_hello(message, f"{self.path}:{number}")
 
     def _add(self, envelope: _Envelope, number: int, line: bytes) -> None:

@@ -98,6 +98,13 @@ def test_no_hung_device_outlives_its_jobs(event, tmp_path):
         assert ascert("audit", tmp_path / "out")[0] == 0
 
 
+@pytest.mark.parametrize("address", ["bogus://127.0.0.1:1", "127.0.0.1", "127.0.0.1:port"])
+def test_a_malformed_scheduler_address_is_an_error(address, tmp_path):
+    pytest.importorskip("distributed")
+    code, text = ascert("certify", "--scheduler", address, "--out", tmp_path)
+    assert code == 2 and address in text
+
+
 @pytest.fixture(scope="module")
 def cluster(tmp_path_factory):
     distributed = pytest.importorskip("distributed")
