@@ -55,7 +55,7 @@ def command(
 
 
 def _export_kernels(folder: Path, amendments: Path | None, chosen: dict[str, Any]) -> int:
-    """Unless a profile is named, the scope is the one that silicon can complete."""
+    """The scope is one that silicon can complete, unless another profile or level is named."""
     from ascert.conformance.ascendc import HELLO, ascendc_export
     from ascert.conformance.bundle import make_bundle, write_bundle
     from ascert.spec.loader import load_spec
@@ -63,7 +63,8 @@ def _export_kernels(folder: Path, amendments: Path | None, chosen: dict[str, Any
     source = click.get_current_context().get_parameter_source
     if ParameterSource.COMMANDLINE in (source("hello_file"), source("target")):
         raise UserError("ascendc.own-hello")
-    if source("profile") is ParameterSource.DEFAULT:
+    diagnostic = source("level") is ParameterSource.COMMANDLINE and chosen["level"] == "diagnostic"
+    if source("profile") is ParameterSource.DEFAULT and not diagnostic:
         chosen["profile"] = "silicon"
     bundle = make_bundle(load_spec(amendments), common.make_scope(**chosen), HELLO)
     manifest, files, left_out = ascendc_export(bundle)

@@ -31,7 +31,8 @@ class Call(NamedTuple):
     numbers: tuple[int, ...] = ()
     operands: tuple[bytes, ...] = ()
     reply: Literal["data", "value"] | None = None
-    reply_bytes: int = 0
+    reply_bytes: int = 0  # of a row
+    reply_rows: int = 1
 
 
 class Inexpressible(Exception):
@@ -154,8 +155,8 @@ def _mmad(step: st.Mmad, spec: Spec) -> Call:
     a = _matrix(step.a, step.aType, step.m, step.k)
     b = _matrix(step.b, step.bType, step.k, step.n)
     code = f"Multiply<{result}, {step.aType}, {step.bType}>(s)"
-    size = step.m * step.n * SIZE[result]
-    return Call("cube", code, (step.m, step.n, step.k), (fractals(a), fractals(b.T)), "data", size)
+    operands, row_bytes = (fractals(a), fractals(b.T)), step.n * SIZE[result]
+    return Call("cube", code, (step.m, step.n, step.k), operands, "data", row_bytes, step.m)
 
 
 def _matrix(data: str, dtype: DType, rows: int, columns: int) -> np.ndarray:

@@ -14,14 +14,16 @@ INPUT, OUTPUT = "input/programs.bin", "output/results.bin"
 INPUT_MAGIC, OUTPUT_MAGIC = b"ASCERTI1", b"ASCERTO1"
 ID_BYTES, LABEL_BYTES = 16, 128
 RECORD_WORDS = 12  # the number of the call, then its arguments
-SLOT_ALIGNMENT = 64
+SLOT_ALIGNMENT = 64  # of operands and of each row of a reply; also the width of a fractal in L0C
 
 INPUT_HEAD = struct.Struct(f"<8s{ID_BYTES}sQ")  # magic, export, programs
 PROGRAM_HEAD = struct.Struct("<4Q")  # kernel, steps, bytes of input, bytes of output
 # magic, export, start time, run mode, device name
 OUTPUT_HEAD = struct.Struct(f"<8s{ID_BYTES}sQ{LABEL_BYTES}s{LABEL_BYTES}s")
 RESULT_HEAD = struct.Struct("<2q")  # status, the runtime's error code
-CHECKSUM = struct.Struct("<Q")  # CRC-32 of all the file before it, which ties a result to its run
+# CRC-32 of all before it, which ties a result to its run's start time. Earlier checksums are left
+# out, because a CRC that takes in its own value forgets what came before.
+CHECKSUM = struct.Struct("<Q")
 
 FINISHED, RUNTIME_ERROR, UNFINISHED, KERNEL_UNUSABLE = range(4)
 
@@ -29,12 +31,14 @@ Size = Annotated[int, msgspec.Meta(ge=0)]
 
 
 class Slot(msgspec.Struct, frozen=True, array_like=True):
-    """Where a step's reply lies in its program's output."""
+    """Where a step's reply lies in its program's output: `rows` of `size` bytes, `pitch` apart."""
 
     step: Size
     kind: Literal["data", "value"]
     offset: Size
     size: Size
+    rows: Size = 1
+    pitch: Size = 0
 
 
 class Entry(msgspec.Struct, frozen=True, omit_defaults=True):

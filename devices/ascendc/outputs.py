@@ -79,13 +79,14 @@ def read_output(path: Path, index: Index, hello: Hello, languages: tuple[Languag
 
 
 def _results(content: bytes, entries: list[Entry], path: Path) -> Iterator[Answer | Note]:
-    checked, crc, start = 0, 0, layout.OUTPUT_HEAD.size
+    start = layout.OUTPUT_HEAD.size
+    crc = zlib.crc32(content[:start])
     for entry in entries:
         body = start + layout.RESULT_HEAD.size
         end = body + entry.output_bytes
         if end + layout.CHECKSUM.size > len(content):
             return
-        checked, crc = end, zlib.crc32(content[checked:end], crc)
+        crc = zlib.crc32(content[start:end], crc)
         if layout.CHECKSUM.unpack_from(content, end) != (crc,):
             raise UserError("ascendc.damaged", path=path, id=entry.id)
         status, code = layout.RESULT_HEAD.unpack_from(content, start)
@@ -104,7 +105,8 @@ def _answer(entry: Entry, status: int, code: int, output: bytes) -> Answer | Not
         return Death(entry.id, "exit", note("ascendc.unfinished"))
     replies = {}
     for slot in entry.slots:
-        data = output[slot.offset : slot.offset + slot.size]
+        starts = (slot.offset + row * slot.pitch for row in range(slot.rows))
+        data = b"".join(output[start : start + slot.size] for start in starts)
         value = int.from_bytes(data, "little", signed=True) if slot.kind == "value" else None
         replies[slot.step] = Reply(data.hex()) if value is None else Reply(value=value)
     return Result(entry.id, [replies.get(step, Reply()) for step in range(entry.steps)])

@@ -89,8 +89,10 @@ def _pack(run_id: str, made: list[Call], kernel: Kernel) -> tuple[Entry, bytes]:
             content += operand
         if call.reply:
             words.append(output_bytes)
-            slots.append(Slot(position, call.reply, output_bytes, call.reply_bytes))
-            output_bytes += round_up(call.reply_bytes, layout.SLOT_ALIGNMENT)
+            size, rows = call.reply_bytes, call.reply_rows
+            pitch = round_up(size, layout.SLOT_ALIGNMENT)
+            slots.append(Slot(position, call.reply, output_bytes, size, rows, pitch))
+            output_bytes += rows * pitch
         words += [0] * (layout.RECORD_WORDS - len(words))
         record.pack_into(content, position * record.size, *words)
     head = layout.PROGRAM_HEAD.pack(kernel.number, len(made), len(content), output_bytes)

@@ -73,7 +73,7 @@ __aicore__ inline AscendC::MmadParams Dimensions(uint64_t m, uint64_t n, uint64_
     return params;
 }
 
-// Row by row and unconverted.
+// Row by row and unconverted. A row must be a multiple of 32 bytes.
 template <typename T>
 __aicore__ inline void StoreL0C(__gm__ uint8_t* to, uint64_t m, uint64_t n)
 {
@@ -86,7 +86,7 @@ __aicore__ inline void StoreL0C(__gm__ uint8_t* to, uint64_t m, uint64_t n)
     AscendC::Fixpipe(InGm<T>(to), InL0C<T>(m, n), params);
 }
 
-// Arguments: m, n, k, A, the transpose of B, reply.
+// Arguments: m, n, k, A, the transpose of B, reply. The reply's rows are padded to whole fractals.
 template <typename C, typename A, typename B>
 __aicore__ inline void Multiply(const Step& s)
 {
@@ -97,7 +97,7 @@ __aicore__ inline void Multiply(const Step& s)
     AscendC::Mmad(InL0C<C>(s[0], s[1]), a, b, Dimensions(s[0], s[1], s[2]));
     Order<AscendC::HardEvent::M_S>();
     atomics = SuspendAtomics();
-    StoreL0C<C>(s.output + s[5], s[0], s[1]);
+    StoreL0C<C>(s.output + s[5], s[0], RoundUp(s[1], FRACTAL_ROWS));
     ResumeAtomics(atomics);
 }
 

@@ -1,0 +1,4 @@
+# <FLAGS> is left out, because g++ does not know --npu-arch.
+set(CMAKE_INCLUDE_FLAG_ASC -I)
+set(CMAKE_ASC_COMPILE_OBJECT "<CMAKE_ASC_COMPILER> -std=c++17 -Wall <DEFINES> <INCLUDES> -o <OBJECT> -x c++ -c <SOURCE>")
+set(CMAKE_ASC_LINK_EXECUTABLE "<CMAKE_ASC_COMPILER> <OBJECTS> -o <TARGET> <LINK_LIBRARIES>")

@@ -1,0 +1,99 @@
+// The vector registers and the cube. Included by kernel_operator.h.
+#pragma once
+
+namespace AscendC {
+
+struct LoadData2DParamsV2 {
+    uint16_t mStep = 0, kStep = 0, srcStride = 0, dstStride = 0;
+};
+
+struct MmadParams {
+    uint16_t m = 0, n = 0, k = 0;
+    bool cmatrixInitVal = true, disableGemv = false;
+};
+
+template <CO2Layout>
+struct FixpipeParamsArch3510 {
+    uint32_t mSize = 0, nSize = 0, srcStride = 0, dstStride = 0;
+};
+
+template <typename T>
+void LoadData(const LocalTensor<T>& to, const LocalTensor<T>& from, const LoadData2DParamsV2& p)
+{
+    stand_in::MoveFractals(to.bytes, from.bytes, p.mStep, p.kStep, p.srcStride, p.dstStride);
+}
+
+template <typename C, typename A, typename B>
+void Mmad(const LocalTensor<C>& c, const LocalTensor<A>& a, const LocalTensor<B>& b, const MmadParams& p)
+{
+    stand_in::Require(p.cmatrixInitVal && (p.m > 1 || p.disableGemv), "accumulation and GEMV are not modelled");
+    stand_in::Multiply({stand_in::TYPE<A>, stand_in::TYPE<B>, c.bytes, a.bytes, b.bytes, nullptr, p.m, p.n, p.k});
+}
+
+inline void Mmad(const LocalTensor<int32_t>& c, const LocalTensor<int8_t>& a, const LocalTensor<int8_t>& b,
+                 const LocalTensor<int32_t>& bias, const MmadParams& p)
+{
+    stand_in::Multiply({stand_in::Type::Int8, stand_in::Type::Int8, c.bytes, a.bytes, b.bytes,
+                        p.cmatrixInitVal ? nullptr : bias.bytes, p.m, p.n, p.k});
+}
+
+template <typename T, CO2Layout layout>
+void Fixpipe(const GlobalTensor<T>& to, const LocalTensor<T>& from, const FixpipeParamsArch3510<layout>& p)
+{
+    stand_in::StoreRows(to.bytes, from.bytes, p.mSize, p.nSize, p.srcStride, p.dstStride);
+}
+
+namespace Reg {
+
+using SatMode = stand_in::Saturation;
+enum class RegLayout { UNKNOWN, ZERO };
+enum class MaskMergeMode { ZEROING };
+enum class MaskPattern { ALL };
+
+struct CastTrait {
+    RegLayout layout;
+    SatMode saturation;
+    MaskMergeMode merge;
+    RoundMode rounding;
+};
+
+struct MaskReg {};
+
+template <typename T>
+struct RegTensor {
+    uint8_t bytes[stand_in::REGISTER_BYTES];
+};
+
+template <typename T, MaskPattern>
+MaskReg CreateMask() { return {}; }
+
+inline void LoadAlign(RegTensor<uint8_t>& to, uint8_t* from) { stand_in::LoadRegister(to.bytes, from); }
+inline void StoreAlign(uint8_t* to, RegTensor<uint8_t>& from, MaskReg&) { stand_in::StoreRegister(to, from.bytes); }
+
+template <typename To, typename From, const CastTrait& trait>
+void Cast(RegTensor<To>& to, RegTensor<From>& from, MaskReg&)
+{
+    static_assert(sizeof(To) == sizeof(From) || trait.layout == RegLayout::ZERO, "the layout must be given");
+    stand_in::CastLanes(stand_in::TYPE<To>, stand_in::TYPE<From>, trait.rounding, trait.saturation, to.bytes, from.bytes);
+}
+
+template <typename T>
+void Add(RegTensor<T>& to, RegTensor<T>& left, RegTensor<T>& right, MaskReg&)
+{
+    stand_in::CombineLanes(stand_in::Operation::Add, stand_in::TYPE<T>, to.bytes, left.bytes, right.bytes);
+}
+
+template <typename T>
+void Sub(RegTensor<T>& to, RegTensor<T>& left, RegTensor<T>& right, MaskReg&)
+{
+    stand_in::CombineLanes(stand_in::Operation::Sub, stand_in::TYPE<T>, to.bytes, left.bytes, right.bytes);
+}
+
+template <typename T>
+void Mul(RegTensor<T>& to, RegTensor<T>& left, RegTensor<T>& right, MaskReg&)
+{
+    stand_in::CombineLanes(stand_in::Operation::Mul, stand_in::TYPE<T>, to.bytes, left.bytes, right.bytes);
+}
+
+}  // namespace Reg
+}  // namespace AscendC

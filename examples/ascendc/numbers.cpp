@@ -1,0 +1,204 @@
+// Conversions and arithmetic. Where the sources disagree, the stand-in keeps to one reading.
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <limits>
+
+#include "machine.h"
+
+static_assert(std::numeric_limits<stand_in::Number>::digits >= 64, "long double must hold an int64_t");
+
+namespace stand_in {
+namespace {
+
+struct Format {
+    int fraction, bias;
+    uint64_t max, infinity, nan;
+};
+
+Format FormatOf(Type type)
+{
+    switch (type) {
+        case Type::Half: return {10, 15, 0x7BFF, 0x7C00, 0x7FFF};
+        case Type::BFloat16: return {7, 127, 0x7F7F, 0x7F80, 0x7FFF};
+        case Type::E5M2: return {2, 15, 0x7B, 0x7C, 0x7F};
+        case Type::E4M3: return {3, 7, 0x7E, 0x7F, 0x7F};  // overflow gives NaN
+        case Type::HiFloat8: return {0, 0, 0x6E, 0x6F, 0x80};
+        default: return {23, 127, 0x7F7FFFFF, 0x7F800000, 0x7FFFFFFF};
+    }
+}
+
+bool IsInteger(Type type) { return type < Type::Half; }
+bool IsSigned(Type type) { return static_cast<int>(type) % 2 == 0; }
+uint64_t SignBit(Type type) { return 1ull << (8 * SizeOf(type) - 1); }
+
+uint64_t BitsOf(Type type, const uint8_t* element)
+{
+    uint64_t bits = 0;
+    std::memcpy(&bits, element, SizeOf(type));
+    return bits;
+}
+
+Number HiFloat8Size(unsigned code)
+{
+    if (code < 8) {
+        return code == 0 ? 0 : std::ldexp(1.0L, static_cast<int>(code) - 23);
+    }
+    const int width = code >= 0x60 ? 4 : code >= 0x40 ? 3 : code >= 0x20 ? 2 : code >= 0x10 ? 1 : 0;
+    const int fraction = std::min(3, 5 - width), top = (1 << width) / 2, field = code >> fraction;
+    const int exponent = width == 0 ? 0 : (top + field % top) * (field & top ? -1 : 1);
+    return std::ldexp(Number((1 << fraction) + code % (1 << fraction)), exponent - fraction);
+}
+
+// The gap between neighbouring values around `size`, were the exponent unbounded above.
+Number Spacing(Type type, Number size)
+{
+    const int exponent = size == 0 ? -1000 : std::ilogb(size), reach = std::abs(exponent);
+    if (type == Type::HiFloat8) {
+        return std::ldexp(1.0L, std::max(exponent, -22) - (reach <= 3 ? 3 : reach <= 7 ? 2 : reach <= 15 ? 1 : 0));
+    }
+    return std::ldexp(1.0L, std::max(exponent, 1 - FormatOf(type).bias) - FormatOf(type).fraction);
+}
+
+Number RoundToWhole(Number value, Rounding rounding)
+{
+    const Number whole = std::trunc(value);
+    switch (rounding) {
+        case Rounding::CAST_ROUND: return std::round(value);
+        case Rounding::CAST_FLOOR: return std::floor(value);
+        case Rounding::CAST_CEIL: return std::ceil(value);
+        case Rounding::CAST_TRUNC: return whole;
+        case Rounding::CAST_ODD:
+            return whole == value || std::fmod(whole, 2) != 0 ? whole : whole + std::copysign(1.0L, value);
+        default: return std::rint(value);
+    }
+}
+
+uint64_t IntegerCode(Type type, Number value, bool saturate, Rounding rounding)
+{
+    const Number span = 2.0L * SignBit(type), least = IsSigned(type) ? -span / 2 : 0;
+    value = std::isnan(value) ? 0 : RoundToWhole(value, rounding);
+    value = saturate || std::isinf(value) ? std::clamp(value, least, least + span - 1) : std::fmod(value, span);
+    return static_cast<uint64_t>(value < 0 ? value + span : value);
+}
+
+// The code of a magnitude that lies on the format's grid; past the last finite code if it is too large.
+uint64_t SizeCode(Type type, Number size)
+{
+    const Format format = FormatOf(type);
+    if (type == Type::HiFloat8) {
+        unsigned code = 0;
+        while (code < 0x80 && (code == format.infinity || HiFloat8Size(code) != size)) {
+            ++code;
+        }
+        return code;
+    }
+    const Number spacing = Spacing(type, size);
+    const uint64_t binade = std::ilogb(spacing) + format.fraction + format.bias - 1;
+    return (binade << format.fraction) + static_cast<uint64_t>(size / spacing);
+}
+
+uint64_t FloatCode(Type type, Number value, bool saturate, Rounding rounding)
+{
+    const Format format = FormatOf(type);
+    if (std::isnan(value)) {
+        return saturate ? 0 : format.nan;
+    }
+    uint64_t code = saturate ? format.max : format.infinity;
+    if (!std::isinf(value)) {
+        const Number spacing = Spacing(type, std::fabs(value));
+        const uint64_t exact = SizeCode(type, std::fabs(RoundToWhole(value / spacing, rounding)) * spacing);
+        code = exact <= (type == Type::HiFloat8 ? 0x7F : format.max) ? exact : code;
+    }
+    const bool negative = std::signbit(value) && (type != Type::HiFloat8 || code != 0);
+    return code | (negative ? SignBit(type) : 0);
+}
+
+// Away from 1, HYBRID rounds up once the lost fraction reaches a threshold taken from the input's bits.
+Number Hybrid(Type from, uint64_t bits, Number value)
+{
+    const Number size = std::fabs(value);
+    if (!std::isnormal(value) || std::abs(std::ilogb(size)) <= 3 || std::ilogb(size) < -23) {
+        return value;
+    }
+    const Number spacing = Spacing(Type::HiFloat8, size), below = std::floor(size / spacing);
+    const Number lost = size / spacing - below;
+    const Number threshold = from == Type::Half ? (2 * (bits & 1) + 1) / 4.0L : (bits & 0x3FFF) / 16384.0L;
+    return std::copysign((below + (lost > 0 && lost >= threshold)) * spacing, value);
+}
+
+void CastElement(Type to, Type from, Rounding rounding, Saturation trait, uint8_t* result, const uint8_t* source)
+{
+    const uint64_t ctrl = Ctrl(), bits = BitsOf(from, source);
+    if (to == Type::E8M0 || from == Type::E8M0) {
+        const uint16_t code = to == Type::E8M0 ? bits >> 7 : bits == 0xFF ? 0x7FC0 : bits << 7;
+        std::memcpy(result, &code, SizeOf(to));
+        return;
+    }
+    const bool global = Bit(ctrl, 60) && !Planted("trait-believed");
+    bool saturate = global ? !Bit(ctrl, IsInteger(to) ? 59 : 48) : trait == Saturation::SAT;
+    if (trait == Saturation::UNKNOWN) {
+        saturate = IsInteger(to) || (to != Type::Float && !Bit(ctrl, 48));
+    }
+    Number value = Decode(from, source);
+    if (std::isnan(value) && (to == Type::E4M3 || to == Type::E5M2) && Bit(ctrl, 50)) {
+        saturate = false;
+    }
+    if (rounding == Rounding::CAST_HYBRID) {
+        value = Hybrid(from, bits, value);
+        rounding = Rounding::CAST_ROUND;
+    }
+    Encode(to, value, result, saturate, rounding);
+}
+
+}  // namespace
+
+Number Decode(Type type, const uint8_t* element)
+{
+    const uint64_t bits = BitsOf(type, element), code = bits & ~SignBit(type);
+    if (IsInteger(type)) {
+        return IsSigned(type) && bits != code ? bits - 2.0L * SignBit(type) : bits;
+    }
+    const Format format = FormatOf(type);
+    Number size = NAN;
+    if (code == format.infinity && type != Type::E4M3) {
+        size = INFINITY;
+    } else if (type == Type::HiFloat8) {
+        size = bits == format.nan ? NAN : HiFloat8Size(code);
+    } else if (code <= format.max) {
+        const uint64_t binade = std::max<uint64_t>(code >> format.fraction, 1) - 1;
+        size = std::ldexp(Number(code - (binade << format.fraction)), int(binade) + 1 - format.bias - format.fraction);
+    }
+    return bits != code ? -size : size;
+}
+
+void Encode(Type type, Number value, uint8_t* element, bool saturate, Rounding rounding)
+{
+    const uint64_t code = (IsInteger(type) ? IntegerCode : FloatCode)(type, value, saturate, rounding);
+    std::memcpy(element, &code, SizeOf(type));
+}
+
+void Combine(Operation operation, Type type, uint8_t* result, const uint8_t* left, const uint8_t* right, bool saturate)
+{
+    const Number a = Decode(type, left), b = Decode(type, right);
+    const Number outcomes[] = {a + b, std::max(a, b), std::min(a, b), a - b, a * b};
+    Encode(type, outcomes[static_cast<int>(operation)], result, saturate);
+}
+
+void CastLanes(Type to, Type from, Rounding rounding, Saturation trait, uint8_t* result, uint8_t* source)
+{
+    std::memset(result, 0, REGISTER_BYTES);
+    for (unsigned at = 0; at < REGISTER_BYTES; at += std::max(SizeOf(to), SizeOf(from))) {
+        CastElement(to, from, rounding, trait, result + at, source + at);
+    }
+}
+
+void CombineLanes(Operation operation, Type type, uint8_t* result, const uint8_t* left, const uint8_t* right)
+{
+    const bool saturate = IsInteger(type) ? Bit(Ctrl(), 53) : type == Type::Half && !Bit(Ctrl(), 48);
+    for (unsigned at = 0; at < REGISTER_BYTES; at += SizeOf(type)) {
+        Combine(operation, type, result + at, left + at, right + at, saturate);
+    }
+}
+
+}  // namespace stand_in

@@ -1,0 +1,102 @@
+import json
+import zlib
+
+import numpy as np
+import pytest
+from offline_kit import ascert
+
+from ascert.devices.ascendc import layout
+from ascert.devices.ascendc.calls import fractals
+from ascert.devices.ascendc.outputs import read_output, route_hello
+from ascert.devices.ascendc.project import CALLS_A_KERNEL, write_project
+from ascert.spec import steps as st
+from ascert.spec.loader import load_spec
+from ascert.spec.protocol import Run
+
+GET = st.GetCtrlSpr(0, 63)
+MMAD = st.Mmad("int8_t", "int8_t", 1, 1, 1, "02", "03")
+LOOP = st.SetLoopModePara(st.INBOUND, 2, 2)
+
+
+def project(*programs):
+    runs = [Run(f"p{number}", steps) for number, steps in enumerate(programs)]
+    return write_project(runs, load_spec(), 4096)
+
+
+def kernels(files):
+    return [content.decode() for name, content in files.items() if name.startswith("kernels/")]
+
+
+@pytest.mark.parametrize(
+    ("steps", "qualifier"),
+    [([GET, LOOP], "__vector__"), ([GET, MMAD], "__cube__"), ([LOOP, MMAD], "__mix__")],
+)
+def test_a_program_runs_on_the_cores_that_it_needs(steps, qualifier):
+    (kernel,) = kernels(project(steps)[1])
+    assert f"__global__ {qualifier}" in kernel
+
+
+def test_a_mixed_kernel_sets_ctrl_on_both_cores_and_loop_mode_on_one():
+    (kernel,) = kernels(project([st.SetCtrlSpr(45, 45, 1), LOOP, MMAD])[1])
+    assert "case 0: AscendC::SetCtrlSpr<45, 45>" in kernel
+    assert "case 1: if ASCEND_IS_AIV { AscendC::SetLoopModePara" in kernel
+
+
+def test_programs_share_calls_and_kernels_stay_small():
+    loops = [[st.SetLoopModePara(st.INBOUND, size, 1)] for size in range(300)]
+    assert [kernel.count(" case ") for kernel in kernels(project(*loops)[1])] == [1]
+    gets = [[st.GetCtrlSpr(low, high)] for low in range(5) for high in range(low, 64)]
+    sizes = [kernel.count(" case ") for kernel in kernels(project(*gets)[1])]
+    assert (sum(sizes), max(sizes)) == (len(gets), CALLS_A_KERNEL + 1)
+
+
+def test_a_matrix_lies_in_strips_of_32_bytes():
+    matrix = np.arange(1, 1 + 17 * 9, dtype="<u4").reshape(17, 9)
+    laid = np.frombuffer(fractals(matrix), "<u4")
+    assert laid.size == 32 * 16
+    assert (laid[8], laid[16 * 8 + 7], laid[32 * 8 + 8]) == (10, 152, 18)
+    assert np.count_nonzero(laid) == matrix.size
+
+
+@pytest.mark.parametrize(
+    ("step", "key"),
+    [
+        (st.CopyOut("L1", "float", 0, "00" * 32), "ascendc.from-l1"),
+        (st.CopyOut("L0C", "float", 0, "00" * 4128), "ascendc.copy-out-size"),
+        (st.Mmad("float", "float", 1, 1, 1025, "00" * 4100, "00" * 4100), "ascendc.matrix-size"),
+        (st.DataCopy(st.INBOUND, "half", 248 << 10, 0), "ascendc.no-tensor"),
+    ],
+)
+def test_what_no_kernel_can_express_is_a_skip(step, key, tmp_path):
+    index, files = project([GET, step], [GET])
+    assert [entry.skipped and entry.skipped.key for entry in index.entries] == [key, None]
+    assert layout.INPUT_HEAD.unpack_from(files[layout.INPUT])[2] == 1
+    head = layout.OUTPUT_HEAD.pack(layout.OUTPUT_MAGIC, bytes.fromhex(index.export), 0, b"", b"")
+    content = head + layout.RESULT_HEAD.pack(layout.FINISHED, 0) + b"\xff" * 128
+    (tmp_path / "out").write_bytes(content + layout.CHECKSUM.pack(zlib.crc32(content)))
+    output = read_output(tmp_path / "out", index, route_hello(4096), ("zh",))
+    _, skip, result = map(json.loads, output.lines.splitlines())
+    assert skip == {"msg": "skip", "id": "p0", "reason": index.entries[0].skipped.in_("zh")}
+    assert result == {"msg": "result", "id": "p1", "steps": [{"value": -1}]}
+
+
+@pytest.mark.parametrize(
+    ("options", "profile"),
+    [((), "silicon"), (("--profile", "ctrl"), "ctrl"), (("--level", "diagnostic"), "full")],
+)
+def test_the_scope_is_silicon_unless_another_is_named(options, profile, tmp_path):
+    scope = ("--tier", "smoke", "--only", "ctrl", *options)
+    assert ascert("export", tmp_path, "--format", "ascendc", *scope)[0] == 0
+    assert json.loads((tmp_path / "manifest.json").read_bytes())["scope"]["profile"] == profile
+
+
+def test_another_hello_is_refused(tmp_path):
+    code, printed = ascert("export", tmp_path, "--format", "ascendc", "--target", "simple")
+    assert (code, "its own hello" in printed, list(tmp_path.iterdir())) == (2, True, [])
+
+
+def test_an_edited_kernel_is_refused(tmp_path):
+    ascert("export", tmp_path, "--format", "ascendc", "--tier", "smoke", "--only", "ctrl")
+    (tmp_path / "harness.h").write_text("")
+    code, printed = ascert("verify", tmp_path, tmp_path, "--out", tmp_path / "out")
+    assert (code, "harness.h has been changed" in printed) == (2, True)
