@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ascert.model.conversion import CHUNK, fit_integer, same_but_for_nan
+from ascert.model.conversion import fit_integer, same_but_for_nan
 from ascert.model.formats import ARRAY_DTYPE, BITS_DTYPE, FLOATS, Bits, Mask, decode
 from ascert.spec.dtypes import DType, integer_range, is_integer
 
+CHUNK = 1 << 15
 _FUNCTIONS = {
     "add": np.add,
     "sub": np.subtract,

@@ -1,16 +1,19 @@
 """Cast as a pure function of its input bits."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ascert.model.formats import ARRAY_DTYPE, BITS_DTYPE, FLOATS, Bits, Mask, Values, decode, encode
 from ascert.model.rounding import TO_WHOLE, round_hybrid, round_to
 from ascert.spec.dtypes import SIZE, DType, integer_range, is_integer
 from ascert.spec.steps import RoundMode
 
-CHUNK = 1 << 15  # elements whose temporaries stay in cache
+CHUNK = 1 << 13  # elements whose temporaries stay in cache
+_TABLE_CHUNK = 1 << 16
 _HALF_LEAST_NORMAL = 2.0**-14
 
 
@@ -139,7 +142,7 @@ def same_but_for_nan(unsaturated: Values, wanted: Values, got: Values) -> Mask:
     return same
 
 
-def fit_integer(whole: "np.typing.NDArray[np.integer]", dtype: DType, saturate: bool) -> Bits:
+def fit_integer(whole: NDArray[np.integer[Any]], dtype: DType, saturate: bool) -> Bits:
     if saturate:
         low, high = integer_range(dtype)
         whole = np.minimum(np.maximum(whole, low), high)
@@ -150,22 +153,22 @@ def fit_integer(whole: "np.typing.NDArray[np.integer]", dtype: DType, saturate: 
 def _table(conversion: Conversion, shift: int) -> Bits:
     kind = BITS_DTYPE[conversion.source_type]
     inputs = np.arange(1 << 8 * kind.itemsize - shift, dtype=kind) << kind.type(shift)
-    plain = replace(conversion, deciding=())
     return np.concatenate(
-        [plain.apply(inputs[at : at + CHUNK]) for at in range(0, inputs.size, CHUNK)]
+        [conversion.apply(inputs[at : at + CHUNK]) for at in range(0, inputs.size, CHUNK)]
     )
 
 
 def _look_up(table: Bits, bits: Bits, shift: int, result: Bits) -> None:
-    low = bits.dtype.type((1 << shift) - 1)
-    scratch, index = np.empty(CHUNK, bits.dtype), np.empty(CHUNK, np.intp)
-    for at in range(0, bits.size, CHUNK):
-        part = bits[at : at + CHUNK]
+    low, places = bits.dtype.type((1 << shift) - 1), bits.dtype.type(shift)
+    scratch, index = np.empty(_TABLE_CHUNK, bits.dtype), np.empty(_TABLE_CHUNK, np.intp)
+    for at in range(0, bits.size, _TABLE_CHUNK):
+        part = bits[at : at + _TABLE_CHUNK]
         work, found = scratch[: part.size], index[: part.size]
-        # Adding all ones to the low bits carries into the lowest kept bit if any of them is set.
-        np.bitwise_and(part, low, out=work)
-        work += low
-        work |= part
-        work >>= bits.dtype.type(shift)
-        found[...] = work
-        table.take(found, out=result[at : at + CHUNK], mode="wrap")
+        if shift:
+            # Adding all ones to the low bits carries into the lowest kept bit if any is set.
+            np.bitwise_and(part, low, out=work)
+            work += low
+            work |= part
+            work >>= places
+        found[...] = work if shift else part
+        table.take(found, out=result[at : at + _TABLE_CHUNK], mode="wrap")

@@ -7,7 +7,7 @@ from ascert.model.geometry import plan_transfer
 from ascert.model.loops import LoopPath, Loops
 from ascert.model.memory import KNOWN, Memory, known_cells
 from ascert.model.outcome import Transfer, Violation
-from ascert.model.padding import FillSource, Padding, is_whole_elements, pad_blocks
+from ascert.model.padding import FillSource, Padding, pad_blocks
 from ascert.model.region import Region
 from ascert.model.trace import Trace
 from ascert.spec import steps as st
@@ -68,15 +68,18 @@ class Dma:
         overlaps = self._overlaps(transfer, path)
         if trace.dry:
             return
-        cells = self.memories["GM" if inbound else "UB"].gather(source)
-        if inbound and self._atomics.left_loose_elements:
-            drop_loose(cells)
-        if isinstance(step, st.DataCopyPad) and destination.length > transfer.data_length:
-            whole = is_whole_elements(step, transfer)
-            size = SIZE[step.dtype] if whole else 1
-            cells = pad_blocks(cells, transfer, fill if whole else "undefined", size)
-        memory = self.memories[transfer.memory]
-        memory.scatter(destination, atomic(memory, cells) if atomic else cells)
+        origin, memory = self.memories["GM" if inbound else "UB"], self.memories[transfer.memory]
+        loose = inbound and self._atomics.left_loose_elements
+        padded = isinstance(step, st.DataCopyPad) and destination.length > transfer.data_length
+        if loose or padded or atomic:
+            cells = origin.gather(source)
+            if loose:
+                drop_loose(cells)
+            if padded:
+                cells = pad_blocks(cells, transfer, fill, SIZE[step.dtype])
+            memory.scatter(destination, atomic(memory, cells) if atomic else cells)
+        else:
+            memory.copy_from(origin, source, destination)
         for addr, size in overlaps:
             memory.forget(addr, size)
 

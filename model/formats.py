@@ -80,8 +80,7 @@ def encode(values: Values, dtype: DType) -> Bits:
     """The codes of values that the float format holds exactly. NaN gets the vendor's constant."""
     bits: Bits
     if dtype == "hifloat8_t":
-        ordered, codes = _hifloat8_order()
-        bits = codes[np.searchsorted(ordered, values)]
+        bits = _hifloat8_codes()[_leading_bits(values)]
     else:
         bits = values.astype(ARRAY_DTYPE[dtype]).view(BITS_DTYPE[dtype])
     bits[np.isnan(values)] = FLOATS[dtype].nan_code
@@ -111,7 +110,13 @@ def _hifloat8_values() -> Values:
     return np.concatenate([positive, [np.nan], -positive[1:]])
 
 
+def _leading_bits(values: Values) -> NDArray[np.uint64]:
+    """Sign, exponent and the four top bits of the fraction: all that a hifloat8 value uses."""
+    return values.view(np.uint64) >> np.uint64(48)
+
+
 @cache
-def _hifloat8_order() -> tuple[Values, Bits]:
-    codes = np.argsort(_hifloat8_values()).astype(np.uint8)
-    return _hifloat8_values()[codes], codes
+def _hifloat8_codes() -> Bits:
+    codes = np.zeros(1 << 16, np.uint8)  # so -0 gets the code of the one zero
+    codes[_leading_bits(_hifloat8_values())] = np.arange(256)
+    return codes

@@ -4,7 +4,7 @@ A *cell* is two bytes, the value and then the flag, so that one copy moves both.
 """
 
 from collections.abc import Iterator
-from itertools import product
+from itertools import islice, product
 from typing import Any
 
 import numpy as np
@@ -58,6 +58,17 @@ class Memory:
         dense = _as_blocks(cells, region)
         for index, view in self._views(region):
             view[...] = dense[index]
+
+    def copy_from(self, other: "Memory", source: Region, destination: Region) -> None:
+        """The cells as they are; from view to view where each side is one cluster."""
+        if source.blocks > _FEW_BLOCKS and source.length == destination.length:
+            reads, writes = (
+                list(islice(m._views(r), 2)) for m, r in ((other, source), (self, destination))
+            )
+            if len(reads) == len(writes) == 1:
+                writes[0][1][...] = reads[0][1]
+                return
+        self.scatter(destination, other.gather(source))
 
     def _views(self, region: Region) -> Iterator[tuple[tuple[Any, ...], NDArray[np.void]]]:
         """A strided view for each cluster of nearby blocks, with its index among all blocks."""

@@ -9,7 +9,6 @@ from ascert.model.memory import known_cells
 from ascert.model.outcome import Transfer, Violation
 from ascert.model.trace import Trace
 from ascert.spec import steps as st
-from ascert.spec.dtypes import SIZE
 from ascert.spec.schema import RangeRule
 
 FillSource = int | Literal["first-element", "undefined"]
@@ -62,6 +61,8 @@ class Padding:
 
 def pad_blocks(cells: bytearray, transfer: Transfer, fill: FillSource, size: int) -> bytearray:
     """Widen each block of data to the block that is written. `size` is the element's."""
+    if (transfer.data_length | transfer.destination.length) % size:  # only under an amended spec
+        fill, size = "undefined", 1
     region, element = transfer.destination, f"V{2 * size}"
     data = np.frombuffer(cells, element).reshape(region.blocks, -1)
     padded = bytearray(2 * region.blocks * region.length)
@@ -74,8 +75,3 @@ def pad_blocks(cells: bytearray, transfer: Transfer, fill: FillSource, size: int
             pattern = np.frombuffer(known_cells(fill.to_bytes(size, "little")), element)
         rows[:, :first] = rows[:, past:] = pattern
     return padded
-
-
-def is_whole_elements(step: st.DataCopyPad, transfer: Transfer) -> bool:
-    """False only under an amended spec that no longer keeps blocks to whole elements."""
-    return not (transfer.data_length | transfer.destination.length) % SIZE[step.dtype]

@@ -1,7 +1,7 @@
 """The rules as tables, for the terminal, the generated reference and the reports."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 
 from tabulate import tabulate
@@ -63,26 +63,25 @@ def spec_text(
 
     parts = []
     for table in spec_tables(spec, lang):
-        rows = [row.cells for row in table.rows if not patterns or any(map(is_wanted, row.rules))]
-        rows = [[printable(cell) for cell in row] for row in rows]
-        if rows and markdown:
-            rows = [
-                [
-                    cell.replace("|", "\\|").replace("<", "&lt;").replace("\n", "<br>")
-                    for cell in row
-                ]
-                for row in rows
-            ]
-            lines = [
-                " | ".join(row) for row in (table.headers, ["---"] * len(table.headers), *rows)
-            ]
-            parts.append(f"## {table.title}\n\n" + "\n".join(f"| {line} |" for line in lines))
-        elif rows:
-            text = tabulate(rows, table.headers, disable_numparse=True, maxcolwidths=_COLUMN_WIDTH)
-            parts.append(f"{table.title}\n\n{text}")
+        rows = [row for row in table.rows if not patterns or any(map(is_wanted, row.rules))]
+        if rows:
+            parts.append((markdown_table if markdown else _text_table)(replace(table, rows=rows)))
     if not parts:
         raise UserError(unknown_name(patterns[0], spec.rules))
     return "\n\n".join(parts)
+
+
+def markdown_table(table: Table) -> str:
+    escapes = str.maketrans({"|": "\\|", "<": "&lt;", "\n": "<br>"})
+    rows = [[printable(cell).translate(escapes) for cell in row.cells] for row in table.rows]
+    lines = [" | ".join(row) for row in (table.headers, ["---"] * len(table.headers), *rows)]
+    return f"## {table.title}\n\n" + "\n".join(f"| {line} |" for line in lines)
+
+
+def _text_table(table: Table) -> str:
+    rows = [list(map(printable, row.cells)) for row in table.rows]
+    text = tabulate(rows, table.headers, disable_numparse=True, maxcolwidths=_COLUMN_WIDTH)
+    return f"{table.title}\n\n{text}"
 
 
 def source_text(source: schema.Source, lang: Language) -> str:

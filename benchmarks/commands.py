@@ -1,0 +1,153 @@
+"""The command line as users run it: wall time and peak memory of each command and target."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+ROOT = Path(__file__).resolve().parent.parent
+EXAMPLES = ROOT / "examples"
+ASCERT = str(Path(sys.executable).with_name("ascert"))
+SIMPLE = [sys.executable, "-m", "ascert.devices.simple"]
+Rows = Iterator[list[str]]
+
+
+class Timing(NamedTuple):
+    seconds: float
+    megabytes: int  # of the largest single process
+
+
+def timed(*arguments: object, repeat: int = 1) -> Timing:
+    timings = []
+    for _ in range(repeat):
+        start = time.perf_counter()
+        command = [ASCERT, *map(str, arguments)]
+        with subprocess.Popen(
+            command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+        ) as process:
+            _, status, usage = os.wait4(process.pid, 0)
+        assert os.waitstatus_to_exitcode(status) != 2, command
+        timings.append(Timing(time.perf_counter() - start, usage.ru_maxrss >> 10))
+    return min(timings)
+
+
+def report(folder: str) -> dict:
+    return json.loads(Path(folder, "report.json").read_bytes())
+
+
+def commands() -> Rows:
+    yield ["Command", "s", "MB"]
+    steps = [
+        {"op": "fill", "mem": "GM", "addr": 0, "size": 64, "byte": 1},
+        {"op": "read", "mem": "GM", "addr": 0, "size": 64},
+    ]
+    for size in (1000, 10_000):
+        Path(f"{size}-steps.json").write_text(json.dumps({"steps": steps * (size // 2)}))
+    lines = """--help
+        spec show
+        spec export
+        init starter
+        run 1000-steps.json
+        run 10000-steps.json
+        replay 1000-steps.json
+        replay 10000-steps.json
+        certify --tier smoke
+        certify --out run
+        certify --tier full
+        certify --target fault:first-iteration-only --out failing
+        report run --format html
+        diff run failing
+        waive failing
+        audit run
+        export bundle
+        verify bundle run/replies.jsonl
+        fuzz --seed 1 --programs 1000
+        fuzz --seed 1 --programs 10000
+        sweep"""
+    for line in map(str.strip, lines.splitlines()):
+        seconds, megabytes = timed(
+            *line.split(), repeat=3 if line.endswith(("help", "smoke")) else 1
+        )
+        yield [f"`{line}`", f"{seconds:.2f}", str(megabytes)]
+
+
+def routes() -> Rows:
+    """The same cases through each route: those of the loop profile that every example can run."""
+    from ascert.conformance.cases import build_cases
+    from ascert.spec.loader import load_spec
+
+    yield ["Route", "Tier", "Steps", "s", "Steps/s"]
+    lengths = {
+        case.id: len(case.steps) for case in build_cases(load_spec(), "standard", "ascend950")
+    }
+    targets = {
+        "python: (`simple`)": "simple",
+        "python: (`model`)": "model",
+        "exec: (`simple`)": "exec:" + " ".join(SIMPLE),
+    }
+    for name, folder, tool, target in (
+        ("lib: (C++ example)", "c-model", "g++", "lib:c-model/model.so"),
+        ("RTL (Icarus, cocotb)", "rtl", "iverilog", f"python:{EXAMPLES}/rtl/device.py:Device"),
+    ):
+        if shutil.which(tool):
+            build = Path(folder).resolve()
+            path = f"{Path(ASCERT).parent}{os.pathsep}{os.environ['PATH']}"
+            os.environ.update(PATH=path, RTL_BUILD=str(build))
+            subprocess.run(["make", "-s", "-C", EXAMPLES / folder, f"BUILD={build}"], check=True)
+            targets[name] = target
+
+    def row(name: str, tier: str, seconds: float) -> list[str]:
+        steps = sum(
+            lengths[case["id"]] for case in report("route")["cases"] if case["status"] == "pass"
+        )
+        return [name, tier, f"{steps:,}", f"{seconds:.1f}", f"{steps / seconds:,.0f}"]
+
+    scope = ["--profile", "loop", "--level", "functional"]
+    for name, target in targets.items():
+        tier = "smoke" if name.startswith("RTL") else "standard"
+        yield row(
+            name,
+            tier,
+            timed("certify", *scope, "--tier", tier, "--target", target, "--out", "route").seconds,
+        )
+    start = time.perf_counter()
+    timed("export", "offline", *scope)
+    with Path("offline/cases.jsonl").open() as cases, Path("results.jsonl").open("w") as results:
+        subprocess.run(SIMPLE, stdin=cases, stdout=results, check=True)
+    timed("verify", "offline", "results.jsonl", "--out", "route")
+    yield row("offline: export, `simple`, verify", "standard", time.perf_counter() - start)
+
+
+def jobs() -> Rows:
+    yield ["Two jobs", "One s", "Two s", "Speed-up"]
+    for line in (
+        "certify",
+        "certify --tier full",
+        "fuzz --seed 1 --programs 20000",
+        "sweep --only cast/float-to-int16/trunc/wrap --target model",
+    ):
+        one, two = (timed(*line.split(), "--jobs", count).seconds for count in (1, 2))
+        yield [f"`{line}`", f"{one:.1f}", f"{two:.1f}", f"{one / two:.2f}x"]
+
+
+def sweeps() -> Rows:
+    yield ["Sweep of 2^32 floats", "Device", "s", "M inputs/s", "MB"]
+    library = f"python:{EXAMPLES}/python/fast_cast.py:FastCast"
+    for name, target in (
+        ("e4m3fn/rint", "model"),
+        ("e5m2/rint", "model"),
+        ("hifloat8/round", "model"),
+        ("half/rint", "model"),
+        ("e5m2/rint", library),
+    ):
+        seconds, megabytes = timed(
+            "sweep", "--only", f"cast/float-to-{name}/keep", "--target", target, "--out", "sweep"
+        )
+        assert report("sweep")["verdict"] == "conformant"
+        device = "`model`" if target == "model" else "ml_dtypes"
+        yield [name, device, f"{seconds:.1f}", f"{2**32 / seconds / 1e6:.0f}", str(megabytes)]
