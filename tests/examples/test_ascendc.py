@@ -7,7 +7,15 @@ import pytest
 from offline_kit import ascert
 from toolchains import EXAMPLES
 
+from ascert.conformance.ascendc import HELLO
+from ascert.conformance.judging import judge
 from ascert.conformance.suite import matches
+from ascert.devices.ascendc.outputs import read_output
+from ascert.devices.ascendc.project import write_project
+from ascert.spec import steps as st
+from ascert.spec.files import write_atomically
+from ascert.spec.loader import load_spec
+from ascert.spec.protocol import Run
 
 pytestmark = pytest.mark.skipif(
     not all(map(shutil.which, ("g++", "cmake", "make"))), reason="needs g++, cmake and make"
@@ -93,6 +101,30 @@ def test_cases_beyond_the_smoke_tier_conform(tmp_path):
     assert any("__mix__" in path.read_text() for path in (project / "kernels").iterdir())
     for glob in BEYOND_SMOKE:
         assert any(matches(case["id"], glob) for case in report["cases"]), glob
+
+
+def test_the_harness_leaves_the_program_its_memory_and_its_bits(tmp_path):
+    usable = load_spec().amounts["memory.ub-usable"]
+    specials = "00000080" + "0000807f" + "0100c07f" + "01000000"  # -0, Inf, NaN, a subnormal
+    steps = [
+        st.Fill("UB", 0, usable, 0x5A),
+        st.Add("int16_t", "0100", "0200"),
+        st.Cast(srcType="int8_t", dstType="half", src="03"),
+        st.Read("UB", 0, usable),
+        st.CopyOut("L0C", "float", 0, specials * 256),
+        st.Read("GM", 0, 4096),
+        st.SetAtomicAdd("int32_t"),
+        st.Mmad("int8_t", "int8_t", 1, 1, 1, "02", "03"),
+        st.GetCtrlSpr(6, 8),
+    ]
+    index, files = write_project([Run("only", steps)], load_spec(), 4096)
+    for name, content in files.items():
+        write_atomically(tmp_path / name, content)
+    assert build_and_run(tmp_path).returncode == 0
+    output = read_output(tmp_path / "output/results.bin", index, HELLO, ("en",))
+    replies = json.loads(output.lines.splitlines()[1])["steps"]
+    assert judge(steps, replies) is None
+    assert replies[5]["data"] == specials * 256
 
 
 @pytest.mark.parametrize(
