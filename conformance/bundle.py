@@ -14,7 +14,7 @@ from ascert.conformance.results import Scope
 from ascert.conformance.suite import SUITE_VERSION, Plan, plan_run, shard_of
 from ascert.spec.files import os_error, read_bytes, write_atomically
 from ascert.spec.language import UserError
-from ascert.spec.loader import _problems, load_spec
+from ascert.spec.loader import load_spec, rule_problems
 from ascert.spec.protocol import Hello
 from ascert.spec.rulebook import Spec
 from ascert.spec.schema import SpecDocument
@@ -137,7 +137,7 @@ def embedded_spec(document: SpecDocument, where: Path) -> Spec:
     for rule in (spec.rules[key] for key in amended):
         if type(ours.rules.get(rule.id, rule)) is not type(rule):
             raise UserError("offline.bad-manifest", path=where, place=f"`{rule.id}`")
-        for problem in _problems(rule, spec, None):
+        for problem in rule_problems(rule, spec, None):
             raise UserError("input.at", problem, where=where, place=rule.id)
     return spec
 

@@ -60,7 +60,7 @@ class _GuardedLink(ProcessLink):
             raise JobEnded
         started = super()._start()
         assert self._child
-        self._tell_guard(str(self._child._process.pid))
+        self._tell_guard(str(self._child.pid))
         return started
 
     def _tell_guard(self, group: str) -> None:

@@ -95,9 +95,11 @@ def record_run(
     return Record(build_report(run, results, origin, used, causes=causes, digests=digests), files)
 
 
-def shrink_cause(run: Run, case: Case, cause: Cause, seconds: float) -> tuple[Case, Cause]:
+def shrink_cause(
+    run: Run, case: Case, cause: Cause, seconds: float, known_rules: frozenset[str] = frozenset()
+) -> tuple[Case, Cause]:
     hangs = cause.failure.problem.key == "device.timeout"
-    task = Reduction(case, run.previous.get(case.id, []), run.readings, seconds, hangs)
+    task = Reduction(case, run.previous.get(case.id, []), run.readings, seconds, hangs, known_rules)
     reduced = call(run.executor, minimise, task)
     failure = reduced.failure or cause.failure
     return reduced.case, replace(cause, failure=failure, unstable=not reduced.failure)

@@ -26,6 +26,7 @@ class Reduction:
     readings: Readings
     seconds: float
     hangs: bool = False
+    known_rules: frozenset[str] = frozenset()  # already reported, so not worth a restart
 
 
 @dataclass(frozen=True)
@@ -38,28 +39,36 @@ class Reduced:
 
 def minimise(worker: Worker, task: Reduction) -> Reduced:
     """The result fails on a freshly started device, as it will have to when it is replayed."""
-    session, case = worker.session(task.readings), task.case
+    session, link, case = worker.session(task.readings), worker.link, task.case
 
-    def afresh(candidate: Case) -> Attempt:
-        worker.link.close()
-        return session.attempt(candidate)
+    def afresh(candidate: Case) -> Failure | None:
+        link.close()
+        return session.attempt(candidate).failure
 
-    # Each hang would cost the whole timeout, so only the confirmation waits that long.
-    with worker.link.impatient() if task.hangs else nullcontext():
-        attempt = afresh(case)
-        if not attempt.failure and task.previous and not case.before:
-            case = replace(case, before=task.previous)
-            attempt = afresh(case)
-        if not attempt.failure:
-            return Reduced(task.case, None)
-        seconds = task.seconds * (1 if attempt.status == "fail" else _TIME_FOR_RESTARTS)
-        small = _Reducer(session, case, attempt, time.monotonic() + seconds).run()
-    if small is not case or task.hangs:
-        if failure := afresh(small).failure:
-            return Reduced(small, failure)
-        if task.hangs:
-            return Reduced(case, afresh(case).failure if small is not case else None)
-    return Reduced(case, attempt.failure)
+    def shrunk(start: Case) -> Reduced:
+        # Each hang would cost the whole timeout, so only the confirmation waits that long.
+        with link.impatient() if task.hangs else nullcontext():
+            attempt = session.attempt(start)
+            if not attempt.failure:
+                return Reduced(start, None)
+            seconds = task.seconds * (1 if attempt.status == "fail" else _TIME_FOR_RESTARTS)
+            return _Reducer(session, start, attempt, time.monotonic() + seconds).run()
+
+    small = shrunk(case)
+    if small.failure and small.failure.rules[0] in task.known_rules:
+        return small
+    if small.failure and (failure := afresh(small.case)):
+        return Reduced(small.case, failure)
+    # It leaned on what earlier runs had left in the device, or it comes and goes.
+    failure = afresh(case)
+    if not failure and task.previous and not case.before:
+        case = replace(case, before=task.previous)
+        failure = afresh(case)
+    if failure and case.before:
+        small = shrunk(case)
+        if small.failure and (again := afresh(small.case)):
+            return Reduced(small.case, again)
+    return Reduced(case if failure else task.case, failure)
 
 
 def _symptom(case: Case, attempt: Attempt) -> tuple[Status, str, object]:
@@ -81,7 +90,7 @@ class _Reducer:
         self._symptom, self._diagnostic = _symptom(case, attempt), attempt.needs.diagnostic
         self._attempts = 0
 
-    def run(self) -> Case:
+    def run(self) -> Reduced:
         try:
             self._cut_tail()
             while True:
@@ -94,7 +103,7 @@ class _Reducer:
                     break
         except _OutOfBudget:
             pass
-        return self.case
+        return Reduced(self.case, self.failure)
 
     def _accept(self, steps: list[st.Step]) -> bool:
         if self._attempts >= MAX_ATTEMPTS or time.monotonic() > self._deadline:

@@ -37,6 +37,8 @@ def simpler_steps(step: st.Step) -> Iterator[st.Step]:
         place = "addr" if isinstance(step, st.Write) else "dst"
         yield replace(step, data=step.data[: 2 * half])
         yield replace(step, data=step.data[2 * half :], **{place: getattr(step, place) + half})
+    if isinstance(step, st.Read) and step.size <= _ROUND:
+        return  # a whole block still shows where the wrong bytes came from
     if isinstance(step, st.DataCopyPad):
         yield replace(step, mode="Normal")
     for name in st.wire_types(st.op_name(step)):

@@ -8,7 +8,7 @@ from typing import Any, NoReturn, get_args
 from ascert.devices import library_abi as abi
 from ascert.devices.library_abi import Status
 from ascert.spec import steps as st
-from ascert.spec.dtypes import ARRAY_TYPE, SIZE, DType
+from ascert.spec.dtypes import SIZE, DType, array_type
 from ascert.spec.language import UserError, languages, say
 from ascert.spec.protocol import MAIN_PRODUCT
 
@@ -62,7 +62,6 @@ class LibraryDevice:
 
     def run_arrays(self, steps: list[Step]) -> Any:
         """The library reads the last step's arrays, and writes its result, in place."""
-        import ml_dtypes  # noqa: F401  (registers its type names with NumPy)
         import numpy as np
 
         last: Step = {
@@ -76,7 +75,7 @@ class LibraryDevice:
             return answers
         if refusals := [answer for answer in answers if "error" in answer]:
             return {"steps": refusals}
-        return np.frombuffer(answers[-1]["data"], ARRAY_TYPE[last.get("dstType") or last["dtype"]])
+        return np.frombuffer(answers[-1]["data"], array_type(last.get("dstType") or last["dtype"]))
 
     def _call(self, step: Step) -> tuple[int, dict[str, Any]]:
         fields = step.copy()

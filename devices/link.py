@@ -72,7 +72,7 @@ def parse_hello(message: Any, where: str = "hello") -> Hello:
             raise UserError("device.not-hello", line=str(message)[:200])
         if message.get("protocol") != PROTOCOL_VERSION:
             raise UserError(
-                "device.protocol", found=message.get("protocol"), known=PROTOCOL_VERSION
+                "device.protocol", found=repr(message.get("protocol")), known=PROTOCOL_VERSION
             )
         given = {key: value for key, value in message.items() if value is not None}
         hello: Hello = convert(given, Hello, where)

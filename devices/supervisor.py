@@ -37,6 +37,7 @@ class Child:
             cwd=folder,
         )
         assert process.stdin and process.stdout and process.stderr
+        self.pid = process.pid
         self._pipes = (process.stdin, process.stdout, process.stderr)
         self._stdin, self._stdout, self._stderr = (pipe.fileno() for pipe in self._pipes)
         self._poll = select.poll()

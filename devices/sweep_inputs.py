@@ -2,11 +2,10 @@
 
 from typing import Any
 
-import ml_dtypes  # noqa: F401  (registers its type names with NumPy)
 import numpy as np
 from numpy.typing import NDArray
 
-from ascert.spec.dtypes import ARRAY_TYPE, SIZE, DType
+from ascert.spec.dtypes import SIZE, DType, array_type
 
 
 def input_bits(dtype: DType, operands: int, first: int, count: int) -> list[NDArray[Any]]:
@@ -23,5 +22,5 @@ def with_arrays(step: dict[str, Any], first: int, count: int) -> dict[str, Any]:
     dtype = step["srcType" if step["op"] == "Cast" else "dtype"]
     arrays = input_bits(dtype, len(names), first, count)
     return step | {
-        name: bits.view(ARRAY_TYPE[dtype]) for name, bits in zip(names, arrays, strict=True)
+        name: bits.view(array_type(dtype)) for name, bits in zip(names, arrays, strict=True)
     }

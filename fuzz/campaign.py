@@ -170,9 +170,14 @@ class _Campaign:
         self._known.add(finding.signature)
         cause = Cause(result.failure.rules[0], [], "", result.failure)
         least, most = _SHRINK_SECONDS
+        settled = [(r, c) for _, r, c in self._found.values() if not c.unstable]
+        known = frozenset(
+            c.rule for r, c in settled if r.status == "fail" and c.rule != "call.answered"
+        )
         self.run.previous = {case.id: finding.previous}
         try:
-            case, cause = shrink_cause(self.run, case, cause, min(most, max(least, self._left())))
+            seconds = min(most, max(least, self._left()))
+            case, cause = shrink_cause(self.run, case, cause, seconds, known)
         finally:  # an interrupt must not lose the finding
             self._keep(case, msgspec.structs.replace(result, failure=cause.failure), cause)
 

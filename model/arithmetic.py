@@ -6,11 +6,20 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ascert.model.conversion import fit_integer, same_but_for_nan
-from ascert.model.formats import ARRAY_DTYPE, BITS_DTYPE, FLOATS, Bits, Mask, decode
-from ascert.spec.dtypes import DType, integer_range, is_integer
+from ascert.model.conversion import Conversion, fit_integer, same_but_for_nan
+from ascert.model.formats import (
+    BITS_DTYPE,
+    FLOATS,
+    NATIVE_DTYPE,
+    Bits,
+    Mask,
+    decode,
+    widen_bfloat16,
+)
+from ascert.spec.dtypes import SIZE, DType, integer_range, is_integer
 
-CHUNK = 1 << 15
+CHUNK = 1 << 18
+_TO_BFLOAT16 = Conversion("float", "bfloat16_t", "RINT")
 _FUNCTIONS = {
     "add": np.add,
     "sub": np.subtract,
@@ -39,22 +48,25 @@ class Arithmetic:
 
     @np.errstate(all="ignore")
     def unsaturated(self, left: Bits, right: Bits) -> NDArray[Any]:
-        """The exact integers, or the correctly rounded floats, as NumPy and ml_dtypes give them."""
-        kind = ARRAY_DTYPE[self.result_type]
-        wide = None
+        """The exact integers, or the correctly rounded floats; bfloat16 ones are held in float."""
+        function = _FUNCTIONS[self.function]
+        if self.result_type == "bfloat16_t":
+            exact = function(widen_bfloat16(left), widen_bfloat16(right))
+            return widen_bfloat16(_TO_BFLOAT16.apply(exact.view(np.uint32)))
+        kind, wide = NATIVE_DTYPE[self.result_type], None
         if is_integer(self.result_type):
             wide = np.uint64 if kind.kind == "u" and self.function == "mul" else np.int64
-        result: NDArray[Any] = _FUNCTIONS[self.function](
-            left.view(kind), right.view(kind), dtype=wide
-        )
+        result: NDArray[Any] = function(left.view(kind), right.view(kind), dtype=wide)
         return result
 
     @np.errstate(all="ignore")
     def finish(self, result: NDArray[Any]) -> Bits:
-        if is_integer(self.result_type):
-            return fit_integer(result, self.result_type, self.saturate)
-        bits: Bits = result.view(BITS_DTYPE[self.result_type]).copy()
-        bits[np.isnan(result)] = 0 if self.saturate else FLOATS[self.result_type].nan_code
+        dtype = self.result_type
+        if is_integer(dtype):
+            return fit_integer(result, dtype, self.saturate)
+        words = result.itemsize // SIZE[dtype]  # bfloat16 is the upper half of its float
+        bits: Bits = result.view(BITS_DTYPE[dtype])[words - 1 :: words].copy()
+        bits[np.isnan(result)] = 0 if self.saturate else FLOATS[dtype].nan_code
         if self.saturate:
             bits -= np.isinf(result)  # the code below that of Inf is MAX, with the same sign
         return bits
@@ -63,7 +75,7 @@ class Arithmetic:
         dtype = self.result_type
         if is_integer(dtype):
             return np.zeros(actual.shape, bool)
-        plain = decode(self.unsaturated(*operands).view(expected.dtype), dtype)
+        plain = self.unsaturated(*operands)
         return same_but_for_nan(plain, decode(expected, dtype), decode(actual, dtype))
 
     @np.errstate(all="ignore")

@@ -50,7 +50,9 @@ class Atomics:
             operation = self._switches.for_atomic(function, dtype)
             setters = [rule for rule in ctrl.history if rule == "atomic.setters"]
             transfer.value_rules = ("atomic.apply", ATOMIC_TYPE, ATOMIC_OP, *setters)
-            transfer.value_rules += ("atomic.float",) * (not is_integer(dtype))
+            transfer.value_rules += ("atomic.float",) * (
+                function == "add" and not is_integer(dtype)
+            )
             return partial(self._combine, operation, transfer)
         return _spoil if trace.now.outside and transfer.memory == "GM" else None
 

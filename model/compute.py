@@ -6,7 +6,7 @@ from ascert.model.arithmetic import Arithmetic
 from ascert.model.constraints import check_type
 from ascert.model.ctrl import HIFLOAT8, Ctrl
 from ascert.model.expected import Elements
-from ascert.model.formats import ARRAY_DTYPE, BITS_DTYPE, as_bits, decode
+from ascert.model.formats import BITS_DTYPE, NATIVE_DTYPE, as_bits, decode
 from ascert.model.mmad import MatrixProduct, is_exact_in_any_order
 from ascert.model.outcome import Violation
 from ascert.model.switches import CastOperation, Switches
@@ -68,6 +68,6 @@ class Compute:
         if result_type == "float" and not is_exact_in_any_order(a, b):
             trace.leave_unjudged("model.inexact-mmad")
         with np.errstate(all="ignore"):
-            bits = (a @ b).astype(ARRAY_DTYPE[result_type]).view(BITS_DTYPE[result_type])
+            bits = (a @ b).astype(NATIVE_DTYPE[result_type]).view(BITS_DTYPE[result_type])
         operation = MatrixProduct(result_type, (HIFLOAT8,) * (reinterpret or affected))
         trace.now.expected = Elements(operation, (), bits.ravel())

@@ -7,7 +7,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ascert.model.formats import ARRAY_DTYPE, BITS_DTYPE, FLOATS, Bits, Mask, Values, decode, encode
+from ascert.model.formats import (
+    BITS_DTYPE,
+    FLOATS,
+    NATIVE_DTYPE,
+    Bits,
+    Mask,
+    Values,
+    decode,
+    encode,
+)
 from ascert.model.rounding import TO_WHOLE, round_hybrid, round_to
 from ascert.spec.dtypes import SIZE, DType, integer_range, is_integer
 from ascert.spec.steps import RoundMode
@@ -88,7 +97,7 @@ class Conversion:
     @np.errstate(all="ignore")
     def _convert(self, bits: Bits) -> Bits:
         if is_integer(self.source_type) and is_integer(self.result_type):
-            whole = bits.view(ARRAY_DTYPE[self.source_type]).astype(np.int64)
+            whole = bits.view(NATIVE_DTYPE[self.source_type]).astype(np.int64)
             return fit_integer(whole, self.result_type, self.saturate)
         values = decode(bits, self.source_type)
         if is_integer(self.result_type):

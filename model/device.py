@@ -11,13 +11,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ascert.model.expected import RegisterBits
-from ascert.model.formats import ARRAY_DTYPE, BITS_DTYPE
+from ascert.model.formats import BITS_DTYPE
 from ascert.model.machine import Machine
 from ascert.model.outcome import Outcome, Violation
 from ascert.model.trace import WorkLimitError
 from ascert.spec import steps as st
 from ascert.spec.convert import unknown_name
-from ascert.spec.dtypes import DType
+from ascert.spec.dtypes import ARRAY_TYPE, SIZE, DType, array_type
 from ascert.spec.language import Note, UserError, note
 from ascert.spec.loader import load_spec
 from ascert.spec.program import parse_steps
@@ -70,9 +70,9 @@ def cast(
 ) -> NDArray[Any]:
     """Cast an array in global mode. hifloat8_t travels as uint8, so name it in `src`."""
     spec = load_spec()
-    src = src or next((k for k, kind in ARRAY_DTYPE.items() if kind == values.dtype), None)
-    if src is None or src not in ARRAY_DTYPE or ARRAY_DTYPE[src].itemsize != values.itemsize:
-        raise UserError(unknown_name(src or values.dtype, ARRAY_DTYPE))
+    src = src or next((key for key, name in ARRAY_TYPE.items() if name == values.dtype.name), None)
+    if src is None or SIZE.get(src) != values.itemsize or not values.dtype.isnative:
+        raise UserError(unknown_name(src or values.dtype, SIZE))
     fields = (spec.fields["ctrl.field.float-saturation"], spec.fields["ctrl.field.cast-saturation"])
     setup = [st.SetCtrlSpr(*f.bits, f.code_of("saturate") ^ (not saturate)) for f in fields]
     has_trait = spec.casts.get((src, dst), ((), False))[1]
@@ -121,7 +121,7 @@ def _compute(machine: Machine, program: st.Program, arrays: list[NDArray[Any]]) 
         raise UserError(violation_note(machine.trace.now.violations[0]))
     dtype = last.srcType if isinstance(last, st.Cast) else last.dtype
     operands = [np.ascontiguousarray(array).ravel().view(BITS_DTYPE[dtype]) for array in arrays]
-    return operation.apply(*operands).view(ARRAY_DTYPE[operation.result_type])
+    return operation.apply(*operands).view(array_type(operation.result_type))
 
 
 def violation_note(violation: Violation) -> Note:

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Any
 
-import ml_dtypes  # noqa: F401  (registers its type names with NumPy)
 import numpy as np
 from numpy.typing import NDArray
 
@@ -14,7 +13,11 @@ Bits = NDArray[np.unsignedinteger[Any]]
 Values = NDArray[np.float64]
 Mask = NDArray[np.bool_]
 
-ARRAY_DTYPE = {dtype: np.dtype(name) for dtype, name in ARRAY_TYPE.items()}
+# The types that NumPy itself has. ml_dtypes 0.7 takes longer to import than a smoke run to finish,
+# so it is loaded only where users pass or get arrays.
+NATIVE_DTYPE = {
+    d: np.dtype(ARRAY_TYPE[d]) for d in SIZE if is_integer(d) or d in ("half", "float", "double")
+}
 BITS_DTYPE = {dtype: np.dtype(f"u{size}") for dtype, size in SIZE.items()}
 _EXPONENTS = 200  # beyond the range of every source type
 
@@ -66,9 +69,11 @@ def as_bits(data: bytes, dtype: DType) -> Bits:
 @np.errstate(invalid="ignore")
 def decode(bits: Bits, dtype: DType) -> Values:
     """Exact, but for 64-bit integers past 2^53: those round to odd, so later rounding is right."""
-    if dtype == "hifloat8_t":
-        return _hifloat8_values()[bits]
-    typed = bits.view(ARRAY_DTYPE[dtype])
+    if dtype == "bfloat16_t":
+        return widen_bfloat16(bits).astype(np.float64)
+    if dtype not in NATIVE_DTYPE:
+        return _byte_values(dtype).take(bits)
+    typed = bits.view(NATIVE_DTYPE[dtype])
     if dtype == "int64_t":
         sticky = (typed & ~0x7FF) | ((typed & 0x7FF) != 0) * 0x800
         typed = np.where((typed >= 1 << 53) | (typed <= -(1 << 53)), sticky, typed)
@@ -79,44 +84,68 @@ def decode(bits: Bits, dtype: DType) -> Values:
 def encode(values: Values, dtype: DType) -> Bits:
     """The codes of values that the float format holds exactly. NaN gets the vendor's constant."""
     bits: Bits
-    if dtype == "hifloat8_t":
-        bits = _hifloat8_codes()[_leading_bits(values)]
+    if dtype == "bfloat16_t":
+        bits = values.astype(np.float32).view(np.uint16)[1::2].copy()
+    elif dtype in NATIVE_DTYPE:
+        bits = values.astype(NATIVE_DTYPE[dtype]).view(BITS_DTYPE[dtype])
     else:
-        bits = values.astype(ARRAY_DTYPE[dtype]).view(BITS_DTYPE[dtype])
+        bits = _byte_codes(dtype).take(_leading_bits(values))
     bits[np.isnan(values)] = FLOATS[dtype].nan_code
     return bits
+
+
+def widen_bfloat16(bits: Bits) -> NDArray[np.float32]:
+    return np.left_shift(bits, 16, dtype=np.uint32).view(np.float32)
 
 
 def show_number(bits: Bits, dtype: DType) -> str:
     """One element as its bits and its value."""
     code = int(bits[0])
     if is_integer(dtype):
-        value = str(bits.view(ARRAY_DTYPE[dtype])[0])
+        value = str(bits.view(NATIVE_DTYPE[dtype])[0])
     else:
         value = f"{decode(bits, dtype)[0]:.9g}".replace("nan", "NaN").replace("inf", "Inf")
     return f"0x{code:0{2 * bits.itemsize}X} ({value})"
 
 
 @cache
-def _hifloat8_values() -> Values:
+def _byte_values(dtype: DType) -> Values:
+    """The value of each code of an 8-bit format."""
+    if dtype == "fp8_e8m0_t":
+        return np.append(2.0 ** np.arange(-127, 128), np.nan)
+    form = FLOATS[dtype]
+    positive = np.array(_hifloat8_magnitudes() if dtype == "hifloat8_t" else _ieee_magnitudes(form))
+    beyond = np.flatnonzero(positive > form.max)
+    positive[beyond] = np.nan
+    positive[beyond[: form.has_infinity]] = np.inf
+    values = np.append(positive, -positive)
+    values[form.nan_code] = np.nan
+    return values
+
+
+def _ieee_magnitudes(form: FloatFormat) -> list[float]:
+    steps = 1 << form.fraction_bits
+    fields = [divmod(code, steps) for code in range(128)]
+    return [(f + steps * bool(e)) * 2.0 ** (form.least_exponent + max(e - 1, 0)) for e, f in fields]
+
+
+def _hifloat8_magnitudes() -> list[float]:
     magnitudes = [0.0] + [2.0 ** (code - 23) for code in range(1, 8)]
     for exponent_bits, fraction_bits in ((0, 3), (1, 3), (2, 3), (3, 2), (4, 1)):
         half = 1 << exponent_bits >> 1  # the field's top bit is the exponent's sign
-        sizes = range(half, 2 * half)
+        sizes, steps = range(half, 2 * half), 1 << fraction_bits
         for exponent in [*sizes, *(-size for size in sizes)] or [0]:
-            steps = 1 << fraction_bits
             magnitudes += [2.0**exponent * (1 + step / steps) for step in range(steps)]
-    positive = np.where(np.array(magnitudes) > FLOATS["hifloat8_t"].max, np.inf, magnitudes)
-    return np.concatenate([positive, [np.nan], -positive[1:]])
+    return magnitudes
 
 
-def _leading_bits(values: Values) -> NDArray[np.uint64]:
-    """Sign, exponent and the four top bits of the fraction: all that a hifloat8 value uses."""
-    return values.view(np.uint64) >> np.uint64(48)
+def _leading_bits(values: Values) -> NDArray[np.intp]:
+    """Sign, exponent and the four top bits of the fraction: all that an 8-bit format uses."""
+    return (values.view(np.uint64) >> np.uint64(48)).view(np.intp)
 
 
 @cache
-def _hifloat8_codes() -> Bits:
-    codes = np.zeros(1 << 16, np.uint8)  # so -0 gets the code of the one zero
-    codes[_leading_bits(_hifloat8_values())] = np.arange(256)
+def _byte_codes(dtype: DType) -> Bits:
+    codes = np.zeros(1 << 16, np.uint8)  # so -0 gets the code of hifloat8's one zero
+    codes[_leading_bits(_byte_values(dtype))] = np.arange(256)
     return codes

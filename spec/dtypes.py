@@ -1,6 +1,9 @@
 """The element types of the protocol."""
 
-from typing import Literal
+from typing import TYPE_CHECKING, Any, Literal
+
+if TYPE_CHECKING:
+    import numpy as np
 
 DType = Literal[
     "int8_t", "uint8_t", "int16_t", "uint16_t", "int32_t", "uint32_t", "int64_t", "uint64_t",
@@ -37,3 +40,12 @@ def integer_range(dtype: DType) -> tuple[int, int]:
 def short_name(dtype: DType) -> str:
     """The type as case ids spell it: `e4m3fn` for `fp8_e4m3fn_t`."""
     return dtype.removeprefix("fp8_").removesuffix("_t")
+
+
+def array_type(dtype: DType) -> "np.dtype[Any]":
+    """The NumPy type of the arrays that users pass and get. ml_dtypes is slow to import."""
+    import numpy as np
+
+    if dtype == "bfloat16_t" or dtype.startswith("fp8"):
+        import ml_dtypes  # noqa: F401  (registers its type names with NumPy)
+    return np.dtype(ARRAY_TYPE[dtype])

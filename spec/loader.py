@@ -65,7 +65,7 @@ def _load(folders: list[Path]) -> Spec:
     )
     spec = Spec(document, tuple(amended))
     for rule in rules.values():
-        for problem in _problems(rule, spec, base):
+        for problem in rule_problems(rule, spec, base):
             raise UserError("input.in", problem, where=f"{origin[rule.id]}: {rule.id}")
     for rule_id in (rule_id for statement in statements for rule_id in statement.rules):
         if rule_id not in rules:
@@ -89,7 +89,7 @@ def _amend(old: dict[str, Any], new: dict[str, Any]) -> dict[str, Any]:
     return old | new
 
 
-def _problems(rule: Rule, spec: Spec, base: Spec | None) -> Iterator[Note]:
+def rule_problems(rule: Rule, spec: Spec, base: Spec | None) -> Iterator[Note]:
     if rule.draft:
         yield note("spec.draft")
     yield from (unknown_name(call, STEP_TYPES) for call in rule.calls if call not in STEP_TYPES)

@@ -8,15 +8,17 @@ from numpy.typing import NDArray
 
 from ascert.conformance.cases.script import noise
 from ascert.model.formats import (
-    ARRAY_DTYPE,
     BITS_DTYPE,
     FLOATS,
+    NATIVE_DTYPE,
     Bits,
     Mask,
     Values,
     as_bits,
     decode,
+    encode,
 )
+from ascert.model.rounding import round_to
 from ascert.spec.dtypes import SIZE, DType, integer_range, is_integer
 
 _RANDOM_INPUTS = 256
@@ -34,9 +36,11 @@ def every_code(dtype: DType) -> Bits:
 
 @np.errstate(all="ignore")
 def bits_of(values: Any, dtype: DType) -> Bits:
-    """The codes nearest to these values, in any type that NumPy or ml_dtypes has."""
-    typed: NDArray[Any] = np.asarray(values).astype(ARRAY_DTYPE[dtype])
-    return typed.view(BITS_DTYPE[dtype]).ravel()
+    """The codes nearest to these values."""
+    if dtype in NATIVE_DTYPE:
+        typed: NDArray[Any] = np.asarray(values).astype(NATIVE_DTYPE[dtype])
+        return typed.view(BITS_DTYPE[dtype]).ravel()
+    return encode(round_to(np.asarray(values, float).ravel(), FLOATS[dtype], "RINT"), dtype)
 
 
 def hex_of(values: Any, dtype: DType) -> str:
@@ -84,7 +88,7 @@ def cast_inputs(src: DType, dst: DType) -> Bits:
         low, high = integer_range(src)
         whole = {int(value) for value in edges[np.abs(edges) <= high + 1].tolist()}
         near = [n + d for w in whole for n in (w, -w) for d in (-1, 0, 1) if low <= n + d <= high]
-        parts.append(np.array(near, ARRAY_DTYPE[src]).view(BITS_DTYPE[src]))
+        parts.append(np.array(near, NATIVE_DTYPE[src]).view(BITS_DTYPE[src]))
     else:
         powers = np.outer(2.0 ** np.array(_EXPONENTS), [1, 1.5]).ravel()
         parts += [_around(edges, src), bits_of([powers, -powers], src)]
@@ -142,7 +146,7 @@ def operand_pairs(dtype: DType) -> tuple[Bits, Bits]:
     jitter = random_bits("jitter", dtype, near.size)
     if is_integer(dtype):
         shifts = jitter % (8 * SIZE[dtype])
-        close = (jitter.view(ARRAY_DTYPE[dtype]) >> shifts.astype(ARRAY_DTYPE[dtype])).view(
+        close = (jitter.view(NATIVE_DTYPE[dtype]) >> shifts.astype(NATIVE_DTYPE[dtype])).view(
             near.dtype
         )
         left.append(np.roll(close, 1))

@@ -10,11 +10,13 @@ import numpy as np
 import pytest
 
 from ascert.model import cast
+from ascert.model.arithmetic import Arithmetic
 from ascert.model.conversion import Conversion
-from ascert.model.formats import ARRAY_DTYPE, BITS_DTYPE, FLOATS, decode
-from ascert.spec.dtypes import SIZE, integer_range
+from ascert.model.formats import BITS_DTYPE, FLOATS, decode
+from ascert.spec.dtypes import SIZE, array_type, integer_range
 from ascert.spec.loader import load_spec
 
+ARRAY_DTYPE = {dtype: array_type(dtype) for dtype in SIZE}
 LIBRARY_TYPES = ARRAY_DTYPE | {"hifloat8_t": np.dtype(en_dtypes.hifloat8)}
 GFLOAT_MODES = {
     "RINT": gfloat.RoundMode.TiesToEven,
@@ -89,6 +91,17 @@ def test_half_to_integer_matches_python_integers(dst):
         min(max(n, low), high) for n in whole
     ]
     assert cast(halves, dst, "RINT").tolist() == [(n - low) % (high - low + 1) + low for n in whole]
+
+
+@pytest.mark.parametrize("dtype", ["half", "bfloat16_t"])
+@pytest.mark.parametrize(
+    ("name", "exact"), [("add", np.add), ("sub", np.subtract), ("mul", np.multiply)]
+)
+def test_arithmetic_is_the_exact_result_rounded_by_gfloat(dtype, name, exact):
+    left, right = np.random.default_rng(1).integers(0, 1 << 16, (2, 1 << 19), np.uint16)
+    values = [bits.view(ARRAY_DTYPE[dtype]).astype(np.float64) for bits in (left, right)]
+    wanted = gfloat.round_ndarray(GFLOAT_FORMATS[dtype], exact(*values))
+    assert_same(decode(Arithmetic(name, dtype).apply(left, right), dtype), wanted)
 
 
 def test_int64_rounds_once():
