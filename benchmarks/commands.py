@@ -77,7 +77,7 @@ def commands() -> Rows:
 
 
 def routes() -> Rows:
-    """The same cases through each route: those of the loop profile that every example can run."""
+    """The functional loop profile, or for Ascend C the silicon one, from start to report."""
     from ascert.conformance.cases import build_cases
     from ascert.spec.loader import load_spec
 
@@ -121,6 +121,17 @@ def routes() -> Rows:
         subprocess.run(SIMPLE, stdin=cases, stdout=results, check=True)
     timed("verify", "offline", "results.jsonl", "--out", "route")
     yield row("offline: export, `simple`, verify", "standard", time.perf_counter() - start)
+    if shutil.which("cmake"):
+        start = time.perf_counter()
+        timed("export", "kernels", "--format", "ascendc")
+        build = ["sh", "kernels/run.sh", f"-DASC_DIR={EXAMPLES}/ascendc/cmake"]
+        subprocess.run(build, check=True, capture_output=True)
+        timed("verify", "kernels", "kernels/output", "--out", "route")
+        yield row(
+            "Ascend C: export, build and run on the stand-in, verify",
+            "standard",
+            time.perf_counter() - start,
+        )
 
 
 def jobs() -> Rows:

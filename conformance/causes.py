@@ -18,14 +18,14 @@ def group_by_cause(cases: Sequence[CaseResult]) -> list[Cause]:
     """
     passes = Counter(rule for case in cases if case.status == "pass" for rule in case.rules)
     left = {case.id: case.failure for case in cases if case.status in FAILING and case.failure}
-    size = {case.id: len(case.rules) for case in cases}
+    awkward = {c.id for c in cases if c.level == "diagnostic" or c.id.startswith("probe/")}
     causes = []
     while left:
         shared = _prime_suspect(left.values(), passes)
         taken = {key: left.pop(key) for key in list(left) if shared in left[key].rules}
         rule = _sharpest(shared, taken.values(), passes)
         examples = (key for key in taken if rule in taken[key].rules)
-        example = min(examples, key=lambda key: (taken[key].rules.index(rule), size[key]))
+        example = min(examples, key=lambda key: (taken[key].rules.index(rule), key in awkward))
         causes.append(Cause(rule, list(taken), example, taken[example]))
     return causes
 

@@ -34,7 +34,7 @@ class ToE8m0:
 
     def rules(self, operands: tuple[Bits, ...]) -> list[str]:
         special = not np.isfinite(decode(operands[0], "bfloat16_t")).all()
-        return [*self.deciding * special, "cast.e8m0", "cast.pairs"]
+        return [*self.deciding * special, "cast.e8m0"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,4 +58,4 @@ class FromE8m0:
 
     def rules(self, operands: tuple[Bits, ...]) -> list[str]:
         special = bool(np.isin(operands[0], (0, NAN)).any())
-        return [*self.deciding * special, "cast.e8m0", "cast.pairs"]
+        return [*self.deciding * special, "cast.e8m0"]

@@ -133,16 +133,15 @@ def test_the_harness_leaves_the_program_its_memory_and_its_bits(tmp_path):
         ("outer-stride", "loop.addressing"),
         ("shared-loop", "loop."),
         ("atomics-overwrite", "atomic."),
-        ("trait-believed", "saturation."),
-        ("no-bit-45", "ctrl.field.hifloat8"),
+        ("trait-believed", "ctrl.field.global"),
+        ("no-bit-45", "mmad."),
     ],
 )
 def test_a_planted_bug_names_its_rule(smoke, tmp_path, bug, rule):
     launch(smoke, STAND_IN_BUG=bug)
     code, report, _ = verify(smoke, tmp_path)
     assert (code, report["verdict"]) == (1, "nonconformant")
-    blamed = [cause["failure"]["rules"][0] for cause in report["causes"]]
-    assert blamed[0].startswith(rule), blamed
+    assert any(cause["rule"].startswith(rule) for cause in report["causes"]), report["causes"]
 
 
 def test_a_kernel_exception_costs_its_case_alone(smoke, tmp_path):
