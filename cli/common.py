@@ -66,6 +66,12 @@ def _readings(
     }
 
 
+def _folder(ctx: click.Context, param: click.Parameter, value: str | None) -> Path | None:
+    if value == "":  # an unset shell variable, most likely
+        raise UserError("cli.empty-out")
+    return Path(value).expanduser() if value else None
+
+
 def _shard(ctx: click.Context, param: click.Parameter, value: str | None) -> tuple[int, int] | None:
     if value is None:
         return None
@@ -76,7 +82,7 @@ def _shard(ctx: click.Context, param: click.Parameter, value: str | None) -> tup
 
 
 spec_option = click.option("--spec", "amendments", type=PATH, metavar="DIR")
-out_option = click.option("--out", type=PATH, metavar="DIR")
+out_option = click.option("--out", metavar="DIR", callback=_folder)
 reading_option = click.option(
     "--reading", "pinned", multiple=True, metavar="POINT=READING", callback=_readings
 )

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
 from ascert.cli import output
 from ascert.spec.convert import unknown_name
@@ -81,6 +82,8 @@ def usage_problem(error: click.UsageError) -> Note:
         name = param.opts[-1] if isinstance(param, click.Option) else param.human_readable_name
         if isinstance(error, click.MissingParameter):
             cause = note("input.missing", name=name)
+        elif isinstance(param.type, click.IntRange):
+            cause = note("cli.range", name=name, low=param.type.min, high=param.type.max or "∞")
         elif isinstance(param.type, click.Choice):
             cause = note("cli.choice", name=name, valid=", ".join(map(str, param.type.choices)))
         else:
@@ -89,6 +92,8 @@ def usage_problem(error: click.UsageError) -> Note:
                 name=name,
                 expected=_help(f"takes-{param.type.name.split()[0]}", "takes-other"),
             )
+        if context.get_parameter_source(param.name or "") is ParameterSource.DEFAULT_MAP:
+            cause = note("input.in", cause, where="ascert.toml")
     elif context and isinstance(context.command, Group):
         cause = note("cli.no-command", valid=", ".join(context.command.list_commands(context)))
     return note("cli.usage", cause, command=command)

@@ -10,6 +10,7 @@ import click
 
 from ascert.cli import output
 from ascert.cli.localised import Group, usage_problem
+from ascert.spec.files import os_error
 from ascert.spec.language import UserError
 
 COMMANDS = (
@@ -50,10 +51,19 @@ def run(arguments: Sequence[str]) -> int:
         output.complain(UserError("cli.out-of-memory").note)
     except BrokenPipeError:  # the reader, such as `head`, has had enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:
+        output.complain(os_error(error, error.filename or "stdout").note)
+    except Exception as error:  # exit code 1 would read as a verdict
+        if os.environ.get("ASCERT_TRACEBACK"):
+            raise
+        output.complain(UserError("cli.internal", error=repr(error)[:300]).note)
     return COULD_NOT_RUN
 
 
 def main() -> None:
+    if sys.getfilesystemencoding() == "ascii" and os.environ.get("PYTHONUTF8") != "1":
+        # A C locale that Python was told not to coerce cannot name or print Chinese.
+        os.execve(sys.executable, sys.orig_argv, os.environ | {"PYTHONUTF8": "1"})
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from ascert.spec import steps as st
 from ascert.spec.dtypes import SIZE
 
-_ROUND = 32  # a guess at what keeps addresses aligned; the model still decides validity
+_ROUND = 32  # only a guess at what keeps addresses aligned; the model decides validity
 _KEPT = {"startBit", "endBit", "m", "n", "k", "type", "byte"}
 
 

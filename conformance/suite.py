@@ -11,7 +11,9 @@ from ascert.conformance.case import Case
 from ascert.conformance.cases import build_cases
 from ascert.conformance.results import Level, Profile, Scope
 from ascert.model.prediction import Survey, predictions, survey
+from ascert.spec.convert import unknown_name
 from ascert.spec.language import UserError
+from ascert.spec.protocol import MAIN_PRODUCT
 from ascert.spec.rulebook import Spec
 
 SUITE_VERSION = "1.0"
@@ -47,6 +49,8 @@ def plan_run(spec: Spec, scope: Scope, product: str, suite: list[Case] | None = 
     spec.check_choice(scope.pinned, product)
     if suite is None:
         suite = build_cases(spec, scope.tier, product, _areas(scope))
+        if len(scope.only) > 1 and unmatched(scope.only, suite):  # perhaps only in this tier
+            check_patterns(scope.only, build_cases(spec, "full", MAIN_PRODUCT) + suite)
     wanted = [case for case in suite if _is_wanted(case, scope)]
     probes = [case for case in suite if case.is_probe]
     needs = {
@@ -104,6 +108,18 @@ def matches(case_id: str, pattern: str) -> bool:
     return fnmatchcase(case_id, pattern) or fnmatchcase(case_id, pattern.rstrip("/") + "/*")
 
 
+def unmatched(patterns: Iterable[str], cases: list[Case]) -> list[str]:
+    return [glob for glob in patterns if not any(matches(case.id, glob) for case in cases)]
+
+
+def check_patterns(patterns: Iterable[str], cases: list[Case]) -> None:
+    """A misspelt pattern beside a good one must not quietly narrow the run."""
+    for glob in unmatched(patterns, cases):
+        depth = glob.count("/") + 1
+        known = dict.fromkeys("/".join(case.id.split("/")[:depth]) for case in cases)
+        raise UserError("input.in", unknown_name(glob, known), where="--only")
+
+
 def _areas(scope: Scope) -> tuple[str, ...] | None:
     """The areas worth building; None for all."""
     first_parts = tuple(pattern.partition("/")[0] for pattern in scope.only)
@@ -119,8 +135,6 @@ def _is_wanted(case: Case, scope: Scope) -> bool:
 
 
 def _is_in_scope(case: Case, needs: Survey, scope: Scope) -> bool:
-    if needs.outside:  # only an amended spec can put a fixed case outside the suite
-        return False
     if scope.profile == "silicon":
         power_on = case.power_on or needs.needs_power_on
         return not (needs.diagnostic or power_on or needs.gm_end > SILICON_GM_BYTES)

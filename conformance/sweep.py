@@ -12,7 +12,7 @@ from ascert.conformance.case import Case
 from ascert.conformance.cases.casts import cast_prefix
 from ascert.conformance.explain import explain_elements
 from ascert.conformance.results import Failure, Status
-from ascert.conformance.suite import matches
+from ascert.conformance.suite import check_patterns, matches
 from ascert.conformance.worker import Worker
 from ascert.devices.link import Answer, Death
 from ascert.devices.process import ProcessLink
@@ -38,6 +38,7 @@ Ranges = list[tuple[int, int]]
 def sweep_cases(spec: Spec, only: tuple[str, ...]) -> list[Case]:
     """Each ends with a compute step that has no operands yet."""
     cases = list(_every_sweep(spec))
+    check_patterns(only, cases)
     if only:
         return [case for case in cases if any(matches(case.id, glob) for glob in only)]
     return [case for case in cases if input_count(case) <= ALWAYS_SWEPT]

@@ -5,7 +5,7 @@ from typing import Any
 
 import msgspec
 
-from ascert.devices.link import Answer, Death, Device, Link, checked, garbage, parse_hello
+from ascert.devices.link import Answer, Death, Device, Link, checked, misshapen, parse_hello
 from ascert.spec import steps as st
 from ascert.spec.language import note
 from ascert.spec.protocol import PROTOCOL_VERSION, Result, Skip
@@ -58,5 +58,6 @@ class InProcessLink(Link):
         try:
             answer = msgspec.convert(plain(answer_message(run_id, returned)), Result | Skip)
         except msgspec.ValidationError:
-            return self._record(garbage(run_id, repr(returned)))
+            text = msgspec.json.encode(plain(answer_message(run_id, returned))).decode()
+            return self._record(misshapen(run_id, text))
         return self._record(checked(answer, run_id, len(steps)))

@@ -1,5 +1,7 @@
 """What the runner needs of a device, however it is reached."""
 
+import json
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, Literal, Protocol
@@ -8,7 +10,7 @@ import msgspec
 
 from ascert.spec import steps as st
 from ascert.spec.convert import convert
-from ascert.spec.language import Note, UserError, note
+from ascert.spec.language import Note, UserError, note, printable
 from ascert.spec.protocol import PROTOCOL_VERSION, Hello, Result, Skip
 
 
@@ -74,21 +76,46 @@ def parse_hello(message: Any, where: str = "hello") -> Hello:
             raise UserError(
                 "device.protocol", found=repr(message.get("protocol")), known=PROTOCOL_VERSION
             )
-        given = {key: value for key, value in message.items() if value is not None}
+        given = {
+            k: printable(v) if isinstance(v, str) else v
+            for k, v in message.items()
+            if v is not None
+        }
         hello: Hello = convert(given, Hello, where)
     except UserError as error:
         raise StartupFailed(error.note) from None
     return hello
 
 
+_STRAY_BYTE = re.compile(r"(?<!\\ud[89ab]..)(?<!\\)\\udc[89a-f][0-9a-f]")
 _ANSWER = msgspec.json.Decoder(Result | Skip)
 
 
 def parse_answer(line: bytes, run_id: str, sent: int) -> Answer:
+    text = _as_text(line)
     try:
-        return checked(_ANSWER.decode(line.decode(errors="replace")), run_id, sent)
+        return checked(_ANSWER.decode(text), run_id, sent)
+    except msgspec.ValidationError:
+        return misshapen(run_id, text)
     except (msgspec.DecodeError, RecursionError):
-        return garbage(run_id, line[:200].decode(errors="replace"))
+        return garbage(run_id, text)
+
+
+def misshapen(run_id: str, text: str) -> Death:
+    """JSON of the wrong shape, with the field that is at fault."""
+    try:
+        convert(json.loads(text), Result | Skip, text[:120])
+    except UserError as error:
+        return Death(run_id, "garbage", note("device.misshapen", error.note))
+    except (ValueError, RecursionError):
+        pass
+    return garbage(run_id, text)
+
+
+def _as_text(line: bytes) -> str:
+    """Bytes that are not UTF-8, raw or as Python escapes them, only spoil the text they are in."""
+    text = line.decode(errors="replace")
+    return _STRAY_BYTE.sub("?", text) if "\\udc" in text else text
 
 
 def garbage(run_id: str, text: str) -> Death:

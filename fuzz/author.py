@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from ascert.conformance.cases.ctrl import SETTERS
 from ascert.conformance.cases.kit import Style, copy_call, loop_call
+from ascert.conformance.cases.loops import STANDARD_BLOCKS
 from ascert.conformance.cases.mmad import read_as
 from ascert.conformance.cases.script import Script
 from ascert.fuzz import operands
@@ -23,10 +24,12 @@ from ascert.fuzz.transfers import (
     valid_copy,
 )
 from ascert.model.ctrl import ATOMIC_OP, ATOMIC_TYPE, HIFLOAT8, layout_of
+from ascert.model.geometry import plan_transfer
 from ascert.spec import steps as st
 from ascert.spec.dtypes import SIZE, DType
 
 _ENDS = 256
+_SPARE_BLOCKS = 1 << 14  # for the copies that are not counted
 
 
 class Author:
@@ -42,6 +45,8 @@ class Author:
         self._hifloat8 = self.spec.fields[HIFLOAT8].default
         self._pad_type: DType | None = None
         self._reads: list[st.Step] = []
+        self._last: list[st.Step] = []
+        self._blocks = 0
 
     def set_field(self, field_id: str | None = None, code: int | None = None) -> None:
         field = self.spec.fields[field_id] if field_id else self.c.pick(self.menu.fields)
@@ -128,6 +133,14 @@ class Author:
         if dtype not in menu.copy_types[style] or (misaligned and not self._loop_off(path)):
             return
         step = valid_copy(c, menu, path, style, dtype, Reach.of(self._loops[path]), atomic)
+        if atomic and path == st.OUTBOUND and self._overlaps(step):
+            step = replace(step, blockCount=1, blockLen=1 if style == "data-copy" else SIZE[dtype])
+            if self._overlaps(step) and not self._loop_off(path):
+                return
+        blocks = Reach.of(self._loops[path]).iterations * step.blockCount
+        if self._blocks + blocks > STANDARD_BLOCKS - _SPARE_BLOCKS:
+            return
+        self._blocks += blocks
         if reach.armed and menu.hello.checks and self._may_be_unaligned(step) and c.one_in(16):
             name = "src" if path == st.INBOUND else "dst"
             step = replace(step, **{name: getattr(step, name) ^ SIZE[dtype]})
@@ -175,7 +188,10 @@ class Author:
             return
         dtype, size = atomic or c.pick(from_l0c), menu.block * (1 + c.below(4))
         values = partial(operands.atomic_values, c, dtype)
-        dst = c.edgy(0, min(64 * menu.block, menu.gm_bytes - size), menu.block)
+        highest = (
+            menu.gm_bytes - size if c.one_in(4) else min(64 * menu.block, menu.gm_bytes - size)
+        )
+        dst = c.edgy(0, highest, menu.block)
         step = st.CopyOut(
             "L1" if (source or c.pick(sources)) == "L1" else "L0C", dtype, dst, values(size).hex()
         )
@@ -198,6 +214,14 @@ class Author:
     def breach(self, breach: Breach) -> None:
         """An invalid call, then whatever would show that it had an effect."""
         step = breach.make(self.c)
+        if breach.rule == "ctrl.value":  # it may spill into bits that only InitSocState clears
+            if "InitSocState" in self.menu.ops:
+                self.script.add(step)
+                self.get_all()
+                self.init()
+            else:
+                self._last = [step]
+            return
         if isinstance(step, st.Copy):
             if self._is_plain(step.type):
                 self._observe(step, None, glimpse=True)
@@ -231,8 +255,12 @@ class Author:
 
     def finish(self) -> list[st.Step]:
         """Reads back the register and earlier results, which later calls must have left alone."""
+        self.script.add(*self._reads[-3:-1])
+        if self._last:
+            self._read_and_settle(ATOMIC_TYPE, ATOMIC_OP)
+            self.script.add(*self._last)
         self.get_all()
-        return [*self.script.steps, *self._reads[-3:-1]]
+        return self.script.steps
 
     def _observe(
         self, step: st.Copy, values: "partial[bytes] | None", glimpse: bool = False
@@ -243,6 +271,10 @@ class Author:
         reads = self.script.prepare(shown, reach, _ENDS + reach, values, old)
         self.script.add(step, *reads)
         self._reads += reads[:1]
+
+    def _overlaps(self, step: st.Copy) -> bool:
+        transfers = [plan_transfer(step, loop, self.menu.block) for loop in self._loops[step.type]]
+        return any(each.destination.overlaps() for each in transfers)
 
     def _may_be_unaligned(self, step: st.Copy) -> bool:
         """Only while loop mode is on and something moves is an unaligned GM start judged."""

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from ascert.conformance.cases.boundaries import breaking_values, is_unchecked, valid_span
 from ascert.conformance.cases.ctrl import SETTERS, malformed_pairs
 from ascert.conformance.cases.kit import Style, copy_call
-from ascert.conformance.cases.limits import breaking_values, valid_span
 from ascert.fuzz.choices import Choices
 from ascert.fuzz.menu import Menu
 from ascert.fuzz.transfers import Reach, loop_setting, valid_copy
@@ -78,10 +78,7 @@ def _copy_breaches(menu: Menu, path: st.Direction, style: Style) -> list[Breach]
         sample = copy_call(path, style, menu.block, ub=0, gm=0, length=SIZE[dtype], dtype=dtype)
         limits = menu.limits(st.op_name(sample), path, dtype)
         for limit in limits:
-            ignored = style == "compact" and limit.rule.id in (
-                "pad.ub-gap.range",
-                "pad.sides.range",
-            )
+            ignored = is_unchecked(style, limit)
             leaves_ub = limit.param == "blockLen" and not isinstance(limit.rule, MultipleRule)
             if not ignored and not leaves_ub and any(breaking_values(limit, limits, sample)):
                 types_by_limit.setdefault((limit.rule.id, limit.param), []).append((dtype, limit))

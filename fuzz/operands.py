@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from ascert.conformance.cases.mmad import finite_codes, small_operands
-from ascert.conformance.cases.numbers import beyond_range, cast_inputs, operand_pairs
+from ascert.conformance.cases.mmad import finite_codes, small_operands, wide_factors
+from ascert.conformance.cases.numbers import beyond_range, cast_inputs
+from ascert.conformance.cases.operands import operand_pairs
 from ascert.fuzz.choices import Choices
 from ascert.fuzz.menu import Menu
 from ascert.model.formats import Bits
@@ -44,13 +45,21 @@ def arithmetic(c: Choices, op: str, dtype: DType, most: int) -> st.Step:
 
 
 def mmad(c: Choices, a: DType, b: DType, read_as: tuple[DType, DType]) -> st.Mmad:
-    """Either small numbers in long sums, or any code in sums of one product."""
+    """Either small numbers in long sums, or any code or wide factors in sums of one product."""
     m, n, k = (c.edgy(1, 20 if c.one_in(4) else 3) for _ in range(3))
     left, right = (
         small_operands(c.data(m * k), read_as[0]).tobytes(),
         small_operands(c.data(k * n), read_as[1]).tobytes(),
     )
-    if c.one_in(3):
+    if c.one_in(4):
+        k, (left, right) = (
+            1,
+            (
+                drawn(c.data(2 * size), wide_factors(t))
+                for size, t in zip((m, n), read_as, strict=True)
+            ),
+        )
+    elif c.one_in(3):
         k = 1
         if c.one_in(2):
             m, n, right = 16 * m, 1, small_operands(b"\x01", read_as[1]).tobytes()

@@ -5,6 +5,7 @@ from math import lcm
 from typing import Any, NamedTuple
 
 from ascert.conformance.cases.kit import Style, copy_call, loop_call
+from ascert.conformance.cases.numbers import special_codes
 from ascert.fuzz.choices import Choices
 from ascert.fuzz.menu import Menu
 from ascert.spec import steps as st
@@ -192,6 +193,8 @@ def many_blocks(
 
 def pad_bits(c: Choices, menu: Menu, dtype: DType) -> int:
     high = menu.span("DataCopyPad", st.INBOUND, "paddingValue", dtype)[1]
+    if high and c.one_in(3):
+        return min(int(c.pick(special_codes(dtype).tolist())), high)
     return min(int.from_bytes(c.data(SIZE[dtype]), "little"), high)
 
 

@@ -79,6 +79,10 @@ class Ctrl:
         code = self._fields[field_id].codes.get(self.code(field_id))
         return code.name if code else "reserved"
 
+    @property
+    def has_spilled(self) -> bool:
+        return bool(self.bits & ~self._layout.judged)
+
     def peek(self, field_id: str) -> int:
         """The field's value, for the model's own bookkeeping."""
         low, mask = self._layout.spans[field_id]

@@ -15,7 +15,7 @@ from ascert.spec.dtypes import SIZE
 from ascert.spec.intervals import short_number
 from ascert.spec.schema import TypesRule
 
-_IGNORED_BY_COMPACT = {"pad.ub-gap.range", "pad.sides.range"}
+IGNORED_BY_COMPACT = {"pad.ub-gap.range", "pad.sides.range"}
 
 
 class Dma:
@@ -33,6 +33,7 @@ class Dma:
             self.memories[step.mem].write(step.addr, bytes((step.byte, KNOWN)) * step.size)
 
     def read(self, step: st.Read) -> None:
+        self._trace.spend("limit.read", step.size)
         if self._reach(step, step.size):
             cells = self.memories[step.mem].read(step.addr, step.size)
             self._trace.now.expected = MemoryImage(bytes(cells[::2]), bytes(cells[1::2]))
@@ -61,11 +62,15 @@ class Dma:
                 self._padding.lapse()
         if not step.blockCount or not step.blockLen:
             transfer.block_rules = ("copy.empty",)
+        elif empty:
+            trace.warn("model.zero-size-loop")
         if empty:
             return
         trace.spend("limit.blocks", source.blocks)
         trace.spend("limit.bytes", max(source.footprint(), destination.footprint()))
         overlaps = self._overlaps(transfer, path)
+        if overlaps and atomic:
+            trace.leave_unjudged("model.atomic-overlap")
         if trace.dry:
             return
         origin, memory = self.memories["GM" if inbound else "UB"], self.memories[transfer.memory]
@@ -127,9 +132,7 @@ class Dma:
         limits = constraints(trace.spec, st.op_name(step), step.type, step.dtype)
         check_parameters(trace, step, limits)
         if isinstance(step, st.DataCopyPad):
-            if step.mode == "Compact" and any(
-                v.rule in _IGNORED_BY_COMPACT for v in now.violations
-            ):
+            if step.mode == "Compact" and any(v.rule in IGNORED_BY_COMPACT for v in now.violations):
                 trace.leave_unjudged("model.compact-ignores")
             check_type(trace, "pad.types", step.dtype)
         if 2 * ub.end > self._amounts["memory.ub-usable"]:  # a smaller copy does not test it

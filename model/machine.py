@@ -18,6 +18,8 @@ from ascert.spec.protocol import MAIN_PRODUCT
 from ascert.spec.rulebook import Spec
 from ascert.spec.schema import SupportRule
 
+_FOLLOW_CTRL = {st.DataCopyPad, st.DataCopy, st.CopyOut, st.Cast, st.Add, st.Sub, st.Mul, st.Mmad}
+
 
 class Machine:
     """Starts from power-on. A refused step changes nothing, and the program may go on."""
@@ -45,6 +47,8 @@ class Machine:
         outcome = self.trace.now = Outcome()
         if self._lacking and not self._has_call(step):
             return outcome
+        if type(step) in _FOLLOW_CTRL and self.ctrl.has_spilled:
+            self.trace.leave_unjudged("model.spilled")
         watching = self.atomics.unflushed
         mode = watching and self.ctrl.peek(FLOAT_SATURATION)
         _HANDLERS[type(step)](self, step)

@@ -74,7 +74,7 @@ class Memory:
         """A strided view for each cluster of nearby blocks, with its index among all blocks."""
         near, span = region.cluster()
         shape = [region.dims[axis][0] for axis in near]
-        strides = [2 * region.dims[axis][1] for axis in near]
+        strides = [2 * region.dims[axis][1] * (region.dims[axis][0] > 1) for axis in near]
         choices = [
             [(slice(None), 0)] if axis in near else [(i, i * stride) for i in range(count)]
             for axis, (count, stride) in enumerate(region.dims)

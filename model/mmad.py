@@ -31,7 +31,7 @@ def is_exact_in_any_order(a: Values, b: Values) -> bool:
     if not (np.isfinite(a).all() and np.isfinite(b).all()):
         return False
     a_units, b_units = _lowest_bit(a), _lowest_bit(b)
-    unit = np.stack([(row[:, None] * b_units).min(axis=0) for row in a_units])
+    unit = np.minimum.reduce(a_units[:, :, None] * b_units, axis=1)
     total = np.abs(a) @ np.abs(b)
     fits = total < unit * 2.0 ** (_FLOAT.fraction_bits + 1)
     return bool((fits & (unit >= _LEAST_NORMAL) & (total <= _FLOAT.max)).all())

@@ -32,7 +32,8 @@ class Region:
         """Each block's start, counted from `addr`."""
         offsets = np.zeros(1, np.int64)
         for count, stride in self.dims:
-            offsets = np.add.outer(offsets, np.arange(count) * stride).ravel()
+            if count != 1:
+                offsets = np.add.outer(offsets, np.arange(count) * stride).ravel()
         return offsets
 
     def cluster(self) -> tuple[list[int], int]:

@@ -88,7 +88,7 @@ def source_text(source: schema.Source, lang: Language) -> str:
     parts = [page_title(source.page, lang)]
     parts += [say(f"tables.edition-{source.lang}", lang)] if source.lang else []
     parts += [say("tables.table", lang, number=source.table)] if source.table else []
-    return ", ".join([*parts, *filter(None, [source.row])])
+    return say("tables.comma", lang).join([*parts, *filter(None, [source.row])])
 
 
 def page_title(page: str, lang: Language) -> str:

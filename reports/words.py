@@ -78,6 +78,7 @@ class Words:
             (report.amended_rules, self("amended", rules=", ".join(report.amended_rules))),
             (pinned, self("pinned", readings=pinned)),
             (unobserved, self("unobserved", count=unobserved)),
+            (unknown := hello.unknown_names(), self("unknown-names", names=", ".join(unknown))),
             (hello.emulated, self("emulated", text=hello.emulated)),
             (hello.build, self("build", text=hello.build)),
         ]

@@ -25,6 +25,8 @@ def convert(data: Any, kind: type[T] | Any, where: object) -> T:
         if place:
             raise UserError("input.at", cause, where=where, place=place.lstrip(".")) from None
         raise UserError("input.in", cause, where=where) from None
+    except UnicodeError:
+        raise UserError("input.encoding", path=where) from None
     return converted
 
 

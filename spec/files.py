@@ -78,11 +78,14 @@ def _unique(pairs: list[tuple[Any, Any]], path: Path) -> dict[Any, Any]:
 def _parse_yaml(content: bytes, path: Path) -> Any:
     """YAML without its guesses: `data: 0011` stays hex text and `010` is not octal."""
     depth = 0
-    for event in yaml.parse(content, yaml.CBaseLoader):  # the composer recurses in C, unguarded
+    # The composer recurses in C and builds everything, so the limits are checked before it runs.
+    for count, event in enumerate(yaml.parse(content, yaml.CBaseLoader)):
         depth += isinstance(event, yaml.CollectionStartEvent)
         depth -= isinstance(event, yaml.CollectionEndEvent)
         if depth > MAX_NESTING:
             raise RecursionError
+        if count > MAX_YAML_NODES:
+            raise UserError("input.too-many-nodes", path=path, limit=MAX_YAML_NODES)
     nodes = characters = 0
 
     def build(node: yaml.Node, as_text: bool = False) -> Any:

@@ -101,6 +101,11 @@ def rule_problems(rule: Rule, spec: Spec, base: Spec | None) -> Iterator[Note]:
         yield from _amendment_problems(rule, base.rules.get(rule.id))
     if isinstance(rule, schema.RangeRule | schema.MultipleRule):
         yield from _parameter_problems(rule)
+    elif rule.id == "memory.ub" and spec.amounts[rule.id] < spec.amounts["memory.ub-usable"]:
+        yield note("spec.usable-ub")
+    elif rule.id == "atomic.types" and isinstance(rule, schema.TypesRule):
+        coded = [code.name for code in spec.fields["ctrl.field.atomic-type"].codes.values()]
+        yield from (unknown_name(dtype, coded) for dtype in rule.dtypes if dtype not in coded)
     elif isinstance(rule, schema.SupportRule):
         yield from (unknown_name(p, spec.products) for p in rule.products if p not in spec.products)
     elif isinstance(rule, schema.SaturationRule):

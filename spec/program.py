@@ -1,5 +1,6 @@
 """Programs as people write them and as they are shown."""
 
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
@@ -15,13 +16,14 @@ from ascert.spec.language import Note, UserError, note
 PROGRAM_VERSION = 1
 MAX_STEPS = 100_000
 _SHOWN_HEX = 32
+_KEYS = ("steps", "before", "twin", "power_on", "program_version")
 
 
 class ProgramFile(msgspec.Struct, frozen=True, omit_defaults=True):
     """A program, with the runs around it that a failure file may carry.
 
     `before` is run first, to show state that leaks between runs. `twin` is the valid neighbour
-    that a device which refuses by dying must pass. Other top-level keys are free.
+    that a device which refuses by dying must pass. Other keys are free, unless misspelt.
     """
 
     steps: list[st.Step]
@@ -36,6 +38,9 @@ def load_program(path: Path) -> ProgramFile:
         document = {"steps": document}
     if not isinstance(document, dict) or "steps" not in document:
         raise UserError("input.no-steps", path=path)
+    for key in document.keys() - _KEYS:
+        if get_close_matches(str(key).lower(), _KEYS, cutoff=0.8):
+            raise UserError("input.in", unknown_name(key, _KEYS), where=path)
     version = document.get("program_version", PROGRAM_VERSION)
     if version != PROGRAM_VERSION:
         raise UserError("input.version", path=path, found=version, known=PROGRAM_VERSION)
@@ -69,7 +74,7 @@ def _parse_step(raw: Any, where: str) -> st.Step:
         value = getattr(step, name)
         if c_type == "hex":
             try:
-                clean = bytes.fromhex(value.removeprefix("0x")).hex()
+                clean = bytes.fromhex(value).hex()
             except ValueError:
                 raise UserError("input.at", note("input.hex"), where=where, place=name) from None
             msgspec.structs.force_setattr(step, name, clean)

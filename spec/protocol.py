@@ -1,10 +1,11 @@
 """The messages of the device protocol, version 1. Unknown fields in a reply are ignored."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
 import msgspec
 
-from ascert.spec.steps import STEP_TYPES, Step
+from ascert.spec.dtypes import DType
+from ascert.spec.steps import STEP_TYPES, Direction, PadMode, RoundMode, Step
 
 PROTOCOL_VERSION = 1
 GREETING = {"msg": "hello", "protocol": PROTOCOL_VERSION}
@@ -37,6 +38,16 @@ class Hello(_Message, frozen=True, tag="hello"):
     emulated: str | None = None
     build: str | None = None
     sweep: bool = False
+
+    def unknown_names(self) -> list[str]:
+        """A later protocol may add names, so these are pointed out and not refused."""
+        known = {
+            *STEP_TYPES,
+            *(name for kind in (DType, Direction, PadMode, RoundMode) for name in get_args(kind)),
+        }
+        casts = [name for src, dst, modes in self.casts or () for name in (src, dst, *modes)]
+        listed = [*self.ops, *(self.dtypes or ()), *(self.paths or ()), *(self.modes or ()), *casts]
+        return [name for name in dict.fromkeys(listed) if name not in known]
 
 
 class Run(_Message, frozen=True, tag="run"):

@@ -11,10 +11,13 @@ from ascert.conformance.cases import (
     ctrl,
     examples,
     limits,
+    long_copies,
+    loop_ends,
     loops,
     mmad,
     probes,
     products,
+    side_effects,
     state,
 )
 from ascert.conformance.cases.kit import Kit
@@ -26,6 +29,8 @@ _FAMILIES: list[tuple[Callable[[Kit], None], set[str]]] = [
     (ctrl.add_cases, {"ctrl"}),
     (copies.add_cases, {"copy"}),
     (loops.add_cases, {"loop"}),
+    (loop_ends.add_cases, {"loop"}),
+    (long_copies.add_cases, {"loop", "copy"}),
     (examples.add_cases, {"loop", "ctrl"}),
     (limits.add_cases, {"loop", "copy"}),
     (state.add_cases, {"loop", "copy", "ctrl", "state"}),
@@ -33,6 +38,7 @@ _FAMILIES: list[tuple[Callable[[Kit], None], set[str]]] = [
     (casts.add_cases, {"cast"}),
     (arithmetic.add_cases, {"arith"}),
     (mmad.add_cases, {"mmad"}),
+    (side_effects.add_cases, {"ctrl"}),
 ]
 
 

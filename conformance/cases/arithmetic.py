@@ -3,7 +3,8 @@
 import numpy as np
 
 from ascert.conformance.cases.kit import Kit
-from ascert.conformance.cases.numbers import every_code, hex_of, operand_pairs, spread
+from ascert.conformance.cases.numbers import every_code, hex_of, spread
+from ascert.conformance.cases.operands import operand_pairs
 from ascert.conformance.cases.switches import State, add_restore_cases, enter, states
 from ascert.model.arithmetic import Arithmetic
 from ascert.model.ctrl import CAST_SATURATION, FLOAT_SATURATION, GLOBAL, INTEGER_SATURATION

@@ -1,20 +1,20 @@
-"""Atomics: each type and operation on each path to GM, with ordinary and with extreme values."""
+"""Atomics: each type and operation on each path to GM, and turning them on and off."""
 
 from functools import partial
 from itertools import count, product
 
 import numpy as np
 
-from ascert.conformance.cases.arithmetic import split_pairs
+from ascert.conformance.cases.atomic_values import add_extremes
 from ascert.conformance.cases.ctrl import SETTERS
 from ascert.conformance.cases.kit import STYLES, Kit, Style, loop_call
-from ascert.conformance.cases.numbers import bits_of, modest_values, spread
+from ascert.conformance.cases.numbers import bits_of
+from ascert.conformance.cases.operands import modest_values
 from ascert.conformance.cases.script import Script
-from ascert.conformance.cases.switches import State, add_restore_cases, enter, states
-from ascert.model.ctrl import ATOMIC_OP, ATOMIC_TYPE, FLOAT_SATURATION, GLOBAL, INTEGER_SATURATION
-from ascert.model.formats import Bits
+from ascert.conformance.cases.switches import add_restore_cases
+from ascert.model.ctrl import ATOMIC_OP, ATOMIC_TYPE, FLOAT_SATURATION
 from ascert.spec import steps as st
-from ascert.spec.dtypes import SIZE, DType, is_integer, short_name
+from ascert.spec.dtypes import SIZE, DType, short_name
 
 _OPERATIONS = ("add", "max", "min")
 
@@ -24,7 +24,7 @@ def add_cases(kit: Kit) -> None:
         name = f"{short_name(dtype)}/{operation}"
         _paths(kit, name, dtype, operation)
         if kit.has("standard"):
-            _extremes(kit, f"atomic/{name}", dtype, operation)
+            add_extremes(kit, name, dtype, operation)
     _switching(kit)
 
 
@@ -44,9 +44,9 @@ def _store(
     s.copy(kit.copy(path, style, dtype=dtype, **fields), new=values, old=values)
 
 
-def _copy_out(kit: Kit, s: Script, source: str, dtype: DType, reach: int = 64) -> None:
+def _copy_out(kit: Kit, s: Script, source: str, dtype: DType, reach: int = 64, gm: int = 0) -> None:
     data = modest_values(len(s.steps), dtype, 3 * kit.block).hex()
-    step = st.CopyOut("L1" if source == "l1" else "L0C", dtype, kit.gm, data)
+    step = st.CopyOut("L1" if source == "l1" else "L0C", dtype, gm or kit.gm, data)
     s.copy_out(step, reach, old=partial(modest_values, source, dtype))
 
 
@@ -77,10 +77,15 @@ def _paths(kit: Kit, name: str, dtype: DType, operation: str) -> None:
             f"state/atomic-under-loop/{name}/{style}", smoke=smoke and style == "compact"
         ):
             s.loop(loop_call(st.OUTBOUND, 2, 3, (4 * unit, 8 * unit), (4 * unit + size, 9 * unit)))
-            _store(kit, s, dtype, style, count=2, length=kit.block + size)
+            for _ in range(2):
+                _store(kit, s, dtype, style, count=2, length=kit.block + size)
     if s := begin(f"state/atomic-under-loop/{name}/broadcast"):
         s.loop(loop_call(st.OUTBOUND, 3, 2, (0, 0), (2 * unit, unit)))
         _store(kit, s, dtype)
+    for bit in (32, 40):
+        if s := begin(f"atomic/{name}/address-bit-{bit}"):
+            _store(kit, s, dtype)
+            _store(kit, s, dtype, gm=kit.gm + (1 << bit))
     if s := begin(f"atomic/{name}/accumulates"):
         _store(kit, s, dtype)
         s.add(st.Write("UB", kit.ub, modest_values("again", dtype, kit.block).hex()), *s.steps[-2:])
@@ -92,6 +97,24 @@ def _paths(kit: Kit, name: str, dtype: DType, operation: str) -> None:
     for source in ["l1"] + ["l0c"] * (dtype in kit.spec.dtypes("CopyOut")):
         if s := begin(f"atomic/{name}/{source}", smoke=smoke and source == "l0c"):
             _copy_out(kit, s, source, dtype)
+        if s := begin(f"atomic/{name}/{source}-far"):
+            for gm in (kit.gm + (1 << 32), kit.gm + (1 << 40)):
+                _copy_out(kit, s, source, dtype, gm=gm)
+        if s := begin(f"state/copy-out-under-loop/{name}/{source}", "loop.copies-only"):
+            for direction in st.DIRECTIONS:
+                s.loop(kit.small_loop(direction))
+            _copy_out(kit, s, source, dtype, kit.loop_reach)
+        if s := kit.case(f"atomic/{name}/{source}-after-setter", "atomic.setters"):
+            for off in (
+                st.DisableDmaAtomic(),
+                st.ResetCtrlSpr(*kit.spec.fields[ATOMIC_TYPE].bits),
+                st.InitSocState(),
+            )[: 3 if source == "l0c" else 1]:
+                s.add(SETTERS[operation](dtype))
+                _copy_out(kit, s, source, dtype)
+                if source == "l0c":
+                    s.add(off)
+                    _copy_out(kit, s, source, dtype)
     if s := kit.case(f"atomic/{name}/setter", "atomic.setters"):
         s.add(SETTERS[operation](dtype))
         _store(kit, s, dtype)
@@ -102,53 +125,6 @@ def _paths(kit: Kit, name: str, dtype: DType, operation: str) -> None:
             SETTERS[operation]("int16_t" if dtype == "float" else "float"), st.SetAtomicType(dtype)
         )
         _store(kit, s, dtype)
-
-
-def _extremes(kit: Kit, prefix: str, dtype: DType, operation: str) -> None:
-    def combine(s: Script, old: Bits, new: Bits, most: int, source: str = "ub") -> None:
-        whole = -(-min(most, old.size) * SIZE[dtype] // kit.block) * kit.block // SIZE[dtype]
-        before, data = (np.resize(spread(bits, most), whole).tobytes() for bits in (old, new))
-        if source == "ub":
-            s.copy(
-                kit.copy(st.OUTBOUND, dtype=dtype, length=len(data)),
-                0,
-                new=lambda _: data,
-                old=lambda _: before,
-            )
-        else:
-            s.copy_out(
-                st.CopyOut("L1" if source == "l1" else "L0C", dtype, kit.gm, data.hex()),
-                0,
-                lambda _: before,
-            )
-
-    fitting, overflowing = split_pairs(operation, dtype)
-    sources = ["ub", "l1"] + ["l0c"] * (dtype in kit.spec.dtypes("CopyOut"))
-    rule = "atomic.apply" if is_integer(dtype) else "atomic.float"
-    for source in sources:
-        if s := kit.case(f"{prefix}/in-range/{source}", rule):
-            s.set(ATOMIC_TYPE, dtype)
-            s.set(ATOMIC_OP, operation)
-            combine(s, *fitting, 4096 if source == "ub" else 256, source)
-    for source, (mode, scope) in product(
-        sources * bool(overflowing[0].size), kit.spec.fields[GLOBAL].codes.items()
-    ):
-        if s := kit.case(
-            f"{prefix}/overflow/{source}/{scope.name}",
-            "atomic.half-saturation" if (dtype, mode) == ("half", 1) else rule,
-        ):
-            now: State = {}
-            for state in states(FLOAT_SATURATION, INTEGER_SATURATION):
-                if (
-                    now
-                    and now[FLOAT_SATURATION] != state[FLOAT_SATURATION]
-                    and not is_integer(dtype)
-                ):
-                    s.add(st.DataCacheCleanAndInvalid())
-                enter(s, state | {GLOBAL: mode}, now)
-                s.set(ATOMIC_TYPE, dtype)
-                s.set(ATOMIC_OP, operation)
-                combine(s, *overflowing, 320 if source == "ub" else 48, source)
 
 
 def _switching(kit: Kit) -> None:

@@ -61,10 +61,10 @@ def _in_range(
     rule = f"cast.round.{mode.lower()}" if mode != "UNKNOWN" else "cast.exact"
     rule = "cast.e8m0" if "fp8_e8m0_t" in (src, dst) else rule
 
-    def add_all(s: Script, bits: Bits) -> None:
+    def add_all(s: Script, bits: Bits, trait: st.SatMode = traits[0]) -> None:
         s.add(
             *[
-                cast(traits[0], bits[at : at + _STEP_ELEMENTS])
+                cast(trait, bits[at : at + _STEP_ELEMENTS])
                 for at in range(0, bits.size, _STEP_ELEMENTS)
             ]
         )
@@ -83,6 +83,13 @@ def _in_range(
             enter(s, state | {NAN_SATURATION: index // 2 % 2, ATOMIC_TYPE: index // 4}, now)
             share = few if few.size <= 256 else few[index::8]
             s.add(cast(traits[index // 2 % len(traits)], share))
+    for state in states(GLOBAL, FLOAT_SATURATION) if SIZE[dst] == 1 and len(traits) > 1 else ():
+        mode_bit, switch = state[GLOBAL], state[FLOAT_SATURATION]
+        if (switch or not mode_bit) and (
+            s := kit.case(f"{prefix}/in-range-under-{mode_bit}{switch}", rule)
+        ):
+            enter(s, state | {CAST_SATURATION: switch}, {})
+            add_all(s, inputs, traits[1 - switch])
     for code in ("saturate", "keep") * (SIZE[src] == 2):
         if s := kit.case(f"{prefix}/every-code/{code}", rule, full=True):
             s.set(FLOAT_SATURATION, code)

@@ -207,6 +207,19 @@ def _padding(kit: Kit, prefix: str, dtype: DType) -> None:
                 s.copy(copy(**shape))
             if s := kit.case(f"{prefix}/compact/{name}", "pad.compact"):
                 s.copy(copy("compact", isPad=True, **shape))
+    for source in ("value", "set-value") if value else ():
+        if s := kit.case(f"{prefix}/{source}/special-bits", f"pad.{source}"):
+            for bits in special_codes(dtype).tolist():
+                s.add(*[st.SetPadValue(dtype, bits)] * (source == "set-value"))
+                step = kit.copy(
+                    st.INBOUND,
+                    dtype=dtype,
+                    length=size,
+                    leftPadding=1,
+                    isPad=source == "value",
+                    paddingValue=bits * (source == "value"),
+                )
+                s.copy(step, reach=0)
     for length in (size, 2 * block + 8):
         if s := kit.case(
             f"{prefix}/first-element/{length}",

@@ -5,7 +5,8 @@ from functools import partial
 import numpy as np
 
 from ascert.conformance.cases.kit import Kit, Style
-from ascert.conformance.cases.numbers import bits_of, hex_of, modest_values
+from ascert.conformance.cases.numbers import bits_of, hex_of
+from ascert.conformance.cases.operands import modest_values
 from ascert.model.ctrl import ATOMIC_TYPE, FLOAT_SATURATION, GLOBAL
 from ascert.spec import steps as st
 

@@ -14,6 +14,7 @@ from ascert.spec.rulebook import Spec
 Style = Literal["normal", "compact", "data-copy"]
 STYLES: tuple[Style, ...] = ("normal", "compact", "data-copy")
 PATHS: dict[str, st.Direction] = {"out-to-ub": st.INBOUND, "ub-to-out": st.OUTBOUND}
+LOOPS = {"inner": 0, "outer": 1}
 _TIERS: tuple[Tier, ...] = ("smoke", "standard", "full")
 
 
@@ -94,6 +95,12 @@ def loop_call(
     return st.SetLoopModePara(
         direction, inner, outer, source[0], destination[0], source[1], destination[1]
     )
+
+
+def one_loop(direction: st.Direction, axis: int, size: int, ub: int, gm: int) -> st.SetLoopModePara:
+    if axis == 0:
+        return loop_call(direction, size, 1, (ub, 0), (gm, 0))
+    return loop_call(direction, 1, size, (0, ub), (0, gm))
 
 
 def copy_call(

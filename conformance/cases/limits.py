@@ -1,11 +1,11 @@
 """Both sides of every boundary that the spec's range, multiple-of, enum and type rules draw."""
 
 from collections.abc import Iterator
-from math import lcm
 
 from msgspec.structs import replace
 
-from ascert.conformance.cases.kit import PATHS, STYLES, CaseScript, Kit, Style, other
+from ascert.conformance.cases.boundaries import breaking_values, is_unchecked, valid_span
+from ascert.conformance.cases.kit import PATHS, STYLES, CaseScript, Kit, Style, loop_call, other
 from ascert.model.constraints import Constraint, constraints
 from ascert.spec import steps as st
 from ascert.spec.dtypes import SIZE, DType, short_name
@@ -22,6 +22,7 @@ _NARROW_TYPES = (
     63,
 )  # the bits that a narrow or signed field would lose
 _ENDS = 128
+_NEAREST = ("above-max", "below-min", "off-by-1")
 
 
 def add_cases(kit: Kit) -> None:
@@ -30,40 +31,9 @@ def add_cases(kit: Kit) -> None:
         for style in STYLES:
             for dtype in ("int8_t", "half", "float", "int64_t", "uint64_t", "double"):
                 _copy_limits(kit, path, direction, style, dtype)
+            _limits_in_context(kit, path, direction, style)
         _bad_types(kit, path, direction)
     _bad_enumerators(kit)
-
-
-def valid_span(limit: Constraint, limits: tuple[Constraint, ...], step: st.Step) -> range:
-    """The values of `limit`'s parameter that break none of `limits`."""
-    same = [each for each in limits if each.param == limit.param]
-    c_low, c_high = st.c_range(st.op_name(step), limit.param)
-    multiple = lcm(*(each.multiple for each in same))
-    low, high = (
-        max(c_low, *(each.low_for(step) for each in same)),
-        min(c_high, *(each.high for each in same)),
-    )
-    return range(-(-low // multiple) * multiple, high + 1, multiple)
-
-
-def breaking_values(
-    limit: Constraint, limits: tuple[Constraint, ...], step: st.Step
-) -> Iterator[tuple[str, int, int]]:
-    """A label, a value that breaks `limit` and no other, and the nearest valid value."""
-    span, base = valid_span(limit, limits, step), getattr(step, limit.param) or 0
-    c_low, c_high = st.c_range(st.op_name(step), limit.param)
-    if not span:
-        return
-    if isinstance(limit.rule, MultipleRule):
-        offsets = {1 << bit for bit in range(limit.multiple.bit_length())} | {limit.multiple - 1}
-        found = [(f"off-by-{n}", base + n, base) for n in sorted(offsets) if n % limit.multiple]
-    else:
-        past = span[-1] + span.step
-        found = [("above-max", past, span[-1]), ("below-min", span[0] - span.step, span[0])]
-        found += [("type-max", c_high - c_high % span.step, span[-1]), ("type-min", c_low, span[0])]
-        bits = range(past.bit_length() - 1, c_high.bit_length())
-        found += [(f"bit-{bit}", (1 << bit) + base, span[-1]) for bit in bits]
-    yield from (item for item in found if c_low <= item[1] <= c_high and item[1] not in span)
 
 
 def _boundary_cases(
@@ -139,7 +109,7 @@ def _copy_limits(kit: Kit, path: str, direction: st.Direction, style: Style, dty
     prefix = f"copy/{path}/limits/{style}/{short_name(dtype)}"
     s: CaseScript | None
     for limit in limits:
-        ignored = style == "compact" and limit.rule.id in ("pad.ub-gap.range", "pad.sides.range")
+        ignored = is_unchecked(style, limit)
         if ignored or (dtype != "int8_t" and limit in as_bytes):
             continue
         smoke = (style, dtype, direction) == ("normal", "int8_t", st.INBOUND) and limit.param in (
@@ -157,6 +127,38 @@ def _copy_limits(kit: Kit, path: str, direction: st.Direction, style: Style, dty
             s.invalid(
                 replace(base, isPad=False, paddingValue=limit.high + 1), replace(base, isPad=False)
             )
+
+
+def _limits_in_context(kit: Kit, path: str, direction: st.Direction, style: Style) -> None:
+    """The first invalid value on each side, for every type, and with other features on or off."""
+    dtypes = list(SIZE) if style == "data-copy" else kit.spec.dtypes("DataCopyPad")
+    contexts: list[tuple[str, DType, dict[str, int]]] = [
+        (short_name(t), t, {"isPad": True}) for t in dtypes
+    ]
+    contexts += [
+        ("looped", "half", {"isPad": True}),
+        ("no-pad-value", "half", {"leftPadding": 1, "rightPadding": 2}),
+    ]
+    for name, dtype, fields in contexts if kit.has("standard") else ():
+        base = kit.copy(direction, style, dtype=dtype, length=2 * SIZE[dtype], **fields)
+        limits = constraints(kit.spec, st.op_name(base), direction, dtype)
+        usual = constraints(kit.spec, st.op_name(base), direction, "int8_t")
+        for limit in limits:
+            by_type = name == short_name(dtype)
+            if is_unchecked(style, limit) or (by_type and limit in usual and not limit.negated):
+                continue
+            values = list(breaking_values(limit, limits, base))
+            for label, value, valid in (item for item in values if item[0] in _NEAREST):
+                area = "loop" if name == "looped" else "copy"
+                if s := kit.case(
+                    f"{area}/{path}/limits/{style}/in-context/{name}/{limit.param}/{limit.rule.id}/{label}",
+                    limit.rule.id,
+                ):
+                    if name == "looped":
+                        s.loop(loop_call(direction, 2, 1, (kit.unit, 0), (kit.unit, 0)))
+                    twin = replace(base, **{limit.param: valid})
+                    leaves_ub = limit.param == "blockLen" and limit.multiple == 1
+                    s.invalid(replace(base, **{limit.param: value}), None if leaves_ub else twin)
 
 
 def _bad_types(kit: Kit, path: str, direction: st.Direction) -> None:

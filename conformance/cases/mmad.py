@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 
 from ascert.conformance.cases.kit import Kit
-from ascert.conformance.cases.numbers import bits_of, every_code, random_bits
+from ascert.conformance.cases.numbers import bits_of, every_code, random_bits, spread
 from ascert.conformance.cases.script import noise
 from ascert.conformance.cases.switches import State, add_restore_cases, enter, states
 from ascert.model.ctrl import FLOAT_SATURATION, GLOBAL, HIFLOAT8
@@ -15,7 +15,15 @@ from ascert.spec.dtypes import SIZE, DType, is_integer, short_name
 from ascert.spec.rulebook import Spec
 from ascert.spec.schema import OperandsRule
 
-_SHAPES = ((1, 1, 1), (2, 3, 5), (16, 16, 32), (17, 33, 70))
+_SHAPES = (
+    (1, 1, 1),
+    (2, 3, 5),
+    (16, 16, 32),
+    (17, 33, 70),
+    (4095, 1, 1),
+    (1, 4095, 1),
+    (1, 1, 4095),
+)
 _SMALL = [1, -1, 2, 3, -1.5, 0.5, 0, -4, 6, 0.75, 7, -2.5]  # exact in every operand type
 
 
@@ -78,12 +86,33 @@ def _one_pairing(kit: Kit, prefix: str, a: DType, b: DType, code: int) -> None:
             top = top[np.argsort(decode(top, a_read), kind="stable")[[0, -1]]]
             s.add(dense(2, 2, 3), product(2, 1, 1, top, small_operands(b"\x02", b_read)))
     if s := kit.case(f"{prefix}/long-sum", rule):
-        # The total needs more bits than half or bfloat16 has, so a narrow accumulator shows.
-        ones = [
-            small_operands(bytes([0x7F if is_integer(t) else 10] * 1023 + [5]), t)
+        # In float it needs more bits than half has; in int32, more than float has.
+        same = [
+            small_operands(bytes([0x7F if is_integer(t) else 10] * 4094 + [5]), t)
             for t in (a_read, b_read)
         ]
-        s.add(*setup, product(1, 1, 1024, *ones))
+        s.add(*setup, product(1, 1, 4095, *same))
+    if s := kit.case(f"{prefix}/full-precision", rule):
+        left, right = wide_factors(a_read), wide_factors(b_read)
+        s.add(*setup, product(left.size, right.size, 1, left, right))
+        for order in (1, -1) * (not is_integer(a)):  # a sum that takes all 24 bits
+            terms = [
+                encode(np.array([256, small])[::order].copy(), t)
+                for small, t in ((2**-3, a_read), (2**-4, b_read))
+            ]
+            s.add(product(1, 1, 2, *terms))
+
+
+@cache
+def wide_factors(dtype: DType) -> Bits:
+    """Large, small and full-width numbers, any two of which have an exact, normal product."""
+    codes = finite_codes(dtype)
+    if SIZE[dtype] > 1:
+        ends = bits_of([65280, -(2.0**-24), 2.0**-14], dtype)
+        codes = np.append(codes & ~np.array(0xFFF * (dtype == "float"), codes.dtype), ends)
+    values = np.abs(decode(codes, dtype))
+    inside = (values > 2.0**-45) & (values < 2.0**45)
+    return spread(codes[inside][np.argsort(values[inside], kind="stable")], 40)
 
 
 @cache

@@ -21,7 +21,7 @@ from ascert.model.formats import (
 from ascert.model.rounding import round_to
 from ascert.spec.dtypes import SIZE, DType, integer_range, is_integer
 
-_RANDOM_INPUTS = 256
+RANDOM_INPUTS = 256
 _EXPONENTS = range(-150, 129)
 _PLACES = np.array([0, 0.25, 0.5, 0.75])  # between one value and the next
 
@@ -82,16 +82,18 @@ def special_codes(dtype: DType) -> Bits:
 def cast_inputs(src: DType, dst: DType) -> Bits:
     if SIZE[src] == 1 or (SIZE[src] == 2 and dst == "hifloat8_t"):
         return every_code(src)
-    parts = [special_codes(src), random_bits(dst, src, _RANDOM_INPUTS)]
+    parts = [special_codes(src), random_bits(dst, src, RANDOM_INPUTS)]
     edges = _integer_edges(dst) if is_integer(dst) else _float_edges(dst if dst in FLOATS else src)
     if is_integer(src):
         low, high = integer_range(src)
         whole = {int(value) for value in edges[np.abs(edges) <= high + 1].tolist()}
         near = [n + d for w in whole for n in (w, -w) for d in (-1, 0, 1) if low <= n + d <= high]
+        near += _lone_integer_bits(src, dst)
         parts.append(np.array(near, NATIVE_DTYPE[src]).view(BITS_DTYPE[src]))
     else:
         powers = np.outer(2.0 ** np.array(_EXPONENTS), [1, 1.5]).ravel()
-        parts += [_around(edges, src), bits_of([powers, -powers], src)]
+        lone = _lone_dropped_bits(src, dst)
+        parts += [around(edges, src), bits_of([powers, -powers], src), bits_of([lone, -lone], src)]
     if dst == "hifloat8_t":
         parts.append(_hybrid_thresholds())
     return np.unique(np.concatenate(parts))
@@ -128,7 +130,7 @@ def beyond_range(src: DType, dst: DType) -> Bits:
         ]
     if dst in FLOATS and src in FLOATS and SIZE[src] > 1:
         top = np.array([float(FLOATS[dst].max)])
-        parts.append(_around(top + FLOATS[dst].spacing(top) * np.array([0.5, 1]), src))
+        parts.append(around(top + FLOATS[dst].spacing(top) * np.array([0.5, 1]), src))
     return np.unique(np.concatenate(parts))
 
 
@@ -137,44 +139,42 @@ def spread(bits: Bits, count: int) -> Bits:
     return bits if bits.size <= count else bits[np.arange(count) * (bits.size - 1) // (count - 1)]
 
 
-@cache
-def operand_pairs(dtype: DType) -> tuple[Bits, Bits]:
-    """Every pair of special values, random pairs, and pairs whose sum or product must round."""
-    special = special_codes(dtype)
-    left = [np.repeat(special, special.size), random_bits("left", dtype, 3 * _RANDOM_INPUTS)]
-    near = left[1][: 2 * _RANDOM_INPUTS]
-    jitter = random_bits("jitter", dtype, near.size)
-    if is_integer(dtype):
-        shifts = jitter % (8 * SIZE[dtype])
-        close = (jitter.view(NATIVE_DTYPE[dtype]) >> shifts.astype(NATIVE_DTYPE[dtype])).view(
-            near.dtype
-        )
-        left.append(np.roll(close, 1))
-        right = [close, random_bits("right", dtype, _RANDOM_INPUTS), close]
-    else:
-        low_bits = (4 << FLOATS[dtype].fraction_bits) - 1 | 1 << 8 * SIZE[dtype] - 1
-        values = decode(near, dtype)
-        with np.errstate(all="ignore"):
-            ties = bits_of(FLOATS[dtype].spacing(values) / 2, dtype)
-        left += [near, near[:_RANDOM_INPUTS], near[_RANDOM_INPUTS:]]
-        right = [near ^ (jitter & low_bits), random_bits("right", dtype, _RANDOM_INPUTS), ties]
-        right += [ties[:_RANDOM_INPUTS] + 1, bits_of([1.5, -0.75] * (_RANDOM_INPUTS // 2), dtype)]
-    return np.concatenate(left), np.concatenate([np.tile(special, special.size), *right])
-
-
-def modest_values(seed: object, dtype: DType, size: int) -> bytes:
-    """`size` bytes of small non-zero numbers of both signs, whose sums cannot overflow."""
-    count = -(-size // SIZE[dtype])
-    whole = np.frombuffer(noise(seed, count), np.int8) >> 3 | 1
-    scale = (1 << 8 * SIZE[dtype] - 8) + (SIZE[dtype] > 1) if is_integer(dtype) else 0.25
-    return bits_of(whole.astype(np.int64) * scale, dtype).tobytes()[:size]
-
-
-def _around(magnitudes: Values, src: DType) -> Bits:
+def around(magnitudes: Values, src: DType) -> Bits:
     """The source's codes at these magnitudes and one either side, in both signs."""
     codes = bits_of(magnitudes, src)
     codes = np.concatenate([codes, codes + 1, codes - 1])
     return np.concatenate([codes, codes ^ (1 << 8 * SIZE[src] - 1)])
+
+
+def _lone_dropped_bits(src: DType, dst: DType) -> Values:
+    """Each bit that rounding drops, alone: above a value, and above and below a midpoint."""
+    if is_integer(dst):
+        bases, spacings = np.array([0.0, 2, 100, 1024]), np.ones(4)
+    elif dst in FLOATS and SIZE[dst] <= SIZE[src]:
+        target = FLOATS[dst]
+        exponents = np.arange(target.least_exponent, np.frexp(target.max)[1])
+        bases = np.ldexp(1.0, exponents[:: 1 if SIZE[dst] == 1 else exponents.size // 12])
+        spacings = target.spacing(bases)
+    else:
+        return np.zeros(0)
+    bits = 2.0 ** -np.arange(2, FLOATS[src].fraction_bits + 2)
+    places = np.add.outer([0, 1], [bits, 0.5 + bits, 0.5 - bits]).ravel()
+    values: Values = bases[:, None] + np.outer(spacings, places)
+    return values.ravel()
+
+
+def _lone_integer_bits(src: DType, dst: DType) -> list[int]:
+    """The same for an integer source; to an integer, each bit that the destination lacks."""
+    low, high = integer_range(src)
+    found = [(1 << bit) + 5 for bit in range(high.bit_length())]
+    kept = FLOATS[dst].fraction_bits if dst in FLOATS else high.bit_length()
+    for top in range(high.bit_length() - 1, kept, -3):
+        step = 1 << top - kept
+        for bit in (1 << shift for shift in range(top - kept - 1)):
+            found += [
+                (1 << top) + odd + place for odd in (0, step) for place in (bit, step // 2 + bit)
+            ]
+    return [n for size in found for n in (size, -size) if low <= n <= high]
 
 
 def _integer_edges(dst: DType) -> Values:

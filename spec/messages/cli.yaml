@@ -12,3 +12,8 @@ foreign-file:
   en: "{path} was not written by a run of ascert in that folder and would be overwritten. Choose another --out."
   zh: "{path} 不是 ascert 在该目录中写入的文件，继续运行会将其覆盖。请用 --out 另选目录。"
 written: {en: "Reports are in {folder}", zh: "报告已写入 {folder}"}
+internal:
+  en: "Stopped by an unexpected error: {error}. Set ASCERT_TRACEBACK=1 to see where."
+  zh: "因意外错误而停止：{error}。设置 ASCERT_TRACEBACK=1 可查看出错位置。"
+range: {en: "`{name}` takes a whole number from {low} to {high}.", zh: "`{name}` 的取值应为 {low} 到 {high} 之间的整数。"}
+empty-out: {en: "`--out` is empty; give `.` for the current folder.", zh: "`--out` 为空；如需使用当前目录，请写 `.`。"}

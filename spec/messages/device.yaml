@@ -22,3 +22,4 @@ quotes: {en: "`{target}` has an unclosed quote.", zh: "`{target}` 中的引号�
 no-module: {en: "There is no Python module `{name}`.", zh: "找不到 Python 模块 `{name}`。"}
 no-class: {en: "{source} has no `{name}`.", zh: "{source} 中没有 `{name}`。"}
 bad-request: {en: "Line {line} of the input is not a hello or a run message.", zh: "输入的第 {line} 行不是 hello 或 run 消息。"}
+misshapen: {en: "The answer does not have the protocol's form. {cause}", zh: "应答不符合协议规定的格式。{cause}"}

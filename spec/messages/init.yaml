@@ -30,7 +30,7 @@ adapter:
   zh: 2. 适配器。请把每个调用转给你的仿真器。
 checks:
   en: Turn this on if your simulator refuses invalid calls. Until then it is sent none.
-  zh: 若仿真器会拒绝非法调用，请开启此项；未开启时只会收到合法调用。
+  zh: 若仿真器会拒绝不合法的调用，请开启此项；未开启时只会收到合法调用。
 gm-bytes:
   en: Cases that need more GM count as not run. Leave it out if your memory is sparse.
   zh: 需要更大 GM 的用例记为未运行。若仿真器使用稀疏存储，可删去此项。

@@ -8,8 +8,8 @@ os-error: {en: "{path}: the system refused: {detail}", zh: "{path}：系统报�
 too-large: {en: "{path} is larger than the limit of {limit} MiB.", zh: "{path} 超过 {limit} MiB 的大小上限。"}
 too-deep: {en: "{path} is nested deeper than {limit} levels.", zh: "{path} 的嵌套超过 {limit} 层。"}
 too-many-nodes:
-  en: "{path} is too large once its aliases are expanded (the limit is {limit} values)."
-  zh: "{path} 展开别名后过大（上限为 {limit} 个值）。"
+  en: "{path} holds more than {limit} values, counting what its aliases stand for."
+  zh: "{path} 中的值（含别名展开的部分）超过 {limit} 个。"
 too-many-steps: {en: "{path} has more than {limit} steps.", zh: "{path} 的步骤数超过 {limit}。"}
 encoding:
   en: "{path} is not UTF-8 text, or holds control characters. Save it as UTF-8."
@@ -22,7 +22,7 @@ duplicate-key: {en: "{path}: the key `{name}` is given twice.", zh: "{path}：�
 version:
   en: "{path} has format version {found}; this ascert reads version {known}. Upgrade ascert."
   zh: "{path} 的格式版本为 {found}，当前 ascert 只能读取版本 {known}。请升级 ascert。"
-no-steps: {en: "{path} has no list named `steps`.", zh: "{path} 中没有名为 `steps` 的列表。"}
+no-steps: {en: "{path} has no list named `steps`, or the list is empty.", zh: "{path} 中没有名为 `steps` 的列表，或列表为空。"}
 unknown: {en: "`{name}` is unknown. Valid: {valid}.", zh: "无法识别 `{name}`。可用的有：{valid}。"}
 unknown-near:
   en: "`{name}` is unknown. Did you mean `{nearest}`? Valid: {valid}."
@@ -31,7 +31,7 @@ missing: {en: "`{name}` is missing.", zh: "缺少 `{name}`。"}
 bound: {en: "{value} must be {bound}.", zh: "取值 {value} 须满足 {bound}。"}
 type: {en: "expected `{expected}`, found {value}.", zh: "类型应为 `{expected}`，实际为 {value}。"}
 malformed: {en: "{value} does not have the required form.", zh: "{value} 的格式不符合要求。"}
-hex: {en: "bytes are written as pairs of hex digits.", zh: "字节须写成成对的十六进制数字。"}
+hex: {en: "bytes are written as pairs of hex digits, low byte first and without 0x: the half 0x3C00 is 003c.", zh: "字节须写成成对的十六进制数字，低字节在前，不带 0x。例如 half 值 0x3C00 写作 003c。"}
 c-type: {en: "{value} does not fit {c_type}.", zh: "{value} 超出 {c_type} 的表示范围。"}
 length: {en: "`{name}` has {size} bytes and needs {expected}.", zh: "`{name}` 有 {size} 字节，应为 {expected} 字节。"}
 elements: {en: "`{name}` is not a whole number of {dtype} elements.", zh: "`{name}` 的长度不是 {dtype} 元素大小的整数倍。"}

@@ -50,3 +50,10 @@ warning: {en: "warning: {text}", zh: "警告：{text}"}
 broken: {en: "refused ({kind}) by {text}", zh: "被拒绝（{kind}），违反 {text}"}
 more-rows: {en: "... and {count} more rows; --json gives them all.", zh: "……另有 {count} 行，可用 --json 输出全部内容。"}
 totals: {en: "Broken rules: {broken}. Warnings: {warnings}.", zh: "违反规则 {broken} 处，警告 {warnings} 条。"}
+zero-size-loop:
+  en: Nothing moves, because loop1Size or loop2Size is 0, which is its default.
+  zh: loop1Size 或 loop2Size 为 0（这也是其默认值），因此没有搬运任何数据。
+atomic-overlap: {en: An atomic copy whose destinations overlap is not judged., zh: 目的数据重叠的原子搬运不作判定。}
+spilled:
+  en: An oversize value has set CTRL bits outside the documented fields, whose effects are not judged.
+  zh: 超宽的值改写了文档所列位段之外的 CTRL 比特，其影响不作判定。

@@ -58,7 +58,7 @@ merge-cases: {en: "{path} does not hold exactly the cases of its shard.", zh: "{
 merge-replies: {en: "{path} is not the file of replies that {report} records.", zh: "{path} 与 {report} 所记录的应答文件不符。"}
 merged-without-replies:
   en: "A shard came without its replies.jsonl, so the merged run cannot be audited."
-  zh: "有分片缺少 replies.jsonl，合并后的结果无法审核。"
+  zh: "有分片缺少 replies.jsonl，合并后的结果无法复核。"
 probes-disagree:
   en: "The device took different readings in different shards: {readings}. It must keep to one."
   zh: "设备在不同分片中采用了不同的解读：{readings}。设备须始终采用同一种解读。"
@@ -69,15 +69,15 @@ probe-missing:
 # audit
 audit-kind:
   en: "{path} holds a `{kind}` run. Only runs of the fixed suite keep their replies and can be audited."
-  zh: "{path} 中是 `{kind}` 的运行结果。只有固定用例集的运行会保留应答，可供审核。"
+  zh: "{path} 中是 `{kind}` 的运行结果。只有固定用例集的运行会保留应答，可供复核。"
 audit-suite:
   en: "The report is of suite {found}, not {ours}. Audit with the release that made it, or name its export with --bundle."
-  zh: "报告的用例集版本为 {found}，而不是 {ours}。请用生成该报告的版本审核，或用 --bundle 指定其导出目录。"
+  zh: "报告的用例集版本为 {found}，而不是 {ours}。请用生成该报告的版本复核，或用 --bundle 指定其导出目录。"
 audit-spec:
   en: "The report's rules are not ours: {rules}. If you accept amendments, name them with --spec."
   zh: "报告中的规则与当前规则不同：{rules}。如认可这些修订，请用 --spec 指定。"
-differs: {en: "{name}: the report says {stated}; the audit finds {found}", zh: "{name}：报告中为 {stated}，审核结果为 {found}"}
-case-missing: {en: "{id}: missing from the report; the audit finds {status}", zh: "{id}：报告中缺少该用例，审核结果为 {status}"}
+differs: {en: "{name}: the report says {stated}; the audit finds {found}", zh: "{name}：报告中为 {stated}，复核结果为 {found}"}
+case-missing: {en: "{id}: missing from the report; the audit finds {status}", zh: "{id}：报告中缺少该用例，复核结果为 {status}"}
 case-extra: {en: "{id}: in the report, but not in its scope", zh: "{id}：报告中有该用例，但它不在报告的范围内"}
 case-twice: {en: "{id}: in the report more than once", zh: "{id}：在报告中重复出现"}
 unused: {en: "{path}: replies that no case in scope asks for: {count}, the first on line {line}", zh: "{path}：有 {count} 条应答不属于范围内的任何用例，第一条在第 {line} 行"}
@@ -90,7 +90,7 @@ disagrees: {en: "The report does not agree with its replies. Differences: {count
 agrees: {en: "report.json agrees with its replies.\nVerdict: {verdict}\nScope: {scope}", zh: "report.json 与其应答一致。\n结论：{verdict}\n范围：{scope}"}
 audit-limit:
   en: "An audit cannot prove that the replies came from the device. For that, run the suite on the device yourself."
-  zh: "审核无法证明这些应答确实来自该设备。如需确认，请亲自在设备上运行用例集。"
+  zh: "复核无法证明这些应答确实来自该设备。如需确认，请亲自在设备上运行用例集。"
 
 # executor
 workers-differ:

@@ -13,7 +13,7 @@ keeps-dying:
   en: "The run ended early: the device keeps dying ({deaths} crashes and timeouts)."
   zh: "设备反复崩溃或超时（共 {deaths} 次），运行提前结束。"
 workers-lost: {en: The workers were lost., zh: 工作进程已丢失。}
-no-scheduler: {en: "No Dask scheduler answers at {address}.", zh: "{address} 上没有 Dask 调度器应答。"}
+no-scheduler: {en: "No Dask scheduler answers at {address}.", zh: "无法连接 {address} 上的 Dask 调度器。"}
 needs-extra:
   en: "This needs the `{extra}` extra. In a checkout of ascert, run: pip install '.[{extra}]'"
   zh: "此功能需要可选依赖 `{extra}`。请在 ascert 源码目录中运行：pip install '.[{extra}]'"

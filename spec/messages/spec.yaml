@@ -1,5 +1,5 @@
 duplicate: {en: This id is used twice., zh: 该规则编号重复。}
-no-files: {en: "{path} holds no rule files (*.yaml, *.json).", zh: "{path} 中没有规则文件（*.yaml、*.json）。"}
+no-files: {en: "{path} is not a readable folder of rule files (*.yaml, *.json).", zh: "{path} 不是可读的目录，或其中没有规则文件（*.yaml、*.json）。"}
 draft:
   en: "This rule is a draft. Review it, then remove `draft: true`."
   zh: "该规则是草稿。请审核后删除 `draft: true`。"
@@ -16,3 +16,6 @@ new-kind:
   en: "A new rule must be of kind `range` or `multiple`; other kinds need code in the model."
   zh: "新增规则的类型只能是 `range` 或 `multiple`，其他类型需要修改参考模型的代码。"
 fixed: {en: "`{name}` cannot be amended: the model's code depends on it.", zh: "`{name}` 不能修订：参考模型的代码依赖它。"}
+usable-ub:
+  en: "UB is smaller than `memory.ub-usable`; amend that too."
+  zh: "UB 容量小于 `memory.ub-usable`，请一并修订后者。"

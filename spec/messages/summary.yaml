@@ -62,8 +62,9 @@ unstable: {en: "Unstable: it did not fail again on a fresh device.", zh: "不稳
 more-causes: {en: "The report has {count} more causes: {rules}", zh: "报告中另有 {count} 个原因：{rules}"}
 standing-fail: {en: Broken, zh: 违反}
 standing-waived: {en: Waived, zh: 已豁免}
-standing-affected: {en: Affected, zh: 受牵连}
+standing-affected: {en: Affected, zh: 受影响}
 standing-not-run: {en: Not run, zh: 未运行}
 standing-partial: {en: Partly run, zh: 部分运行}
 standing-pass: {en: Pass, zh: 通过}
 standing-untested: {en: No case, zh: 无用例}
+unknown-names: {en: "The hello lists names that ascert does not know: {names}", zh: "hello 中有 ascert 无法识别的名称：{names}"}

@@ -33,3 +33,4 @@ Built-in data types: {en: Built-in data types, zh: 内置数据类型}
 Precision conversion: {en: Precision conversion, zh: 精度转换}
 Reg accuracy standards: {en: Reg accuracy standards, zh: Reg 矢量计算接口精度标准汇总}
 Reg boundary values: {en: Reg boundary values, zh: Reg 矢量计算接口边界值汇总}
+comma: {en: ", ", zh: "，"}

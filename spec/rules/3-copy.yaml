@@ -206,6 +206,16 @@ rules:
     untested:
       en: It limits the suite, not the device.
       zh: 这是测试套件自身的限制，不是对设备的要求。
+  - id: limit.read
+    kind: amount
+    calls: [read]
+    amount: 67108864
+    en: A program reads back at most {amount} bytes.
+    zh: 一个程序最多读回 {amount} 字节。
+    source: {page: ascert, grade: decision}
+    untested:
+      en: It limits the suite, not the device.
+      zh: 这是测试套件自身的限制，不是对设备的要求。
   - id: limit.products
     kind: amount
     calls: [Mmad]

@@ -41,7 +41,7 @@ def is_running(pid):
         (target("TooFewSteps"), "crash", "device.step-count"),
         (target("TooManySteps"), "crash", "device.step-count"),
         (target("WrongId"), "crash", "device.wrong-id"),
-        (target("Garbage"), "crash", "device.garbage"),
+        (target("Garbage"), "crash", "device.misshapen"),
         (raw("endless-line"), "crash", "device.reply-too-long"),
         (raw("endless-log"), "timeout", "device.timeout"),
         (raw("broken-json"), "crash", "device.garbage"),
@@ -133,3 +133,13 @@ values = hs.recursive(
 )
 def test_any_line_is_an_answer_or_a_death(line):
     assert isinstance(parse_answer(line, "a", 1), Result | Skip | Death)
+
+
+def test_a_stray_byte_in_a_message_is_only_text():
+    line = json.dumps({"msg": "skip", "id": "a", "reason": "\udcb0 \U0001f4a5"}).encode()
+    assert parse_answer(line, "a", 1) == Skip("a", "? \U0001f4a5")
+
+
+def test_a_reply_of_the_wrong_shape_names_the_field():
+    death = parse_answer(b'{"msg":"result","id":"a","steps":[{"value":"0x0"}]}', "a", 1)
+    assert "steps[0].value: expected `int" in death.problem.in_("en")

@@ -47,6 +47,9 @@ def test_programs_stay_within_the_suite_and_what_the_device_declares(declared):
     for number in range(max(len(bins(menu)), 500)):
         steps = numbered_program(menu, 7, number)
         assert parse_steps(steps) == steps
+        assert (
+            next(predictions(steps, SPEC, {}, dry=True)).trace.work.get("limit.blocks", 0) <= 2**17
+        )
         assert why_not(steps, survey(predictions(steps, SPEC, {}, dry=True)), menu.hello) is None, (
             number
         )

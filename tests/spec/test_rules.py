@@ -62,6 +62,8 @@ def test_one_changed_limit_changes_validation_cases_and_messages(
         ("{id: ctrl.field.global, bits: [59, 60]}", "overlaps"),
         ("{id: ctrl.field.global, default: 2}", "default"),
         ("{id: ctrl.support, products: {ascend95: true}}", "Did you mean `ascend950`"),
+        ("{id: memory.ub, amount: 196608}", "amend that too"),
+        ("{id: atomic.types, dtypes: [float, uint32_t]}", "`uint32_t` is unknown"),
         ("{id: loop.reset, draft: true}", "draft"),
     ],
 )

@@ -1,0 +1,69 @@
+"""Atomics on values that round, overflow or are not finite, in each CTRL state."""
+
+import numpy as np
+
+from ascert.conformance.cases.arithmetic import split_pairs
+from ascert.conformance.cases.kit import STYLES, Kit, Style, loop_call
+from ascert.conformance.cases.numbers import spread
+from ascert.conformance.cases.script import Script
+from ascert.conformance.cases.switches import State, enter, states
+from ascert.model.ctrl import ATOMIC_OP, ATOMIC_TYPE, FLOAT_SATURATION, GLOBAL, INTEGER_SATURATION
+from ascert.model.formats import Bits
+from ascert.spec import steps as st
+from ascert.spec.dtypes import SIZE, DType, is_integer
+
+
+def add_extremes(kit: Kit, name: str, dtype: DType, operation: str) -> None:
+    def combine(s: Script, old: Bits, new: Bits, most: int, source: str = "ub") -> None:
+        pair = 2 * kit.unit  # so that a loop can take the data in two halves
+        whole = -(-min(most, old.size) * SIZE[dtype] // pair) * pair // SIZE[dtype]
+        before, data = (np.resize(spread(bits, most), whole).tobytes() for bits in (old, new))
+        if source in (*STYLES, "loop"):
+            style: Style = next((style for style in STYLES if style == source), STYLES[0])
+            part = len(data) // 2 if source == "loop" else len(data)
+            if source == "loop":
+                s.loop(loop_call(st.OUTBOUND, 2, 1, (part, 0), (part, 0)))
+            copy = kit.copy(st.OUTBOUND, style, dtype=dtype, length=part)
+            s.copy(copy, 0, new=lambda _: data, old=lambda _: before)
+            if source == "loop":
+                s.reset_loop(st.OUTBOUND)
+        else:
+            s.copy_out(
+                st.CopyOut("L1" if source == "l1" else "L0C", dtype, kit.gm, data.hex()),
+                0,
+                lambda _: before,
+            )
+
+    fitting, overflowing = split_pairs(operation, dtype)
+    sources = [*STYLES, "loop", "l1"] + ["l0c"] * (dtype in kit.spec.dtypes("CopyOut"))
+    rule = "atomic.float" if operation == "add" and not is_integer(dtype) else "atomic.apply"
+
+    def in_each_state(
+        s: Script, mode: int, pairs: tuple[Bits, Bits], most: int, source: str
+    ) -> None:
+        now: State = {}
+        for state in states(FLOAT_SATURATION, INTEGER_SATURATION):
+            if now and now[FLOAT_SATURATION] != state[FLOAT_SATURATION] and not is_integer(dtype):
+                s.add(st.DataCacheCleanAndInvalid())
+            enter(s, state | {GLOBAL: mode}, now)
+            s.set(ATOMIC_TYPE, dtype)
+            s.set(ATOMIC_OP, operation)
+            combine(s, *pairs, most, source)
+
+    for source in sources:
+        prefix = f"state/atomic-under-loop/{name}" if source == "loop" else f"atomic/{name}"
+        share = 1 if source == "normal" else 8
+        if s := kit.case(f"{prefix}/in-range/{source}", rule):
+            s.set(ATOMIC_TYPE, dtype)
+            s.set(ATOMIC_OP, operation)
+            combine(s, *fitting, 2048 // share, source)
+        for mode, scope in kit.spec.fields[GLOBAL].codes.items():
+            if share == 1 and (
+                s := kit.case(f"{prefix}/in-range-whatever-ctrl/{scope.name}", rule)
+            ):
+                in_each_state(s, mode, fitting, 320, source)
+            aim = "atomic.half-saturation" if (dtype, scope.name) == ("half", "global") else rule
+            if overflowing[0].size and (
+                s := kit.case(f"{prefix}/overflow/{source}/{scope.name}", aim)
+            ):
+                in_each_state(s, mode, overflowing, 384 // share, source)
