@@ -17,7 +17,7 @@ from ascert.spec import steps as st
 from ascert.spec.dtypes import is_integer
 
 Move = Callable[[Author], None]
-_AIMED_ELEMENTS = 192
+_AIMED_ELEMENTS = 160
 _MOVES_AROUND = 5
 
 

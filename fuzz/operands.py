@@ -3,7 +3,7 @@
 import numpy as np
 
 from ascert.conformance.cases.mmad import finite_codes, small_operands, wide_factors
-from ascert.conformance.cases.numbers import beyond_range, cast_inputs
+from ascert.conformance.cases.numbers import beyond_range, cast_inputs, ties
 from ascert.conformance.cases.operands import operand_pairs
 from ascert.fuzz.choices import Choices
 from ascert.fuzz.menu import Menu
@@ -26,7 +26,9 @@ def drawn(picks: bytes, pool: Bits) -> bytes:
 
 def cast(c: Choices, menu: Menu, src: DType, dst: DType, mode: st.RoundMode, most: int) -> st.Cast:
     count = 1 + c.below(most)
-    data = drawn(c.data(2 * count), cast_inputs(src, dst))
+    data = drawn(c.data(2 * count), cast_inputs(src, dst)) + drawn(
+        c.data(count // 2 * 2), ties(src, dst)
+    )
     data += drawn(c.data(count // 8 * 2), beyond_range(src, dst)) + c.data(count // 8 * SIZE[src])
     traits: tuple[st.SatMode, ...] = (
         ("SAT", "NO_SAT") if menu.spec.casts[src, dst][1] else ("UNKNOWN",)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ascert.conformance.cases.kit import Kit
-from ascert.conformance.cases.numbers import every_code, hex_of, spread
+from ascert.conformance.cases.numbers import TAIL_LENGTHS, bits_of, every_code, hex_of, spread
 from ascert.conformance.cases.operands import operand_pairs
 from ascert.conformance.cases.switches import State, add_restore_cases, enter, states
 from ascert.model.arithmetic import Arithmetic
@@ -59,6 +59,12 @@ def _one_type(kit: Kit, name: str, dtype: DType, smoke: bool) -> None:
     switch = INTEGER_SATURATION if is_integer(dtype) else FLOAT_SATURATION
     if s := kit.case(f"{prefix}/in-range", rule):
         s.add(call(*fitting))
+    if s := kit.case(f"{prefix}/lengths", rule):
+        for count in TAIL_LENGTHS:
+            left, right = (
+                bits_of(np.resize(cycle, count), dtype) for cycle in ([9, 7, 11], [2, 3, 5, 4, 6])
+            )
+            s.add(call(left, right))
     if s := kit.case(f"{prefix}/in-range-whatever-ctrl", rule):
         now: State = {}
         for state in states(GLOBAL, switch):

@@ -6,6 +6,7 @@ import numpy as np
 
 from ascert.conformance.cases.kit import Kit
 from ascert.conformance.cases.numbers import (
+    TAIL_LENGTHS,
     beyond_range,
     cast_inputs,
     every_code,
@@ -16,7 +17,7 @@ from ascert.conformance.cases.numbers import (
 from ascert.conformance.cases.script import Script
 from ascert.conformance.cases.switches import State, add_restore_cases, enter, states
 from ascert.model.ctrl import ATOMIC_TYPE, CAST_SATURATION, FLOAT_SATURATION, GLOBAL, NAN_SATURATION
-from ascert.model.formats import Bits
+from ascert.model.formats import Bits, decode
 from ascert.spec import steps as st
 from ascert.spec.dtypes import SIZE, DType, is_integer, short_name
 
@@ -73,6 +74,9 @@ def _in_range(
     inputs = inputs[in_range(inputs, src, dst)]
     if s := kit.case(f"{prefix}/sample", rule, smoke):
         s.add(cast(traits[-1], spread(inputs, 61)), cast(traits[0], inputs[inputs.size // 3 :][:1]))
+    if mode == kit.spec.casts[src, dst][0][0] and (s := kit.case(f"{prefix}/lengths", rule)):
+        large = inputs[np.abs(decode(inputs, src)) >= 1]  # so that a lost element shows
+        s.add(*[cast(traits[0], np.resize(spread(large, 47), count)) for count in TAIL_LENGTHS])
     if s := kit.case(f"{prefix}/in-range", rule):
         add_all(s, inputs)
     if s := kit.case(f"{prefix}/in-range-whatever-ctrl", rule):

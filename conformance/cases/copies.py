@@ -248,3 +248,17 @@ def _negative_gaps(kit: Kit) -> None:
             (style, gap) == ("normal", -length),
         ):
             s.copy(kit.copy(st.INBOUND, style, count=3, length=length, gm_gap=gap, isPad=True))
+    for style, dtype in product(STYLES[:2], kit.spec.dtypes("DataCopyPad")):
+        if s := kit.case(f"copy/out-to-ub/{style}/gm-gap/least/{short_name(dtype)}", "copy.gaps"):
+            s.copy(
+                kit.copy(
+                    st.INBOUND,
+                    style,
+                    dtype=dtype,
+                    count=2,
+                    length=length,
+                    gm_gap=-length,
+                    isPad=True,
+                    leftPadding=1,
+                )
+            )

@@ -22,6 +22,7 @@ from ascert.model.rounding import round_to
 from ascert.spec.dtypes import SIZE, DType, integer_range, is_integer
 
 RANDOM_INPUTS = 256
+TAIL_LENGTHS = (1, 31, 33, 63, 64, 65, 127, 129, 257)  # around the widths of a vector register
 _EXPONENTS = range(-150, 129)
 _PLACES = np.array([0, 0.25, 0.5, 0.75])  # between one value and the next
 
@@ -132,6 +133,16 @@ def beyond_range(src: DType, dst: DType) -> Bits:
         top = np.array([float(FLOATS[dst].max)])
         parts.append(around(top + FLOATS[dst].spacing(top) * np.array([0.5, 1]), src))
     return np.unique(np.concatenate(parts))
+
+
+@cache
+def ties(src: DType, dst: DType) -> Bits:
+    """The inputs that lie exactly between two results; all of them if none does."""
+    bits = cast_inputs(src, dst)
+    values = decode(bits, src)
+    with np.errstate(all="ignore"):
+        tied = values / (FLOATS[dst].spacing(values) if dst in FLOATS else 1) % 1 == 0.5
+    return bits[tied] if tied.any() else bits
 
 
 def spread(bits: Bits, count: int) -> Bits:
