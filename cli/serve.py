@@ -14,5 +14,6 @@ def command(pinned: dict[str, str], product: str, amendments: Path | None) -> in
     from ascert.devices.host import serve
     from ascert.model import ModelDevice
 
-    serve(ModelDevice(amendments, pinned, product), sys.stdin.buffer, sys.stdout.buffer)
+    device = ModelDevice(amendments, pinned, product)
+    serve(lambda: device, sys.stdin.buffer, sys.stdout.buffer)
     return 0

@@ -5,13 +5,14 @@ import importlib
 import importlib.util
 import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO
 
 import msgspec
 
-from ascert.devices.inprocess import answer_message, hello_message, plain_scalar
+from ascert.devices.inprocess import answer_message, death_by, hello_message, plain_scalar
 from ascert.devices.link import Device
 from ascert.spec.language import UserError
 
@@ -27,12 +28,15 @@ def take_stdio() -> tuple[BinaryIO, BinaryIO]:
     return requests, replies
 
 
-def serve(device: Device, requests: Iterable[bytes], replies: BinaryIO) -> None:
-    """Answer until the input ends. An exception from the device is its crash, and ends this too."""
+def serve(make: Callable[[], Device], requests: Iterable[bytes], replies: BinaryIO) -> None:
+    """Answer until the input ends. An exception is the device's death, and a new one is made."""
+    device: Device | None = None
     for number, line in enumerate(requests, 1):
         if not line.strip():
             continue
         request, payload = _parse(line, number), b""
+        device = make() if device is None else device
+        run_id = str(request.get("id", ""))
         if request["msg"] == "hello":
             answer = hello_message(device)
             if isinstance(answer, dict):
@@ -40,7 +44,10 @@ def serve(device: Device, requests: Iterable[bytes], replies: BinaryIO) -> None:
         elif request["msg"] == "sweep":
             answer, payload = _sweep(device, request)
         else:
-            answer = answer_message(request.get("id", ""), device.run(request["steps"]))
+            try:
+                answer = answer_message(run_id, device.run(request["steps"]))
+            except (Exception, SystemExit) as error:
+                answer, device = death_by(error, run_id), None
         replies.write(_ENCODER.encode(answer) + b"\n")
         replies.write(payload)
         replies.flush()
@@ -71,7 +78,7 @@ def _sweep(device: Any, request: dict[str, Any]) -> tuple[dict[str, Any], Any]:
     return {"msg": "swept", "id": request["id"], "size": payload.size}, payload.data
 
 
-def load(source: str, name: str, arguments: list[str]) -> Device:
+def load(source: str, name: str, arguments: list[str]) -> Callable[[], Device]:
     if source.endswith(".py"):
         path = Path(source).resolve()
         sys.path.insert(0, str(path.parent))
@@ -88,7 +95,11 @@ def load(source: str, name: str, arguments: list[str]) -> Device:
             raise UserError("device.no-module", name=error.name) from None
     if not hasattr(module, name):
         raise UserError("device.no-class", name=name, source=source)
-    device: Device = getattr(module, name)(*arguments)
+    return partial(_checked_device, partial(getattr(module, name), *arguments), name)
+
+
+def _checked_device(make: Callable[[], Device], name: str) -> Device:
+    device = make()
     for method in ("hello", "run"):
         if not hasattr(device, method):
             raise UserError("device.no-class", name=f"{method}()", source=name)
@@ -99,13 +110,12 @@ def main() -> None:
     requests, replies = take_stdio()
     faulthandler.enable()
     try:
-        device = load(sys.argv[1], sys.argv[2], sys.argv[3:])
+        serve(load(sys.argv[1], sys.argv[2], sys.argv[3:]), requests, replies)
     except UserError as error:
         # The supervisor shows this in the user's language.
         replies.write(_ENCODER.encode({"msg": "failed", "problem": error.note}) + b"\n")
         replies.flush()
         sys.exit(2)
-    serve(device, requests, replies)
 
 
 if __name__ == "__main__":

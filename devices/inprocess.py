@@ -7,8 +7,10 @@ import msgspec
 
 from ascert.devices.link import Answer, Death, Device, Link, checked, misshapen, parse_hello
 from ascert.spec import steps as st
-from ascert.spec.language import note
+from ascert.spec.language import note, printable
 from ascert.spec.protocol import PROTOCOL_VERSION, Result, Skip
+
+_LOG_CHARACTERS = 1500
 
 
 def hello_message(device: Device) -> Any:
@@ -42,6 +44,14 @@ def plain_scalar(value: Any) -> Any:
     return value.tolist() if hasattr(value, "tolist") else repr(value)
 
 
+def death_by(error: BaseException, run_id: str) -> Death:
+    frames = error.__traceback__ and error.__traceback__.tb_next  # the device's own
+    log = "".join(traceback.format_exception(type(error), error, frames))[-_LOG_CHARACTERS:]
+    return Death(
+        run_id, "exit", note("device.raised", error=printable(repr(error)[:200])), printable(log)
+    )
+
+
 class InProcessLink(Link):
     def __init__(self, device: Device) -> None:
         self._device = device
@@ -53,8 +63,7 @@ class InProcessLink(Link):
         try:
             returned = self._device.run(msgspec.to_builtins(list(steps)))
         except (Exception, SystemExit) as error:
-            problem = note("device.raised", error=repr(error)[:200])
-            return self._record(Death(run_id, "exit", problem, traceback.format_exc(limit=-5)))
+            return self._record(death_by(error, run_id))
         try:
             answer = msgspec.convert(plain(answer_message(run_id, returned)), Result | Skip)
         except msgspec.ValidationError:

@@ -16,7 +16,8 @@ from ascert.devices.link import (
     parse_answer,
     parse_hello,
 )
-from ascert.devices.supervisor import Child, DeviceLost
+from ascert.devices.supervisor import LOG_TAIL_BYTES, Child, DeviceLost
+from ascert.devices.targets import HOST_MODULE
 from ascert.spec import steps as st
 from ascert.spec.files import os_error
 from ascert.spec.language import UserError, note
@@ -26,6 +27,7 @@ DEFAULT_TIMEOUT = 20.0
 LEAST_STARTUP_SECONDS = 10.0
 REPLY_SLACK_BYTES = 16 << 20  # allowed beyond the data that the program asks for
 _LEAST_IMPATIENT_SECONDS = 0.15
+_RAISED = b'{"msg":"died"'
 _ENCODER = msgspec.json.Encoder()
 _SWEEP_ANSWER = msgspec.json.Decoder(Swept | Skip)
 
@@ -35,6 +37,7 @@ class ProcessLink(Link):
         self, command: Sequence[str], timeout: float = DEFAULT_TIMEOUT, folder: str | None = None
     ) -> None:
         self._command, self._timeout, self._folder = command, timeout, folder
+        self._is_hosted = HOST_MODULE in command
         self._child: Child | None = None
         self._busy, self._slowest = False, 0.0
         self.hello, self.hello_line = self._start()
@@ -47,6 +50,8 @@ class ProcessLink(Link):
             self._slowest = max(self._slowest, time.monotonic() - start)
         except (DeviceLost, StartupFailed) as lost:
             return self._record(self._bury(run_id, lost))
+        if line.startswith(_RAISED) and self._is_hosted:
+            return self._record(self._after_exception(msgspec.json.decode(line, type=Death)))
         answer = parse_answer(line, run_id, len(steps))
         if isinstance(answer, Death):
             return self._record(self._bury(run_id, DeviceLost("garbage", answer.problem)))
@@ -130,6 +135,14 @@ class ProcessLink(Link):
             raise
         self._busy = False
         return hello, line
+
+    def _after_exception(self, death: Death) -> Death:
+        """A device that refuses by raising keeps its host: a restart for each refusal is slow."""
+        log = (self.log() + death.log)[-LOG_TAIL_BYTES:]
+        self._busy = not self.hello.aborts
+        if self._busy:
+            self.close()
+        return msgspec.structs.replace(death, log=log)
 
     def _bury(self, run_id: str, lost: DeviceLost | StartupFailed) -> Death:
         log = self.log()

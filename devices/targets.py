@@ -10,6 +10,7 @@ from pathlib import Path
 from ascert.spec.convert import unknown_name
 from ascert.spec.language import UserError
 
+HOST_MODULE = "ascert.devices.host"
 FORMS = (
     "simple",
     "model",
@@ -48,7 +49,7 @@ def target_command(target: str, rules: Path | None = None) -> list[str]:
 
 def _hosted(*arguments: str) -> list[str]:
     # -P keeps the user's folder from shadowing the host's own imports.
-    return [sys.executable, "-P", "-m", "ascert.devices.host", *arguments]
+    return [sys.executable, "-P", "-m", HOST_MODULE, *arguments]
 
 
 def _existing(path: str) -> str:

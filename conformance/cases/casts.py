@@ -13,6 +13,7 @@ from ascert.conformance.cases.numbers import (
     hex_of,
     in_range,
     spread,
+    ties,
 )
 from ascert.conformance.cases.script import Script
 from ascert.conformance.cases.switches import State, add_restore_cases, enter, states
@@ -82,7 +83,7 @@ def _in_range(
     if s := kit.case(f"{prefix}/in-range-whatever-ctrl", rule):
         # Each state gets a different share, so that together they cover the inputs again.
         now: State = {}
-        few = spread(inputs, 2048)
+        few = spread(inputs, 1024)
         for index, state in enumerate(states(GLOBAL, FLOAT_SATURATION, CAST_SATURATION)):
             enter(s, state | {NAN_SATURATION: index // 2 % 2, ATOMIC_TYPE: index // 4}, now)
             share = few if few.size <= 256 else few[index::8]
@@ -93,7 +94,12 @@ def _in_range(
             s := kit.case(f"{prefix}/in-range-under-{mode_bit}{switch}", rule)
         ):
             enter(s, state | {CAST_SATURATION: switch}, {})
-            add_all(s, inputs, traits[1 - switch])
+            near_ties = np.concatenate([ties(src, dst) + step - 1 for step in range(3)])
+            add_all(
+                s,
+                np.union1d(spread(inputs, 1024), near_ties[in_range(near_ties, src, dst)]),
+                traits[1 - switch],
+            )
     for code in ("saturate", "keep") * (SIZE[src] == 2):
         if s := kit.case(f"{prefix}/every-code/{code}", rule, full=True):
             s.set(FLOAT_SATURATION, code)

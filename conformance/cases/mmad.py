@@ -15,15 +15,10 @@ from ascert.spec.dtypes import SIZE, DType, is_integer, short_name
 from ascert.spec.rulebook import Spec
 from ascert.spec.schema import OperandsRule
 
-_SHAPES = (
-    (1, 1, 1),
-    (2, 3, 5),
-    (16, 16, 32),
-    (17, 33, 70),
-    (4095, 1, 1),
-    (1, 4095, 1),
-    (1, 1, 4095),
-)
+_SHAPES = ((1, 1, 1), (2, 3, 5), (16, 16, 32), (17, 33, 70))
+# The longest that still fit the cube core's 64 KiB operand buffers once padded to its tiles.
+_TALL_AND_WIDE = ((2048, 1, 1), (1, 2048, 1))
+_LONGEST_SUM = {1: 4095, 2: 2048, 4: 1024}  # by element size
 _SMALL = [1, -1, 2, 3, -1.5, 0.5, 0, -4, 6, 0.75, 7, -2.5]  # exact in every operand type
 
 
@@ -71,7 +66,10 @@ def _one_pairing(kit: Kit, prefix: str, a: DType, b: DType, code: int) -> None:
     default = code == kit.spec.fields[HIFLOAT8].default
     rule = "mmad.product" if default else HIFLOAT8
     setup = [] if default else [st.SetCtrlSpr(*kit.spec.fields[HIFLOAT8].bits, code)]
-    for m, n, k in _SHAPES:
+    longest = _LONGEST_SUM[SIZE[a]]
+    for m, n, k in (*_SHAPES, (1, 1, longest)) + _TALL_AND_WIDE * (
+        a == b and (default or a != a_read)
+    ):
         if s := kit.case(f"{prefix}/{m}x{n}x{k}", rule, a == "fp8_e4m3fn_t" and k == 5):
             s.add(*setup, dense(m, n, k))
     if s := kit.case(f"{prefix}/codes", rule):
@@ -88,10 +86,10 @@ def _one_pairing(kit: Kit, prefix: str, a: DType, b: DType, code: int) -> None:
     if s := kit.case(f"{prefix}/long-sum", rule):
         # In float it needs more bits than half has; in int32, more than float has.
         same = [
-            small_operands(bytes([0x7F if is_integer(t) else 10] * 4094 + [5]), t)
+            small_operands(bytes([0x7F if is_integer(t) else 10] * (longest - 1) + [5]), t)
             for t in (a_read, b_read)
         ]
-        s.add(*setup, product(1, 1, 4095, *same))
+        s.add(*setup, product(1, 1, longest, *same))
     if s := kit.case(f"{prefix}/full-precision", rule):
         left, right = wide_factors(a_read), wide_factors(b_read)
         s.add(*setup, product(left.size, right.size, 1, left, right))

@@ -32,8 +32,8 @@ def is_running(pid):
 @pytest.mark.parametrize(
     ("device", "status", "problem"),
     [
-        (target("Raises"), "crash", "device.exit"),
-        (target("Exits"), "crash", "device.exit"),
+        (target("Raises"), "crash", "device.raised"),
+        (target("Exits"), "crash", "device.raised"),
         (target("Segfaults"), "crash", "device.signal"),
         (target("Hangs"), "timeout", "device.timeout"),
         (target("FloodsStderr"), "timeout", "device.timeout"),
@@ -60,6 +60,12 @@ def test_the_run_goes_on(device, status, problem):
 @pytest.mark.parametrize("device", [target("Chatty"), raw("polite")], ids=["python", "exec"])
 def test_log_text_is_harmless(device):
     assert certify(device, only=AROUND_INIT).verdict == "conformant"
+
+
+def test_a_hosted_device_may_refuse_by_raising():
+    report = certify(target("Aborts"), tier="smoke")
+    assert report.verdict == "conformant"
+    assert any(case.unobserved for case in report.cases)
 
 
 def test_a_device_that_keeps_dying_ends_the_run_early():

@@ -23,7 +23,7 @@ from ascert.spec.program import parse_steps
 SPEC = load_spec()
 
 
-def campaign(device, programs=1000, seed=1):
+def campaign(device, programs=1100, seed=1):
     with connect(device, SPEC) as executor:
         return fuzz(
             executor, SPEC, Scope(), Origin(), Budget(600, seed, programs, hypothesis_examples=5)

@@ -125,4 +125,4 @@ def edit_json(path, change):
 if __name__ == "__main__":
     from ascert.devices.host import serve, take_stdio
 
-    serve(Sim(**json.loads(sys.argv[1] if sys.argv[1:] else "{}")), *take_stdio())
+    serve(lambda: Sim(**json.loads(sys.argv[1] if sys.argv[1:] else "{}")), *take_stdio())
