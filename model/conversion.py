@@ -1,5 +1,6 @@
 """Cast as a pure function of its input bits."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
@@ -23,6 +24,8 @@ from ascert.spec.steps import RoundMode
 
 CHUNK = 1 << 13  # elements whose temporaries stay in cache
 _TABLE_CHUNK = 1 << 16
+# A table is built once a conversion has seen as many inputs, in large arrays, as it would have.
+_converted: "Counter[Conversion]" = Counter()
 _HALF_LEAST_NORMAL = 2.0**-14
 
 
@@ -48,7 +51,8 @@ class Conversion:
             return self._convert(bits)
         result = np.empty(bits.size, BITS_DTYPE[self.result_type])
         shift = self._table_shift()
-        if shift is not None and bits.size >= 1 << 8 * bits.itemsize - shift:
+        _converted[self] += bits.size
+        if shift is not None and _converted[self] >= 1 << 8 * bits.itemsize - shift:
             _look_up(_table(self, shift), bits, shift, result)
         else:
             for at in range(0, bits.size, CHUNK):

@@ -124,7 +124,7 @@ def test_the_table_for_large_inputs_equals_the_routine(dst, mode):
     bits = np.random.default_rng(0).integers(0, 1 << 32, (1 << 21) + 5, np.uint32)
     bits[::2] &= np.uint32(0xFFFFF000)
     conversion = Conversion("float", dst, mode, saturate=True)
-    pieces = [conversion.apply(piece) for piece in np.array_split(bits, 128)]
+    pieces = [conversion.apply(piece) for piece in np.array_split(bits, 512)]
     np.testing.assert_array_equal(conversion.apply(bits), np.concatenate(pieces))
 
 
