@@ -14,6 +14,7 @@ ROOT = Path(__file__).resolve().parent.parent
 EXAMPLES = ROOT / "examples"
 ASCERT = str(Path(sys.executable).with_name("ascert"))
 SIMPLE = [sys.executable, "-m", "ascert.devices.simple"]
+RTL = f"python:{EXAMPLES}/rtl/device.py:Device"
 Rows = Iterator[list[str]]
 
 
@@ -76,6 +77,16 @@ def commands() -> Rows:
         yield [f"`{line}`", f"{seconds:.2f}", str(megabytes)]
 
 
+def built(example: str, tool: str) -> bool:
+    if not shutil.which(tool):
+        return False
+    build = Path(example).resolve()
+    path = f"{Path(ASCERT).parent}{os.pathsep}{os.environ['PATH']}"
+    os.environ.update(PATH=path, RTL_BUILD=str(build))
+    subprocess.run(["make", "-s", "-C", EXAMPLES / example, f"BUILD={build}"], check=True)
+    return True
+
+
 def routes() -> Rows:
     """The functional loop profile, or for Ascend C the silicon one, from start to report."""
     from ascert.conformance.cases import build_cases
@@ -92,13 +103,9 @@ def routes() -> Rows:
     }
     for name, folder, tool, target in (
         ("lib: (C++ example)", "c-model", "g++", "lib:c-model/model.so"),
-        ("RTL (Icarus, cocotb)", "rtl", "iverilog", f"python:{EXAMPLES}/rtl/device.py:Device"),
+        ("RTL (Icarus, cocotb)", "rtl", "iverilog", RTL),
     ):
-        if shutil.which(tool):
-            build = Path(folder).resolve()
-            path = f"{Path(ASCERT).parent}{os.pathsep}{os.environ['PATH']}"
-            os.environ.update(PATH=path, RTL_BUILD=str(build))
-            subprocess.run(["make", "-s", "-C", EXAMPLES / folder, f"BUILD={build}"], check=True)
+        if built(folder, tool):
             targets[name] = target
 
     def row(name: str, tier: str, seconds: float) -> list[str]:
@@ -136,14 +143,13 @@ def routes() -> Rows:
 
 def jobs() -> Rows:
     yield ["Two jobs", "One s", "Two s", "Speed-up"]
-    for line in (
-        "certify",
-        "certify --tier full",
-        "fuzz --seed 1 --programs 20000",
-        "sweep --only cast/float-to-int16/trunc/wrap --target model",
-    ):
-        one, two = (timed(*line.split(), "--jobs", count).seconds for count in (1, 2))
-        yield [f"`{line}`", f"{one:.1f}", f"{two:.1f}", f"{one / two:.2f}x"]
+    lines = {line: line.split() for line in ("certify", "fuzz --seed 1 --programs 20000")}
+    if built("rtl", "iverilog"):
+        scope = ["--level", "functional", "--only", "loop/out-to-ub", "--only", "copy/padding"]
+        lines["certify on the RTL example"] = ["certify", "--target", RTL, *scope]
+    for name, words in lines.items():
+        one, two = (timed(*words, "--jobs", count).seconds for count in (1, 2))
+        yield [f"`{name}`", f"{one:.1f}", f"{two:.1f}", f"{one / two:.2f}x"]
 
 
 def sweeps() -> Rows:

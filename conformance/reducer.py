@@ -76,7 +76,9 @@ def _symptom(case: Case, attempt: Attempt) -> tuple[Status, str, object]:
     if failure is None or failure.step is None:
         return attempt.status, failure.problem.key if failure else "", None
     broken = failure.rules[0] if attempt.runs[0].outcomes[failure.step].violations else ""
-    return attempt.status, failure.problem.key, (type(case.steps[failure.step]), broken)
+    # Wrong bytes that can be traced to where they came from say more, so they stay traceable.
+    traced = failure.actual and failure.actual.key
+    return attempt.status, failure.problem.key, (type(case.steps[failure.step]), broken, traced)
 
 
 class _OutOfBudget(Exception):
