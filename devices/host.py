@@ -46,7 +46,7 @@ def serve(make: Callable[[], Device], requests: Iterable[bytes], replies: Binary
         else:
             try:
                 answer = answer_message(run_id, device.run(request["steps"]))
-            except (Exception, SystemExit) as error:
+            except Exception as error:
                 answer, device = death_by(error, run_id), None
         replies.write(_ENCODER.encode(answer) + b"\n")
         replies.write(payload)

@@ -33,7 +33,7 @@ def is_running(pid):
     ("device", "status", "problem"),
     [
         (target("Raises"), "crash", "device.raised"),
-        (target("Exits"), "crash", "device.raised"),
+        (target("Exits"), "crash", "device.exit"),
         (target("Segfaults"), "crash", "device.signal"),
         (target("Hangs"), "timeout", "device.timeout"),
         (target("FloodsStderr"), "timeout", "device.timeout"),

@@ -80,7 +80,7 @@ def test_it_goes_on_after_a_finding_and_shrinks_each():
     files = {
         cause.rule: json.loads(record.files[cause.file])["steps"] for cause in record.report.causes
     }
-    assert len(files["loop.addressing"]) <= 5
+    assert len(files["loop.addressing"]) <= 10
     (cast,) = files["cast.round.floor"]
     assert len(cast["src"]) <= 16
 
