@@ -126,7 +126,7 @@ class Session:
         needs = survey(runs)
         reason = why_not(case.steps, needs, self.hello, case.power_on)
         if case.before and not reason:
-            reason = self._why_not(case.before)
+            reason = self._admit(Case(case.id, case.rule, case.before), dry=True)[2]
         return runs, needs, reason
 
     def _cuts(self, runs: list[Prediction], needs: Survey) -> list[int]:
@@ -137,10 +137,6 @@ class Session:
             if _all_refuse(runs, end):
                 break
         return cuts
-
-    def _why_not(self, program: st.Program) -> Note | None:
-        needs = survey(predictions(program, self.spec, self.readings, self.hello.product, dry=True))
-        return why_not(program, needs, self.hello)
 
     def _send(self, case: Case, steps: st.Program) -> Answer:
         return self.link.exchange(case.run_id(steps), steps)

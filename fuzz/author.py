@@ -7,7 +7,6 @@ from msgspec.structs import replace
 from ascert.conformance.cases.ctrl import SETTERS
 from ascert.conformance.cases.kit import Style, copy_call, loop_call
 from ascert.conformance.cases.loops import STANDARD_BLOCKS
-from ascert.conformance.cases.mmad import read_as
 from ascert.conformance.cases.script import Script
 from ascert.fuzz import operands
 from ascert.fuzz.choices import Choices
@@ -25,6 +24,7 @@ from ascert.fuzz.transfers import (
 )
 from ascert.model.ctrl import ATOMIC_OP, ATOMIC_TYPE, HIFLOAT8, layout_of
 from ascert.model.geometry import plan_transfer
+from ascert.model.mmad import read_as
 from ascert.spec import steps as st
 from ascert.spec.dtypes import SIZE, DType
 
@@ -175,16 +175,12 @@ class Author:
             )
             self.reset_loop(path)
 
-    def copy_out(self, source: str | None = None) -> None:
+    def copy_out(self) -> None:
         c, menu, atomic = self.c, self.menu, self._atomic_type()
         from_l0c = menu.types_of("CopyOut")
         sources = ["L0C"] * (bool(from_l0c) and atomic in (None, *from_l0c))
         sources += ["L1"] * (atomic is not None and menu.hello.checks)
-        if (
-            not sources
-            or (source and source not in sources)
-            or (atomic and atomic not in menu.dtypes)
-        ):
+        if not sources or (atomic and atomic not in menu.dtypes):
             return
         dtype, size = atomic or c.pick(from_l0c), menu.block * (1 + c.below(4))
         values = partial(operands.atomic_values, c, dtype)
@@ -193,7 +189,7 @@ class Author:
         )
         dst = c.edgy(0, highest, menu.block)
         step = st.CopyOut(
-            "L1" if (source or c.pick(sources)) == "L1" else "L0C", dtype, dst, values(size).hex()
+            "L1" if c.pick(sources) == "L1" else "L0C", dtype, dst, values(size).hex()
         )
         self.script.copy_out(step, 8 * menu.unit, values)
 

@@ -7,7 +7,7 @@ from ascert.model.constraints import check_type
 from ascert.model.ctrl import HIFLOAT8, Ctrl
 from ascert.model.expected import Elements
 from ascert.model.formats import BITS_DTYPE, NATIVE_DTYPE, as_bits, decode
-from ascert.model.mmad import MatrixProduct, is_exact_in_any_order
+from ascert.model.mmad import MatrixProduct, is_exact_in_any_order, read_as
 from ascert.model.outcome import Violation
 from ascert.model.switches import CastOperation, Switches
 from ascert.model.trace import Trace
@@ -59,15 +59,14 @@ class Compute:
             trace.leave_unjudged("model.only-sent-valid", op="Mmad")
             return
         trace.spend("limit.products", step.m * step.n * step.k)
-        reinterpret = self._ctrl.name(HIFLOAT8) == "hifloat8"
-        affected = set(types) <= set(trace.spec.fields[HIFLOAT8].dtypes)
-        if reinterpret and affected:
-            types = ("hifloat8_t", "hifloat8_t")
+        field, code = trace.spec.fields[HIFLOAT8], self._ctrl.code(HIFLOAT8)
+        bears_on_it = field.codes[code].name == "hifloat8" or set(types) <= set(field.dtypes)
+        types = read_as(trace.spec, *types, code)
         a = decode(as_bits(bytes.fromhex(step.a), types[0]), types[0]).reshape(step.m, step.k)
         b = decode(as_bits(bytes.fromhex(step.b), types[1]), types[1]).reshape(step.k, step.n)
         if result_type == "float" and not is_exact_in_any_order(a, b):
             trace.leave_unjudged("model.inexact-mmad")
         with np.errstate(all="ignore"):
             bits = (a @ b).astype(NATIVE_DTYPE[result_type]).view(BITS_DTYPE[result_type])
-        operation = MatrixProduct(result_type, (HIFLOAT8,) * (reinterpret or affected))
+        operation = MatrixProduct(result_type, (HIFLOAT8,) * bears_on_it)
         trace.now.expected = Elements(operation, (), bits.ravel())

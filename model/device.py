@@ -10,6 +10,7 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
+from ascert.model.ctrl import CAST_SATURATION, FLOAT_SATURATION
 from ascert.model.expected import RegisterBits
 from ascert.model.formats import BITS_DTYPE
 from ascert.model.machine import Machine
@@ -38,8 +39,7 @@ class Execution:
 
     @property
     def warnings(self) -> list[Note]:
-        said = [(*outcome.warnings, outcome.outside) for outcome in self.outcomes]
-        return [item for items in said for item in items if item] + self.left_on
+        return [item for outcome in self.outcomes for item in outcome.cautions] + self.left_on
 
     @property
     def replies(self) -> list[dict[str, Any]]:
@@ -73,7 +73,7 @@ def cast(
     src = src or next((key for key, name in ARRAY_TYPE.items() if name == values.dtype.name), None)
     if src is None or SIZE.get(src) != values.itemsize or not values.dtype.isnative:
         raise UserError(unknown_name(src or values.dtype, SIZE))
-    fields = (spec.fields["ctrl.field.float-saturation"], spec.fields["ctrl.field.cast-saturation"])
+    fields = (spec.fields[FLOAT_SATURATION], spec.fields[CAST_SATURATION])
     setup = [st.SetCtrlSpr(*f.bits, f.code_of("saturate") ^ (not saturate)) for f in fields]
     has_trait = spec.casts.get((src, dst), ((), False))[1]
     trait: st.SatMode = "SAT" if has_trait else "UNKNOWN"
@@ -148,6 +148,6 @@ def _reply(outcome: Outcome) -> dict[str, Any]:
         reply["value"] = (outcome.expected.value + (1 << 63)) % (1 << 64) - (1 << 63)
     elif outcome.expected:
         reply["data"] = outcome.expected.data.hex()
-    if warnings := [*outcome.warnings, *filter(None, [outcome.outside])]:
-        reply["warning"] = " ".join(warning.in_("en") for warning in warnings)
+    if outcome.cautions:
+        reply["warning"] = " ".join(warning.in_("en") for warning in outcome.cautions)
     return reply

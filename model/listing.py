@@ -36,7 +36,7 @@ def _remarks(step: st.Step, outcome: Outcome, spec: Spec, lang: Language) -> Ite
             "model.broken", lang, kind=violation.kind, text=violation_note(violation).in_(lang)
         )
         yield "  " + spec.rules[violation.rule].statement(lang)
-    for item in (*outcome.warnings, *filter(None, [outcome.outside])):
+    for item in outcome.cautions:
         yield say("model.warning", lang, text=item.in_(lang))
     expected, rows = outcome.expected, 0
     if isinstance(expected, RegisterBits):

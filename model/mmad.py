@@ -4,8 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ascert.model.ctrl import HIFLOAT8
 from ascert.model.formats import FLOATS, Bits, Mask, Values, decode
 from ascert.spec.dtypes import DType
+from ascert.spec.rulebook import Spec
 
 _FLOAT = FLOATS["float"]
 _LEAST_NORMAL = 2.0 ** (_FLOAT.least_exponent + _FLOAT.fraction_bits)
@@ -24,6 +26,13 @@ class MatrixProduct:
 
     def rules(self, operands: tuple[Bits, ...]) -> list[str]:
         return [*self.deciding, "mmad.product"]
+
+
+def read_as(spec: Spec, a: DType, b: DType, code: int) -> tuple[DType, DType]:
+    """The types that the operands' bytes have under this code of the hifloat8 field."""
+    field = spec.fields[HIFLOAT8]
+    reinterpreted = field.codes[code].name == "hifloat8" and {a, b} <= set(field.dtypes)
+    return ("hifloat8_t", "hifloat8_t") if reinterpreted else (a, b)
 
 
 def is_exact_in_any_order(a: Values, b: Values) -> bool:

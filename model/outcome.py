@@ -56,3 +56,8 @@ class Outcome:
         self.expected: Expected | None = None
         self.transfer: Transfer | None = None
         self.ctrl: tuple[tuple[str, int], ...] = ()  # the CTRL fields that it read
+
+    @property
+    def cautions(self) -> tuple[Note, ...]:
+        """Its warnings, and why it is outside the suite if it is."""
+        return (*self.warnings, self.outside) if self.outside else self.warnings

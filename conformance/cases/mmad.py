@@ -10,9 +10,9 @@ from ascert.conformance.cases.script import noise
 from ascert.conformance.cases.switches import State, add_restore_cases, enter, states
 from ascert.model.ctrl import FLOAT_SATURATION, GLOBAL, HIFLOAT8
 from ascert.model.formats import Bits, decode, encode
+from ascert.model.mmad import read_as
 from ascert.spec import steps as st
 from ascert.spec.dtypes import SIZE, DType, is_integer, short_name
-from ascert.spec.rulebook import Spec
 from ascert.spec.schema import OperandsRule
 
 _SHAPES = ((1, 1, 1), (2, 3, 5), (16, 16, 32), (17, 33, 70))
@@ -30,13 +30,6 @@ def add_cases(kit: Kit) -> None:
     add_restore_cases(
         kit, "mmad", HIFLOAT8, lambda s: s.add(st.Mmad(kind, kind, 1, 2, 1, "08", "0838"))
     )
-
-
-def read_as(spec: Spec, a: DType, b: DType, code: int) -> tuple[DType, DType]:
-    """The types that the operands' bytes have under this code of the hifloat8 field."""
-    field = spec.fields[HIFLOAT8]
-    reinterpreted = field.codes[code].name == "hifloat8" and {a, b} <= set(field.dtypes)
-    return ("hifloat8_t", "hifloat8_t") if reinterpreted else (a, b)
 
 
 def small_operands(picks: bytes, dtype: DType) -> Bits:
