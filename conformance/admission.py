@@ -2,6 +2,7 @@
 
 from ascert.model.prediction import Survey
 from ascert.spec import steps as st
+from ascert.spec.dtypes import OPTIONAL_DTYPES
 from ascert.spec.language import Note, note
 from ascert.spec.protocol import Hello
 
@@ -28,6 +29,10 @@ def missing_capability(program: st.Program, hello: Hello) -> tuple[str, str] | N
     for op in dict.fromkeys(map(st.op_name, program)):
         if op not in hello.ops:
             return "ops", op
+    for step in program:
+        dtype = getattr(step, "dtype", None)
+        if dtype in OPTIONAL_DTYPES and dtype not in (hello.dtypes or ()):
+            return "dtypes", dtype
     if (hello.dtypes, hello.casts, hello.paths, hello.modes).count(None) == 4:
         return None
     limits = {"dtypes": hello.dtypes, "paths": hello.paths, "modes": hello.modes}

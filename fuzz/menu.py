@@ -7,10 +7,10 @@ from ascert.conformance.admission import missing_capability
 from ascert.conformance.cases.kit import STYLES, Style, alignment_unit, copy_call
 from ascert.model.constraints import Constraint, constraints
 from ascert.spec import steps as st
-from ascert.spec.dtypes import SIZE, DType
+from ascert.spec.dtypes import CORE_DTYPES, SIZE, DType
 from ascert.spec.protocol import DEFAULT_GM_BYTES, Hello
 from ascert.spec.rulebook import Spec
-from ascert.spec.schema import OperandsRule
+from ascert.spec.schema import OperandsRule, TypesRule
 
 
 class Menu:
@@ -24,7 +24,8 @@ class Menu:
         self.refused_ops = [op for op in lacking if op in hello.ops]
         judged = not lacking.keys() >= {"SetCtrlSpr", "SetLoopModePara"}
         self.ops = set(hello.ops) - lacking.keys() if judged else set()
-        self.dtypes = [dtype for dtype in SIZE if hello.dtypes is None or dtype in hello.dtypes]
+        named = CORE_DTYPES if hello.dtypes is None else hello.dtypes
+        self.dtypes = [dtype for dtype in SIZE if dtype in named]
         self.paths = [path for path in st.DIRECTIONS if hello.paths is None or path in hello.paths]
         self.pad_types, self.atomic_types = (
             self.types_of("DataCopyPad"),
@@ -60,7 +61,8 @@ class Menu:
         return st.op_name(step) in self.ops and missing_capability([step], self.hello) is None
 
     def types_of(self, op: str) -> list[DType]:
-        return [dtype for dtype in self.spec.dtypes(op) if dtype in self.dtypes]
+        rule = next(rule for rule in self.spec.of_kind(TypesRule) if op in rule.calls)
+        return [dtype for dtype in rule.dtypes if dtype in self.dtypes]
 
     def limits(
         self, op: str, direction: st.Direction, dtype: DType | None = None

@@ -52,10 +52,13 @@ def run(
     readings: Mapping[str, str] | None = None,
     spec: Spec | None = None,
     product: str = MAIN_PRODUCT,
+    *,
+    edition: str | None = None,
 ) -> Execution:
     """Run a program from power-on. Raises `UserError` if it is malformed, or `WorkLimitError`."""
     spec = spec or load_spec()
-    spec.check_choice(readings or {}, product)
+    readings = spec.required_readings(edition, readings or {})
+    spec.check_choice(readings, product)
     machine = Machine(spec, readings, product)
     return Execution([machine.step(step) for step in parse_steps(steps)], machine.state_left_on())
 
@@ -89,9 +92,12 @@ class ModelDevice:
         rules: str | Path | None = None,
         readings: Mapping[str, str] | None = None,
         product: str = MAIN_PRODUCT,
+        *,
+        edition: str | None = None,
     ) -> None:
         self._spec = load_spec(Path(rules) if rules else None)
-        self._spec.check_choice(readings or {}, product)
+        readings = self._spec.required_readings(edition, readings or {})
+        self._spec.check_choice(readings, product)
         self._readings, self._product = readings, product
 
     def hello(self) -> dict[str, Any]:

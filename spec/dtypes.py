@@ -8,7 +8,7 @@ if TYPE_CHECKING:
 DType = Literal[
     "int8_t", "uint8_t", "int16_t", "uint16_t", "int32_t", "uint32_t", "int64_t", "uint64_t",
     "half", "bfloat16_t", "float", "double",
-    "hifloat8_t", "fp8_e4m3fn_t", "fp8_e5m2_t", "fp8_e8m0_t",
+    "hifloat8_t", "fp8_e4m3fn_t", "fp8_e5m2_t", "fp8_e8m0_t", "bool",
 ]  # fmt: skip
 
 # NumPy's name for each, once ml_dtypes is imported. It has no hifloat8, which travels as bytes.
@@ -17,15 +17,19 @@ ARRAY_TYPE: dict[DType, str] = {
     "int32_t": "int32", "uint32_t": "uint32", "int64_t": "int64", "uint64_t": "uint64",
     "half": "float16", "bfloat16_t": "bfloat16", "float": "float32", "double": "float64",
     "hifloat8_t": "uint8", "fp8_e4m3fn_t": "float8_e4m3fn", "fp8_e5m2_t": "float8_e5m2",
-    "fp8_e8m0_t": "float8_e8m0fnu",
+    "fp8_e8m0_t": "float8_e8m0fnu", "bool": "bool",
 }  # fmt: skip
 
 SIZE: dict[DType, int] = {
     "int8_t": 1, "uint8_t": 1, "int16_t": 2, "uint16_t": 2,
     "int32_t": 4, "uint32_t": 4, "int64_t": 8, "uint64_t": 8,
     "half": 2, "bfloat16_t": 2, "float": 4, "double": 8,
-    "hifloat8_t": 1, "fp8_e4m3fn_t": 1, "fp8_e5m2_t": 1, "fp8_e8m0_t": 1,
+    "hifloat8_t": 1, "fp8_e4m3fn_t": 1, "fp8_e5m2_t": 1, "fp8_e8m0_t": 1, "bool": 1,
 }  # fmt: skip
+
+# Protocol 1 began without these, so they are sent only to a device whose hello names them.
+OPTIONAL_DTYPES: tuple[DType, ...] = ("bool",)
+CORE_DTYPES: tuple[DType, ...] = tuple(dtype for dtype in SIZE if dtype not in OPTIONAL_DTYPES)
 
 
 def is_integer(dtype: DType) -> bool:

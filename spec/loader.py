@@ -34,6 +34,7 @@ def _load(folders: list[Path]) -> Spec:
     origin: dict[str, Path] = {}
     products: dict[str, schema.Product] = {}
     statements: list[schema.Statement] = []
+    editions: dict[str, schema.Edition] = {}
     version = ""
     for folder in folders:
         seen: set[str] = set()
@@ -42,6 +43,7 @@ def _load(folders: list[Path]) -> Spec:
             head: SpecDocument = convert(content | {"rules": []}, SpecDocument, path)
             version = head.version or version
             products |= {product.id: product for product in head.products}
+            editions |= {edition.id: edition for edition in head.editions}
             statements += [item for item in head.statements if item not in statements]
             entries: list[dict[str, Any]] = convert(
                 content.get("rules", []), list[dict[str, Any]], path
@@ -61,7 +63,12 @@ def _load(folders: list[Path]) -> Spec:
     amended = [key for key, rule in rules.items() if base and base.rules.get(key) != rule]
     amended += [key for key, item in products.items() if base and base.products.get(key) != item]
     document = SpecDocument(
-        1, version, tuple(products.values()), tuple(rules.values()), tuple(statements)
+        1,
+        version,
+        tuple(products.values()),
+        tuple(rules.values()),
+        tuple(statements),
+        tuple(editions.values()),
     )
     spec = Spec(document, tuple(amended))
     for rule in rules.values():

@@ -20,7 +20,7 @@ class _Message(msgspec.Struct, frozen=True, tag_field="msg", omit_defaults=True)
 
 
 class Hello(_Message, frozen=True, tag="hello"):
-    """What a device says of itself. `None` means that it has all of them."""
+    """What a device says of itself. `None` means all of them, but for the optional types."""
 
     protocol: int
     product: str

@@ -9,7 +9,7 @@ import msgspec
 
 from ascert.spec import schema
 from ascert.spec.convert import unknown_name
-from ascert.spec.dtypes import DType
+from ascert.spec.dtypes import OPTIONAL_DTYPES, DType
 from ascert.spec.language import UserError
 from ascert.spec.protocol import MAIN_PRODUCT
 from ascert.spec.schema import GRADES, Grade, Rule, SpecDocument
@@ -28,6 +28,7 @@ class Spec:
         self.products = {product.id: product for product in document.products}
         self.fields = {rule.id: rule for rule in self.of_kind(schema.FieldRule)}
         self.points = {rule.id: rule for rule in self.of_kind(schema.OpenPoint)}
+        self.editions = {edition.id: edition for edition in document.editions}
         self._support = self.of_kind(schema.SupportRule)
         self.amounts = {rule.id: rule.amount for rule in self.of_kind(schema.AmountRule)}
 
@@ -43,7 +44,9 @@ class Spec:
         return rule
 
     def dtypes(self, op: str) -> tuple[DType, ...]:
-        return next(rule.dtypes for rule in self.of_kind(schema.TypesRule) if op in rule.calls)
+        """The types that the call takes under every reading, without the optional ones."""
+        rule = next(rule for rule in self.of_kind(schema.TypesRule) if op in rule.calls)
+        return tuple(dtype for dtype in rule.dtypes if dtype not in OPTIONAL_DTYPES)
 
     def lacking(self, product: str) -> dict[str, str]:
         """The calls that a product does not have, each with the rule that says so."""
@@ -60,6 +63,26 @@ class Spec:
             if reading not in self.points[point].readings:
                 raise UserError(unknown_name(reading, self.points[point].readings))
 
+    def required_readings(self, edition: str | None, readings: Mapping[str, str]) -> dict[str, str]:
+        """The edition's readings and the given ones. Raises `UserError` if they disagree."""
+        self.check_choice(readings)
+        if edition is None:
+            return dict(readings)
+        if edition not in self.editions:
+            known = ", ".join(self.editions) or "-"
+            raise UserError("spec.unknown-edition", edition=edition, known=known)
+        required = self.editions[edition].readings
+        for point, reading in readings.items():
+            if required.get(point, reading) != reading:
+                raise UserError(
+                    "spec.against-edition",
+                    edition=edition,
+                    point=point,
+                    theirs=required[point],
+                    given=reading,
+                )
+        return required | dict(readings)
+
     def weakest_grade(self, rule_ids: Iterable[str]) -> Grade:
         grades = (self.rules[rule_id].source.grade for rule_id in rule_ids)
         return max(grades, key=GRADES.index, default="page")
@@ -72,4 +95,7 @@ class Spec:
 
     @cached_property
     def digest(self) -> str:
-        return hashlib.sha256(msgspec.json.encode(self.document)).hexdigest()
+        document = msgspec.to_builtins(self.document)
+        if not self.editions:  # so that rules stored before there were editions keep their digest
+            del document["editions"]
+        return hashlib.sha256(msgspec.json.encode(document)).hexdigest()

@@ -42,6 +42,7 @@ class _Rule(_Record, frozen=True, kw_only=True, tag_field="kind"):
     calls: tuple[str, ...] = ()
     untested: Text | None = None  # why no case can test it
     draft: bool = False
+    since: str = ""  # the version of the rules that added it; the model also works without it
 
     def values(self) -> dict[str, object]:
         return {}
@@ -177,11 +178,34 @@ class BehaviourRule(_Rule, frozen=True, kw_only=True, tag="behaviour"):
     """Code in the model, which records this id on each result that it decides."""
 
 
+class Limit(_Record, frozen=True):
+    """What a reading makes of a rule's limit, for these of its calls and parameters, or for all.
+
+    `range` replaces that of a range rule. `dtypes` are further types for a types rule. `codes` are
+    further values for an enum rule, each with the path whose limits it has.
+    """
+
+    rule: str
+    calls: tuple[str, ...] = ()
+    params: tuple[str, ...] = ()
+    range: str = ""
+    dtypes: tuple[DType, ...] = ()
+    codes: dict[int, Direction] = {}
+
+    def covers(self, rule_id: str, op: str, param: str = "") -> bool:
+        in_params = not param or not self.params or param in self.params
+        return self.rule == rule_id and op in (self.calls or (op,)) and in_params
+
+
 class Reading(_Record, frozen=True):
+    """Where it has no `limits`, a reading leaves each rule's own limit in force."""
+
     en: str
     zh: str
     says: str  # the vendor page or header that supports it; `-` for none
     refuses: bool = False
+    less_favoured: bool = False  # the evidence leans the other way, so it may be a bug in disguise
+    limits: tuple[Limit, ...] = ()
 
 
 class OpenPoint(_Rule, frozen=True, kw_only=True, tag="open"):
@@ -190,6 +214,11 @@ class OpenPoint(_Rule, frozen=True, kw_only=True, tag="open"):
     readings: dict[str, Reading]
     about: str | None = None  # the rule that it qualifies
     products: tuple[str, ...] = ()  # the products without the call that it concerns
+
+    @property
+    def limits(self) -> list[Limit]:
+        """Those of all its readings. A point that has any needs no code of its own."""
+        return [limit for reading in self.readings.values() for limit in reading.limits]
 
 
 Rule = (
@@ -216,6 +245,15 @@ class Statement(_Record, frozen=True):
     no_rule: Text | None = None
 
 
+class Edition(_Record, frozen=True):
+    """An edition of the vendor's pages, as the reading that it takes of each point."""
+
+    id: str
+    en: str
+    zh: str
+    readings: dict[str, str]
+
+
 class SpecDocument(_Record, frozen=True, omit_defaults=False):
     """One rule file, or all of them joined."""
 
@@ -224,3 +262,4 @@ class SpecDocument(_Record, frozen=True, omit_defaults=False):
     products: tuple[Product, ...] = ()
     rules: tuple[Rule, ...] = ()
     statements: tuple[Statement, ...] = ()
+    editions: tuple[Edition, ...] = ()

@@ -6,7 +6,7 @@ from itertools import product
 from ascert.conformance.cases.kit import PATHS, STYLES, Kit, Style
 from ascert.conformance.cases.numbers import special_codes
 from ascert.spec import steps as st
-from ascert.spec.dtypes import SIZE, DType, short_name
+from ascert.spec.dtypes import CORE_DTYPES, SIZE, DType, short_name
 from ascert.spec.schema import RangeRule
 
 _RULES = {"normal": "pad.normal", "compact": "pad.compact", "data-copy": "copy.blocks"}
@@ -70,7 +70,7 @@ def _shapes(kit: Kit, prefix: str, direction: st.Direction, style: Style) -> Non
                     rightPadding=2,
                 )
             )
-    for dtype in SIZE if style == "data-copy" else kit.spec.dtypes("DataCopyPad"):
+    for dtype in CORE_DTYPES if style == "data-copy" else kit.spec.dtypes("DataCopyPad"):
         size = SIZE[dtype]
         if s := kit.case(f"{prefix}/type/{short_name(dtype)}", "copy.blocks"):
             gm = kit.gm + (size if style == "data-copy" else 1)

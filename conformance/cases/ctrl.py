@@ -6,7 +6,7 @@ from ascert.conformance.cases.kit import Kit
 from ascert.conformance.cases.script import Script
 from ascert.model.ctrl import ATOMIC_OP, ATOMIC_TYPE, FLOAT_SATURATION, GLOBAL, layout_of
 from ascert.spec import steps as st
-from ascert.spec.dtypes import SIZE, short_name
+from ascert.spec.dtypes import CORE_DTYPES, short_name
 from ascert.spec.schema import FieldRule
 
 SETTERS: dict[str, type[st.AtomicSetter]] = {
@@ -183,7 +183,7 @@ def _bad_pairs(kit: Kit) -> None:
 def _setters(kit: Kit) -> None:
     takes = kit.spec.dtypes("SetAtomicAdd")
     for name, setter in SETTERS.items():
-        for dtype in SIZE:
+        for dtype in CORE_DTYPES:
             rule = "atomic.setters" if dtype in takes else "atomic.types"
             smoke = (name, dtype) in (("max", "half"), ("type", "int8_t"), ("add", "double"))
             if s := kit.case(f"ctrl/setter/{name}/{short_name(dtype)}", rule, smoke):

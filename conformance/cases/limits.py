@@ -8,7 +8,7 @@ from ascert.conformance.cases.boundaries import breaking_values, is_unchecked, v
 from ascert.conformance.cases.kit import PATHS, STYLES, CaseScript, Kit, Style, loop_call, other
 from ascert.model.constraints import Constraint, constraints
 from ascert.spec import steps as st
-from ascert.spec.dtypes import SIZE, DType, short_name
+from ascert.spec.dtypes import CORE_DTYPES, SIZE, DType, short_name
 from ascert.spec.schema import EnumRule, MultipleRule
 
 _NARROW_TYPES = (
@@ -131,7 +131,7 @@ def _copy_limits(kit: Kit, path: str, direction: st.Direction, style: Style, dty
 
 def _limits_in_context(kit: Kit, path: str, direction: st.Direction, style: Style) -> None:
     """The first invalid value on each side, for every type, and with other features on or off."""
-    dtypes = list(SIZE) if style == "data-copy" else kit.spec.dtypes("DataCopyPad")
+    dtypes = CORE_DTYPES if style == "data-copy" else kit.spec.dtypes("DataCopyPad")
     contexts: list[tuple[str, DType, dict[str, int]]] = [
         (short_name(t), t, {"isPad": True}) for t in dtypes
     ]
@@ -162,7 +162,7 @@ def _limits_in_context(kit: Kit, path: str, direction: st.Direction, style: Styl
 
 
 def _bad_types(kit: Kit, path: str, direction: st.Direction) -> None:
-    for dtype in SIZE:
+    for dtype in CORE_DTYPES:
         for style in ("normal", "compact") * (dtype not in kit.spec.dtypes("DataCopyPad")):
             if s := kit.case(f"copy/{path}/limits/{style}/{short_name(dtype)}", "pad.types"):
                 reads = s.prepare(kit.copy(direction))

@@ -3,7 +3,7 @@
 from ascert.conformance.cases.copies import pad_value
 from ascert.conformance.cases.kit import LOOPS, PATHS, STYLES, Kit, Style, loop_call, one_loop
 from ascert.spec import steps as st
-from ascert.spec.dtypes import SIZE, short_name
+from ascert.spec.dtypes import CORE_DTYPES, SIZE, short_name
 from ascert.spec.schema import RangeRule
 
 STANDARD_BLOCKS = 1 << 17  # the protocol's promise for every tier but the full one
@@ -178,7 +178,7 @@ def _types(kit: Kit, prefix: str, direction: st.Direction) -> None:
     unit = kit.unit
     setting = loop_call(direction, 2, 2, (8 * unit, 17 * unit), (5 * unit + 1, 12 * unit + 2))
     for style in STYLES:
-        for dtype in SIZE if style == "data-copy" else kit.spec.dtypes("DataCopyPad"):
+        for dtype in CORE_DTYPES if style == "data-copy" else kit.spec.dtypes("DataCopyPad"):
             shape = {"dtype": dtype, "count": 2, "length": kit.block + SIZE[dtype]}
             fills = {
                 "value": {

@@ -19,3 +19,9 @@ fixed: {en: "`{name}` cannot be amended: the model's code depends on it.", zh: "
 usable-ub:
   en: "UB is smaller than `memory.ub-usable`; amend that too."
   zh: "UB 容量小于 `memory.ub-usable`，请一并修订后者。"
+unknown-edition:
+  en: "`{edition}` is not an edition of the vendor's pages. The editions are: {known}."
+  zh: "`{edition}` 不是厂商文档的已知版本。可用的版本有：{known}。"
+against-edition:
+  en: "Edition `{edition}` takes the reading `{theirs}` of {point}, so `{given}` cannot be required as well."
+  zh: "文档版本 `{edition}` 对 {point} 采用解读 `{theirs}`，不能同时要求 `{given}`。"

@@ -80,7 +80,7 @@ rules:
   - id: pad.types
     kind: types
     calls: [DataCopyPad, SetPadValue]
-    dtypes: [int8_t, uint8_t, int16_t, uint16_t, int32_t, uint32_t, int64_t, uint64_t, half, bfloat16_t, float, double]
+    dtypes: [int8_t, uint8_t, int16_t, uint16_t, int32_t, uint32_t, int64_t, uint64_t, half, bfloat16_t, float, double, bool]
     en: DataCopyPad takes {dtypes}.
     zh: DataCopyPad 支持的数据类型为 {dtypes}。
     source: {page: DataCopyPad, grade: doc}

@@ -29,7 +29,7 @@ rules:
     source: {page: SetCtrlSpr, lang: en, table: 2, row: value, grade: page}
     readings:
       refused: {en: It is refused., zh: 拒绝该调用。, says: SetCtrlSpr, refuses: true}
-      masked: {en: It is cut to the field's width., zh: 按位段宽度截取。, says: "-"}
+      masked: {en: It is cut to the field's width., zh: 按位段宽度截取。, says: "-", less_favoured: true}
       spills: {en: It is ORed in whole and spills into higher bits., zh: 不截取而直接按位或，溢出到更高的比特。, says: kernel_operator_common_impl.h}
   - id: open.reserved-code
     kind: open
@@ -40,7 +40,7 @@ rules:
     source: {page: SetCtrlSpr, lang: en, table: 3, grade: page}
     readings:
       stored: {en: They are stored and read back., zh: 照常写入，并可读回。, says: kernel_operator_common_impl.h}
-      refused: {en: It is refused., zh: 拒绝该调用。, says: "-", refuses: true}
+      refused: {en: It is refused., zh: 拒绝该调用。, says: "-", refuses: true, less_favoured: true}
   - id: open.reset-45
     kind: open
     calls: [ResetCtrlSpr]
@@ -82,6 +82,7 @@ rules:
     readings:
       applied: {en: They apply., zh: 原子操作生效。, says: SetCtrlSpr}
       refused: {en: It is refused., zh: 拒绝该调用。, says: SetAtomicAdd, refuses: true}
+      ignored: {en: The copy does nothing., zh: 该搬运不执行任何操作。, says: kernel_operator_data_copy_impl.h, less_favoured: true}
   - id: open.half-bit-60-clear
     kind: open
     calls: [Add, Sub, Mul, DataCopyPad, DataCopy, CopyOut]
@@ -91,8 +92,8 @@ rules:
     source: {page: SetCtrlSpr, lang: en, table: 3, row: "CTRL[48]", grade: page}
     readings:
       bit-48: {en: "CTRL[48] decides.", zh: "由 CTRL[48] 决定。", says: asc_set_ctrl}
-      never: {en: They never saturate., zh: 从不饱和。, says: "-"}
-      always: {en: They always saturate., zh: 总是饱和。, says: "-"}
+      never: {en: They never saturate., zh: 从不饱和。, says: "-", less_favoured: true}
+      always: {en: They always saturate., zh: 总是饱和。, says: "-", less_favoured: true}
   - id: open.cast-without-trait
     kind: open
     calls: [Cast]
@@ -103,7 +104,7 @@ rules:
     readings:
       gated: {en: "CTRL[48] decides while CTRL[60] is 1; otherwise they do not.", zh: "CTRL[60] 为 1 时由 CTRL[48] 决定，否则不饱和。", says: SetCtrlSpr}
       bit-48: {en: "CTRL[48] always decides.", zh: "总是由 CTRL[48] 决定。", says: __half2bfloat16_rn}
-      never: {en: They never saturate., zh: 从不饱和。, says: Reg boundary values}
+      never: {en: They never saturate., zh: 从不饱和。, says: Reg boundary values, less_favoured: true}
   - id: open.directed-overflow
     kind: open
     calls: [Cast]
@@ -113,7 +114,7 @@ rules:
     source: {page: Cast, grade: doc}
     readings:
       infinity: {en: "Inf, once the unbounded result passes MAX.", zh: 不限指数范围的舍入结果超过 MAX 即为 Inf。, says: __float2half_rz}
-      ieee: {en: "As IEEE 754: MAX when rounding toward zero, and under ODD.", zh: 同 IEEE 754：向零方向舍入及 ODD 得到 MAX。, says: __float2half_ru_sat}
+      ieee: {en: "As IEEE 754: MAX when rounding toward zero, and under ODD.", zh: 同 IEEE 754：向零方向舍入及 ODD 得到 MAX。, says: __float2half_ru_sat, less_favoured: true}
   - id: open.bit-50-with-trait
     kind: open
     calls: [Cast]
@@ -163,7 +164,7 @@ rules:
     source: {page: Cast, grade: doc}
     readings:
       zero: {en: +0., zh: +0。, says: kernel_reg_compute_vec_vconv_impl.h}
-      tiny: {en: 2^-127., zh: 2^-127。, says: Built-in data types}
+      tiny: {en: 2^-127., zh: 2^-127。, says: Built-in data types, less_favoured: true}
   - id: open.e8m0-code-ff
     kind: open
     calls: [Cast]
@@ -173,7 +174,7 @@ rules:
     source: {page: Cast, grade: doc}
     readings:
       nan: {en: NaN., zh: NaN。, says: kernel_reg_compute_vec_vconv_impl.h}
-      zero: {en: 0., zh: 0。, says: SetCtrlSpr}
+      zero: {en: 0., zh: 0。, says: SetCtrlSpr, less_favoured: true}
   - id: open.half-int16-overflow
     kind: open
     calls: [Cast]
@@ -183,7 +184,7 @@ rules:
     source: {page: Cast, grade: doc}
     readings:
       wraps: {en: It keeps the low bits., zh: 截断，保留低位。, says: Cast}
-      clamps: {en: It clamps., zh: 饱和到取值范围。, says: Reg boundary values}
+      clamps: {en: It clamps., zh: 饱和到取值范围。, says: Reg boundary values, less_favoured: true}
   - id: open.atomic-int-overflow
     kind: open
     calls: [DataCopyPad, DataCopy, CopyOut]
@@ -193,8 +194,8 @@ rules:
     source: {page: SetAtomicAdd, grade: doc}
     readings:
       wraps: {en: It keeps the low bits., zh: 截断，保留低位。, says: "-"}
-      clamps: {en: It clamps., zh: 饱和到取值范围。, says: "-"}
-      bit-53: {en: "CTRL[53] decides.", zh: "由 CTRL[53] 决定。", says: "-"}
+      clamps: {en: It clamps., zh: 饱和到取值范围。, says: "-", less_favoured: true}
+      bit-53: {en: "CTRL[53] decides.", zh: "由 CTRL[53] 决定。", says: "-", less_favoured: true}
   - id: open.atomic-bfloat16
     kind: open
     calls: [DataCopyPad, DataCopy, CopyOut]
@@ -204,7 +205,7 @@ rules:
     source: {page: SetAtomicAdd, grade: doc}
     readings:
       ieee: {en: "No: plain IEEE 754.", zh: 不饱和，遵循 IEEE 754。, says: SetCtrlSpr}
-      as-half: {en: As half atomics do., zh: 与 half 原子操作相同。, says: "-"}
+      as-half: {en: As half atomics do., zh: 与 half 原子操作相同。, says: "-", less_favoured: true}
   - id: open.second-set
     kind: open
     calls: [SetLoopModePara]
@@ -235,3 +236,89 @@ rules:
     readings:
       pad-value: {en: The value of SetPadValue., zh: SetPadValue 设置的值。, says: DataCopyPad}
       first-element: {en: The block's first element., zh: 数据块的第一个元素。, says: asc_copy_gm2ub_align}
+  - id: open.loop-padding
+    kind: open
+    since: "1.1"
+    calls: [DataCopyPad]
+    about: pad.normal
+    en: May a Normal inbound copy have left or right padding while loop mode is on?
+    zh: 循环模式开启时，Normal 模式的搬入能否带左侧或右侧填充？
+    source: {page: DataCopyPad, grade: doc}
+    readings:
+      applied: {en: Each block is padded., zh: 每个数据块照常填充。, says: DataCopyPad}
+      refused: {en: It is refused., zh: 拒绝该调用。, says: mssanitizer, refuses: true}
+  - id: open.pad-8-bit-floats
+    kind: open
+    since: "1.1"
+    calls: [DataCopyPad]
+    about: pad.types
+    en: Does DataCopyPad take hifloat8_t and the fp8 types?
+    zh: DataCopyPad 是否支持 hifloat8_t 和各 fp8 类型？
+    source: {page: DataCopyPad, grade: doc}
+    readings:
+      refused: {en: They are refused., zh: 拒绝该调用。, says: DataCopyPad, refuses: true}
+      copied:
+        en: They are copied as bytes.
+        zh: 按字节搬运。
+        says: kernel_operator_data_copy_impl.h
+        limits: [{rule: pad.types, calls: [DataCopyPad], dtypes: [hifloat8_t, fp8_e4m3fn_t, fp8_e5m2_t, fp8_e8m0_t]}]
+  - id: open.negative-gm-gap
+    kind: open
+    since: "1.1"
+    calls: [DataCopyPad]
+    about: pad.gm-destination-gap.range
+    en: May the gap between GM destination blocks be negative?
+    zh: GM 目的数据块之间的间隔能否为负数？
+    source: {page: DataCopyPad, grade: doc}
+    readings:
+      refused: {en: It is refused., zh: 拒绝该调用。, says: DataCopyPad, refuses: true}
+      steps-back:
+        en: The next block starts that much earlier. Bytes written twice are undefined.
+        zh: 下一个数据块的起点相应前移；被重复写入的字节内容不确定。
+        says: ops-math
+        less_favoured: true
+        limits: [{rule: pad.gm-destination-gap.range, range: "[-blockLen, 2^40)"}]
+  - id: open.mul-overflow
+    kind: open
+    since: "1.1"
+    calls: [Mul]
+    about: arith.integer
+    en: Does Mul on integers and half saturate?
+    zh: 整数和 half 的 Mul 是否饱和？
+    source: {page: Mul, grade: doc}
+    readings:
+      saturates: {en: It saturates whenever Add does., zh: 与 Add 在相同条件下饱和。, says: Reg boundary values}
+      never: {en: It never saturates., zh: 从不饱和。, says: Mul, less_favoured: true}
+  - id: open.atomic-subnormals
+    kind: open
+    since: "1.1"
+    calls: [DataCopyPad, DataCopy, CopyOut]
+    about: atomic.float
+    en: What do atomics on float, half and bfloat16_t do with subnormals?
+    zh: float、half 和 bfloat16_t 的原子操作如何处理非规格化数？
+    source: {page: SetAtomicAdd, grade: doc}
+    readings:
+      kept: {en: They are kept., zh: 予以保留。, says: "-"}
+      flushed: {en: "In add, max and min, a subnormal operand or result becomes a zero of the same sign.", zh: 累加、取最大值和取最小值时，非规格化的操作数和结果都变为同号的 0。, says: "-", less_favoured: true}
+  - id: open.hifloat8-saturation
+    kind: open
+    since: "1.1"
+    calls: [Cast]
+    about: cast.overflow
+    en: What do overflow and Inf give in a saturating Cast to hifloat8_t?
+    zh: 以饱和模式转换到 hifloat8_t 时，溢出和 Inf 得到什么？
+    source: {page: Cast, grade: doc}
+    readings:
+      max: {en: ±32768., zh: ±32768。, says: __float22hif82_rna_sat}
+      infinity: {en: ±Inf. NaN still gives 0., zh: ±Inf；NaN 仍得到 0。, says: Fixpipe, less_favoured: true}
+  - id: open.hybrid-top
+    kind: open
+    since: "1.1"
+    calls: [Cast]
+    about: cast.round.hybrid
+    en: How does HYBRID round magnitudes from 32768 up?
+    zh: HYBRID 如何舍入绝对值不小于 32768 的数？
+    source: {page: Cast, grade: doc}
+    readings:
+      threshold: {en: "By the threshold, as elsewhere.", zh: 与其他范围一样按阈值进位。, says: Cast}
+      nearest: {en: "To 32768 below 40960, and to overflow from there.", zh: 小于 40960 时得到 32768，否则溢出。, says: asc-devkit, less_favoured: true}
