@@ -1,6 +1,5 @@
 """What local processes and a cluster share: a worker's devices, and results put back in order."""
 
-import subprocess
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -11,62 +10,13 @@ from typing import Any
 
 from ascert.conformance.executor import Done, Item, Job
 from ascert.conformance.worker import Worker
+from ascert.devices.guard import Guard, JobEnded
 from ascert.devices.process import ProcessLink
 from ascert.spec.language import UserError
 from ascert.spec.protocol import Hello
 
 _TASKS_AHEAD = 4  # for each worker
 _END_SECONDS = 15
-# Kills the process group that it was last told of, once its input closes.
-_GUARD = 'while read -r line; do group=$line; done; [ -z "$group" ] || kill -s KILL -- "-$group"'
-
-
-class JobEnded(BaseException):
-    """Unwinds a task whose result nobody waits for. No handler may take it for a finding."""
-
-
-class _GuardedLink(ProcessLink):
-    """A hung device never sees its input close, so a guard ends it if the worker is killed."""
-
-    def __init__(self, job: Job) -> None:
-        self._guard = subprocess.Popen(
-            ["/bin/sh", "-c", _GUARD],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-            bufsize=0,
-            start_new_session=True,
-        )
-        self._dismissed = False
-        try:
-            super().__init__(job.command, job.timeout, job.folder)
-        except BaseException:
-            self.dismiss()
-            raise
-
-    def dismiss(self) -> None:
-        """Kills the device for good. Unlike `close`, it is safe from another thread."""
-        self._dismissed = True
-        assert self._guard.stdin
-        self._guard.stdin.close()
-        self._guard.wait()
-
-    def close(self) -> None:
-        super().close()
-        self._tell_guard("")
-
-    def _start(self) -> tuple[Hello, bytes]:
-        if self._dismissed:
-            raise JobEnded
-        started = super()._start()
-        assert self._child
-        self._tell_guard(str(self._child.pid))
-        return started
-
-    def _tell_guard(self, group: str) -> None:
-        assert self._guard.stdin
-        with suppress(OSError, ValueError):
-            self._guard.stdin.write(f"{group}\n".encode())
 
 
 class Devices:
@@ -75,24 +25,24 @@ class Devices:
     def __init__(self, job: Job) -> None:
         self.job = job
         self._changed = threading.Condition()
-        self._links: dict[Worker, _GuardedLink] = {}
-        self._idle: list[Worker] = []
-        self._running = 0
+        self._idle: list[tuple[Guard, Worker]] = []
+        self._busy: set[Guard] = set()
         self._ended = False
 
     def run(self, task: Callable[[Worker, Item], Done], item: Item) -> tuple[Hello, Done]:
         with self._changed:
             if self._ended:
                 raise JobEnded
-            self._running += 1
-            worker = self._idle.pop() if self._idle else None
+            guard, worker = self._idle.pop() if self._idle else (Guard(), None)
+            self._busy.add(guard)
         try:
-            worker = worker or self._start()
+            worker = worker or self._start(guard)
             return worker.link.hello, task(worker, item)
         finally:
             with self._changed:
-                self._idle += [worker] if worker else []
-                self._running -= 1
+                if worker:
+                    self._idle.append((guard, worker))
+                self._busy.remove(guard)
                 self._changed.notify_all()
             if self._ended:
                 self._close_idle()
@@ -101,28 +51,22 @@ class Devices:
         """An idle device may exit by itself. A busy one is killed, and its task given up."""
         with self._changed:
             self._ended = True
-            busy = [link for worker, link in self._links.items() if worker not in self._idle]
-        for link in busy:
-            link.dismiss()
+            busy = list(self._busy)
+        for guard in busy:
+            guard.fire()
         with self._changed:
-            self._changed.wait_for(lambda: not self._running, _END_SECONDS)
+            self._changed.wait_for(lambda: not self._busy, _END_SECONDS)
         self._close_idle()
 
-    def _start(self) -> Worker:
-        link = _GuardedLink(self.job)
-        worker = Worker(link, self.job.spec)
-        with self._changed:
-            self._links[worker] = link
-            if self._ended:
-                link.dismiss()
-        return worker
+    def _start(self, guard: Guard) -> Worker:
+        job = self.job
+        return Worker(ProcessLink(job.command, job.timeout, job.folder, guard), job.spec)
 
     def _close_idle(self) -> None:
         with self._changed:
             while self._idle:
-                link = self._links.pop(self._idle.pop())
-                link.close()
-                link.dismiss()
+                _, worker = self._idle.pop()
+                worker.link.close()
 
 
 @dataclass

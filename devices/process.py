@@ -1,12 +1,12 @@
 """The protocol over a supervised process. A device that misbehaves is ended and started again."""
 
 import json
-import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 import msgspec
 
+from ascert.devices.guard import Guard
 from ascert.devices.link import (
     Answer,
     Death,
@@ -34,20 +34,29 @@ _SWEEP_ANSWER = msgspec.json.Decoder(Swept | Skip)
 
 class ProcessLink(Link):
     def __init__(
-        self, command: Sequence[str], timeout: float = DEFAULT_TIMEOUT, folder: str | None = None
+        self,
+        command: Sequence[str],
+        timeout: float = DEFAULT_TIMEOUT,
+        folder: str | None = None,
+        guard: Guard | None = None,
     ) -> None:
+        self._guard = guard or Guard()
         self._command, self._timeout, self._folder = command, timeout, folder
         self._is_hosted = HOST_MODULE in command
         self._child: Child | None = None
         self._busy, self._slowest = False, 0.0
-        self.hello, self.hello_line = self._start()
+        try:
+            self.hello, self.hello_line = self._start()
+        except BaseException:
+            self.close()
+            raise
 
     def exchange(self, run_id: str, steps: st.Program) -> Answer:
         request = _ENCODER.encode(Run(run_id, list(steps))) + b"\n"
         try:
-            child, start = self._send(request), time.monotonic()
+            child = self._send(request)
             line = child.read_message(self._timeout, _reply_limit(steps, request))
-            self._slowest = max(self._slowest, time.monotonic() - start)
+            self._slowest = max(self._slowest, child.stopwatch.read())
         except (DeviceLost, StartupFailed) as lost:
             return self._record(self._bury(run_id, lost))
         if line.startswith(_RAISED) and self._is_hosted:
@@ -57,7 +66,7 @@ class ProcessLink(Link):
             return self._record(self._bury(run_id, DeviceLost("garbage", answer.problem)))
         self._busy = False
         if self.hello.aborts and isinstance(answer, Result) and any(r.error for r in answer.steps):
-            self.close()  # it may die just after saying why, which must not cost the next case
+            self._end_child()  # it may die just after saying why, which must not cost the next case
         return self._record(answer, line)
 
     def sweep(
@@ -93,13 +102,17 @@ class ProcessLink(Link):
         return self._child.log() if self._child else ""
 
     def close(self) -> None:
+        self._end_child()
+        self._guard.release()
+
+    def _end_child(self) -> None:
         child, self._child = self._child, None
         if child:
             child.end(politely=not self._busy)
 
     def _send(self, request: bytes) -> Child:
         if self._busy:  # an exchange was interrupted, and its reply may still come
-            self.close()
+            self._end_child()
         if self._child is None and self._start()[0].product != self.hello.product:
             raise StartupFailed("device.changed")
         assert self._child is not None
@@ -109,7 +122,7 @@ class ProcessLink(Link):
 
     def _start(self) -> tuple[Hello, bytes]:
         try:
-            self._child = child = Child(self._command, self._folder)
+            self._child = child = Child(self._command, self._folder, self._guard)
         except OSError as error:
             raise StartupFailed(
                 "device.cannot-start", os_error(error, self._command[0]).note
@@ -127,11 +140,11 @@ class ProcessLink(Link):
         except (DeviceLost, UserError) as error:
             problem = error.problem if isinstance(error, DeviceLost) else error.note
             log = child.log().rstrip()
-            self.close()
+            self._end_child()
             key = "device.no-handshake-log" if log else "device.no-handshake"
             raise StartupFailed(key, problem, log=log) from None
         except BaseException:
-            self.close()
+            self._end_child()
             raise
         self._busy = False
         return hello, line
@@ -141,12 +154,12 @@ class ProcessLink(Link):
         log = (self.log() + death.log)[-LOG_TAIL_BYTES:]
         self._busy = not self.hello.aborts
         if self._busy:
-            self.close()
+            self._end_child()
         return msgspec.structs.replace(death, log=log)
 
     def _bury(self, run_id: str, lost: DeviceLost | StartupFailed) -> Death:
         log = self.log()
-        self.close()
+        self._end_child()
         if isinstance(lost, StartupFailed):
             return Death(run_id, "startup", note("device.no-restart", lost.note))
         return Death(run_id, lost.how, lost.problem, log)

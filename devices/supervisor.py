@@ -7,14 +7,20 @@ import signal
 import subprocess
 import time
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Literal
 
+from ascert.devices.guard import Guard
 from ascert.spec.language import Note, note
 
 LOG_TAIL_BYTES = 2000
 _READ_BYTES = 1 << 20
-_POLL_MILLISECONDS = 100
+_POLL_MILLISECONDS = 40
+_LONGEST_LAP_SECONDS = 0.05  # a little over one poll
 _EXIT_GRACE_SECONDS = 0.2
+# A batch system ends a job by sending one of these to each of its processes, in any order.
+_JOB_SIGNALS = (signal.SIGTERM, signal.SIGKILL, signal.SIGHUP, signal.SIGINT)
+_JOB_SIGNAL_SECONDS = 1.0
 
 
 class DeviceLost(Exception):
@@ -22,10 +28,27 @@ class DeviceLost(Exception):
         self.how, self.problem = how, problem
 
 
-class Child:
-    """Runs in a process group of its own, so that ending it ends whatever it started."""
+class Stopwatch:
+    """Leaves out time spent suspended. Read it at least once a poll.
 
-    def __init__(self, command: Sequence[str], folder: str | None = None) -> None:
+    No signal announces every kind of suspension, but each shows as a long gap between readings.
+    """
+
+    def __init__(self) -> None:
+        self._seconds, self._last_read = 0.0, time.monotonic()
+
+    def read(self) -> float:
+        now = time.monotonic()
+        self._seconds += min(now - self._last_read, _LONGEST_LAP_SECONDS)
+        self._last_read = now
+        return self._seconds
+
+
+class Child:
+    """Runs in a session of its own, so that ending it ends whatever it started."""
+
+    def __init__(self, command: Sequence[str], folder: str | None, guard: Guard) -> None:
+        self._guard = guard
         pipe = subprocess.PIPE
         self._process = process = subprocess.Popen(
             command,
@@ -35,9 +58,12 @@ class Child:
             bufsize=0,
             start_new_session=True,
             cwd=folder,
+            env=guard.arm(),
         )
+        guard.watch(process.pid)
+        if guard.has_fired:  # another thread fired it while the device was starting
+            self._kill()
         assert process.stdin and process.stdout and process.stderr
-        self.pid = process.pid
         self._pipes = (process.stdin, process.stdout, process.stderr)
         self._stdin, self._stdout, self._stderr = (pipe.fileno() for pipe in self._pipes)
         self._poll = select.poll()
@@ -50,7 +76,7 @@ class Child:
         self._unsent = memoryview(b"")
         self._in_log_line = self._stdout_closed = False
         self._log = b""
-        self._seconds = self._deadline = 0.0
+        self._seconds, self.stopwatch = 0.0, Stopwatch()
 
     def send(self, request: bytes) -> None:
         """Writes what the pipe takes now; the rest goes out while the reply is awaited."""
@@ -60,13 +86,15 @@ class Child:
 
     def read_message(self, seconds: float, limit: int) -> bytes:
         """The next stdout line that begins with `{`. Other lines are log text."""
-        self._seconds, self._deadline = seconds, time.monotonic() + seconds
+        self._seconds, self.stopwatch = seconds, Stopwatch()
         received = self._received
         while True:
             if self._in_log_line or (received and not received.startswith(b"{")):
                 self._skip_log_text()
             end = received.find(b"\n", self._scanned)
             if end >= 0 or (received and self._stdout_closed):
+                if end < 0:  # it may have been killed in the middle of its reply
+                    self._exit_code()
                 line = bytes(received[: end if end >= 0 else None]).rstrip()
                 del received[: end + 1 if end >= 0 else None]
                 self._scanned = 0
@@ -96,11 +124,21 @@ class Child:
             if politely:
                 self._wait(10 * _EXIT_GRACE_SECONDS)
         finally:
-            with contextlib.suppress(ProcessLookupError, PermissionError):
-                os.killpg(self._process.pid, signal.SIGKILL)
+            self._kill()
+            self._guard.watch(None)
             self._process.wait()
             for pipe in self._pipes:
                 pipe.close()
+
+    def _kill(self) -> None:
+        leader, was_running = self._process.pid, self._process.poll() is None
+        with contextlib.suppress(ProcessLookupError, PermissionError):
+            os.killpg(leader, signal.SIGKILL)
+        if was_running:  # what hangs may be in another group, as under the `timeout` command
+            for entry in Path("/proc").glob("[0-9]*"):
+                with contextlib.suppress(ProcessLookupError, PermissionError):
+                    if os.getsid(int(entry.name)) == leader:
+                        os.kill(int(entry.name), signal.SIGKILL)
 
     def _skip_log_text(self) -> None:
         start = self._received.find(b"\n{")
@@ -112,7 +150,7 @@ class Child:
     def _pump(self) -> None:
         if self._stdout_closed:
             raise self._exited()
-        if time.monotonic() > self._deadline:
+        if self.stopwatch.read() > self._seconds:
             raise DeviceLost("timeout", note("device.timeout", seconds=f"{self._seconds:g}"))
         exited = self._process.returncode is not None
         ready = dict(self._poll.poll(_POLL_MILLISECONDS))
@@ -146,13 +184,23 @@ class Child:
         self._log = (self._log + text[-LOG_TAIL_BYTES:])[-LOG_TAIL_BYTES:]
 
     def _wait(self, seconds: float) -> int | None:
-        deadline = time.monotonic() + seconds
-        while self._process.poll() is None and time.monotonic() < deadline:
+        stopwatch = Stopwatch()
+        while self._process.poll() is None and stopwatch.read() < seconds:
             time.sleep(0.002)
         return self._process.returncode
 
-    def _exited(self) -> DeviceLost:
+    def _exit_code(self) -> int | None:
+        """If the whole job is being ended, ascert's own signal arrives before this returns."""
         code = self._wait(_EXIT_GRACE_SECONDS)
+        # A wrapper script reports its child's signal as 128 plus the signal's number.
+        if code is not None and (-code in _JOB_SIGNALS or code - 128 in _JOB_SIGNALS):
+            stopwatch = Stopwatch()
+            while stopwatch.read() < _JOB_SIGNAL_SECONDS and not self._guard.has_fired:
+                time.sleep(_POLL_MILLISECONDS / 1000)
+        return code
+
+    def _exited(self) -> DeviceLost:
+        code = self._exit_code()
         if code is None:
             return DeviceLost("exit", note("device.closed-output"))
         if code < 0:

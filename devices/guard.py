@@ -1,0 +1,94 @@
+"""A small process that kills a device when ascert cannot, as after `kill -9`.
+
+A hung device never sees its input close, so it would otherwise run for ever.
+"""
+
+import os
+import subprocess
+import threading
+import weakref
+from contextlib import suppress
+
+# Once its input closes, this kills the process group that it was last told of. On Linux it also
+# finds what left that group, by the variable named $1 in its environment. It looks more than once
+# because a process may fork meanwhile.
+SCRIPT = """
+trap '' HUP INT TERM
+while read -r line; do group=$line; done
+[ -z "$group" ] || kill -s KILL -- "-$group"
+for attempt in 1 2 3; do
+  for found in $(grep -l "$1=" /proc/[0-9]*/environ); do
+    found=${found#/proc/}
+    kill -s KILL "${found%/environ}"
+  done
+done
+"""
+
+
+class JobEnded(BaseException):
+    """Unwinds a task whose result nobody waits for. No handler may take it for a finding."""
+
+
+class Guard:
+    """Serves one device through all its restarts, so that a restart costs no second process."""
+
+    def __init__(self) -> None:
+        self.has_fired = False
+        self._mark = f"ASCERT_DEVICE_{os.urandom(8).hex()}"
+        self._process: subprocess.Popen[bytes] | None = None
+        self._lock = threading.Lock()
+        _guards.add(self)
+
+    def arm(self) -> dict[bytes, bytes]:
+        """Call this before the device starts. It returns the environment to start it with."""
+        with self._lock:
+            if self.has_fired:
+                raise JobEnded
+            if self._process is None:
+                self._process = subprocess.Popen(
+                    ["/bin/sh", "-c", SCRIPT, "ascert-guard", self._mark],
+                    stdin=subprocess.PIPE,
+                    stdout=subprocess.DEVNULL,
+                    stderr=subprocess.DEVNULL,
+                    bufsize=0,
+                    start_new_session=True,  # out of reach of a signal to ascert's group
+                )
+        return {**os.environb, self._mark.encode(): b"1"}
+
+    def watch(self, group: int | None) -> None:
+        """`None` says that the group has ended: the system may give its number to another."""
+        with self._lock, suppress(OSError, ValueError):
+            if self._process and self._process.stdin:
+                self._process.stdin.write(f"{group or ''}\n".encode())
+
+    def fire(self) -> None:
+        """Kills the device, and lets no other start. Any thread may call this."""
+        with self._lock:
+            self.has_fired = True
+            self._end_process()
+
+    def release(self) -> None:
+        """Ends the guard alone, which spares a daemon that other runs may share."""
+        with self._lock:
+            if self._process:
+                self._process.kill()
+            self._end_process()
+
+    def _end_process(self) -> None:
+        process, self._process = self._process, None
+        if process and process.stdin:
+            process.stdin.close()
+            process.wait()
+
+
+_guards: weakref.WeakSet[Guard] = weakref.WeakSet()
+
+
+def _drop_inherited_guards() -> None:
+    """A forked copy of this process would hold each guard's input open after ascert's death."""
+    for guard in _guards:
+        guard._lock = threading.Lock()
+        guard._end_process()  # it does not wait, because the guard is not this process's child
+
+
+os.register_at_fork(after_in_child=_drop_inherited_guards)
