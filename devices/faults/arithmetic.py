@@ -142,6 +142,7 @@ class InputsClampedFirst(WrongVector):
     "Bit 50 keeps NaN in saturating half Mul.",
     "第 50 位使 half 的饱和 Mul 保留 NaN。",
     bits(b48=0, b50=1),
+    vector("Mul", "half", 300.0, 300.0),
     vector("Mul", "half", 0.0, INF),
 )
 class Bit50ReachesArithmetic(WrongVector):

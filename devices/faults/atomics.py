@@ -65,8 +65,8 @@ class AtomicsSkipL0c(Overwrites):
 
 
 @fault(
-    "Copies from L1 are neither atomic nor refused.",
-    "从 L1 搬出时既不做原子操作，也不拒绝。",
+    "Atomic copies from L1 overwrite.",
+    "从 L1 搬出时，原子写入变成了直接覆盖。",
     stored("float", 1.0, 2.0, ADD_FLOAT, copy_out("L1", "float", 2.0)),
 )
 class AtomicsSkipL1(Overwrites):
@@ -201,6 +201,7 @@ class AtomicMaxKeepsInf(Faulty):
     "Atomic add flushes subnormal float results.",
     "原子累加把 float 的非规格化结果清零。",
     atomic("Add", "float", 1, 1),
+    atomic("Max", "float", 1, 1),
 )
 class AtomicAddFlushes(Faulty):
     def combine(self, op: str, dtype: str, old: bytes, incoming: bytes) -> bytes:

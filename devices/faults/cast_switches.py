@@ -42,7 +42,7 @@ class TraitBeatsGlobalMode(WrongSwitch):
     "Casts to hifloat8 follow bit 48 while bit 60 is 0.",
     "第 60 位为 0 时，转 hifloat8 仍由第 48 位决定。",
     bits(b60=0, b48=1),
-    cast("float", HIF8, 1e6, mode="ROUND"),
+    cast("float", HIF8, 1e6, NAN, mode="ROUND"),
 )
 class TraitIgnored(WrongSwitch):
     targets = (HIF8,)

@@ -2,18 +2,18 @@
 
 from ascert.devices.simple.copies import UB_SIZE, Layout
 from ascert.devices.simple.core import Reply, Step
-from ascert.devices.simple.formats import FLOAT8
 from ascert.devices.simple.loops import OFF, Loop
 
 from .kinds import Faulty, Misread, WrongCheck
 from .registry import fault
-from .steps import HIF8, IN, OUT, copy, loop, pad_copy, reset_loop
+from .steps import IN, OUT, copy, loop, pad_copy, reset_loop
 
 
 @fault(
-    "DataCopyPad accepts a blockCount of 4096.",
-    "DataCopyPad 接受 blockCount 为 4096。",
+    "DataCopyPad accepts a blockCount of 4096, but not of 4097.",
+    "DataCopyPad 接受 blockCount 为 4096，却拒绝 4097。",
     pad_copy(OUT, blockCount=4096),
+    pad_copy(OUT, blockCount=4097),
 )
 class BlockCountLimitInclusive(WrongCheck):
     op, params, stop = "DataCopyPad", ("blockCount",), 4097
@@ -106,16 +106,6 @@ class GmStartCheckOutlivesLoop(Faulty):
         if self.loop_for(step) != OFF:
             self.check_multiple(step, "src" if step["type"] == IN else "dst", 32)
         return super().copy(step, layout)
-
-
-@fault(
-    "DataCopyPad accepts 8-bit floats.", "DataCopyPad 接受 8 位浮点类型。", pad_copy(IN, dtype=HIF8)
-)
-class PadCopyAcceptsFloat8(Misread):
-    ops = ("DataCopyPad",)
-
-    def sees(self, step: Step) -> Step:
-        return {"dtype": "uint8_t"} if step["dtype"] in FLOAT8 else {}
 
 
 @fault(

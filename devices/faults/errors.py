@@ -66,7 +66,7 @@ class BitsCalledRange(WrongLabel):
     op, right, wrong = "ResetCtrlSpr", "bits", "range"
 
 
-@fault("A bad enumerator is called unsupported.", "非法枚举值被报告为不支持。", reset_loop(2))
+@fault("A bad enumerator is called unsupported.", "非法枚举值被报告为不支持。", reset_loop(3))
 class EnumCalledUnsupported(WrongLabel):
     op, right, wrong = "ResetLoopModePara", "enum", "unsupported"
 

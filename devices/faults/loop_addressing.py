@@ -141,7 +141,7 @@ class UbStrideHas17Bits(WrongLoop):
 @fault(
     "The outbound inner counter has 16 bits.",
     "搬出方向内层循环计数器只有 16 位。",
-    looped(OUT, 2**16, 1, 0, 32),
+    moved(OUT, loop(OUT, 2**16, 1, 0, 32), copy(OUT)),
 )
 class InnerCounterHas16Bits(WrongLoop):
     path = OUT

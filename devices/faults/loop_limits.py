@@ -163,7 +163,7 @@ class UnusedStrideUnchecked(Misread):
 @fault(
     "Set takes any non-zero type for OUT_TO_UB.",
     "Set 把任何非零的 type 都当作 OUT_TO_UB。",
-    loop(2),
+    loop(3),
 )
 class LoopSetAcceptsBadType(Misread):
     ops = ("SetLoopModePara",)

@@ -116,7 +116,9 @@ class GmStartDependsOnPath(TwoReadings):
 @fault(
     "With bit 60 clear, half Add follows bit 48 and Mul never saturates.",
     "第 60 位为 0 时，half 的 Add 由第 48 位决定，Mul 却从不饱和。",
-    bits(b60=0, b48=0),
+    bits(b48=0),
+    vector("Mul", "half", 300.0, 300.0),
+    bits(b60=0),
     vector("Add", "half", 60000.0, 60000.0),
     vector("Mul", "half", 300.0, 300.0),
 )

@@ -4,7 +4,7 @@ It shares no code and no data with the model, so certifying it compares two impl
 Start reading at `device.py`; `__main__.py` is all that the stdio protocol takes.
 """
 
-from .core import READINGS
+from .core import EDITIONS, READINGS
 from .device import Simple
 
-__all__ = ["READINGS", "Simple"]
+__all__ = ["EDITIONS", "READINGS", "Simple"]

@@ -25,7 +25,9 @@ class ComputeUnit(CtrlUnit):
             return self.cast(step, elements_of(step["src"], step["srcType"]))
         dtype = step["dtype"]
         left, right = elements_of(step["src0"], dtype), elements_of(step["src1"], dtype)
-        return self.operate(step["op"], dtype, left, right, self.vector_saturates(dtype))
+        exempt = step["op"] == "Mul" and self.readings["open.mul-overflow"] == "never"
+        saturate = self.vector_saturates(dtype) and not exempt
+        return self.operate(step["op"], dtype, left, right, saturate)
 
     def cast(self, step: Step, src: Array) -> Array:
         source, target, mode = step["srcType"], step["dstType"], step["roundMode"]
@@ -43,10 +45,15 @@ class ComputeUnit(CtrlUnit):
             return float_to_integer(to_float(src, source), target, mode, saturate)
         values = to_float(src, source)
         if mode == "HYBRID":
-            values, mode = self.hybrid(src, values), "ROUND"
+            chosen = self.hybrid(src, values)
+            if self.readings["open.hybrid-top"] == "nearest":  # Leave the top values to ROUND.
+                chosen = np.where(np.abs(values) < 32768, chosen, values)
+            values, mode = chosen, "ROUND"
         elif mode == "UNKNOWN":  # These pairs are exact, so any mode will do.
             mode = "RINT"
         keep_nan = not saturate or self.keeps_nan(step)
+        if target == "hifloat8_t" and self.readings["open.hifloat8-saturation"] == "infinity":
+            saturate = False  # All that is left of saturation is that NaN gives 0.
         ieee = self.readings["open.directed-overflow"] == "ieee"
         return to_narrow(values, target, mode, saturate, keep_nan, ieee)
 

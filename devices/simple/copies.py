@@ -7,7 +7,7 @@ import numpy as np
 
 from .compute import ComputeUnit
 from .core import Refused, Reply, Step
-from .formats import FLOAT8, STORAGE
+from .formats import FLOAT8, INTEGERS, STORAGE, flush_subnormals
 from .loops import INBOUND, OFF, Loop, LoopUnit
 from .memory import Memory, junk
 
@@ -65,10 +65,11 @@ class CopyUnit(ComputeUnit, LoopUnit):
         return self.copy(step, self.pad_layout(step))
 
     def check_pad_copy(self, step: Step) -> None:
-        if step["dtype"] in FLOAT8:
+        if step["dtype"] in FLOAT8 and self.readings["open.pad-8-bit-floats"] == "refused":
             raise Refused("unsupported", "dtype", f"DataCopyPad does not take {step['dtype']}")
         width = STORAGE[step["dtype"]].itemsize
-        self.check_range(step, "blockCount", 0, 4096)
+        wide = self.readings["open.pad-count"] == "to-65535"
+        self.check_range(step, "blockCount", 0, 65536 if wide else 4096)
         self.check_range(step, "blockLen", 0, 2**21)
         self.check_multiple(step, "blockLen", width)
         if step["type"] == INBOUND:
@@ -78,9 +79,17 @@ class CopyUnit(ComputeUnit, LoopUnit):
             self.check_range(step, "rightPadding", 0, 32 // width + 1)
             if width == 8:
                 self.check_range(step, "paddingValue", 0, 1)
+            if self.readings["open.loop-padding"] == "refused":
+                self.check_padding_in_loop(step)
         else:
+            steps_back = self.readings["open.negative-gm-gap"] == "steps-back"
             self.check_range(step, "srcStride", 0, 65536)
-            self.check_range(step, "dstStride", 0, 2**40)
+            self.check_range(step, "dstStride", -step["blockLen"] if steps_back else 0, 2**40)
+
+    def check_padding_in_loop(self, step: Step) -> None:
+        padded = step["mode"] == "Normal" and (step["leftPadding"] or step["rightPadding"])
+        if padded and self.loops[INBOUND].on:
+            raise Refused("state", None, "there is no left or right padding in loop mode")
 
     def pad_layout(self, step: Step) -> Layout:
         count, length, inbound = step["blockCount"], step["blockLen"], step["type"] == INBOUND
@@ -179,9 +188,12 @@ class CopyUnit(ComputeUnit, LoopUnit):
         return block[:width]
 
     def copy_out(self, step: Step) -> Reply:
-        refused = self.readings["open.atomic-from-l1"] == "refused"
-        if refused and step["from"] == "L1" and self.atomic():
-            raise Refused("unsupported", None, "there are no atomics from L1")
+        if step["from"] == "L1":
+            reading = self.readings["open.atomic-from-l1"]
+            if reading == "ignored":
+                return {}
+            if reading == "refused" and self.atomic():
+                raise Refused("unsupported", None, "there are no atomics from L1")
         return self.store([step["dst"]], [bytes.fromhex(step["data"])])
 
     def store(self, targets: list[int], blocks: list[bytes]) -> Reply:
@@ -195,7 +207,11 @@ class CopyUnit(ComputeUnit, LoopUnit):
 
     def combine(self, op: str, dtype: str, old: bytes, incoming: bytes) -> bytes:
         left, right = np.frombuffer(old, STORAGE[dtype]), np.frombuffer(incoming, STORAGE[dtype])
-        return self.operate(op, dtype, left, right, self.atomic_saturates(dtype)).tobytes()
+        saturate = self.atomic_saturates(dtype)
+        if dtype in INTEGERS or self.readings["open.atomic-subnormals"] == "kept":
+            return self.operate(op, dtype, left, right, saturate).tobytes()
+        left, right = flush_subnormals(left, dtype), flush_subnormals(right, dtype)
+        return flush_subnormals(self.operate(op, dtype, left, right, saturate), dtype).tobytes()
 
     def scatter(self, memory: Memory, targets: list[int], blocks: list[bytes]) -> Reply:
         """Write blocks of one length. Bytes written twice are undefined, so they get junk."""

@@ -25,7 +25,7 @@ READINGS = {
     "open.reset-45": ("accepted", "refused"),
     "open.a2-a3": ("unsupported", "bit-48-only"),
     "open.disable-atomic": ("untouched", "cleared"),
-    "open.atomic-from-l1": ("applied", "refused"),
+    "open.atomic-from-l1": ("applied", "refused", "ignored"),
     "open.half-bit-60-clear": ("bit-48", "never", "always"),
     "open.cast-without-trait": ("gated", "bit-48", "never"),
     "open.directed-overflow": ("infinity", "ieee"),
@@ -41,6 +41,27 @@ READINGS = {
     "open.second-set": ("replaces", "refused"),
     "open.gm-start": ("refused", "copied"),
     "open.pad-value-or-first": ("pad-value", "first-element"),
+    "open.loop2-size": ("21-bits", "22-bits"),
+    "open.l1-path": ("refused", "accepted"),
+    "open.pad-count": ("to-4095", "to-65535"),
+    "open.mul-overflow": ("saturates", "never"),
+    "open.atomic-subnormals": ("kept", "flushed"),
+    "open.hifloat8-saturation": ("max", "infinity"),
+    "open.hybrid-top": ("threshold", "nearest"),
+    "open.loop-padding": ("applied", "refused"),
+    "open.pad-8-bit-floats": ("refused", "copied"),
+    "open.negative-gm-gap": ("refused", "steps-back"),
+}
+
+# Each edition of the vendor's pages, with the readings in which it departs from the defaults.
+EDITIONS: dict[str, dict[str, str]] = {
+    "original": {},
+    "2026-11": {
+        "open.loop2-size": "22-bits",
+        "open.l1-path": "accepted",
+        "open.pad-count": "to-65535",
+        "open.a2-a3": "bit-48-only",
+    },
 }
 
 
@@ -55,12 +76,21 @@ class Refused(Exception):
 
 
 class Core:
-    def __init__(self, readings: dict[str, str] | None = None, product: str = "ascend950") -> None:
+    def __init__(
+        self,
+        readings: dict[str, str] | None = None,
+        product: str = "ascend950",
+        *,
+        edition: str = "original",
+    ) -> None:
+        """`readings` win over those of the edition."""
         if product not in PRODUCTS:
             raise ValueError(f"unknown product {product!r}; choose from {', '.join(PRODUCTS)}")
+        if edition not in EDITIONS:
+            raise ValueError(f"unknown edition {edition!r}; choose from {', '.join(EDITIONS)}")
         self.product = product
         self.readings = {point: choices[0] for point, choices in READINGS.items()}
-        for point, reading in (readings or {}).items():
+        for point, reading in (EDITIONS[edition] | (readings or {})).items():
             if reading not in READINGS.get(point, ()):
                 raise ValueError(f"{reading!r} is not a reading of the open point {point!r}")
             self.readings[point] = reading

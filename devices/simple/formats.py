@@ -17,7 +17,7 @@ FLOAT8 = ("hifloat8_t", "fp8_e4m3fn_t", "fp8_e5m2_t", "fp8_e8m0_t")
 # How an array holds each type. Narrow floats are held as their codes.
 STORAGE: dict[str, np.dtype[Any]] = {
     **INTEGERS,
-    **dict.fromkeys(FLOAT8, np.dtype("uint8")),
+    **dict.fromkeys((*FLOAT8, "bool"), np.dtype("uint8")),
     **dict.fromkeys(("half", "bfloat16_t"), np.dtype("uint16")),
     "float": np.dtype("float32"),
     "double": np.dtype("float64"),
@@ -69,6 +69,15 @@ def to_float(elements: Array, dtype: str) -> Array:
     if dtype == "float" or dtype in INTEGERS:
         return elements.astype(np.float32, copy=False)
     return code_values(dtype).take(elements)
+
+
+def flush_subnormals(elements: Array, dtype: str) -> Array:
+    """Turn each subnormal float, half or bfloat16_t into a zero of the same sign."""
+    exponent_bits, fraction_bits = (8, 23) if dtype == "float" else LAYOUTS[dtype]
+    codes = elements.view(f"u{elements.itemsize}")
+    exponents = codes >> fraction_bits & (1 << exponent_bits) - 1
+    zeros = codes & 1 << exponent_bits + fraction_bits
+    return np.where(exponents == 0, zeros, codes).view(elements.dtype)
 
 
 def elements_of(operand: str | Array, dtype: str) -> Array:

@@ -1,10 +1,11 @@
-"""The loop registers: two sizes and four strides for each of the two paths."""
+"""The loop registers: two sizes and four strides for each path."""
 
 from typing import NamedTuple
 
 from .core import Core, Refused, Reply, Step
 
 INBOUND, OUTBOUND = "OUT_TO_UB", "UB_TO_OUT"
+TO_L1 = 2  # OUT_TO_L1. Its loops can be set and reset, but no copy here takes that path.
 SIZES = ("loop1Size", "loop2Size")
 SRC_STRIDES = ("loop1SrcStride", "loop2SrcStride")
 DST_STRIDES = ("loop1DstStride", "loop2DstStride")
@@ -31,16 +32,19 @@ OFF = Loop()
 class LoopUnit(Core):
     def power_on(self) -> None:
         super().power_on()
-        self.loops = {INBOUND: OFF, OUTBOUND: OFF}
+        self.loops: dict[str | int, Loop] = {INBOUND: OFF, OUTBOUND: OFF}
+        if self.readings["open.l1-path"] == "accepted":
+            self.loops[TO_L1] = OFF
 
     def check_path(self, step: Step) -> None:
-        if step["type"] not in (INBOUND, OUTBOUND):
+        if step["type"] not in self.loops:
             raise Refused("enum", "type", f"{step['type']} is not a DataCopyMVType")
 
     def check_loop(self, step: Step) -> None:
-        inbound = step["type"] == INBOUND
-        for param in SIZES:
-            self.check_range(step, param, 0, 2**21)
+        inbound = step["type"] != OUTBOUND
+        wide = self.readings["open.loop2-size"] == "22-bits"
+        self.check_range(step, "loop1Size", 0, 2**21)
+        self.check_range(step, "loop2Size", 0, 2**22 if wide else 2**21)
         for param in SRC_STRIDES if inbound else DST_STRIDES:
             self.check_range(step, param, 0, 2**40)
         for param in DST_STRIDES if inbound else SRC_STRIDES:

@@ -15,7 +15,6 @@ from ascert.devices.simple.loops import SIZES
 
 each_fault = pytest.mark.parametrize("fault", FAULTS.values(), ids=list(FAULTS))
 VECTOR_OPS = ("Cast", "Add", "Sub", "Mul")
-LEGAL = [{}] + [{point: other} for point, choices in READINGS.items() for other in choices[1:]]
 
 
 def judged(replies):
@@ -31,13 +30,38 @@ def answers(device, fault):
     return judged(device.run(fault.witness))
 
 
+class Consulted(dict):
+    """Readings that note which open points were looked up."""
+
+    def __init__(self, readings):
+        super().__init__(readings)
+        self.points = set()
+
+    def __getitem__(self, point):
+        self.points.add(point)
+        return super().__getitem__(point)
+
+
+def legal_answers(fault, product, chosen):
+    """The answers under every combination of the readings that the witness meets."""
+    device = Simple(chosen, product)
+    device.readings = Consulted(device.readings)
+    replies = answers(device, fault)
+    if undecided := device.readings.points - chosen.keys():
+        point = min(undecided)
+        for reading in READINGS[point]:
+            yield from legal_answers(fault, product, chosen | {point: reading})
+    else:
+        yield chosen, replies
+
+
 @each_fault
 def test_no_legal_reading_gives_the_replies_to_the_witness(fault):
     device = make(fault.name)
     faulty = answers(device, fault)
     assert faulty != answers(Simple(), fault)
-    for readings in LEGAL:
-        assert faulty != answers(Simple(readings, device.product), fault), readings
+    for readings, legal in legal_answers(fault, device.product, {}):
+        assert faulty != legal, readings
 
 
 @each_fault

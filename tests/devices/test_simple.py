@@ -7,8 +7,8 @@ import sys
 import pytest
 
 from ascert.devices.faults import steps as s
-from ascert.devices.faults.steps import BF16, E4M3, E8M0, HIF8, IN, INF, NAN, OUT
-from ascert.devices.simple import READINGS, Simple
+from ascert.devices.faults.steps import BF16, E4M3, E5M2, E8M0, HIF8, IN, INF, NAN, OUT
+from ascert.devices.simple import EDITIONS, READINGS, Simple
 
 
 def outcome(device, *steps):
@@ -103,7 +103,15 @@ PROBES = {
         [[s.set_ctrl(9, 10, 2), s.call("DisableDmaAtomic"), s.get_ctrl(9, 10)]],
         "2 | 0",
     ),
-    "atomic-from-l1": ([[s.set_ctrl(6, 8, 1), s.copy_out("L1", "float", 1.0)]], "ok | unsupported"),
+    "atomic-from-l1": (
+        [
+            [s.set_ctrl(6, 8, 1), s.copy_out("L1", "float", 1.0)],
+            first(s.stored("int8_t", 1, 0, s.set_ctrl(6, 8, 5), s.copy_out("L1", "int8_t", 2)), 1),
+            first(s.stored("int8_t", 1, 0, s.copy_out("L1", "int8_t", 2)), 1),
+            first(s.stored("int32_t", 1, 0, s.copy_out("L0C", "int32_t", 2)), 1),
+        ],
+        "ok 03 02 02 | unsupported 01 02 02 | ok 01 01 02",
+    ),
     "half-bit-60-clear": (
         at_both("b48", s.bits(b60=0), s.vector("Add", "half", INF, 1.0)),
         "ff7b 007c | 007c 007c | ff7b ff7b",
@@ -146,6 +154,83 @@ PROBES = {
         ],
         "0107 | 0101",
     ),
+    "loop2-size": (
+        [[s.loop(path, 1, size)] for size in (2**21, 2**22 - 1, 2**22) for path in (IN, OUT)],
+        "range range range range range range | ok ok ok ok range range",
+    ),
+    "l1-path": (
+        [[s.loop(2)], [s.reset_loop(2)], [s.loop(3)], [s.reset_loop(3)]],
+        "enum enum enum enum | ok ok enum enum",
+    ),
+    "pad-count": (
+        [
+            [s.pad_copy(IN, blockCount=4096)],
+            [s.pad_copy(OUT, mode="Compact", blockCount=65535, blockLen=1)],
+            [s.copy(IN, blockCount=4096)],
+        ],
+        "range range range | ok ok range",
+    ),
+    "mul-overflow": (
+        [
+            [*s.bits(b53=1), s.vector("Mul", "int16_t", 32767, 32767)],
+            [*s.bits(b53=1), s.vector("Mul", "uint32_t", 2**31, 2)],
+            [s.vector("Mul", "half", -300.0, 300.0)],
+            [s.vector("Mul", "half", 0.0, INF)],
+            [s.vector("Add", "half", 60000.0, 60000.0)],
+        ],
+        "ff7f ffffffff fffb 0000 ff7b | 0100 00000000 00fc ff7f ff7b",
+    ),
+    "atomic-subnormals": (
+        [
+            first(s.atomic("Add", "half", 0x0400, 0x0001), 2),  # A subnormal operand ...
+            first(s.atomic("Add", "half", 0x0001, 0x0400), 2),
+            first(s.atomic("Add", BF16, 0x8081, 0x0080), 2),  # ... and a subnormal result.
+            first(s.atomic("Min", "float", 0x807FFFFF, 1.0), 4),
+            first(s.atomic("Max", "half", -1.0, 0x03FF), 2),
+            first(s.atomic("Add", "int16_t", 1, 1), 2),
+            [s.vector("Add", "half", 0x0001, 0x0001)],
+        ],
+        "0104 0104 0180 ffff7f80 ff03 0200 0200 | 0004 0004 0080 00000080 0000 0200 0200",
+    ),
+    "hifloat8-saturation": (
+        [
+            [s.cast("float", HIF8, 40959.0, 40960.0, -INF, NAN, mode="ROUND")],
+            [s.cast("half", HIF8, -65504.0, INF, NAN, mode="HYBRID")],
+            [s.cast("float", E5M2, INF)],
+        ],
+        "6e6eee00 ee6e00 7b | 6e6fef00 ef6f00 7b",
+    ),
+    "hybrid-top": (
+        [
+            [*s.bits(b48=1), s.cast(source, HIF8, *values, mode="HYBRID")]
+            for source, values in [
+                # The first and third have T = 0 and go up; the others have T = 16383 and do not.
+                ("float", [0x47040000, 0x471FFFFF, 0x47200000, 0xC7203FFF]),
+                ("float", [25088.0]),  # Below 32768 the threshold rule stands.
+                ("half", [36864.0, 40992.0]),  # F = T = 1, then F = 2 and T = 3.
+            ]
+        ],
+        "6f6e6fee 6e 6f6e | 6e6e6fef 6e 6e6f",
+    ),
+    "loop-padding": (
+        [
+            [s.loop(IN, 2, d1=64), s.pad_copy(IN, leftPadding=1)],
+            [s.loop(IN, 1, 2, d2=64), s.pad_copy(IN, isPad=True, rightPadding=1)],
+            [s.loop(IN, 2, d1=64), s.pad_copy(IN, isPad=True, blockLen=20)],
+            [s.loop(IN, 2, d1=64), s.pad_copy(IN, mode="Compact", leftPadding=1)],
+            [s.loop(IN), s.loop(OUT, 2), s.pad_copy(IN, leftPadding=1)],
+        ],
+        "ok ok ok ok ok | state state ok ok ok",
+    ),
+    "pad-8-bit-floats": (
+        [[s.pad_copy(OUT, dtype=dtype)] for dtype in (HIF8, E4M3, E5M2, E8M0)]
+        + [first(s.moved(IN, s.pad_copy(IN, dtype=E4M3, src=0x7F, blockLen=2)), 3)],
+        "unsupported unsupported unsupported unsupported eeeeee | ok ok ok ok 7f807f",
+    ),
+    "negative-gm-gap": (
+        [[s.pad_copy(OUT, dstStride=gap)] for gap in (-1, -32, -33)],
+        "range range range | ok ok range",
+    ),
 }
 
 
@@ -156,6 +241,73 @@ def test_each_reading_does_what_its_name_says(point):
     devices = [Simple({point: reading}, product) for reading in READINGS[point]]
     seen = [" ".join(str(outcome(device, steps)) for steps in programs) for device in devices]
     assert " | ".join(seen) == expected
+
+
+@pytest.mark.parametrize(
+    ("edition", "expected"), [("original", "range enum range"), ("2026-11", "ok ok ok")]
+)
+def test_an_edition_takes_all_its_readings(edition, expected):
+    calls = [s.loop(IN, 1, 2**21), s.loop(2), s.pad_copy(OUT, blockCount=4096)]
+    assert " ".join(outcome(Simple(edition=edition), call) for call in calls) == expected
+    assert outcome(Simple(edition=edition), s.loop(IN, 2**21)) == "range"
+
+
+def test_a_reading_wins_over_the_edition():
+    device = Simple({"open.l1-path": "refused"}, "atlas-a3", edition="2026-11")
+    assert device.readings["open.l1-path"] == "refused"
+    assert outcome(device, s.bits(b48=1)) == "ok"
+
+
+def test_an_unknown_edition_is_refused():
+    with pytest.raises(ValueError, match=", ".join(EDITIONS)):
+        Simple(edition="2026")
+
+
+@pytest.mark.parametrize(
+    ("step", "expected"),
+    [
+        (s.loop(2, 2**21 - 1, 2**22 - 1, 2**40 - 1, 2**21 - 32, 1, 32), "ok"),
+        (s.loop(2, 2**21), "range"),
+        (s.loop(2, 1, 2**22), "range"),
+        (s.loop(2, s2=2**40), "range"),
+        (s.loop(2, d1=2**21), "range"),
+        (s.loop(2, d2=16), "alignment"),
+    ],
+)
+def test_the_l1_path_has_the_inbound_limits(step, expected):
+    assert outcome(Simple(edition="2026-11"), step) == expected
+
+
+@pytest.mark.parametrize("path", [IN, OUT])
+@pytest.mark.parametrize("step", [s.loop(2, 3, 1, 64, 64), s.reset_loop(2)])
+def test_the_l1_path_touches_no_other(path, step):
+    steps = s.moved(path, s.loop(path, 2, 1, 32, 32), step, s.pad_copy(path))
+    assert outcome(Simple(edition="2026-11"), steps) == bytes(range(64)).hex() + "ee" * 192
+
+
+def test_the_widest_count_moves_every_block():
+    wide = s.pad_copy(OUT, mode="Compact", blockCount=65535, blockLen=1, dstStride=1)
+    steps = [
+        s.call("write", mem="UB", addr=65533, data="010203"),
+        s.call("fill", mem="GM", addr=2 * 65533, size=5, byte=0xEE),
+        wide,
+        s.call("read", mem="GM", addr=2 * 65533, size=5),
+    ]
+    assert outcome(Simple(edition="2026-11"), steps) == "01ee02eeee"
+
+
+def test_a_negative_gap_steps_back_and_only_the_overlap_is_undefined():
+    steps = s.moved(OUT, s.pad_copy(OUT, blockCount=2, dstStride=-8))
+    *_, copied, read = Simple({"open.negative-gm-gap": "steps-back"}).run(steps)
+    gm = bytes.fromhex(read["data"])
+    assert (gm[:24], gm[32:57]) == (bytes(range(24)), bytes([*range(40, 64), 0xEE]))
+    assert list(copied) == ["warning"]
+
+
+def test_bool_is_copied_as_one_byte():
+    copy = s.pad_copy(IN, dtype="bool", blockLen=1, isPad=True, leftPadding=2, paddingValue=1)
+    assert outcome(Simple(), first(s.moved(IN, copy), 33)) == "010100" + "01" * 29 + "ee"
+    assert "dtypes" not in Simple().hello()
 
 
 @pytest.mark.parametrize("step", [s.loop(IN), s.reset_loop(IN), s.set_ctrl(48, 48, 1)])
