@@ -15,6 +15,7 @@ const ascert_device *ascert_hello() {
     device.name = "c-model";
     device.version = "1";
     device.checks = true;
+    device.dtypes = ASCERT_DEFAULT_DTYPES | ASCERT_BIT(ASCERT_DTYPE_BOOL);
     device.casts = casts;
     device.castCount = std::size(casts);
     device.build = PLANTED_BUG ? "BUG=1" : "BUG=0";

@@ -6,7 +6,7 @@ from contextlib import closing
 import msgspec
 import numpy as np
 import pytest
-from toolchains import needs_gcc
+from toolchains import ascert, needs_gcc
 
 from ascert.devices.library_abi import HEADER
 from ascert.devices.link import Death, StartupFailed
@@ -106,6 +106,45 @@ def test_values_cross_whole_and_each_program_starts_from_power_on(link):
     assert replies(link, GET) == [Reply(value=7)]
     for path, code in (("UB_TO_OUT", 0), ("OUT_TO_UB", 1), (255, 255)):
         assert replies(link, st.ResetLoopModePara(path), GET)[1].value == code
+
+
+ECHO = r"""
+#include <inttypes.h>
+ascert_status ascert_DataCopyPad(const ascert_DataCopyPad_step *s, ascert_reply *r) {
+    sprintf(r->warning, "%d %u %d %" PRId64 " %" PRId64, s->dtype, ascert_dtype_size(s->dtype),
+            s->blockCount, s->srcStride, s->dstStride);
+    fclose(fopen("called", "w"));
+    return ASCERT_OK;
+}
+ascert_status ascert_SetLoopModePara(const ascert_SetLoopModePara_step *s, ascert_reply *r) {
+    sprintf(r->warning, "%d %" PRIu32, s->type, s->loop2Size);
+    return ASCERT_OK;
+}
+"""
+
+
+def test_calls_of_the_wider_readings_cross_whole(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    steps = [
+        st.SetLoopModePara(2, 1, 2**22 - 1),
+        st.DataCopyPad(st.OUTBOUND, "bool", 0, 0, 65535, 508, 0, -508),
+        st.DataCopyPad(st.INBOUND, "half", 0, 0, 4096, 2, -2, 0),
+    ]
+    with connect(hello() + POWER_ON + ECHO, tmp_path) as link:
+        seen = [reply.warning for reply in replies(link, *steps)]
+    assert seen == ["2 4194303", "16 1 65535 0 -508", "8 2 4096 -2 0"]
+
+
+@pytest.mark.parametrize(
+    ("dtypes", "sent"),
+    [("0", False), ("0xFFFF", False), ("ASCERT_BIT(ASCERT_DTYPE_BOOL)", True)],
+)
+def test_bool_reaches_only_a_library_that_names_it(dtypes, sent, tmp_path):
+    with connect(hello(f".abi = 1, .dtypes = {dtypes}") + POWER_ON + ECHO, tmp_path):
+        copy = st.DataCopyPad(st.OUTBOUND, "bool", 0, 0, 1, 32)
+    (tmp_path / "copy.json").write_bytes(msgspec.json.encode({"steps": [copy]}))
+    done = ascert("replay", "copy.json", "--target", "lib:device.so", cwd=tmp_path)
+    assert (done.returncode, (tmp_path / "called").exists()) == (0 if sent else 3, sent)
 
 
 def test_outputs_have_the_size_of_their_step(link):

@@ -9,7 +9,7 @@ import pytest
 from toolchains import needs_gcc
 
 from ascert.devices import library_abi as abi
-from ascert.spec.dtypes import SIZE, DType, short_name
+from ascert.spec.dtypes import CORE_DTYPES, SIZE, DType, short_name
 from ascert.spec.steps import STEP_TYPES
 
 PREFIXES = {
@@ -47,6 +47,7 @@ def step_facts(op):
 def test_the_header_matches_the_steps(tmp_path):
     facts = [
         f"ASCERT_ABI_VERSION == {abi.ABI_VERSION}",
+        f"ASCERT_DEFAULT_DTYPES == {sum(1 << get_args(DType).index(d) for d in CORE_DTYPES)}",
         *(fact for op in STEP_TYPES for fact in step_facts(op)),
         *struct_facts("ascert_bytes", abi.Bytes),
         *struct_facts("ascert_conversion", abi.Conversion),
@@ -57,11 +58,21 @@ def test_the_header_matches_the_steps(tmp_path):
     ]
     source = f'#include "{abi.HEADER}"\n#include <cstddef>\n#include <type_traits>\n'
     source += "".join(f"static_assert({fact});\n" for fact in facts)
-    source += 'int main() { for (int n = 0; n < 16; n++) printf("%u ", ascert_dtype_size(n)); }'
+    source += f"int main() {{ for (int n = 0; n < {len(SIZE)}; n++)"
+    source += 'printf("%u ", ascert_dtype_size(n)); }'
     command = ["g++", "-std=c++17", "-xc++", "-", "-o", tmp_path / "facts"]
     subprocess.run(command, input=source, text=True, check=True)
     sizes = subprocess.check_output([tmp_path / "facts"]).split()
     assert list(map(int, sizes)) == [SIZE[dtype] for dtype in get_args(DType)]
+
+
+def test_the_released_type_codes_stand():
+    released = "int8 uint8 int16 uint16 int32 uint32 int64 uint64 half bfloat16 float double"
+    released += " hifloat8 e4m3fn e5m2 e8m0 bool"
+    codes = abi.layout("DataCopyPad").enumerators["dtype"]
+    assert [(code, short_name(name)) for name, code in codes.items()] == list(
+        enumerate(released.split())
+    )
 
 
 def test_the_header_declares_no_other_step():

@@ -7,6 +7,7 @@ import time
 from contextlib import closing
 from pathlib import Path
 
+import msgspec
 import pytest
 from toolchains import needs_cocotb, needs_iverilog
 
@@ -41,8 +42,10 @@ class Bench:
     def __init__(self, dut):
         self.dut = dut
     def hello(self):
-        return {"product": "ascend950", "ops": ["GetCtrlSpr"], "checks": False}
+        return {"product": "ascend950", "ops": ["GetCtrlSpr"], "checks": False, "dtypes": ["bool"]}
     async def run(self, steps):
+        if "type" in steps[0]:
+            return [{"warning": step} for step in steps]
         if steps[0]["startBit"] == 5:
             return {"msg": "skip", "reason": "not today"}
         self.dut.order.value = steps[0]["startBit"]
@@ -111,6 +114,18 @@ def test_chatter_is_log_text(link):
     assert [order(link, number).steps[0].value for number in (10, 20)] == [11, 21]
     assert "and no newline" in link.log()
     assert order(link, 5) == Skip("case", "not today")
+
+
+@simulated
+def test_bool_and_calls_of_the_wider_readings_cross_whole(link):
+    steps = [
+        st.SetLoopModePara(2, 1, 2**22 - 1),
+        st.ResetLoopModePara(2),
+        st.DataCopyPad(st.OUTBOUND, "bool", 0, 0, 65535, 508, 0, -508),
+    ]
+    assert link.hello.dtypes == ["bool"]
+    seen = [reply.warning for reply in link.exchange("case", steps).steps]
+    assert seen == msgspec.to_builtins(steps)
 
 
 @simulated
