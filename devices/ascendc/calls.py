@@ -60,10 +60,10 @@ def call_for(step: st.Step, spec: Spec) -> Call:
         case st.DataCacheCleanAndInvalid():
             return Call("each", "FlushAtomics(s)")
         case st.SetLoopModePara():
-            code = f"AscendC::{op}(LoopParams(s), AscendC::DataCopyMVType::{step.type})"
+            code = f"AscendC::{op}(LoopParams(s), {_path(step.type)})"
             return Call("vector", code, _fields_after(step, "type"))
         case st.ResetLoopModePara():
-            return Call("vector", f"AscendC::{op}(AscendC::DataCopyMVType::{step.type})")
+            return Call("vector", f"AscendC::{op}({_path(step.type)})")
         case st.SetPadValue():
             code = f"AscendC::{op}<{step.dtype}>(FromBits<{step.dtype}>(s[0]))"
             return Call("vector", code, (step.paddingValue,))
@@ -98,6 +98,13 @@ def core_for(calls: list[Call]) -> Core:
 
 def round_up(size: int, unit: int) -> int:
     return -(-size // unit) * unit
+
+
+def _path(path: st.Direction | int) -> str:
+    """A path that only a later edition has goes by its code, so that any header compiles it."""
+    if isinstance(path, int):
+        return f"static_cast<AscendC::DataCopyMVType>({path})"
+    return f"AscendC::DataCopyMVType::{path}"
 
 
 def _fields_after(step: st.Step, name: str) -> tuple[int, ...]:

@@ -15,9 +15,11 @@ from ascert.spec.files import read_bytes
 from ascert.spec.language import Language, Note, UserError, note, printable, say
 from ascert.spec.protocol import Hello, Reply, Result, Skip, full_hello
 
+CPU_MODE = "CMAKE_ASC_RUN_MODE=cpu"
+
 
 class Output(msgspec.Struct, frozen=True):
-    """The protocol's lines. `remarks` say where the file ends early."""
+    """The protocol's lines. `remarks` say where the file ends early, and warn of the run mode."""
 
     lines: bytes
     remarks: list[Note]
@@ -55,7 +57,8 @@ def read_output(path: Path, index: Index, hello: Hello, languages: tuple[Languag
     _, export, _, run_mode, name = layout.OUTPUT_HEAD.unpack_from(content)
     if export.hex() != index.export:
         raise UserError("ascendc.other-export", path=path)
-    emulated = worded(note("ascendc.emulated"))
+    remarks = [note("ascendc.cpu-mode")] if _label(run_mode) == CPU_MODE else []
+    emulated = " ".join(map(worded, [*remarks, note("ascendc.emulated")]))
     hello = replace(
         hello, name=_label(name) or hello.name, build=_label(run_mode), emulated=emulated
     )
@@ -71,10 +74,10 @@ def read_output(path: Path, index: Index, hello: Hello, languages: tuple[Languag
         else:
             answers.append(answer)
     next(results, None)  # looks past the last result
-    remarks = [
-        note("ascendc.unanswered", path=path, count=len(unanswered), id=first)
-        for first in unanswered[:1]
-    ]
+    if unanswered:
+        remarks.append(
+            note("ascendc.unanswered", path=path, count=len(unanswered), id=unanswered[0])
+        )
     return Output(msgspec.json.Encoder().encode_lines([hello, *answers]), remarks)
 
 

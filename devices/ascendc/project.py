@@ -13,6 +13,7 @@ from ascert.devices.ascendc.calls import Call, Core, Inexpressible, round_up
 from ascert.devices.ascendc.compile_checks import compile_checks
 from ascert.devices.ascendc.layout import Entry, Index, Slot
 from ascert.spec import steps as st
+from ascert.spec.language import languages, say
 from ascert.spec.protocol import Run
 from ascert.spec.rulebook import Spec
 
@@ -112,6 +113,8 @@ def _sources(
         "arena_bytes": arena_bytes,
         "ub_bytes": spec.amounts["memory.ub-usable"],
         "atomics": spec.fields["ctrl.field.atomic-type"],
+        "inherited": spec.fields["ctrl.field.float-saturation"],
+        "cpu_mode": [say("ascendc.cpu-mode", lang) for lang in languages("both")],
         "defaults": [calls.set_ctrl(step) for step in defaults],
         "layout": layout,
         "calls": calls,

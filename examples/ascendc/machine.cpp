@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cinttypes>
 #include <condition_variable>
 #include <cstdio>
 #include <cstdlib>
@@ -32,7 +33,7 @@ struct Line {
 
 struct Core {
     uint64_t ctrl, pad;
-    Loop loops[2];
+    Loop loops[3];
     std::map<Buffer, std::vector<uint8_t>> buffers;
     std::unordered_map<uint8_t*, Line> cache = {};
     std::vector<std::pair<Pipe, std::function<void()>>> issued = {};
@@ -40,7 +41,9 @@ struct Core {
 
 std::vector<uint8_t> Dirty(size_t kibibytes) { return std::vector<uint8_t>(kibibytes << 10, DIRT); }
 
-constexpr uint64_t LEFT_OVER_CTRL = 0x0825'2000'0000'0348;
+// STAND_IN_CTRL gives another value, in hex, and has the one that is left at the end printed.
+const char* const GIVEN_CTRL = std::getenv("STAND_IN_CTRL");
+const uint64_t LEFT_OVER_CTRL = GIVEN_CTRL ? std::strtoull(GIVEN_CTRL, nullptr, 16) : 0x0825'2000'0000'0348;
 Core vector = {LEFT_OVER_CTRL, 0x6B6B6B6B, {{3, 2, 32, 64, 96, 128}, {2, 3, 64, 32, 128, 96}}, {{Buffer::UB, Dirty(248)}}};
 Core cube = {LEFT_OVER_CTRL, 0, {{1, 1, 0, 0, 0, 0}, {1, 1, 0, 0, 0, 0}},
              {{Buffer::L1, Dirty(512)}, {Buffer::L0A, Dirty(64)}, {Buffer::L0B, Dirty(64)}, {Buffer::L0C, Dirty(256)},
@@ -178,7 +181,7 @@ void SetLoop(Path path, const Loop& loop)
     Require(!OnCube(), "loop mode belongs to the vector core");
     core->loops[static_cast<int>(path)] = loop;
     if (Planted("shared-loop")) {
-        core->loops[1 - static_cast<int>(path)] = loop;
+        std::fill(std::begin(core->loops), std::end(core->loops), loop);
     }
 }
 
@@ -244,6 +247,14 @@ void StoreRegister(uint8_t* ub, const uint8_t* bytes)
 }
 
 }  // namespace stand_in
+
+aclError aclFinalize()
+{
+    if (stand_in::GIVEN_CTRL) {
+        std::printf("CTRL: vector %" PRIx64 ", cube %" PRIx64 "\n", stand_in::vector.ctrl, stand_in::cube.ctrl);
+    }
+    return ACL_SUCCESS;
+}
 
 aclError aclrtSynchronizeStream(aclrtStream)
 {

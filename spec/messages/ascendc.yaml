@@ -1,6 +1,9 @@
 emulated:
   en: "Ascend C kernels. A prologue sets CTRL and loop mode in place of power-on; write, fill and read are scalar accesses; the kernels lay out the operands of Cast and Mmad. Compile checks are not part of this report."
   zh: "Ascend C 核函数。以前置代码设置 CTRL 和循环模式来代替上电；write、fill 和 read 通过标量访问完成；Cast 和 Mmad 的操作数由核函数排布。编译检查不计入本报告。"
+cpu-mode:
+  en: "The cpu run mode is the vendor's emulation on the host, not the chip. It is reported to run only the first iteration in loop mode, so its failures say nothing about silicon."
+  zh: "cpu 运行模式是厂商在主机上的模拟，并非芯片本身。据报告，它在循环模式下只执行第一次迭代，因此其失败结果不能说明芯片有问题。"
 
 # export
 next:

@@ -103,6 +103,93 @@ def test_cases_beyond_the_smoke_tier_conform(tmp_path):
         assert any(matches(case["id"], glob) for case in report["cases"]), glob
 
 
+def build_programs(folder, *programs, arena_bytes=4096):
+    runs = [Run(f"p{number}", steps) for number, steps in enumerate(programs)]
+    index, files = write_project(runs, load_spec(), arena_bytes)
+    for name, content in files.items():
+        write_atomically(folder / name, content)
+    done = build_and_run(folder)
+    assert (done.returncode, done.stderr) == (0, "")
+    return index
+
+
+def answers(folder, index):
+    output = read_output(folder / "output/results.bin", index, HELLO, ("en",))
+    return [json.loads(line).get("steps") for line in output.lines.splitlines()[1:]]
+
+
+BOARD_CTRL, DEFAULT_CTRL = 0x1001000000000008, 0x1000000000000008
+
+
+@pytest.fixture(scope="module")
+def meddling(tmp_path_factory):
+    """Programs for each kind of kernel, which read CTRL and then turn every field over."""
+    fields = [st.SetCtrlSpr(*rule.bits, 1 - rule.default) for rule in load_spec().fields.values()]
+    meddle = [st.GetCtrlSpr(0, 63), *fields]
+    mmad = st.Mmad("int8_t", "int8_t", 1, 1, 1, "02", "03")
+    compact = st.DataCopyPad(st.INBOUND, "int8_t", 0, 0, 1, 32, mode="Compact")
+    last = [st.GetCtrlSpr(0, 63), st.SetCtrlSpr(59, 59, 1), st.SetCtrlSpr(48, 48, 1), compact]
+    folder = tmp_path_factory.mktemp("meddling")
+    programs = [meddle, [*meddle, mmad], [*meddle, mmad, compact]]
+    return folder, build_programs(folder, *programs, last)
+
+
+@pytest.mark.parametrize(
+    ("entry", "left"),
+    [
+        (BOARD_CTRL, BOARD_CTRL),
+        (DEFAULT_CTRL, DEFAULT_CTRL),
+        (BOARD_CTRL | 1 << 59, BOARD_CTRL),  # Another process left bit 59 set.
+        (2**64 - 1, BOARD_CTRL),
+    ],
+    ids=hex,
+)
+def test_programs_start_from_the_defaults_and_ctrl_is_restored(meddling, entry, left):
+    done = launch(meddling[0], STAND_IN_CTRL=f"{entry:x}")
+    assert [steps[0] for steps in answers(*meddling)] == [{"value": DEFAULT_CTRL}] * 4
+    assert f"CTRL: vector {left:x}, cube {left:x}\n" in done.stdout
+
+
+def test_a_crash_in_the_last_program_leaves_no_mode_on(meddling):
+    done = launch(meddling[0], STAND_IN_CTRL=f"{BOARD_CTRL:x}", STAND_IN_BUG="traps-on-compact")
+    assert answers(*meddling)[-1] is None
+    assert f"CTRL: vector {BOARD_CTRL:x}," in done.stdout
+
+
+def test_calls_of_the_wider_readings_cross_whole(tmp_path):
+    data = bytes(range(64))
+    steps = [
+        st.SetLoopModePara(2, 3, 2**22 - 1, 32, 32),
+        st.Write("UB", 0, data.hex()),
+        st.Write("UB", 65534, "ab"),
+        st.DataCopyPad(st.OUTBOUND, "int8_t", 0, 0, 65535, 1, mode="Compact"),
+        st.Read("GM", 65534, 1),
+        st.DataCopyPad(st.OUTBOUND, "int8_t", 0, 0, 2, 32, 0, -8),
+        st.Read("GM", 32, 24),
+        st.SetLoopModePara(st.INBOUND, 2, 1, 0, 32),
+        st.ResetLoopModePara(2),
+        st.DataCopyPad(st.INBOUND, "int8_t", 0, 40, 2, 16, -16, mode="Compact"),
+        st.Read("UB", 0, 64),
+    ]
+    (replies,) = answers(tmp_path, build_programs(tmp_path, steps, arena_bytes=65536))
+    read = [reply["data"] for reply in replies if reply]
+    assert read == ["ab", data[40:].hex(), data[48:].hex() * 4]
+
+
+@pytest.mark.parametrize("mode", ["npu", "sim", "cpu"])
+def test_device_builds_get_long_jumps_and_the_cpu_mode_a_warning(mode, tmp_path):
+    """The stand-in's own package overrides the run mode, so this one only finds its compiler."""
+    project = export(tmp_path / "kernels", "--tier", "smoke", "--only", "ctrl/get")
+    package = f'list(APPEND CMAKE_MODULE_PATH "{EXAMPLES / "ascendc" / "cmake"}")'
+    (tmp_path / "ASCConfig.cmake").write_text(package)
+    options = [f"-DASC_DIR={tmp_path}", f"-DCMAKE_ASC_RUN_MODE={mode}", "-GUnix Makefiles"]
+    command = ["cmake", "-S", project, "-B", tmp_path / "build", *options]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    flags = (tmp_path / "build/CMakeFiles/demo.dir/flags.make").read_text()
+    assert (" -mllvm -cce-aicore-jump-expand=true" in flags) == (mode != "cpu")
+    assert ("not the chip" in " ".join(done.stderr.split())) == (mode == "cpu")
+
+
 def test_the_harness_leaves_the_program_its_memory_and_its_bits(tmp_path):
     usable = load_spec().amounts["memory.ub-usable"]
     specials = "00000080" + "0000807f" + "0100c07f" + "01000000"  # -0, Inf, NaN, a subnormal
@@ -117,12 +204,7 @@ def test_the_harness_leaves_the_program_its_memory_and_its_bits(tmp_path):
         st.Mmad("int8_t", "int8_t", 1, 1, 1, "02", "03"),
         st.GetCtrlSpr(6, 8),
     ]
-    index, files = write_project([Run("only", steps)], load_spec(), 4096)
-    for name, content in files.items():
-        write_atomically(tmp_path / name, content)
-    assert build_and_run(tmp_path).returncode == 0
-    output = read_output(tmp_path / "output/results.bin", index, HELLO, ("en",))
-    replies = json.loads(output.lines.splitlines()[1])["steps"]
+    (replies,) = answers(tmp_path, build_programs(tmp_path, steps))
     assert judge(steps, replies) is None
     assert replies[5]["data"] == specials * 256
 

@@ -104,20 +104,25 @@ __aicore__ inline void EndStep()
     }
 }
 
+// Returns the float saturation bit as it was found. On boards that is not its documented default.
 template <Cores cores>
-__aicore__ inline void Begin(const Step& s)
+__aicore__ inline int64_t Begin(const Step& s)
 {
+    const int64_t floatSaturation = AscendC::GetCtrlSpr<{{ inherited.bits | join(", ") }}>();
     SetDefaults();
     Flush(s);
     EndStep<cores>();
+    return floatSaturation;
 }
 
-// Leaves no mode on for the device's next user, and stamps the output as complete.
+// CTRL can outlast a kernel, so this leaves no mode on for the device's next user, and gives back
+// the one bit that such a user's InitSocState would inherit. Then it stamps the output as complete.
 template <Cores cores>
-__aicore__ inline void Finish(const Step& s, uint64_t steps)
+__aicore__ inline void Finish(const Step& s, uint64_t steps, int64_t floatSaturation)
 {
     FlushAtomics(s);
     SetDefaults();
+    AscendC::SetCtrlSpr<{{ inherited.bits | join(", ") }}>(floatSaturation);
     EndStep<cores>();
     if constexpr (cores == Cores::Mixed) {
         if ASCEND_IS_AIC {

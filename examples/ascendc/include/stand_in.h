@@ -15,7 +15,7 @@ enum class Operation { Add, Max, Min, Sub, Mul };
 enum class Cores { Vector, Cube, Mixed };
 enum class Buffer { UB, L1, L0A, L0B, L0C, Bias };
 enum class Pipe { S, V, M, MTE1, MTE2, MTE3, FIX, ALL };
-enum class Path { UB_TO_OUT, OUT_TO_UB };
+enum class Path { UB_TO_OUT, OUT_TO_UB, OUT_TO_L1 };
 
 constexpr unsigned REGISTER_BYTES = 256;
 constexpr uint64_t DEFAULT_CTRL = 1ull << 60 | 8;

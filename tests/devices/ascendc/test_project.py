@@ -5,8 +5,12 @@ import numpy as np
 import pytest
 from offline_kit import ascert
 
+from ascert.conformance.admission import why_not
+from ascert.conformance.ascendc import HELLO
+from ascert.conformance.results import Scope
+from ascert.conformance.suite import plan_run
 from ascert.devices.ascendc import layout
-from ascert.devices.ascendc.calls import fractals
+from ascert.devices.ascendc.calls import call_for, fractals
 from ascert.devices.ascendc.outputs import read_output, route_hello
 from ascert.devices.ascendc.project import CALLS_A_KERNEL, write_project
 from ascert.spec import steps as st
@@ -78,6 +82,29 @@ def test_what_no_kernel_can_express_is_a_skip(step, key, tmp_path):
     _, skip, result = map(json.loads, output.lines.splitlines())
     assert skip == {"msg": "skip", "id": "p0", "reason": index.entries[0].skipped.in_("zh")}
     assert result == {"msg": "result", "id": "p1", "steps": [{"value": -1}]}
+
+
+@pytest.mark.parametrize("tier", ["smoke", "standard", "full"])
+def test_a_right_950_can_complete_the_silicon_profile(tier):
+    """Above all, nothing in it copies from L1, for which the 950 has no path."""
+    spec = load_spec()
+    plan = plan_run(spec, Scope(profile="silicon", tier=tier), HELLO.product)
+    for case in plan.in_order():
+        assert why_not(case.steps, plan.needs[case.id], HELLO, case.power_on) is None, case.id
+        assert all(call_for(step, spec).code for step in case.steps)
+
+
+@pytest.mark.parametrize("mode", ["npu", "sim", "cpu"])
+def test_output_of_the_cpu_run_mode_is_said_not_to_be_the_chip(mode, tmp_path):
+    index, _ = project()
+    label = f"CMAKE_ASC_RUN_MODE={mode}".encode()
+    head = layout.OUTPUT_HEAD.pack(layout.OUTPUT_MAGIC, bytes.fromhex(index.export), 0, label, b"")
+    (tmp_path / "out").write_bytes(head)
+    output = read_output(tmp_path / "out", index, HELLO, ("en",))
+    assert ("not the chip" in json.loads(output.lines)["emulated"]) == (mode == "cpu")
+    assert [remark.key for remark in output.remarks] == (
+        ["ascendc.cpu-mode"] if mode == "cpu" else []
+    )
 
 
 @pytest.mark.parametrize(

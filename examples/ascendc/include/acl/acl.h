@@ -10,7 +10,7 @@ enum aclrtMemMallocPolicy { ACL_MEM_MALLOC_HUGE_FIRST };
 enum aclrtMemcpyKind { ACL_MEMCPY_HOST_TO_DEVICE, ACL_MEMCPY_DEVICE_TO_HOST };
 
 inline aclError aclInit(const char*) { return ACL_SUCCESS; }
-inline aclError aclFinalize() { return ACL_SUCCESS; }
+aclError aclFinalize();
 inline aclError aclrtSetDevice(int) { return ACL_SUCCESS; }
 inline aclError aclrtResetDevice(int) { return ACL_SUCCESS; }
 inline aclError aclrtCreateStream(aclrtStream*) { return ACL_SUCCESS; }
