@@ -10,7 +10,7 @@ import click
 from ascert.cli import output
 from ascert.cli.localised import Group
 from ascert.spec.convert import unknown_name
-from ascert.spec.files import read_bytes
+from ascert.spec.files import read_utf8
 from ascert.spec.language import UserError, note
 
 CONFIG = Path("ascert.toml")
@@ -22,7 +22,7 @@ def load_defaults(root: Group, arguments: Sequence[str]) -> dict[str, Any]:
     if not CONFIG.exists():
         return {}
     try:
-        config = tomllib.loads(read_bytes(CONFIG, _MAX_BYTES).decode("utf-8-sig"))
+        config = tomllib.loads(read_utf8(CONFIG, _MAX_BYTES).decode())
     except UnicodeError:
         raise UserError("input.encoding", path=CONFIG) from None
     except (ValueError, RecursionError) as error:

@@ -16,9 +16,9 @@ from ascert.conformance.runner import Progress, Run
 from ascert.conformance.session import Session, starting_readings
 from ascert.conformance.worker import Worker
 from ascert.devices.link import Link, parse_hello
-from ascert.devices.recorded import MAX_RESULTS_BYTES, RecordedLink, messages
+from ascert.devices.recorded import RecordedLink, read_messages
 from ascert.spec import protocol
-from ascert.spec.files import read_bytes, read_document
+from ascert.spec.files import read_document
 from ascert.spec.language import Note, UserError, note
 from ascert.spec.protocol import GREETING, Hello
 from ascert.spec.rulebook import Spec
@@ -29,7 +29,7 @@ DRIVER = "drive.py"
 
 def load_hello(path: Path) -> Hello:
     """From a device's output, or from a JSON or YAML file, which may omit `msg` and `protocol`."""
-    _, first = next(messages(read_bytes(path, MAX_RESULTS_BYTES)), (0, b""))
+    _, first = next(read_messages(path), (0, b""))
     try:
         message = json.loads(first)
     except (ValueError, RecursionError):

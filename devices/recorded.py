@@ -1,6 +1,7 @@
 """A device that is a file of replies: the output of an offline run, or a run's own transcript."""
 
 import json
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -8,7 +9,7 @@ import msgspec
 
 from ascert.devices.link import Answer, Death, Link, garbage, parse_answer, parse_hello
 from ascert.spec import steps as st
-from ascert.spec.files import read_bytes
+from ascert.spec.files import read_bytes, to_utf8
 from ascert.spec.language import UserError
 from ascert.spec.protocol import GREETING, Hello
 
@@ -32,11 +33,37 @@ class NoReply(Exception):
     """The file has no reply to this program."""
 
 
-def messages(content: bytes) -> Iterator[tuple[int, bytes]]:
-    """The lines that are not log text, with their numbers."""
+def read_messages(path: Path) -> Iterator[tuple[int, bytes]]:
+    """The messages in a file that a user brings, as UTF-8, with their line numbers.
+
+    A simulator's log and its adapter's replies may differ in encoding, so only a byte order mark
+    speaks for the whole file.
+    """
+    content = to_utf8(read_bytes(path, MAX_RESULTS_BYTES), unmarked=())
+    for number, line in _message_lines(content):
+        converted = to_utf8(line)
+        # A stray byte and the backslash after it also spell one GB18030 character.
+        yield number, _as_sent(converted if converted != line and _is_json(converted) else line)
+
+
+def _message_lines(content: bytes) -> Iterator[tuple[int, bytes]]:
+    """The lines that are not log text. Where files were joined, a line may begin with a mark."""
     for number, line in enumerate(content.split(b"\n"), 1):
-        if line.startswith((b"{", b"\xef\xbb\xbf{")):
-            yield number, line.decode("utf-8-sig", errors="replace").rstrip().encode()
+        if line.startswith((b"{", BOM_UTF8 + b"{")):
+            yield number, line.removeprefix(BOM_UTF8)
+
+
+def _as_sent(line: bytes) -> bytes:
+    """A stray byte becomes what it does in a live device's reply."""
+    return line.decode(errors="replace").rstrip().encode()
+
+
+def _is_json(line: bytes) -> bool:
+    try:
+        json.loads(line.decode(errors="replace"))
+    except (ValueError, RecursionError):
+        return False
+    return True
 
 
 class RecordedLink(Link):
@@ -47,7 +74,10 @@ class RecordedLink(Link):
 
     def __init__(self, path: Path, content: bytes | None = None) -> None:
         self.path = path
-        lines = list(messages(read_bytes(path, MAX_RESULTS_BYTES) if content is None else content))
+        if content is None:
+            lines = list(read_messages(path))
+        else:  # ascert's own record, which must read exactly as it did in the live run
+            lines = [(number, _as_sent(line)) for number, line in _message_lines(content)]
         if not lines:
             raise UserError("offline.empty", path=path)
         self.hello, self.hello_line = self._hello(*lines[0]), lines[0][1]

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -15,9 +16,11 @@ MAX_YAML_BYTES = 8 << 20
 MAX_YAML_NODES = 500_000
 MAX_NESTING = 32
 
+_OWN_DATA = Path(__file__).parent
 _BYTE_FIELDS = {"data", "src0", "src1", "a", "b"}
 _INTEGER = re.compile(r"[-+]?(0[xX][0-9a-fA-F_]{1,40}|0b[01_]{1,80}|0|[1-9][0-9_]{0,40})")
 _WORDS = {"true": True, "false": False, "null": None, "~": None, "": None}
+_MERGER = yaml.constructor.SafeConstructor()
 
 
 def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
@@ -29,6 +32,29 @@ def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
     if len(content) > limit:
         raise UserError("input.too-large", path=path, limit=limit >> 20)
     return content
+
+
+def read_utf8(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
+    """A user's text file as UTF-8, which is what the parsers take."""
+    return to_utf8(read_bytes(path, limit))
+
+
+def to_utf8(content: bytes, unmarked: Sequence[str] = ("utf-8", "gb18030")) -> bytes:
+    """Text is in the encoding of its byte order mark, else in the first of `unmarked` that fits.
+
+    Content that fits none comes back as it is, for its parser to refuse.
+    """
+    # Imported here because it takes 40 ms, and many commands read no user's file.
+    import logging
+
+    from bs4.dammit import UnicodeDammit
+
+    logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # it warns about an empty file
+    # Latin-1 takes any bytes and gives them back, so the library never goes on to guess.
+    text = UnicodeDammit(content, user_encodings=[*unmarked, "latin-1"])
+    if text.original_encoding in ("utf-8", "latin-1"):
+        return text.markup
+    return str(text.unicode_markup).encode()
 
 
 def os_error(error: OSError, path: Path | str) -> UserError:
@@ -46,7 +72,8 @@ def os_error(error: OSError, path: Path | str) -> UserError:
 def read_document(path: Path) -> Any:
     """The plain data of a `.json` file, or of any other file as YAML."""
     is_json = path.suffix.lower() in (".json", ".jsonl")
-    content = read_bytes(path, MAX_FILE_BYTES if is_json else MAX_YAML_BYTES)
+    read = read_bytes if path.is_relative_to(_OWN_DATA) else read_utf8
+    content = read(path, MAX_FILE_BYTES if is_json else MAX_YAML_BYTES)
     try:
         if is_json:
             return json.loads(content, object_pairs_hook=lambda pairs: _unique(pairs, path))
@@ -66,7 +93,7 @@ def read_document(path: Path) -> Any:
         raise UserError("input.number", path=path) from None
 
 
-def _unique(pairs: list[tuple[Any, Any]], path: Path) -> dict[Any, Any]:
+def _unique(pairs: Iterable[tuple[Any, Any]], path: Path) -> dict[Any, Any]:
     mapping: dict[Any, Any] = {}
     for key, value in pairs:
         if key in mapping:
@@ -75,43 +102,73 @@ def _unique(pairs: list[tuple[Any, Any]], path: Path) -> dict[Any, Any]:
     return mapping
 
 
+class _Loader(yaml.CBaseLoader):
+    """Gives no scalar a type, except that `<<` is the merge key."""
+
+
+_Loader.add_implicit_resolver("tag:yaml.org,2002:merge", re.compile("<<$"), ["<"])
+
+
 def _parse_yaml(content: bytes, path: Path) -> Any:
-    """YAML without its guesses: `data: 0011` stays hex text and `010` is not octal."""
     depth = 0
     # The composer recurses in C and builds everything, so the limits are checked before it runs.
-    for count, event in enumerate(yaml.parse(content, yaml.CBaseLoader)):
-        depth += isinstance(event, yaml.CollectionStartEvent)
-        depth -= isinstance(event, yaml.CollectionEndEvent)
+    for count, event in enumerate(yaml.parse(content, _Loader)):
+        if isinstance(event, yaml.CollectionStartEvent):
+            depth += 1
+        elif isinstance(event, yaml.CollectionEndEvent):
+            depth -= 1
         if depth > MAX_NESTING:
             raise RecursionError
         if count > MAX_YAML_NODES:
             raise UserError("input.too-many-nodes", path=path, limit=MAX_YAML_NODES)
+    root = yaml.compose(content, _Loader)
+    if root is None:
+        return None
+    _check_nodes(root, path)
+    return _build(root)
+
+
+def _check_nodes(root: yaml.Node, path: Path) -> None:
+    """This comes before merging, which expands aliases and lets one key replace another."""
     nodes = characters = 0
 
-    def build(node: yaml.Node, as_text: bool = False) -> Any:
+    def visit(node: yaml.Node) -> None:
         nonlocal nodes, characters
         nodes += 1
         characters += len(node.value)
         if nodes > MAX_YAML_NODES or characters > MAX_FILE_BYTES:
             raise UserError("input.too-many-nodes", path=path, limit=MAX_YAML_NODES)
         if isinstance(node, yaml.SequenceNode):
-            return [build(item) for item in node.value]
-        if isinstance(node, yaml.MappingNode):
-            return build_mapping([(str(key.value), value) for key, value in node.value])
-        if as_text or getattr(node, "style", None):
-            return node.value
-        if _INTEGER.fullmatch(node.value):
-            return int(node.value, 0)
-        return _WORDS.get(node.value.lower(), node.value)
+            for item in node.value:
+                visit(item)
+        elif isinstance(node, yaml.MappingNode):
+            for value in _unique(((_key(key), value) for key, value in node.value), path).values():
+                visit(value)
 
-    def build_mapping(pairs: list[tuple[str, yaml.Node]]) -> dict[str, Any]:
-        is_cast = any(key == "srcType" for key, _ in pairs)
-        text_fields = {"src"} if is_cast else _BYTE_FIELDS
-        own = _unique([(key, build(value, key in text_fields)) for key, value in pairs], path)
-        return {**own.pop("<<"), **own} if isinstance(own.get("<<"), dict) else own
+    visit(root)
 
-    root = yaml.compose(content, yaml.CBaseLoader)
-    return None if root is None else build(root)
+
+def _key(node: yaml.Node) -> str:
+    if not isinstance(node, yaml.ScalarNode):
+        raise yaml.MarkedYAMLError(problem_mark=node.start_mark)
+    return str(node.value)
+
+
+def _build(node: yaml.Node, is_hex: bool = False) -> Any:
+    """YAML without its guesses: `data: 0011` stays hex text and `010` is not octal."""
+    if isinstance(node, yaml.SequenceNode):
+        return [_build(item) for item in node.value]
+    if isinstance(node, yaml.MappingNode):
+        _MERGER.flatten_mapping(node)
+        fields = {key.value: value for key, value in node.value}
+        # Only a Cast has a source type, and only its `src` is bytes and not an address.
+        hex_fields = {"src"} if "srcType" in fields else _BYTE_FIELDS
+        return {key: _build(value, key in hex_fields) for key, value in fields.items()}
+    if is_hex or getattr(node, "style", None):
+        return node.value
+    if _INTEGER.fullmatch(node.value):
+        return int(node.value, 0)
+    return _WORDS.get(node.value.lower(), node.value)
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:

@@ -12,8 +12,8 @@ too-many-nodes:
   zh: "{path} 中的值（含别名展开的部分）超过 {limit} 个。"
 too-many-steps: {en: "{path} has more than {limit} steps.", zh: "{path} 的步骤数超过 {limit}。"}
 encoding:
-  en: "{path} is not UTF-8 text, or holds control characters. Save it as UTF-8."
-  zh: "{path} 不是 UTF-8 文本，或含有控制字符。请以 UTF-8 编码保存。"
+  en: "{path} is not UTF-8, UTF-16 or GB18030 text, or holds control characters. Save it as UTF-8."
+  zh: "{path} 不是 UTF-8、UTF-16 或 GB18030 文本，或含有控制字符。请以 UTF-8 编码保存。"
 syntax:
   en: "{path}, line {line}, column {column}: not valid {kind}."
   zh: "{path} 第 {line} 行第 {column} 列：不是有效的 {kind}。"

@@ -71,7 +71,7 @@ def sections(text: str) -> list[Section]:
 
 class _Scanner:
     def __init__(self, text: str) -> None:
-        self.lines = re.split(r"\r\n|\r|\n", text.removeprefix("\ufeff"))
+        self.lines = re.split(r"\r\n|\r|\n", text)
         self.number = 0  # of the line last taken
         self.scope = Scope()
         self.sections = [Section(Topic.OTHER)]

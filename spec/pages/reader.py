@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import accumulate
 from pathlib import Path
 
-from ascert.spec.files import read_bytes
+from ascert.spec.files import read_utf8
 from ascert.spec.language import Note, UserError
 from ascert.spec.pages import declarations, rows
 from ascert.spec.pages.facts import Kind, Page
@@ -45,7 +45,7 @@ def read_folder(folder: Path, products: Products) -> tuple[dict[Path, Page], lis
 
 def read_page(path: Path, products: Products) -> Page:
     try:
-        text = read_bytes(path, MAX_PAGE_BYTES).decode("utf-8-sig")
+        text = read_utf8(path, MAX_PAGE_BYTES).decode()
     except UnicodeError:
         raise UserError("input.encoding", path=path) from None
     if "\0" in text:

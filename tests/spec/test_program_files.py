@@ -16,7 +16,7 @@ CLEAN = [
     st.SetLoopModePara(st.INBOUND, 2),
 ]
 TYPED = """
-# a comment
+# 注释
 steps:
 
   - {op: write, mem: GM, addr: 0x100, data: 0011AB}
@@ -27,7 +27,7 @@ steps:
 """
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "gb18030"])
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
 def test_a_file_as_people_type_and_save_it(tmp_path, encoding, newline):
     path = tmp_path / "我的 程序.yaml"
@@ -35,6 +35,60 @@ def test_a_file_as_people_type_and_save_it(tmp_path, encoding, newline):
     assert load_program(path).steps == CLEAN
 
 
+def hex_steps():
+    """Each op that has hex fields, with an all-digit value in each."""
+    types = {"dtype": "half", "srcType": "half", "aType": "half", "bType": "half"}
+    for op, step_type in st.STEP_TYPES.items():
+        step = {"op": op}
+        for field in msgspec.inspect.type_info(step_type).fields:
+            if st.wire_types(op).get(field.name) == "hex":
+                step[field.name] = "1000"
+            elif field.required:
+                choices = getattr(field.type, "values", [1])
+                step[field.encode_name] = types.get(field.name, choices[0])
+        if "1000" in step.values():
+            yield pytest.param(step, id=op)
+
+
+@pytest.mark.parametrize("step", list(hex_steps()))
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "x: &x {REST}\nsteps: [{<<: *x, HEX}]",
+        "x: &x {HEX}\nsteps: [{REST, <<: *x}]",
+        "x: [&x {HEX}, &y {REST}]\nsteps: [{<<: [*x, *y]}]",
+        "x: [&x {HEX}, &y {<<: *x}]\nsteps: [{<<: *y, REST}]",
+        "x: [&n 1000, &x {REST}]\nsteps: [{<<: *x, ALIASED}]",
+    ],
+)
+def test_all_digit_hex_under_a_merge_key(tmp_path, step, layout):
+    hexes = ", ".join(f"{key}: 1000" for key, value in step.items() if value == "1000")
+    rest = ", ".join(f"{key}: {value}" for key, value in step.items() if value != "1000")
+    text = layout.replace("REST", rest).replace("HEX", hexes)
+    (tmp_path / "p.yaml").write_text(text.replace("ALIASED", hexes.replace("1000", "*n")))
+    assert load_program(tmp_path / "p.yaml").steps == parse_steps([step])
+
+
+def test_own_keys_win_over_merged_ones_and_earlier_over_later(tmp_path):
+    (tmp_path / "p.yaml").write_text("""
+    steps:
+      - &a {op: write, mem: GM, addr: &n 1000, data: 0011}
+      - &b {<<: *a, mem: UB, data: *n}
+      - {addr: 2, <<: [*b, *a]}
+      - *b
+    """)
+    second = st.Write("UB", 1000, "1000")
+    assert load_program(tmp_path / "p.yaml").steps == [
+        st.Write("GM", 1000, "0011"),
+        second,
+        st.Write("UB", 2, "1000"),
+        second,
+    ]
+
+
+MERGE_BOMB = "a0: &a0 {x: 1}\n" + "".join(
+    f"a{n}: &a{n} {{<<: [*a{n - 1}, *a{n - 1}]}}\n" for n in range(1, 40)
+)
 BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n}: &a{n} [*a{n - 1}, *a{n - 1}]\n" for n in range(1, 30))
 
 
@@ -55,7 +109,12 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n}: &a{n} [*a{n - 1}, *a{n - 1}]\n" for 
         ("p.json", '{"steps": [{"op": "read", "\\ud800": 1}]}', "UTF-8"),
         ("p.yaml", "steps: [", "line 2"),
         ("p.yaml", BOMB, "aliases"),
+        ("p.yaml", MERGE_BOMB, "aliases"),
         ("p.yaml", "&a [*a]", "nested"),
+        ("p.yaml", "&a {<<: *a}", "nested"),
+        ("p.yaml", "steps: [{<<: {op: read, op: fill}}]", "`op` is given twice"),
+        ("p.yaml", "steps: [{<<: 5}]", "line 1, column 14"),
+        ("p.yaml", "steps: [{[a]: 5}]", "line 1, column 10"),
         ("p.yaml", "- " * 100_000, "nested"),
         ("p.json", "[" * 100_000, "nested"),
         ("p.json", '{"steps": [], "program_version": 2}', "version 2"),

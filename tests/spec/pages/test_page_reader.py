@@ -136,7 +136,7 @@ def test_product_names(name, product):
     ("content", "key"),
     [
         (b"x" * (MAX_PAGE_BYTES + 1), "input.too-large"),
-        ("产品".encode("gbk"), "input.encoding"),
+        ("café au lait".encode("cp1252"), "input.encoding"),
         ("Foo".encode("utf-16-le"), "input.encoding"),
         (b"<table><tr><td rowspan=999>" + b"x" * 9999 + b"<tr>" * 999, "pages.tables-too-large"),
         (
