@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, get_args
 import click
 from msgspec.structs import replace
 
+from ascert.cli.config import device_folder
 from ascert.cli.localised import Command
 from ascert.cli.output import lang_option
 from ascert.conformance.results import Level, Profile, Scope, Tier
@@ -135,6 +136,8 @@ def open_device(
     from ascert.spec.loader import load_spec
 
     spec = load_spec(amendments)
-    job = Job(target_command(target, amendments), spec, timeout or DEFAULT_TIMEOUT, str(Path.cwd()))
+    folder = device_folder()
+    device = target_command(target, amendments, folder)
+    job = Job(device, spec, timeout or DEFAULT_TIMEOUT, str(folder))
     with open_executor(job, jobs, scheduler) as executor:
         yield executor, spec

@@ -1,30 +1,99 @@
 """`ascert.toml`: defaults for options. A top-level key serves every command that has it."""
 
+import os
+import shlex
+import sys
 import tomllib
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
 from ascert.cli import output
-from ascert.cli.localised import Group
 from ascert.spec.convert import unknown_name
-from ascert.spec.files import read_utf8
-from ascert.spec.language import UserError, note
+from ascert.spec.files import os_error, read_utf8
+from ascert.spec.language import UserError, note, printable
 
 CONFIG = Path("ascert.toml")
 _MAX_BYTES = 1 << 20
 
 
-def load_defaults(root: Group, arguments: Sequence[str]) -> dict[str, Any]:
-    """Click's default map for the file in the current folder, if there is one."""
-    if not CONFIG.exists():
-        return {}
+class Defaults(dict[str, Any]):
+    """Click's default map, with the file that it came from and those that were passed over."""
+
+    def __init__(self) -> None:
+        self.path = CONFIG
+        self.passed_over: list[Path] = []
+
+
+def load_defaults(root: click.Group, arguments: Sequence[str]) -> Defaults:
+    """From the nearest file, in the current folder or above it, that the user owns."""
+    defaults = Defaults()
+    for path in (CONFIG, *(folder / CONFIG for folder in Path.cwd().parents)):
+        if not os.path.lexists(path):
+            continue
+        if not _is_users_own(path):  # its `target` would run another person's command
+            defaults.passed_over.append(path)
+            continue
+        config = _read(path)
+        output.choose_language(arguments, config.get("lang"))
+        defaults.path = path
+        defaults.update(_defaults_for(root, config, {}, path)[0])
+        break
+    for path in defaults.passed_over:
+        for lang in output.shown_languages():
+            notice = note("input.config-passed-over", path=path.absolute())
+            print(printable(notice.in_(lang)), file=sys.stderr)
+    return defaults
+
+
+def current_defaults(context: click.Context) -> Defaults:
+    defaults = context.find_root().default_map
+    return defaults if isinstance(defaults, Defaults) else Defaults()
+
+
+def device_folder() -> Path:
+    """Where this command's device runs: beside the file if `--target` came from it, else here."""
+    context = click.get_current_context()
+    defaults, source = current_defaults(context), context.get_parameter_source("target")
+    if source is ParameterSource.COMMANDLINE:
+        return Path.cwd()
+    if CONFIG in defaults.passed_over:  # the user surely meant that file's device, and no other
+        raise UserError("input.config-not-owned", path=CONFIG.absolute())
+    return defaults.path.absolute().parent if source is ParameterSource.DEFAULT_MAP else Path.cwd()
+
+
+def replay_target_options(target: str) -> list[str]:
+    """The options with which `ascert replay`, typed in this folder, reaches the same device."""
+    from ascert.devices.targets import is_bundled, target_command
+
+    context = click.get_current_context()
+    defaults = current_defaults(context)
+    is_configured = context.get_parameter_source("target") is ParameterSource.DEFAULT_MAP
+    if not is_configured or defaults.path == CONFIG or is_bundled(target):
+        return ["--target", target]
+    if defaults["replay"].get("target") == target:
+        return []
+    folder = defaults.path.parent  # the target stands in another command's table
+    in_folder = ["sh", "-c", 'cd "$0" && exec "$@"', str(folder)]
+    return ["--target", "exec:" + shlex.join(in_folder + target_command(target, folder=folder))]
+
+
+def _is_users_own(path: Path) -> bool:
+    """Both a link and the file that it points to must be."""
     try:
-        config = tomllib.loads(read_utf8(CONFIG, _MAX_BYTES).decode())
+        return path.lstat().st_uid == os.geteuid() and path.stat().st_uid == os.geteuid()
+    except OSError as error:
+        raise os_error(error, path) from None
+
+
+def _read(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(read_utf8(path, _MAX_BYTES).decode())
     except UnicodeError:
-        raise UserError("input.encoding", path=CONFIG) from None
+        raise UserError("input.encoding", path=path) from None
     except (ValueError, RecursionError) as error:
         place = [
             word
@@ -32,48 +101,51 @@ def load_defaults(root: Group, arguments: Sequence[str]) -> dict[str, Any]:
             if word.isdigit()
         ]
         line, column = place if len(place) == 2 else ("?", "?")
-        raise UserError(
-            "input.syntax", path=CONFIG, kind="TOML", line=line, column=column
-        ) from None
-    output.choose_language(arguments, config.get("lang"))
-    defaults, _ = _defaults_for(root, config, {})
-    return defaults
+        raise UserError("input.syntax", path=path, kind="TOML", line=line, column=column) from None
 
 
 def _defaults_for(
-    command: click.Command, table: dict[str, Any], inherited: dict[str, Any]
+    command: click.Command, table: dict[str, Any], inherited: dict[str, Any], path: Path
 ) -> tuple[dict[str, Any], set[str]]:
     """The command's default map, and the keys that it or a subcommand takes."""
     options = {p.opts[-1].lstrip("-"): p for p in command.params if isinstance(p, click.Option)}
-    names = command.list_commands(None) if isinstance(command, Group) else []
+    context = click.Context(command)
+    names = command.list_commands(context) if isinstance(command, click.Group) else []
     tables = {
         key: value for key, value in table.items() if key in names and isinstance(value, dict)
     }
     own = {key.replace("_", "-"): value for key, value in table.items() if key not in tables}
     values, known = inherited | own, set(options) - {"version"}
-    defaults = {
-        str(options[key].name): _value(options[key], key, values[key])
+    defaults: dict[str, Any] = {
+        str(options[key].name): _value(options[key], key, values[key], path)
         for key in known & values.keys()
     }
     for name in names:
-        assert isinstance(command, Group)
-        defaults[name], taken = _defaults_for(
-            command.get_command(None, name), tables.get(name, {}), values
-        )
+        assert isinstance(command, click.Group)
+        subcommand = command.get_command(context, name)
+        assert subcommand
+        defaults[name], taken = _defaults_for(subcommand, tables.get(name, {}), values, path)
         known |= taken
     for key in own.keys() - known:
-        raise UserError("input.in", unknown_name(key, [*sorted(known), *names]), where=CONFIG)
+        raise UserError("input.in", unknown_name(key, [*sorted(known), *names]), where=path)
     return defaults, known
 
 
-def _value(option: click.Option, key: str, value: Any) -> Any:
-    """As if it had been typed on the command line."""
+def _value(option: click.Option, key: str, value: Any, path: Path) -> str | list[str]:
+    """As if it had been typed on the command line, in the file's folder."""
+
+    def typed(item: object) -> str:
+        is_path = isinstance(option.type, click.Path) or key == "out"
+        if is_path and item != "":  # an empty path is left for the option to refuse
+            return str(path.parent / os.path.expanduser(str(item)))  # noqa: PTH111
+        return str(item)
+
     if isinstance(value, dict):
         value = [f"{name}={item}" for name, item in value.items()]
     if option.multiple:
-        return [str(item) for item in (value if isinstance(value, list) else [value])]
+        return [typed(item) for item in (value if isinstance(value, list) else [value])]
     if isinstance(value, list) or isinstance(value, bool) != option.is_flag:
         raise UserError(
-            "input.at", note("input.malformed", value=repr(value)[:60]), where=CONFIG, place=key
+            "input.at", note("input.malformed", value=repr(value)[:60]), where=path, place=key
         )
-    return str(value)
+    return typed(value)

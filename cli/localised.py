@@ -8,6 +8,7 @@ import click
 from click.core import ParameterSource
 
 from ascert.cli import output
+from ascert.cli.config import current_defaults
 from ascert.spec.convert import unknown_name
 from ascert.spec.language import Note, UserError, catalog, note
 
@@ -42,7 +43,9 @@ class Command(click.Command):
 
     def _usage(self, ctx: click.Context) -> list[str]:
         arguments = [piece for p in self.get_params(ctx) for piece in p.get_usage_pieces(ctx)]
-        return [_help("any-options"), *arguments, *[_help("any-command")] * isinstance(self, Group)]
+        if isinstance(self, Group):
+            arguments.append(_help("any-command"))
+        return [_help("any-options"), *arguments]
 
 
 class Group(Command, click.Group):
@@ -93,7 +96,7 @@ def usage_problem(error: click.UsageError) -> Note:
                 expected=_help(f"takes-{param.type.name.split()[0]}", "takes-other"),
             )
         if context.get_parameter_source(param.name or "") is ParameterSource.DEFAULT_MAP:
-            cause = note("input.in", cause, where="ascert.toml")
+            cause = note("input.in", cause, where=current_defaults(context).path)
     elif context and isinstance(context.command, Group):
         cause = note("cli.no-command", valid=", ".join(context.command.list_commands(context)))
     return note("cli.usage", cause, command=command)

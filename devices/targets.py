@@ -21,13 +21,21 @@ FORMS = (
 )
 
 
-def target_command(target: str, rules: Path | None = None) -> list[str]:
-    """`rules` is a folder of amendments, which only the model follows."""
+def is_bundled(target: str) -> bool:
+    return target in ("simple", "model") or target.startswith("fault:")
+
+
+def target_command(target: str, rules: Path | None = None, folder: Path = Path()) -> list[str]:
+    """`folder` is where the device will run, and the target's paths are relative to it.
+
+    `rules` is a folder of amendments, which only the model follows.
+    """
     scheme, _, rest = target.partition(":")
     if target == "simple":
         return _hosted("ascert.devices.simple", "Simple")
     if target == "model":
-        return _hosted("ascert.model", "ModelDevice", *[str(rules)] * bool(rules))
+        amendments = [str(rules.absolute())] if rules else []
+        return _hosted("ascert.model", "ModelDevice", *amendments)
     if scheme == "fault" and rest:
         from ascert.devices.faults import FAULTS
 
@@ -41,9 +49,9 @@ def target_command(target: str, rules: Path | None = None) -> list[str]:
             raise UserError("device.quotes", target=target) from None
     source, _, name = rest.rpartition(":")
     if scheme == "python" and source and name:
-        return _hosted(_existing(source) if source.endswith(".py") else source, name)
+        return _hosted(_existing(source, folder) if source.endswith(".py") else source, name)
     if scheme == "lib" and rest:
-        return _hosted("ascert.devices.library", "LibraryDevice", _existing(rest))
+        return _hosted("ascert.devices.library", "LibraryDevice", _existing(rest, folder))
     raise UserError("device.bad-target", target=target, forms=", ".join(FORMS))
 
 
@@ -52,18 +60,20 @@ def _hosted(*arguments: str) -> list[str]:
     return [sys.executable, "-P", "-m", HOST_MODULE, *arguments]
 
 
-def _existing(path: str) -> str:
-    found = Path(path).expanduser()
+def _existing(path: str, folder: Path) -> str:
+    found = folder / Path(path).expanduser()
     if not found.is_file():
-        raise UserError("input.not-found", path=path)
+        raise UserError("input.not-found", path=found)
     return str(found.resolve())
 
 
-def target_stamp(target: str) -> str:
+def target_stamp(target: str, folder: Path = Path()) -> str:
     """Changes when a file that the target names is rebuilt or edited."""
-    words, stamps = target_command(target), []
+    words, stamps = target_command(target, folder=folder), []
     for word in words:
         with suppress(OSError):
-            status = Path(shutil.which(word) or word).stat()
-            stamps += [(status.st_mtime_ns, status.st_size)] * stat.S_ISREG(status.st_mode)
+            on_path = None if "/" in word else shutil.which(word)
+            status = (folder / (on_path or word)).stat()
+            if stat.S_ISREG(status.st_mode):
+                stamps.append((status.st_mtime_ns, status.st_size))
     return str([words, stamps])

@@ -34,7 +34,8 @@ def unknown_name(name: object, valid: Iterable[object]) -> Note:
     """Says that `name` is not among `valid`, and which one is nearest."""
     names = {str(item).lower(): str(item) for item in valid}
     shown = ", ".join(list(names.values())[:_SHOWN_CHOICES])
-    shown += ", ..." * (len(names) > _SHOWN_CHOICES)
+    if len(names) > _SHOWN_CHOICES:
+        shown += ", ..."
     name = str(name)[:80]
     if nearest := difflib.get_close_matches(name.lower(), names, n=1, cutoff=0.5):
         return note("input.unknown-near", name=name, nearest=names[nearest[0]], valid=shown)

@@ -141,5 +141,5 @@ def describe(step: st.Step) -> str:
 
 def _argument(value: bool | int | str) -> str:
     if isinstance(value, str):
-        return value[:_SHOWN_HEX] + "..." * (len(value) > _SHOWN_HEX)
+        return value[:_SHOWN_HEX] + "..." if len(value) > _SHOWN_HEX else value
     return str(value).lower() if isinstance(value, bool) else short_number(value)

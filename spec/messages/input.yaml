@@ -14,6 +14,12 @@ too-many-steps: {en: "{path} has more than {limit} steps.", zh: "{path} 的步�
 encoding:
   en: "{path} is not UTF-8, UTF-16 or GB18030 text, or holds control characters. Save it as UTF-8."
   zh: "{path} 不是 UTF-8、UTF-16 或 GB18030 文本，或含有控制字符。请以 UTF-8 编码保存。"
+config-passed-over:
+  en: "{path} was passed over, because another user owns it."
+  zh: "已跳过 {path}，因为它属于其他用户。"
+config-not-owned:
+  en: "The target in {path} cannot be used. Give --target, or replace the file with a copy that you own."
+  zh: "无法使用 {path} 中指定的被测设备。请指定 --target，或将该文件换成属于当前用户的副本。"
 syntax:
   en: "{path}, line {line}, column {column}: not valid {kind}."
   zh: "{path} 第 {line} 行第 {column} 列：不是有效的 {kind}。"
