@@ -14,8 +14,9 @@ from ascert.conformance.results import Scope
 from ascert.conformance.suite import SUITE_VERSION, Plan, plan_run, shard_of
 from ascert.spec.files import os_error, read_bytes, write_atomically
 from ascert.spec.language import UserError
-from ascert.spec.loader import load_spec, rule_problems
+from ascert.spec.loader import amended_ids, load_spec
 from ascert.spec.protocol import Hello
+from ascert.spec.rule_checks import edition_problems, rule_problems
 from ascert.spec.rulebook import Spec
 from ascert.spec.schema import SpecDocument
 
@@ -124,21 +125,22 @@ def check_unchanged(folder: Path, manifest: Manifest, name: str) -> None:
 
 
 def embedded_spec(document: SpecDocument, where: Path) -> Spec:
-    """Whatever the file claims, a rule counts as amended if it is not this release's.
+    """Whatever the file claims, a rule counts as amended if it is not that of a release.
 
-    The model looks rules up by id, so those that an older document lacks are supplied.
+    The model looks rules up by id, so any that it cannot do without are supplied.
     """
     ours = load_spec()
     given = Spec(document)
-    added = tuple(rule for rule in ours.document.rules if rule.id not in given.rules)
-    amended = [key for key, rule in given.rules.items() if ours.rules.get(key) != rule]
-    products = [key for key, item in given.products.items() if ours.products.get(key) != item]
-    spec = Spec(replace(document, rules=(*document.rules, *added)), (*amended, *products))
-    for rule in (spec.rules[key] for key in amended):
+    added = [rule for rule in ours.document.rules if rule.id not in given.rules and not rule.since]
+    spec = Spec(replace(document, rules=(*document.rules, *added)), amended_ids(document))
+    for rule in (rule for rule in document.rules if rule.id in spec.amended):
         if type(ours.rules.get(rule.id, rule)) is not type(rule):
             raise UserError("offline.bad-manifest", path=where, place=f"`{rule.id}`")
         for problem in rule_problems(rule, spec, None):
             raise UserError("input.at", problem, where=where, place=rule.id)
+    for edition in document.editions:
+        for problem in edition_problems(edition, spec):
+            raise UserError("input.at", problem, where=where, place=edition.id)
     return spec
 
 

@@ -137,5 +137,6 @@ def _is_wanted(case: Case, scope: Scope) -> bool:
 def _is_in_scope(case: Case, needs: Survey, scope: Scope) -> bool:
     if scope.profile == "silicon":
         power_on = case.power_on or needs.needs_power_on
-        return not (needs.diagnostic or power_on or needs.gm_end > SILICON_GM_BYTES)
+        too_far = needs.wide_pitch or needs.gm_end > SILICON_GM_BYTES
+        return not (needs.diagnostic or power_on or too_far)
     return scope.level == "diagnostic" or not needs.diagnostic

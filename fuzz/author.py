@@ -23,6 +23,7 @@ from ascert.fuzz.transfers import (
     valid_copy,
 )
 from ascert.model.ctrl import ATOMIC_OP, ATOMIC_TYPE, HIFLOAT8, layout_of
+from ascert.model.dma import LOOP_PADDING
 from ascert.model.geometry import plan_transfer
 from ascert.model.mmad import read_as
 from ascert.spec import steps as st
@@ -133,15 +134,16 @@ class Author:
         if dtype not in menu.copy_types[style] or (misaligned and not self._loop_off(path)):
             return
         step = valid_copy(c, menu, path, style, dtype, Reach.of(self._loops[path]), atomic)
+        if self._pads_under_loop(step) and not (self._may_contest(step) and c.one_in(2)):
+            is_pad = isinstance(step, st.DataCopyPad) and (step.isPad or not menu.hello.powerOn)
+            step = replace(step, leftPadding=0, rightPadding=0, isPad=is_pad)
         if atomic and path == st.OUTBOUND and self._overlaps(step):
             step = replace(step, blockCount=1, blockLen=1 if style == "data-copy" else SIZE[dtype])
             if self._overlaps(step) and not self._loop_off(path):
                 return
-        blocks = Reach.of(self._loops[path]).iterations * step.blockCount
-        if self._blocks + blocks > STANDARD_BLOCKS - _SPARE_BLOCKS:
+        if not self._spend(Reach.of(self._loops[path]).iterations * step.blockCount):
             return
-        self._blocks += blocks
-        if reach.armed and menu.hello.checks and self._may_be_unaligned(step) and c.one_in(16):
+        if self._may_contest(step) and c.one_in(16):
             name = "src" if path == st.INBOUND else "dst"
             step = replace(step, **{name: getattr(step, name) ^ SIZE[dtype]})
         self._observe(step, partial(operands.atomic_values, c, dtype) if atomic else None)
@@ -212,6 +214,8 @@ class Author:
         step = breach.make(self.c)
         if breach.rule == "ctrl.value":  # it may spill into bits that only InitSocState clears
             if "InitSocState" in self.menu.ops:
+                if getattr(step, "endBit", None) == self.spec.fields[ATOMIC_TYPE].bits[1]:
+                    self._read_and_settle(ATOMIC_OP)  # else a spill could complete a reserved code
                 self.script.add(step)
                 self.get_all()
                 self.init()
@@ -219,8 +223,15 @@ class Author:
                 self._last = [step]
             return
         if isinstance(step, st.Copy):
-            if self._is_plain(step.type):
-                self._observe(step, None, glimpse=True)
+            if self._is_plain(step.type) and (not breach.contested or self._spend(step.blockCount)):
+                self._observe(step, None, glimpse=not breach.contested)
+            return
+        if breach.contested and isinstance(step, st.SetLoopModePara):
+            if not isinstance(step.type, int):
+                self._loop_off(step.type)
+            self.script.add(step, st.ResetLoopModePara(step.type))
+            if self.menu.styles:
+                self.copy()
             return
         writes_ctrl = (
             isinstance(step, st.SetCtrlSpr | st.ResetCtrlSpr) and st.op_name(step) in self.menu.ops
@@ -262,6 +273,8 @@ class Author:
         self, step: st.Copy, values: "partial[bytes] | None", glimpse: bool = False
     ) -> None:
         reach = self.menu.unit * (2 if self.c.one_in(2) else 24)
+        if step.dtype == "bool":
+            values = partial(operands.truth_values, self.c)
         old = values or (None if "fill" in self.menu.ops else self.script.telling)
         shown = replace(step, blockCount=1, blockLen=1) if glimpse else step
         reads = self.script.prepare(shown, reach, _ENDS + reach, values, old)
@@ -272,8 +285,23 @@ class Author:
         transfers = [plan_transfer(step, loop, self.menu.block) for loop in self._loops[step.type]]
         return any(each.destination.overlaps() for each in transfers)
 
-    def _may_be_unaligned(self, step: st.Copy) -> bool:
-        """Only while loop mode is on and something moves is an unaligned GM start judged."""
+    def _spend(self, blocks: int) -> bool:
+        """Counts the blocks, if the program has room for them."""
+        if self._blocks + blocks > STANDARD_BLOCKS - _SPARE_BLOCKS:
+            return False
+        self._blocks += blocks
+        return True
+
+    def _pads_under_loop(self, step: st.Copy) -> bool:
+        if not isinstance(step, st.DataCopyPad) or LOOP_PADDING not in self.spec.points:
+            return False
+        is_on = any((each.loop1Size, each.loop2Size) != (1, 1) for each in self._loops[step.type])
+        return is_on and step.mode == "Normal" and bool(step.leftPadding or step.rightPadding)
+
+    def _may_contest(self, step: st.Copy) -> bool:
+        """What some reading refuses under loop mode is judged only if it is on and data moves."""
+        if not self.menu.hello.checks:
+            return False
         sizes = [loop.loop1Size * loop.loop2Size for loop in self._loops[step.type]]
         return bool(sizes and min(sizes) > 1 and step.blockCount and step.blockLen)
 

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from ascert.conformance.cases.ctrl import SETTERS, opposed
 from ascert.fuzz.author import Author
 from ascert.fuzz.choices import Choices, SeededChoices
+from ascert.fuzz.contested import contested_calls
 from ascert.fuzz.invalid import breaches
 from ascert.fuzz.menu import Menu
 from ascert.fuzz.transfers import LOOP_KINDS
@@ -50,6 +51,7 @@ def moves(menu: Menu) -> list[Move]:
         (menu.matrices, 1, Author.mmad),
         ("SetCtrlSpr" in ops and checks, 1, Author.reserved_code),
         (checks and breaches(menu), 1 if menu.hello.aborts else 3, _any_breach),
+        (checks and contested_calls(menu), 1, _any_contested_call),
     ]
     for name, setter in SETTERS.items():
         weighted.append(
@@ -63,7 +65,8 @@ def bins(menu: Menu) -> list[Bin]:
     """In a fixed, shuffled order, so that a short campaign reaches every area."""
     found = [*_transfer_bins(menu), *_compute_bins(menu), *_restore_bins(menu)]
     if menu.hello.checks:
-        found += [Bin(f"{b.rule}/{b.label}", (_move("breach", b),)) for b in breaches(menu)]
+        ways = [*breaches(menu), *contested_calls(menu)]
+        found += [Bin(f"{b.rule}/{b.label}", (_move("breach", b),)) for b in ways]
     for field in menu.fields if "SetCtrlSpr" in menu.ops else ():
         found += [
             Bin(f"{field.id}/{code}", (_move("set_field", field.id, code), Author.get_all))
@@ -98,6 +101,10 @@ def _move(name: str, *arguments: Any) -> Move:
 
 def _any_breach(author: Author) -> None:
     author.breach(author.c.pick(breaches(author.menu)))
+
+
+def _any_contested_call(author: Author) -> None:
+    author.breach(author.c.pick(contested_calls(author.menu)))
 
 
 def _states(menu: Menu, *field_ids: str) -> Iterator[tuple[str, tuple[Move, ...]]]:

@@ -6,27 +6,38 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from ascert.conformance.cases.boundaries import breaking_values, is_unchecked, valid_span
+from ascert.conformance.cases.boundaries import (
+    bad_path_codes,
+    breaking_values,
+    further_types,
+    is_unchecked,
+    valid_span,
+    widest,
+)
 from ascert.conformance.cases.ctrl import SETTERS, malformed_pairs
 from ascert.conformance.cases.kit import Style, copy_call
 from ascert.fuzz.choices import Choices
 from ascert.fuzz.menu import Menu
 from ascert.fuzz.transfers import Reach, loop_setting, valid_copy
 from ascert.model.constraints import Constraint
-from ascert.model.ctrl import layout_of
+from ascert.model.ctrl import FLOAT_SATURATION, layout_of
 from ascert.spec import steps as st
 from ascert.spec.dtypes import SIZE, DType
-from ascert.spec.schema import EnumRule, FieldRule, MultipleRule
+from ascert.spec.schema import FieldRule, MultipleRule
 
 _PAIRS_A_BIN = 4
 
 
 class Breach(NamedTuple):
-    """One way to break `rule`, from power-on or with loop mode and atomics off."""
+    """One way to break `rule`, from power-on or with loop mode and atomics off.
+
+    If it is `contested`, some reading of an open point takes the call.
+    """
 
     rule: str
     label: str
     make: Callable[[Choices], st.Step]
+    contested: bool = False
 
 
 @lru_cache(maxsize=8)
@@ -35,15 +46,18 @@ def breaches(menu: Menu) -> list[Breach]:
         Breach(menu.spec.lacking(menu.hello.product)[op], op, partial(_lacking, menu, op))
         for op in menu.refused_ops
     ]
+    if "SetCtrlSpr" in menu.refused_ops and _may_have_one_field(menu):
+        make = partial(_set_one_of, [menu.spec.fields[FLOAT_SATURATION]])
+        found.append(Breach("ctrl.support", FLOAT_SATURATION, make, contested=True))
     for op in menu.ops.intersection(("SetCtrlSpr", "ResetCtrlSpr", "GetCtrlSpr")):
         rule = "ctrl.get" if op == "GetCtrlSpr" else "ctrl.bits"
         for kind, pairs in _bad_pairs(menu, op).items():
             size = len(pairs) if kind == "any" else _PAIRS_A_BIN
             for at in range(0, len(pairs), size):
                 make = partial(_bad_pair, op, pairs[at : at + size])
-                found.append(Breach(rule, f"{op}/{kind}/{at}", make))
+                found.append(Breach(rule, f"{op}/{kind}/{at}", make, kind == "partial"))
     for field in menu.spec.fields.values() if "SetCtrlSpr" in menu.ops else ():
-        found.append(Breach("ctrl.value", field.id, partial(_oversize, field)))
+        found.append(Breach("ctrl.value", field.id, partial(_oversize, field), contested=True))
     foreign = [dtype for dtype in menu.dtypes if dtype not in menu.atomic_types]
     for setter in SETTERS.values():
         if foreign and setter.__name__ in menu.ops:
@@ -51,14 +65,14 @@ def breaches(menu: Menu) -> list[Breach]:
                 Breach("atomic.types", setter.__name__, partial(_bad_setter, setter, foreign))
             )
     for op in menu.ops.intersection(("SetLoopModePara", "ResetLoopModePara")):
-        found.append(Breach("loop.type", op, partial(_bad_enumerator, menu, op)))
+        if codes := bad_path_codes(menu.spec, op):
+            found.append(Breach("loop.type", op, partial(_bad_enumerator, menu, op, codes)))
     for path in menu.paths:
-        for limit in menu.limits("SetLoopModePara", path) if "SetLoopModePara" in menu.ops else ():
-            found.append(
-                Breach(
-                    limit.rule.id, f"{path}/{limit.param}", partial(_bad_loop, menu, path, limit)
-                )
-            )
+        limits = menu.limits("SetLoopModePara", path) if "SetLoopModePara" in menu.ops else ()
+        for limit in limits:
+            if _can_break(limit, limits, st.SetLoopModePara(path)):
+                make = partial(_bad_loop, menu, path, limit)
+                found.append(Breach(limit.rule.id, f"{path}/{limit.param}", make))
         for style in menu.styles:
             found += _copy_breaches(menu, path, style)
     return sorted(found, key=lambda breach: breach[:2])
@@ -67,12 +81,10 @@ def breaches(menu: Menu) -> list[Breach]:
 def _copy_breaches(menu: Menu, path: st.Direction, style: Style) -> list[Breach]:
     found = [Breach("memory.ub", f"{path}/{style}", partial(_beyond_ub, menu, path, style))]
     foreign = [dtype for dtype in menu.dtypes if dtype not in menu.copy_types[style]]
-    if foreign:
-        found.append(
-            Breach(
-                "pad.types", f"{path}/{style}", partial(_bad_copy_type, menu, path, style, foreign)
-            )
-        )
+    for contested in (False, True):
+        if dtypes := [t for t in foreign if (t in further_types(menu.spec)) == contested]:
+            make = partial(_bad_copy_type, menu, path, style, dtypes)
+            found.append(Breach("pad.types", f"{path}/{style}/{dtypes[0]}", make, contested))
     types_by_limit: dict[tuple[str, str], list[tuple[DType, Constraint]]] = {}
     for dtype in menu.copy_types[style]:
         sample = copy_call(path, style, menu.block, ub=0, gm=0, length=SIZE[dtype], dtype=dtype)
@@ -80,13 +92,18 @@ def _copy_breaches(menu: Menu, path: st.Direction, style: Style) -> list[Breach]
         for limit in limits:
             ignored = is_unchecked(style, limit)
             leaves_ub = limit.param == "blockLen" and not isinstance(limit.rule, MultipleRule)
-            if not ignored and not leaves_ub and any(breaking_values(limit, limits, sample)):
+            if not ignored and not leaves_ub and _can_break(limit, limits, sample):
                 types_by_limit.setdefault((limit.rule.id, limit.param), []).append((dtype, limit))
     for (rule, param), options in types_by_limit.items():
         found.append(
             Breach(rule, f"{path}/{style}/{param}", partial(_bad_copy, menu, path, style, options))
         )
     return found
+
+
+def _can_break(limit: Constraint, limits: tuple[Constraint, ...], step: st.Step) -> bool:
+    """Whether the parameter's C type holds a value that every reading refuses."""
+    return any(breaking_values(limit, tuple(widest(each, step) for each in limits), step))
 
 
 def _broken(
@@ -96,7 +113,7 @@ def _broken(
     limits: tuple[Constraint, ...],
     most: int | None = None,
 ) -> st.Step:
-    span = valid_span(limit, limits, step)
+    span = valid_span(limit, tuple(widest(each, step) for each in limits), step)
     low, high = st.c_range(st.op_name(step), limit.param)
     if isinstance(limit.rule, MultipleRule):
         value = min(getattr(step, limit.param), span[-1] - span.step) + c.edgy(
@@ -140,15 +157,7 @@ def _bad_copy(
 def _bad_copy_type(
     menu: Menu, path: st.Direction, style: Style, foreign: list[DType], c: Choices
 ) -> st.Step:
-    return copy_call(
-        path,
-        style,
-        menu.block,
-        ub=menu.unit * c.below(8),
-        gm=0,
-        length=menu.block,
-        dtype=c.pick(foreign),
-    )
+    return valid_copy(c, menu, path, style, c.pick(foreign), Reach(), single=True)
 
 
 def _beyond_ub(menu: Menu, path: st.Direction, style: Style, c: Choices) -> st.Step:
@@ -176,7 +185,8 @@ def _bad_pairs(menu: Menu, op: str) -> dict[str, list[tuple[int, int]]]:
     kinds = {"malformed": malformed_pairs(layout.width, list(layout.whole))}
     if op != "GetCtrlSpr":
         every = [(a, b) for a in range(layout.width) for b in range(a, layout.width)]
-        kinds["any"] = [pair for pair in every if pair not in layout.whole]
+        kinds["partial"] = sorted(layout.partial)
+        kinds["any"] = [p for p in every if p not in layout.whole and p not in layout.partial]
         kinds["near"] = [
             (a, b)
             for a, b in kinds["any"]
@@ -196,10 +206,9 @@ def _bad_setter(setter: Callable[[DType], st.Step], foreign: list[DType], c: Cho
     return setter(c.pick(foreign))
 
 
-def _bad_enumerator(menu: Menu, op: str, c: Choices) -> st.Step:
-    code = c.edgy(
-        max(menu.spec.rule("loop.type", EnumRule).members.values()) + 1, st.c_range(op, "type")[1]
-    )
+def _bad_enumerator(menu: Menu, op: str, codes: list[int], c: Choices) -> st.Step:
+    wanted = c.edgy(codes[0], codes[-1])
+    code = next(code for code in codes if code >= wanted)
     if op == "ResetLoopModePara":
         return st.ResetLoopModePara(code)
     return st.SetLoopModePara(
@@ -207,10 +216,19 @@ def _bad_enumerator(menu: Menu, op: str, c: Choices) -> st.Step:
     )
 
 
+def _may_have_one_field(menu: Menu) -> bool:
+    return menu.hello.product in menu.spec.points["open.a2-a3"].products
+
+
+def _set_one_of(fields: list[FieldRule], c: Choices) -> st.Step:
+    field = c.pick(fields)
+    return st.SetCtrlSpr(*field.bits, c.pick(list(field.codes)))
+
+
 def _lacking(menu: Menu, op: str, c: Choices) -> st.Step:
     if op == "SetCtrlSpr":
-        field = c.pick(list(menu.spec.fields.values()))
-        return st.SetCtrlSpr(*field.bits, c.pick(list(field.codes)))
+        spared = FLOAT_SATURATION if _may_have_one_field(menu) else None
+        return _set_one_of([field for field in menu.fields if field.id != spared], c)
     path = c.pick(menu.paths or st.DIRECTIONS)
     return (
         loop_setting(c, menu, path, "near")

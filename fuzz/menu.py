@@ -7,7 +7,7 @@ from ascert.conformance.admission import missing_capability
 from ascert.conformance.cases.kit import STYLES, Style, alignment_unit, copy_call
 from ascert.model.constraints import Constraint, constraints
 from ascert.spec import steps as st
-from ascert.spec.dtypes import CORE_DTYPES, SIZE, DType
+from ascert.spec.dtypes import CORE_DTYPES, OPTIONAL_DTYPES, DType
 from ascert.spec.protocol import DEFAULT_GM_BYTES, Hello
 from ascert.spec.rulebook import Spec
 from ascert.spec.schema import OperandsRule, TypesRule
@@ -24,8 +24,7 @@ class Menu:
         self.refused_ops = [op for op in lacking if op in hello.ops]
         judged = not lacking.keys() >= {"SetCtrlSpr", "SetLoopModePara"}
         self.ops = set(hello.ops) - lacking.keys() if judged else set()
-        named = CORE_DTYPES if hello.dtypes is None else hello.dtypes
-        self.dtypes = [dtype for dtype in SIZE if dtype in named]
+        self.dtypes = [t for t in CORE_DTYPES if hello.dtypes is None or t in hello.dtypes]
         self.paths = [path for path in st.DIRECTIONS if hello.paths is None or path in hello.paths]
         self.pad_types, self.atomic_types = (
             self.types_of("DataCopyPad"),
@@ -62,7 +61,8 @@ class Menu:
 
     def types_of(self, op: str) -> list[DType]:
         rule = next(rule for rule in self.spec.of_kind(TypesRule) if op in rule.calls)
-        return [dtype for dtype in rule.dtypes if dtype in self.dtypes]
+        named = [dtype for dtype in OPTIONAL_DTYPES if dtype in (self.hello.dtypes or ())]
+        return [dtype for dtype in rule.dtypes if dtype in self.dtypes or dtype in named]
 
     def limits(
         self, op: str, direction: st.Direction, dtype: DType | None = None
@@ -72,8 +72,9 @@ class Menu:
     def _span(
         self, op: str, direction: st.Direction, param: str, dtype: DType | None = None
     ) -> tuple[int, int, int]:
-        """The least and greatest valid value that is not negative, and the required multiple."""
+        """The least and greatest value, from 0 up, that all readings take, and their multiple."""
         low, high = st.c_range(op, param)
-        own = [limit for limit in self.limits(op, direction, dtype) if limit.param == param]
+        limits = self.limits(op, direction, dtype)
+        own = [each for limit in limits if limit.param == param for each in limit.variants()]
         multiple = lcm(*(limit.multiple for limit in own))
         return max([0, low, *(c.low for c in own)]), min([high, *(c.high for c in own)]), multiple

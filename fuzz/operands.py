@@ -75,3 +75,8 @@ def mmad(c: Choices, a: DType, b: DType, read_as: tuple[DType, DType]) -> st.Mma
 def atomic_values(c: Choices, dtype: DType, size: int) -> bytes:
     pool = operand_pairs(dtype)[c.below(2)]
     return drawn(c.data(2 * -(-size // SIZE[dtype])), pool)[:size]
+
+
+def truth_values(c: Choices, size: int) -> bytes:
+    """C++ gives no meaning to a bool that is neither 0 nor 1."""
+    return bytes(byte & 1 for byte in c.data(size))

@@ -55,9 +55,13 @@ def valid_calls(
 def invalid_calls(
     rule: str | None = None, *, hello: dict[str, Any] | None = None, spec: Spec | None = None
 ) -> hs.SearchStrategy[WireStep]:
-    """One call that breaks just one rule, at power-on and under the default readings."""
+    """One call that breaks just one rule at power-on, and that every reading refuses.
+
+    If `rule` has no such call, it gives calls that the default readings refuse.
+    """
     ways = breaches(menu_for(hello, spec))
     chosen = [way for way in ways if rule in (None, way.rule)]
+    chosen = [way for way in chosen if not way.contested] or chosen
     if not chosen:
         raise UserError(unknown_name(rule, [way.rule for way in ways]))
     return _drawing(lambda c: c.pick(chosen).make(c))

@@ -8,8 +8,9 @@ from ascert.conformance.cases.kit import Style, copy_call, loop_call
 from ascert.conformance.cases.numbers import special_codes
 from ascert.fuzz.choices import Choices
 from ascert.fuzz.menu import Menu
+from ascert.model.dma import GM_PITCH
 from ascert.spec import steps as st
-from ascert.spec.dtypes import SIZE, DType
+from ascert.spec.dtypes import SIZE, DType, is_integer
 
 LOOP_KINDS = ("near", "near", "near", "interleaved", "far", "zero", "long")
 _SIDES = ("leftPadding", "rightPadding")
@@ -134,6 +135,9 @@ def valid_copy(
         menu.span(op, direction, ub_gap_name)[1],
         menu.span(op, direction, gm_gap_name)[1] * scale,
     )
+    # Such a pitch is judged with one block only, and silicon is spared it altogether.
+    if GM_PITCH in menu.spec.amounts and (count > 1 or not menu.hello.checks):
+        gm_high = min(gm_high, menu.spec.amounts[GM_PITCH] - 1 - length)
     if count > 1:
         ub_high = min(ub_high, max(0, (ub_room - count * pitch) // (count - 1) // block))
         gm_high = min(gm_high, max(0, (gm_room - count * length) // count))
@@ -193,7 +197,9 @@ def many_blocks(
 
 def pad_bits(c: Choices, menu: Menu, dtype: DType) -> int:
     high = menu.span("DataCopyPad", st.INBOUND, "paddingValue", dtype)[1]
-    if high and c.one_in(3):
+    if dtype == "bool":
+        return min(c.below(2), high)
+    if high and (is_integer(dtype) or SIZE[dtype] > 1) and c.one_in(3):
         return min(int(c.pick(special_codes(dtype).tolist())), high)
     return min(int.from_bytes(c.data(SIZE[dtype]), "little"), high)
 

@@ -8,7 +8,7 @@ import numpy as np
 from ascert.model.arithmetic import Arithmetic
 from ascert.model.ctrl import ATOMIC_OP, ATOMIC_TYPE, FLOAT_SATURATION, Ctrl
 from ascert.model.expected import ANY_NAN, ANY_ZERO
-from ascert.model.formats import BITS_DTYPE, Bits, Mask, decode
+from ascert.model.formats import BITS_DTYPE, Bits, Mask, decode, flush_subnormals
 from ascert.model.memory import KNOWN, UNKNOWN, Memory
 from ascert.model.outcome import Transfer
 from ascert.model.switches import Switches
@@ -16,6 +16,7 @@ from ascert.model.trace import Trace
 from ascert.spec.dtypes import SIZE, DType, is_integer
 
 Combine = Callable[[Memory, bytearray], bytearray]
+SUBNORMALS = "open.atomic-subnormals"
 
 
 class Atomics:
@@ -53,6 +54,8 @@ class Atomics:
             transfer.value_rules += ("atomic.float",) * (
                 function == "add" and not is_integer(dtype)
             )
+            if trace.dry and not is_integer(dtype):  # the data, unseen here, may hold subnormals
+                trace.data_reading(SUBNORMALS)
             return partial(self._combine, operation, transfer)
         return _spoil if trace.now.outside and transfer.memory == "GM" else None
 
@@ -79,6 +82,10 @@ class Atomics:
         plain = operation.unsaturated(left, right)
         result = operation.finish(plain)
         known = left_known & right_known
+        if not is_integer(dtype) and self._flushes(transfer, dtype, known, left, right, result):
+            left, right = flush_subnormals(left, dtype), flush_subnormals(right, dtype)
+            plain = operation.unsaturated(left, right)
+            result = flush_subnormals(operation.finish(plain), dtype)
         flags = np.repeat(np.where(known, KNOWN, UNKNOWN).astype(np.uint8), size).reshape(-1, size)
         if is_integer(dtype):
             special = plain != result.view(dtype.removesuffix("_t"))
@@ -105,6 +112,16 @@ class Atomics:
                 ]
         cells[::2], cells[1::2] = result.tobytes(), flags.tobytes()
         return cells
+
+    def _flushes(self, transfer: Transfer, dtype: DType, known: Mask, *arrays: Bits) -> bool:
+        """The point is consulted only if an operand or a result is subnormal."""
+        bits = np.stack(arrays)
+        if not ((flush_subnormals(bits, dtype) != bits) & known).any():
+            return False
+        reading = self._trace.data_reading(SUBNORMALS)
+        if reading:
+            transfer.value_rules += (SUBNORMALS,)
+        return reading == "flushed"
 
 
 def _split(cells: bytearray, dtype: DType) -> tuple[Bits, Mask]:

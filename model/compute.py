@@ -32,10 +32,11 @@ class Compute:
             trace.refuse(
                 Violation("cast.pairs", "unsupported", (), shown, allowed if modes else "")
             )
-        elif check_type(
-            trace, f"arith.{'mul' if isinstance(step, st.Mul) else 'add'}-types", step.dtype
-        ):
-            return self._switches.for_vector(st.op_name(step).lower(), step.dtype)
+        else:
+            op = st.op_name(step)
+            rule = "arith.mul-types" if op == "Mul" else "arith.add-types"
+            if check_type(trace, rule, op, step.dtype):
+                return self._switches.for_vector(op.lower(), step.dtype)
         trace.leave_unjudged("model.only-sent-valid", op=st.op_name(step))
         return None
 

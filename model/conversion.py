@@ -31,7 +31,7 @@ _HALF_LEAST_NORMAL = 2.0**-14
 
 @dataclass(frozen=True, slots=True)
 class Conversion:
-    """Saturating, overflow and Inf give ±MAX and NaN gives 0 unless `keep_nan`.
+    """Saturating, overflow and Inf give ±MAX and NaN gives 0, unless told to keep them.
 
     To an integer, NaN always gives 0 and Inf the end of the range. -0 keeps its sign where the
     destination has one. `deciding` holds the rules that chose the switches.
@@ -44,6 +44,8 @@ class Conversion:
     keep_nan: bool = False
     ieee_overflow: bool = False
     exact_moves_up: bool = False
+    keep_infinity: bool = False
+    nearest_at_top: bool = False
     deciding: tuple[str, ...] = field(default=(), compare=False)
 
     def apply(self, bits: Bits) -> Bits:
@@ -108,7 +110,9 @@ class Conversion:
             return self._to_integer(TO_WHOLE[self.mode](values))
         target = FLOATS[self.result_type]
         rounded = self._round(values, bits)
-        if self.saturate:
+        if self.keep_infinity:
+            rounded = np.where(np.isnan(rounded), 0.0, rounded)
+        elif self.saturate:
             return encode(saturated(rounded, self.result_type, self.keep_nan), self.result_type)
         beyond = np.abs(rounded) > target.max
         limit = np.full_like(rounded, np.inf if target.has_infinity else np.nan)
@@ -119,7 +123,9 @@ class Conversion:
 
     def _round(self, values: Values, bits: Bits) -> Values:
         if self.mode == "HYBRID":
-            return round_hybrid(values, bits, self.source_type, self.exact_moves_up)
+            return round_hybrid(
+                values, bits, self.source_type, self.exact_moves_up, self.nearest_at_top
+            )
         return round_to(values, FLOATS[self.result_type], self.mode)
 
     def _to_integer(self, whole: Values) -> Bits:

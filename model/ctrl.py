@@ -123,7 +123,10 @@ class Ctrl:
         if trace.now.violations:
             return
         self._write(mask, value << start & (1 << self._layout.width) - 1, "ctrl.set")
-        if trace.now.contested not in (None, "open.reserved-code") and self._holds_reserved_code():
+        if (
+            trace.now.contested[-1:] not in ((), ("open.reserved-code",))
+            and self._holds_reserved_code()
+        ):
             point = trace.spec.points["open.reserved-code"]
             if point.readings[trace.reading(point.id)].refuses:
                 trace.leave_unjudged("model.indirect-reserved-code")
@@ -142,7 +145,7 @@ class Ctrl:
         self._write(mask, self._layout.default & mask, "ctrl.init")
 
     def set_atomic(self, step: st.AtomicSetter) -> None:
-        if check_type(self._trace, "atomic.types", step.dtype):
+        if check_type(self._trace, "atomic.types", st.op_name(step), step.dtype):
             self._write_code(ATOMIC_TYPE, step.dtype, "atomic.setters")
             if operation := SETTER_OPS.get(type(step)):
                 self._write_code(ATOMIC_OP, operation, "atomic.setters")

@@ -16,6 +16,8 @@ from ascert.spec.intervals import short_number
 from ascert.spec.schema import TypesRule
 
 IGNORED_BY_COMPACT = {"pad.ub-gap.range", "pad.sides.range"}
+GM_PITCH = "pad.gm-pitch"
+LOOP_PADDING = "open.loop-padding"
 
 
 class Dma:
@@ -51,6 +53,8 @@ class Dma:
         atomic = self._atomics.plan(step.dtype, transfer)
         if trace.now.violations:
             return
+        if isinstance(step, st.DataCopyPad):
+            self._check_pitch(step, gm, empty)
         transfer.loop_rules = self._loops.rules_for_copy(step.type)
         trace.now.transfer = transfer
         path.copies += 1
@@ -96,13 +100,14 @@ class Dma:
         transfer = Transfer("GM", None, region, 0, size, block_rules=("copy-out.operands",))
         atomic = self._atomics.plan(step.dtype, transfer)
         takes = trace.spec.rule("copy-out.operands", TypesRule).dtypes
+        moves = True
         if (step.dst | size) % unit or not size or not (step.source == "L1" or step.dtype in takes):
             trace.refuse(Violation("copy-out.operands", "unsupported"))
             trace.leave_unjudged("model.only-sent-valid", op="CopyOut")
         elif step.source == "L1" and atomic:
             point = "open.atomic-from-l1"
-            trace.contest(point, Violation(point, "unsupported"))
-            transfer.value_rules += (point,)
+            moves = trace.contest(point, Violation(point, "unsupported")) == "applied"
+            transfer.value_rules = (*transfer.value_rules, point) if moves else (point,)
         elif step.source == "L1":
             trace.leave_unjudged("model.l1-without-atomics")
         if trace.now.violations:
@@ -111,7 +116,7 @@ class Dma:
             transfer.loop_rules = ("loop.copies-only",)
         trace.now.transfer = transfer
         trace.spend("limit.bytes", size)
-        if not trace.dry:
+        if moves and not trace.dry:
             memory, cells = self.memories["GM"], known_cells(bytes.fromhex(step.data))
             memory.scatter(region, atomic(memory, cells) if atomic else cells)
 
@@ -134,7 +139,9 @@ class Dma:
         if isinstance(step, st.DataCopyPad):
             if step.mode == "Compact" and any(v.rule in IGNORED_BY_COMPACT for v in now.violations):
                 trace.leave_unjudged("model.compact-ignores")
-            check_type(trace, "pad.types", step.dtype)
+            check_type(trace, "pad.types", "DataCopyPad", step.dtype)
+            if path.on and step.mode == "Normal" and (step.leftPadding or step.rightPadding):
+                self._contest_padding_under_loop()
         if 2 * ub.end > self._amounts["memory.ub-usable"]:  # a smaller copy does not test it
             now.rules.append("memory.ub-usable")
         now.rules += [*[limit.rule.id for limit in limits], "copy.block"]
@@ -160,6 +167,25 @@ class Dma:
                     trace.contest("open.gm-start", violation)
                 elif path.on:
                     trace.refuse(violation)
+
+    def _contest_padding_under_loop(self) -> None:
+        """No source names the kind of this refusal, so any that could describe it is right."""
+        trace = self._trace
+        if LOOP_PADDING not in trace.spec.points:
+            return
+        if trace.contest(LOOP_PADDING, Violation(LOOP_PADDING, "state")) == "refused":
+            trace.refuse(Violation(LOOP_PADDING, "unsupported"))
+            trace.refuse(Violation(LOOP_PADDING, "range", ("leftPadding", "rightPadding")))
+
+    def _check_pitch(self, step: st.DataCopyPad, gm: Region, empty: bool) -> None:
+        trace, end, pitch = self._trace, self._amounts.get(GM_PITCH), gm.dims[-1][1]
+        if end is None or 2 * pitch < end:  # a smaller pitch does not test it
+            return
+        trace.now.rules.append(GM_PITCH)
+        if pitch >= end:
+            trace.wide_pitch = True
+            if step.blockCount > 1 and not empty:
+                trace.leave_unjudged("model.wide-pitch", limit=short_number(end))
 
     def _check_ub_end(self, end: int) -> bool:
         capacity = self._amounts["memory.ub"]

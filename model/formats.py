@@ -94,6 +94,12 @@ def encode(values: Values, dtype: DType) -> Bits:
     return bits
 
 
+def flush_subnormals(bits: Bits, dtype: DType) -> Bits:
+    """Each subnormal becomes the zero of its sign."""
+    sign = bits & bits.dtype.type(1 << 8 * SIZE[dtype] - 1)
+    return np.where(bits ^ sign < 1 << FLOATS[dtype].fraction_bits, sign, bits)
+
+
 def widen_bfloat16(bits: Bits) -> NDArray[np.float32]:
     return np.left_shift(bits, 16, dtype=np.uint32).view(np.float32)
 

@@ -26,6 +26,7 @@ class Loops:
     def __init__(self, trace: Trace) -> None:
         self._trace = trace
         self.paths = {path: LoopPath("loop.power-on") for path in st.DIRECTIONS}
+        self._further_on: dict[int, bool] = {}  # by code, for paths that only some reading has
 
     def set(self, step: st.SetLoopModePara) -> None:
         trace = self._trace
@@ -36,6 +37,7 @@ class Loops:
             trace.now.rules += [limit.rule.id for limit in limits]
         trace.now.rules.append("loop.support")
         if isinstance(step.type, int):
+            self._set_further_path(step.type, step)
             return
         was_on = self.paths[step.type].on
         if was_on:
@@ -46,7 +48,9 @@ class Loops:
     def reset(self, step: st.ResetLoopModePara) -> None:
         self._trace.now.rules.append("loop.reset")
         self._directions(step)
-        if not isinstance(step.type, int):
+        if isinstance(step.type, int):
+            self._further_on[step.type] = False
+        else:
             self.paths[step.type] = LoopPath("loop.reset")
 
     def init(self) -> None:
@@ -69,12 +73,28 @@ class Loops:
             rules = ("loop.persists", *rules)
         return rules
 
+    def _set_further_path(self, code: int, step: st.SetLoopModePara) -> None:
+        trace = self._trace
+        if self._further_on.get(code):
+            second_set = trace.spec.points[SECOND_SET].readings[trace.reading(SECOND_SET)]
+            if second_set.refuses:
+                trace.leave_unjudged("model.second-set-elsewhere")
+        if not trace.now.violations:
+            self._further_on[code] = (step.loop1Size, step.loop2Size) != (1, 1)
+
     def _directions(
         self, step: st.SetLoopModePara | st.ResetLoopModePara
     ) -> tuple[st.Direction, ...]:
-        self._trace.now.rules.append("loop.type")
+        """The paths whose limits the call is held to."""
+        trace = self._trace
+        trace.now.rules.append("loop.type")
         if not isinstance(step.type, int):
             return (step.type,)
-        allowed = ", ".join(self._trace.spec.rule("loop.type", EnumRule).members)
-        self._trace.refuse(Violation("loop.type", "enum", ("type",), str(step.type), allowed))
+        point, limits = trace.spec.limits_by_reading("loop.type", st.op_name(step))
+        if any(step.type in limit.codes for limit in limits.values()):
+            codes = limits[trace.contested_reading(point)].codes
+            if step.type in codes:
+                return (codes[step.type],)
+        allowed = ", ".join(trace.spec.rule("loop.type", EnumRule).members)
+        trace.refuse(Violation("loop.type", "enum", ("type",), str(step.type), allowed))
         return st.DIRECTIONS

@@ -40,7 +40,7 @@ class Outcome:
     """`rules` decided the result, most specific first.
 
     The step is *invalid* if it has `violations`, and *outside the suite* if `outside` says why.
-    `contested` names an open point under which some reading refuses it.
+    `contested` names the open points under which some reading refuses it.
     """
 
     __slots__ = (
@@ -51,7 +51,7 @@ class Outcome:
         self.rules: list[str] = []
         self.violations: tuple[Violation, ...] = ()
         self.outside: Note | None = None
-        self.contested: str | None = None
+        self.contested: tuple[str, ...] = ()
         self.warnings: tuple[Note, ...] = ()
         self.expected: Expected | None = None
         self.transfer: Transfer | None = None

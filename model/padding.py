@@ -27,7 +27,7 @@ class Padding:
         if step.dtype in wide.dtypes and step.paddingValue > wide.interval.high:
             shown = str(step.paddingValue)
             trace.refuse(Violation(wide.id, "range", ("paddingValue",), shown, wide.range))
-        if check_type(trace, "pad.types", step.dtype) and not trace.now.violations:
+        if check_type(trace, "pad.types", "SetPadValue", step.dtype) and not trace.now.violations:
             self._in_force, self._ever_set = step, True
         else:
             trace.leave_unjudged("model.only-sent-valid", op="SetPadValue")

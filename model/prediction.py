@@ -70,7 +70,7 @@ def predictions(
             outcomes.append(machine.trace.now)
         yield Prediction(outcomes, machine.trace)
         for point, taken in machine.trace.consulted.items():
-            if point not in fixed:
+            if point not in fixed and not (dry and point in machine.trace.data_only):
                 allowed = readings.get(point) or spec.points[point].readings
                 pending += [fixed | {point: other} for other in allowed if other != taken]
                 fixed = fixed | {point: taken}
@@ -83,6 +83,7 @@ class Survey:
     diagnostic: bool = False
     outside: Note | None = None
     needs_power_on: bool = False
+    wide_pitch: bool = False
     gm_end: int = 0
     points: set[str] = field(default_factory=set)
     refusable: set[int] = field(default_factory=set)  # steps that a right device may refuse
@@ -93,6 +94,7 @@ def survey(runs: Iterable[Prediction]) -> Survey:
     found = Survey()
     for run in runs:
         found.needs_power_on |= run.trace.needs_power_on
+        found.wide_pitch |= run.trace.wide_pitch
         found.gm_end = max(found.gm_end, run.trace.gm_end)
         found.points.update(run.trace.consulted)
         for index, outcome in enumerate(run.outcomes):
@@ -101,6 +103,6 @@ def survey(runs: Iterable[Prediction]) -> Survey:
             if outcome.violations:
                 found.refusable.add(index)
                 found.diagnostic |= any(v.rule != SECOND_SET for v in outcome.violations)
-            if outcome.contested not in (None, SECOND_SET):
+            if outcome.contested not in ((), (SECOND_SET,)):
                 found.diagnostic = True
     return found

@@ -37,7 +37,9 @@ def round_to(values: Values, target: FloatFormat, mode: RoundMode) -> Values:
     return TO_WHOLE[mode](values / spacing) * spacing
 
 
-def round_hybrid(values: Values, bits: Bits, source: DType, exact_moves_up: bool) -> Values:
+def round_hybrid(
+    values: Values, bits: Bits, source: DType, exact_moves_up: bool, nearest_at_top: bool
+) -> Values:
     """To hifloat8: away from zero when the dropped part reaches a threshold made of input bits."""
     width, threshold = (14, bits & 0x3FFF) if source == "float" else (2, 2 * (bits & 1) + 1)
     magnitude, spacing = np.abs(values), _HIFLOAT8.spacing(values)
@@ -49,6 +51,8 @@ def round_hybrid(values: Values, bits: Bits, source: DType, exact_moves_up: bool
     if not exact_moves_up:
         up &= dropped != 0
     limit = _HIFLOAT8.tiers[0][0]
-    near_one = (magnitude >= 2.0**-limit) & (magnitude < 2.0 ** (limit + 1))
-    rounded: Values = (low + np.where(near_one, dropped >= 0.5, up)) * spacing
+    to_nearest = (magnitude >= 2.0**-limit) & (magnitude < 2.0 ** (limit + 1))
+    if nearest_at_top:
+        to_nearest |= magnitude >= _HIFLOAT8.max
+    rounded: Values = (low + np.where(to_nearest, dropped >= 0.5, up)) * spacing
     return np.copysign(rounded, values)

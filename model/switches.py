@@ -48,10 +48,26 @@ class Switches:
             saturate = trace.reading("open.half-int16-overflow") == "clamps"
         elif not saturate and step.satMode != "UNKNOWN" and not is_integer(step.dstType):
             ieee = step.roundMode in _DIRECTED and trace.reading("open.directed-overflow") == "ieee"
+        keep_infinity = False
+        if saturate and step.dstType == "hifloat8_t":
+            keep_infinity = trace.data_reading("open.hifloat8-saturation") == "infinity"
+        hybrid = step.roundMode == "HYBRID"
+        nearest_at_top = hybrid and trace.data_reading("open.hybrid-top") == "nearest"
         deciding = self._deciding(mark)
-        hybrid = step.roundMode == "HYBRID" and step.srcType == "float"
-        moves_up = hybrid and trace.reading("open.hybrid-exact") == "moves-up"
-        return Conversion(*pair, step.roundMode, saturate, keep_nan, ieee, moves_up, deciding)
+        moves_up = False
+        if hybrid and step.srcType == "float":
+            moves_up = trace.reading("open.hybrid-exact") == "moves-up"
+        return Conversion(
+            *pair,
+            step.roundMode,
+            saturate,
+            keep_nan,
+            ieee_overflow=ieee,
+            exact_moves_up=moves_up,
+            keep_infinity=keep_infinity,
+            nearest_at_top=nearest_at_top,
+            deciding=deciding,
+        )
 
     def for_vector(self, function: str, dtype: DType) -> Arithmetic:
         mark = len(self._trace.now.rules)
@@ -59,6 +75,8 @@ class Switches:
             saturate = self._integer_saturation()
         else:
             saturate = dtype == "half" and self._half_saturation()
+        if saturate and function == "mul":
+            saturate = self._trace.data_reading("open.mul-overflow") != "never"
         return Arithmetic(function, dtype, saturate, self._deciding(mark))
 
     def for_atomic(self, function: str, dtype: DType) -> Arithmetic:

@@ -18,26 +18,46 @@ class WorkLimitError(Exception):
 class Trace:
     """With `dry` set, calls are validated and registers kept, but no data is computed."""
 
-    __slots__ = ("chosen", "consulted", "dry", "gm_end", "needs_power_on", "now", "spec", "work")
+    __slots__ = (
+        "chosen", "consulted", "data_only", "dry", "gm_end", "needs_power_on", "now", "spec",
+        "wide_pitch", "work",
+    )  # fmt: skip
 
     def __init__(self, spec: Spec, chosen: Mapping[str, str], dry: bool) -> None:
         self.spec, self.chosen, self.dry = spec, chosen, dry
         self.consulted: dict[str, str] = {}
+        self.data_only: tuple[str, ...] = ()  # consulted points that a dry run cannot depend on
         self.now = Outcome()
         self.work: dict[str, int] = {}
         self.gm_end = 0
         self.needs_power_on = False
+        self.wide_pitch = False  # a copy's GM pitch does not fit the hardware's field
+
+    def assumed(self, point: str) -> str:
+        """The reading in force, for a result that is the same under all of them."""
+        return self.chosen.get(point) or next(iter(self.spec.points[point].readings))
 
     def reading(self, point: str) -> str:
-        reading = self.chosen.get(point) or next(iter(self.spec.points[point].readings))
-        self.consulted[point] = reading
+        self.consulted[point] = reading = self.assumed(point)
         self.now.rules.append(point)
         return reading
 
+    def data_reading(self, point: str) -> str | None:
+        """Consult a point that changes data and nothing else. Earlier rules may lack it."""
+        if point not in self.spec.points:
+            return None
+        if point not in self.data_only:
+            self.data_only += (point,)
+        return self.reading(point)
+
+    def contested_reading(self, point: str) -> str:
+        """Consult a point of which some reading refuses the call."""
+        self.now.contested += (point,)
+        return self.reading(point)
+
     def contest(self, point: str, violation: Violation) -> str:
-        """Consult a point of which some reading refuses the call, and refuse if ours does."""
-        reading = self.reading(point)
-        self.now.contested = point
+        """The same, and refuse the call if our reading does."""
+        reading = self.contested_reading(point)
         if self.spec.points[point].readings[reading].refuses:
             self.refuse(violation)
         return reading

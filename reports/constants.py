@@ -6,6 +6,7 @@ from typing import NamedTuple, get_args
 
 from ascert.spec import schema
 from ascert.spec.dtypes import DType
+from ascert.spec.intervals import Interval, parse_interval
 from ascert.spec.language import Language, UserError, printable, say
 from ascert.spec.rulebook import Spec
 
@@ -66,9 +67,7 @@ def _constants_of(rule: schema.Rule) -> Iterator[Constant]:
     stem = _stem(rule.id)
     match rule:
         case schema.RangeRule():
-            if not rule.interval.negated:  # otherwise the low end is another parameter's value
-                yield Constant(f"{stem}_MIN", rule.interval.low)
-            yield Constant(f"{stem}_MAX", rule.interval.high)
+            yield from _ends(stem, rule.interval)
             if rule.dtypes:
                 yield _type_set(stem, rule.dtypes)
         case schema.MultipleRule(multiple_of=int(unit)):
@@ -79,6 +78,12 @@ def _constants_of(rule: schema.Rule) -> Iterator[Constant]:
             yield from (Constant(f"{stem}_{name}", code) for name, code in rule.members.items())
         case schema.TypesRule():
             yield _type_set(stem, rule.dtypes)
+        case schema.OpenPoint():
+            for name, reading in rule.readings.items():
+                for limit in reading.limits:
+                    which = [limit.rule, *limit.calls, *limit.params]
+                    parts = [rule.id, name, *(which if len(reading.limits) > 1 else ())]
+                    yield from _reading_constants(_stem("-".join(parts)), limit)
         case schema.FieldRule():
             yield Constant(f"{stem}_LOW", rule.bits[0])
             yield Constant(f"{stem}_HIGH", rule.bits[1])
@@ -89,6 +94,20 @@ def _constants_of(rule: schema.Rule) -> Iterator[Constant]:
                 yield Constant(f"{stem}_{_stem(code.name)}", value, rule.width)
             if rule.dtypes:
                 yield _type_set(stem, rule.dtypes)
+
+
+def _reading_constants(stem: str, limit: schema.Limit) -> Iterator[Constant]:
+    if limit.range:
+        yield from _ends(stem, parse_interval(limit.range))
+    if limit.dtypes:
+        yield _type_set(stem, limit.dtypes)
+    yield from (Constant(f"{stem}_CODE_{code}", code) for code in limit.codes)
+
+
+def _ends(stem: str, interval: Interval) -> Iterator[Constant]:
+    if not interval.negated:  # otherwise the low end is another parameter's value
+        yield Constant(f"{stem}_MIN", interval.low)
+    yield Constant(f"{stem}_MAX", interval.high)
 
 
 def _type_set(stem: str, dtypes: Iterable[DType]) -> Constant:

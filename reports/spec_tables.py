@@ -42,6 +42,7 @@ def spec_tables(spec: Spec, lang: Language, keys: Sequence[str] = ()) -> list[Ta
         "casts": _casts,
         "rules": _rules,
         "points": _points,
+        "editions": _editions,
         "statements": _statements,
     }
     tables = []
@@ -98,7 +99,8 @@ def page_title(page: str, lang: Language) -> str:
 
 
 def _words(
-    item: schema.Product | schema.Code | schema.Reading | schema.Statement, lang: Language
+    item: schema.Product | schema.Code | schema.Reading | schema.Statement | schema.Edition,
+    lang: Language,
 ) -> str:
     return item.zh if lang == "zh" else item.en
 
@@ -174,7 +176,7 @@ def _casts(spec: Spec, lang: Language) -> Iterator[Row]:
 def _rules(spec: Spec, lang: Language) -> Iterator[Row]:
     for rule in spec.rules.values():
         if not isinstance(rule, schema.OpenPoint):
-            text = rule.statement(lang)
+            text = _with_evidence(rule, lang)
             text += (
                 "\n" + say("tables.untested", lang, why=rule.untested.in_(lang))
                 if rule.untested
@@ -187,10 +189,30 @@ def _rules(spec: Spec, lang: Language) -> Iterator[Row]:
 def _points(spec: Spec, lang: Language) -> Iterator[Row]:
     for point in spec.points.values():
         for index, (name, reading) in enumerate(point.readings.items()):
-            head = ["", ""] if index else [point.id, point.statement(lang)]
-            yield Row(
-                (point.id,), [*head, name, _words(reading, lang), page_title(reading.says, lang)]
-            )
+            head = ["", ""] if index else [point.id, _with_evidence(point, lang)]
+            lines = [_words(reading, lang), *(_limit_text(x, lang) for x in reading.limits)]
+            if reading.less_favoured:
+                lines.append(say("tables.less-favoured", lang))
+            yield Row((point.id,), [*head, name, "\n".join(lines), page_title(reading.says, lang)])
+
+
+def _with_evidence(rule: schema.Rule, lang: Language) -> str:
+    if rule.evidence:
+        return f"{rule.statement(lang)}\n{rule.evidence.in_(lang)}"
+    return rule.statement(lang)
+
+
+def _limit_text(limit: schema.Limit, lang: Language) -> str:
+    codes = [say("tables.like-path", lang, code=c, path=path) for c, path in limit.codes.items()]
+    scope = " ".join([limit.rule, *limit.calls, *limit.params])
+    return f"{scope}: {limit.range or ', '.join([*limit.dtypes, *codes])}"
+
+
+def _editions(spec: Spec, lang: Language) -> Iterator[Row]:
+    for edition in spec.editions.values():
+        for index, (point, reading) in enumerate(edition.readings.items()):
+            head = ["", ""] if index else [edition.id, _words(edition, lang)]
+            yield Row((point,), [*head, point, reading])
 
 
 def _statements(spec: Spec, lang: Language) -> Iterator[Row]:

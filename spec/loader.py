@@ -1,83 +1,172 @@
 """Loads the bundled rules and a user's amendments, and refuses a malformed spec."""
 
-from collections.abc import Iterator
+import hashlib
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import Any
 
+import msgspec
+from msgspec.structs import replace
+
 from ascert.spec import schema
 from ascert.spec.convert import convert, unknown_name
 from ascert.spec.files import read_document
-from ascert.spec.intervals import parse_interval
-from ascert.spec.language import Note, UserError, note
+from ascert.spec.language import UserError, note
+from ascert.spec.rule_checks import edition_problems, rule_problems
 from ascert.spec.rulebook import Spec
 from ascert.spec.schema import Rule, SpecDocument
-from ascert.spec.steps import STEP_TYPES, wire_types
 
 BUNDLED_RULES = Path(__file__).parent / "rules"
-_NEW_RULE_KINDS = (schema.RangeRule, schema.MultipleRule)
+_LIMIT_FIELDS = {"calls", "params", "range", "in_bytes", "dtypes", "members"}
+
+# The rules that have changed since version 1.0, with the `rule_digest` that each had then.
+_FIRST_RELEASE: dict[str, str] = {
+    "loop.zero-size": "562d4c55bf9e3b08eda67a618ec6a9a8",
+    "loop.broadcast": "a23eadf8029df27aeef6af6dbeaba0ce",
+    "pad.types": "4f266ad5d6c5485ea54975d88e48efe4",
+    "ctrl.field.cast-saturation": "1bd1fbaaf2b4dccf0d05ac5b526cc690",
+    "atomic.float": "6b1d167670d4572e5dc1de4168e6919b",
+    "cast.signed-zero": "ca2e89b31028fe950f9096c9b2307308",
+    "cast.to-integer.special": "33d7445c70cdbf08c73d89ea301fe0c3",
+    "open.power-on-48": "5a957fc698906c6ac59a01da23c1650d",
+    "open.oversize-value": "c4ae133162589ba332b4f3ec16471178",
+    "open.reserved-code": "bdc12a4d66cf84a9c4523a18b4d39969",
+    "open.atomic-from-l1": "4d7622fcb8bd420cb787ffbc44748159",
+    "open.half-bit-60-clear": "9a7a240e99a1f4964b0384ec36c8650b",
+    "open.cast-without-trait": "43f730add6a300d932fbac7c59c6aad7",
+    "open.directed-overflow": "72622739fd0125d884a3b31418e8a110",
+    "open.e8m0-inf": "479bc312a4ad18207d37a4980e804911",
+    "open.e8m0-code-0": "38ad91aa9675c4b46b76bf32133e9c18",
+    "open.e8m0-code-ff": "cb13bc260b8f74e9f6cf35571d1bea89",
+    "open.half-int16-overflow": "5413baeb0c7df8fa8972eb967c0af364",
+    "open.atomic-int-overflow": "f50d3553d5342b3ab8eb59cb542572c1",
+    "open.atomic-bfloat16": "0994296e22b7b4a47b3159e5a77eb60e",
+}
 
 
 def load_spec(amendments: Path | None = None) -> Spec:
     """The bundled rules. In `amendments`, a rule needs only its `id` and the fields it changes."""
-    return _bundled() if amendments is None else _load([BUNDLED_RULES, amendments])
+    if amendments is None:
+        return _bundled()
+    files = _RuleFiles()
+    files.read(BUNDLED_RULES)
+    stated = files.read(amendments)
+    files.drop_superseded(stated, amendments)
+    document = files.document()
+    return files.checked(Spec(document, amended_ids(document)), amendments, _bundled())
 
 
 @cache
 def _bundled() -> Spec:
-    return _load([BUNDLED_RULES])
+    files = _RuleFiles()
+    files.read(BUNDLED_RULES)
+    return files.checked(Spec(files.document()), BUNDLED_RULES, None)
 
 
-def _load(folders: list[Path]) -> Spec:
-    raw: dict[str, dict[str, Any]] = {}
-    rules: dict[str, Rule] = {}
-    origin: dict[str, Path] = {}
-    products: dict[str, schema.Product] = {}
-    statements: list[schema.Statement] = []
-    editions: dict[str, schema.Edition] = {}
-    version = ""
-    for folder in folders:
-        seen: set[str] = set()
+def amended_ids(document: SpecDocument) -> tuple[str, ...]:
+    """The rules, products and editions that are not those of the release that it was made from."""
+    ours, given = _bundled(), Spec(document)
+    changed = [key for key, rule in given.rules.items() if ours.rules.get(key) != rule]
+    if document.version != ours.document.version and not any(r.since for r in document.rules):
+        changed = [k for k in changed if _FIRST_RELEASE.get(k) != rule_digest(given.rules[k])]
+    else:
+        dropped = [r for r in ours.document.rules if r.since and r.id not in given.rules]
+        changed += [rule.id for rule in dropped if getattr(rule, "about", None) not in changed]
+    changed += [key for key, item in given.products.items() if ours.products.get(key) != item]
+    for key, edition in given.editions.items():
+        if key not in ours.editions or _pruned(ours.editions[key], given.rules) != edition:
+            changed.append(key)
+    return tuple(changed)
+
+
+def rule_digest(rule: Rule) -> str:
+    return hashlib.sha256(msgspec.json.encode(rule)).hexdigest()[:32]
+
+
+def _pruned(edition: schema.Edition, rules: dict[str, Rule]) -> schema.Edition:
+    """Without the readings that an amendment has taken away."""
+    kept = {
+        point: reading
+        for point, reading in edition.readings.items()
+        if reading in getattr(rules.get(point), "readings", ())
+    }
+    return replace(edition, readings=kept)
+
+
+@dataclass
+class _RuleFiles:
+    """Folders of rule files, each read over those before it."""
+
+    raw: dict[str, dict[str, Any]] = field(default_factory=dict)
+    rules: dict[str, Rule] = field(default_factory=dict)
+    origin: dict[str, Path] = field(default_factory=dict)  # of each rule and edition
+    products: dict[str, schema.Product] = field(default_factory=dict)
+    editions: dict[str, schema.Edition] = field(default_factory=dict)
+    statements: list[schema.Statement] = field(default_factory=list)
+    version: str = ""
+
+    def read(self, folder: Path) -> dict[str, set[str]]:
+        """Returns the fields that the folder states, by rule."""
+        stated: dict[str, set[str]] = {}
         for path in _rule_files(folder):
             content: dict[str, Any] = convert(read_document(path), dict[str, Any], path)
             head: SpecDocument = convert(content | {"rules": []}, SpecDocument, path)
-            version = head.version or version
-            products |= {product.id: product for product in head.products}
-            editions |= {edition.id: edition for edition in head.editions}
-            statements += [item for item in head.statements if item not in statements]
+            self.version = head.version or self.version
+            self.products |= {product.id: product for product in head.products}
+            self.editions |= {edition.id: edition for edition in head.editions}
+            self.origin |= {edition.id: path for edition in head.editions}
+            self.statements += [item for item in head.statements if item not in self.statements]
             entries: list[dict[str, Any]] = convert(
                 content.get("rules", []), list[dict[str, Any]], path
             )
             for index, entry in enumerate(entries):
                 rule_id = str(entry.get("id", f"rules[{index}]"))
                 where = f"{path}: {rule_id}"
-                if rule_id in seen:
+                if rule_id in stated:
                     raise UserError("input.in", note("spec.duplicate"), where=where)
-                if rule_id not in raw and "kind" not in entry and "id" in entry:
-                    raise UserError("input.in", unknown_name(rule_id, raw), where=where)
-                seen.add(rule_id)
-                raw[rule_id] = _amend(raw.get(rule_id, {}), entry)
-                rules[rule_id] = convert(raw[rule_id], Rule, where)
-                origin[rule_id] = path
-    base = _bundled() if len(folders) > 1 else None
-    amended = [key for key, rule in rules.items() if base and base.rules.get(key) != rule]
-    amended += [key for key, item in products.items() if base and base.products.get(key) != item]
-    document = SpecDocument(
-        1,
-        version,
-        tuple(products.values()),
-        tuple(rules.values()),
-        tuple(statements),
-        tuple(editions.values()),
-    )
-    spec = Spec(document, tuple(amended))
-    for rule in rules.values():
-        for problem in rule_problems(rule, spec, base):
-            raise UserError("input.in", problem, where=f"{origin[rule.id]}: {rule.id}")
-    for rule_id in (rule_id for statement in statements for rule_id in statement.rules):
-        if rule_id not in rules:
-            raise UserError("input.in", unknown_name(rule_id, rules), where=folders[-1])
-    return spec
+                if rule_id not in self.raw and "kind" not in entry and "id" in entry:
+                    raise UserError("input.in", unknown_name(rule_id, self.raw), where=where)
+                stated[rule_id] = set(entry)
+                self.raw[rule_id] = _amend(self.raw.get(rule_id, {}), entry)
+                self.rules[rule_id] = convert(self.raw[rule_id], Rule, where)
+                self.origin[rule_id] = path
+        return stated
+
+    def drop_superseded(self, stated: dict[str, set[str]], folder: Path) -> None:
+        """A stated limit is required as stated, and a whole set of rules gains no later ones."""
+        bundled = _bundled()
+        is_whole = all(
+            "kind" in stated.get(r.id, ()) for r in bundled.document.rules if not r.since
+        )
+        for rule in bundled.document.rules:
+            if rule.id in stated:
+                continue
+            limits = rule.limits if isinstance(rule, schema.OpenPoint) else []
+            if is_whole or any(_LIMIT_FIELDS & stated.get(limit.rule, set()) for limit in limits):
+                del self.rules[rule.id]
+        for key, edition in bundled.editions.items():
+            if is_whole and self.origin[key].parent != folder:
+                del self.editions[key]
+            elif self.editions[key] == edition:
+                self.editions[key] = _pruned(edition, self.rules)
+
+    def document(self) -> SpecDocument:
+        products, rules = tuple(self.products.values()), tuple(self.rules.values())
+        statements, editions = tuple(self.statements), tuple(self.editions.values())
+        return SpecDocument(1, self.version, products, rules, statements, editions)
+
+    def checked(self, spec: Spec, folder: Path, base: Spec | None) -> Spec:
+        for key, rule in spec.rules.items():
+            for problem in rule_problems(rule, spec, base):
+                raise UserError("input.in", problem, where=f"{self.origin[key]}: {key}")
+        for key, edition in spec.editions.items():
+            for problem in edition_problems(edition, spec):
+                raise UserError("input.in", problem, where=f"{self.origin[key]}: {key}")
+        for rule_id in (rule_id for statement in self.statements for rule_id in statement.rules):
+            if rule_id not in spec.rules:
+                raise UserError("input.in", unknown_name(rule_id, spec.rules), where=folder)
+        return spec
 
 
 def _rule_files(folder: Path) -> list[Path]:
@@ -90,73 +179,16 @@ def _rule_files(folder: Path) -> list[Path]:
 
 
 def _amend(old: dict[str, Any], new: dict[str, Any]) -> dict[str, Any]:
-    """A support table is amended product by product; any other field is replaced whole."""
+    """A field is replaced whole, but for a support table and for readings that are all new."""
     if "products" in old and isinstance(new.get("products"), dict):
         new = new | {"products": old["products"] | new["products"]}
+    readings = new.get("readings")
+    if (
+        readings
+        and isinstance(readings, dict)
+        and readings.keys().isdisjoint(old.get("readings", ()))
+    ):
+        new = new | {"readings": old.get("readings", {}) | readings}
+    if "source" in new and "evidence" in old:  # it spoke of the source that is being replaced
+        new = {"evidence": None} | new
     return old | new
-
-
-def rule_problems(rule: Rule, spec: Spec, base: Spec | None) -> Iterator[Note]:
-    if rule.draft:
-        yield note("spec.draft")
-    yield from (unknown_name(call, STEP_TYPES) for call in rule.calls if call not in STEP_TYPES)
-    try:
-        rule.statement("en"), rule.statement("zh")
-    except (LookupError, ValueError, AttributeError, TypeError):
-        yield note("spec.placeholder", valid=", ".join(rule.values()) or "-")
-    if base:
-        yield from _amendment_problems(rule, base.rules.get(rule.id))
-    if isinstance(rule, schema.RangeRule | schema.MultipleRule):
-        yield from _parameter_problems(rule)
-    elif rule.id == "memory.ub" and spec.amounts[rule.id] < spec.amounts["memory.ub-usable"]:
-        yield note("spec.usable-ub")
-    elif rule.id == "atomic.types" and isinstance(rule, schema.TypesRule):
-        coded = [code.name for code in spec.fields["ctrl.field.atomic-type"].codes.values()]
-        yield from (unknown_name(dtype, coded) for dtype in rule.dtypes if dtype not in coded)
-    elif isinstance(rule, schema.SupportRule):
-        yield from (unknown_name(p, spec.products) for p in rule.products if p not in spec.products)
-    elif isinstance(rule, schema.SaturationRule):
-        yield from (unknown_name(key, spec.fields) for key in rule.when if key not in spec.fields)
-    elif isinstance(rule, schema.FieldRule):
-        if rule.width < 1 or any(code < 0 or code >> rule.width for code in rule.codes):
-            yield note("spec.field-width")
-        if rule.default not in rule.codes:
-            yield note("spec.field-default")
-        if rule.depends_on and rule.depends_on not in spec.fields:
-            yield unknown_name(rule.depends_on, spec.fields)
-        for other in spec.fields.values():
-            if other is not rule and other.width > 0 and other.mask & rule.mask:
-                yield note("spec.field-overlap", other=other.id)
-
-
-def _parameter_problems(rule: schema.RangeRule | schema.MultipleRule) -> Iterator[Note]:
-    names = rule.all_params()
-    if not rule.calls or not names:
-        yield note("input.missing", name="params" if rule.calls else "calls")
-    if isinstance(rule, schema.RangeRule):
-        try:
-            names += tuple(filter(None, [parse_interval(rule.range).negated]))
-        except ValueError:
-            yield note("spec.interval", text=rule.range)
-    for call in rule.calls:
-        numeric = [name for name, c_type in wire_types(call).items() if c_type != "hex"]
-        yield from (unknown_name(name, numeric) for name in names if name not in numeric)
-
-
-def _amendment_problems(rule: Rule, old: Rule | None) -> Iterator[Note]:
-    """The model's code goes by ids and by the names of codes and readings, so those must stay."""
-    if old is None:
-        if not isinstance(rule, _NEW_RULE_KINDS):
-            yield note("spec.new-kind")
-    elif type(old) is not type(rule):
-        yield note("spec.fixed", name="kind")
-    elif isinstance(rule, schema.FieldRule) and isinstance(old, schema.FieldRule):
-        if sorted(c.name for c in rule.codes.values()) != sorted(
-            c.name for c in old.codes.values()
-        ):
-            yield note("spec.fixed", name="codes.name")
-    elif isinstance(rule, schema.OpenPoint) and isinstance(old, schema.OpenPoint):
-        if not rule.readings or rule.readings.keys() - old.readings.keys():
-            yield note("spec.fixed", name="readings")
-    elif isinstance(rule, schema.CastsRule | schema.OperandsRule | schema.EnumRule) and rule != old:
-        yield note("spec.fixed", name=rule.id)

@@ -12,7 +12,7 @@ from ascert.spec.convert import unknown_name
 from ascert.spec.dtypes import OPTIONAL_DTYPES, DType
 from ascert.spec.language import UserError
 from ascert.spec.protocol import MAIN_PRODUCT
-from ascert.spec.schema import GRADES, Grade, Rule, SpecDocument
+from ascert.spec.schema import GRADES, Grade, Limit, Rule, SpecDocument
 from ascert.spec.steps import RoundMode
 
 R = TypeVar("R", bound=Rule)
@@ -28,6 +28,7 @@ class Spec:
         self.products = {product.id: product for product in document.products}
         self.fields = {rule.id: rule for rule in self.of_kind(schema.FieldRule)}
         self.points = {rule.id: rule for rule in self.of_kind(schema.OpenPoint)}
+        self.limit_points = [point for point in self.points.values() if point.limits]
         self.editions = {edition.id: edition for edition in document.editions}
         self._support = self.of_kind(schema.SupportRule)
         self.amounts = {rule.id: rule.amount for rule in self.of_kind(schema.AmountRule)}
@@ -47,6 +48,20 @@ class Spec:
         """The types that the call takes under every reading, without the optional ones."""
         rule = next(rule for rule in self.of_kind(schema.TypesRule) if op in rule.calls)
         return tuple(dtype for dtype in rule.dtypes if dtype not in OPTIONAL_DTYPES)
+
+    def limits_by_reading(
+        self, rule_id: str, op: str, param: str = ""
+    ) -> tuple[str, dict[str, Limit]]:
+        """The open point that bears on this limit, if one does, and each reading's version."""
+        unchanged = Limit(rule_id)
+        for point in self.limit_points:
+            found = {
+                name: next((x for x in reading.limits if x.covers(rule_id, op, param)), unchanged)
+                for name, reading in point.readings.items()
+            }
+            if any(limit is not unchanged for limit in found.values()):
+                return point.id, found
+        return "", {}
 
     def lacking(self, product: str) -> dict[str, str]:
         """The calls that a product does not have, each with the rule that says so."""

@@ -41,6 +41,7 @@ class _Rule(_Record, frozen=True, kw_only=True, tag_field="kind"):
     source: Source
     calls: tuple[str, ...] = ()
     untested: Text | None = None  # why no case can test it
+    evidence: Text | None = None  # what bears on it besides its source
     draft: bool = False
     since: str = ""  # the version of the rules that added it; the model also works without it
 

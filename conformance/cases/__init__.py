@@ -10,9 +10,11 @@ from ascert.conformance.cases import (
     copies,
     ctrl,
     examples,
+    limit_readings,
     limits,
     long_copies,
     loop_ends,
+    loop_padding,
     loops,
     mmad,
     probes,
@@ -33,6 +35,8 @@ _FAMILIES: list[tuple[Callable[[Kit], None], set[str]]] = [
     (long_copies.add_cases, {"loop", "copy"}),
     (examples.add_cases, {"loop", "ctrl"}),
     (limits.add_cases, {"loop", "copy"}),
+    (limit_readings.add_cases, {"loop", "copy"}),
+    (loop_padding.add_cases, {"loop"}),
     (state.add_cases, {"loop", "copy", "ctrl", "state"}),
     (atomics.add_cases, {"atomic", "state"}),
     (casts.add_cases, {"cast"}),
@@ -51,6 +55,7 @@ def build_cases(
     if lacking:
         products.add_cases(kit)
     if not lacking.keys() >= {"SetCtrlSpr", "SetLoopModePara"}:
+        limit_readings.add_probes(kit)
         probes.add_cases(kit)
         for add_cases, covered in _FAMILIES:
             if areas is None or covered.intersection(areas):

@@ -8,7 +8,7 @@ from ascert.conformance.cases.numbers import spread
 from ascert.conformance.cases.script import Script
 from ascert.conformance.cases.switches import State, enter, states
 from ascert.model.ctrl import ATOMIC_OP, ATOMIC_TYPE, FLOAT_SATURATION, GLOBAL, INTEGER_SATURATION
-from ascert.model.formats import Bits
+from ascert.model.formats import BITS_DTYPE, FLOATS, Bits
 from ascert.spec import steps as st
 from ascert.spec.dtypes import SIZE, DType, is_integer
 
@@ -57,6 +57,11 @@ def add_extremes(kit: Kit, name: str, dtype: DType, operation: str) -> None:
             s.set(ATOMIC_TYPE, dtype)
             s.set(ATOMIC_OP, operation)
             combine(s, *fitting, 2048 // share, source)
+        if not is_integer(dtype) and (s := kit.case(f"{prefix}/subnormals/{source}", rule)):
+            s.set(ATOMIC_TYPE, dtype)
+            s.set(ATOMIC_OP, operation)
+            old, new = _around_subnormals(dtype)
+            combine(s, old, new, old.size, source)
         for mode, scope in kit.spec.fields[GLOBAL].codes.items():
             if share == 1 and (
                 s := kit.case(f"{prefix}/in-range-whatever-ctrl/{scope.name}", rule)
@@ -67,3 +72,11 @@ def add_extremes(kit: Kit, name: str, dtype: DType, operation: str) -> None:
                 s := kit.case(f"{prefix}/overflow/{source}/{scope.name}", aim)
             ):
                 in_each_state(s, mode, overflowing, 384 // share, source)
+
+
+def _around_subnormals(dtype: DType) -> tuple[Bits, Bits]:
+    """Pairs in which the old value, the new one or only their sum is subnormal, in both signs."""
+    normal, sign = 1 << FLOATS[dtype].fraction_bits, 1 << 8 * SIZE[dtype] - 1
+    codes = np.array([0, 1, normal - 1, normal, normal + 3], BITS_DTYPE[dtype])
+    codes = np.concatenate([codes, codes | sign])
+    return np.repeat(codes, codes.size), np.tile(codes, codes.size)

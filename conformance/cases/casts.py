@@ -1,12 +1,14 @@
 """Cast: each pair and round mode, in range with no CTRL step, and beyond it in each state."""
 
 from functools import partial
+from itertools import product
 
 import numpy as np
 
 from ascert.conformance.cases.kit import Kit
 from ascert.conformance.cases.numbers import (
     TAIL_LENGTHS,
+    around,
     beyond_range,
     cast_inputs,
     every_code,
@@ -18,11 +20,17 @@ from ascert.conformance.cases.numbers import (
 from ascert.conformance.cases.script import Script
 from ascert.conformance.cases.switches import State, add_restore_cases, enter, states
 from ascert.model.ctrl import ATOMIC_TYPE, CAST_SATURATION, FLOAT_SATURATION, GLOBAL, NAN_SATURATION
-from ascert.model.formats import Bits, decode
+from ascert.model.formats import FLOATS, Bits, decode
 from ascert.spec import steps as st
 from ascert.spec.dtypes import SIZE, DType, is_integer, short_name
 
 _STEP_ELEMENTS = 1 << 13
+_HYBRID_SOURCES: tuple[DType, ...] = ("float", "half")
+_TRAITS_BY_SCOPE: list[tuple[str, st.SatMode]] = [
+    ("global", "SAT"),
+    ("instruction", "NO_SAT"),
+    ("instruction", "SAT"),
+]
 _SMOKE: list[tuple[DType, DType, st.RoundMode]] = [
     ("float", "half", "RINT"),
     ("float", "fp8_e4m3fn_t", "RINT"),
@@ -42,6 +50,7 @@ def add_cases(kit: Kit) -> None:
             if smoke or kit.has("standard"):
                 _in_range(kit, prefix, cast, traits, smoke)
                 _beyond_range(kit, prefix, cast, traits, smoke)
+    _hybrid_top(kit)
     _restored(kit)
 
 
@@ -145,6 +154,17 @@ def _beyond_range(
     if s := kit.case(f"{prefix}/beyond-range/power-on", rule):
         s.power_on = True
         s.add(*[cast(trait, bits) for trait in traits])
+
+
+def _hybrid_top(kit: Kit) -> None:
+    """Above MAX, with thresholds on both sides of the dropped part, in each mode."""
+    magnitudes = FLOATS["hifloat8_t"].max * np.arange(16, 25) / 16
+    for src, (scope, trait) in product(_HYBRID_SOURCES, _TRAITS_BY_SCOPE):
+        name = f"{cast_prefix(src, 'hifloat8_t', 'HYBRID')}/top/{scope}-{trait.lower()}"
+        if s := kit.case(name.replace("_", "-"), "cast.round.hybrid"):
+            s.set(GLOBAL, scope)
+            s.set(FLOAT_SATURATION, "keep")
+            s.add(_cast(src, "hifloat8_t", "HYBRID", trait, around(magnitudes, src)))
 
 
 def _restored(kit: Kit) -> None:

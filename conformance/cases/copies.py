@@ -5,6 +5,7 @@ from itertools import product
 
 from ascert.conformance.cases.kit import PATHS, STYLES, Kit, Style
 from ascert.conformance.cases.numbers import special_codes
+from ascert.model.dma import GM_PITCH
 from ascert.spec import steps as st
 from ascert.spec.dtypes import CORE_DTYPES, SIZE, DType, short_name
 from ascert.spec.schema import RangeRule
@@ -113,12 +114,13 @@ def _field_bits(kit: Kit, prefix: str, direction: st.Direction, style: Style) ->
     widest = kit.spec.rule(name, RangeRule).interval.high
     if style == "data-copy":
         widest = kit.spec.rule("copy.units.range", RangeRule).interval.high * block
+    judged = min(widest, kit.spec.amounts.get(GM_PITCH, widest + block + 1) - block - 1)
     most = kit.spec.rule("copy.count.range", RangeRule).interval.high
     sweeps = {
         "count": [(1 << bit) + 1 for bit in range(2, min(most, room).bit_length())],
         "length": [block << bit for bit in range(2, room.bit_length())],
         "ub_gap": [1 << bit for bit in range(room.bit_length())],
-        "gm_gap": [1 << bit for bit in range(widest.bit_length())] + [widest],
+        "gm_gap": [1 << bit for bit in range(widest.bit_length())] + sorted({judged, widest}),
         "gm": [1 << bit for bit in (20, 29, 31, 32, 39, 40, 43)],
     }
     for field, values in sweeps.items():
@@ -127,6 +129,8 @@ def _field_bits(kit: Kit, prefix: str, direction: st.Direction, style: Style) ->
                 if field == "gm":  # a decoy where a truncated address would land
                     s.add(st.Write("GM", 0, s.telling(block).hex()))
                 count = {"length": 1, "gm_gap": 3}.get(field, 2)
+                if field == "gm_gap" and value > judged:
+                    count = 1
                 s.copy(kit.copy(direction, style, **{"count": count, field: value}), ends=4 * block)
                 if field == "gm":
                     s.add(st.Read("GM", 0, block))

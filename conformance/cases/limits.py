@@ -4,7 +4,14 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from ascert.conformance.cases.boundaries import breaking_values, is_unchecked, valid_span
+from ascert.conformance.cases.boundaries import (
+    bad_path_codes,
+    breaking_values,
+    is_unchecked,
+    spans_by_agreement,
+    valid_span,
+    widest,
+)
 from ascert.conformance.cases.kit import PATHS, STYLES, CaseScript, Kit, Style, loop_call, other
 from ascert.model.constraints import Constraint, constraints
 from ascert.spec import steps as st
@@ -69,17 +76,18 @@ def _loop_limits(kit: Kit, path: str, direction: st.Direction) -> None:
     base = kit.small_loop(direction)
     s: CaseScript | None
     for limit in limits:
+        possible = spans_by_agreement(limit, limits, base)[1]
         smoke = limit.param.startswith("loop1" if direction == st.INBOUND else "loop2")
         for s, call, twin in _boundary_cases(
             kit, f"loop/{path}/limits", limit, limits, base, smoke
         ):
             s.invalid(call, twin)
-            if twin:
-                s.copy(kit.copy(direction), kit.loop_reach)
-            else:
+            if getattr(call, limit.param) in possible:  # a copy under it could be enormous
                 s.reset_loop(direction)
+            else:
+                s.copy(kit.copy(direction), kit.loop_reach)
+        prefix = f"loop/{path}/limits/{limit.param}/{limit.rule.id}"
         for _, value, valid in list(breaking_values(limit, limits, base))[:1]:
-            prefix = f"loop/{path}/limits/{limit.param}/{limit.rule.id}"
             for inner, outer in ((1, 1), (0, 0), (1, 2), (2, 1)):
                 sized = kit.small_loop(direction, inner, outer)
                 rule = limit.rule.id if limit.param.endswith("Size") else "loop.unused-stride"
@@ -88,6 +96,8 @@ def _loop_limits(kit: Kit, path: str, direction: st.Direction) -> None:
                         replace(sized, **{limit.param: value}),
                         replace(sized, **{limit.param: valid}),
                     )
+        loosest = tuple(widest(each, base) for each in limits)
+        for _, value, _ in list(breaking_values(limit, loosest, base))[:1]:
             if s := kit.case(f"{prefix}/keeps-earlier-setting", "call.refusal-changes-nothing"):
                 for each in st.DIRECTIONS:
                     s.loop(kit.small_loop(each, 3, 1))
@@ -157,6 +167,8 @@ def _limits_in_context(kit: Kit, path: str, direction: st.Direction, style: Styl
                     if name == "looped":
                         s.loop(loop_call(direction, 2, 1, (kit.unit, 0), (kit.unit, 0)))
                     twin = replace(base, **{limit.param: valid})
+                    if name == "looped" and limit.param.endswith("Padding"):
+                        twin = base  # one reading refuses any side padding under loop mode
                     leaves_ub = limit.param == "blockLen" and limit.multiple == 1
                     s.invalid(replace(base, **{limit.param: value}), None if leaves_ub else twin)
 
@@ -175,8 +187,10 @@ def _bad_enumerators(kit: Kit) -> None:
     fits_both = st.SetLoopModePara(
         st.INBOUND, 2, 2, 2 * kit.unit, 2 * kit.unit, 6 * kit.unit, 6 * kit.unit
     )
-    for code in (first, first + 1, 127, 128, 129, 254, st.c_range("SetLoopModePara", "type")[1]):
-        if s := kit.case(f"loop/type/set/{code}", "loop.type", code == first):
+    refused = bad_path_codes(kit.spec, "SetLoopModePara")[:1]
+    last = st.c_range("SetLoopModePara", "type")[1]
+    for code in dict.fromkeys((first, first + 1, *refused, 127, 128, 129, 254, last)):
+        if s := kit.case(f"loop/type/set/{code}", "loop.type", code in refused):
             s.invalid(replace(fits_both, type=code), fits_both)
             for direction in st.DIRECTIONS:
                 s.copy(kit.copy(direction), kit.loop_reach)

@@ -63,6 +63,11 @@ def _copy_probes(kit: Kit) -> None:
     s.loop(kit.small_loop(st.INBOUND, 2, 1))
     s.invalid(kit.copy(st.INBOUND, gm=kit.gm + 1), kit.copy(st.INBOUND))
 
+    if "open.loop-padding" in kit.spec.points:
+        s = probe(kit, "loop", "loop-padding")
+        s.loop(kit.small_loop(st.INBOUND, 2, 1))
+        s.invalid(kit.copy(st.INBOUND, isPad=True, leftPadding=1), kit.copy(st.INBOUND, isPad=True))
+
     s = probe(kit, "copy", "pad-value-or-first")
     s.add(st.SetPadValue("int8_t", 0xFF))
     s.copy(kit.copy(st.INBOUND, length=kit.block - 8))
@@ -87,6 +92,9 @@ def _atomic_probes(kit: Kit) -> None:
 
     s = probe(kit, "atomic", "atomic-bfloat16", (FLOAT_SATURATION, "saturate"))
     add_to_itself(s, "bfloat16_t", 3e38)
+
+    if "open.atomic-subnormals" in kit.spec.points:
+        add_to_itself(probe(kit, "atomic", "atomic-subnormals"), "float", 1e-40)
 
 
 def _number_probes(kit: Kit) -> None:
@@ -132,6 +140,19 @@ def _number_probes(kit: Kit) -> None:
         )
     probe(kit, "cast", "e8m0-code-0").add(cast("fp8_e8m0_t", "bfloat16_t", "00"))
     probe(kit, "cast", "e8m0-code-ff", saturating).add(cast("fp8_e8m0_t", "bfloat16_t", "ff"))
+
+    if "open.mul-overflow" in kit.spec.points:
+        s = probe(kit, "arith", "mul-overflow", (ctrl.INTEGER_SATURATION, "saturate"))
+        s.add(st.Mul("int16_t", hex_of([300], "int16_t"), hex_of([300], "int16_t")))
+
+    if "open.hifloat8-saturation" in kit.spec.points:
+        s = probe(kit, "cast", "hifloat8-saturation", saturating)
+        s.add(cast("float", "hifloat8_t", hex_of([1e6], "float"), "ROUND", "SAT"))
+
+    if "open.hybrid-top" in kit.spec.points:
+        s = probe(kit, "cast", "hybrid-top", not_saturating)
+        # A quarter of the way to the next value, with a threshold of 0.
+        s.add(cast("float", "hifloat8_t", hex_of([36864], "float"), "HYBRID", "NO_SAT"))
 
     s = probe(kit, "cast", "half-int16-overflow", (ctrl.CAST_SATURATION, "wrap"))
     s.add(cast("half", "int16_t", hex_of([65504], "half"), "RINT", "NO_SAT"))

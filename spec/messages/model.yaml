@@ -57,3 +57,9 @@ atomic-overlap: {en: An atomic copy whose destinations overlap is not judged., z
 spilled:
   en: An oversize value has set CTRL bits outside the documented fields, whose effects are not judged.
   zh: 超宽的值改写了文档所列位段之外的 CTRL 比特，其影响不作判定。
+wide-pitch:
+  en: "The GM gap plus blockLen reaches {limit}, which the hardware's pitch field cannot hold, so the copy is not judged."
+  zh: "GM 间隔与 blockLen 之和达到 {limit}，超出硬件跨距字段的宽度，因此该搬运不作判定。"
+second-set-elsewhere:
+  en: No source says whether a second SetLoopModePara is refused on this path, so it is not judged.
+  zh: 资料未说明该通路上再次调用 SetLoopModePara 是否会被拒绝，因此不作判定。

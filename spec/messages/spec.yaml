@@ -13,8 +13,8 @@ field-width: {en: "`bits` is reversed, or a code does not fit the field.", zh: "
 field-default: {en: The default is not one of the field's codes., zh: 默认值不是该位段的编码之一。}
 field-overlap: {en: "The field overlaps {other}.", zh: "该位段与 {other} 重叠。"}
 new-kind:
-  en: "A new rule must be of kind `range` or `multiple`; other kinds need code in the model."
-  zh: "新增规则的类型只能是 `range` 或 `multiple`，其他类型需要修改参考模型的代码。"
+  en: "A new rule must be of kind `range` or `multiple`, or an open point with limits; other kinds need code in the model."
+  zh: "新增规则的类型只能是 `range`、`multiple` 或带 `limits` 的待定点，其他类型需要修改参考模型的代码。"
 fixed: {en: "`{name}` cannot be amended: the model's code depends on it.", zh: "`{name}` 不能修订：参考模型的代码依赖它。"}
 usable-ub:
   en: "UB is smaller than `memory.ub-usable`; amend that too."
@@ -25,3 +25,16 @@ unknown-edition:
 against-edition:
   en: "Edition `{edition}` takes the reading `{theirs}` of {point}, so `{given}` cannot be required as well."
   zh: "文档版本 `{edition}` 对 {point} 采用解读 `{theirs}`，不能同时要求 `{given}`。"
+new-point:
+  en: "A new open point needs an id that begins with `open.`, and a reading with `limits`."
+  zh: "新增待定点的编号须以 `open.` 开头，且至少有一种解读带 `limits`。"
+same-limits:
+  en: "Two readings have the same `limits`, so no probe could tell them apart."
+  zh: "有两种解读的 `limits` 相同，探测用例无法区分它们。"
+limit-kind:
+  en: "This limit does not suit {rule}. Give `range` for a range rule, `dtypes` for pad.types, or `codes` for loop.type."
+  zh: "该约束不适用于 {rule}。取值范围规则应给出 `range`，pad.types 应给出 `dtypes`，loop.type 应给出 `codes`。"
+limit-codes: {en: "A further code lies in [{low}, {high}].", zh: "新增的编码须在 [{low}, {high}] 内。"}
+limit-taken:
+  en: "{point} already sets this limit of {rule}. Add a reading to that point instead."
+  zh: "{rule} 的这项约束已由 {point} 设定，请改为给该待定点增加一种解读。"

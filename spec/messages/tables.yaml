@@ -34,3 +34,8 @@ Precision conversion: {en: Precision conversion, zh: 精度转换}
 Reg accuracy standards: {en: Reg accuracy standards, zh: Reg 矢量计算接口精度标准汇总}
 Reg boundary values: {en: Reg boundary values, zh: Reg 矢量计算接口边界值汇总}
 comma: {en: ", ", zh: "，"}
+editions: {en: "Editions|Edition|Pages|Point|Reading", zh: "文档版本|版本|页面|待定点|解读"}
+less-favoured: {en: The evidence favours this less., zh: 现有证据对此解读的支持较弱。}
+like-path: {en: "type {code}, with the limits of {path}", zh: "type 为 {code}，约束同 {path}"}
+Reg boundary values (2026-07): {en: Reg boundary values (2026-07), zh: Reg 矢量计算接口边界值汇总（2026-07）}
+Sample encoder: {en: The vendor's sample encoder, zh: 厂商样例中的编码程序}

@@ -70,13 +70,13 @@ rules:
     calls: [DataCopyPad, DataCopy]
     en: A size of 0 means no iterations, so nothing moves.
     zh: 循环次数为 0 表示没有迭代，不搬运任何数据。
-    source: {page: SetLoopModePara, lang: zh, table: 2, row: "loop1Size, loop2Size", grade: page}
+    source: {page: asc_set_gm2ub_loop_size, lang: en, grade: doc}
   - id: loop.broadcast
     kind: behaviour
     calls: [DataCopyPad, DataCopy]
     en: A source stride of 0 repeats the same data.
     zh: 源操作数步长为 0 时，重复搬运同一份数据。
-    source: {page: ops-nn, grade: field}
+    source: {page: asc_copy_ub2gm_align, grade: doc}
   - id: loop.interleave
     kind: behaviour
     calls: [DataCopyPad, DataCopy]

@@ -124,6 +124,14 @@ rules:
     en: The gap between GM destination blocks lies in {range} bytes.
     zh: GM 目的数据块之间的间隔取值范围为 {range}，单位为字节。
     source: {page: DataCopyPad, grade: doc}
+  - id: pad.gm-pitch
+    kind: amount
+    since: "1.1"
+    calls: [DataCopyPad]
+    amount: 1099511627776
+    en: Two or more blocks are judged only while the GM gap plus blockLen is below {amount}, which is what the instruction holds.
+    zh: 搬运两个及以上数据块时，仅当 GM 间隔与 blockLen 之和小于 {amount}（指令所能容纳的上限）才作判定。
+    source: {page: kernel_operator_data_copy_impl.h, grade: hdr}
   - id: pad.sides.range
     kind: range
     calls: [DataCopyPad]

@@ -90,6 +90,9 @@ rules:
     en: "{field} is the global saturation mode of conversions to an integer type."
     zh: "{field} 是转换到整数类型时的全局饱和模式。"
     source: {page: SetCtrlSpr, lang: en, table: 3, row: "CTRL[59]", grade: page}
+    evidence:
+      en: "Notes taken on 950 boards (pypto-gym) give six float to int16_t results over this bit, CTRL[60] and satMode, which all agree. The bit survives from one launch to the next."
+      zh: "在 950 板卡上所做的记录（pypto-gym）给出了该位、CTRL[60] 和 satMode 不同组合下 float 转 int16_t 的六个结果，均与此一致。该位在前后两次启动之间保持不变。"
   - id: ctrl.field.global
     kind: field
     calls: [SetCtrlSpr]

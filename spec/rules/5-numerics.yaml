@@ -34,9 +34,12 @@ rules:
   - id: atomic.float
     kind: behaviour
     calls: [DataCopyPad, DataCopy, CopyOut]
-    en: A float atomic add rounds to nearest even and keeps subnormals. Atomics on float never saturate.
-    zh: 浮点原子加按就近取偶舍入，并保留非规格化数。float 原子操作从不饱和。
-    source: {page: Atomic boundary values, grade: decision}
+    en: A float atomic add gives the IEEE 754 result, ties to even. Atomics on float never saturate.
+    zh: 浮点原子加得到 IEEE 754 结果，居中时取偶。float 原子操作从不饱和。
+    source: {page: Atomic boundary values, grade: doc}
+    evidence:
+      en: That page claims IEEE 754 results for Atlas A2 and A3. No page gives the 950's rounding, and none contests it. SetCtrlSpr gives saturation to half alone.
+      zh: 该页面针对 Atlas A2 和 A3 说明结果符合 IEEE 754；没有页面给出 950 的舍入方式，也没有相反的说法。SetCtrlSpr 页面中的饱和只适用于 half。
   - id: atomic.half-saturation
     kind: behaviour
     calls: [DataCopyPad, DataCopy, CopyOut]
@@ -145,7 +148,7 @@ rules:
     calls: [Cast]
     en: "-0 keeps its sign in every format that has one."
     zh: 凡有 -0 的格式，转换后 -0 都保留符号。
-    source: {page: IEEE 754, grade: decision}
+    source: {page: "__float2half_rn, __float2bfloat16_rn, __half2float, __asc_cvt_float2_to_fp8x2", grade: doc}
   - id: cast.overflow
     kind: behaviour
     calls: [Cast]
@@ -164,6 +167,9 @@ rules:
     en: Converted to an integer, NaN gives 0 and Inf gives the end of the range, in either mode.
     zh: 转换到整数时，无论是否饱和，NaN 都得到 0，Inf 都得到取值范围的端点。
     source: {page: Cast, grade: doc}
+    evidence:
+      en: Notes taken on 950 boards (pypto-gym) agree for NO_SAT.
+      zh: 在 950 板卡上所做的记录（pypto-gym）在 NO_SAT 下与此一致。
   - id: cast.to-integer.overflow
     kind: behaviour
     calls: [Cast]

@@ -7,6 +7,9 @@ rules:
     en: What is CTRL[48] at power-on?
     zh: 上电时 CTRL[48] 取何值？
     source: {page: SetCtrlSpr, lang: en, table: 3, row: "CTRL[48]", grade: page}
+    evidence:
+      en: Notes taken on 950 boards (pypto-gym, ascriptor) find it 1 at kernel entry, and 0 after ResetCtrlSpr.
+      zh: 在 950 板卡上所做的记录（pypto-gym、ascriptor）显示，进入核函数时该位为 1，调用 ResetCtrlSpr 后为 0。
     readings:
       zero: {en: "0, saturating.", zh: 为 0，即饱和模式。, says: SetCtrlSpr}
       one: {en: "1, not saturating.", zh: 为 1，即非饱和模式。, says: asc_set_saturation_flag}
@@ -142,9 +145,12 @@ rules:
     en: What does Inf give in fp8_e8m0_t when saturating?
     zh: 饱和模式下，Inf 转换到 fp8_e8m0_t 得到什么？
     source: {page: Cast, grade: doc}
+    evidence:
+      en: The page of July 2026 that gave 0xFE has since changed to 0xFF.
+      zh: 2026 年 7 月给出 0xFE 的页面此后已改为 0xFF。
     readings:
-      max: {en: 0xFE., zh: 0xFE。, says: Cast}
-      nan: {en: 0xFF., zh: 0xFF。, says: kernel_reg_compute_vec_vconv_impl.h}
+      max: {en: 0xFE., zh: 0xFE。, says: "Cast (2026-07)"}
+      nan: {en: 0xFF., zh: 0xFF。, says: "Cast, kernel_reg_compute_vec_vconv_impl.h"}
   - id: open.e8m0-nan
     kind: open
     calls: [Cast]
@@ -182,9 +188,12 @@ rules:
     en: Without saturation, what does a finite half too large for int16_t give?
     zh: 非饱和模式下，超出 int16_t 范围的有限 half 值如何转换？
     source: {page: Cast, grade: doc}
+    evidence:
+      en: The table of July 2026 that showed clamping has since changed to the low bits.
+      zh: 2026 年 7 月显示为饱和的表格此后已改为保留低位。
     readings:
       wraps: {en: It keeps the low bits., zh: 截断，保留低位。, says: Cast}
-      clamps: {en: It clamps., zh: 饱和到取值范围。, says: Reg boundary values, less_favoured: true}
+      clamps: {en: It clamps., zh: 饱和到取值范围。, says: Reg boundary values (2026-07), less_favoured: true}
   - id: open.atomic-int-overflow
     kind: open
     calls: [DataCopyPad, DataCopy, CopyOut]
@@ -321,4 +330,4 @@ rules:
     source: {page: Cast, grade: doc}
     readings:
       threshold: {en: "By the threshold, as elsewhere.", zh: 与其他范围一样按阈值进位。, says: Cast}
-      nearest: {en: "To 32768 below 40960, and to overflow from there.", zh: 小于 40960 时得到 32768，否则溢出。, says: asc-devkit, less_favoured: true}
+      nearest: {en: "To 32768 below 40960, and to overflow from there.", zh: 小于 40960 时得到 32768，否则溢出。, says: Sample encoder, less_favoured: true}

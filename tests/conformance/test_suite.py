@@ -25,7 +25,7 @@ def standard():
 
 
 def test_the_cases_change_only_with_the_suite_version(standard):
-    assert (SUITE_VERSION, digest_of(standard)[:16]) == ("1.0", "a0e599333cedb9f7")
+    assert (SUITE_VERSION, digest_of(standard)[:16]) == ("1.1", "30309615ebc3b20e")
 
 
 def test_ids_are_unique_paths_and_each_tier_holds_the_one_below(standard):

@@ -1,3 +1,5 @@
+import itertools
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as hs
@@ -9,11 +11,21 @@ from ascert.devices.faults import make
 from ascert.devices.simple import Simple
 from ascert.fuzz import invalid_calls, programs, state_machine, valid_calls
 from ascert.fuzz.choices import SeededChoices
+from ascert.fuzz.contested import contested_calls
+from ascert.fuzz.generate import bins, numbered_program
 from ascert.fuzz.invalid import breaches
 from ascert.fuzz.strategies import menu_for
 from ascert.model import run
+from ascert.model.prediction import predictions, survey
 from ascert.spec import steps as st
 from ascert.spec.language import UserError
+from ascert.spec.loader import load_spec
+
+COPY_OPS = ["write", "fill", "read", "DataCopy", "DataCopyPad", "SetPadValue"]
+LENIENT = {
+    key: next(name for name, reading in point.readings.items() if not reading.refuses)
+    for key, point in load_spec().points.items()
+}
 
 
 @pytest.mark.parametrize("op", [op for op in st.STEP_TYPES if op[0].isupper()])
@@ -32,6 +44,58 @@ def test_every_breach_breaks_its_rule_and_no_other():
             (outcome,) = run([breach.make(SeededChoices(seed))]).outcomes
             assert [violation.rule for violation in outcome.violations] == [breach.rule], breach
             assert not outcome.outside
+
+
+def test_only_a_breach_marked_contested_is_taken_by_some_reading():
+    for product in ("ascend950", "atlas-a2"):
+        menu = menu_for(Simple(product=product).hello(), None)
+        for breach, seed in itertools.product([*breaches(menu), *contested_calls(menu)], range(8)):
+            call = breach.make(SeededChoices(seed))
+            runs = list(predictions([call], menu.spec, {}, product, dry=True))
+            assert survey(runs).outside is None, breach
+            assert breach.contested or all(run.outcomes[0].violations for run in runs), breach
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        None,
+        "loop.size.range",
+        "loop.type",
+        "copy.count.range",
+        "ctrl.bits",
+        "pad.gm-destination-gap.range",
+    ],
+)
+@settings(max_examples=60)
+@given(data=hs.data())
+def test_an_invalid_call_is_refused_by_the_most_lenient_device(rule, data):
+    assert "error" in Simple(LENIENT).run([data.draw(invalid_calls(rule))])[0]
+
+
+@given(invalid_calls("pad.types"))
+def test_a_rule_that_is_wholly_contested_gives_what_the_default_refuses(call):
+    assert "error" in Simple().run([call])[0]
+
+
+def test_generated_programs_reach_the_contested_points():
+    menu, reached = menu_for(None, None), set()
+    for number in range(len(bins(menu))):
+        reached |= next(predictions(numbered_program(menu, 3, number), menu.spec, {})).rules()
+    assert reached >= {key for key, point in menu.spec.points.items() if point.since}
+
+
+def test_bool_is_generated_only_for_a_device_that_names_it():
+    def types_sent(dtypes):
+        menu = menu_for(Simple().hello() | {"dtypes": dtypes, "ops": COPY_OPS}, None)
+        programs = [numbered_program(menu, 3, number) for number in range(len(bins(menu)))]
+        return {(st.op_name(s), getattr(s, "dtype", None)) for steps in programs for s in steps}
+
+    assert {op for op, dtype in types_sent(["half", "bool"]) if dtype == "bool"} == {
+        "DataCopyPad",
+        "SetPadValue",
+    }
+    assert "bool" not in {dtype for _, dtype in types_sent(None)}
 
 
 @given(invalid_calls("loop.ub-stride.aligned"))
