@@ -21,13 +21,14 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         "--ascert-profile", choices=["full", "loop", "ctrl", "cast", "silicon"], default="full"
     )
     group.addoption("--ascert-reading", action="append", default=[], metavar="POINT=READING")
+    group.addoption("--ascert-edition", metavar="NAME")
     group.addoption("--ascert-timeout", type=float, metavar="S")
     group.addoption("--ascert-spec", metavar="DIR")
     group.addoption("--ascert-lang", choices=["en", "zh"])
 
 
 def pytest_configure(config: pytest.Config) -> None:
-    if config.getoption("ascert_target"):
+    if config.getoption("ascert_target") is not None:
         from ascert.conformance.pytest_suite import SuitePlugin
 
         config.pluginmanager.register(SuitePlugin(config), _SUITE)

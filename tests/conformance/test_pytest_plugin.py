@@ -1,3 +1,5 @@
+from xml.etree import ElementTree
+
 import pytest
 from fake_devices import target
 
@@ -35,10 +37,127 @@ def test_the_fixture_judges_a_users_own_program(pytester):
     result.assert_outcomes(passed=1, failed=1)
 
 
-def test_cases_that_were_not_run_do_not_exit_0(pytester):
-    assert (
-        run(
-            pytester, f"--ascert-target={target('Skips')}", "--ascert-tier=smoke", "-k", "probe"
-        ).ret
-        == 3
-    )
+def junit_errors(pytester):
+    suite = ElementTree.parse(pytester.path / "j.xml").find("testsuite")
+    assert suite.get("failures") == "0"
+    errors = [test.get("name") for test in suite.iterfind("testcase[error]")]
+    assert int(suite.get("errors")) == len(errors)
+    return errors
+
+
+SOME_CASES = ["--ascert-tier=smoke", "-k", "ctrl/init or ctrl/get", "--junitxml=j.xml"]
+DEVICES = """
+from ascert.devices.simple import Simple
+
+class SkipsSome(Simple):
+    def run(self, steps):
+        if any(step["op"] == "InitSocState" for step in steps):
+            return {"msg": "skip", "reason": "no licence"}
+        return super().run(steps)
+
+class WrongAtPowerOn(Simple):
+    def run(self, steps):
+        return [{"value": 7} if "value" in reply else reply for reply in super().run(steps)]
+"""
+
+
+@pytest.mark.parametrize("workers", ["0", "2"])
+@pytest.mark.parametrize(
+    ("device", "code", "errors"),
+    [
+        ("simple", 0, []),
+        (target("Skips"), 3, ["verdict"]),
+        ("python:d.py:SkipsSome", 3, ["verdict"]),
+    ],
+    ids=["all-run", "none-run", "some-run"],
+)
+def test_only_a_complete_run_is_green(pytester, workers, device, code, errors):
+    pytester.makepyfile(d=DEVICES)
+    result = run(pytester, f"--ascert-target={device}", *SOME_CASES, "-n", workers)
+    assert (result.ret, junit_errors(pytester)) == (code, errors)
+    assert ("ascert: incomplete" in result.stdout.str()) == bool(errors)
+
+
+CHANGED_DEVICE = """
+from ascert.conformance.tester import Tester
+from ascert.spec.language import UserError
+def changed(self, case):
+    Tester.check_case = lambda self, case: 1 / 0  # the device must be asked nothing more
+    raise UserError("device.changed")
+Tester.check_case = changed
+"""
+
+
+@pytest.mark.parametrize(
+    ("conftest", "code"),
+    [
+        ("def pytest_itemcollected(item): item.add_marker('skip')", 3),
+        ("def pytest_runtest_logfinish(): raise KeyboardInterrupt", 2),
+        ("import pytest\ndef pytest_runtest_logfinish(): pytest.exit('enough', 0)", 3),
+        (CHANGED_DEVICE, 3),
+    ],
+    ids=["marked", "interrupted", "ended", "changed"],
+)
+def test_cases_left_out_in_other_ways_are_not_green(pytester, conftest, code):
+    pytester.makeconftest(conftest)
+    result = run(pytester, "--ascert-target=simple", *SOME_CASES)
+    assert (result.ret, junit_errors(pytester)) == (code, ["verdict"])
+
+
+@pytest.mark.parametrize("options", [["-k", "cheap"], ["--collect-only"]], ids=["k", "collect"])
+def test_cases_that_the_user_did_not_ask_to_run_do_not_count(pytester, options):
+    device = f"--ascert-target={target('Skips')}"
+    assert run(pytester, device, "--ascert-tier=smoke", *options).ret == 0
+
+
+def test_a_users_program_that_was_not_run_does_not_pass(pytester):
+    result = run(pytester, f"--ascert-target={target('Skips')}", "--ascert-tier=none")
+    result.assert_outcomes(passed=1, failed=1)
+
+
+def test_a_probe_from_outside_the_profile_can_fail_but_need_not_run(pytester):
+    pytester.makepyfile(d=DEVICES)
+    options = ["--ascert-tier=smoke", "--ascert-profile=cast", "-k", "probe/ctrl"]
+    assert run(pytester, "--ascert-target=python:d.py:WrongAtPowerOn", *options).ret == 1
+    assert run(pytester, f"--ascert-target={target('Skips')}", *options).ret == 0
+
+
+@pytest.mark.parametrize(("edition", "code"), [("original", 0), ("2026-11", 1)])
+def test_an_edition_is_required_of_the_device(pytester, edition, code):
+    pytester.makepyfile("""
+    def test_size(ascert):
+        ascert.check([{"op": "SetLoopModePara", "type": "OUT_TO_UB", "loop2Size": 2**21}])
+    """)
+    options = ["--ascert-target=simple", "--ascert-tier=none", f"--ascert-edition={edition}"]
+    assert pytester.runpytest_subprocess(*options).ret == code
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        (["--ascert-target="], "`--ascert-target` is empty"),
+        (["--ascert-spec="], "`--ascert-spec` is empty"),
+        (["--ascert-edition="], "`--ascert-edition` is empty"),
+        (["--ascert-edition=2062"], "2026-11"),
+        (["--ascert-edition=original", "--ascert-reading=loop2-size=22-bits"], "21-bits"),
+        (["--ascert-reading="], "POINT=READING"),
+        (["--ascert-reading=second-set"], "POINT=READING"),
+        (["--ascert-reading=second-set=never"], "refused"),
+        (["--ascert-timeout=0"], "positive number"),
+        (["--ascert-timeout=nan"], "positive number"),
+    ],
+)
+def test_a_bad_option_is_a_usage_error(pytester, options, cause):
+    result = run(pytester, "--ascert-target=simple", "--ascert-lang=en", *options)
+    assert (result.ret, cause in result.stderr.str()) == (pytest.ExitCode.USAGE_ERROR, True)
+
+
+def test_a_reading_that_the_device_cannot_show_is_a_usage_error(pytester):
+    pytester.makeconftest("""
+    from ascert.conformance import session
+    from ascert.spec.language import UserError
+    def refuse(*_):
+        raise UserError("pytest.reading")
+    session.starting_readings = refuse
+    """)
+    assert run(pytester, "--ascert-target=simple").ret == pytest.ExitCode.USAGE_ERROR

@@ -1,0 +1,5 @@
+empty: {en: "`{name}` is empty. Is a shell variable unset?", zh: "`{name}` 的值为空，请检查是否有未设置的环境变量。"}
+reading:
+  en: "`--ascert-reading` takes POINT=READING; `ascert spec show open` lists them."
+  zh: "`--ascert-reading` 的格式为“待定点=解读”，可用 `ascert spec show open` 查看。"
+timeout: {en: "`--ascert-timeout` takes a positive number of seconds.", zh: "`--ascert-timeout` 的取值应为大于 0 的秒数。"}
