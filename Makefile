@@ -1,14 +1,21 @@
-# Needs Python 3.11 or later. Everything is installed into .venv.
+# Needs Python 3.11 or later. Everything is installed into .venv, or into .venv-lowest.
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: certify test lint docs bench
+.PHONY: certify test test-lowest lint docs bench
 
 certify: .venv/.installed
 	$(BIN)/ascert certify $(ARGS)
 
 test: .venv/.installed-test
 	$(BIN)/pytest -n auto $(ARGS)
+
+# The same tests, with each direct dependency at the lowest version that pyproject.toml allows.
+test-lowest: .venv/.installed-dev
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv-lowest
+	$(BIN)/uv pip install --python .venv-lowest --resolution lowest-direct \
+		--editable '.[cocotb,dask,test]'
+	.venv-lowest/bin/pytest -n auto $(ARGS)
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check

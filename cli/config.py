@@ -1,6 +1,7 @@
 """`ascert.toml`: defaults for options. A top-level key serves every command that has it."""
 
 import os
+import re
 import shlex
 import sys
 import tomllib
@@ -13,7 +14,7 @@ from click.core import ParameterSource
 
 from ascert.cli import output
 from ascert.spec.convert import unknown_name
-from ascert.spec.files import os_error, read_utf8
+from ascert.spec.files import os_error, read_utf8, syntax_error
 from ascert.spec.language import UserError, note, printable
 
 CONFIG = Path("ascert.toml")
@@ -90,18 +91,16 @@ def _is_users_own(path: Path) -> bool:
 
 
 def _read(path: Path) -> dict[str, Any]:
+    lines = read_utf8(path, _MAX_BYTES).splitlines()
+    content = b"\n".join(lines)
     try:
-        return tomllib.loads(read_utf8(path, _MAX_BYTES).decode())
+        return tomllib.loads(content.decode())
     except UnicodeError:
         raise UserError("input.encoding", path=path) from None
     except (ValueError, RecursionError) as error:
-        place = [
-            word
-            for word in str(error).rpartition("(at")[2].replace(",", " ").strip(")").split()
-            if word.isdigit()
-        ]
-        line, column = place if len(place) == 2 else ("?", "?")
-        raise UserError("input.syntax", path=path, kind="TOML", line=line, column=column) from None
+        place = re.search(r"line (\d+), column (\d+)\)$", str(error))
+        line, column = map(int, place.groups()) if place else (len(lines), len(lines[-1]) + 1)
+        raise syntax_error(path, "TOML", content, line, column) from None
 
 
 def _defaults_for(

@@ -9,7 +9,7 @@ from typing import Any
 
 import yaml
 
-from ascert.spec.language import UserError
+from ascert.spec.language import UserError, note
 
 MAX_FILE_BYTES = 64 << 20
 MAX_YAML_BYTES = 8 << 20
@@ -20,6 +20,13 @@ _OWN_DATA = Path(__file__).parent
 _BYTE_FIELDS = {"data", "src0", "src1", "a", "b"}
 _INTEGER = re.compile(r"[-+]?(0[xX][0-9a-fA-F_]{1,40}|0b[01_]{1,80}|0|[1-9][0-9_]{0,40})")
 _WORDS = {"true": True, "false": False, "null": None, "~": None, "": None}
+# What pasting and Chinese input methods leave in a file, with the message that names it.
+_SLIPS = {
+    "input.slip-fence": r"^```",
+    "input.slip-tab": r"^ *\t",
+    "input.slip-space": r"(^\s*|[:=,-] *)[\xa0\u3000]",
+    "input.slip-full-width": r"^[\t -~]*[：，＝“”]",
+}
 _MERGER = yaml.constructor.SafeConstructor()
 
 
@@ -53,7 +60,7 @@ def to_utf8(content: bytes, unmarked: Sequence[str] = ("utf-8", "gb18030")) -> b
     # Latin-1 takes any bytes and gives them back, so the library never goes on to guess.
     text = UnicodeDammit(content, user_encodings=[*unmarked, "latin-1"])
     if text.original_encoding in ("utf-8", "latin-1"):
-        return text.markup
+        return text.detector.markup
     return str(text.unicode_markup).encode()
 
 
@@ -81,16 +88,28 @@ def read_document(path: Path) -> Any:
     except (UnicodeError, yaml.reader.ReaderError):
         raise UserError("input.encoding", path=path) from None
     except json.JSONDecodeError as error:
-        line, column = error.lineno, error.colno
-        raise UserError("input.syntax", path=path, kind="JSON", line=line, column=column) from None
+        raise syntax_error(path, "JSON", content, error.lineno, error.colno) from None
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark
         line, column = (mark.line + 1, mark.column + 1) if mark else (1, 1)
-        raise UserError("input.syntax", path=path, kind="YAML", line=line, column=column) from None
+        raise syntax_error(path, "YAML", content, line, column) from None
     except RecursionError:
         raise UserError("input.too-deep", path=path, limit=MAX_NESTING) from None
     except ValueError:
         raise UserError("input.number", path=path) from None
+
+
+def syntax_error(path: Path, kind: str, content: bytes, line: int, column: int) -> UserError:
+    """Names a slip that is hard to see. A parser may notice it only on the line after."""
+    problem = note("input.syntax", path=path, kind=kind, line=line, column=column)
+    lines = content.splitlines()[:line]
+    for number, text in reversed(list(enumerate(lines[-2:], max(1, len(lines) - 1)))):
+        for key, pattern in _SLIPS.items():
+            if key == "input.slip-tab" and kind != "YAML":
+                continue
+            if re.search(pattern, text[:1000].decode(errors="replace")):
+                return UserError(key, problem, line=number)
+    return UserError(problem)
 
 
 def _unique(pairs: Iterable[tuple[Any, Any]], path: Path) -> dict[Any, Any]:

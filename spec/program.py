@@ -42,7 +42,7 @@ def load_program(path: Path) -> ProgramFile:
         if get_close_matches(str(key).lower(), _KEYS, cutoff=0.8):
             raise UserError("input.in", unknown_name(key, _KEYS), where=path)
     version = document.get("program_version", PROGRAM_VERSION)
-    if version != PROGRAM_VERSION:
+    if version not in (PROGRAM_VERSION, str(PROGRAM_VERSION)):
         raise UserError("input.version", path=path, found=version, known=PROGRAM_VERSION)
     runs = {
         key: parse_steps(document.get(key, []), path, key) for key in ("steps", "before", "twin")

@@ -23,6 +23,18 @@ config-not-owned:
 syntax:
   en: "{path}, line {line}, column {column}: not valid {kind}."
   zh: "{path} 第 {line} 行第 {column} 列：不是有效的 {kind}。"
+slip-fence:
+  en: "{cause} Line {line} is a Markdown code fence; remove it."
+  zh: "{cause}第 {line} 行是 Markdown 代码块标记，请删除。"
+slip-tab:
+  en: "{cause} Line {line} is indented with a tab; use spaces."
+  zh: "{cause}第 {line} 行用制表符缩进，请改用空格。"
+slip-space:
+  en: "{cause} Line {line} has a no-break or full-width space; use a plain one."
+  zh: "{cause}第 {line} 行含有不换行空格或全角空格，请改用半角空格。"
+slip-full-width:
+  en: "{cause} Line {line} has full-width punctuation or curly quotes; use ASCII."
+  zh: "{cause}第 {line} 行含有全角标点或弯引号，请改用半角符号。"
 number: {en: "{path} holds a malformed or overlong number.", zh: "{path} 中有格式错误或过长的数字。"}
 duplicate-key: {en: "{path}: the key `{name}` is given twice.", zh: "{path}：键 `{name}` 重复出现。"}
 version:

@@ -106,10 +106,10 @@ def test_errors_name_the_real_file(cli, project, line, named):
     assert (code, str(project / named) in text) == (2, True)
 
 
-@pytest.mark.parametrize("encoding", ["utf-16", "gb18030"])
-def test_the_nearest_file_wins_in_any_encoding(cli, project, encoding):
+@pytest.mark.parametrize(("encoding", "newline"), [("utf-16", "\r\n"), ("gb18030", "\r")])
+def test_the_nearest_file_wins_however_it_is_saved(cli, project, encoding, newline):
     (project / "ascert.toml").write_text("broken")
-    (project / "build/ascert.toml").write_text(f'out = "结果"\n{SCOPE}', encoding)
+    (project / "build/ascert.toml").write_text(f'out = "结果"\n{SCOPE}', encoding, newline=newline)
     assert cli("certify")[0] == 0
     assert (project / "build/结果/report.json").exists()
 

@@ -35,6 +35,11 @@ def test_a_file_as_people_type_and_save_it(tmp_path, encoding, newline):
     assert load_program(path).steps == CLEAN
 
 
+def test_a_quoted_version_is_the_same_version(tmp_path):
+    (tmp_path / "p.json").write_text('{"program_version": "1", "steps": [{"op": "InitSocState"}]}')
+    assert load_program(tmp_path / "p.json").steps == [st.InitSocState()]
+
+
 def hex_steps():
     """Each op that has hex fields, with an all-digit value in each."""
     types = {"dtype": "half", "srcType": "half", "aType": "half", "bType": "half"}
@@ -108,6 +113,11 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n}: &a{n} [*a{n - 1}, *a{n - 1}]\n" for 
         ("p.yaml", "steps: [{op: write, mem: GM, addr: 0, data: 0x3c00}]", "low byte first"),
         ("p.json", '{"steps": [{"op": "read", "\\ud800": 1}]}', "UTF-8"),
         ("p.yaml", "steps: [", "line 2"),
+        ("p.yaml", "```yaml\nsteps: []\n```", "Line 1 is a Markdown code fence"),
+        ("p.yaml", "steps:\n\t- {op: InitSocState}", "Line 2 is indented with a tab"),
+        ("p.yaml", "note:\xa0x\nsteps: []", "Line 1 has a no-break"),
+        ("p.yaml", "note：x\nsteps: []", "Line 1 has full-width"),
+        ("p.json", '{\n\t"steps"：[]}', "Line 2 has full-width"),
         ("p.yaml", BOMB, "aliases"),
         ("p.yaml", MERGE_BOMB, "aliases"),
         ("p.yaml", "&a [*a]", "nested"),
