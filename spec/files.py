@@ -59,7 +59,7 @@ def to_utf8(content: bytes, unmarked: Sequence[str] = ("utf-8", "gb18030")) -> b
     logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # it warns about an empty file
     # Latin-1 takes any bytes and gives them back, so the library never goes on to guess.
     text = UnicodeDammit(content, user_encodings=[*unmarked, "latin-1"])
-    if text.original_encoding in ("utf-8", "latin-1"):
+    if text.original_encoding in ("utf-8", "latin-1") or not content:
         return text.detector.markup
     return str(text.unicode_markup).encode()
 
