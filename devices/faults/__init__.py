@@ -22,11 +22,14 @@ from . import (  # noqa: F401 (importing an area registers its faults)
     copy_limits,
     ctrl_access,
     ctrl_state,
+    editions,
     errors,
     loop_addressing,
     loop_limits,
     loop_state,
     padding,
+    partial_copies,
+    partial_numbers,
     readings,
 )
 from .registry import REGISTERED, Fault

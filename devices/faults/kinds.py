@@ -1,6 +1,8 @@
 """Base classes for the kinds of fault that recur, so that each fault states only its defect."""
 
-from ascert.devices.simple import Simple
+from typing import ClassVar
+
+from ascert.devices.simple import READINGS, Simple
 from ascert.devices.simple.core import Reply, Step
 from ascert.devices.simple.ctrl import with_field
 from ascert.devices.simple.formats import Array
@@ -11,16 +13,42 @@ class Faulty(Simple):
     # A fault can let huge loop sizes reach a copy. It then refuses the copy and does not hang.
     max_blocks = 2**17
     max_bytes = 2**26
+    takes: ClassVar[dict[str, str]] = {}  # The readings that the defect builds on.
+
+    def power_on(self) -> None:
+        self.readings |= self.takes
+        super().power_on()
 
     def put(self, start: int, end: int, value: int) -> None:
         self.ctrl = with_field(self.ctrl, start, end, value)
+
+
+class TwoReadings(Faulty):
+    """Takes the reading `other` where `when` holds, and the default elsewhere."""
+
+    point: str
+    other: str
+
+    def when(self, step: Step) -> bool:
+        raise NotImplementedError
+
+    def choose(self, step: Step) -> None:
+        self.readings[self.point] = self.other if self.when(step) else READINGS[self.point][0]
+
+    def execute(self, step: Step) -> Reply:
+        self.choose(step)
+        return super().execute(step)
+
+    def vector_result(self, step: Step) -> Array:
+        self.choose(step)
+        return super().vector_result(step)
 
 
 class WrongCheck(Faulty):
     """Checks some parameters of one op against other numbers. None keeps the right number."""
 
     op = "SetLoopModePara"
-    path: str | None = None
+    path: str | int | None = None
     params: tuple[str, ...]
     low: int | None = None
     stop: int | None = None

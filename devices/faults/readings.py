@@ -3,33 +3,11 @@
 Each answer is legal on its own, so each witness holds two that cannot both be.
 """
 
-from ascert.devices.simple.core import READINGS, Reply, Step
-from ascert.devices.simple.formats import Array
+from ascert.devices.simple.core import Step
 
-from .kinds import Faulty, Misread
+from .kinds import Misread, TwoReadings
 from .registry import fault
 from .steps import IN, OUT, atomic, bits, cast, loop, pad_copy, reset_ctrl, set_ctrl, vector
-
-
-class TwoReadings(Faulty):
-    """Takes the reading `other` where `when` holds, and the default elsewhere."""
-
-    point: str
-    other: str
-
-    def when(self, step: Step) -> bool:
-        raise NotImplementedError
-
-    def choose(self, step: Step) -> None:
-        self.readings[self.point] = self.other if self.when(step) else READINGS[self.point][0]
-
-    def execute(self, step: Step) -> Reply:
-        self.choose(step)
-        return super().execute(step)
-
-    def vector_result(self, step: Step) -> Array:
-        self.choose(step)
-        return super().vector_result(step)
 
 
 @fault(
