@@ -11,7 +11,7 @@ def test_a_terminal_gets_a_bar(tmp_path):
     shown = b""
     with subprocess.Popen(command, cwd=tmp_path, stderr=stderr, env=environment) as process:
         os.close(stderr)
-        with suppress(OSError), open(terminal, "rb", buffering=0) as screen:
+        with suppress(OSError), os.fdopen(terminal, "rb", buffering=0) as screen:
             while text := screen.read(4096):
                 shown += text
     assert (process.returncode, "━" in shown.decode()) == (0, True)
