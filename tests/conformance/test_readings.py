@@ -1,8 +1,10 @@
 """A device may take any reading, but is held to the whole of it."""
 
+import itertools
 from functools import cache
 
 import msgspec
+import numpy as np
 import pytest
 from fake_devices import Aborts, Declaring, StopsAtError
 
@@ -323,3 +325,34 @@ def test_the_fuzzer_keeps_within_the_suite_under_a_further_edition(third):
         assert needs.outside is None, number
         points |= needs.points
     assert points >= spec.editions["2027-06"].readings.keys()
+
+
+NUMERIC = {
+    "open.mul-overflow": "never",
+    "open.hifloat8-saturation": "infinity",
+    "open.hybrid-top": "nearest",
+}
+
+
+@pytest.mark.parametrize("point", NUMERIC)
+def test_the_arrays_of_a_sweep_follow_a_numeric_reading(point):
+    halves = np.arange(2**16, dtype=np.uint16).view(np.float16)
+    floats = np.arange(0x46800000, 0x47800000, 37, dtype=np.uint32).view(np.float32)
+    cast = {"op": "Cast", "dstType": "hifloat8_t", "satMode": "SAT"}
+    steps = [
+        cast | {"srcType": dtype, "roundMode": mode, "src": source}
+        for dtype, source in (("half", halves[np.abs(halves) >= 1]), ("float", floats))
+        for mode in ("ROUND", "HYBRID")
+    ]
+    for dtype, operand in (("half", halves[1:0x7C00]), ("int16_t", halves.view(np.int16))):
+        steps.append({"op": "Mul", "dtype": dtype, "src0": operand, "src1": operand})
+    readings, differs = {point: NUMERIC[point]}, False
+    for step, bit_48 in itertools.product(steps, (0, 1)):
+        setup = msgspec.to_builtins([st.SetCtrlSpr(48, 48, bit_48), st.SetCtrlSpr(53, 53, 1)])
+        model, simple, default = (
+            device.run_arrays([*setup, step]).tobytes()
+            for device in (ModelDevice(None, readings), Simple(readings), Simple())
+        )
+        assert model == simple
+        differs |= model != default
+    assert differs
