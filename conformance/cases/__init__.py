@@ -55,7 +55,6 @@ def build_cases(
     if lacking:
         products.add_cases(kit)
     if not lacking.keys() >= {"SetCtrlSpr", "SetLoopModePara"}:
-        limit_readings.add_probes(kit)
         probes.add_cases(kit)
         for add_cases, covered in _FAMILIES:
             if areas is None or covered.intersection(areas):

@@ -77,6 +77,14 @@ class Kit:
         return 20 * self.unit
 
 
+def probe(kit: Kit, area: str, name: str, *settings: tuple[str, str]) -> CaseScript:
+    script = kit.case(f"probe/{area}/{name}", f"open.{name}", smoke=True)
+    assert script
+    for field, code in settings:
+        script.set(field, code)
+    return script
+
+
 def alignment_unit(spec: Spec) -> int:
     """The least size that satisfies every alignment rule of the loop and its copies."""
     found = [

@@ -18,9 +18,8 @@ from ascert.conformance.cases.boundaries import (
     valid_span,
 )
 from ascert.conformance.cases.copies import pad_value
-from ascert.conformance.cases.kit import PATHS, STYLES, Kit, Style, one_loop
+from ascert.conformance.cases.kit import PATHS, STYLES, Kit, Style, one_loop, probe
 from ascert.conformance.cases.loops import STANDARD_BLOCKS
-from ascert.conformance.cases.probes import probe
 from ascert.model.constraints import Constraint, constraints
 from ascert.model.prediction import predictions, survey
 from ascert.spec import steps as st
@@ -34,7 +33,7 @@ _NARROW_AND_WIDE: tuple[DType, ...] = ("int8_t", "int64_t")
 Call = st.SetLoopModePara | st.Copy
 
 
-def add_probes(kit: Kit) -> None:
+def add_limit_probes(kit: Kit) -> None:
     """A point whose readings no call tells apart gets no probe, and stays open."""
     for point in kit.spec.limit_points:
         telling = _telling_calls(kit, point)

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from ascert.conformance.cases.kit import CaseScript, Kit
+from ascert.conformance.cases.kit import CaseScript, Kit, probe
+from ascert.conformance.cases.limit_readings import add_limit_probes
 from ascert.conformance.cases.numbers import bits_of, hex_of
 from ascert.model import ctrl
 from ascert.model.ctrl import ATOMIC_OP, ATOMIC_TYPE, FLOAT_SATURATION, GLOBAL, NAN_SATURATION
@@ -13,16 +14,9 @@ from ascert.spec.dtypes import SIZE, DType
 def add_cases(kit: Kit) -> None:
     _register_probes(kit)
     _copy_probes(kit)
+    add_limit_probes(kit)
     _atomic_probes(kit)
     _number_probes(kit)
-
-
-def probe(kit: Kit, area: str, name: str, *settings: tuple[str, str]) -> CaseScript:
-    script = kit.case(f"probe/{area}/{name}", f"open.{name}", smoke=True)
-    assert script
-    for field, code in settings:
-        script.set(field, code)
-    return script
 
 
 def _register_probes(kit: Kit) -> None:

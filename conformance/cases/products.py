@@ -1,7 +1,6 @@
 """A product that lacks a call refuses it."""
 
-from ascert.conformance.cases.kit import PATHS, Kit
-from ascert.conformance.cases.probes import probe
+from ascert.conformance.cases.kit import PATHS, Kit, probe
 from ascert.model.ctrl import FLOAT_SATURATION
 from ascert.spec import steps as st
 
