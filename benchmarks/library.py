@@ -14,8 +14,10 @@ from hypothesis.stateful import RuleBasedStateMachine, rule, run_state_machine_a
 from ascert import model
 from ascert.conformance import certify, judge
 from ascert.conformance.certification import connect
-from ascert.conformance.record import Origin
+from ascert.conformance.entries import Origin
+from ascert.conformance.record import conclude
 from ascert.conformance.results import Scope
+from ascert.conformance.runner import Request
 from ascert.devices.simple import Simple
 from ascert.fuzz.campaign import Budget, fuzz
 from ascert.model.machine import Machine
@@ -92,7 +94,9 @@ def fuzzing() -> Rows:
     yield ["Hypothesis, empty state-machine steps", f"{peer:,.0f}", ""]
     spec = load_spec()
     with connect(Simple(), spec) as executor:
-        report = fuzz(executor, spec, Scope(), Origin(), Budget(10, seed=99)).report
+        report = conclude(
+            fuzz(executor, Request("fuzz", spec, Scope(), Origin(), seed=99), Budget(10))
+        ).report
     assert report.effort
     rate = report.effort.steps / report.seconds
     yield ["ascert, generated, run on `simple` and judged", f"{rate:,.0f}", f"{rate / peer:.1f}x"]

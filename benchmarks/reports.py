@@ -15,7 +15,8 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
-from ascert.conformance.results import Report, load_report
+from ascert.conformance import load_report
+from ascert.conformance.results import Report
 from ascert.reports.terminal import summary, table
 
 REPEATS = 5

@@ -7,7 +7,8 @@ from typing import get_args
 import click
 
 from ascert.cli import common, output
-from ascert.conformance.results import Report, load_report
+from ascert.conformance.results import Report
+from ascert.conformance.stored import load_run
 from ascert.spec.files import read_bytes
 from ascert.spec.language import LanguageChoice, Note, note, printable
 
@@ -19,22 +20,23 @@ SHOWN_DIFFERENCES = 40
 @common.spec_option
 @click.option("--bundle", "exported", type=common.PATH, metavar="DIR")
 def command(path: Path, amendments: Path | None, exported: Path | None) -> int:
-    from importlib import metadata
 
-    from ascert.conformance.audit import audit
+    from ascert.conformance.audit import audit, is_of_this_release
     from ascert.conformance.bundle import load_bundle
     from ascert.reports.words import Words
     from ascert.spec.loader import load_spec
 
-    report = load_report(path)
-    bundle = load_bundle(exported) if exported else None
+    run = load_run(path)
+    report, bundle = run.report, load_bundle(exported) if exported else None
     spec = bundle.spec if bundle and not amendments else load_spec(amendments)
-    folder = path if path.is_dir() else path.parent
-    differences = audit(report, folder, spec, bundle)
-    if report.ascert_version != metadata.version("ascert"):
+    found = audit(run, spec, bundle)
+    differences = found.differences
+    if found.on_trust:
+        output.show(found.on_trust.in_)
+    if not is_of_this_release(report):
         output.tell("offline.documents-unchecked", version=report.ascert_version)
     elif not differences:
-        differences = list(_edited_documents(report, folder))
+        differences = list(_edited_documents(report, run.folder))
     for difference in differences[:SHOWN_DIFFERENCES]:
         output.show(difference.in_)
     if len(differences) > SHOWN_DIFFERENCES:
@@ -44,8 +46,9 @@ def command(path: Path, amendments: Path | None, exported: Path | None) -> int:
     else:
         for lang in output.shown_languages():
             words = Words(report, lang)
-            verdict = words(f"verdict-{report.verdict}")
-            agrees = note("offline.agrees", verdict=verdict, scope=words.scope())
+            agrees = note(
+                "offline.agrees", verdict=words.verdict(report.verdict), scope=words.scope()
+            )
             print(printable("\n".join([agrees.in_(lang), *words.caveats()])))
     output.tell("offline.audit-limit")
     return 1 if differences else 0

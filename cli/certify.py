@@ -1,11 +1,16 @@
 """`ascert certify`: the fixed suite against a device."""
 
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from ascert.cli import common, output
+from ascert.conformance.results import Scope
+
+if TYPE_CHECKING:
+    from ascert.conformance.executor import Executor
+    from ascert.spec.rulebook import Spec
 
 
 @common.command("certify")
@@ -17,6 +22,7 @@ from ascert.cli import common, output
 @common.farm_options
 @common.shard_option
 @common.out_option
+@common.resume_option
 def command(
     target: str,
     timeout: float | None,
@@ -27,23 +33,32 @@ def command(
     jobs: int,
     scheduler: str | None,
     out: Path | None,
+    resume: bool,
     **chosen: Any,
 ) -> int:
-    from ascert.cli.folder import check_folder, finish
+    from ascert.cli.journalled import JournalledRun
     from ascert.conformance.certification import run_suite
-    from ascert.conformance.runner import Run
-    from ascert.conformance.suite import plan_run
+    from ascert.conformance.runner import Request
     from ascert.conformance.waivers import load_waivers
 
     scope, origin = common.make_scope(**chosen), common.origin(target)
+    device = common.open_device(target, timeout, amendments, jobs, scheduler)
+    if list_only:
+        with device as (executor, spec):
+            _list_cases(executor, spec, scope)
+        return 0
+    run = JournalledRun("certify", out, scope, resume)
     waivers = load_waivers(waiver_file) if waiver_file else []
-    if not list_only:
-        check_folder(out)
-    with common.open_device(target, timeout, amendments, jobs, scheduler) as (executor, spec):
-        if list_only:
-            plan = plan_run(spec, scope, Run.begin(executor, spec, scope).hello.product)
-            output.emit("".join(f"{case.id}\n" for case in plan.cases))
-            return 0
-        with output.progress() as progress:
-            record = run_suite(executor, spec, scope, origin, waivers, fail_fast, progress)
-    return finish(record, out)
+    with run.running() as journal, device as (executor, spec), output.progress() as progress:
+        request = Request("certify", spec, scope, origin, waivers)
+        run_suite(executor, request, journal, progress, fail_fast)
+    return run.finish()
+
+
+def _list_cases(executor: "Executor", spec: "Spec", scope: Scope) -> None:
+    from ascert.conformance.executor import call
+    from ascert.conformance.suite import plan_run
+    from ascert.conformance.worker import Worker
+
+    hello, _ = call(executor, Worker.greet, None)
+    output.emit("".join(f"{case.id}\n" for case in plan_run(spec, scope, hello.product).cases))

@@ -12,17 +12,18 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar, get_args
 
 import click
+from click.core import ParameterSource
 from msgspec.structs import replace
 
+from ascert.cli import output
 from ascert.cli.config import device_folder
 from ascert.cli.localised import Command
-from ascert.cli.output import lang_option
 from ascert.conformance.results import Level, Profile, Scope, Tier
-from ascert.spec.language import UserError, printable
+from ascert.spec.language import UserError, note, printable
 
 if TYPE_CHECKING:
+    from ascert.conformance.entries import Origin
     from ascert.conformance.executor import Executor
-    from ascert.conformance.record import Origin
     from ascert.spec.rulebook import Spec
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -43,7 +44,7 @@ class Seconds(click.ParamType[float]):
 
 def command(name: str) -> Callable[[Callable[..., int]], click.Command]:
     """Declares a command. Its function returns the exit code."""
-    return lambda function: click.command(name, cls=Command)(lang_option(function))
+    return lambda function: click.command(name, cls=Command)(output.lang_option(function))
 
 
 def _together(*options: Callable[[Any], Any]) -> Callable[[F], F]:
@@ -84,9 +85,11 @@ def _shard(ctx: click.Context, param: click.Parameter, value: str | None) -> tup
 
 spec_option = click.option("--spec", "amendments", type=PATH, metavar="DIR")
 out_option = click.option("--out", metavar="DIR", callback=_folder)
-reading_option = click.option(
-    "--reading", "pinned", multiple=True, metavar="POINT=READING", callback=_readings
+reading_options = _together(
+    click.option("--reading", "pinned", multiple=True, metavar="POINT=READING", callback=_readings),
+    click.option("--edition", metavar="NAME"),
 )
+resume_option = click.option("--resume", is_flag=True)
 only_option = click.option("--only", multiple=True, metavar="GLOB")
 shard_option = click.option("--shard", metavar="I/N", callback=_shard)
 waivers_option = click.option("--waivers", "waiver_file", type=PATH, metavar="FILE")
@@ -94,7 +97,7 @@ product_option = click.option("--product", default="ascend950", metavar="ID")
 device_options = _together(
     click.option("--target", default="simple", metavar="T"),
     click.option("--timeout", type=Seconds(), metavar="S"),
-    reading_option,
+    reading_options,
     spec_option,
 )
 farm_options = _together(
@@ -116,7 +119,7 @@ def make_scope(**chosen: Any) -> Scope:
 
 
 def origin(target: str) -> "Origin":
-    from ascert.conformance.record import Origin
+    from ascert.conformance.entries import Origin
 
     arguments = click.get_current_context().meta["arguments"]
     return Origin(printable(target), printable(shlex.join(["ascert", *arguments])))
@@ -137,6 +140,8 @@ def open_device(
 
     spec = load_spec(amendments)
     folder = device_folder()
+    if click.get_current_context().get_parameter_source("target") is ParameterSource.DEFAULT:
+        output.notify(note("cli.no-target"))
     device = target_command(target, amendments, folder)
     job = Job(device, spec, timeout or DEFAULT_TIMEOUT, str(folder))
     with open_executor(job, jobs, scheduler) as executor:

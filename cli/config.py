@@ -3,7 +3,6 @@
 import os
 import re
 import shlex
-import sys
 import tomllib
 from collections.abc import Sequence
 from pathlib import Path
@@ -15,7 +14,7 @@ from click.core import ParameterSource
 from ascert.cli import output
 from ascert.spec.convert import unknown_name
 from ascert.spec.files import os_error, read_utf8, syntax_error
-from ascert.spec.language import UserError, note, printable
+from ascert.spec.language import UserError, note
 
 CONFIG = Path("ascert.toml")
 _MAX_BYTES = 1 << 20
@@ -44,9 +43,7 @@ def load_defaults(root: click.Group, arguments: Sequence[str]) -> Defaults:
         defaults.update(_defaults_for(root, config, {}, path)[0])
         break
     for path in defaults.passed_over:
-        for lang in output.shown_languages():
-            notice = note("input.config-passed-over", path=path.absolute())
-            print(printable(notice.in_(lang)), file=sys.stderr)
+        output.notify(note("input.config-passed-over", path=path.absolute()))
     return defaults
 
 

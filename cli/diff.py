@@ -13,7 +13,7 @@ from ascert.cli import common, output
 @click.option("--all", "list_all", is_flag=True)
 def command(old: Path, new: Path, list_all: bool) -> int:
     from ascert.conformance.diff import compare
-    from ascert.conformance.results import load_report
+    from ascert.conformance.stored import load_report
     from ascert.reports.comparison import comparison
 
     diff = compare(load_report(old), load_report(new))

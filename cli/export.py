@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 @click.option("--target", metavar="T")
 @click.option("--timeout", type=common.Seconds(), metavar="S")
 @common.scope_options
-@common.reading_option
+@common.reading_options
 @common.spec_option
 @common.shard_option
 def command(

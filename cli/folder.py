@@ -4,32 +4,29 @@ import fcntl
 import hashlib
 import os
 import re
-import shlex
-import signal
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime
 from itertools import count
 from pathlib import Path
-from typing import Any
 
-import click
 import msgspec
 from msgspec.structs import replace
 
 from ascert.cli import output
-from ascert.conformance.record import Record
-from ascert.conformance.results import EXIT_CODES, Report
+from ascert.conformance.journal_file import JournalFile, is_journal
+from ascert.conformance.record import REPLIES, Record
+from ascert.conformance.results import Report
+from ascert.conformance.stored import EARLIER, JOURNAL
 from ascert.reports.dossier import Dossier
 from ascert.reports.formats import FILE_NAMES, render
-from ascert.reports.terminal import summary
 from ascert.spec.files import os_error, read_bytes, write_atomically
 from ascert.spec.language import UserError
 
 DEFAULT_ROOT = Path("ascert-out")
 RECEIPT = ".ascert-files.json"  # the files that the last run wrote
-_FIXED_NAMES = (*FILE_NAMES.values(), "replies.jsonl")
+_FIXED_NAMES = (*FILE_NAMES.values(), REPLIES, JOURNAL)
 
 
 class _Receipt(msgspec.Struct):
@@ -55,19 +52,17 @@ def fresh_folder(kind: str) -> Path:
     raise AssertionError
 
 
-def lasting_folder(kind: str, target: str) -> Path:
-    """The default folder of a command that carries on from its last run on the same target."""
-    words = "-".join(re.findall(r"[A-Za-z0-9]+", target))[-40:]
-    return (
-        DEFAULT_ROOT
-        / f"{kind}-{words}-{hashlib.sha256(target.encode(errors='replace')).hexdigest()[:6]}"
-    )
+def lasting_folder(kind: str, name: str) -> Path:
+    """The default folder of a command that builds on its last run of the same name."""
+    words = "-".join(re.findall(r"[A-Za-z0-9]+", name))[-40:]
+    digest = hashlib.sha256(name.encode(errors="replace")).hexdigest()
+    return DEFAULT_ROOT / f"{kind}-{words}-{digest[:6]}"
 
 
 def check_folder(folder: Path | None) -> None:
     """Refuses, before any work is done, a folder that the results could not go into."""
     folder = folder or DEFAULT_ROOT
-    ours = _earlier_files(folder)
+    ours = _own_files(folder)
     for name in _FIXED_NAMES:
         if os.path.lexists(folder / name) and name not in ours:
             raise UserError("cli.foreign-file", path=folder / name)
@@ -82,33 +77,31 @@ def check_folder(folder: Path | None) -> None:
         raise os_error(error, folder) from None
 
 
-def finish(record: Record, folder: Path | None) -> int:
-    """Write the run's files, print its summary, and return its exit code."""
-    with _uninterrupted():
-        folder = folder or fresh_folder(record.report.kind)
-        report = write_folder(record, folder)
-    show_summary(report, folder)
-    output.tell("cli.written", folder=folder)
-    return EXIT_CODES[report.verdict]
+def earlier_runs(folder: Path) -> list[Path]:
+    """Their folders, latest first."""
+    numbered = [path for path in folder.glob(f"{EARLIER}/*") if path.name.isdecimal()]
+    return sorted(numbered, key=lambda path: -int(path.name))
 
 
-def show_summary(report: Report, folder: Path | None = None) -> None:
-    given: dict[str, Any] = click.get_current_context().params
-    options = ["--target", given.get("target") or "..."]
-    for flag, value in (("--spec", given.get("amendments")), ("--timeout", given.get("timeout"))):
-        options += [flag, str(value)] * bool(value)
-    options += [f"--reading={point}={reading}" for point, reading in report.scope.pinned.items()]
-
-    def replay(file: str) -> str:
-        return shlex.join(["ascert", "replay", str((folder or Path()) / file), *options])
-
-    output.show(lambda lang: summary(report, lang, replay))
+def set_aside(folder: Path, keep_journal: bool = False) -> Path | None:
+    """Moves the folder's last run away, so that it is not taken for this one. Says where to."""
+    if not folder.is_dir():
+        return None
+    with _locked(folder):
+        return _move_aside(folder, keep_journal)
 
 
-def write_folder(record: Record, folder: Path) -> Report:
+def take_folder(folder: Path, journal: JournalFile | None = None) -> JournalFile:
+    """Makes this run the folder's present one: with its `journal` so far, or with a new one."""
+    with _locked(folder):
+        _clear_for(folder, journal)
+        return journal or JournalFile(folder / JOURNAL)
+
+
+def write_folder(record: Record, folder: Path, journal: JournalFile | None = None) -> Report:
     """Returns the report as written: a file whose name is taken gets another."""
     with _locked(folder):
-        _move_aside(folder)
+        _clear_for(folder, journal)  # another run may have used the folder meanwhile
         return _write(record, folder)
 
 
@@ -135,28 +128,44 @@ def _write(record: Record, folder: Path) -> Report:
     return report
 
 
-def _earlier_files(folder: Path) -> list[str]:
-    if not (folder / RECEIPT).is_file():
-        return []
-    try:
-        names = msgspec.json.decode(read_bytes(folder / RECEIPT), type=_Receipt).files
-    except msgspec.DecodeError:
-        return []
-    inside = [name for name in names if re.fullmatch(r"(failures/)?\w[^/]*", name)]
-    return [name for name in inside if (folder / name).is_file()]
+def _own_files(folder: Path, keep_journal: bool = False) -> list[str]:
+    names = []
+    if (folder / RECEIPT).is_file():
+        with suppress(msgspec.DecodeError):
+            names = msgspec.json.decode(read_bytes(folder / RECEIPT), type=_Receipt).files
+    inside = {name for name in names if re.fullmatch(r"(failures/)?\w[^/]*", name)} - {JOURNAL}
+    found = [name for name in sorted(inside) if (folder / name).is_file()]
+    return [*found, JOURNAL] if not keep_journal and is_journal(folder / JOURNAL) else found
 
 
-def _move_aside(folder: Path) -> None:
-    names = _earlier_files(folder)
+def _move_aside(folder: Path, keep_journal: bool) -> Path | None:
+    names = _own_files(folder, keep_journal)
     if not names:
-        return
-    earlier = next(path for n in count(1) if not (path := folder / "earlier" / str(n)).exists())
+        return None
+    latest = max((int(path.name) for path in earlier_runs(folder)), default=0)
+    earlier = folder / EARLIER / str(latest + 1)
+    if (folder / RECEIPT).exists():
+        names.append(RECEIPT)
     try:
-        for name in [*names, RECEIPT]:
+        for name in names:
             (earlier / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).rename(earlier / name)
     except OSError as error:
         raise os_error(error, earlier) from None
+    return earlier
+
+
+def _clear_for(folder: Path, journal: JournalFile | None) -> None:
+    """Afterwards the folder holds this journal, wherever it had been moved, and no other run."""
+    is_in_place = journal is not None and journal.is_at(folder / JOURNAL)
+    _move_aside(folder, keep_journal=is_in_place)
+    if journal is None or is_in_place:
+        return
+    for earlier in earlier_runs(folder):
+        if journal.is_at(earlier / JOURNAL) and not os.path.lexists(folder / JOURNAL):
+            (earlier / JOURNAL).rename(folder / JOURNAL)
+            with suppress(OSError):  # it stays if it holds a report
+                earlier.rmdir()
 
 
 def _free_name(folder: Path, name: str) -> str:
@@ -167,7 +176,7 @@ def _free_name(folder: Path, name: str) -> str:
 
 @contextmanager
 def _locked(folder: Path) -> Iterator[None]:
-    """Runs that end together in one folder take turns, so that their files never mix."""
+    """Runs that share a folder take turns, so that their files never mix."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
         handle = os.open(folder, os.O_RDONLY)
@@ -179,16 +188,3 @@ def _locked(folder: Path) -> Iterator[None]:
         yield
     finally:
         os.close(handle)
-
-
-@contextmanager
-def _uninterrupted() -> Iterator[None]:
-    """A second Ctrl-C must not cost the report that the first one asked for."""
-    handlers = {
-        name: signal.signal(name, signal.SIG_IGN) for name in (signal.SIGINT, signal.SIGTERM)
-    }
-    try:
-        yield
-    finally:
-        for name, handler in handlers.items():
-            signal.signal(name, handler)

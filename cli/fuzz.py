@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ascert.cli import common, output
+from ascert.spec.language import UserError, note
 
 if TYPE_CHECKING:
     from ascert.conformance.case import Case
@@ -30,6 +31,7 @@ _MOST_SECONDS = 1e9
 @common.farm_options
 @common.shard_option
 @common.out_option
+@common.resume_option
 def command(
     target: str,
     timeout: float | None,
@@ -41,34 +43,37 @@ def command(
     jobs: int,
     scheduler: str | None,
     out: Path | None,
+    resume: bool,
     **chosen: Any,
 ) -> int:
     scope, origin = common.make_scope(**chosen), common.origin(target)
 
-    from ascert.cli.folder import check_folder, finish, lasting_folder
+    from ascert.cli.folder import lasting_folder
+    from ascert.cli.journalled import JournalledRun
+    from ascert.conformance.runner import Request
     from ascert.fuzz.campaign import Budget, fuzz
 
+    folder = out or lasting_folder("fuzz", f"{target} {scope.shard or ''}")
+    run = JournalledRun("fuzz", folder, scope, resume)
+    if seed is None and run.journal.holds_a_run:
+        seed = run.journal.started.seed
     if seed is None:  # the shards of one campaign must agree on it
         seed = 0 if scope.shard else random.randrange(1 << 32)
     seconds = min(seconds or (math.inf if programs else DEFAULT_SECONDS), _MOST_SECONDS)
-    folder = out or lasting_folder("fuzz", f"{target} {scope.shard or ''}")
-    check_folder(folder)
-    earlier = _earlier_findings(folder)
     with (
+        run.running() as journal,
         hypothesis_scratch(),
         common.open_device(target, timeout, amendments, jobs, scheduler) as (executor, spec),
         output.progress() as progress,
     ):
-        record = fuzz(
-            executor,
-            spec,
-            scope,
-            origin,
-            Budget(seconds, seed, programs, fail_fast),
-            earlier,
-            progress,
-        )
-    return finish(record, folder)
+        request = Request("fuzz", spec, scope, origin, seed=seed)
+        budget = Budget(seconds, programs, fail_fast)
+        fuzz(executor, request, budget, _earlier_findings(folder), journal, progress)
+    code, search = run.finish(), run.journal.search
+    if not search.programs and not search.found and not run.journal.ended_early:
+        skipped = search.skips[0].reason if search.skips else note("fuzz.no-time")
+        raise UserError("fuzz.nothing-judged", skipped)
+    return code
 
 
 @contextmanager
@@ -87,7 +92,6 @@ def hypothesis_scratch() -> Iterator[None]:
 
 def _earlier_findings(folder: Path) -> list["Case"]:
     from ascert.conformance.case import Case
-    from ascert.spec.language import UserError
     from ascert.spec.program import load_program
 
     older = sorted(folder.glob("earlier/*/failures/*.json"), key=lambda path: -path.stat().st_mtime)

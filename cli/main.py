@@ -2,14 +2,16 @@
 
 import io
 import os
-import signal
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
 
 import click
 
-from ascert.cli import output
+from ascert.cli import output, signals
 from ascert.cli.localised import Group, usage_problem
+from ascert.conformance.endings import reason_for
 from ascert.spec.files import os_error
 from ascert.spec.language import UserError
 
@@ -45,8 +47,8 @@ def run(arguments: Sequence[str]) -> int:
         output.complain(usage_problem(error))
     except UserError as error:
         output.complain(error.note)
-    except KeyboardInterrupt:
-        output.complain(UserError("run.interrupted").note)
+    except KeyboardInterrupt as interrupt:
+        output.complain(reason_for(interrupt))
     except MemoryError:
         output.complain(UserError("cli.out-of-memory").note)
     except BrokenPipeError:  # the reader, such as `head`, has had enough
@@ -64,12 +66,23 @@ def main() -> None:
     if sys.getfilesystemencoding() == "ascii" and os.environ.get("PYTHONUTF8") != "1":
         # A C locale that Python was told not to coerce cannot name or print Chinese.
         os.execve(sys.executable, sys.orig_argv, os.environ | {"PYTHONUTF8": "1"})
+    _open_closed_streams()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    # A batch system's TERM, or a closed terminal, ends a run as tidily as Ctrl-C does.
-    for name in (signal.SIGTERM, signal.SIGHUP):
-        if signal.getsignal(name) != signal.SIG_IGN:
-            signal.signal(name, signal.default_int_handler)
+    signals.install()
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its thread pool only slows start-up
-    sys.exit(run(sys.argv[1:]))
+    code = COULD_NOT_RUN
+    with suppress(KeyboardInterrupt):
+        code = run(sys.argv[1:])
+        signals.ignore()
+    with output.if_anyone_reads():
+        sys.stdout.flush()
+    sys.exit(code)
+
+
+def _open_closed_streams() -> None:
+    """After `2>&-` the next file opened, such as the journal, would take the place of stderr."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, Path(os.devnull).open(mode))  # noqa: SIM115

@@ -1,11 +1,13 @@
 """What the commands print, in the chosen language or both."""
 
+import io
+import os
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import pairwise
-from typing import get_args
+from typing import TextIO, cast, get_args
 
 import click
 
@@ -59,9 +61,40 @@ def tell(key: str, /, **values: object) -> None:
         print(printable(note(key, **values).in_(lang)), flush=True)
 
 
-def complain(problem: Note) -> None:
+def notify(notice: Note) -> None:
+    """On stderr."""
     for lang in shown_languages():
-        print(printable(note("cli.error", problem).in_(lang)), file=sys.stderr)
+        print(printable(notice.in_(lang)), file=_STDERR)
+
+
+def complain(problem: Note) -> None:
+    notify(note("cli.error", problem))
+
+
+@contextmanager
+def if_anyone_reads(name: str = "stdout") -> Iterator[None]:
+    """For text that only accompanies a run: a closed terminal or pipe must not end the run."""
+    try:
+        yield
+    except OSError:
+        # What is left in the stream's buffer would otherwise fail again when Python exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), getattr(sys, name).fileno())
+
+
+class _Stderr(io.TextIOBase):
+    """Whatever `sys.stderr` is at the time. Writing to it never fails."""
+
+    def write(self, text: str) -> int:
+        with if_anyone_reads("stderr"):
+            sys.stderr.write(text)
+            sys.stderr.flush()
+        return len(text)
+
+    def isatty(self) -> bool:
+        return sys.stderr.isatty()
+
+
+_STDERR = cast(TextIO, _Stderr())
 
 
 def emit(document: str | bytes) -> None:
@@ -81,7 +114,7 @@ def progress() -> Iterator[Callable[[int, int], None]]:
             nonlocal last
             if time.monotonic() - last >= _PLAIN_PROGRESS_SECONDS:
                 last = time.monotonic()
-                print(f"{done}/{total}", file=sys.stderr, flush=True)
+                print(f"{done}/{total}", file=_STDERR)
 
         yield log
         return
@@ -90,7 +123,11 @@ def progress() -> Iterator[Callable[[int, int], None]]:
 
     columns = (rich.BarColumn(), rich.MofNCompleteColumn(), rich.TimeRemainingColumn())
     bar = rich.Progress(
-        *columns, console=Console(stderr=True), transient=True, redirect_stdout=False
+        *columns,
+        console=Console(file=_STDERR),
+        transient=True,
+        redirect_stdout=False,
+        redirect_stderr=False,
     )
     task = bar.add_task("")
 

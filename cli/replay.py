@@ -1,6 +1,7 @@
 """`ascert replay`: one program file, judged on a device."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -11,12 +12,13 @@ from ascert.cli import common
 @click.argument("file", type=common.PATH)
 @common.device_options
 def command(
-    file: Path, target: str, timeout: float | None, pinned: dict[str, str], amendments: Path | None
+    file: Path, target: str, timeout: float | None, amendments: Path | None, **chosen: Any
 ) -> int:
-    from ascert.cli.folder import show_summary
+    from ascert.cli.ending import show_summary
     from ascert.conformance.case import Case
     from ascert.conformance.certification import replay
     from ascert.conformance.results import EXIT_CODES
+    from ascert.conformance.runner import Request
     from ascert.spec.language import UserError, printable
     from ascert.spec.program import load_program
 
@@ -24,8 +26,7 @@ def command(
     if not case.steps:
         raise UserError("input.no-steps", path=file)
     with common.open_device(target, timeout, amendments) as (executor, spec):
-        report = replay(
-            executor, spec, common.make_scope(pinned=pinned), case, common.origin(target)
-        )
+        request = Request("replay", spec, common.make_scope(**chosen), common.origin(target))
+        report = replay(executor, request, case)
     show_summary(report)
     return EXIT_CODES[report.verdict]

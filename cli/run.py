@@ -10,11 +10,16 @@ from ascert.cli import common, output
 @common.command("run")
 @click.argument("file", type=common.PATH)
 @click.option("--json", "as_json", is_flag=True)
-@common.reading_option
+@common.reading_options
 @common.product_option
 @common.spec_option
 def command(
-    file: Path, as_json: bool, pinned: dict[str, str], product: str, amendments: Path | None
+    file: Path,
+    as_json: bool,
+    pinned: dict[str, str],
+    edition: str | None,
+    product: str,
+    amendments: Path | None,
 ) -> int:
     import msgspec
 
@@ -26,7 +31,7 @@ def command(
 
     spec, steps = load_spec(amendments), load_program(file).steps
     try:
-        execution = model.run(steps, pinned, spec, product)
+        execution = model.run(steps, pinned, spec, product, edition=edition)
     except model.WorkLimitError as error:
         raise UserError(error.reason) from None
     if as_json:

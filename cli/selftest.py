@@ -29,8 +29,9 @@ def command(
     from ascert.spec.loader import load_spec
 
     names = [name for name in FAULTS if not only or any(fnmatchcase(name, glob) for glob in only)]
-    if not names:
-        raise UserError(unknown_name(only[0], FAULTS))
+    for glob in only:
+        if not any(fnmatchcase(name, glob) for name in names):
+            raise UserError(unknown_name(glob, FAULTS))
     if list_only:
         output.show(
             lambda lang: table([(f"fault:{name}", getattr(FAULTS[name], lang)) for name in names])

@@ -13,7 +13,7 @@ from ascert.cli import common, output
 @common.waivers_option
 @common.out_option
 def command(folder: Path, results: Path, waiver_file: Path | None, out: Path | None) -> int:
-    from ascert.cli.folder import check_folder, finish
+    from ascert.cli.ending import finish, replacing_last_run
     from ascert.conformance import ascendc
     from ascert.conformance.bundle import check_unchanged, load_bundle
     from ascert.conformance.offline import CASES, remarks, verify
@@ -22,19 +22,24 @@ def command(folder: Path, results: Path, waiver_file: Path | None, out: Path | N
     from ascert.devices.recorded import RecordedLink
 
     origin = common.origin(f"offline:{results}")
-    waivers = load_waivers(waiver_file) if waiver_file else []
-    check_folder(out)
-    bundle = load_bundle(folder)
-    kernels = None
-    if bundle.manifest.format == ascendc.FORMAT:
-        kernels = ascendc.read_results(folder, bundle.manifest, results, output.shown_languages())
-    check_unchanged(folder, bundle.manifest, CASES)
-    link = RecordedLink(results, kernels.lines if kernels else None)
-    with output.progress() as progress:
-        record = verify(bundle, link, origin, waivers, progress)
+    with replacing_last_run(out):
+        waivers = load_waivers(waiver_file) if waiver_file else []
+        bundle = load_bundle(folder)
+        kernels = None
+        if bundle.manifest.format == ascendc.FORMAT:
+            kernels = ascendc.read_results(
+                folder, bundle.manifest, results, output.shown_languages()
+            )
+        check_unchanged(folder, bundle.manifest, CASES)
+        link = RecordedLink(results, kernels.lines if kernels else None)
+        with output.progress() as progress:
+            record = verify(bundle, link, origin, waivers, progress)
     code = finish(record, out)
-    if bundle.manifest.suite_version != SUITE_VERSION:
-        output.tell("offline.other-suite", found=bundle.manifest.suite_version, ours=SUITE_VERSION)
-    for remark in kernels.remarks if kernels else remarks(bundle.manifest, link, record):
-        output.show(remark.in_)
+    with output.if_anyone_reads():
+        if bundle.manifest.suite_version != SUITE_VERSION:
+            output.tell(
+                "offline.other-suite", found=bundle.manifest.suite_version, ours=SUITE_VERSION
+            )
+        for remark in kernels.remarks if kernels else remarks(bundle.manifest, link, record):
+            output.show(remark.in_)
     return code

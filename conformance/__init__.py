@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from ascert.conformance.certification import certify
     from ascert.conformance.judging import judge
-    from ascert.conformance.results import Failure, Report, Waiver, load_report
+    from ascert.conformance.results import Failure, Report, Waiver
+    from ascert.conformance.stored import load_report
 
 __all__ = ["Failure", "Report", "Waiver", "certify", "judge", "load_report"]
-_HOMES = {"certify": "certification", "judge": "judging"}
+_HOMES = {"certify": "certification", "judge": "judging", "load_report": "stored"}
 
 
 def __getattr__(name: str) -> Any:

@@ -3,53 +3,98 @@
 import hashlib
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from pathlib import Path
+from dataclasses import dataclass, field
+from importlib import metadata
+from itertools import islice
 from typing import Any
 
 import msgspec
 from msgspec.structs import replace
 
 from ascert.conformance.bundle import Bundle
+from ascert.conformance.case import Case
+from ascert.conformance.entries import Ended, Origin
+from ascert.conformance.journal import Journal, read_journal
+from ascert.conformance.journal_file import stored_lines
 from ascert.conformance.merge import start_of
-from ascert.conformance.merge_results import Part, join
-from ascert.conformance.offline import recorded_run
-from ascert.conformance.record import Origin, record_run
+from ascert.conformance.merge_results import join
+from ascert.conformance.offline import judge_recorded
+from ascert.conformance.record import conclude, judged_cases, record_of, suite_results
 from ascert.conformance.results import CaseResult, Report
-from ascert.conformance.runner import Run
-from ascert.conformance.session import point_results
-from ascert.conformance.suite import SUITE_VERSION, Plan, plan_run, shard_of
+from ascert.conformance.runner import Request
+from ascert.conformance.stored import JOURNAL, StoredRun
+from ascert.conformance.suite import SUITE_VERSION, Plan, plan_run, plan_stored, shard_of
 from ascert.devices.recorded import MAX_RESULTS_BYTES, RecordedLink
-from ascert.spec.files import read_bytes
 from ascert.spec.language import Note, UserError, note
 from ascert.spec.rulebook import Spec
+from ascert.spec.schema import SpecDocument
 
 _SHOWN_CHARACTERS = 160
+# Another release may word, blame and group the same failures differently, or record less.
+_OF_ONE_RELEASE = (
+    "causes",
+    "amended_rules",
+    "qualifiers",
+    "edition",
+    "skips",
+    "unconfirmed",
+    "digests.spec",
+)
 
 
-def audit(report: Report, folder: Path, spec: Spec, bundle: Bundle | None = None) -> list[Note]:
-    """The differences. `bundle` supplies the suite of a run that another release exported."""
+@dataclass
+class Audit:
+    """`on_trust` says where the cases and rules came from, if they are not this release's."""
+
+    differences: list[Note] = field(default_factory=list)
+    on_trust: Note | None = None
+
+
+def audit(run: StoredRun, spec: Spec, bundle: Bundle | None = None) -> Audit:
+    """Raises `UserError` if the run cannot be judged again, which is no mark against it."""
+    report = run.report
     if report.kind != "certify":
-        raise UserError("offline.audit-kind", path=folder, kind=report.kind)
-    replies = {
-        name: read_bytes(folder / f"{name}.jsonl", MAX_RESULTS_BYTES)
-        for name in _reply_files(report)
-    }
+        raise UserError("offline.audit-kind", path=run.folder, kind=report.kind)
+    replies = {name: _replies(run, f"{name}.jsonl") for name in _reply_files(report)}
     digests = {name: hashlib.sha256(content).hexdigest() for name, content in replies.items()}
-    found = list(_foundations(report, spec, bundle))
+    found, stored = Audit(), _opening(run)
+    if stored:
+        versions = {
+            key: getattr(stored.started, key) for key in ("suite_version", "ascert_version")
+        }
+        found.differences += _differences("", msgspec.structs.asdict(report), versions, versions)
+        if found.differences:
+            return found
+    plan, rules = None, spec.document
+    if report.suite_version != SUITE_VERSION:
+        found.on_trust, rules, spec, plan = _other_suite(run, stored, bundle)
+    found.differences += _foundations(report, rules)
     try:
-        origin = Origin(started=start_of(report, folder))
-        suite = bundle.manifest.cases if bundle else None
-        links = [RecordedLink(folder / f"{name}.jsonl", text) for name, text in replies.items()]
-        plan = plan_run(spec, report.scope, links[0].hello.product, suite)
-        run, results, unused = _judge_again(report, links, plan, spec)
+        links = [RecordedLink(run.folder / f"{key}.jsonl", text) for key, text in replies.items()]
+        plan = plan or plan_run(spec, report.scope, links[0].hello.product)
+        fresh, unused = _judge_again(run, links, plan, spec)
     except UserError as error:  # an honest run leaves nothing that cannot be judged
-        return [*found, *_differences("digests.", report.digests, digests, digests), error.note]
-    results = _as_far_as_it_got(report, results, plan)
-    waivers = [result.waiver for result in report.waivers]
-    fresh = record_run(run, plan, results, origin, waivers, shrink=False).report
-    digests |= {key: value for key, value in fresh.digests.items() if key != "replies"}
-    found += _differences("", _overview(report), _overview(replace(fresh, digests=digests)))
-    return [*found, *_case_differences(report.cases, fresh.cases), *unused]
+        found.differences += [
+            *_differences("digests.", report.digests, digests, digests),
+            error.note,
+        ]
+        return found
+    fresh = replace(fresh, digests=fresh.digests | digests)
+    ours, theirs = _overview(fresh), _overview(report)
+    in_detail = is_of_this_release(report)
+    if not in_detail:
+        ours, theirs = (
+            {key: value for key, value in side.items() if not key.startswith(_OF_ONE_RELEASE)}
+            for side in (ours, theirs)
+        )
+    found.differences += _differences("", theirs, ours)
+    found.differences += [*_case_differences(report.cases, fresh.cases, in_detail), *unused]
+    return found
+
+
+def is_of_this_release(report: Report) -> bool:
+    ours = metadata.version("ascert"), SUITE_VERSION
+    return (report.ascert_version, report.suite_version) == ours
 
 
 def _reply_files(report: Report) -> list[str]:
@@ -58,53 +103,105 @@ def _reply_files(report: Report) -> list[str]:
     return [f"replies-{number}" for number in range(1, count + 1)] or ["replies"]
 
 
-def _foundations(report: Report, spec: Spec, bundle: Bundle | None) -> Iterator[Note]:
-    ours = bundle.manifest.suite_version if bundle else SUITE_VERSION
-    if report.suite_version != ours:
-        yield note("offline.audit-suite", found=report.suite_version, ours=ours)
-    if report.spec != spec.document:
-        theirs = Spec(report.spec).rules
-        keys = [key for key in theirs | spec.rules if theirs.get(key) != spec.rules.get(key)]
+def _replies(run: StoredRun, name: str) -> bytes:
+    content = run.file(name, MAX_RESULTS_BYTES)
+    if content is None:
+        raise UserError("input.not-found", path=run.folder / name)
+    return content
+
+
+def _opening(run: StoredRun) -> Journal | None:
+    """The rules and the cases at the head of the run's journal."""
+    path = run.folder / JOURNAL
+    if not path.is_file():
+        return None
+    with stored_lines(path) as lines:
+        return read_journal(islice(lines, 2), path)
+
+
+def _other_suite(
+    run: StoredRun, stored: Journal | None, bundle: Bundle | None
+) -> tuple[Note, SpecDocument, Spec, Plan]:
+    """Where they came from, then the rules as stated and as loaded, and the cases."""
+    report, version = run.report, run.report.suite_version
+    product = report.device.product
+    if bundle and bundle.manifest.suite_version == version:
+        plan = _plan_in_bundle(report, bundle.spec, bundle.manifest.cases)
+        return (
+            note("offline.trusted-bundle", suite=version),
+            bundle.manifest.spec,
+            bundle.spec,
+            plan,
+        )
+    if stored and not bundle:
+        listed = stored.plan
+        plan = plan_stored(stored.spec, listed.cases, listed.probes, product, listed.digest)
+        return (
+            note("offline.trusted-journal", suite=version),
+            stored.started.spec,
+            stored.spec,
+            plan,
+        )
+    raise UserError("offline.audit-needs-bundle", found=version, ours=SUITE_VERSION)
+
+
+def _plan_in_bundle(report: Report, spec: Spec, cases: list[Case]) -> Plan:
+    try:
+        plan = plan_run(spec, report.scope, report.device.product, cases)
+    except UserError as error:
+        raise UserError("offline.bundle-lacks-cases") from error
+    if plan.digest != report.digests.get("cases"):
+        raise UserError("offline.bundle-lacks-cases")
+    return plan
+
+
+def _foundations(report: Report, rules: SpecDocument) -> Iterator[Note]:
+    if report.spec != rules:
+        theirs, ours = Spec(report.spec).rules, Spec(rules).rules
+        keys = [key for key in theirs | ours if theirs.get(key) != ours.get(key)]
         yield note("offline.audit-spec", rules=_brief(keys or "spec"))
     if report.scope.profile == "silicon":
         yield from _differences("scope.", {"level": report.scope.level}, {"level": "functional"})
 
 
 def _judge_again(
-    report: Report, links: list[RecordedLink], plan: Plan, spec: Spec
-) -> tuple[Run, list[CaseResult], list[Note]]:
+    run: StoredRun, links: list[RecordedLink], plan: Plan, spec: Spec
+) -> tuple[Report, list[Note]]:
     """Also says which replies no case asked for: those of cases that left the scope."""
-    parts, unused = [], []
+    report, parts, unused = run.report, [], []
+    origin = Origin(started=start_of(report, run.folder))
+    waivers = [result.waiver for result in report.waivers]
+    request = Request("certify", spec, report.scope, origin, waivers)
     for number, link in enumerate(links, 1):
-        scope = replace(report.scope, shard=(number, len(links)))
-        run = recorded_run(link, spec, report.scope)
-        results = run.execute(shard_of(plan, scope))
-        if run.ended_early:
+        own = shard_of(plan, replace(report.scope, shard=(number, len(links))))
+        journal = judge_recorded(link, request, own if len(links) > 1 else plan)
+        if journal.ended_early:
             raise KeyboardInterrupt  # nothing else ends a run over a file
-        points = point_results(spec, run.points, run.readings, scope.pinned)
-        parts.append(Part(results, {point.point: tuple(point.readings) for point in points}))
-        asked = set(run.transcript)
+        parts.append(journal)
+        asked = {line.encode() for judged in journal.judged.values() for line in judged.replies}
         spare = [reply.number for reply in link.replies.values() if reply.line not in asked]
         if spare := sorted(spare + link.truncated):
             unused.append(note("offline.unused", path=link.path, count=len(spare), line=spare[0]))
         if link.hello != links[0].hello:
             unused.append(note("offline.second-device", path=link.path, line=1))
-    if len(links) > 1:
-        run, results = join(parts, plan, spec, report.scope, links[0].hello)
-    return run, results, unused
+    if len(parts) > 1:
+        journal, cases = join([conclude(part).report for part in parts], request, plan)
+    else:
+        cases = judged_cases(journal)
+    journal.ended = Ended(report.ended_early)
+    results = suite_results(journal, _as_far_as_it_got(report, cases))
+    return record_of(journal, results).report, unused
 
 
-def _as_far_as_it_got(report: Report, results: list[CaseResult], plan: Plan) -> list[CaseResult]:
+def _as_far_as_it_got(report: Report, results: list[CaseResult]) -> list[CaseResult]:
     """Why a run ended early is not in its replies, so an unreached case keeps its reason."""
     if not report.ended_early:
         return results
-    levels = {case.id: plan.level_of(case) for case in plan.cases}
-    unreached = {
-        case.id: case
-        for case in report.cases
-        if case.status == "not-run" and not case.failure and case.level == levels.get(case.id)
-    }
-    return [unreached.get(r.id, r) if r.status == "not-run" else r for r in results]
+    reasons = {case.id: case.reason for case in report.cases if case.status == "not-run"}
+    return [
+        replace(r, reason=reasons[r.id]) if r.status == "not-run" and r.id in reasons else r
+        for r in results
+    ]
 
 
 def _overview(report: Report) -> dict[str, Any]:
@@ -112,19 +209,25 @@ def _overview(report: Report) -> dict[str, Any]:
     device = msgspec.structs.asdict(report.device)
     return {
         "verdict": report.verdict,
+        "qualifiers": report.qualifiers,
+        "edition": report.edition,
+        "skips": report.skips,
         **{f"levels.{level}": verdict for level, verdict in report.levels.items()},
         **{f"device.{name}": value for name, value in device.items()},
         "amended_rules": sorted(report.amended_rules),
         **{f"digests.{name}": digest for name, digest in report.digests.items()},
         "readings": [result.point for result in report.readings],
         **{f"readings[{r.point}]": [r.state, *r.readings] for r in report.readings},
+        "unconfirmed": [result.point for result in report.readings if result.unconfirmed],
         **{f"waivers[{index}]": [w.state, *w.cases] for index, w in enumerate(report.waivers)},
         "causes": [cause.rule for cause in report.causes],
         **{f"causes[{cause.rule}].cases": cause.cases for cause in report.causes},
     }
 
 
-def _case_differences(stated: list[CaseResult], fresh: list[CaseResult]) -> Iterator[Note]:
+def _case_differences(
+    stated: list[CaseResult], fresh: list[CaseResult], in_detail: bool
+) -> Iterator[Note]:
     counts = Counter(case.id for case in stated)
     yield from (note("offline.case-twice", id=key) for key, count in counts.items() if count > 1)
     by_id = {case.id: case for case in stated}
@@ -132,13 +235,16 @@ def _case_differences(stated: list[CaseResult], fresh: list[CaseResult]) -> Iter
         theirs = by_id.pop(case.id, None)
         if theirs is None:
             yield note("offline.case-missing", id=case.id, status=case.status)
-        elif first := next(_differences(f"{case.id}: ", _fields(theirs), _fields(case)), None):
-            yield first
+        else:
+            sides = _fields(theirs, in_detail), _fields(case, in_detail)
+            yield from islice(_differences(f"{case.id}: ", *sides), 1)
     yield from (note("offline.case-extra", id=key) for key in by_id)
 
 
-def _fields(case: CaseResult) -> dict[str, Any]:
+def _fields(case: CaseResult, in_detail: bool) -> dict[str, Any]:
     """What the replies decide, status first. The device's log is not among them."""
+    if not in_detail:
+        return {"status": case.status}
     failure = case.failure and replace(case.failure, log="")
     fields = msgspec.structs.asdict(replace(case, file=None, failure=failure))
     return {"status": case.status} | fields
@@ -155,4 +261,4 @@ def _differences(
 
 def _brief(value: object) -> str:
     text = value if isinstance(value, str) else msgspec.json.encode(value).decode()
-    return text[:_SHOWN_CHARACTERS] + "..." * (len(text) > _SHOWN_CHARACTERS)
+    return text if len(text) <= _SHOWN_CHARACTERS else text[:_SHOWN_CHARACTERS] + "..."

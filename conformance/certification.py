@@ -1,46 +1,72 @@
-"""Certifying and replaying, from an open executor to a record; and the same for Python callers."""
+"""Certifying and replaying on an open executor; and the same for Python callers."""
 
+import time
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
-
-from msgspec.structs import replace
+from contextlib import contextmanager, suppress
+from functools import partial
 
 from ascert.conformance.case import Case
-from ascert.conformance.executor import Executor, InlineExecutor, Job, open_executor
-from ascert.conformance.record import Origin, Record, record_run
+from ascert.conformance.causes import group_by_cause
+from ascert.conformance.entries import Origin
+from ascert.conformance.executor import Executor, InlineExecutor, Job, call, open_executor
+from ascert.conformance.failure_files import MAX_FAILURE_FILES
+from ascert.conformance.journal import Journal
+from ascert.conformance.record import conclude, judged_cases, without_files
+from ascert.conformance.reducer import Reduction, minimise
 from ascert.conformance.results import Level, Profile, Report, Scope, Tier, Waiver
-from ascert.conformance.runner import Progress, Run
+from ascert.conformance.runner import Progress, Request, Run
 from ascert.conformance.suite import plan_programs, plan_run
+from ascert.conformance.waivers import waive
 from ascert.conformance.worker import Worker
 from ascert.devices.inprocess import InProcessLink
 from ascert.devices.link import Device
 from ascert.devices.process import DEFAULT_TIMEOUT
 from ascert.devices.targets import target_command
 from ascert.spec.convert import convert
+from ascert.spec.language import UserError, note
 from ascert.spec.loader import load_spec
 from ascert.spec.rulebook import Spec
+
+SHRINK_SECONDS = 3.0  # for one cause
+SHRINK_SECONDS_IN_ALL = 20.0
 
 
 def run_suite(
     executor: Executor,
-    spec: Spec,
-    scope: Scope,
-    origin: Origin,
-    waivers: Sequence[Waiver] = (),
-    fail_fast: bool = False,
+    request: Request,
+    journal: Journal | None = None,
     progress: Progress | None = None,
+    fail_fast: bool = False,
     shrink: bool = True,
-) -> Record:
-    run = Run.begin(executor, spec, scope)
-    plan = plan_run(spec, scope, run.hello.product)
-    return record_run(run, plan, run.execute(plan, fail_fast, progress), origin, waivers, shrink)
+) -> Journal:
+    run = Run(executor, request, partial(plan_run, request.spec, request.scope), journal)
+    with run.to_its_end():
+        run.judge_plan(fail_fast, progress)
+    if shrink and run.journal.ended_early in (None, note("run.fail-fast")):
+        with suppress(KeyboardInterrupt, UserError):  # the verdict stands without short examples
+            _shrink_examples(run)
+    return run.journal
 
 
-def replay(executor: Executor, spec: Spec, scope: Scope, case: Case, origin: Origin) -> Report:
-    run = Run.begin(executor, spec, scope)
-    plan = plan_programs(spec, [case], scope, run.hello.product)
-    report = record_run(run, plan, run.execute(plan), origin, shrink=False).report
-    return replace(report, kind="replay", causes=[replace(c, file=None) for c in report.causes])
+def _shrink_examples(run: Run) -> None:
+    journal, deadline = run.journal, time.monotonic() + SHRINK_SECONDS_IN_ALL
+    cases = judged_cases(journal)
+    if not any(case.failure for case in cases):
+        return
+    cases, _ = waive(cases, journal.started, journal.spec)
+    programs = {case.id: case for case in run.plan.in_order()}
+    for cause in group_by_cause(cases)[:MAX_FAILURE_FILES]:
+        if cause.example not in journal.shrunk and time.monotonic() < deadline:
+            case, previous = programs[cause.example], journal.judged[cause.example].previous
+            task = Reduction(case, cause.failure, previous, journal.readings, SHRINK_SECONDS)
+            journal.append(call(run.executor, minimise, task))
+
+
+def replay(executor: Executor, request: Request, case: Case) -> Report:
+    run = Run(executor, request, partial(plan_programs, request.spec, [case], request.scope))
+    with run.to_its_end():
+        run.judge_plan()
+    return without_files(conclude(run.journal).report)
 
 
 @contextmanager
@@ -63,6 +89,7 @@ def certify(
     profile: Profile = "full",
     only: str | Sequence[str] = (),
     readings: Mapping[str, str] | None = None,
+    edition: str | None = None,
     waivers: Sequence[Waiver] = (),
     spec: Spec | None = None,
     timeout: float = DEFAULT_TIMEOUT,
@@ -77,10 +104,10 @@ def certify(
         "profile": profile,
         "only": patterns,
         "pinned": readings or {},
+        "edition": edition,
     }
     scope: Scope = convert(asked, Scope, "certify")
     origin = Origin(device if isinstance(device, str) else type(device).__name__)
     with connect(device, spec, timeout, jobs) as executor:
-        report = run_suite(executor, spec, scope, origin, waivers).report
-    causes = [replace(cause, file=None) for cause in report.causes]
-    return replace(report, causes=causes, cases=[replace(case, file=None) for case in report.cases])
+        journal = run_suite(executor, Request("certify", spec, scope, origin, waivers))
+    return without_files(conclude(journal).report)

@@ -3,14 +3,13 @@
 from dataclasses import dataclass
 from typing import Literal, get_args
 
-from ascert.conformance.results import FAILING, LEVELS, Report, Scope, Status, Tier
+from ascert.conformance.results import FAILING, LEVELS, TIERS, Report, Scope, Status
 from ascert.conformance.suite import matches
 from ascert.spec.language import UserError
 
 Kind = Literal["regressed", "lost", "new-failure", "fixed", "changed", "added", "removed"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 WORSE: tuple[Kind, ...] = ("regressed", "lost", "new-failure")
-_TIERS: tuple[Tier, ...] = get_args(Tier)
 
 
 @dataclass(frozen=True)
@@ -89,7 +88,7 @@ def _is_due(case_id: str, old: Scope, new: Scope) -> bool:
         getattr(old, a) == getattr(new, a) for a in ("level", "tier", "profile", "only")
     )
     return (
-        _TIERS.index(new.tier) >= _TIERS.index(old.tier)
+        TIERS.index(new.tier) >= TIERS.index(old.tier)
         and new.profile in ("full", old.profile)
         and (new.only in ((), old.only) or any(matches(case_id, pattern) for pattern in new.only))
         and (new.shard is None or (new.shard == old.shard and same_plan))

@@ -17,8 +17,10 @@ class Executor(Protocol):
     @property
     def workers(self) -> int: ...
 
-    def map(self, task: Callable[[Worker, Item], Done], items: Iterable[Item]) -> Iterator[Done]:
-        """Results in the order of `items`, which is read lazily and may be endless."""
+    def map(
+        self, task: Callable[[Worker, Item], Done], items: Iterable[Item], in_order: bool = True
+    ) -> Iterator[Done]:
+        """Results in the order of `items`, or else as they come. `items` is read lazily."""
 
 
 def call(executor: Executor, task: Callable[[Worker, Item], Done], item: Item) -> Done:
@@ -31,7 +33,9 @@ class InlineExecutor:
     def __init__(self, worker: Worker) -> None:
         self._worker = worker
 
-    def map(self, task: Callable[[Worker, Item], Done], items: Iterable[Item]) -> Iterator[Done]:
+    def map(
+        self, task: Callable[[Worker, Item], Done], items: Iterable[Item], in_order: bool = True
+    ) -> Iterator[Done]:
         return (task(self._worker, item) for item in items)
 
 

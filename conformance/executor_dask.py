@@ -18,6 +18,7 @@ from ascert.spec.protocol import Hello
 CONNECT_SECONDS = 10
 WORKER_WAIT_SECONDS = 600.0  # with no worker at all, as while a batch queue is full
 _POLL_SECONDS = 1.0
+_LOOK_AGAIN_SECONDS = 0.1  # for a later task that is done before the first
 
 
 class _Lease:
@@ -61,17 +62,17 @@ class _Cluster:
             self._counted = time.monotonic()
         return self._threads
 
-    def wait(self, future: Any) -> Any:
+    def wait(self, futures: list[Any]) -> Any:
         """Dask itself would wait for ever on a cluster that has lost every worker."""
         staffed = time.monotonic()
-        while not future.done():
+        while not (done := [future for future in futures if future.done()]):
             with suppress(TimeoutError):
-                return future.result(timeout=_POLL_SECONDS)
+                futures[0].result(timeout=_LOOK_AGAIN_SECONDS)
             if self.threads():
                 staffed = time.monotonic()
             elif time.monotonic() - staffed > WORKER_WAIT_SECONDS:
                 raise UserError("run.workers-lost")
-        return future.result()
+        return done[0]
 
 
 @contextmanager
@@ -97,7 +98,7 @@ def open_cluster(job: Job, address: str) -> Iterator[Executor]:
         cluster = _Cluster(client)
         try:
             lease = client.submit(partial(_Lease, key, version, job), key=f"lease-{key}")
-            cluster.wait(client.submit(id, lease, pure=False))
+            cluster.wait([client.submit(id, lease, pure=False)]).result()
         except (ImportError, RuntimeError):  # the cluster cannot load our code
             raise UserError("offline.worker-release", version=version, found="-") from None
         except lost:

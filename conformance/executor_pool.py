@@ -5,7 +5,7 @@ import os
 import signal
 import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, ProcessPoolExecutor, wait
 from contextlib import contextmanager
 
 from ascert.conformance.executor import Done, Executor, Item, Job
@@ -25,7 +25,7 @@ def open_pool(job: Job, jobs: int) -> Iterator[Executor]:
     try:
         yield FuturesExecutor(
             lambda task, item: pool.submit(_run, task, item),
-            Future.result,
+            lambda futures: wait(futures, return_when=FIRST_COMPLETED).done.pop(),
             lambda: jobs,
             (BrokenExecutor,),
         )

@@ -1,7 +1,6 @@
-"""What local processes and a cluster share: a worker's devices, and results put back in order."""
+"""What local processes and a cluster share: a worker's devices, and the tasks under way."""
 
 import threading
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -13,7 +12,7 @@ from ascert.conformance.worker import Worker
 from ascert.devices.guard import Guard, JobEnded
 from ascert.devices.process import ProcessLink
 from ascert.spec.language import UserError
-from ascert.spec.protocol import Hello
+from ascert.spec.protocol import Hello, differing_field
 
 _TASKS_AHEAD = 4  # for each worker
 _END_SECONDS = 15
@@ -71,10 +70,10 @@ class Devices:
 
 @dataclass
 class FuturesExecutor:
-    """`submit` gives a future of `Devices.run`, and `wait` its result."""
+    """`submit` gives a future of `Devices.run`, and `wait` one of a list that is done."""
 
     submit: Callable[[Any, Any], Any]
-    wait: Callable[[Any], Any]
+    wait: Callable[[list[Any]], Any]
     count_workers: Callable[[], int]
     lost: tuple[type[BaseException], ...]
     _hello: Hello | None = None
@@ -83,16 +82,20 @@ class FuturesExecutor:
     def workers(self) -> int:
         return self.count_workers()
 
-    def map(self, task: Callable[[Worker, Item], Done], items: Iterable[Item]) -> Iterator[Done]:
+    def map(
+        self, task: Callable[[Worker, Item], Done], items: Iterable[Item], in_order: bool = True
+    ) -> Iterator[Done]:
         waiting = iter(items)
-        running: deque[Any] = deque()
+        running: list[Any] = []
         try:
             while True:
                 room = max(0, _TASKS_AHEAD * self.workers - len(running))
                 running.extend(self.submit(task, item) for item in islice(waiting, room))
                 if not running:
                     return
-                hello, done = self.wait(running.popleft())
+                future = self.wait(running[:1] if in_order else running)
+                running.remove(future)
+                hello, done = future.result()
                 self._check_same_device(hello)
                 yield done
         except self.lost:
@@ -105,6 +108,5 @@ class FuturesExecutor:
     def _check_same_device(self, hello: Hello) -> None:
         """A report names one device, so a node with another build must not add to it."""
         self._hello = self._hello or hello
-        for name in Hello.__struct_fields__:
-            if getattr(hello, name) != getattr(self._hello, name):
-                raise UserError("offline.workers-differ", name=name)
+        if name := differing_field(hello, self._hello):
+            raise UserError("offline.workers-differ", name=name)

@@ -30,6 +30,7 @@ def judge(
     readings: Mapping[str, str] | None = None,
     spec: Spec | None = None,
     product: str = MAIN_PRODUCT,
+    edition: str | None = None,
 ) -> Failure | None:
     """None if the replies are right. On a point not in `readings`, any one reading passes.
 
@@ -37,7 +38,8 @@ def judge(
     """
     spec, steps = spec or load_spec(), parse_steps(program)
     spec.check_choice(readings or {}, product)
-    taken = {point: (reading,) for point, reading in (readings or {}).items()}
+    required = spec.required_readings(edition, readings or {})
+    taken = {point: (reading,) for point, reading in required.items()}
     runs = list(predictions(steps, spec, taken, product))
     if outside := survey(runs).outside:
         raise UserError(outside)

@@ -3,14 +3,15 @@
 import hashlib
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
-from ascert.conformance.record import waivers_digest
-from ascert.conformance.results import Report, load_report
+from ascert.conformance.record import REPLIES, waivers_digest
+from ascert.conformance.results import Report
+from ascert.conformance.stored import StoredRun, load_run
 from ascert.conformance.suite import SUITE_VERSION
-from ascert.spec.files import read_bytes
+from ascert.devices.recorded import MAX_RESULTS_BYTES
+from ascert.spec.files import MAX_FILE_BYTES
 from ascert.spec.language import UserError
 
 _SHOWN_GAPS = 10
@@ -27,43 +28,33 @@ _SHARED: dict[str, Callable[[Report], object]] = {
     "scope.profile": lambda report: report.scope.profile,
     "scope.only": lambda report: set(report.scope.only),
     "scope.pinned": lambda report: report.scope.pinned,
+    "scope.edition": lambda report: report.scope.edition,
     "scope.shard": lambda report: report.scope.shard and report.scope.shard[1],
     "effort.seed": lambda report: report.effort and report.effort.seed,
     "waivers": lambda report: waivers_digest(report.waivers),
 }
 
 
-@dataclass(frozen=True)
-class Shard:
-    path: Path
-    report: Report
-
-    @property
-    def folder(self) -> Path:
-        return self.path if self.path.is_dir() else self.path.parent
-
-    def failure_file(self, name: str | None) -> bytes | None:
-        """None if the report came without it."""
-        if name and re.fullmatch(r"failures/\w[\w.+~-]{0,240}", name):
-            path = self.folder / name
-            return read_bytes(path) if path.is_file() else None
-        return None
-
-    def replies(self, limit: int) -> bytes | None:
-        """None if the report came without them."""
-        path = self.folder / "replies.jsonl"
-        if "replies" not in self.report.digests or not path.exists():
-            return None
-        content = read_bytes(path, limit)
-        if hashlib.sha256(content).hexdigest() != self.report.digests["replies"]:
-            raise UserError("offline.merge-replies", path=path, report=self.path)
-        return content
+def failure_file(shard: StoredRun, name: str | None) -> bytes | None:
+    """None if the report came without it."""
+    if name and re.fullmatch(r"failures/\w[\w.+~-]{0,240}", name):
+        return shard.file(name, MAX_FILE_BYTES)
+    return None
 
 
-def load_shards(paths: Sequence[Path]) -> list[Shard]:
+def replies_of(shard: StoredRun) -> bytes | None:
+    """None if the report came without them."""
+    digest = shard.report.digests.get("replies")
+    content = shard.file(REPLIES, MAX_RESULTS_BYTES) if digest else None
+    if content is not None and hashlib.sha256(content).hexdigest() != digest:
+        raise UserError("offline.merge-replies", path=shard.folder / REPLIES, report=shard.path)
+    return content
+
+
+def load_shards(paths: Sequence[Path]) -> list[StoredRun]:
     """In the order of their numbers."""
-    shards = [Shard(path, load_report(path)) for path in paths]
-    by_number: dict[int, Shard] = {}
+    shards = [load_run(path) for path in paths]
+    by_number: dict[int, StoredRun] = {}
     for shard in shards:
         number, count = shard.report.scope.shard or (0, 0)
         if not 1 <= number <= count or shard.report.kind == "replay":

@@ -6,17 +6,15 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from ascert.conformance.case import Case
-from ascert.conformance.executor import InlineExecutor
-from ascert.conformance.merge import Shard, start_of
-from ascert.conformance.offline import unconnected
-from ascert.conformance.record import Origin
-from ascert.conformance.results import FAILING, CaseResult, Failure, Report, Scope
-from ascert.conformance.runner import Run
-from ascert.conformance.session import starting_readings
+from ascert.conformance.endings import KILLED
+from ascert.conformance.entries import Ended, Origin
+from ascert.conformance.journal import Journal
+from ascert.conformance.merge import start_of
+from ascert.conformance.results import FAILING, CaseResult, Failure, Report
+from ascert.conformance.runner import Request, journal_without_device
+from ascert.conformance.stored import StoredRun
 from ascert.conformance.suite import Plan, shard_of
-from ascert.conformance.worker import Worker
 from ascert.spec.language import UserError, note
-from ascert.spec.protocol import Hello
 from ascert.spec.rulebook import Spec
 
 Shown = dict[str, tuple[str, ...]]  # the readings left, by open point
@@ -29,46 +27,58 @@ class Part:
     cases: list[CaseResult]
     readings: Shown
 
+    @classmethod
+    def of(cls, report: Report) -> "Part":
+        shown = (result for result in report.readings if not result.unconfirmed)
+        return cls(report.cases, {result.point: tuple(result.readings) for result in shown})
+
 
 def join_shards(
-    shards: Sequence[Shard], plan: Plan, spec: Spec, command: str
-) -> tuple[Run, list[CaseResult], Origin]:
-    reports = [shard.report for shard in shards]
+    shards: Sequence[StoredRun], plan: Plan, spec: Spec, command: str
+) -> tuple[Journal, list[CaseResult]]:
+    reports, first = [shard.report for shard in shards], shards[0].report
     for shard in shards:
         _check_cases(shard, plan, spec)
-    parts = [Part(r.cases, {p.point: tuple(p.readings) for p in r.readings}) for r in reports]
-    run, results = join(parts, plan, spec, replace(reports[0].scope, shard=None), reports[0].device)
-    run.ended_early = next(filter(None, (report.ended_early for report in reports)), None)
     # The last start, so that a waiver which expired between two shards counts as expired.
     started = max(start_of(shard.report, shard.path) for shard in shards)
-    targets = ", ".join(dict.fromkeys(report.target for report in reports))
-    return run, results, Origin(targets, command, started)
+    origin = Origin(", ".join(dict.fromkeys(r.target for r in reports)), command, started)
+    waivers = [result.waiver for result in first.waivers]
+    scope, seed = replace(first.scope, shard=None), first.effort.seed if first.effort else None
+    return join(reports, Request(first.kind, spec, scope, origin, waivers, seed), plan)
 
 
 def join(
-    parts: Sequence[Part], plan: Plan, spec: Spec, scope: Scope, hello: Hello
-) -> tuple[Run, list[CaseResult]]:
-    """A probe that several shards ran counts once, by its worst result."""
-    found: dict[str, CaseResult] = {}
+    reports: Sequence[Report], request: Request, plan: Plan
+) -> tuple[Journal, list[CaseResult]]:
+    """A case that several shards ran, such as a probe, counts once, by its worst result."""
+    spec, first = request.spec, reports[0]
+    journal = journal_without_device(request, first.device, plan)
+    journal.started = replace(journal.started, ascert_version=first.ascert_version)
+    endings = [report.ended_early for report in reports if report.ended_early]
+    journal.ended = Ended(KILLED if KILLED in endings else next(iter(endings), None))
+    journal.seconds = round(sum(report.seconds for report in reports), 2)
+    journal.resumptions = [each for report in reports for each in report.resumed]
+    parts, found = [Part.of(report) for report in reports], dict[str, CaseResult]()
     for case in (case for part in parts for case in part.cases):
-        if case.id not in found or (case.failure and not found[case.id].failure):
+        if case.id not in found or _severity(case) > _severity(found[case.id]):
             found[case.id] = replace(case, file=None)
-    executor = InlineExecutor(Worker(unconnected(hello), spec))
-    run = Run(executor, spec, scope, hello, [], starting_readings(spec, hello, scope.pinned))
-    run.points.update(point for case in plan.cases for point in plan.needs[case.id].points)
     for probe in plan.probes:
         if probe.id in found and found[probe.id].failure:
             continue
-        every = run.readings.get(probe.rule) or tuple(spec.points[probe.rule].readings)
+        every = journal.readings.get(probe.rule) or tuple(spec.points[probe.rule].readings)
         shown = _readings_shown(parts, probe.rule, every)
         if len(shown) > 1:
             found[probe.id] = _disagreement(probe, shown, every, plan, spec)
         elif shown:
-            run.readings[probe.rule] = shown[0]
+            journal.shown[probe.rule] = shown[0]
     owned = {case.id for case in plan.cases}
     extra = [probe for probe in plan.probes if probe.id not in owned]
     planned = [found.pop(case.id) for case in (*extra, *plan.cases) if case.id in found]
-    return run, [*planned, *found.values()]  # what is left is a fuzzer's findings
+    return journal, [*planned, *found.values()]  # what is left is a fuzzer's findings
+
+
+def _severity(case: CaseResult) -> tuple[bool, bool]:
+    return case.failure is not None, case.status == "not-run"
 
 
 def _readings_shown(
@@ -102,7 +112,7 @@ def _disagreement(
     return replace(result, status="fail", failure=Failure(problem, [probe.rule]))
 
 
-def _check_cases(shard: Shard, whole: Plan, spec: Spec) -> None:
+def _check_cases(shard: StoredRun, whole: Plan, spec: Spec) -> None:
     """A shard has each of its own cases once, and beside them only probes that failed."""
     report, plan = shard.report, whole
     if report.kind != "fuzz":  # whose cases are whatever it found

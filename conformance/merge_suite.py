@@ -5,54 +5,52 @@ from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
-from ascert.conformance.merge import Shard
+from ascert.conformance.merge import failure_file, replies_of
 from ascert.conformance.merge_results import join_shards
-from ascert.conformance.offline import replace_report
-from ascert.conformance.record import Record, record_run
+from ascert.conformance.record import Record, Results, record_of, suite_results
+from ascert.conformance.stored import JOURNAL, StoredRun
 from ascert.conformance.suite import Plan, plan_run, shard_of
-from ascert.devices.recorded import MAX_RESULTS_BYTES, RecordedLink
+from ascert.devices.recorded import RecordedLink
 from ascert.spec.rulebook import Spec
 
 
-def merge_suite(shards: Sequence[Shard], spec: Spec, command: str) -> Record:
+def merge_suite(shards: Sequence[StoredRun], spec: Spec, command: str) -> Record:
     first = shards[0].report
     plan = plan_run(spec, replace(first.scope, shard=None), first.device.product)
-    run, results, origin = join_shards(shards, plan, spec, command)
-    waivers = [result.waiver for result in first.waivers]
-    record = _with_shrunk_examples(record_run(run, plan, results, origin, waivers, False), shards)
-    replies = _joined_replies(shards, plan)
-    digests = {key: value for key, value in record.report.digests.items() if key != "replies"}
-    digests |= {name: hashlib.sha256(content).hexdigest() for name, content in replies.items()}
-    del record.files["replies.jsonl"]
-    record.files.update({f"{name}.jsonl": content for name, content in replies.items()})
-    return replace_report(record, digests=digests)
+    journal, cases = join_shards(shards, plan, spec, command)
+    results = suite_results(journal, cases)
+    _take_shrunk_examples(results, shards)
+    for name, content in _joined_replies(shards, plan).items():
+        results.digests[name] = hashlib.sha256(content).hexdigest()
+        results.files[f"{name}.jsonl"] = content
+    results.files[JOURNAL] = journal.opening()
+    return record_of(journal, results)
 
 
-def _with_shrunk_examples(record: Record, shards: Iterable[Shard]) -> Record:
+def _take_shrunk_examples(results: Results, shards: Iterable[StoredRun]) -> None:
     """Only the shards had the device, so a cause takes over an example that one of them shrank."""
-    files = {case.id: case.file for case in record.report.cases}
+    files = {case.id: case.file for case in results.cases}
     offers = [(shard, cause) for shard in shards for cause in shard.report.causes]
-    causes = []
-    for cause in record.report.causes:
+    for index, cause in enumerate(results.causes):
         members = set(cause.cases)
         fitting = [offer for offer in offers if offer[1].example in members]
         fitting.sort(key=lambda o: (o[1].rule != cause.rule, o[1].example != cause.example))
         for shard, theirs in fitting:
             name = files[theirs.example] or cause.file
-            if name and (content := shard.failure_file(theirs.file)):
-                record.files[name] = content
+            if name and (content := failure_file(shard, theirs.file)):
+                results.files[name] = content
                 files[cause.example] = None if name == cause.file else cause.file
                 files[theirs.example] = name
-                cause = replace(theirs, rule=cause.rule, cases=cause.cases, file=name)
+                results.causes[index] = replace(
+                    theirs, rule=cause.rule, cases=cause.cases, file=name
+                )
                 break
-        causes.append(cause)
-    cases = [replace(case, file=files[case.id]) for case in record.report.cases]
-    return replace_report(record, causes=causes, cases=cases)
+    results.cases = [replace(case, file=files[case.id]) for case in results.cases]
 
 
-def _joined_replies(shards: Sequence[Shard], plan: Plan) -> dict[str, bytes]:
+def _joined_replies(shards: Sequence[StoredRun], plan: Plan) -> dict[str, bytes]:
     """By file stem. One transcript can stand for all only if the shards' probes went alike."""
-    contents = [content for shard in shards if (content := shard.replies(MAX_RESULTS_BYTES))]
+    contents = [content for shard in shards if (content := replies_of(shard))]
     if len(contents) < len(shards):
         return {}
     links = [RecordedLink(s.path, text) for s, text in zip(shards, contents, strict=True)]

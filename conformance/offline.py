@@ -9,11 +9,15 @@ import msgspec
 from msgspec.structs import replace
 
 from ascert.conformance.bundle import Bundle, Manifest
+from ascert.conformance.entries import Origin
 from ascert.conformance.executor import InlineExecutor
-from ascert.conformance.record import Origin, Record, record_run
-from ascert.conformance.results import Scope, Waiver
-from ascert.conformance.runner import Progress, Run
+from ascert.conformance.journal import Journal
+from ascert.conformance.record import Record, conclude
+from ascert.conformance.results import Waiver
+from ascert.conformance.runner import Progress, Request, Run
 from ascert.conformance.session import Session, starting_readings
+from ascert.conformance.stored import JOURNAL
+from ascert.conformance.suite import Plan
 from ascert.conformance.worker import Worker
 from ascert.devices.link import Link, parse_hello
 from ascert.devices.recorded import RecordedLink, read_messages
@@ -21,7 +25,6 @@ from ascert.spec import protocol
 from ascert.spec.files import read_document
 from ascert.spec.language import Note, UserError, note
 from ascert.spec.protocol import GREETING, Hello
-from ascert.spec.rulebook import Spec
 
 CASES = "cases.jsonl"
 DRIVER = "drive.py"
@@ -49,7 +52,7 @@ def unconnected(hello: Hello) -> Link:
 def requests_of(bundle: Bundle) -> list[protocol.Run]:
     """Every program that a run on the assumed device could send, under any of its readings."""
     hello = bundle.manifest.hello
-    readings = starting_readings(bundle.spec, hello, bundle.manifest.scope.pinned)
+    readings = starting_readings(bundle.spec, hello, bundle.manifest.scope)
     session = Session(unconnected(hello), bundle.spec, readings)
     requests = [
         protocol.Run(run_id, list(steps))
@@ -71,8 +74,13 @@ def jsonl_export(bundle: Bundle) -> tuple[Manifest, dict[str, bytes]]:
     return replace(bundle.manifest, requests=[request.id for request in requests]), files
 
 
-def recorded_run(link: RecordedLink, spec: Spec, scope: Scope) -> Run:
-    return Run.begin(InlineExecutor(Worker(link, spec)), spec, scope)
+def judge_recorded(
+    link: RecordedLink, request: Request, plan: Plan, progress: Progress | None = None
+) -> Journal:
+    run = Run(InlineExecutor(Worker(link, request.spec)), request, lambda _: plan)
+    with run.to_its_end():
+        run.judge_plan(progress=progress)
+    return run.journal
 
 
 def verify(
@@ -85,14 +93,14 @@ def verify(
     """The hello in the results decides what is judged, as a live device's does."""
     manifest = bundle.manifest
     _check_results(manifest, link)
-    run = recorded_run(link, bundle.spec, manifest.scope)
-    results = run.execute(bundle.plan, progress=progress)
-    record = record_run(run, bundle.plan, results, origin, waivers, shrink=False)
-    return replace_report(record, suite_version=manifest.suite_version)
-
-
-def replace_report(record: Record, **changes: object) -> Record:
-    return Record(replace(record.report, **changes), record.files)
+    request = Request("certify", bundle.spec, manifest.scope, origin, waivers)
+    journal = judge_recorded(link, request, bundle.plan, progress)
+    journal.started = replace(
+        journal.started, suite_version=manifest.suite_version, resumable=False
+    )
+    record = conclude(journal)
+    record.files[JOURNAL] = journal.opening()
+    return record
 
 
 def remarks(manifest: Manifest, link: RecordedLink, record: Record) -> list[Note]:

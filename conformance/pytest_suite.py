@@ -18,7 +18,6 @@ from ascert.devices.process import DEFAULT_TIMEOUT, ProcessLink
 from ascert.devices.targets import target_command
 from ascert.spec.language import Language, UserError, locale_language, note, printable
 from ascert.spec.loader import load_spec
-from ascert.spec.rulebook import Spec
 
 _SUITE_ID = "ascert"
 _OUT_OF_SCOPE = ("ascert-out-of-scope", True)
@@ -33,14 +32,14 @@ class SuitePlugin:
             _check_options(config)
             amendments = Path(option("ascert_spec")).expanduser() if option("ascert_spec") else None
             spec = load_spec(amendments)
-            self._scope = _scope(config, spec)
+            self._scope = _scope(config)
             command = target_command(option("ascert_target"), amendments)
             link = ProcessLink(
                 command, option("ascert_timeout") or DEFAULT_TIMEOUT, str(Path.cwd())
             )
             config.add_cleanup(link.close)
             self._worker = Worker(link, spec)
-            starting_readings(spec, link.hello, self._scope.pinned)  # refuses what cannot be shown
+            starting_readings(spec, link.hello, self._scope)  # refuses what cannot be shown
         except UserError as error:
             raise pytest.UsageError(self._text(error)) from None
         self._device_lost: str | None = None
@@ -49,7 +48,7 @@ class SuitePlugin:
 
     @cached_property
     def tester(self) -> Tester:
-        return Tester(self._worker, self._scope.pinned, self._lang)
+        return Tester(self._worker, self._scope.pinned, self._lang, self._scope.edition)
 
     def check_case(self, case: Case) -> None:
         """Once the device has turned into another, nothing more is held for or against it."""
@@ -92,7 +91,7 @@ def _check_options(config: pytest.Config) -> None:
         raise UserError("pytest.timeout")
 
 
-def _scope(config: pytest.Config, spec: Spec) -> Scope:
+def _scope(config: pytest.Config) -> Scope:
     option, readings = config.getoption, {}
     for text in option("ascert_reading"):
         point, _, reading = (part.strip() for part in text.partition("="))
@@ -101,8 +100,8 @@ def _scope(config: pytest.Config, spec: Spec) -> Scope:
         readings["open." + point.removeprefix("open.")] = reading
     profile = option("ascert_profile")
     level: Level = "functional" if profile == "silicon" else option("ascert_level")
-    pinned = spec.required_readings(option("ascert_edition"), readings)
-    return Scope(level, option("ascert_tier"), profile, pinned=pinned)
+    edition = option("ascert_edition")
+    return Scope(level, option("ascert_tier"), profile, pinned=readings, edition=edition)
 
 
 class Completeness:

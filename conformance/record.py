@@ -1,54 +1,39 @@
-"""Turns a finished run into its report and failure files."""
+"""From a journal to its verdict, report and files, however the run ended."""
 
 import hashlib
-import re
-import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from datetime import date, datetime
-from fnmatch import fnmatchcase
-from functools import cache
-from importlib import metadata
 from typing import Any
 
 import msgspec
 from msgspec.structs import replace
 
-from ascert.conformance.case import Case
-from ascert.conformance.cases import build_cases
 from ascert.conformance.causes import group_by_cause
-from ascert.conformance.executor import call
-from ascert.conformance.reducer import Reduction, minimise
+from ascert.conformance.endings import CTRL_C, KILLED
+from ascert.conformance.failure_files import MAX_FAILURE_FILES, add_failure_file
+from ascert.conformance.journal import Journal
+from ascert.conformance.readings import edition_followed, point_results
 from ascert.conformance.results import (
     LEVELS,
     CaseResult,
     Cause,
-    Failure,
+    Effort,
+    Level,
     Report,
-    Waiver,
+    Skips,
     WaiverResult,
+    count_skips,
+    qualifiers_of,
     verdict_of,
 )
-from ascert.conformance.runner import Run
-from ascert.conformance.session import point_results
-from ascert.conformance.suite import SUITE_VERSION, Plan, matches
-from ascert.conformance.waivers import apply_waivers
-from ascert.spec.language import UserError
-from ascert.spec.program import PROGRAM_VERSION, ProgramFile
-from ascert.spec.rulebook import Spec
+from ascert.conformance.session import unreached_result
+from ascert.conformance.sweep import sweep_result
+from ascert.conformance.swept import Swept
+from ascert.conformance.waivers import waive
+from ascert.spec.language import note
 
-MAX_FAILURE_FILES = 200
-SHRINK_SECONDS = 3.0  # for one cause
-SHRINK_SECONDS_IN_ALL = 20.0
-
-
-@dataclass(frozen=True)
-class Origin:
-    """How and when a run was asked for."""
-
-    target: str = ""
-    command: str = ""
-    started: datetime = field(default_factory=lambda: datetime.now().astimezone())
+REPLIES = "replies.jsonl"
+WHOLE_SEARCH = "fuzz/programs"  # the case that stands for a campaign with no finding
 
 
 @dataclass(frozen=True)
@@ -59,127 +44,183 @@ class Record:
     files: dict[str, bytes]
 
 
-def record_run(
-    run: Run,
-    plan: Plan,
-    results: list[CaseResult],
-    origin: Origin,
-    waivers: Sequence[Waiver] = (),
-    shrink: bool = True,
-) -> Record:
-    product, is_shard = run.hello.product, run.scope.shard is not None
-    results, used = waive(results, waivers, origin.started.date(), run.spec, product, is_shard)
-    programs = {case.id: case for case in (*plan.probes, *plan.cases)}
-    files: dict[str, bytes] = {}
-    causes = group_by_cause(results)
-    deadline = time.monotonic() + SHRINK_SECONDS_IN_ALL * shrink
-    for index, cause in enumerate(causes[:MAX_FAILURE_FILES]):
-        case = programs[cause.example]
-        if time.monotonic() < deadline and (
-            not run.ended_early or run.ended_early.key == "run.fail-fast"
-        ):
-            try:
-                case, cause = shrink_cause(run, case, cause, SHRINK_SECONDS)
-            except (KeyboardInterrupt, UserError):
-                deadline = 0
-        causes[index] = replace(
-            cause, file=add_failure_file(files, case, cause.failure, cause.rule)
-        )
-    written = {cause.example: cause.file for cause in causes}
-    for result in results:
-        if result.failure and result.id not in written and len(files) < MAX_FAILURE_FILES:
-            written[result.id] = add_failure_file(files, programs[result.id], result.failure)
-    results = [replace(r, file=written[r.id]) if r.id in written else r for r in results]
-    files["replies.jsonl"] = b"\n".join([*run.transcript, b""])
-    digests = {"cases": plan.digest, "replies": hashlib.sha256(files["replies.jsonl"]).hexdigest()}
-    return Record(build_report(run, results, origin, used, causes=causes, digests=digests), files)
+@dataclass
+class Results:
+    """The part of a record that depends on the kind of run."""
+
+    cases: list[CaseResult]
+    causes: list[Cause]
+    files: dict[str, bytes]
+    digests: dict[str, str] = field(default_factory=dict)
+    waivers: list[WaiverResult] = field(default_factory=list)
+    effort: Effort | None = None
+    skips: list[Skips] | None = None  # where they are not among the cases
 
 
-def shrink_cause(
-    run: Run, case: Case, cause: Cause, seconds: float, known_rules: frozenset[str] = frozenset()
-) -> tuple[Case, Cause]:
-    hangs = cause.failure.problem.key == "device.timeout"
-    task = Reduction(case, run.previous.get(case.id, []), run.readings, seconds, hangs, known_rules)
-    reduced = call(run.executor, minimise, task)
-    failure = reduced.failure or cause.failure
-    return reduced.case, replace(cause, failure=failure, unstable=not reduced.failure)
+def conclude(journal: Journal) -> Record:
+    """The one way to a verdict, for a run that is finished, interrupted or killed."""
+    if journal.started.kind == "fuzz":
+        return record_of(journal, _search_results(journal))
+    if journal.started.kind == "sweep":
+        return record_of(journal, _sweep_results(journal))
+    results = suite_results(journal, [*_failed_probes(journal), *_cases_in_scope(journal)])
+    judged = (journal.judged.get(case.id) for case in journal.plan.in_order())
+    replies = [line for each in judged if each for line in each.replies]
+    results.files[REPLIES] = "\n".join([journal.started.hello_line, *replies, ""]).encode()
+    results.digests["replies"] = hashlib.sha256(results.files[REPLIES]).hexdigest()
+    return record_of(journal, results)
 
 
-def waive(
-    results: Sequence[CaseResult],
-    waivers: Sequence[Waiver],
-    today: date,
-    spec: Spec,
-    product: str,
-    is_shard: bool,
-) -> tuple[list[CaseResult], list[WaiverResult]]:
-    every_id = cache(lambda: [case.id for case in build_cases(spec, "full", product)])
-
-    def exists(waiver: Waiver) -> bool:
-        case, rule = waiver.case, waiver.rule
-        has_rule = not rule or any(fnmatchcase(known, rule) for known in spec.rules)
-        return has_rule and (not case or any(matches(known, case) for known in every_id()))
-
-    return apply_waivers(results, waivers, today, exists, is_shard)
-
-
-def add_failure_file(files: dict[str, bytes], case: Case, failure: Failure, rule: str = "") -> str:
-    """A program file that `ascert replay` runs, one step a line. Returns its path."""
-    head = {"program_version": PROGRAM_VERSION, "id": case.id, "rule": rule or failure.rules[0]}
-    program = msgspec.to_builtins(ProgramFile(case.steps, case.before, case.twin, case.power_on))
-    lines = []
-    for key, value in (head | program | {"failure": failure}).items():
-        text = msgspec.json.encode(value)
-        if isinstance(value, list):
-            text = b"[\n    " + b",\n    ".join(map(msgspec.json.encode, value)) + b"\n  ]"
-        lines.append(b'  "%s": %s' % (key.encode(), text))
-    stem = "failures/" + re.sub(r"[^\w.+-]+", "-", case.id)
-    name = next(
-        n for i in range(len(files) + 1) if (n := f"{stem}{f'-{i}' * bool(i)}.json") not in files
+def record_of(journal: Journal, results: Results) -> Record:
+    started, readings = journal.started, point_results(journal)
+    digests = {"spec": journal.spec.digest, **results.digests}
+    skips = results.skips
+    if skips is None:
+        skips = count_skips(Skips(case.reason, 1) for case in results.cases if case.reason)
+    report = Report(
+        kind=started.kind,
+        **verdicts(results.cases, results.waivers, journal.ended_early == KILLED),
+        device=started.hello,
+        target=started.origin.target,
+        scope=started.scope,
+        ascert_version=started.ascert_version,
+        suite_version=started.suite_version,
+        amended_rules=started.amended_rules,
+        command=started.origin.command,
+        started=started.origin.started.isoformat(timespec="seconds"),
+        seconds=journal.seconds,
+        ended_early=journal.ended_early,
+        resumed=journal.resumptions,
+        skips=skips,
+        digests=digests | {"waivers": waivers_digest(results.waivers)},
+        effort=results.effort,
+        readings=readings,
+        edition=edition_followed(journal.spec, readings, results.cases),
+        waivers=results.waivers,
+        causes=results.causes,
+        cases=results.cases,
+        spec=started.spec,
     )
-    files[name] = b"{\n" + b",\n".join(lines) + b"\n}\n"
-    return name
+    return Record(replace(report, qualifiers=qualifiers_of(report)), results.files)
 
 
-def build_report(
-    run: Run,
-    results: list[CaseResult],
-    origin: Origin,
-    waivers: Sequence[WaiverResult] = (),
-    **rest: Any,
-) -> Report:
-    digests = {
-        "spec": run.spec.digest,
-        **rest.pop("digests", {}),
-        "waivers": waivers_digest(waivers),
-    }
-    return Report(
-        **verdicts(results, waivers),
-        device=run.hello,
-        target=origin.target,
-        scope=run.scope,
-        ascert_version=metadata.version("ascert"),
-        suite_version=SUITE_VERSION,
-        amended_rules=list(run.spec.amended),
-        command=origin.command,
-        started=origin.started.isoformat(timespec="seconds"),
-        seconds=round(time.time() - origin.started.timestamp(), 2),
-        ended_early=run.ended_early,
-        digests=digests,
-        readings=point_results(run.spec, run.points, run.readings, run.scope.pinned),
-        waivers=list(waivers),
-        cases=results,
-        spec=run.spec.document,
-        **rest,
-    )
-
-
-def verdicts(results: Sequence[CaseResult], waivers: Sequence[WaiverResult]) -> dict[str, Any]:
-    """The report's `verdict` and `levels`."""
+def verdicts(
+    results: Sequence[CaseResult], waivers: Sequence[WaiverResult], was_killed: bool = False
+) -> dict[str, Any]:
+    """The report's `verdict` and `levels`. A run that never wrote its report has no pass."""
     by_level = {level: [case for case in results if case.level == level] for level in LEVELS}
     levels = {level: verdict_of(cases) for level, cases in by_level.items() if cases}
-    return {"verdict": verdict_of(results, waivers), "levels": levels}
+    verdict = verdict_of(results, waivers)
+    if was_killed and verdict == "conformant":
+        verdict = "incomplete"
+    return {"verdict": verdict, "levels": levels}
 
 
 def waivers_digest(waivers: Sequence[WaiverResult]) -> str:
     return hashlib.sha256(msgspec.json.encode([result.waiver for result in waivers])).hexdigest()
+
+
+def without_files(report: Report) -> Report:
+    """For a report whose failure files are not written."""
+    causes = [replace(cause, file=None) for cause in report.causes]
+    cases = [replace(case, file=None) if case.file else case for case in report.cases]
+    return replace(report, causes=causes, cases=cases)
+
+
+def suite_results(journal: Journal, cases: Sequence[CaseResult]) -> Results:
+    """Applies the waivers, groups the failures and makes their files."""
+    cases, waivers = waive(cases, journal.started, journal.spec)
+    programs = {case.id: case for case in journal.plan.in_order()}
+    files: dict[str, bytes] = {}
+    causes = group_by_cause(cases)
+    for index, cause in enumerate(causes[:MAX_FAILURE_FILES]):
+        program = programs[cause.example]
+        if shrunk := journal.shrunk.get(cause.example):
+            program = shrunk.case
+            cause = replace(cause, failure=shrunk.failure, unstable=shrunk.unstable)
+        file = add_failure_file(files, program, cause.failure, cause.rule)
+        causes[index] = replace(cause, file=file)
+    written = {cause.example: cause.file for cause in causes}
+    for case in cases:
+        if case.failure and case.id not in written and len(files) < MAX_FAILURE_FILES:
+            written[case.id] = add_failure_file(files, programs[case.id], case.failure)
+    cases = [replace(c, file=written[c.id]) if c.id in written else c for c in cases]
+    return Results(cases, causes, files, {"cases": journal.plan.digest}, waivers)
+
+
+def judged_cases(journal: Journal) -> list[CaseResult]:
+    """Those that a report of the fixed suite lists and that were reached, in its order."""
+    reached = (journal.judged.get(case.id) for case in journal.plan.cases)
+    return [*_failed_probes(journal), *(judged.result for judged in reached if judged)]
+
+
+def _cases_in_scope(journal: Journal) -> list[CaseResult]:
+    spec, product, reason = journal.spec, journal.started.hello.product, journal.ended_early
+    results, at_start, probed = [], journal.starting_readings, journal.readings
+    for case in journal.plan.cases:
+        if judged := journal.judged.get(case.id):
+            results.append(judged.result)
+        else:
+            readings = at_start if case.is_probe else probed
+            results.append(unreached_result(spec, case, readings, product, reason))
+    return results
+
+
+def _failed_probes(journal: Journal) -> list[CaseResult]:
+    """A probe outside the scope is run for the sake of other cases, and listed only if it fails."""
+    in_scope = {case.id for case in journal.plan.cases}
+    judged = (journal.judged.get(p.id) for p in journal.plan.probes if p.id not in in_scope)
+    return [each.result for each in judged if each and each.result.failure]
+
+
+def _sweep_results(journal: Journal) -> Results:
+    files: dict[str, bytes] = {}
+    probes = {probe.id: probe for probe in journal.plan.probes}
+    cases = [
+        replace(case, file=add_failure_file(files, probes[case.id], case.failure))
+        for case in _failed_probes(journal)
+        if case.failure
+    ]
+    for case in journal.plan.cases:
+        swept = journal.sweeps.get(case.id, Swept())
+        result, program = sweep_result(journal.spec, case, swept, journal.ended_early)
+        if result.failure:
+            result = replace(result, file=add_failure_file(files, program, result.failure))
+        cases.append(result)
+    effort = Effort(inputs=sum(swept.judged for swept in journal.sweeps.values()))
+    return Results(cases, sweep_causes(cases), files, {"cases": journal.plan.digest}, effort=effort)
+
+
+def sweep_causes(cases: list[CaseResult]) -> list[Cause]:
+    file_of = {case.id: case.file for case in cases}
+    return [replace(cause, file=file_of[cause.example]) for cause in group_by_cause(cases)]
+
+
+def _search_results(journal: Journal) -> Results:
+    search, causes = journal.search, []
+    files: dict[str, bytes] = {}
+    probes = (journal.judged.get(probe.id) for probe in journal.plan.probes)
+    cases = [probe.result for probe in probes if probe and probe.result.status == "pass"]
+    for case, shrunk in search.found:
+        file = add_failure_file(files, shrunk.case, shrunk.failure, case.rule)
+        cases.append(replace(case, file=file))
+        causes.append(Cause(case.rule, [case.id], case.id, shrunk.failure, file, shrunk.unstable))
+    if not causes:
+        cases.append(_whole_search(journal))
+    seed, bins = journal.started.seed, search.bins_in_all
+    effort = Effort(search.programs, search.steps, 0, seed, len(search.bins), bins)
+    return Results(cases, causes, files, effort=effort, skips=search.skips)
+
+
+def _whole_search(journal: Journal) -> CaseResult:
+    """Finding nothing is a pass only if the search ran its course and most of it was judged."""
+    search, reason = journal.search, journal.ended_early
+    if reason in (None, CTRL_C):
+        reason = None
+        if search.skipped > search.programs or not search.programs:
+            total = search.programs + search.skipped
+            reason = note("fuzz.little-judged", judged=search.programs, total=total)
+    level: Level = "diagnostic" if journal.started.hello.checks else "functional"
+    return CaseResult(
+        WHOLE_SEARCH, level, "not-run" if reason else "pass", "call.answered", reason=reason
+    )

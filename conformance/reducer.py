@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from ascert.conformance.case import Case
+from ascert.conformance.entries import Shrunk
 from ascert.conformance.results import Failure, Status
 from ascert.conformance.session import Attempt, Session
 from ascert.conformance.simplify import relocations, simpler_steps, single_elements
@@ -22,10 +23,10 @@ _TIME_FOR_RESTARTS = 2  # a crash or hang gets so many times the budget
 @dataclass(frozen=True)
 class Reduction:
     case: Case
+    failure: Failure
     previous: list[st.Step]
     readings: Readings
     seconds: float
-    hangs: bool = False
     known_rules: frozenset[str] = frozenset()  # already reported, so not worth a restart
 
 
@@ -37,8 +38,14 @@ class Reduced:
     failure: Failure | None
 
 
-def minimise(worker: Worker, task: Reduction) -> Reduced:
+def minimise(worker: Worker, task: Reduction) -> Shrunk:
     """The result fails on a freshly started device, as it will have to when it is replayed."""
+    reduced = _minimise(worker, task)
+    return Shrunk(reduced.case, reduced.failure or task.failure, unstable=not reduced.failure)
+
+
+def _minimise(worker: Worker, task: Reduction) -> Reduced:
+    hangs = task.failure.problem.key == "device.timeout"
     session, link, case = worker.session(task.readings), worker.link, task.case
 
     def afresh(candidate: Case) -> Failure | None:
@@ -47,7 +54,7 @@ def minimise(worker: Worker, task: Reduction) -> Reduced:
 
     def shrunk(start: Case) -> Reduced:
         # Each hang would cost the whole timeout, so only the confirmation waits that long.
-        with link.impatient() if task.hangs else nullcontext():
+        with link.impatient() if hangs else nullcontext():
             attempt = session.attempt(start)
             if not attempt.failure:
                 return Reduced(start, None)

@@ -6,21 +6,26 @@ from typing import Literal
 
 import msgspec
 
-from ascert.spec.files import read_bytes
-from ascert.spec.language import Note, UserError
+from ascert.spec.files import read_utf8
+from ascert.spec.language import Note, UserError, note
 from ascert.spec.protocol import Hello
 from ascert.spec.schema import Grade, SpecDocument
 
 REPORT_VERSION = 1
 MAX_REPORT_BYTES = 256 << 20
+MAX_SKIP_REASONS = 200
+MIXED_EDITIONS = "mixed"
 
 Level = Literal["functional", "diagnostic"]
 Tier = Literal["smoke", "standard", "full"]
 Profile = Literal["full", "loop", "ctrl", "cast", "silicon"]
 Status = Literal["pass", "fail", "crash", "timeout", "not-run", "waived"]
 Verdict = Literal["conformant", "nonconformant", "incomplete"]
+RunKind = Literal["certify", "fuzz", "sweep", "replay"]
+Qualifier = Literal["narrowed", "waived", "amended"]
 
 LEVELS: tuple[Level, ...] = ("functional", "diagnostic")
+TIERS: tuple[Tier, ...] = ("smoke", "standard", "full")
 STATUSES: tuple[Status, ...] = ("pass", "fail", "crash", "timeout", "not-run", "waived")
 FAILING: tuple[Status, ...] = ("fail", "crash", "timeout")
 EXIT_CODES: dict[Verdict, int] = {"conformant": 0, "nonconformant": 1, "incomplete": 3}
@@ -109,6 +114,12 @@ class PointResult(_Record, frozen=True):
     point: str
     state: Literal["probed", "pinned", "open"]
     readings: list[str]
+    unconfirmed: bool = False  # the reading was required, but no probe showed it
+
+    @property
+    def taken(self) -> str | None:
+        """The reading that the device was seen to take."""
+        return None if self.state == "open" or self.unconfirmed else self.readings[0]
 
 
 class Waiver(_Record, frozen=True, forbid_unknown_fields=True):
@@ -136,7 +147,8 @@ class Scope(_Record, frozen=True, omit_defaults=False):
     profile: Profile = "full"
     only: tuple[str, ...] = ()
     shard: tuple[int, int] | None = None  # I of N, counted from 1
-    pinned: dict[str, str] = {}
+    pinned: dict[str, str] = {}  # readings required one by one
+    edition: str | None = None  # and those of this edition
 
     @property
     def narrowed(self) -> bool:
@@ -155,12 +167,29 @@ class Effort(_Record, frozen=True):
     bins: int = 0
 
 
+class Skips(_Record, frozen=True):
+    """So many cases or programs were not run for this reason."""
+
+    reason: Note
+    count: int
+
+
+class Resumption(_Record, frozen=True):
+    """An earlier start of a resumed run. `kept` counts the cases, programs or inputs judged by
+    the time that it was resumed."""
+
+    started: str
+    target: str
+    kept: int
+
+
 class Report(_Record, frozen=True, kw_only=True, omit_defaults=False):
     """It carries its own rules, so that it can be rendered under any later spec."""
 
     report_version: int = REPORT_VERSION
-    kind: Literal["certify", "fuzz", "sweep", "replay"] = "certify"
+    kind: RunKind = "certify"
     verdict: Verdict
+    qualifiers: list[Qualifier] = []
     levels: dict[Level, Verdict]
     device: Hello
     target: str
@@ -172,9 +201,12 @@ class Report(_Record, frozen=True, kw_only=True, omit_defaults=False):
     started: str = ""
     seconds: float = 0
     ended_early: Note | None = None
+    resumed: list[Resumption] = []
+    skips: list[Skips] = []
     digests: dict[str, str] = {}  # SHA-256 of spec, cases, waivers and replies
     effort: Effort | None = None
     readings: list[PointResult] = []
+    edition: str | None = None  # the one that the device follows, or `mixed`; None if not known
     waivers: list[WaiverResult] = []
     causes: list[Cause] = []
     cases: list[CaseResult]
@@ -188,10 +220,31 @@ def verdict_of(cases: Iterable[CaseResult], waivers: Iterable[WaiverResult] = ()
     return "incomplete" if "not-run" in statuses or not statuses else "conformant"
 
 
-def load_report(path: Path) -> Report:
-    """`path` is a `report.json`, or the folder that holds one."""
-    path = path / "report.json" if path.is_dir() else path
-    content = read_bytes(path, MAX_REPORT_BYTES).removeprefix(b"\xef\xbb\xbf")
+def qualifiers_of(report: Report) -> list[Qualifier]:
+    """What makes its verdict less than a full certificate."""
+    scope = report.scope
+    applies: dict[Qualifier, bool] = {
+        "narrowed": scope.narrowed if report.kind == "certify" else bool(scope.only or scope.shard),
+        "waived": any(case.status == "waived" for case in report.cases),
+        "amended": bool(report.amended_rules),
+    }
+    return [qualifier for qualifier, holds in applies.items() if holds]
+
+
+def count_skips(skips: Iterable[Skips]) -> list[Skips]:
+    """Commonest first. A device that words each reason anew must not fill the memory."""
+    counted: dict[bytes, Skips] = {}
+    for each in skips:
+        reason, key = each.reason, msgspec.json.encode(each.reason)
+        if key not in counted and len(counted) >= MAX_SKIP_REASONS:
+            reason = note("run.other-reasons")
+            key = msgspec.json.encode(reason)
+        counted[key] = Skips(reason, each.count + (counted[key].count if key in counted else 0))
+    return sorted(counted.values(), key=lambda each: -each.count)
+
+
+def read_report(path: Path) -> Report:
+    content = read_utf8(path, MAX_REPORT_BYTES)
     try:
         version = msgspec.json.decode(content, type=_Versioned).report_version
         if version != REPORT_VERSION:

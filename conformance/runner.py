@@ -1,16 +1,24 @@
 """Runs a plan through an executor: probes first, then every case under the readings they showed."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from importlib import metadata
+
+from msgspec.structs import replace
 
 from ascert.conformance.case import Case
+from ascert.conformance.endings import Stop, reason_for
+from ascert.conformance.entries import JOURNAL_VERSION, Ended, Judged, Origin, Planned, Started
 from ascert.conformance.executor import Executor, call
-from ascert.conformance.results import FAILING, CaseResult, Scope
+from ascert.conformance.journal import Journal
+from ascert.conformance.results import FAILING, RunKind, Scope, Waiver
 from ascert.conformance.session import starting_readings
-from ascert.conformance.suite import Plan
-from ascert.conformance.worker import Judged, Worker
-from ascert.spec import steps as st
-from ascert.spec.language import Note, UserError, note
+from ascert.conformance.suite import SUITE_VERSION, Plan
+from ascert.conformance.worker import Worker
+from ascert.model.prediction import Readings
+from ascert.spec.language import UserError
 from ascert.spec.protocol import Hello
 from ascert.spec.rulebook import Spec
 
@@ -18,75 +26,110 @@ Progress = Callable[[int, int], None]  # done, total
 _CASES_A_TASK = 24
 
 
-@dataclass
-class Run:
-    """A device under test, and what has been learnt of it so far."""
+@dataclass(frozen=True)
+class Request:
+    """What a run is asked to do, whatever the device turns out to be."""
 
-    executor: Executor
+    kind: RunKind
     spec: Spec
     scope: Scope
-    hello: Hello
-    transcript: list[bytes]
-    readings: dict[str, tuple[str, ...]]
-    points: set[str] = field(default_factory=set)
-    results: dict[str, CaseResult] = field(default_factory=dict)
-    previous: dict[str, list[st.Step]] = field(default_factory=dict)
-    ended_early: Note | None = None
+    origin: Origin
+    waivers: Sequence[Waiver] = ()
+    seed: int | None = None
 
-    @classmethod
-    def begin(cls, executor: Executor, spec: Spec, scope: Scope) -> "Run":
-        hello, line = call(executor, Worker.greet, None)
-        return cls(
-            executor, spec, scope, hello, [line], starting_readings(spec, hello, scope.pinned)
+    def started(self, hello: Hello, hello_line: bytes = b"") -> Started:
+        return Started(
+            journal_version=JOURNAL_VERSION,
+            kind=self.kind,
+            ascert_version=metadata.version("ascert"),
+            suite_version=SUITE_VERSION,
+            origin=self.origin,
+            scope=self.scope,
+            hello=hello,
+            hello_line=hello_line.decode(errors="replace"),
+            waivers=list(self.waivers),
+            seed=self.seed,
+            amended_rules=list(self.spec.amended),
+            spec=self.spec.document,
         )
 
-    def execute(
-        self, plan: Plan, fail_fast: bool = False, progress: Progress | None = None
-    ) -> list[CaseResult]:
-        """A result for each case in scope, and for any other probe that failed."""
-        rest = [case for case in plan.cases if not case.is_probe]
-        self.points.update(point for case in plan.cases for point in plan.needs[case.id].points)
+
+def planned(plan: Plan) -> Planned:
+    points = {point for case in plan.cases for point in plan.needs[case.id].points}
+    return Planned(plan.probes, plan.cases, sorted(points), plan.digest)
+
+
+def journal_without_device(request: Request, hello: Hello, plan: Plan) -> Journal:
+    """For results that were judged elsewhere, as those of shards are."""
+    journal = Journal()
+    journal.begin(replace(request.started(hello), resumable=False), planned(plan), request.spec)
+    return journal
+
+
+class Run:
+    """A device under test. `plan_for` is given the product that its hello names."""
+
+    def __init__(
+        self,
+        executor: Executor,
+        request: Request,
+        plan_for: Callable[[str], Plan],
+        journal: Journal | None = None,
+    ) -> None:
+        self.executor, self.journal = executor, journal or Journal()
+        self.hello, hello_line = call(executor, Worker.greet, None)
+        starting_readings(request.spec, self.hello, request.scope)  # refuses before any work
+        self.plan = plan_for(self.hello.product)
+        self.journal.begin(
+            request.started(self.hello, hello_line), planned(self.plan), request.spec
+        )
+
+    @contextmanager
+    def to_its_end(self) -> Iterator[None]:
+        """Notes in the journal how the work inside ended: done, interrupted or given up."""
+        reason = None
         try:
-            for judged in self._judged(plan.probes, rest):
-                self._keep(judged, fail_fast)
+            yield
+        except (KeyboardInterrupt, UserError) as error:
+            reason = reason_for(error)
+        self.journal.append(Ended(reason))
+
+    def judge_plan(self, fail_fast: bool = False, progress: Progress | None = None) -> None:
+        """Every case that the journal lacks."""
+        rest = [case for case in self.plan.cases if not case.is_probe]
+        total = len(self.plan.probes) + len(rest)
+        for judging in (self.judge_probes(fail_fast), self._judge(rest, None, fail_fast)):
+            for judged in judging:
                 if progress:
-                    progress(len(self.results), len(plan.probes) + len(rest))
-                if self.ended_early:
-                    break
-        except KeyboardInterrupt:
-            self.ended_early = note("run.interrupted")
-        except UserError as error:  # a worker was lost, or could not start its device
-            self.ended_early = error.note
-        owned = {case.id for case in plan.cases}
-        extra = [r for key, r in self.results.items() if key not in owned and r.status in FAILING]
-        return extra + [
-            self.results.get(case.id) or self._not_reached(case, plan) for case in plan.cases
-        ]
+                    progress(len(self.journal.judged), total)
+                if fail_fast and judged.result.status in FAILING:
+                    raise Stop("run.fail-fast")
 
-    def _judged(self, probes: list[Case], rest: list[Case]) -> Iterator[Judged]:
-        # Each probe is judged on its own, so that the split of a run cannot change its readings.
-        for cases in (probes, rest):
-            readings = dict(self.readings)
-            workers = self.executor.workers
-            size = 1 if workers == 1 else max(1, min(_CASES_A_TASK, len(cases) // (4 * workers)))
-            tasks = ((cases[at : at + size], readings) for at in range(0, len(cases), size))
-            for batch in self.executor.map(Worker.run_cases, tasks):
-                yield from batch
+    def judge_probes(self, in_order: bool = True) -> Iterator[Judged]:
+        """Each is judged on its own, so that the split of a run cannot change its readings."""
+        return self._judge(self.plan.probes, self.journal.starting_readings, in_order)
 
-    def _keep(self, judged: Judged, fail_fast: bool) -> None:
-        result = judged.result
-        self.transcript += judged.transcript
-        self.results[result.id] = result
-        if judged.previous:
-            self.previous[result.id] = judged.previous
-        if judged.readings:
-            self.readings[result.rule] = judged.readings
-        self.ended_early = judged.giving_up
-        if fail_fast and result.status in FAILING:
-            self.ended_early = note("run.fail-fast")
+    def _judge(
+        self, cases: list[Case], readings: Readings | None, in_order: bool
+    ) -> Iterator[Judged]:
+        """`readings` are by default those that the probes have shown."""
+        if readings is None:
+            readings = self.journal.readings
+        waiting = deque(case for case in cases if case.id not in self.journal.judged)
+        workers = self.executor.workers
 
-    def _not_reached(self, case: Case, plan: Plan) -> CaseResult:
-        grade = self.spec.weakest_grade([case.rule] if case.rule else [])
-        rule = case.rule or "call.answered"
-        level = plan.level_of(case)
-        return CaseResult(case.id, level, "not-run", rule, [rule], grade, self.ended_early)
+        def tasks() -> Iterator[tuple[list[Case], Readings]]:
+            while waiting:
+                size = 1
+                if workers > 1 and not in_order:
+                    size = max(1, min(_CASES_A_TASK, len(waiting) // (4 * workers)))
+                yield [waiting.popleft() for _ in range(size)], readings
+
+        while waiting:  # a slow device hands cases back, perhaps after the last task was given out
+            for batch in self.executor.map(Worker.run_cases, tasks(), in_order):
+                for judged in batch.judged:
+                    self.journal.append(judged)
+                    yield judged
+                if batch.giving_up:
+                    raise Stop(batch.giving_up)
+                waiting.extendleft(reversed(batch.unreached))

@@ -1,6 +1,6 @@
 """One device under the judge: decides whether a case may be sent, sends it and judges it."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from msgspec.structs import replace
@@ -9,13 +9,13 @@ from ascert.conformance.admission import why_not
 from ascert.conformance.case import Case
 from ascert.conformance.explain import explain
 from ascert.conformance.judging import compare
-from ascert.conformance.results import CaseResult, Failure, PointResult, Status
+from ascert.conformance.results import CaseResult, Failure, Scope, Status
 from ascert.devices.link import Answer, Death, Link
-from ascert.devices.recorded import NoReply
+from ascert.devices.recorded import NoReply, RecordedLink
 from ascert.model.loops import SECOND_SET
 from ascert.model.prediction import Prediction, Readings, Survey, predictions, survey
 from ascert.spec import steps as st
-from ascert.spec.language import Note, note
+from ascert.spec.language import Note, UserError, note
 from ascert.spec.program import describe
 from ascert.spec.protocol import Hello, Refusal, Reply, Result, Skip
 from ascert.spec.rulebook import Spec
@@ -35,13 +35,16 @@ class Attempt:
     judged: int = 0  # steps
 
 
-def starting_readings(
-    spec: Spec, hello: Hello, pinned: Mapping[str, str]
-) -> dict[str, tuple[str, ...]]:
-    spec.check_choice(pinned, hello.product)
-    readings: dict[str, tuple[str, ...]] = {point: (name,) for point, name in pinned.items()}
+def starting_readings(spec: Spec, hello: Hello, scope: Scope) -> dict[str, tuple[str, ...]]:
+    """Raises `UserError` if a required reading is one that the device says it cannot take."""
+    spec.check_choice(scope.pinned, hello.product)
+    required = spec.required_readings(scope.edition, scope.pinned)
+    readings: dict[str, tuple[str, ...]] = {point: (name,) for point, name in required.items()}
     if not hello.checks:
-        readings[SECOND_SET] = ("replaces",)
+        for point, name in scope.pinned.items():
+            if spec.points[point].readings[name].refuses:
+                raise UserError("run.reading-needs-checks", point=point, reading=name)
+        readings.setdefault(SECOND_SET, ("replaces",))
     return readings
 
 
@@ -82,29 +85,7 @@ class Session:
         return Attempt("fail", needs, [mismatch.run], failure, judged=mismatch.step + 1)
 
     def result(self, case: Case, attempt: Attempt) -> CaseResult:
-        run = attempt.runs[0]
-        rules = run.rules() | {case.rule} - {""}
-        # What the protocol itself demands is no evidence about the hardware.
-        evidence = [
-            r for r in rules if r == case.rule or self.spec.rules[r].source.page != _PROTOCOL_SOURCE
-        ]
-        unseen = attempt.status == "pass" and any(
-            o.expected for o in run.outcomes[attempt.judged :]
-        )
-        failure = attempt.failure
-        if failure and case.is_probe and attempt.status == "fail":
-            failure = replace(failure, rules=list(dict.fromkeys([*failure.rules, case.rule])))
-        return CaseResult(
-            case.id,
-            "diagnostic" if attempt.needs.diagnostic else "functional",
-            attempt.status,
-            case.rule or (failure.rules[0] if failure else "call.answered"),
-            sorted(rules),
-            self.spec.weakest_grade(evidence),
-            attempt.reason,
-            failure,
-            unseen,
-        )
+        return case_result(self.spec, case, attempt)
 
     def requests(self, case: Case) -> Iterator[tuple[str, st.Program]]:
         """Each id and program that `attempt` may send, whatever the answers are, in its order."""
@@ -118,8 +99,11 @@ class Session:
         yield from ((case.run_id(steps), steps) for steps in programs)
         for lead_in in (_lead_in(case, end) for end in cuts if end):
             yield lead_in.run_id(lead_in.steps), lead_in.steps
-        if cuts and case.twin:
-            yield from self.requests(_twin(case))
+        twin_requests = list(self.requests(_twin(case))) if cuts and case.twin else []
+        yield from twin_requests
+        if 0 in cuts and not twin_requests:
+            alive = _sign_of_life(case, self.hello)
+            yield alive.run_id(alive.steps), alive.steps
 
     def _admit(self, case: Case, dry: bool = False) -> tuple[list[Prediction], Survey, Note | None]:
         runs = list(predictions(case.steps, self.spec, self.readings, self.hello.product, dry))
@@ -155,20 +139,71 @@ class Session:
         return self._send(case, case.steps)
 
     def _refusal_by_death(self, case: Case, end: int, death: Death) -> Answer:
-        """The death is a bare refusal if the steps before it and the valid twin are survived."""
+        """The death is a bare refusal if the steps before it and the valid twin are survived.
+
+        Where there are neither, the device must answer some other valid program.
+        """
         replies: Sequence[Reply] = []
         if end:
             lead_in = self._send(cut := _lead_in(case, end), cut.steps)
             if not isinstance(lead_in, Result):
                 return lead_in
             replies = lead_in.steps
-        if case.twin:
-            twin = self.attempt(_twin(case))
-            if twin.failure:
-                return replace(death, problem=note("judge.twin-failed", twin.failure.problem))
-            if twin.reason and twin.reason.key in ("run.no-reply", "run.skipped"):
-                raise NoReply
+        twin = self.attempt(_twin(case)) if case.twin else None
+        if twin and twin.failure:
+            return replace(death, problem=note("judge.twin-failed", twin.failure.problem))
+        if twin and twin.reason and twin.reason.key in ("run.no-reply", "run.skipped"):
+            raise NoReply
+        has_answered = end > 0 or (twin is not None and twin.status == "pass")
+        if not has_answered and (instead := self._unless_alive(case, death)):
+            return instead
         return Result(death.id, [*replies, Reply(error=Refusal())])
+
+    def _unless_alive(self, case: Case, death: Death) -> Answer | None:
+        """None if the device answers a valid program; otherwise what the case comes to."""
+        alive = _sign_of_life(case, self.hello)
+        try:
+            answer = self._send(alive, alive.steps)
+        except NoReply:
+            # An export of suite 1.0 has no such program, so any other valid answer will do.
+            if isinstance(self.link, RecordedLink) and self.link.has_valid_answer():
+                return None
+            raise
+        if isinstance(answer, Skip):
+            return answer
+        if isinstance(answer, Result) and not any(reply.error for reply in answer.steps):
+            return None
+        return replace(death, problem=note("device.answers-nothing", death.problem))
+
+
+def case_result(spec: Spec, case: Case, attempt: Attempt) -> CaseResult:
+    run = attempt.runs[0]
+    rules = run.rules() | {case.rule} - {""}
+    # What the protocol itself demands is no evidence about the hardware.
+    evidence = [r for r in rules if r == case.rule or spec.rules[r].source.page != _PROTOCOL_SOURCE]
+    unseen = attempt.status == "pass" and any(o.expected for o in run.outcomes[attempt.judged :])
+    failure = attempt.failure
+    if failure and case.is_probe and attempt.status == "fail":
+        failure = replace(failure, rules=list(dict.fromkeys([*failure.rules, case.rule])))
+    return CaseResult(
+        case.id,
+        "diagnostic" if attempt.needs.diagnostic else "functional",
+        attempt.status,
+        case.rule or (failure.rules[0] if failure else "call.answered"),
+        sorted(rules),
+        spec.weakest_grade(evidence),
+        attempt.reason,
+        failure,
+        unseen,
+    )
+
+
+def unreached_result(
+    spec: Spec, case: Case, readings: Readings, product: str, reason: Note | None
+) -> CaseResult:
+    """The model still runs it, so that it has the level, rules and grade that it would have had."""
+    runs = list(predictions(case.steps, spec, readings, product))
+    return case_result(spec, case, Attempt("not-run", survey(runs), runs, reason=reason))
 
 
 def _all_refuse(runs: list[Prediction], step: int) -> bool:
@@ -183,6 +218,12 @@ def _twin(case: Case) -> Case:
     return Case(f"{case.id}#twin", case.rule, case.twin)
 
 
+def _sign_of_life(case: Case, hello: Hello) -> Case:
+    """A program that is valid on every product. It is empty if the device has no back door."""
+    steps: list[st.Step] = [st.Write("UB", 0, "00" * 32), st.Fill("UB", 0, 32, 0)]
+    return Case(f"{case.id}#alive", case.rule, [s for s in steps if st.op_name(s) in hello.ops])
+
+
 def readings_shown(case: Case, attempt: Attempt) -> tuple[str, ...]:
     """The readings that a probe's replies fit; none if it failed or could not run."""
     if attempt.status != "pass":
@@ -190,16 +231,3 @@ def readings_shown(case: Case, attempt: Attempt) -> tuple[str, ...]:
     return tuple(
         dict.fromkeys(filter(None, (run.trace.consulted.get(case.rule) for run in attempt.runs)))
     )
-
-
-def point_results(
-    spec: Spec, points: Iterable[str], readings: Readings, pinned: Mapping[str, str]
-) -> list[PointResult]:
-    results = []
-    for point in (point for point in spec.points if point in points or point in pinned):
-        left = list(readings.get(point) or spec.points[point].readings)
-        if point in pinned:
-            results.append(PointResult(point, "pinned", left))
-        else:
-            results.append(PointResult(point, "probed" if len(left) == 1 else "open", left))
-    return results

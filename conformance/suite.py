@@ -9,14 +9,14 @@ import msgspec
 
 from ascert.conformance.case import Case
 from ascert.conformance.cases import build_cases
-from ascert.conformance.results import Level, Profile, Scope
+from ascert.conformance.results import TIERS, Level, Profile, Scope
 from ascert.model.prediction import Survey, predictions, survey
 from ascert.spec.convert import unknown_name
 from ascert.spec.language import UserError
 from ascert.spec.protocol import MAIN_PRODUCT
 from ascert.spec.rulebook import Spec
 
-SUITE_VERSION = "1.0"
+SUITE_VERSION = "1.1"
 SILICON_GM_BYTES = 1 << 30
 
 # A case's area is the first part of its id; a probe's is the second.
@@ -47,18 +47,19 @@ class Plan:
 def plan_run(spec: Spec, scope: Scope, product: str, suite: list[Case] | None = None) -> Plan:
     """`suite` stands in for the built-in cases, as those of an exported bundle do."""
     spec.check_choice(scope.pinned, product)
+    is_built_in = suite is None
     if suite is None:
         suite = build_cases(spec, scope.tier, product, _areas(scope))
-        if len(scope.only) > 1 and unmatched(scope.only, suite):  # perhaps only in this tier
-            check_patterns(scope.only, build_cases(spec, "full", MAIN_PRODUCT) + suite)
-    wanted = [case for case in suite if _is_wanted(case, scope)]
+    tiers = TIERS[: TIERS.index(scope.tier) + 1]
+    wanted = [case for case in suite if case.tier in tiers and _is_wanted(case, scope)]
     probes = [case for case in suite if case.is_probe]
-    needs = {
-        c.id: survey(predictions(c.steps, spec, {}, product, dry=True)) for c in wanted + probes
-    }
+    needs = _needs(spec, wanted + probes, product)
     cases = [case for case in wanted if _is_in_scope(case, needs[case.id], scope)]
     if not cases:
         raise UserError("run.no-cases")
+    if is_built_in and (idle := unmatched(scope.only, cases)):
+        check_patterns(idle, build_cases(spec, "full", MAIN_PRODUCT) + suite)
+        raise UserError("run.idle-pattern", pattern=idle[0])
     return shard_of(plan_for(cases, probes, needs, scope, digest_of(cases)), scope)
 
 
@@ -86,10 +87,22 @@ def plan_programs(spec: Spec, cases: list[Case] | None, scope: Scope, product: s
     spec.check_choice(scope.pinned, product)
     probes = probe_cases(spec, product)
     cases = probes if cases is None else cases
-    needs = {
-        c.id: survey(predictions(c.steps, spec, {}, product, dry=True)) for c in probes + cases
+    return plan_for(cases, probes, _needs(spec, probes + cases, product), scope, digest_of(cases))
+
+
+def plan_stored(
+    spec: Spec, cases: list[Case], probes: list[Case], product: str, digest: str
+) -> Plan:
+    """Exactly what a journal lists, whichever release chose it."""
+    return Plan(cases, probes, _needs(spec, probes + cases, product), digest)
+
+
+def _needs(spec: Spec, cases: list[Case], product: str) -> dict[str, Survey]:
+    by_id = {case.id: case for case in cases}
+    return {
+        key: survey(predictions(case.steps, spec, {}, product, dry=True))
+        for key, case in by_id.items()
     }
-    return plan_for(cases, probes, needs, scope, digest_of(cases))
 
 
 def probe_cases(spec: Spec, product: str) -> list[Case]:

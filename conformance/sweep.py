@@ -1,18 +1,17 @@
 """Every input of a conversion, in chunks: what is swept, and the work done next to the device."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
 from msgspec.structs import replace
-from numpy.typing import NDArray
 
 from ascert.conformance.case import Case
 from ascert.conformance.cases.casts import cast_prefix
 from ascert.conformance.explain import explain_elements
-from ascert.conformance.results import Failure, Status
+from ascert.conformance.results import CaseResult, Failure
 from ascert.conformance.suite import check_patterns, matches
+from ascert.conformance.swept import Ranges, Swept, join_ranges
 from ascert.conformance.worker import Worker
 from ascert.devices.link import Answer, Death
 from ascert.devices.process import ProcessLink
@@ -31,8 +30,7 @@ from ascert.spec.rulebook import Spec
 ALWAYS_SWEPT = 1 << 16  # more inputs than this are swept only when named
 ARRAY_CHUNK = 1 << 21
 HEX_CHUNK = 1 << 14
-MAX_RANGES = 32
-Ranges = list[tuple[int, int]]
+_SHOWN_RANGES = 6
 
 
 def sweep_cases(spec: Spec, only: tuple[str, ...]) -> list[Case]:
@@ -111,49 +109,6 @@ class Stretch:
     readings: Readings
 
 
-@dataclass
-class Swept:
-    """`shown` are the inputs of a program that shows the failure."""
-
-    status: Status = "pass"
-    judged: int = 0
-    wrong: int = 0
-    ranges: Ranges = field(default_factory=list)
-    failure: Failure | None = None
-    shown: tuple[int, int] = (0, 0)
-    reason: Note | None = None
-
-    def add(self, later: "Swept") -> None:
-        self.judged += later.judged
-        self.wrong += later.wrong
-        if later.ranges:
-            self.ranges = join_ranges(*np.array(self.ranges + later.ranges).T)
-        if later.failure and (not self.failure or later.status != "fail"):
-            self.status, self.failure, self.shown = later.status, later.failure, later.shown
-        elif later.reason and not self.failure:
-            self.status = "not-run"
-        self.reason = self.reason or later.reason
-
-    @property
-    def is_cut_short(self) -> bool:
-        return bool(self.reason) or self.status in ("crash", "timeout")
-
-
-def join_ranges(firsts: NDArray[Any], lasts: NDArray[Any]) -> Ranges:
-    """Neighbouring ranges become one; if there are still too many, only the widest gaps stay."""
-    gaps = firsts[1:] - lasts[:-1]
-    splits = np.flatnonzero(gaps > 1)
-    if splits.size >= MAX_RANGES:
-        splits = np.sort(splits[np.argsort(-gaps[splits], kind="stable")[: MAX_RANGES - 1]])
-    return list(
-        zip(
-            firsts[np.append(0, splits + 1)].tolist(),
-            lasts[np.append(splits, -1)].tolist(),
-            strict=True,
-        )
-    )
-
-
 def sweep_stretch(worker: Worker, task: Stretch) -> Swept:
     runs = predictions(task.case.steps, worker.spec, task.readings, worker.link.hello.product)
     outcomes = [run.outcomes[-1] for run in runs]
@@ -166,8 +121,8 @@ def sweep_stretch(worker: Worker, task: Stretch) -> Swept:
             worker, task.case, operations, first, min(size, task.inputs.stop - first)
         )
         if chunk.failure and chunk.status == "fail":
-            chunk.failure = replace(chunk.failure, ctrl=dict(outcomes[0].ctrl))
-        done.add(chunk)
+            chunk = replace(chunk, failure=replace(chunk.failure, ctrl=dict(outcomes[0].ctrl)))
+        done = done.then(chunk)
         if done.is_cut_short:
             break
     return done
@@ -231,3 +186,34 @@ def _sweep_chunk(
     return Swept(
         "fail", count, wrong.size, join_ranges(inputs, inputs), failure, (int(inputs[0]), 1)
     )
+
+
+def sweep_result(
+    spec: Spec, case: Case, swept: Swept, ended_early: Note | None
+) -> tuple[CaseResult, Case]:
+    """With the program that shows its failure, if it has one."""
+    grade = spec.weakest_grade([case.rule])
+    result = CaseResult(case.id, "functional", swept.status, case.rule, [case.rule], grade)
+    if failure := swept.failure:
+        if swept.ranges:
+            at = note(
+                "judge.at-inputs",
+                wrong=swept.wrong,
+                total=swept.judged,
+                ranges=_shown(case, swept.ranges),
+            )
+            failure = replace(failure, at=at, element=None)
+        program = replace(case, steps=program_for(case, *swept.shown))
+        return replace(result, failure=failure, wrong_inputs=swept.ranges), program
+    if swept.judged < input_count(case):
+        return replace(result, status="not-run", reason=swept.reason or ended_early), case
+    return result, case
+
+
+def _shown(case: Case, ranges: Ranges) -> str:
+    digits = (input_count(case).bit_length() - 1) // 4
+    spans = [
+        "..".join(f"0x{end:0{digits}X}" for end in sorted({first, last}))
+        for first, last in ranges[:_SHOWN_RANGES]
+    ]
+    return ", ".join([*spans, "..."] if len(ranges) > _SHOWN_RANGES else spans)

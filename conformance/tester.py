@@ -1,14 +1,18 @@
 """The judge and one device, for use inside other people's tests."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import msgspec
 
 from ascert.conformance.case import Case
+from ascert.conformance.endings import Stop
+from ascert.conformance.entries import Origin
 from ascert.conformance.executor import InlineExecutor
 from ascert.conformance.results import CaseResult, Failure, Scope
-from ascert.conformance.runner import Run
+from ascert.conformance.runner import Request, Run
 from ascert.conformance.suite import plan_programs
 from ascert.conformance.worker import Worker
 from ascert.spec import steps as st
@@ -34,17 +38,23 @@ class Tester:
     __test__ = False
 
     def __init__(
-        self, worker: Worker, readings: Mapping[str, str] | None = None, lang: Language = "en"
+        self,
+        worker: Worker,
+        readings: Mapping[str, str] | None = None,
+        lang: Language = "en",
+        edition: str | None = None,
     ) -> None:
         self._worker, self._lang = worker, lang
-        self._run = run = Run.begin(
-            InlineExecutor(worker), worker.spec, Scope(pinned=dict(readings or {}))
-        )
-        run.execute(plan_programs(worker.spec, None, run.scope, run.hello.product))
+        scope = Scope(pinned=dict(readings or {}), edition=edition)
+        request = Request("certify", worker.spec, scope, Origin())
+        run = Run(InlineExecutor(worker), request, partial(plan_programs, worker.spec, None, scope))
+        with suppress(Stop):  # each test then meets the dying device for itself
+            run.judge_plan()
+        self._judged, self._readings = run.journal.judged, run.journal.readings
 
     @property
     def hello(self) -> dict[str, Any]:
-        hello: dict[str, Any] = msgspec.to_builtins(self._run.hello)
+        hello: dict[str, Any] = msgspec.to_builtins(self._worker.link.hello)
         return hello
 
     def check(self, steps: Sequence[st.Step | dict[str, Any]]) -> None:
@@ -52,8 +62,11 @@ class Tester:
         self.check_case(Case("test", "", parse_steps(steps)))
 
     def check_case(self, case: Case) -> None:
-        session = self._worker.session(self._run.readings)
-        result = self._run.results.get(case.id) or session.result(case, session.attempt(case))
+        if case.id in self._judged:
+            result = self._judged[case.id].result
+        else:
+            session = self._worker.session(self._readings)
+            result = session.result(case, session.attempt(case))
         if result.failure:
             raise Nonconformance(self._text(result.failure), result)
         if result.reason:

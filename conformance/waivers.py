@@ -6,18 +6,22 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from datetime import date
 from fnmatch import fnmatchcase
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 import msgspec
 from msgspec.structs import replace
 
+from ascert.conformance.cases import build_cases
 from ascert.conformance.causes import group_by_cause
+from ascert.conformance.entries import Started
 from ascert.conformance.results import CaseResult, Waiver, WaiverResult, WaiverState
 from ascert.conformance.suite import matches
 from ascert.spec.convert import convert
 from ascert.spec.files import read_document
 from ascert.spec.language import UserError
+from ascert.spec.rulebook import Spec
 
 WAIVERS_FORMAT = 1
 
@@ -91,6 +95,25 @@ def _patterns(typed: str | list[str] | None) -> Sequence[str | None]:
     return patterns
 
 
+def waive(
+    cases: Sequence[CaseResult], run: Started, spec: Spec
+) -> tuple[list[CaseResult], list[WaiverResult]]:
+    """Applies the run's waivers, as of the day on which it last started."""
+
+    def exists(waiver: Waiver) -> bool:
+        case, rule = waiver.case, waiver.rule
+        has_rule = not rule or any(fnmatchcase(known, rule) for known in spec.rules)
+        return has_rule and (not case or any(_whole_suite(spec, run.hello.product).find(case)))
+
+    today, is_shard = run.origin.started.date(), run.scope.shard is not None
+    return apply_waivers(cases, run.waivers, today, exists, is_shard)
+
+
+@lru_cache(maxsize=1)
+def _whole_suite(spec: Spec, product: str) -> "_Ids":
+    return _Ids(case.id for case in build_cases(spec, "full", product))
+
+
 def apply_waivers(
     cases: Sequence[CaseResult],
     waivers: Sequence[Waiver],
@@ -124,23 +147,37 @@ def apply_waivers(
     return [replace(c, status="waived") if c.id in waived else c for c in cases], results
 
 
+class _Ids:
+    """Case ids by folder. A drafted waiver file has thousands of patterns to look up."""
+
+    def __init__(self, ids: Iterable[str]) -> None:
+        self._below: defaultdict[str, list[str]] = defaultdict(list)
+        for key in ids:
+            self._below[""].append(key)
+            path = key
+            while path:
+                self._below[path].append(key)
+                path = path.rpartition("/")[0]
+
+    def find(self, pattern: str) -> Iterable[str]:
+        literal, *wild = _WILDCARD.split(pattern, maxsplit=1)
+        if not wild:
+            return self._below.get(literal.rstrip("/"), []) if literal.strip("/") else []
+        candidates = self._below.get(literal.rpartition("/")[0], [])
+        return (key for key in candidates if key.startswith(literal) and matches(key, pattern))
+
+
 class _Matcher:
-    """Finds a waiver's cases. A drafted file has thousands of patterns, so ids are indexed."""
+    """Finds a waiver's cases."""
 
     def __init__(self, cases: list[CaseResult]) -> None:
         self._blamed = {key: cause.rule for cause in group_by_cause(cases) for key in cause.cases}
-        self._below: defaultdict[str, list[CaseResult]] = defaultdict(list, {"": cases})
-        for case in cases:
-            path = case.id
-            while path:
-                self._below[path].append(case)
-                path = path.rpartition("/")[0]
+        self._cases = {case.id: case for case in cases}
+        self._ids = _Ids(self._cases)
 
     def __call__(self, waiver: Waiver) -> list[CaseResult]:
-        pattern, rule = waiver.case or "*", waiver.rule
-        literal, *wild = _WILDCARD.split(pattern, maxsplit=1)
-        folder = literal.rpartition("/")[0] if wild else literal.rstrip("/")
-        found = [case for case in self._below.get(folder, []) if matches(case.id, pattern)]
+        rule = waiver.rule
+        found = [self._cases[key] for key in self._ids.find(waiver.case or "*")]
         if rule:
             return [c for c in found if any(fnmatchcase(key, rule) for key in self._rules(c))]
         return found

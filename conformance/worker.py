@@ -1,32 +1,30 @@
 """The work that is done next to a device, in this process or on a worker."""
 
-from dataclasses import dataclass, field
+import time
+from dataclasses import dataclass
 
 from ascert.conformance.case import Case
-from ascert.conformance.results import CaseResult
+from ascert.conformance.entries import Judged
 from ascert.conformance.session import Attempt, Session, readings_shown
 from ascert.devices.link import Link
 from ascert.devices.recorded import RecordedLink
 from ascert.model.prediction import Readings
-from ascert.spec import steps as st
-from ascert.spec.language import Note, note
+from ascert.spec.language import Note, UserError, note
 from ascert.spec.protocol import Hello, Result
 from ascert.spec.rulebook import Spec
 
 DEATHS_IN_A_ROW = 8
 MAX_TIMEOUTS = 10
 MAX_CRASHES = 200
+# A task hands back its results after this long, so that they reach the journal soon.
+TASK_SECONDS = 0.1
 
 
-@dataclass
-class Judged:
-    """`previous` ran just before a failing case, in case the fault is state that leaks."""
-
-    result: CaseResult
-    transcript: list[bytes]
-    readings: tuple[str, ...] = ()
-    previous: list[st.Step] = field(default_factory=list)
-    giving_up: Note | None = None
+@dataclass(frozen=True)
+class JudgedBatch:
+    judged: list[Judged]
+    unreached: list[Case]
+    giving_up: Note | None
 
 
 class Worker:
@@ -42,37 +40,55 @@ class Worker:
     def greet(self, _: None) -> tuple[Hello, bytes]:
         return self.link.hello, self.link.hello_line
 
-    def run_cases(self, task: tuple[list[Case], Readings]) -> list[Judged]:
+    def run_cases(self, task: tuple[list[Case], Readings]) -> JudgedBatch:
         cases, readings = task
-        session, done = self.session(readings), []
+        session, deadline = self.session(readings), time.monotonic() + TASK_SECONDS
+        done, giving_up = [], None
         for case in cases:
             transcript: list[bytes] = []
             self.link.transcript = transcript
             previous = session.previous
-            attempt = session.attempt(case)
-            self.link.transcript = None
-            shown = readings_shown(case, attempt) if case.is_probe else ()
-            result = session.result(case, attempt)
-            giving_up = self.giving_up(attempt)
-            done.append(
-                Judged(result, transcript, shown, previous if attempt.failure else [], giving_up)
-            )
-            if giving_up:
+            try:
+                attempt = session.attempt(case)
+            except UserError as error:  # the device did not start again, or came back changed
+                giving_up = error.note
                 break
-        return done
+            finally:
+                self.link.transcript = None
+            done.append(
+                Judged(
+                    session.result(case, attempt),
+                    [line.decode(errors="replace") for line in transcript],
+                    readings_shown(case, attempt) if case.is_probe else (),
+                    previous if attempt.failure else [],
+                )
+            )
+            giving_up = self.giving_up(attempt)
+            if giving_up or time.monotonic() > deadline:
+                break
+        return JudgedBatch(done, cases[len(done) :], giving_up)
 
     def giving_up(self, attempt: Attempt) -> Note | None:
         """A device that dies on one family of cases is kept; one that answers nothing is not."""
-        if attempt.status not in ("crash", "timeout") or isinstance(self.link, RecordedLink):
-            self._in_a_row *= attempt.status == "not-run"
+        if isinstance(self.link, RecordedLink) or attempt.status == "not-run":
+            return None
+        if attempt.status not in ("crash", "timeout"):
+            self._in_a_row = 0
             return None
         self._in_a_row += 1
-        self._timeouts += attempt.status == "timeout"
-        self._crashes += attempt.status == "crash"
-        if self._timeouts >= MAX_TIMEOUTS or self._crashes >= MAX_CRASHES:
+        if attempt.status == "timeout":
+            self._timeouts += 1
+        else:
+            self._crashes += 1
+        too_many = self._timeouts >= MAX_TIMEOUTS or self._crashes >= MAX_CRASHES
+        if too_many or (self._in_a_row % DEATHS_IN_A_ROW == 0 and not self._still_answers()):
             return note("run.keeps-dying", deaths=self._timeouts + self._crashes)
-        if self._in_a_row % DEATHS_IN_A_ROW == 0:
-            known_good = self._session.previous
-            if not known_good or not isinstance(self.link.exchange("alive", known_good), Result):
-                return note("run.keeps-dying", deaths=self._timeouts + self._crashes)
         return None
+
+    def _still_answers(self) -> bool:
+        """Whether it answers again the last program that it had answered."""
+        known_good = self._session.previous
+        try:
+            return bool(known_good) and isinstance(self.link.exchange("alive", known_good), Result)
+        except UserError:
+            return False

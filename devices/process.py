@@ -20,19 +20,22 @@ from ascert.devices.supervisor import LOG_TAIL_BYTES, Child, DeviceLost
 from ascert.devices.targets import HOST_MODULE
 from ascert.spec import steps as st
 from ascert.spec.files import os_error
-from ascert.spec.language import UserError, note
-from ascert.spec.protocol import GREETING, Hello, Result, Run, Skip, Sweep, Swept
+from ascert.spec.language import UserError
+from ascert.spec.protocol import GREETING, Hello, Result, Run, Skip, Sweep, Swept, differing_field
 
 DEFAULT_TIMEOUT = 20.0
 LEAST_STARTUP_SECONDS = 10.0
 REPLY_SLACK_BYTES = 16 << 20  # allowed beyond the data that the program asks for
 _LEAST_IMPATIENT_SECONDS = 0.15
+_RESTART_TRIES = 3
 _RAISED = b'{"msg":"died"'
 _ENCODER = msgspec.json.Encoder()
 _SWEEP_ANSWER = msgspec.json.Decoder(Swept | Skip)
 
 
 class ProcessLink(Link):
+    """An exchange raises `UserError` if the device does not come back as it was."""
+
     def __init__(
         self,
         command: Sequence[str],
@@ -45,8 +48,9 @@ class ProcessLink(Link):
         self._is_hosted = HOST_MODULE in command
         self._child: Child | None = None
         self._busy, self._slowest = False, 0.0
+        self._is_greeted = False
         try:
-            self.hello, self.hello_line = self._start()
+            self.hello, self.hello_line = self._greet()
         except BaseException:
             self.close()
             raise
@@ -57,7 +61,7 @@ class ProcessLink(Link):
             child = self._send(request)
             line = child.read_message(self._timeout, _reply_limit(steps, request))
             self._slowest = max(self._slowest, child.stopwatch.read())
-        except (DeviceLost, StartupFailed) as lost:
+        except DeviceLost as lost:
             return self._record(self._bury(run_id, lost))
         if line.startswith(_RAISED) and self._is_hosted:
             return self._record(self._after_exception(msgspec.json.decode(line, type=Death)))
@@ -84,7 +88,7 @@ class ProcessLink(Link):
             if header != Swept(request.id, size) and not isinstance(header, Skip):
                 raise DeviceLost("garbage", garbage("", line.decode(errors="replace")).problem)
             answer = header if isinstance(header, Skip) else child.read_bytes(size)
-        except (DeviceLost, StartupFailed) as lost:
+        except DeviceLost as lost:
             return self._bury(request.id, lost)
         self._busy = False
         return answer
@@ -106,23 +110,34 @@ class ProcessLink(Link):
         self._guard.release()
 
     def _end_child(self) -> None:
-        child, self._child = self._child, None
+        child, self._child, self._is_greeted = self._child, None, False
         if child:
             child.end(politely=not self._busy)
 
     def _send(self, request: bytes) -> Child:
         if self._busy:  # an exchange was interrupted, and its reply may still come
             self._end_child()
-        if self._child is None and self._start()[0].product != self.hello.product:
-            raise StartupFailed("device.changed")
+        if not self._is_greeted and (name := differing_field(self.hello, self._greet_again())):
+            self._end_child()
+            raise UserError("device.hello-changed", name=name)
         assert self._child is not None
         self._busy = True
         self._child.send(request)
         return self._child
 
-    def _start(self) -> tuple[Hello, bytes]:
+    def _greet_again(self) -> Hello:
+        """A start can fail for a passing reason, such as a licence that is not yet free."""
+        for _ in range(_RESTART_TRIES):
+            try:
+                return self._greet()[0]
+            except StartupFailed as error:
+                problem = error.note
+        raise UserError("device.no-restart", problem)
+
+    def _greet(self) -> tuple[Hello, bytes]:
+        """Starts the device if it is not running."""
         try:
-            self._child = child = Child(self._command, self._folder, self._guard)
+            self._child = child = self._child or Child(self._command, self._folder, self._guard)
         except OSError as error:
             raise StartupFailed(
                 "device.cannot-start", os_error(error, self._command[0]).note
@@ -146,22 +161,21 @@ class ProcessLink(Link):
         except BaseException:
             self._end_child()
             raise
-        self._busy = False
+        self._busy, self._is_greeted = False, True
         return hello, line
 
     def _after_exception(self, death: Death) -> Death:
         """A device that refuses by raising keeps its host: a restart for each refusal is slow."""
         log = (self.log() + death.log)[-LOG_TAIL_BYTES:]
         self._busy = not self.hello.aborts
+        self._is_greeted = False  # the host makes a new instance, which may say something else
         if self._busy:
             self._end_child()
         return msgspec.structs.replace(death, log=log)
 
-    def _bury(self, run_id: str, lost: DeviceLost | StartupFailed) -> Death:
+    def _bury(self, run_id: str, lost: DeviceLost) -> Death:
         log = self.log()
         self._end_child()
-        if isinstance(lost, StartupFailed):
-            return Death(run_id, "startup", note("device.no-restart", lost.note))
         return Death(run_id, lost.how, lost.problem, log)
 
 

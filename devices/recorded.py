@@ -107,6 +107,9 @@ class RecordedLink(Link):
             death = garbage(run_id, reply.line.decode())
         return self._record(death, reply.line)
 
+    def has_valid_answer(self) -> bool:
+        return any(r.kind == "result" and b'"error"' not in r.line for r in self.replies.values())
+
     def _hello(self, number: int, line: bytes) -> Hello:
         try:
             message = json.loads(line)

@@ -1,10 +1,7 @@
 """The `--target` strings. Each becomes a command for the one supervisor."""
 
 import shlex
-import shutil
-import stat
 import sys
-from contextlib import suppress
 from pathlib import Path
 
 from ascert.spec.convert import unknown_name
@@ -65,15 +62,3 @@ def _existing(path: str, folder: Path) -> str:
     if not found.is_file():
         raise UserError("input.not-found", path=found)
     return str(found.resolve())
-
-
-def target_stamp(target: str, folder: Path = Path()) -> str:
-    """Changes when a file that the target names is rebuilt or edited."""
-    words, stamps = target_command(target, folder=folder), []
-    for word in words:
-        with suppress(OSError):
-            on_path = None if "/" in word else shutil.which(word)
-            status = (folder / (on_path or word)).stat()
-            if stat.S_ISREG(status.st_mode):
-                stamps.append((status.st_mtime_ns, status.st_size))
-    return str([words, stamps])

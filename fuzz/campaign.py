@@ -1,199 +1,171 @@
-"""A fuzzing campaign: probes, earlier findings, a Hypothesis phase, then programs in bulk."""
+"""A fuzzing campaign: probes, earlier findings, programs from Hypothesis, then programs in bulk."""
 
-import time
+from collections import deque
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import partial
+from itertools import chain, count
 
-import msgspec
+from msgspec.structs import replace
 
 from ascert.conformance.case import Case
+from ascert.conformance.endings import Stop
+from ascert.conformance.entries import Confirmed, Finding, Fuzzed, Stage
 from ascert.conformance.executor import Executor, call
-from ascert.conformance.record import Origin, Record, add_failure_file, build_report, shrink_cause
-from ascert.conformance.results import CaseResult, Cause, Effort, Scope
-from ascert.conformance.runner import Progress, Run
+from ascert.conformance.journal import Journal
+from ascert.conformance.reducer import Reduction, minimise
+from ascert.conformance.runner import Progress, Request, Run
 from ascert.conformance.suite import plan_programs
-from ascert.fuzz.batch import Batch, Finding, Signature, Tally, menu_of, run_batch, signature_of
-from ascert.fuzz.generate import bins, moves
+from ascert.fuzz.batch import Batch, BatchResult, menu_of, run_batch, signature_of
+from ascert.fuzz.generate import moves
 from ascert.spec import steps as st
-from ascert.spec.language import UserError, note
-from ascert.spec.rulebook import Spec
+from ascert.spec.language import UserError
 
 HYPOTHESIS_EXAMPLES = 60
 MAX_FINDINGS = 50
 _HYPOTHESIS_SHARE = 0.25  # of the time, at most
 _BATCH_PROGRAMS = 128
+_BATCH_PROGRAMS_ALONE = 16  # a task costs little with one worker, and a kill then loses less
+_ENDLESS = 1 << 62
 _SHRINK_SECONDS = (0.5, 3.0)  # at least and at most
 
 
 @dataclass(frozen=True)
 class Budget:
+    """For the whole campaign: a resumed one gets what is left."""
+
     seconds: float
-    seed: int
-    programs: int | None = None  # of the bulk phase
+    programs: int | None = None  # numbered ones, over all shards
     fail_fast: bool = False
     hypothesis_examples: int = HYPOTHESIS_EXAMPLES
 
 
 def fuzz(
     executor: Executor,
-    spec: Spec,
-    scope: Scope,
-    origin: Origin,
+    request: Request,
     budget: Budget,
     earlier: Sequence[Case] = (),
+    journal: Journal | None = None,
     progress: Progress | None = None,
-) -> Record:
-    """`earlier` findings are tried first. Raises `UserError` if nothing could be judged."""
-    campaign = _Campaign(Run.begin(executor, spec, scope), origin, budget, progress)
-    try:
-        campaign.search(tuple(earlier))
-    except KeyboardInterrupt:
-        campaign.run.ended_early = note("run.interrupted")
-    except UserError as error:
-        campaign.run.ended_early = error.note
-    return campaign.record()
+) -> Journal:
+    """`earlier` findings are tried first."""
+    run = Run(executor, request, partial(plan_programs, request.spec, None, request.scope), journal)
+    if not moves(menu_of(request.spec, run.hello)):
+        raise UserError("fuzz.nothing-to-send")
+    with run.to_its_end():
+        _Campaign(run, request, budget, progress).search(earlier)
+    return run.journal
 
 
 class _Campaign:
-    """Keeps counts and one example of each cause, so its memory does not grow with time."""
+    def __init__(self, run: Run, request: Request, budget: Budget, progress: Progress | None):
+        self._run, self._budget, self._progress = run, budget, progress
+        self._journal, self._search = run.journal, run.journal.search
+        self._seed, self._shard = request.seed or 0, request.scope.shard or (1, 1)
+        self._menu = menu_of(request.spec, run.hello)
 
-    def __init__(self, run: Run, origin: Origin, budget: Budget, progress: Progress | None) -> None:
-        self.run, self._origin, self._budget, self._progress = run, origin, budget, progress
-        self._menu = menu_of(run.spec, run.hello)
-        self._deadline = origin.started.timestamp() + budget.seconds
-        self._total = Tally()
-        self._known: set[Signature] = set()
-        self._found: dict[Signature, tuple[Case, CaseResult, Cause]] = {}
+    def search(self, earlier: Sequence[Case]) -> None:
+        self._confirm_finding()
+        self._probe()
+        self._readings = self._journal.readings
+        if not self._search.has_begun("drawn") and not self._search.has_begun("numbered"):
+            for place, case in enumerate(earlier):
+                if not self._is_over():
+                    self._send_one("earlier", place, case)
+        if self._shard[0] == 1 and not self._search.has_begun("numbered"):
+            self._send_drawn()
+        self._send_numbered()
 
-    def search(self, earlier: tuple[Case, ...]) -> None:
-        run, budget = self.run, self._budget
-        if not moves(self._menu):
-            raise UserError("fuzz.nothing-to-send")
-        plan = plan_programs(run.spec, None, run.scope, run.hello.product)
-        for case, result in zip(plan.cases, run.execute(plan, budget.fail_fast), strict=True):
-            if result.failure and (signature := signature_of(case, result)) not in self._known:
-                self._investigate(Finding(case, result, run.previous.get(case.id, []), signature))
-        share = _HYPOTHESIS_SHARE * budget.seconds
-        examples = budget.hypothesis_examples * (not run.scope.shard or run.scope.shard[0] == 1)
-        for batch in (
-            replace(self._batch(), cases=earlier),
-            replace(self._batch(), examples=examples, seconds=share),
-        ):
-            if not self._is_over():
-                self._absorb(call(run.executor, run_batch, batch))
-        for tally in run.executor.map(run_batch, self._bulk()):
-            self._absorb(tally)
-            if self._is_over():
-                break
+    def _probe(self) -> None:
+        probes = {probe.id: probe for probe in self._run.plan.probes}
+        for judged in chain(list(self._journal.judged.values()), self._run.judge_probes()):
+            case, result = probes[judged.result.id], judged.result
+            if result.failure:
+                finding = Finding(case, result, judged.previous, signature_of(case, result))
+                self._journal.append(Fuzzed("earlier", finding=finding))
+                self._confirm_finding()
 
-    def record(self) -> Record:
-        run, total = self.run, self._total
-        if not total.programs and not self._found:
-            raise UserError(
-                "fuzz.nothing-judged", run.ended_early or total.not_run or note("fuzz.no-time")
-            )
-        files: dict[str, bytes] = {}
-        results = [result for result in run.results.values() if result.status == "pass"]
-        causes = []
-        for case, result, cause in self._found.values():
-            file = add_failure_file(files, case, cause.failure, cause.rule)
-            results.append(msgspec.structs.replace(result, file=file))
-            causes.append(msgspec.structs.replace(cause, file=file))
-        if not causes:
-            results.append(
-                CaseResult(
-                    "fuzz/programs",
-                    "diagnostic" if run.hello.checks else "functional",
-                    "pass",
-                    "call.answered",
-                )
-            )
-        effort = Effort(
-            total.programs,
-            total.steps,
-            0,
-            self._budget.seed,
-            len(total.bins),
-            len(bins(self._menu)),
-        )
-        return Record(
-            build_report(run, results, self._origin, kind="fuzz", causes=causes, effort=effort),
-            files,
-        )
+    def _send_drawn(self) -> None:
+        examples = self._budget.hypothesis_examples
+        if not examples or self._is_over():
+            return
+        from ascert.fuzz.drawing import draw_programs  # Hypothesis is slow to import
+
+        until = self._journal.elapsed() + _HYPOTHESIS_SHARE * self._budget.seconds
+        places, first = count(), next(self._search.unsent("drawn", _ENDLESS)).start
+
+        def wants_more(steps: list[st.Step]) -> bool:
+            if (place := next(places)) >= first:
+                self._send_one("drawn", place, Case("fuzz/hypothesis", "", steps))
+            return self._journal.elapsed() < until and not self._is_over()
+
+        draw_programs(self._menu, self._seed, examples, wants_more)
+
+    def _send_numbered(self) -> None:
+        executor, (index, shards) = self._run.executor, self._shard
+        total = len(range(index - 1, self._budget.programs or _ENDLESS, shards))
+        waiting = deque(self._search.unsent("numbered", total))
+        size = _BATCH_PROGRAMS_ALONE if executor.workers == 1 else _BATCH_PROGRAMS
+
+        def batches() -> Iterator[Batch]:
+            while waiting and not self._is_over():
+                places = waiting.popleft()
+                if places[size:]:
+                    waiting.appendleft(places[size:])
+                yield self._batch("numbered", places[:size])
+
+        while waiting and not self._is_over():
+            for result in executor.map(run_batch, batches(), in_order=False):
+                self._take_in(result)
+                if self._is_over():
+                    return
+                if result.unreached:
+                    waiting.appendleft(result.unreached)
+
+    def _send_one(self, stage: Stage, place: int, case: Case) -> None:
+        batch = self._batch(stage, range(place, place + 1), case)
+        self._take_in(call(self._run.executor, run_batch, batch))
+
+    def _batch(self, stage: Stage, places: range, case: Case | None = None) -> Batch:
+        known = frozenset(self._search.known)
+        return Batch(stage, places, self._readings, self._seed, self._shard, known, case)
 
     def _left(self) -> float:
-        return self._deadline - time.time()
+        return self._budget.seconds - self._journal.elapsed()
 
     def _is_over(self) -> bool:
-        # However short the time, one batch is run.
-        return bool(self.run.ended_early) or (
-            self._left() <= 0 and bool(self._total.programs or self._total.not_run)
-        )
+        # However short the time, one program is sent.
+        return self._left() <= 0 and self._search.programs + self._search.skipped > 0
 
-    def _batch(self) -> Batch:
-        return Batch(
-            self.run.readings, self._budget.seed, self._left(), known=frozenset(self._known)
-        )
+    def _take_in(self, result: BatchResult) -> None:
+        self._journal.append(result.fuzzed)
+        self._confirm_finding()
+        if result.giving_up:
+            raise Stop(result.giving_up)
+        if self._progress:
+            seconds = self._budget.seconds
+            self._progress(int(seconds - max(0, self._left())), int(seconds))
 
-    def _bulk(self) -> Iterator[Batch]:
-        index, count = self.run.scope.shard or (1, 1)
-        numbers = range(index - 1, self._budget.programs or 1 << 62, count)
-        while numbers and not self._is_over():
-            yield replace(self._batch(), numbers=numbers[:_BATCH_PROGRAMS])
-            numbers = numbers[_BATCH_PROGRAMS:]
-
-    def _absorb(self, tally: Tally) -> None:
-        total = self._total
-        while True:
-            total.programs += tally.programs
-            total.steps += tally.steps
-            total.bins |= tally.bins
-            total.not_run = tally.not_run or total.not_run
-            if tally.finding and tally.finding.signature not in self._known:
-                self._investigate(tally.finding)
-            self.run.ended_early = self.run.ended_early or tally.giving_up
-            if self._progress:
-                self._progress(
-                    int(self._budget.seconds - max(0, self._left())), int(self._budget.seconds)
-                )
-            # With several workers and no count to reach, finishing a batch would idle the others.
-            must_finish = self.run.executor.workers == 1 or self._budget.programs or tally.finding
-            if not tally.rest or self._is_over() or not (must_finish or tally.rest.cases):
-                return
-            rest = replace(self._batch(), numbers=tally.rest.numbers, cases=tally.rest.cases)
-            tally = call(self.run.executor, run_batch, rest)
-
-    def _investigate(self, finding: Finding) -> None:
-        """Run it again, shrink it, and keep it if its cause is new."""
-        case, result = finding.case, finding.result
-        assert result.failure
-        self._known.add(finding.signature)
-        cause = Cause(result.failure.rules[0], [], "", result.failure)
+    def _confirm_finding(self) -> None:
+        """Runs a new finding again, and shrinks it."""
+        finding = self._search.unconfirmed
+        if finding is None:
+            return
+        assert finding.result.failure
         least, most = _SHRINK_SECONDS
-        settled = [(r, c) for _, r, c in self._found.values() if not c.unstable]
-        known = frozenset(
-            c.rule for r, c in settled if r.status == "fail" and c.rule != "call.answered"
+        settled = [r for r, shrunk in self._search.confirmed.values() if not shrunk.unstable]
+        task = Reduction(
+            finding.case,
+            finding.result.failure,
+            finding.previous,
+            self._journal.readings,
+            min(most, max(least, self._left())),
+            frozenset(r.rule for r in settled if r.status == "fail") - {"call.answered"},
         )
-        self.run.previous = {case.id: finding.previous}
-        try:
-            seconds = min(most, max(least, self._left()))
-            case, cause = shrink_cause(self.run, case, cause, seconds, known)
-        finally:  # an interrupt must not lose the finding
-            self._keep(case, msgspec.structs.replace(result, failure=cause.failure), cause)
-
-    def _keep(self, case: Case, result: CaseResult, cause: Cause) -> None:
-        rule = cause.failure.rules[0]
-        signature = signature_of(case, result)
-        self._known.add(signature)
-        key: Signature = (
-            (rule,) if result.status == "fail" else (result.status, st.op_name(case.steps[-1]))
-        )
-        if key not in self._found or (self._found[key][2].unstable and not cause.unstable):
-            name = "fuzz/" + "/".join(key)
-            result = msgspec.structs.replace(result, id=name, rule=rule)
-            cause = msgspec.structs.replace(cause, rule=rule, cases=[name], example=name)
-            self._found[key] = (msgspec.structs.replace(case, id=name), result, cause)
+        shrunk = call(self._run.executor, minimise, task)
+        signature = signature_of(shrunk.case, replace(finding.result, failure=shrunk.failure))
+        self._journal.append(Confirmed(shrunk, signature))
         if self._budget.fail_fast:
-            self.run.ended_early = note("run.fail-fast")
-        elif len(self._found) >= MAX_FINDINGS:
-            self.run.ended_early = note("fuzz.enough", count=MAX_FINDINGS)
+            raise Stop("run.fail-fast")
+        if len(self._search.confirmed) >= MAX_FINDINGS:
+            raise Stop("fuzz.enough", count=MAX_FINDINGS)

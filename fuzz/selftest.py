@@ -2,13 +2,16 @@
 
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 
 from ascert.conformance.case import Case
+from ascert.conformance.endings import Stop
+from ascert.conformance.entries import Origin
 from ascert.conformance.executor import InlineExecutor
-from ascert.conformance.record import Origin
+from ascert.conformance.record import judged_cases
 from ascert.conformance.results import Scope, Tier
-from ascert.conformance.runner import Run
+from ascert.conformance.runner import Request, Run
 from ascert.conformance.suite import Plan, plan_run
 from ascert.conformance.worker import Worker
 from ascert.devices.faults import FAULTS
@@ -59,12 +62,11 @@ def _first_catch(worker: Worker, plan: Plan, name: str) -> tuple[str | None, str
         return len(witness.difference(map(_shape, case.steps)))
 
     ordered = Plan(sorted(plan.cases, key=distance), plan.probes, plan.needs, plan.digest)
-    run = Run.begin(InlineExecutor(worker), worker.spec, Scope())
-    failed = [
-        (result.id, result.failure.rules[0])
-        for result in run.execute(ordered, fail_fast=True)
-        if result.failure
-    ]
+    request = Request("certify", worker.spec, Scope(), Origin())
+    run = Run(InlineExecutor(worker), request, lambda _: ordered)
+    with suppress(Stop):
+        run.judge_plan(fail_fast=True)
+    failed = [(c.id, c.failure.rules[0]) for c in judged_cases(run.journal) if c.failure]
     return failed[0] if failed else (None, None)
 
 
@@ -76,6 +78,6 @@ def _shape(step: st.Step) -> tuple[object, ...]:
 
 def _time_to_find(spec: Spec, name: str, seconds: float, seed: int) -> float | None:
     start = time.monotonic()
-    budget = Budget(seconds, seed, fail_fast=True)
-    report = fuzz(InlineExecutor(_worker(spec, name)), spec, Scope(), Origin(), budget).report
-    return time.monotonic() - start if report.causes else None
+    request = Request("fuzz", spec, Scope(), Origin(), seed=seed)
+    journal = fuzz(InlineExecutor(_worker(spec, name)), request, Budget(seconds, fail_fast=True))
+    return time.monotonic() - start if journal.search.found else None

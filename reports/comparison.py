@@ -60,7 +60,8 @@ def _facts(report: Report, lang: Language) -> dict[str, str]:
         words.phrase("emulated"): clip(report.device.emulated or "-", 200),
         words("scope"): words.scope(),
         say("diff.pinned", lang): pinned or "-",
+        words("edition"): report.edition or "-",
         words.phrase("versions"): words.versions(),
         **digests,
-        words("verdict"): words(f"verdict-{shown_verdict(report)}"),
+        words("verdict"): words.verdict(shown_verdict(report)),
     }

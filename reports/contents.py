@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 
 from ascert.conformance.results import FAILING
 from ascert.reports import findings
-from ascert.reports.cover import cover, included_name, verdict_badge
+from ascert.reports.cover import cover, included_name
 from ascert.reports.document import (
     Block,
     Cell,
@@ -61,7 +61,7 @@ def _included(dossier: Dossier, words: Words) -> list[Block]:
             (words("scope"), theirs.scope()),
             *((words("row-note"), text) for text in theirs.caveats()),
         ]
-        badge = verdict_badge(words, report, shown_verdict(report))
+        badge = theirs.verdict_badge(shown_verdict(report))
         blocks += [
             Heading(included_name(words, number, report), badge),
             Table(facts + _record(theirs), style="record"),

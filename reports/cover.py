@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from ascert.conformance.results import FAILING, LEVELS, STALE, CaseResult, Report, Verdict
+from ascert.conformance.results import FAILING, LEVELS, STALE, CaseResult, Report
 from ascert.reports.document import Banner, Block, Bullets, Cell, Group, Heading, Table, Value, clip
 from ascert.reports.dossier import Dossier, shown_verdict
 from ascert.reports.words import Words, status_counts
@@ -19,13 +19,6 @@ def cover(dossier: Dossier, words: Words) -> list[Block]:
         Group("columns", [subject, evidence] if words.report.cases else [subject]),
         Group("disclaimer", [Heading(words.phrase("limits")), Bullets(limits)]),
     ]
-
-
-def verdict_badge(words: Words, report: Report, verdict: Verdict) -> Cell:
-    """Only the fixed suite can call a device conformant; a search just finds nothing."""
-    if verdict == "conformant" and report.kind != "certify":
-        return Cell(words.phrase("nothing-found"), "badge conformant")
-    return words.badge("verdict", verdict)
 
 
 def inclusion_notes(dossier: Dossier, words: Words) -> list[str]:
@@ -55,25 +48,19 @@ def _banner(dossier: Dossier, words: Words) -> Banner:
     for level in LEVELS if report.kind == "certify" else ():
         badge = Cell(words.phrase("out-of-scope"), "badge untested")
         if level in report.levels:
-            badge = words.badge("verdict", shown_verdict(report, level))
+            badge = words.verdict_badge(shown_verdict(report, level))
         parts.append((words(f"level-{level}"), badge))
     for number, other in enumerate(dossier.included, 1):
-        badge = verdict_badge(words, other, shown_verdict(other))
+        badge = Words(other, words.lang).verdict_badge(shown_verdict(other))
         parts.append((included_name(words, number, other), badge))
-    headline = verdict_badge(words, report, dossier.verdict)
-    text = headline.text.capitalize()
-    if dossier.verdict == "conformant":
-        if report.kind == "certify" and report.scope.narrowed:
-            text = words.phrase("headline-narrowed", verdict=text)
-        if any(case.status == "waived" for run in dossier.reports for case in run.cases):
-            text = words.phrase("headline-waived", verdict=text)
-        if report.amended_rules:
-            text = words.phrase("headline-amended", verdict=text)
+    headline = words.verdict_badge(dossier.verdict, dossier.qualifiers)
     # The adapter and the build have rows of their own, just below.
     hello = report.device
     below = clip(words("emulated", text=hello.emulated)), clip(words("build", text=hello.build))
     caveats = [text for text in words.caveats() if text not in below]
-    verdict = Cell(text, dossier.verdict, detail=_tally(words))
+    verdict = Cell(
+        headline.text.capitalize(), headline.style.removeprefix("badge "), detail=_tally(words)
+    )
     return Banner(words("verdict"), verdict, parts, caveats + inclusion_notes(dossier, words))
 
 
@@ -107,6 +94,7 @@ def _facts(words: Words) -> list[tuple[str, Value]]:
         *([(words.phrase("build"), hello.build)] if hello.build else []),
         (words.phrase("product"), names.get(hello.product, hello.product)),
         (words("scope"), words.scope()),
+        *([(words("edition"), edition)] if (edition := words.edition()) else []),
         (words.phrase("waivers"), waivers),
         (words.phrase("emulated"), hello.emulated or words.phrase("none-declared")),
         (words.phrase("versions"), words.versions()),

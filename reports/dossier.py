@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from ascert.conformance.results import Level, Report, Verdict, load_report, verdict_of
+from ascert.conformance.results import Level, Qualifier, Report, Verdict, qualifiers_of, verdict_of
+from ascert.conformance.stored import load_report
 from ascert.reports.spec_tables import spec_tables
 from ascert.reports.standing import Standings
 from ascert.spec.language import UserError, languages
@@ -33,9 +34,7 @@ def shown_verdict(report: Report, level: Level | None = None) -> Verdict:
     """The stored verdict, but never a better one than the cases printed beneath it."""
     stored = report.levels[level] if level else report.verdict
     cases = [case for case in report.cases if level in (None, case.level)]
-    found = verdict_of(cases, () if level else report.waivers)
-    # A fuzz campaign has no fixed scope to leave incomplete.
-    return stored if report.kind == "fuzz" and found == "incomplete" else worst([stored, found])
+    return worst([stored, verdict_of(cases, () if level else report.waivers)])
 
 
 def identity(report: Report) -> str:
@@ -65,6 +64,12 @@ class Dossier:
     @cached_property
     def verdict(self) -> Verdict:
         return worst(map(shown_verdict, self.reports))
+
+    @cached_property
+    def qualifiers(self) -> list[Qualifier]:
+        """An annex only adds to the main run, so its own scope narrows nothing."""
+        theirs = [q for other in self.included for q in qualifiers_of(other) if q != "narrowed"]
+        return list(dict.fromkeys([*qualifiers_of(self.report), *theirs]))
 
     @cached_property
     def standings(self) -> Standings:

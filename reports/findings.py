@@ -3,7 +3,7 @@
 import shlex
 from collections import defaultdict
 
-from ascert.conformance.results import STALE, Cause, Report, WaiverResult
+from ascert.conformance.results import STALE, Cause, Report, Scope, WaiverResult
 from ascert.reports.document import (
     Block,
     Cell,
@@ -52,6 +52,9 @@ def failures(words: Words, prefix: str = "") -> list[Block]:
 
 
 def not_run(words: Words) -> list[Block]:
+    if words.report.kind == "fuzz":  # its programs are counted, and have no ids
+        counts: list[list[Value]] = [[why, count] for why, count in words.not_run()]
+        return [Table(counts, words.phrase("skip-headers").split("|"))] if counts else []
     reasons: defaultdict[str, list[str]] = defaultdict(list)
     for case in words.report.cases:
         if case.status == "not-run":
@@ -94,10 +97,17 @@ def waivers(words: Words) -> list[Block]:
     ]
 
 
+def reading_options(scope: Scope) -> list[str]:
+    """The options that require the same readings."""
+    options = [f"--reading={point}={reading}" for point, reading in scope.pinned.items()]
+    return [*options, f"--edition={scope.edition}"] if scope.edition else options
+
+
 def replay_command(report: Report, file: str) -> str:
     """`file` is relative to the run's folder, which may since have moved."""
-    options = [f"--reading={point}={reading}" for point, reading in report.scope.pinned.items()]
-    options += ["--spec", "DIR"] * bool(report.amended_rules)
+    options = reading_options(report.scope)
+    if report.amended_rules:
+        options += ["--spec", "DIR"]
     is_live = report.target and not report.target.startswith("offline:")
     target = report.target if is_live else "..."
     return shlex.join(["ascert", "replay", file, "--target", target, *options])

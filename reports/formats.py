@@ -46,6 +46,8 @@ def _text(dossier: Dossier, lang: Language) -> str:
     if dossier.included:
         words = Words(dossier.report, lang)
         rows = [(words("row-note"), text) for text in inclusion_notes(dossier, words)]
-        rows.append((words.phrase("joint-verdict"), words(f"verdict-{dossier.verdict}")))
+        rows.append(
+            (words.phrase("joint-verdict"), words.verdict(dossier.verdict, dossier.qualifiers))
+        )
         parts.append(table(rows))
     return "\n\n".join(parts)

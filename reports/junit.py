@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from ascert.conformance.results import STALE, CaseResult, Report
+from ascert.conformance.results import STALE, CaseResult, Report, qualifiers_of
 from ascert.reports.document import clip
 from ascert.reports.dossier import Dossier, shown_verdict
 from ascert.reports.findings import replay_command
@@ -50,9 +50,14 @@ class _Run:
         if whole := self._whole_run([test for tests in areas.values() for test in tests]):
             areas["run"] = whole
         facts = {
-            "verdict": shown_verdict(self.report),
+            "verdict": " ".join(
+                [shown_verdict(self.report), *(f"({name})" for name in qualifiers_of(self.report))]
+            ),
             "device": self.words[0].device(),
             "scope": self._text(Words.scope),
+            "skips": self._text(
+                lambda w: w("separator").join(f"{n}: {why}" for why, n in w.not_run())
+            ),
             "notes": self._text(lambda words: " ".join(words.caveats())),
         }
         for area, tests in areas.items():

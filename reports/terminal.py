@@ -7,7 +7,7 @@ from tabulate import tabulate
 from ascert.conformance.results import STALE, Report
 from ascert.reports.dossier import shown_verdict
 from ascert.reports.words import Words
-from ascert.spec.language import Language, printable
+from ascert.spec.language import Language, printable, say
 
 SHOWN_CAUSES = 10
 SHOWN_REASONS = 8
@@ -46,23 +46,23 @@ def summary(report: Report, lang: Language, replay: Callable[[str], str] | None 
     if report.kind in ("certify", "sweep"):
         parts.append(table(words.by_area(), [words("area"), *words.status_headers()]))
     if reasons := words.not_run():
-        parts.append(
-            table(
-                [(n, why) for why, n in reasons[:SHOWN_REASONS]],
-                [words("status-not-run"), words("reason")],
-            )
-        )
+        counts = [(count, why) for why, count in reasons[:SHOWN_REASONS]]
+        if rest := sum(count for _, count in reasons[SHOWN_REASONS:]):
+            counts.append((rest, say("run.other-reasons", lang)))
+        parts.append(table(counts, [words("status-not-run"), words("reason")]))
     stale = [result for result in report.waivers if result.state in STALE]
     if stale:
         rows = [(r.waiver.case or r.waiver.rule or "", words(f"waiver-{r.state}")) for r in stale]
         rows = rows[:SHOWN_WAIVERS]
         parts.append(table(rows, [words("waiver"), words("state")]))
     closing = [(words("device"), words.device()), (words("scope"), words.scope())]
+    if report.edition:
+        closing.append((words("edition"), words.edition() or ""))
     closing += [(words("row-note"), text) for text in words.caveats()]
     if report.kind == "certify":
         closing += [
-            (words(f"level-{level}"), words(f"verdict-{shown_verdict(report, level)}"))
+            (words(f"level-{level}"), words.verdict(shown_verdict(report, level)))
             for level in report.levels
         ]
-    closing.append((words("verdict"), words(f"verdict-{shown_verdict(report)}")))
+    closing.append((words("verdict"), words.verdict(shown_verdict(report))))
     return "\n\n".join([*parts, table(closing)])

@@ -105,3 +105,9 @@ def protocol_schema() -> dict[str, Any]:
     """The JSON Schema of any line on the wire."""
     schema = msgspec.json.schema(Hello | Run | Result | Skip | Sweep | Swept)
     return {"anyOf": [{"const": GREETING}, *schema["anyOf"]], "$defs": schema["$defs"]}
+
+
+def differing_field(one: msgspec.Struct, other: msgspec.Struct) -> str | None:
+    """The first field in which two records of a kind, such as two hellos, differ."""
+    names = one.__struct_fields__
+    return next((name for name in names if getattr(one, name) != getattr(other, name)), None)

@@ -17,3 +17,14 @@ internal:
   zh: "因意外错误而停止：{error}。设置 ASCERT_TRACEBACK=1 可查看出错位置。"
 range: {en: "`{name}` takes a whole number from {low} to {high}.", zh: "`{name}` 的取值应为 {low} 到 {high} 之间的整数。"}
 empty-out: {en: "`--out` is empty; give `.` for the current folder.", zh: "`--out` 为空；如需使用当前目录，请写 `.`。"}
+no-target:
+  en: "No --target was given and no ascert.toml names one, so this tests ascert's bundled simulator."
+  zh: "未指定 --target，ascert.toml 中也没有指定，因此测试的是 ascert 自带的仿真器。"
+resume-needs-out: {en: "`--resume` needs the `--out` of the run to carry on.", zh: "使用 `--resume` 时，须用 `--out` 指明要续跑的结果目录。"}
+nothing-to-resume: {en: "{folder} holds no run to resume, so a new one starts.", zh: "{folder} 中没有可续跑的运行，将重新开始。"}
+unfinished-moved:
+  en: "An unfinished run was moved to {folder}. To carry it on, give that as --out, with --resume."
+  zh: "一次未完成的运行已移至 {folder}。如需续跑，请将其作为 --out 并加上 --resume。"
+journal-unwritten:
+  en: "The journal cannot be written. The run goes on, but would lose work if it were killed. {cause}"
+  zh: "无法写入运行日志。运行继续进行，但若被强行终止将丢失进度。{cause}"

@@ -23,3 +23,9 @@ no-module: {en: "There is no Python module `{name}`.", zh: "找不到 Python 模
 no-class: {en: "{source} has no `{name}`.", zh: "{source} 中没有 `{name}`。"}
 bad-request: {en: "Line {line} of the input is not a hello or a run message.", zh: "输入的第 {line} 行不是 hello 或 run 消息。"}
 misshapen: {en: "The answer does not have the protocol's form. {cause}", zh: "应答不符合协议规定的格式。{cause}"}
+hello-changed:
+  en: "The device's hello changed in `{name}` when it was started again, so it may be another device."
+  zh: "设备重新启动后，其 hello 中的 `{name}` 发生了变化，可能已不是同一个设备。"
+answers-nothing:
+  en: "It does not answer a valid program either, so its death is no refusal. {cause}"
+  zh: "设备对合法程序同样没有正常应答，因此其退出不能视为拒绝调用。{cause}"

@@ -8,7 +8,6 @@ suite-caught: {en: "The {tier} tier catches {caught} of {total} faults.", zh: "{
 fuzzer-found:
   en: "The fuzzer finds {found} of {total} within {seconds} s each (median {median} s)."
   zh: "每个缺陷限时 {seconds} 秒，模糊测试发现了 {total} 个中的 {found} 个（中位数 {median} 秒）。"
-resuming:
-  en: "Carrying on from {path}, unless the device has changed. --fresh starts again."
-  zh: "若设备没有变化，将从 {path} 记录的位置继续；使用 --fresh 可重新开始。"
-bad-checkpoint: {en: "{path} is damaged. --fresh starts again.", zh: "{path} 已损坏，使用 --fresh 可重新开始。"}
+little-judged:
+  en: "Only {judged} of {total} programs were judged, which is under half."
+  zh: "{total} 个程序中只有 {judged} 个得到判定，不足一半。"

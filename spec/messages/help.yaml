@@ -19,7 +19,7 @@ export--hello: {en: "A file with the device's hello. Only the cases that it can 
 export--target: {en: "Ask this device for its hello. Default: an ascend950 that has everything.", zh: 向该设备获取 hello 消息，默认按功能齐全的 ascend950 导出。}
 verify: {en: "Judge RESULTS, a device's replies to the export in DIR, and write the reports.", zh: 判定设备对 DIR 中导出用例的应答 RESULTS，并生成报告。}
 audit: {en: "Judge the replies kept in a run's folder again. Exit 0 if its report agrees, 1 if not.", zh: 重新判定结果目录中保留的应答。与报告一致时退出码为 0，否则为 1。}
-audit--bundle: {en: "The export that the run was verified from, if another release wrote it.", zh: 该次运行所用的导出目录；导出由其他版本生成时需要指定。}
+audit--bundle: {en: "For a run of another suite version: an export of its cases by that release.", zh: 复核其他用例集版本的运行时，指定该版本导出的用例目录。}
 merge: {en: "Join the reports of a run's shards into one.", zh: 把一次运行的各分片报告合并为一份。}
 spec: {en: "Show or export the rules, or check vendor pages.", zh: 查看或导出规则，或核对厂商文档。}
 report: {en: Print a stored report in any format and language., zh: 以任意格式和语言输出已保存的报告。}
@@ -51,6 +51,8 @@ spec-extract--out: {en: "Write one file a page here. Default: print them.", zh: 
   zh: "被测设备：simple（默认）、model、fault:名称、exec:命令、python:模块或文件:类名，或 lib:路径.so。"
 --timeout: {en: "Seconds to wait for each answer. Default: 20.", zh: 等待每个应答的秒数，默认为 20。}
 --reading: {en: Fix the reading of an open point. May be repeated., zh: 指定某个待定点的解读，可重复使用。}
+--edition: {en: "Require the readings of one edition of the vendor's pages: original or 2026-11.", zh: 要求设备遵循厂商文档的某一版本：original 或 2026-11。}
+--resume: {en: "Carry on the run in the same folder, sending only what it has not judged.", zh: 续跑同一目录中的运行，只发送尚未判定的部分。}
 --spec: {en: A folder of amendments to the rules., zh: 存放规则修订的目录。}
 --level: {en: "Default: diagnostic, which includes functional.", zh: 默认为 diagnostic（诊断级），其中包含 functional（功能级）。}
 --tier: {en: "How many cases. Default: standard.", zh: 用例档位，默认为 standard。}
@@ -74,7 +76,7 @@ fuzz--programs: {en: "Stop after so many numbered programs, which follow those o
 sweep: {en: Judge every input of a conversion., zh: 穷举并判定一种转换的全部输入。}
 sweep--only: {en: "Only the sweeps whose id matches. Those of 2^32 inputs run only when named.", zh: 只运行编号匹配的扫描。2^32 个输入的扫描只在指定时运行。}
 sweep--list: {en: Print every sweep with its number of inputs., zh: 列出所有扫描及其输入个数。}
-sweep--fresh: {en: Do not carry on from an interrupted sweep., zh: 不从被中断的扫描继续。}
+sweep--fresh: {en: "Start afresh, even if ascert.toml asks to resume.", zh: 即使 ascert.toml 要求续跑，也重新开始。}
 selftest: {en: Run the suite and the fuzzer against the seeded faults., zh: 用预置缺陷检验用例集和模糊测试。}
 selftest--only: {en: Only the faults whose name matches., zh: 只检验名称匹配的缺陷。}
 selftest--list: {en: Print the faults and run nothing., zh: 只列出缺陷，不运行。}

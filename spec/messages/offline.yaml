@@ -70,9 +70,18 @@ probe-missing:
 audit-kind:
   en: "{path} holds a `{kind}` run. Only runs of the fixed suite keep their replies and can be audited."
   zh: "{path} 中是 `{kind}` 的运行结果。只有固定用例集的运行会保留应答，可供复核。"
-audit-suite:
-  en: "The report is of suite {found}, not {ours}. Audit with the release that made it, or name its export with --bundle."
-  zh: "报告的用例集版本为 {found}，而不是 {ours}。请用生成该报告的版本复核，或用 --bundle 指定其导出目录。"
+audit-needs-bundle:
+  en: "The run is of suite {found}, and this release has suite {ours}, so it was not audited. Name with --bundle an export of the same scope by the release that made it."
+  zh: "该次运行的用例集版本为 {found}，而当前版本为 {ours}，因此未作复核。请用生成该报告的版本导出相同范围的用例，再用 --bundle 指定。"
+bundle-lacks-cases:
+  en: "The export does not hold the cases of this run, so it was not audited. Export with the run's own scope, rules and product."
+  zh: "该导出目录中没有本次运行的用例，因此未作复核。请按该次运行的范围、规则和产品重新导出。"
+trusted-bundle:
+  en: "The run is of suite {suite}. Its cases and rules are taken on trust from the export."
+  zh: "该次运行的用例集版本为 {suite}，其用例和规则取自导出目录，未作核对。"
+trusted-journal:
+  en: "The run is of suite {suite}. Its cases and rules are taken on trust from its own journal."
+  zh: "该次运行的用例集版本为 {suite}，其用例和规则取自其自身的运行日志，未作核对。"
 audit-spec:
   en: "The report's rules are not ours: {rules}. If you accept amendments, name them with --spec."
   zh: "报告中的规则与当前规则不同：{rules}。如认可这些修订，请用 --spec 指定。"

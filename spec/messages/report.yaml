@@ -9,11 +9,7 @@ labelled: {en: "{label}: {text}", zh: "{label}：{text}"}
 and-more: {en: "and {count:,} more", zh: "另有 {count:,} 项"}
 left-out: {en: "{count:,} more are left out here; report.json has them all.", zh: "另有 {count:,} 项未在此列出，完整内容见 report.json。"}
 
-nothing-found: {en: no failure found, zh: 未发现失败}
 out-of-scope: {en: not in scope, zh: 不在范围内}
-headline-narrowed: {en: "{verdict}, in a narrowed scope", zh: "{verdict}（范围已缩小）"}
-headline-waived: {en: "{verdict}, with waivers", zh: "{verdict}（含豁免）"}
-headline-amended: {en: "{verdict}, under amended rules", zh: "{verdict}（规则已修订）"}
 tally: {en: "Cases passed: {passed:,} of {total:,}.", zh: "共 {total:,} 个用例，通过 {passed:,} 个。"}
 tally-failed: {en: " Failed: {failed:,}. Likely causes: {causes:,}.", zh: "未通过 {failed:,} 个，可归为 {causes:,} 个原因。"}
 tally-not-run: {en: " Not run: {count:,}.", zh: "未运行 {count:,} 个。"}
@@ -66,6 +62,7 @@ legend-wrong: {en: wrong bytes, zh: 错误的字节}
 
 not-run: {en: Not run, zh: 未运行的用例}
 not-run-intro: {en: These cases are in scope and count as no pass., zh: 以下用例在测试范围内但未运行，不计为通过。}
+skip-headers: {en: "Reason|Programs", zh: "原因|程序数"}
 not-run-headers: {en: "Reason|Cases|Example", zh: "原因|用例数|示例"}
 waivers: {en: Waivers, zh: 豁免}
 waiver-headers: {en: "Pattern|Reason|Expires|State|Cases", zh: "匹配模式|理由|有效期至|状态|用例数"}

@@ -22,3 +22,25 @@ waiver-date: {en: "`{text}` is not a date written YYYY-MM-DD.", zh: "`{text}` �
 waiver-pattern: {en: "A waiver needs a `case` or a `rule` pattern.", zh: "豁免须给出 `case` 或 `rule` 匹配模式。"}
 waiver-reason: {en: "A waiver needs a `reason`.", zh: "豁免须填写 `reason`（理由）。"}
 pytest-incomplete: {en: "ascert: incomplete. Cases in scope that were not run: {count}.", zh: "ascert：结果不完整，范围内有 {count} 个用例未运行。"}
+idle-pattern:
+  en: "`--only {pattern}` selects no case in this tier, level and profile. Check them with --list."
+  zh: "`--only {pattern}` 在当前档位、级别和配置集下没有选中任何用例。请用 --list 检查。"
+reading-needs-checks:
+  en: "The required reading {point}={reading} is a refusal, but the device refuses nothing (`checks` is false)."
+  zh: "指定的解读 {point}={reading} 要求拒绝调用，但设备不检查参数（`checks` 为 false）。"
+terminated: {en: "The run was ended by the signal {name}.", zh: "运行被信号 {name} 终止。"}
+killed:
+  en: "The run has not written its report: it was killed, or is still going. --resume carries on a killed run."
+  zh: "该次运行尚未写出报告：它已被强行终止，或仍在进行。被终止的运行可用 --resume 续跑。"
+other-reasons: {en: Other reasons., zh: 其他原因。}
+never-started:
+  en: "{path} holds no run: the last one there could not start. Any earlier ones are in its folder `earlier`."
+  zh: "{path} 中没有运行结果：最近一次运行未能启动。此前的结果（如有）位于其 `earlier` 目录。"
+bad-journal: {en: "{path} is not an ascert journal, or is damaged at line {line}.", zh: "{path} 不是 ascert 运行日志，或第 {line} 行已损坏。"}
+still-running: {en: "Another ascert is still writing {path}.", zh: "另一个 ascert 进程仍在写入 {path}。"}
+cannot-resume: {en: "The run cannot be resumed. {cause} Without --resume a new one starts.", zh: "无法续跑。{cause}去掉 --resume 可重新开始。"}
+resume-kind: {en: The folder holds the results of another command., zh: 该目录中是其他命令的结果。}
+resume-release: {en: "It was begun by another release of ascert ({version}).", zh: "该次运行由另一版本的 ascert（{version}）开始。"}
+resume-option: {en: "Its scope was different: {option} has changed.", zh: "其测试范围不同：{option} 已改变。"}
+resume-rules: {en: The rules have changed., zh: 规则已改变。}
+resume-hello: {en: "The device's hello has changed in `{name}`.", zh: "设备 hello 中的 `{name}` 已改变。"}

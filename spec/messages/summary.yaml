@@ -10,6 +10,16 @@ waiver: {en: Waiver, zh: 豁免}
 verdict-conformant: {en: conformant, zh: 符合}
 verdict-nonconformant: {en: nonconformant, zh: 不符合}
 verdict-incomplete: {en: incomplete, zh: 不完整}
+verdict-nothing-found: {en: no failure found, zh: 未发现失败}
+comma: {en: ", ", zh: "，"}
+qualified: {en: "{verdict}, {qualifiers}", zh: "{verdict}（{qualifiers}）"}
+qualifier-narrowed: {en: in a narrowed scope, zh: 范围已缩小}
+qualifier-waived: {en: with waivers, zh: 含豁免}
+qualifier-amended: {en: under amended rules, zh: 规则已修订}
+edition: {en: Edition, zh: 文档版本}
+edition-followed: {en: "{id} ({name})", zh: "{id}（{name}）"}
+edition-mixed: {en: "mixed; the device takes readings of different editions: {readings}", zh: "混用；设备采用了不同版本的解读：{readings}"}
+edition-unknown: {en: not determined by this run, zh: 本次运行未能确定}
 level-functional: {en: Functional, zh: 功能级}
 level-diagnostic: {en: Diagnostic, zh: 诊断级}
 status-pass: {en: Pass, zh: 通过}
@@ -40,6 +50,23 @@ waived-count: {en: "Failing cases waived: {count}. This is not a full certificat
 stale-count: {en: "Stale waivers, which fail the run: {count}.", zh: "有 {count} 条豁免已失效，本次运行因此不通过。"}
 amended: {en: "Judged under a changed spec: {rules}.", zh: "本次依据修订后的规则判定：{rules}。"}
 pinned: {en: "Readings required by the certifier: {readings}.", zh: "认证方指定的解读：{readings}。"}
+pinned-edition: {en: "Edition required by the certifier: {edition}.", zh: "认证方指定的文档版本：{edition}。"}
+unconfirmed: {en: "Required readings that no probe of this run confirmed: {readings}.", zh: "以下指定的解读在本次运行中未经探测用例确认：{readings}。"}
+less-favoured:
+  en: "The device takes a less favoured reading, which may be a bug: {reading}. {question} {answer}"
+  zh: "设备采用了证据较弱的解读，也可能是缺陷：{reading}。{question}{answer}"
+bundled:
+  en: "The device is ascert's own bundled simulator (`{target}`). To test yours, give --target."
+  zh: "被测设备是 ascert 自带的仿真器（`{target}`）。如需测试自己的设备，请指定 --target。"
+resumed-certify:
+  en: "Resumed. Cases kept from before: {kept} (started {started}, on {target})."
+  zh: "本次为续跑，沿用此前的 {kept} 个用例结果（开始于 {started}，目标为 {target}）。"
+resumed-fuzz:
+  en: "Resumed. Programs kept from before: {kept} (started {started}, on {target})."
+  zh: "本次为续跑，沿用此前的 {kept} 个程序的结果（开始于 {started}，目标为 {target}）。"
+resumed-sweep:
+  en: "Resumed. Inputs kept from before: {kept} (started {started}, on {target})."
+  zh: "本次为续跑，沿用此前的 {kept} 个输入的结果（开始于 {started}，目标为 {target}）。"
 unobserved:
   en: "The device stops at a refusal. Cases in which what follows was not observed: {count}."
   zh: "设备在拒绝调用后即停止，有 {count} 个用例的后续状态未能观察。"

@@ -38,7 +38,7 @@ def test_rendering_succeeds_whatever_the_verdict(capsys, form, start):
 
 def test_include(capsys):
     _, text, _ = ascert(capsys, "report", "good", "--include", "fuzz", "--format", "md")
-    assert "**Nonconformant**" in text and "fuzz/1" in text
+    assert "**Nonconformant, in a narrowed scope**" in text and "fuzz/1" in text
     code, text, error = ascert(capsys, "report", "good", "--include", "fuzz", "--format", "json")
     assert (code, text) == (2, "") and "one run" in error
 

@@ -80,7 +80,7 @@ def test_the_untouched_run_agrees(run):
         (lambda r: r["digests"].update(cases="0"), "digests.cases"),
         (lambda r: r["digests"].pop("replies"), "digests.replies"),
         (lambda r: r["spec"]["rules"].pop(), "rules are not ours"),
-        (lambda r: r.update(suite_version="9"), "suite 9"),
+        (lambda r: r.update(suite_version="9"), "suite_version: the report says 9"),
         (lambda r: r.update(started="yesterday"), "$.started"),
         (
             lambda r: r["waivers"].append(

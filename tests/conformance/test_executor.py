@@ -8,10 +8,13 @@ from pathlib import Path
 import pytest
 from offline_kit import FAULT, SMOKE, Sim, ascert, findings, live, sim_command, sim_target
 
+from ascert.conformance import load_report
 from ascert.conformance.certification import run_suite
+from ascert.conformance.entries import Origin
 from ascert.conformance.executor import Job, open_executor
-from ascert.conformance.record import Origin
-from ascert.conformance.results import Scope, load_report
+from ascert.conformance.record import conclude
+from ascert.conformance.results import Scope
+from ascert.conformance.runner import Request
 from ascert.spec.loader import load_spec
 
 
@@ -55,8 +58,8 @@ def certify_in_background(tmp_path, *options, timeout="100"):
 
 
 def run_on(executor, progress=None):
-    scope = Scope(tier="smoke")
-    return run_suite(executor, load_spec(), scope, Origin(), progress=progress, shrink=False).report
+    request = Request("certify", load_spec(), Scope(tier="smoke"), Origin())
+    return conclude(run_suite(executor, request, progress=progress, shrink=False)).report
 
 
 def test_jobs_change_nothing(tmp_path):

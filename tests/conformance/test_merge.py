@@ -4,7 +4,8 @@ from datetime import UTC, datetime
 import pytest
 from offline_kit import FAULT, SMOKE, Sim, ascert, edit_json, findings, interrupt_after, live
 
-from ascert.conformance.results import Waiver, load_report
+from ascert.conformance import load_report
+from ascert.conformance.results import Waiver
 
 CTRL = {"only": ("ctrl",)}
 

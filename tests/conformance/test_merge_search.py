@@ -1,7 +1,7 @@
 import pytest
 from offline_kit import FAULT, ascert, findings, sim_target
 
-from ascert.conformance.results import load_report
+from ascert.conformance import load_report
 
 SWEEP = ("sweep", "--only", "cast/int16-to-half/*", "--only", "cast/half-to-bfloat16/rint")
 FUZZ = ("fuzz", "--programs", "150", "--seed", "7")

@@ -7,8 +7,8 @@ import sys
 import pytest
 from offline_kit import FAULT, SMOKE, Sim, answer, ascert, edit_json, findings, live, sim_command
 
+from ascert.conformance import load_report
 from ascert.conformance.case import Case
-from ascert.conformance.results import load_report
 from ascert.spec import steps as st
 
 CTRL = (*SMOKE, "--only", "ctrl")
@@ -160,7 +160,8 @@ def test_an_export_of_another_suite_is_judged_by_its_own_cases(bundle, lines, tm
     report = load_report(tmp_path / "out")
     assert code == 0 and "suite 0.9" in text
     assert report.suite_version == "0.9" and len(report.cases) < cases
-    assert ascert("audit", tmp_path / "out")[0] == 1
+    code, text = ascert("audit", tmp_path / "out")
+    assert code == 0 and "on trust from its own journal" in text
     assert ascert("audit", tmp_path / "out", "--bundle", bundle)[0] == 0
 
 

@@ -4,19 +4,22 @@ from fake_devices import Declaring, target
 
 from ascert.conformance import load_report
 from ascert.conformance.certification import connect
-from ascert.conformance.record import Origin
+from ascert.conformance.entries import Origin
+from ascert.conformance.record import conclude
 from ascert.conformance.results import Scope
-from ascert.conformance.sweep import MAX_RANGES, join_ranges
+from ascert.conformance.runner import Request
 from ascert.conformance.sweeping import sweep
+from ascert.conformance.swept import MAX_RANGES, join_ranges
 from ascert.devices.simple import Simple
 from ascert.spec.loader import load_spec
 
 ONE = "cast/half-to-float/plain"
 
 
-def swept(device, only, **options):
+def swept(device, only):
+    request = Request("sweep", load_spec(), Scope(only=(only,)), Origin())
     with connect(device, load_spec()) as executor:
-        return sweep(executor, load_spec(), Scope(only=(only,)), Origin(), **options).report
+        return conclude(sweep(executor, request)).report
 
 
 def test_every_narrow_source_passes_on_simple(cli, tmp_path):
@@ -47,20 +50,6 @@ def test_a_device_without_arrays_is_swept_in_hex():
 @pytest.mark.parametrize("device", ["ArraysDie", "ArraysTooShort"])
 def test_no_whole_answer_is_no_pass(device):
     assert [case.status for case in swept(target(device), ONE).cases] == ["crash"]
-
-
-@pytest.mark.parametrize(("stamp", "programs"), [("", 4), ("rebuilt", 12)])
-def test_an_interrupted_sweep_carries_on_unless_the_device_changed(stamp, programs):
-    def interrupt(done, total):
-        if done == 2 * 65536:
-            raise KeyboardInterrupt
-
-    saved, only = [], "cast/half-to-int8/rint"
-    assert swept(Simple(), only, save=saved.append, progress=interrupt).verdict == "incomplete"
-    device = Declaring()
-    report = swept(device, only, earlier=saved[-1], device_stamp=stamp)
-    assert (report.verdict, report.effort.inputs) == ("conformant", 3 * 65536)
-    assert sum(steps[-1]["op"] == "Cast" for steps in device.sent) == programs
 
 
 def test_too_many_ranges_keep_the_widest_gaps():

@@ -7,8 +7,10 @@ from ascert.conformance import load_report
 from ascert.conformance.admission import why_not
 from ascert.conformance.case import Case
 from ascert.conformance.certification import connect, replay
-from ascert.conformance.record import Origin
+from ascert.conformance.entries import Origin
+from ascert.conformance.record import conclude
 from ascert.conformance.results import Scope
+from ascert.conformance.runner import Request
 from ascert.devices.faults import FAULTS, make
 from ascert.devices.simple import Simple
 from ascert.fuzz.campaign import Budget, fuzz
@@ -24,10 +26,9 @@ SPEC = load_spec()
 
 
 def campaign(device, programs=1100, seed=1):
+    request = Request("fuzz", SPEC, Scope(), Origin(), seed=seed)
     with connect(device, SPEC) as executor:
-        return fuzz(
-            executor, SPEC, Scope(), Origin(), Budget(600, seed, programs, hypothesis_examples=5)
-        )
+        return conclude(fuzz(executor, request, Budget(600, programs, hypothesis_examples=5)))
 
 
 @pytest.mark.parametrize(
@@ -146,7 +147,9 @@ def test_every_witness_fails_on_its_fault_and_passes_on_simple():
         verdicts = []
         for device in (faulty, Simple(product=faulty.hello()["product"])):
             with connect(device, SPEC) as executor:
-                verdicts.append(replay(executor, SPEC, Scope(), case, Origin()).verdict)
+                verdicts.append(
+                    replay(executor, Request("replay", SPEC, Scope(), Origin()), case).verdict
+                )
         assert verdicts == ["nonconformant", "conformant"], name
 
 

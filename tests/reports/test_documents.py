@@ -64,7 +64,7 @@ def test_the_first_screen_has_what_the_verdict_must_be_read_with():
     header = page(replace(smoke(), device=device)).find(".//header").text_content()
     for text in ("sim 1", "Functional", "Diagnostic", "tier smoke", "Waivers", "vendor header"):
         assert text in header
-    for text in ("InitSocState by hand", "nightly-7", "spec 1.0", "on hardware", "translation"):
+    for text in ("InitSocState by hand", "nightly-7", "spec 1.", "on hardware", "translation"):
         assert text in header
 
 
@@ -160,7 +160,7 @@ def test_fuzz_and_sweep_reports_stand_alone_without_reading_as_certificates():
 )
 def test_an_included_run_lowers_the_verdict(status, verdict):
     dossier = Dossier(smoke(), [fuzz_report(), sweep_report(case("sweep/a", status))])
-    assert headline(page(*dossier.reports)).lower() == verdict
+    assert headline(page(*dossier.reports)).lower() == f"{verdict}, in a narrowed scope"
     assert f"**{verdict.capitalize()}**" in render(dossier, "md")
     assert render(dossier, "text").split()[-1] == verdict
 

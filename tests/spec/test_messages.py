@@ -21,7 +21,7 @@ from ascert.spec.schema import GRADES
 MESSAGES = Path(str(resources.files("ascert.spec"))) / "messages"
 AREAS = sorted(path.stem for path in MESSAGES.glob("*.yaml"))
 PACKAGES = ("cli", "conformance", "devices", "fuzz", "model", "reports", "spec")
-TAKE_A_KEY = {"note", "say", "tell", "Note", "UserError"}
+TAKE_A_KEY = {"note", "say", "tell", "Note", "UserError", "Stop"}
 CHINESE = re.compile("[\u4e00-\u9fff]")
 # Placeholders, code in backticks, options and commands are the same in both languages.
 NOT_PROSE = re.compile(r"\{[^{}]*\}|`[^`]*`|--[\w-]+|\b(ascert|pip|make|python)\b( [!-~]+)*")
@@ -111,6 +111,7 @@ def test_every_key_in_the_template_has_a_message():
         ("summary.level-", results.LEVELS),
         ("summary.verdict-", get_args(results.Verdict)),
         ("summary.waiver-", get_args(results.WaiverState)),
+        ("summary.qualifier-", get_args(results.Qualifier)),
         ("summary.standing-", STANDINGS),
         ("summary.kind-", get_args(results.Report.__annotations__["kind"])),
         ("report.title-", get_args(results.Report.__annotations__["kind"])),

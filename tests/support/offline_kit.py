@@ -69,14 +69,17 @@ def ascert(*arguments):
 def live(device, out=None, waivers=(), progress=None, fail_fast=False, started=None, **scope):
     """A run on a device object, which is quick to "start again". Returns its report."""
     from ascert.conformance.certification import connect, run_suite
-    from ascert.conformance.record import Origin
+    from ascert.conformance.entries import Origin
+    from ascert.conformance.record import conclude
     from ascert.conformance.results import Scope
+    from ascert.conformance.runner import Request
     from ascert.spec.loader import load_spec
 
     spec, scope = load_spec(), Scope(**{"tier": "smoke"} | scope)
     origin = Origin(started=started) if started else Origin()
+    request = Request("certify", spec, scope, origin, waivers)
     with connect(device, spec) as executor:
-        record = run_suite(executor, spec, scope, origin, waivers, fail_fast, progress, False)
+        record = conclude(run_suite(executor, request, None, progress, fail_fast, shrink=False))
     if out:
         import msgspec
 

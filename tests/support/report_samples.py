@@ -41,8 +41,7 @@ def report_of(*cases, waivers=(), **fields):
 
 def fuzz_report(*cases):
     effort = Effort(programs=1234, steps=56789, seed=7, bins_hit=80, bins=90)
-    report = report_of(*cases, kind="fuzz", effort=effort)
-    return report if cases else replace(report, verdict="conformant")
+    return report_of(*cases or [case("fuzz/programs")], kind="fuzz", effort=effort)
 
 
 def sweep_report(*cases):

@@ -1,0 +1,62 @@
+"""How a command that has a verdict ends: its files, its summary and its exit code."""
+
+import shlex
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ascert.cli import output, signals
+from ascert.cli.config import replay_target_options
+from ascert.cli.folder import check_folder, fresh_folder, set_aside, write_folder
+from ascert.conformance.journal_file import JournalFile
+from ascert.conformance.record import Record, without_files
+from ascert.conformance.results import EXIT_CODES, Report
+from ascert.reports.findings import reading_options
+from ascert.reports.terminal import summary
+from ascert.spec.language import UserError
+
+
+@contextmanager
+def replacing_last_run(folder: Path | None) -> Iterator[None]:
+    """For commands that may read from their own folder, and so cannot clear it first."""
+    try:
+        check_folder(folder)
+        yield
+    except BaseException:
+        if folder:  # the last run's verdict must not stand for one that failed
+            with suppress(UserError):
+                set_aside(folder)
+        raise
+
+
+def finish(record: Record, folder: Path | None, journal: JournalFile | None = None) -> int:
+    """The verdict is printed even if the files cannot be written, and the other way round."""
+    signals.ignore()
+    try:
+        folder = folder or fresh_folder(record.report.kind)
+        report = write_folder(record, folder, journal)
+    except (UserError, OSError):
+        show_summary(without_files(record.report))
+        raise
+    show_summary(report, folder)
+    with output.if_anyone_reads():
+        output.tell("cli.written", folder=folder)
+    return EXIT_CODES[report.verdict]
+
+
+def show_summary(report: Report, folder: Path = Path()) -> None:
+    given: dict[str, Any] = click.get_current_context().params
+    options = replay_target_options(given.get("target") or "...")
+    for flag, value in (("--spec", given.get("amendments")), ("--timeout", given.get("timeout"))):
+        if value:
+            options += [flag, str(value)]
+    options += reading_options(report.scope)
+
+    def replay(file: str) -> str:
+        return shlex.join(["ascert", "replay", str(folder / file), *options])
+
+    with output.if_anyone_reads():
+        output.show(lambda lang: summary(report, lang, replay))

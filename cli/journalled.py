@@ -1,0 +1,107 @@
+"""What `certify`, `fuzz` and `sweep` share: a journal, and a report however they end."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from ascert.cli import output, signals
+from ascert.cli.ending import finish
+from ascert.cli.folder import check_folder, earlier_runs, fresh_folder, set_aside, take_folder
+from ascert.conformance.endings import reason_for
+from ascert.conformance.entries import Ended
+from ascert.conformance.journal import Journal, read_started, scope_difference
+from ascert.conformance.journal_file import JournalFile, stored_lines
+from ascert.conformance.record import conclude
+from ascert.conformance.results import RunKind, Scope, read_report
+from ascert.conformance.stored import JOURNAL, REPORT
+from ascert.spec.files import os_error
+from ascert.spec.language import UserError, note
+
+
+class JournalledRun:
+    """Make it before anything else can fail, so that the last run's verdict is out of the way."""
+
+    def __init__(self, kind: RunKind, folder: Path | None, scope: Scope, resume: bool) -> None:
+        self._kind, self._folder = kind, folder
+        self._file: JournalFile | None = None
+        self._has_folder = self._has_warned = False
+        if resume and folder is None:
+            raise UserError("cli.resume-needs-out")
+        check_folder(folder)
+        stored = self._stored_journal(folder, scope) if folder and resume else None
+        if folder and not stored:
+            if resume:
+                output.notify(note("cli.nothing-to-resume", folder=folder))
+            moved = set_aside(folder)
+            if moved and not (moved / REPORT).exists() and (moved / JOURNAL).exists():
+                output.notify(note("cli.unfinished-moved", folder=moved))
+        self.journal = stored or Journal()
+        self.journal.write = self._write
+
+    @contextmanager
+    def running(self) -> Iterator[Journal]:
+        """Once the run has begun, a signal at any moment leads to its report."""
+        try:
+            yield self.journal
+            signals.ignore()
+        except KeyboardInterrupt as interrupt:
+            if not self.journal.is_open:
+                raise
+            if not self.journal.ended:
+                self.journal.append(Ended(reason_for(interrupt)))
+
+    def finish(self) -> int:
+        self._write(b"")  # the disk may have room again
+        try:
+            return finish(conclude(self.journal), self._folder, self._file)
+        finally:
+            if self._file:
+                self._file.close()
+
+    def _stored_journal(self, folder: Path, scope: Scope) -> Journal | None:
+        """That of the latest run with this scope. One that was moved aside must be unfinished."""
+        # If this start fails, the last one's pass must not stand for it.
+        with suppress(UserError):
+            if read_report(folder / REPORT).verdict == "conformant":
+                set_aside(folder, keep_journal=True)
+        refusal = None
+        for place in (folder, *earlier_runs(folder)):
+            if not (place / JOURNAL).is_file():
+                continue
+            with stored_lines(place / JOURNAL) as lines:
+                started = read_started(lines, place / JOURNAL)
+            if started is None:
+                continue
+            option = scope_difference(started.scope, scope)
+            if started.kind == self._kind and not option:
+                return self._read(place, must_be_unfinished=place != folder)
+            if place == folder:
+                refusal = note("run.resume-kind")
+                if started.kind == self._kind:
+                    refusal = note("run.resume-option", option=option)
+        if refusal:
+            raise UserError("run.cannot-resume", refusal)
+        return None
+
+    def _read(self, place: Path, must_be_unfinished: bool) -> Journal | None:
+        file = JournalFile(place / JOURNAL)
+        journal = file.read()
+        if journal is None or (must_be_unfinished and not journal.ended_early):
+            file.close()
+            return None
+        self._file = file
+        return journal
+
+    def _write(self, lines: bytes) -> None:
+        """A full disk does not stop the run, whose verdict can still be printed."""
+        if not self._has_folder:
+            self._folder = self._folder or fresh_folder(self._kind)
+            self._file, self._has_folder = take_folder(self._folder, self._file), True
+        assert self._file and self._folder
+        try:
+            self._file.write(lines)
+        except OSError as error:
+            if not self._has_warned:
+                self._has_warned = True
+                problem = os_error(error, self._folder / JOURNAL).note
+                output.notify(note("cli.journal-unwritten", problem))
