@@ -144,14 +144,15 @@ def _moving_case(
     loop: st.SetLoopModePara | None = None,
 ) -> None:
     """A copy whose data is read back, in the tier that its work allows, if it can be judged."""
-    blocks = copy.blockCount * (loop.loop1Size * loop.loop2Size if loop else 1)
-    full = blocks > STANDARD_BLOCKS
-    if not kit.has("full" if full else "standard"):
+    if not kit.has("standard"):
         return
     calls: list[st.Step] = [loop, copy] if loop else [copy]
-    needs = survey(predictions(calls, kit.spec, {}, kit.product, dry=True))
+    runs = list(predictions(calls, kit.spec, {}, kit.product, dry=True))
+    needs = survey(runs)
     if needs.outside or needs.gm_end > DEFAULT_GM_BYTES:
         return
+    # A copy that must be refused, as one that leaves UB is, moves no blocks however large it is.
+    full = any(run.trace.work.get("limit.blocks", 0) > STANDARD_BLOCKS for run in runs)
     if s := kit.case(case_id, rule, full=full):
         s.twin = [twin]
         if loop:
