@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple, get_args
 
 from ascert.spec import schema
-from ascert.spec.dtypes import DType
+from ascert.spec.dtypes import OPTIONAL_DTYPES, DType
 from ascert.spec.intervals import Interval, parse_interval
 from ascert.spec.language import Language, UserError, printable, say
 from ascert.spec.rulebook import Spec
@@ -76,8 +76,8 @@ def _constants_of(rule: schema.Rule) -> Iterator[Constant]:
             yield Constant(stem + "_MULTIPLE" * rule.id.endswith(".aligned"), rule.amount)
         case schema.EnumRule():
             yield from (Constant(f"{stem}_{name}", code) for name, code in rule.members.items())
-        case schema.TypesRule():
-            yield _type_set(stem, rule.dtypes)
+        case schema.TypesRule():  # a library that declares this set must not name `bool` unawares
+            yield _type_set(stem, set(rule.dtypes).difference(OPTIONAL_DTYPES))
         case schema.OpenPoint():
             for name, reading in rule.readings.items():
                 for limit in reading.limits:
