@@ -44,19 +44,23 @@ class JournalledRun:
         try:
             yield self.journal
             signals.ignore()
-        except KeyboardInterrupt as interrupt:
-            if not self.journal.is_open:
+        except BaseException as error:
+            if not (isinstance(error, KeyboardInterrupt) and self.journal.is_open):
+                self._close()
                 raise
             if not self.journal.ended:
-                self.journal.append(Ended(reason_for(interrupt)))
+                self.journal.append(Ended(reason_for(error)))
 
     def finish(self) -> int:
         self._write(b"")  # the disk may have room again
         try:
             return finish(conclude(self.journal), self._folder, self._file)
         finally:
-            if self._file:
-                self._file.close()
+            self._close()
+
+    def _close(self) -> None:
+        if self._file:
+            self._file.close()
 
     def _stored_journal(self, folder: Path, scope: Scope) -> Journal | None:
         """That of the latest run with this scope. One that was moved aside must be unfinished."""

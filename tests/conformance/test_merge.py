@@ -71,7 +71,8 @@ def test_a_probe_that_one_shard_skipped_is_not_run(tmp_path):
             return super().run(steps) if skipped else {"msg": "skip"}
 
     merged = merge(run_shards(tmp_path, [Sim(), SkipsOnce()]), tmp_path)
-    assert [c.id for c in merged.cases if c.status != "pass"] == ["probe/ctrl/power-on-48"]
+    (left_out,) = [case for case in merged.cases if case.status != "pass"]
+    assert left_out.id.startswith("probe/") and left_out.status == "not-run"
     assert merged.verdict == "incomplete"
 
 
