@@ -1,14 +1,13 @@
 """`ascert.toml` as seen from a folder below it."""
 
 import os
+import re
 import shlex
 import sys
 from pathlib import Path
 
 import pytest
 
-from ascert.cli import config
-from ascert.cli.main import root
 from ascert.conformance import load_report
 
 # It needs its own folder to be the current one, and it has one fault.
@@ -61,15 +60,10 @@ def owned_by_another(monkeypatch, path):
 @pytest.mark.parametrize("target", TARGETS)
 def test_a_configured_target_runs_beside_the_file_and_replays_here(cli, project, target, table):
     (project / "ascert.toml").write_text(f'{table}target = "{target}"\nout = "results"\n{SCOPE}')
-    assert cli("certify")[0] == 1
-    failure = project / "results" / load_report(project / "results").causes[0].file
-    certify = root.get_command(None, "certify")
-    with (
-        root.make_context("ascert", ["certify"], default_map=config.load_defaults(root, [])) as top,
-        certify.make_context("certify", [], top),
-    ):
-        options = config.replay_target_options(target)
-    assert cli("replay", failure, *options)[0] == 1
+    code, text = cli("certify")
+    assert (code, load_report(project / "results").verdict) == (1, "nonconformant")
+    replay = re.search(r"ascert (replay .*)", text)[1]
+    assert cli(*shlex.split(replay))[0] == 1
 
 
 def test_typed_paths_are_relative_to_the_current_folder(cli, project):

@@ -47,7 +47,17 @@ def junit_errors(pytester):
 
 SOME_CASES = ["--ascert-tier=smoke", "-k", "ctrl/init or ctrl/get", "--junitxml=j.xml"]
 DEVICES = """
+import os
 from ascert.devices.simple import Simple
+
+class NoChecks(Simple):
+    def hello(self):
+        return super().hello() | {"checks": False}
+
+class IsRebuilt(Simple):
+    # It is started again after each refusal, and each start is another build.
+    def hello(self):
+        return super().hello() | {"aborts": True, "build": str(os.getpid())}
 
 class SkipsSome(Simple):
     def run(self, steps):
@@ -78,14 +88,10 @@ def test_only_a_complete_run_is_green(pytester, workers, device, code, errors):
     assert ("ascert: incomplete" in result.stdout.str()) == bool(errors)
 
 
-CHANGED_DEVICE = """
-from ascert.conformance.tester import Tester
-from ascert.spec.language import UserError
-def changed(self, case):
-    Tester.check_case = lambda self, case: 1 / 0  # the device must be asked nothing more
-    raise UserError("device.changed")
-Tester.check_case = changed
-"""
+def test_nothing_is_judged_once_the_hello_has_changed(pytester):
+    pytester.makepyfile(d=DEVICES)
+    result = run(pytester, "--ascert-target=python:d.py:IsRebuilt", *SOME_CASES)
+    assert (result.ret, junit_errors(pytester)) == (3, ["verdict"])
 
 
 @pytest.mark.parametrize(
@@ -94,9 +100,8 @@ Tester.check_case = changed
         ("def pytest_itemcollected(item): item.add_marker('skip')", 3),
         ("def pytest_runtest_logfinish(): raise KeyboardInterrupt", 2),
         ("import pytest\ndef pytest_runtest_logfinish(): pytest.exit('enough', 0)", 3),
-        (CHANGED_DEVICE, 3),
     ],
-    ids=["marked", "interrupted", "ended", "changed"],
+    ids=["marked", "interrupted", "ended"],
 )
 def test_cases_left_out_in_other_ways_are_not_green(pytester, conftest, code):
     pytester.makeconftest(conftest)
@@ -153,11 +158,8 @@ def test_a_bad_option_is_a_usage_error(pytester, options, cause):
 
 
 def test_a_reading_that_the_device_cannot_show_is_a_usage_error(pytester):
-    pytester.makeconftest("""
-    from ascert.conformance import session
-    from ascert.spec.language import UserError
-    def refuse(*_):
-        raise UserError("pytest.reading")
-    session.starting_readings = refuse
-    """)
-    assert run(pytester, "--ascert-target=simple").ret == pytest.ExitCode.USAGE_ERROR
+    pytester.makepyfile(d=DEVICES)
+    result = run(
+        pytester, "--ascert-target=python:d.py:NoChecks", "--ascert-reading=second-set=refused"
+    )
+    assert (result.ret, "second-set" in result.stderr.str()) == (pytest.ExitCode.USAGE_ERROR, True)
