@@ -14,10 +14,10 @@ from hypothesis.stateful import RuleBasedStateMachine, rule, run_state_machine_a
 from ascert import model
 from ascert.conformance import certify, judge
 from ascert.conformance.certification import connect
-from ascert.conformance.entries import Origin
-from ascert.conformance.record import conclude
+from ascert.conformance.journal.entries import Origin
 from ascert.conformance.results import Scope
-from ascert.conformance.runner import Request
+from ascert.conformance.running.runner import Request
+from ascert.conformance.verdicts.record import conclude
 from ascert.devices.simple import Simple
 from ascert.fuzz.campaign import Budget, fuzz
 from ascert.model.machine import Machine

@@ -28,13 +28,15 @@ def render_once(path: str, lang: str) -> None:
     summary(report, "en")
     start = time.process_time()
     formats = importlib.import_module("ascert.reports.formats")
-    dossier = formats.Dossier(report)
-    sizes = [len(formats.render(dossier, form, lang).encode()) for form in ("html", "md", "junit")]
+    report_set = formats.ReportSet(report)
+    sizes = [
+        len(formats.render(report_set, form, lang).encode()) for form in ("html", "md", "junit")
+    ]
     print(time.process_time() - start, *sizes)
 
 
 def with_many_failures(report: Report) -> Report:
-    from ascert.conformance.causes import group_by_cause
+    from ascert.conformance.diagnosis.causes import group_by_cause
 
     failed = [case for case in report.cases if case.failure]
     copies = (failed[number % len(failed)] for number in range(MANY - len(failed)))

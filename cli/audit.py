@@ -8,7 +8,7 @@ import click
 
 from ascert.cli import common, output
 from ascert.conformance.results import Report
-from ascert.conformance.stored import load_run
+from ascert.conformance.verdicts.stored import load_run
 from ascert.spec.files import read_bytes
 from ascert.spec.language import LanguageChoice, Note, note, printable
 
@@ -21,8 +21,8 @@ SHOWN_DIFFERENCES = 40
 @click.option("--bundle", "exported", type=common.PATH, metavar="DIR")
 def command(path: Path, amendments: Path | None, exported: Path | None) -> int:
 
-    from ascert.conformance.audit import audit, is_of_this_release
-    from ascert.conformance.bundle import load_bundle
+    from ascert.conformance.offline.audit import audit, is_of_this_release
+    from ascert.conformance.offline.bundle import load_bundle
     from ascert.reports.words import Words
     from ascert.spec.loader import load_spec
 
@@ -56,12 +56,14 @@ def command(path: Path, amendments: Path | None, exported: Path | None) -> int:
 
 def _edited_documents(report: Report, folder: Path) -> Iterator[Note]:
     """People read the HTML and not the JSON, so each document must be what the JSON renders as."""
-    from ascert.reports.dossier import Dossier
     from ascert.reports.formats import FILE_NAMES, render
+    from ascert.reports.report_set import ReportSet
 
-    dossier = Dossier(report)
+    report_set = ReportSet(report)
     for form, name in FILE_NAMES.items():
         if form != "json" and (folder / name).exists():
-            renderings = (render(dossier, form, lang).encode() for lang in get_args(LanguageChoice))
+            renderings = (
+                render(report_set, form, lang).encode() for lang in get_args(LanguageChoice)
+            )
             if read_bytes(folder / name) not in renderings:
                 yield note("offline.document-differs", path=folder / name)

@@ -9,7 +9,7 @@ from ascert.cli import common, output
 from ascert.conformance.results import Scope
 
 if TYPE_CHECKING:
-    from ascert.conformance.executor import Executor
+    from ascert.conformance.running.executor import Executor
     from ascert.spec.rulebook import Spec
 
 
@@ -38,8 +38,8 @@ def command(
 ) -> int:
     from ascert.cli.journalled import JournalledRun
     from ascert.conformance.certification import run_suite
-    from ascert.conformance.runner import Request
-    from ascert.conformance.waivers import load_waivers
+    from ascert.conformance.running.runner import Request
+    from ascert.conformance.verdicts.waivers import load_waivers
 
     scope, origin = common.make_scope(**chosen), common.origin(target)
     device = common.open_device(target, timeout, amendments, jobs, scheduler)
@@ -56,9 +56,9 @@ def command(
 
 
 def _list_cases(executor: "Executor", spec: "Spec", scope: Scope) -> None:
-    from ascert.conformance.executor import call
+    from ascert.conformance.running.executor import call
+    from ascert.conformance.running.worker import Worker
     from ascert.conformance.suite import plan_run
-    from ascert.conformance.worker import Worker
 
     hello, _ = call(executor, Worker.greet, None)
     output.emit("".join(f"{case.id}\n" for case in plan_run(spec, scope, hello.product).cases))

@@ -22,8 +22,8 @@ from ascert.conformance.results import Level, Profile, Scope, Tier
 from ascert.spec.language import UserError, note, printable
 
 if TYPE_CHECKING:
-    from ascert.conformance.entries import Origin
-    from ascert.conformance.executor import Executor
+    from ascert.conformance.journal.entries import Origin
+    from ascert.conformance.running.executor import Executor
     from ascert.spec.rulebook import Spec
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -119,7 +119,7 @@ def make_scope(**chosen: Any) -> Scope:
 
 
 def origin(target: str) -> "Origin":
-    from ascert.conformance.entries import Origin
+    from ascert.conformance.journal.entries import Origin
 
     arguments = click.get_current_context().meta["arguments"]
     return Origin(printable(target), printable(shlex.join(["ascert", *arguments])))
@@ -133,9 +133,10 @@ def open_device(
     jobs: int = 1,
     scheduler: str | None = None,
 ) -> Iterator[tuple["Executor", "Spec"]]:
-    from ascert.conformance.executor import Job, open_executor
-    from ascert.devices.process import DEFAULT_TIMEOUT
+    from ascert.conformance.farm.opening import open_executor
+    from ascert.conformance.running.executor import Job
     from ascert.devices.targets import target_command
+    from ascert.devices.transport.process import DEFAULT_TIMEOUT
     from ascert.spec.loader import load_spec
 
     spec = load_spec(amendments)

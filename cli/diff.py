@@ -12,8 +12,8 @@ from ascert.cli import common, output
 @click.argument("new", type=common.PATH)
 @click.option("--all", "list_all", is_flag=True)
 def command(old: Path, new: Path, list_all: bool) -> int:
-    from ascert.conformance.diff import compare
-    from ascert.conformance.stored import load_report
+    from ascert.conformance.verdicts.diff import compare
+    from ascert.conformance.verdicts.stored import load_report
     from ascert.reports.comparison import comparison
 
     diff = compare(load_report(old), load_report(new))

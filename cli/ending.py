@@ -11,9 +11,9 @@ import click
 from ascert.cli import output, signals
 from ascert.cli.config import replay_target_options
 from ascert.cli.folder import check_folder, fresh_folder, set_aside, write_folder
-from ascert.conformance.journal_file import JournalFile
-from ascert.conformance.record import Record, without_files
+from ascert.conformance.journal.file import JournalFile
 from ascert.conformance.results import EXIT_CODES, Report
+from ascert.conformance.verdicts.record import Record, without_files
 from ascert.reports.findings import reading_options
 from ascert.reports.terminal import summary
 from ascert.spec.language import UserError

@@ -33,8 +33,8 @@ def command(
     amendments: Path | None,
     **chosen: Any,
 ) -> int:
-    from ascert.conformance.bundle import make_bundle, write_bundle
-    from ascert.conformance.offline import CASES, DRIVER, jsonl_export
+    from ascert.conformance.offline.bundle import make_bundle, write_bundle
+    from ascert.conformance.offline.jsonl import CASES, DRIVER, jsonl_export
     from ascert.spec.loader import load_spec
 
     if kind == "ascendc":
@@ -56,8 +56,8 @@ def command(
 
 def _export_kernels(folder: Path, amendments: Path | None, chosen: dict[str, Any]) -> int:
     """The scope is one that silicon can complete, unless another profile or level is named."""
-    from ascert.conformance.ascendc import HELLO, ascendc_export
-    from ascert.conformance.bundle import make_bundle, write_bundle
+    from ascert.conformance.offline.ascendc import HELLO, ascendc_export
+    from ascert.conformance.offline.bundle import make_bundle, write_bundle
     from ascert.spec.loader import load_spec
 
     source = click.get_current_context().get_parameter_source
@@ -82,9 +82,9 @@ def _assumed_hello(
     hello_file: Path | None, target: str | None, timeout: float | None, amendments: Path | None
 ) -> "Hello":
     """What is typed on the command line wins over ascert.toml."""
-    from ascert.conformance.executor import call
-    from ascert.conformance.offline import load_hello
-    from ascert.conformance.worker import Worker
+    from ascert.conformance.offline.jsonl import load_hello
+    from ascert.conformance.running.executor import call
+    from ascert.conformance.running.worker import Worker
     from ascert.spec.protocol import full_hello
 
     source = click.get_current_context().get_parameter_source

@@ -15,12 +15,12 @@ import msgspec
 from msgspec.structs import replace
 
 from ascert.cli import output
-from ascert.conformance.journal_file import JournalFile, is_journal
-from ascert.conformance.record import REPLIES, Record
+from ascert.conformance.journal.file import JournalFile, is_journal
 from ascert.conformance.results import Report
-from ascert.conformance.stored import EARLIER, JOURNAL
-from ascert.reports.dossier import Dossier
+from ascert.conformance.verdicts.record import REPLIES, Record
+from ascert.conformance.verdicts.stored import EARLIER, JOURNAL
 from ascert.reports.formats import FILE_NAMES, render
+from ascert.reports.report_set import ReportSet
 from ascert.spec.files import os_error, read_bytes, write_atomically
 from ascert.spec.language import UserError
 
@@ -122,9 +122,9 @@ def _write(record: Record, folder: Path) -> Report:
     write_atomically(folder / RECEIPT, msgspec.json.encode(_Receipt(files=list(paths.values()))))
     for name, content in record.files.items():
         write_atomically(folder / paths[name], content)
-    dossier = Dossier(report)
+    report_set = ReportSet(report)
     for form, name in FILE_NAMES.items():
-        write_atomically(folder / paths[name], render(dossier, form, output.language()))
+        write_atomically(folder / paths[name], render(report_set, form, output.language()))
     return report
 
 

@@ -15,7 +15,7 @@ from ascert.cli import common, output
 from ascert.spec.language import UserError, note
 
 if TYPE_CHECKING:
-    from ascert.conformance.case import Case
+    from ascert.conformance.programs.case import Case
 
 DEFAULT_SECONDS = 30.0
 _MOST_RETRIED = 200
@@ -50,7 +50,7 @@ def command(
 
     from ascert.cli.folder import lasting_folder
     from ascert.cli.journalled import JournalledRun
-    from ascert.conformance.runner import Request
+    from ascert.conformance.running.runner import Request
     from ascert.fuzz.campaign import Budget, fuzz
 
     folder = out or lasting_folder("fuzz", f"{target} {scope.shard or ''}")
@@ -91,7 +91,7 @@ def hypothesis_scratch() -> Iterator[None]:
 
 
 def _earlier_findings(folder: Path) -> list["Case"]:
-    from ascert.conformance.case import Case
+    from ascert.conformance.programs.case import Case
     from ascert.spec.program import load_program
 
     older = sorted(folder.glob("earlier/*/failures/*.json"), key=lambda path: -path.stat().st_mtime)

@@ -35,11 +35,11 @@ def command(folder: Path, language: str) -> int:
 
 
 def _starter(language: str) -> dict[str, str]:
-    from ascert.devices.library_abi import HEADER
+    from ascert.devices.c.abi import HEADER
     from ascert.reports.constants import c_header
     from ascert.spec.loader import load_spec
 
-    templates = HEADER.parent.with_name("templates") / language
+    templates = HEADER.parent.with_name("starters") / language
     files = {
         path.stem: _COMMENT.sub(_comment, path.read_text("utf-8"))
         for path in sorted(templates.glob("*.in"))

@@ -7,13 +7,13 @@ from pathlib import Path
 from ascert.cli import output, signals
 from ascert.cli.ending import finish
 from ascert.cli.folder import check_folder, earlier_runs, fresh_folder, set_aside, take_folder
-from ascert.conformance.endings import reason_for
-from ascert.conformance.entries import Ended
-from ascert.conformance.journal import Journal, read_started, scope_difference
-from ascert.conformance.journal_file import JournalFile, stored_lines
-from ascert.conformance.record import conclude
+from ascert.conformance.journal.endings import reason_for
+from ascert.conformance.journal.entries import Ended
+from ascert.conformance.journal.file import JournalFile, stored_lines
+from ascert.conformance.journal.state import Journal, read_started, scope_difference
 from ascert.conformance.results import RunKind, Scope, read_report
-from ascert.conformance.stored import JOURNAL, REPORT
+from ascert.conformance.verdicts.record import conclude
+from ascert.conformance.verdicts.stored import JOURNAL, REPORT
 from ascert.spec.files import os_error
 from ascert.spec.language import UserError, note
 

@@ -11,7 +11,7 @@ import click
 
 from ascert.cli import output, signals
 from ascert.cli.localised import Group, usage_problem
-from ascert.conformance.endings import reason_for
+from ascert.conformance.journal.endings import reason_for
 from ascert.spec.files import os_error
 from ascert.spec.language import UserError
 

@@ -13,10 +13,10 @@ from ascert.spec.language import note
 @common.out_option
 def command(paths: tuple[Path, ...], out: Path | None) -> int:
     from ascert.cli.ending import finish, replacing_last_run
-    from ascert.conformance.bundle import embedded_spec
-    from ascert.conformance.merge import load_shards
-    from ascert.conformance.merge_search import merge_search
-    from ascert.conformance.merge_suite import merge_suite
+    from ascert.conformance.merging.searches import merge_search
+    from ascert.conformance.merging.shards import load_shards
+    from ascert.conformance.merging.suite import merge_suite
+    from ascert.spec.loader import embedded_spec
 
     with replacing_last_run(out):
         shards = load_shards(paths)

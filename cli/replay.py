@@ -15,10 +15,10 @@ def command(
     file: Path, target: str, timeout: float | None, amendments: Path | None, **chosen: Any
 ) -> int:
     from ascert.cli.ending import show_summary
-    from ascert.conformance.case import Case
     from ascert.conformance.certification import replay
+    from ascert.conformance.programs.case import Case
     from ascert.conformance.results import EXIT_CODES
-    from ascert.conformance.runner import Request
+    from ascert.conformance.running.runner import Request
     from ascert.spec.language import UserError, printable
     from ascert.spec.program import load_program
 

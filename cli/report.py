@@ -21,9 +21,9 @@ _FORMATS: "dict[str, Format]" = {
 @click.option("--format", "form", type=click.Choice(_FORMATS, case_sensitive=False), default="text")
 @click.option("--include", type=common.PATH, multiple=True, metavar="FILE")
 def command(file: Path, form: str, include: tuple[Path, ...]) -> int:
-    from ascert.reports.dossier import Dossier, open_report
     from ascert.reports.formats import render
+    from ascert.reports.report_set import ReportSet, open_report
 
-    dossier = Dossier(open_report(file), [open_report(path) for path in include])
-    output.emit(render(dossier, _FORMATS[form], output.language()))
+    report_set = ReportSet(open_report(file), [open_report(path) for path in include])
+    output.emit(render(report_set, _FORMATS[form], output.language()))
     return 0

@@ -3,7 +3,7 @@
 import signal
 from types import FrameType
 
-from ascert.conformance.endings import Terminated
+from ascert.conformance.journal.endings import Terminated
 
 _ENDING = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 _is_ending = False

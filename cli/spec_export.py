@@ -16,7 +16,7 @@ def command(form: str, amendments: Path | None) -> int:
     import msgspec
 
     from ascert.conformance.results import Report
-    from ascert.devices.library_abi import HEADER
+    from ascert.devices.c.abi import HEADER
     from ascert.reports.constants import c_header, sv_package
     from ascert.spec.loader import load_spec
     from ascert.spec.protocol import protocol_schema

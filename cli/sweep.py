@@ -31,9 +31,10 @@ def command(
 ) -> int:
     from ascert.cli.folder import lasting_folder
     from ascert.cli.journalled import JournalledRun
-    from ascert.conformance.runner import Request
-    from ascert.conformance.sweep import input_count, sweep_cases
-    from ascert.conformance.sweeping import sweep
+    from ascert.conformance.cases.sweeps import input_count
+    from ascert.conformance.running.runner import Request
+    from ascert.conformance.suite import sweep_cases
+    from ascert.conformance.sweeps.runner import sweep
     from ascert.spec.loader import load_spec
 
     scope, origin = common.make_scope(level="functional", **chosen), common.origin(target)

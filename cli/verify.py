@@ -14,12 +14,12 @@ from ascert.cli import common, output
 @common.out_option
 def command(folder: Path, results: Path, waiver_file: Path | None, out: Path | None) -> int:
     from ascert.cli.ending import finish, replacing_last_run
-    from ascert.conformance import ascendc
-    from ascert.conformance.bundle import check_unchanged, load_bundle
-    from ascert.conformance.offline import CASES, remarks, verify
+    from ascert.conformance.offline import ascendc
+    from ascert.conformance.offline.bundle import check_unchanged, load_bundle
+    from ascert.conformance.offline.jsonl import CASES, remarks, verify
     from ascert.conformance.suite import SUITE_VERSION
-    from ascert.conformance.waivers import load_waivers
-    from ascert.devices.recorded import RecordedLink
+    from ascert.conformance.verdicts.waivers import load_waivers
+    from ascert.devices.transport.recorded import RecordedLink
 
     origin = common.origin(f"offline:{results}")
     with replacing_last_run(out):

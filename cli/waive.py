@@ -12,8 +12,8 @@ from ascert.cli import common, output
 @click.option("--reason", default="", metavar="TEXT")
 @click.option("--expires", metavar="YYYY-MM-DD")
 def command(report: Path, reason: str, expires: str | None) -> int:
-    from ascert.conformance.waivers import expiry_date
-    from ascert.reports.dossier import open_report
+    from ascert.conformance.verdicts.waivers import expiry_date
+    from ascert.reports.report_set import open_report
     from ascert.reports.waiver_draft import draft_waivers
     from ascert.spec.language import UserError, printable
 

@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from ascert.conformance.certification import certify
-    from ascert.conformance.judging import judge
+    from ascert.conformance.judging.judge import judge
     from ascert.conformance.results import Failure, Report, Waiver
-    from ascert.conformance.stored import load_report
+    from ascert.conformance.verdicts.stored import load_report
 
 __all__ = ["Failure", "Report", "Waiver", "certify", "judge", "load_report"]
-_HOMES = {"certify": "certification", "judge": "judging", "load_report": "stored"}
+_HOMES = {"certify": "certification", "judge": "judging.judge", "load_report": "verdicts.stored"}
 
 
 def __getattr__(name: str) -> Any:

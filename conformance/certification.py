@@ -5,23 +5,24 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
 
-from ascert.conformance.case import Case
-from ascert.conformance.causes import group_by_cause
-from ascert.conformance.entries import Origin
-from ascert.conformance.executor import Executor, InlineExecutor, Job, call, open_executor
-from ascert.conformance.failure_files import MAX_FAILURE_FILES
-from ascert.conformance.journal import Journal
-from ascert.conformance.record import conclude, judged_cases, without_files
-from ascert.conformance.reducer import Reduction, minimise
+from ascert.conformance.diagnosis.causes import group_by_cause
+from ascert.conformance.diagnosis.reducer import Reduction
+from ascert.conformance.farm.opening import open_executor
+from ascert.conformance.journal.entries import Origin
+from ascert.conformance.journal.state import Journal
+from ascert.conformance.programs.case import Case
 from ascert.conformance.results import Level, Profile, Report, Scope, Tier, Waiver
-from ascert.conformance.runner import Progress, Request, Run
+from ascert.conformance.running.executor import Executor, InlineExecutor, Job, call
+from ascert.conformance.running.runner import Progress, Request, Run
+from ascert.conformance.running.worker import Worker
 from ascert.conformance.suite import plan_programs, plan_run
-from ascert.conformance.waivers import waive
-from ascert.conformance.worker import Worker
-from ascert.devices.inprocess import InProcessLink
-from ascert.devices.link import Device
-from ascert.devices.process import DEFAULT_TIMEOUT
+from ascert.conformance.verdicts.failure_files import MAX_FAILURE_FILES
+from ascert.conformance.verdicts.record import conclude, judged_cases, without_files
+from ascert.conformance.verdicts.waivers import waive
 from ascert.devices.targets import target_command
+from ascert.devices.transport.inprocess import InProcessLink
+from ascert.devices.transport.link import Device
+from ascert.devices.transport.process import DEFAULT_TIMEOUT
 from ascert.spec.convert import convert
 from ascert.spec.language import UserError, note
 from ascert.spec.loader import load_spec
@@ -59,7 +60,7 @@ def _shrink_examples(run: Run) -> None:
         if cause.example not in journal.shrunk and time.monotonic() < deadline:
             case, previous = programs[cause.example], journal.judged[cause.example].previous
             task = Reduction(case, cause.failure, previous, journal.readings, SHRINK_SECONDS)
-            journal.append(call(run.executor, minimise, task))
+            journal.append(call(run.executor, Worker.shrink, task))
 
 
 def replay(executor: Executor, request: Request, case: Case) -> Report:

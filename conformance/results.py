@@ -44,7 +44,7 @@ class Blocks(_Record, frozen=True):
     dims: tuple[tuple[int, int], ...] = ()
 
 
-class Layout(_Record, frozen=True):
+class CopyLayout(_Record, frozen=True):
     """A copy for drawing. A destination block holds `data_length` bytes at `left`, and fill."""
 
     source: Blocks | None
@@ -77,7 +77,7 @@ class Failure(_Record, frozen=True):
     element: int | None = None
     ctrl: dict[str, int] = {}  # the CTRL fields that decided the result, by rule id
     register: Register | None = None
-    layout: Layout | None = None
+    layout: CopyLayout | None = None
     log: str = ""
 
 

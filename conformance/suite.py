@@ -7,10 +7,11 @@ from fnmatch import fnmatchcase
 
 import msgspec
 
-from ascert.conformance.case import Case
 from ascert.conformance.cases import build_cases
+from ascert.conformance.cases.sweeps import ALWAYS_SWEPT, every_sweep, input_count
+from ascert.conformance.programs.case import Case
 from ascert.conformance.results import TIERS, Level, Profile, Scope
-from ascert.model.prediction import Survey, predictions, survey
+from ascert.model.prediction import Requirements, predictions, requirements_of
 from ascert.spec.convert import unknown_name
 from ascert.spec.language import UserError
 from ascert.spec.protocol import MAIN_PRODUCT
@@ -33,7 +34,7 @@ class Plan:
 
     cases: list[Case]
     probes: list[Case]
-    needs: dict[str, Survey]
+    needs: dict[str, Requirements]
     digest: str  # of the whole scope, so the same for each of its shards
 
     def level_of(self, case: Case) -> Level:
@@ -75,7 +76,7 @@ def shard_of(whole: Plan, scope: Scope) -> Plan:
 
 
 def plan_for(
-    cases: list[Case], probes: list[Case], needs: dict[str, Survey], scope: Scope, digest: str
+    cases: list[Case], probes: list[Case], needs: dict[str, Requirements], scope: Scope, digest: str
 ) -> Plan:
     points = {point for case in cases for point in needs[case.id].points}
     needed = [p for p in probes if p.rule in points and _is_in_scope(p, needs[p.id], scope)]
@@ -97,10 +98,10 @@ def plan_stored(
     return Plan(cases, probes, _needs(spec, probes + cases, product), digest)
 
 
-def _needs(spec: Spec, cases: list[Case], product: str) -> dict[str, Survey]:
+def _needs(spec: Spec, cases: list[Case], product: str) -> dict[str, Requirements]:
     by_id = {case.id: case for case in cases}
     return {
-        key: survey(predictions(case.steps, spec, {}, product, dry=True))
+        key: requirements_of(predictions(case.steps, spec, {}, product, dry=True))
         for key, case in by_id.items()
     }
 
@@ -147,9 +148,18 @@ def _is_wanted(case: Case, scope: Scope) -> bool:
     return in_profile and (not scope.only or any(matches(case.id, glob) for glob in scope.only))
 
 
-def _is_in_scope(case: Case, needs: Survey, scope: Scope) -> bool:
+def _is_in_scope(case: Case, needs: Requirements, scope: Scope) -> bool:
     if scope.profile == "silicon":
         power_on = case.power_on or needs.needs_power_on
         too_far = needs.wide_pitch or needs.gm_end > SILICON_GM_BYTES
         return not (needs.diagnostic or power_on or too_far)
     return scope.level == "diagnostic" or not needs.diagnostic
+
+
+def sweep_cases(spec: Spec, only: tuple[str, ...]) -> list[Case]:
+    """Each ends with a compute step that has no operands yet."""
+    cases = list(every_sweep(spec))
+    check_patterns(only, cases)
+    if only:
+        return [case for case in cases if any(matches(case.id, glob) for glob in only)]
+    return [case for case in cases if input_count(case) <= ALWAYS_SWEPT]

@@ -12,8 +12,8 @@ from typing import Any, BinaryIO
 
 import msgspec
 
-from ascert.devices.inprocess import answer_message, death_by, hello_message, plain_scalar
-from ascert.devices.link import Device
+from ascert.devices.transport.inprocess import answer_message, crash_by, hello_message, plain_scalar
+from ascert.devices.transport.link import Device
 from ascert.spec.language import UserError
 
 _ENCODER = msgspec.json.Encoder(enc_hook=plain_scalar)
@@ -47,7 +47,7 @@ def serve(make: Callable[[], Device], requests: Iterable[bytes], replies: Binary
             try:
                 answer = answer_message(run_id, device.run(request["steps"]))
             except Exception as error:
-                answer, device = death_by(error, run_id), None
+                answer, device = crash_by(error, run_id), None
         replies.write(_ENCODER.encode(answer) + b"\n")
         replies.write(payload)
         replies.flush()
@@ -68,7 +68,7 @@ def _parse(line: bytes, number: int) -> dict[str, Any]:
 def _sweep(device: Any, request: dict[str, Any]) -> tuple[dict[str, Any], Any]:
     import numpy as np  # only sweeps need it, and a restart should be quick
 
-    from ascert.devices.sweep_inputs import with_arrays
+    from ascert.devices.transport.sweep_inputs import with_arrays
 
     *setup, last = request["steps"]
     result = device.run_arrays([*setup, with_arrays(last, request["first"], request["count"])])

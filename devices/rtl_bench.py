@@ -10,7 +10,7 @@ from typing import Any, Protocol
 
 import msgspec
 
-from ascert.devices.inprocess import answer_message, plain_scalar
+from ascert.devices.transport.inprocess import answer_message, plain_scalar
 from ascert.spec.language import UserError
 
 _ENCODER = msgspec.json.Encoder(enc_hook=plain_scalar)

@@ -48,7 +48,7 @@ def target_command(target: str, rules: Path | None = None, folder: Path = Path()
     if scheme == "python" and source and name:
         return _hosted(_existing(source, folder) if source.endswith(".py") else source, name)
     if scheme == "lib" and rest:
-        return _hosted("ascert.devices.library", "LibraryDevice", _existing(rest, folder))
+        return _hosted("ascert.devices.c.library", "LibraryDevice", _existing(rest, folder))
     raise UserError("device.bad-target", target=target, forms=", ".join(FORMS))
 
 

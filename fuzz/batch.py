@@ -7,12 +7,12 @@ from functools import lru_cache
 
 import msgspec
 
-from ascert.conformance.case import Case
-from ascert.conformance.entries import Finding, Fuzzed, Signature, Stage
+from ascert.conformance.journal.entries import Finding, Fuzzed, Signature, Stage
+from ascert.conformance.programs.case import Case
 from ascert.conformance.results import CaseResult, Skips, count_skips
-from ascert.conformance.worker import TASK_SECONDS, Worker
+from ascert.conformance.running.worker import TASK_SECONDS, Worker
+from ascert.fuzz.capabilities import Capabilities
 from ascert.fuzz.generate import bins, numbered_program
-from ascert.fuzz.menu import Menu
 from ascert.model.prediction import Readings
 from ascert.spec import steps as st
 from ascert.spec.language import Note
@@ -41,11 +41,11 @@ class BatchResult:
 
 
 @lru_cache(maxsize=4)
-def _menu(spec: Spec, hello: bytes) -> Menu:
-    return Menu(spec, msgspec.json.decode(hello, type=Hello))
+def _menu(spec: Spec, hello: bytes) -> Capabilities:
+    return Capabilities(spec, msgspec.json.decode(hello, type=Hello))
 
 
-def menu_of(spec: Spec, hello: Hello) -> Menu:
+def menu_of(spec: Spec, hello: Hello) -> Capabilities:
     return _menu(spec, msgspec.json.encode(hello))
 
 

@@ -8,13 +8,14 @@ from itertools import chain, count
 
 from msgspec.structs import replace
 
-from ascert.conformance.case import Case
-from ascert.conformance.endings import Stop
-from ascert.conformance.entries import Confirmed, Finding, Fuzzed, Stage
-from ascert.conformance.executor import Executor, call
-from ascert.conformance.journal import Journal
-from ascert.conformance.reducer import Reduction, minimise
-from ascert.conformance.runner import Progress, Request, Run
+from ascert.conformance.diagnosis.reducer import Reduction
+from ascert.conformance.journal.endings import Stop
+from ascert.conformance.journal.entries import Confirmed, Finding, Fuzzed, Stage
+from ascert.conformance.journal.state import Journal
+from ascert.conformance.programs.case import Case
+from ascert.conformance.running.executor import Executor, call
+from ascert.conformance.running.runner import Progress, Request, Run
+from ascert.conformance.running.worker import Worker
 from ascert.conformance.suite import plan_programs
 from ascert.fuzz.batch import Batch, BatchResult, menu_of, run_batch, signature_of
 from ascert.fuzz.generate import moves
@@ -162,7 +163,7 @@ class _Campaign:
             min(most, max(least, self._left())),
             frozenset(r.rule for r in settled if r.status == "fail") - {"call.answered"},
         )
-        shrunk = call(self._run.executor, minimise, task)
+        shrunk = call(self._run.executor, Worker.shrink, task)
         signature = signature_of(shrunk.case, replace(finding.result, failure=shrunk.failure))
         self._journal.append(Confirmed(shrunk, signature))
         if self._budget.fail_fast:

@@ -4,11 +4,11 @@ from functools import lru_cache, partial
 
 from msgspec.structs import replace
 
-from ascert.conformance.cases.boundaries import contested_spans, further_paths, is_unchecked
-from ascert.conformance.cases.kit import Style, copy_call
+from ascert.conformance.programs.boundaries import contested_spans, further_paths, is_unchecked
+from ascert.conformance.programs.calls import Style, copy_call
+from ascert.fuzz.capabilities import Capabilities
 from ascert.fuzz.choices import Choices
-from ascert.fuzz.invalid import Breach
-from ascert.fuzz.menu import Menu
+from ascert.fuzz.invalid import InvalidCall
 from ascert.fuzz.transfers import any_loop_setting, loop_setting
 from ascert.model.constraints import Constraint
 from ascert.spec import steps as st
@@ -16,24 +16,28 @@ from ascert.spec.dtypes import SIZE, DType
 
 
 @lru_cache(maxsize=8)
-def contested_calls(menu: Menu) -> list[Breach]:
+def contested_calls(menu: Capabilities) -> list[InvalidCall]:
     found = []
     # A loop setting that a device may have taken is always reset before anything else runs.
     has_loops = menu.ops >= {"SetLoopModePara", "ResetLoopModePara"}
     for code, like in further_paths(menu.spec, "SetLoopModePara").items() if has_loops else ():
-        found.append(Breach("loop.type", str(code), partial(_further_path, menu, code, like), True))
+        found.append(
+            InvalidCall("loop.type", str(code), partial(_further_path, menu, code, like), True)
+        )
     for path in menu.paths:
         limits = menu.limits("SetLoopModePara", path) if has_loops else ()
         for limit in limits:
             if contested_spans(limit, limits, st.SetLoopModePara(path)):
                 make = partial(_loop, menu, path, limit)
-                found.append(Breach(limit.rule.id, f"{path}/{limit.param}/contested", make, True))
+                found.append(
+                    InvalidCall(limit.rule.id, f"{path}/{limit.param}/contested", make, True)
+                )
         for style in menu.styles:
             found += _copies(menu, path, style)
     return found
 
 
-def _copies(menu: Menu, path: st.Direction, style: Style) -> list[Breach]:
+def _copies(menu: Capabilities, path: st.Direction, style: Style) -> list[InvalidCall]:
     options: dict[tuple[str, str], list[tuple[DType, Constraint]]] = {}
     for dtype in menu.copy_types[style]:
         sample = copy_call(path, style, menu.block, ub=0, gm=0, length=SIZE[dtype], dtype=dtype)
@@ -42,7 +46,7 @@ def _copies(menu: Menu, path: st.Direction, style: Style) -> list[Breach]:
             if not is_unchecked(style, limit) and contested_spans(limit, limits, sample):
                 options.setdefault((limit.rule.id, limit.param), []).append((dtype, limit))
     return [
-        Breach(
+        InvalidCall(
             rule, f"{path}/{style}/{param}/contested", partial(_copy, menu, path, style, x), True
         )
         for (rule, param), x in options.items()
@@ -56,13 +60,13 @@ def _value(c: Choices, spans: list[range], most: int | None = None) -> int:
     return span[c.edgy(0, (span[-1] - span[0]) // span.step)]
 
 
-def _loop(menu: Menu, path: st.Direction, limit: Constraint, c: Choices) -> st.Step:
+def _loop(menu: Capabilities, path: st.Direction, limit: Constraint, c: Choices) -> st.Step:
     valid = any_loop_setting(c, menu, path)
     spans = contested_spans(limit, menu.limits("SetLoopModePara", path), valid)
     return replace(valid, **{limit.param: _value(c, spans)})
 
 
-def _further_path(menu: Menu, code: int, like: st.Direction, c: Choices) -> st.Step:
+def _further_path(menu: Capabilities, code: int, like: st.Direction, c: Choices) -> st.Step:
     """With a setting that suits the path that it is like, or one made for the other path."""
     if c.one_in(2):
         return replace(loop_setting(c, menu, like, "near"), type=code)
@@ -70,7 +74,7 @@ def _further_path(menu: Menu, code: int, like: st.Direction, c: Choices) -> st.S
 
 
 def _copy(
-    menu: Menu,
+    menu: Capabilities,
     path: st.Direction,
     style: Style,
     options: list[tuple[DType, Constraint]],

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import hypothesis as h
 
-from ascert.fuzz.menu import Menu
+from ascert.fuzz.capabilities import Capabilities
 from ascert.fuzz.strategies import DrawnChoices, drawn_program
 from ascert.spec import steps as st
 
@@ -14,7 +14,7 @@ class _Enough(BaseException):
 
 
 def draw_programs(
-    menu: Menu, seed: int, count: int, wants_more: Callable[[list[st.Step]], bool]
+    menu: Capabilities, seed: int, count: int, wants_more: Callable[[list[st.Step]], bool]
 ) -> None:
     """The same seed gives the same programs. Whatever `wants_more` raises is passed on."""
 

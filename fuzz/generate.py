@@ -6,18 +6,27 @@ from itertools import product
 from operator import methodcaller
 from typing import Any, NamedTuple
 
-from ascert.conformance.cases.ctrl import SETTERS, opposed
-from ascert.fuzz.author import Author
+from ascert.conformance.programs.ctrl_calls import SETTERS, opposed
+from ascert.fuzz.capabilities import Capabilities
 from ascert.fuzz.choices import Choices, SeededChoices
 from ascert.fuzz.contested import contested_calls
+from ascert.fuzz.generator import ProgramGenerator
 from ascert.fuzz.invalid import breaches
-from ascert.fuzz.menu import Menu
 from ascert.fuzz.transfers import LOOP_KINDS
-from ascert.model import ctrl
 from ascert.spec import steps as st
 from ascert.spec.dtypes import is_integer
+from ascert.spec.fields import (
+    ATOMIC_OP,
+    ATOMIC_TYPE,
+    CAST_SATURATION,
+    FLOAT_SATURATION,
+    GLOBAL,
+    HIFLOAT8,
+    INTEGER_SATURATION,
+    NAN_SATURATION,
+)
 
-Move = Callable[[Author], None]
+Move = Callable[[ProgramGenerator], None]
 _AIMED_ELEMENTS = 160
 _MOVES_AROUND = 5
 
@@ -30,26 +39,30 @@ class Bin(NamedTuple):
 
 
 @lru_cache(maxsize=8)
-def moves(menu: Menu) -> list[Move]:
+def moves(menu: Capabilities) -> list[Move]:
     """What the device can be asked to do at any point, repeated by weight."""
     ops, checks, paths = menu.ops, menu.hello.checks, bool(menu.paths)
     weighted: list[tuple[object, int, Move]] = [
-        ("GetCtrlSpr" in ops, 3, Author.get),
-        ("SetCtrlSpr" in ops, 10, Author.set_field),
-        (menu.styles, 8, Author.copy),
-        ("SetLoopModePara" in ops and paths, 6, Author.set_loop),
-        ("ResetLoopModePara" in ops and paths, 2, Author.reset_loop),
-        (ops >= {"SetLoopModePara", "ResetLoopModePara"} and paths, 2, Author.set_and_reset_loop),
-        ("ResetCtrlSpr" in ops, 3, Author.reset_field),
-        ("InitSocState" in ops, 2, Author.init),
-        ("SetPadValue" in ops and menu.pad_types, 2, Author.set_pad_value),
-        ("DisableDmaAtomic" in ops, 2, Author.disable_atomic),
-        ("DataCacheCleanAndInvalid" in ops, 1, Author.flush),
-        ("CopyOut" in ops and menu.has_memory, 1, Author.copy_out),
-        (menu.casts, 2, Author.cast),
-        (menu.arithmetic, 1, Author.arithmetic),
-        (menu.matrices, 1, Author.mmad),
-        ("SetCtrlSpr" in ops and checks, 1, Author.reserved_code),
+        ("GetCtrlSpr" in ops, 3, ProgramGenerator.get),
+        ("SetCtrlSpr" in ops, 10, ProgramGenerator.set_field),
+        (menu.styles, 8, ProgramGenerator.copy),
+        ("SetLoopModePara" in ops and paths, 6, ProgramGenerator.set_loop),
+        ("ResetLoopModePara" in ops and paths, 2, ProgramGenerator.reset_loop),
+        (
+            ops >= {"SetLoopModePara", "ResetLoopModePara"} and paths,
+            2,
+            ProgramGenerator.set_and_reset_loop,
+        ),
+        ("ResetCtrlSpr" in ops, 3, ProgramGenerator.reset_field),
+        ("InitSocState" in ops, 2, ProgramGenerator.init),
+        ("SetPadValue" in ops and menu.pad_types, 2, ProgramGenerator.set_pad_value),
+        ("DisableDmaAtomic" in ops, 2, ProgramGenerator.disable_atomic),
+        ("DataCacheCleanAndInvalid" in ops, 1, ProgramGenerator.flush),
+        ("CopyOut" in ops and menu.has_memory, 1, ProgramGenerator.copy_out),
+        (menu.casts, 2, ProgramGenerator.cast),
+        (menu.arithmetic, 1, ProgramGenerator.arithmetic),
+        (menu.matrices, 1, ProgramGenerator.mmad),
+        ("SetCtrlSpr" in ops and checks, 1, ProgramGenerator.reserved_code),
         (checks and breaches(menu), 1 if menu.hello.aborts else 3, _any_breach),
         (checks and contested_calls(menu), 1, _any_contested_call),
     ]
@@ -61,7 +74,7 @@ def moves(menu: Menu) -> list[Move]:
 
 
 @lru_cache(maxsize=8)
-def bins(menu: Menu) -> list[Bin]:
+def bins(menu: Capabilities) -> list[Bin]:
     """In a fixed, shuffled order, so that a short campaign reaches every area."""
     found = [*_transfer_bins(menu), *_compute_bins(menu), *_restore_bins(menu)]
     if menu.hello.checks:
@@ -69,14 +82,16 @@ def bins(menu: Menu) -> list[Bin]:
         found += [Bin(f"{b.rule}/{b.label}", (_move("breach", b),)) for b in ways]
     for field in menu.fields if "SetCtrlSpr" in menu.ops else ():
         found += [
-            Bin(f"{field.id}/{code}", (_move("set_field", field.id, code), Author.get_all))
+            Bin(
+                f"{field.id}/{code}", (_move("set_field", field.id, code), ProgramGenerator.get_all)
+            )
             for code in field.codes
         ]
     return sorted(found, key=lambda each: SeededChoices(each.name).data(8))
 
 
-def program(menu: Menu, c: Choices, aim: Bin | None = None) -> list[st.Step]:
-    author, options = Author(menu, c), moves(menu)
+def program(menu: Capabilities, c: Choices, aim: Bin | None = None) -> list[st.Step]:
+    author, options = ProgramGenerator(menu, c), moves(menu)
     for part in (None, aim, None):
         if part:
             for move in part.moves:
@@ -87,7 +102,7 @@ def program(menu: Menu, c: Choices, aim: Bin | None = None) -> list[st.Step]:
     return author.finish()
 
 
-def numbered_program(menu: Menu, seed: int, number: int) -> list[st.Step]:
+def numbered_program(menu: Capabilities, seed: int, number: int) -> list[st.Step]:
     """Depends only on the seed, the number, the spec and the device's hello."""
     every = bins(menu)
     return program(
@@ -99,15 +114,15 @@ def _move(name: str, *arguments: Any) -> Move:
     return methodcaller(name, *arguments)
 
 
-def _any_breach(author: Author) -> None:
+def _any_breach(author: ProgramGenerator) -> None:
     author.breach(author.c.pick(breaches(author.menu)))
 
 
-def _any_contested_call(author: Author) -> None:
+def _any_contested_call(author: ProgramGenerator) -> None:
     author.breach(author.c.pick(contested_calls(author.menu)))
 
 
-def _states(menu: Menu, *field_ids: str) -> Iterator[tuple[str, tuple[Move, ...]]]:
+def _states(menu: Capabilities, *field_ids: str) -> Iterator[tuple[str, tuple[Move, ...]]]:
     if "SetCtrlSpr" not in menu.ops:
         yield "", ()
         return
@@ -116,7 +131,7 @@ def _states(menu: Menu, *field_ids: str) -> Iterator[tuple[str, tuple[Move, ...]
         yield "".join(map(str, codes)), settings
 
 
-def _transfer_bins(menu: Menu) -> Iterator[Bin]:
+def _transfer_bins(menu: Capabilities) -> Iterator[Bin]:
     has_loops = "SetLoopModePara" in menu.ops
     for path, style in product(menu.paths, menu.styles):
         copy = _move("copy", path, style)
@@ -141,20 +156,20 @@ def _transfer_bins(menu: Menu) -> Iterator[Bin]:
         return
     store = _move("copy", st.OUTBOUND)
     ways = {"ub": (store,), "loop": (_move("set_loop", st.OUTBOUND, "near"), store) * has_loops}
-    ways["copy-out"] = (Author.copy_out,) * ("CopyOut" in menu.ops)
-    field = menu.spec.fields[ctrl.ATOMIC_TYPE]
+    ways["copy-out"] = (ProgramGenerator.copy_out,) * ("CopyOut" in menu.ops)
+    field = menu.spec.fields[ATOMIC_TYPE]
     for dtype, (name, way) in product(menu.atomic_types, ways.items()):
-        for state, settings in _states(menu, ctrl.ATOMIC_OP, ctrl.FLOAT_SATURATION) if way else ():
+        for state, settings in _states(menu, ATOMIC_OP, FLOAT_SATURATION) if way else ():
             yield Bin(
                 f"atomic/{dtype}/{name}/{state}",
                 (*settings, _move("set_field", field.id, field.code_of(dtype)), *way),
             )
 
 
-def _compute_bins(menu: Menu) -> Iterator[Bin]:
+def _compute_bins(menu: Capabilities) -> Iterator[Bin]:
     for which in menu.casts:
-        switch = ctrl.CAST_SATURATION if is_integer(which[1]) else ctrl.FLOAT_SATURATION
-        fields = [ctrl.GLOBAL, switch] + [ctrl.NAN_SATURATION] * (
+        switch = CAST_SATURATION if is_integer(which[1]) else FLOAT_SATURATION
+        fields = [GLOBAL, switch] + [NAN_SATURATION] * (
             "8" in which[1] and not is_integer(which[1])
         )
         for state, settings in _states(menu, *fields):
@@ -163,21 +178,21 @@ def _compute_bins(menu: Menu) -> Iterator[Bin]:
                 (*settings, _move("cast", which, _AIMED_ELEMENTS)),
             )
     for op, dtype in menu.arithmetic:
-        switch = ctrl.INTEGER_SATURATION if is_integer(dtype) else ctrl.FLOAT_SATURATION
-        for state, settings in _states(menu, ctrl.GLOBAL, switch):
+        switch = INTEGER_SATURATION if is_integer(dtype) else FLOAT_SATURATION
+        for state, settings in _states(menu, GLOBAL, switch):
             yield Bin(
                 f"arith/{op}/{dtype}/{state}",
                 (*settings, _move("arithmetic", (op, dtype), _AIMED_ELEMENTS)),
             )
     for pair in menu.matrices:
-        for state, settings in _states(menu, ctrl.HIFLOAT8, ctrl.GLOBAL):
+        for state, settings in _states(menu, HIFLOAT8, GLOBAL):
             yield Bin(
                 f"mmad/{'/'.join(pair)}/{state}",
                 (*settings, _move("mmad", pair), _move("mmad", pair)),
             )
 
 
-def _restore_bins(menu: Menu) -> Iterator[Bin]:
+def _restore_bins(menu: Capabilities) -> Iterator[Bin]:
     """A field is changed, used, put back by Reset or InitSocState, and used again."""
     casts = [which for which in menu.casts if which[0] == "float" and which[2] == "RINT"]
     sums = [which for which in menu.arithmetic if which in (("Add", "half"), ("Add", "int16_t"))]
@@ -187,12 +202,15 @@ def _restore_bins(menu: Menu) -> Iterator[Bin]:
         *(
             _move("mmad", pair)
             for pair in menu.matrices
-            if set(pair) <= set(menu.spec.fields[ctrl.HIFLOAT8].dtypes)
+            if set(pair) <= set(menu.spec.fields[HIFLOAT8].dtypes)
         ),
-        *[Author.copy] * bool(menu.styles),
+        *[ProgramGenerator.copy] * bool(menu.styles),
     )
     for field in menu.fields if "SetCtrlSpr" in menu.ops else ():
-        ways = {"ResetCtrlSpr": _move("reset_field", field.id), "InitSocState": Author.init}
+        ways = {
+            "ResetCtrlSpr": _move("reset_field", field.id),
+            "InitSocState": ProgramGenerator.init,
+        }
         for op in ways.keys() & menu.ops:
             change = _move("set_field", field.id, opposed(field))
             yield Bin(f"{field.id}/{op}", (change, *uses, ways[op], *uses))

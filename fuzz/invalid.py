@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from ascert.conformance.cases.boundaries import (
+from ascert.conformance.programs.boundaries import (
     bad_path_codes,
     breaking_values,
     further_types,
@@ -14,21 +14,22 @@ from ascert.conformance.cases.boundaries import (
     valid_span,
     widest,
 )
-from ascert.conformance.cases.ctrl import SETTERS, malformed_pairs
-from ascert.conformance.cases.kit import Style, copy_call
+from ascert.conformance.programs.calls import Style, copy_call
+from ascert.conformance.programs.ctrl_calls import SETTERS, malformed_pairs
+from ascert.fuzz.capabilities import Capabilities
 from ascert.fuzz.choices import Choices
-from ascert.fuzz.menu import Menu
 from ascert.fuzz.transfers import Reach, loop_setting, valid_copy
 from ascert.model.constraints import Constraint
-from ascert.model.ctrl import FLOAT_SATURATION, layout_of
+from ascert.model.ctrl import layout_of
 from ascert.spec import steps as st
 from ascert.spec.dtypes import SIZE, DType
+from ascert.spec.fields import FLOAT_SATURATION
 from ascert.spec.schema import FieldRule, MultipleRule
 
 _PAIRS_A_BIN = 4
 
 
-class Breach(NamedTuple):
+class InvalidCall(NamedTuple):
     """One way to break `rule`, from power-on or with loop mode and atomics off.
 
     If it is `contested`, some reading of an open point takes the call.
@@ -41,50 +42,50 @@ class Breach(NamedTuple):
 
 
 @lru_cache(maxsize=8)
-def breaches(menu: Menu) -> list[Breach]:
+def breaches(menu: Capabilities) -> list[InvalidCall]:
     found = [
-        Breach(menu.spec.lacking(menu.hello.product)[op], op, partial(_lacking, menu, op))
+        InvalidCall(menu.spec.lacking(menu.hello.product)[op], op, partial(_lacking, menu, op))
         for op in menu.refused_ops
     ]
     if "SetCtrlSpr" in menu.refused_ops and _may_have_one_field(menu):
         make = partial(_set_one_of, [menu.spec.fields[FLOAT_SATURATION]])
-        found.append(Breach("ctrl.support", FLOAT_SATURATION, make, contested=True))
+        found.append(InvalidCall("ctrl.support", FLOAT_SATURATION, make, contested=True))
     for op in menu.ops.intersection(("SetCtrlSpr", "ResetCtrlSpr", "GetCtrlSpr")):
         rule = "ctrl.get" if op == "GetCtrlSpr" else "ctrl.bits"
         for kind, pairs in _bad_pairs(menu, op).items():
             size = len(pairs) if kind == "any" else _PAIRS_A_BIN
             for at in range(0, len(pairs), size):
                 make = partial(_bad_pair, op, pairs[at : at + size])
-                found.append(Breach(rule, f"{op}/{kind}/{at}", make, kind == "partial"))
+                found.append(InvalidCall(rule, f"{op}/{kind}/{at}", make, kind == "partial"))
     for field in menu.spec.fields.values() if "SetCtrlSpr" in menu.ops else ():
-        found.append(Breach("ctrl.value", field.id, partial(_oversize, field), contested=True))
+        found.append(InvalidCall("ctrl.value", field.id, partial(_oversize, field), contested=True))
     foreign = [dtype for dtype in menu.dtypes if dtype not in menu.atomic_types]
     for setter in SETTERS.values():
         if foreign and setter.__name__ in menu.ops:
             found.append(
-                Breach("atomic.types", setter.__name__, partial(_bad_setter, setter, foreign))
+                InvalidCall("atomic.types", setter.__name__, partial(_bad_setter, setter, foreign))
             )
     for op in menu.ops.intersection(("SetLoopModePara", "ResetLoopModePara")):
         if codes := bad_path_codes(menu.spec, op):
-            found.append(Breach("loop.type", op, partial(_bad_enumerator, menu, op, codes)))
+            found.append(InvalidCall("loop.type", op, partial(_bad_enumerator, menu, op, codes)))
     for path in menu.paths:
         limits = menu.limits("SetLoopModePara", path) if "SetLoopModePara" in menu.ops else ()
         for limit in limits:
             if _can_break(limit, limits, st.SetLoopModePara(path)):
                 make = partial(_bad_loop, menu, path, limit)
-                found.append(Breach(limit.rule.id, f"{path}/{limit.param}", make))
+                found.append(InvalidCall(limit.rule.id, f"{path}/{limit.param}", make))
         for style in menu.styles:
             found += _copy_breaches(menu, path, style)
     return sorted(found, key=lambda breach: breach[:2])
 
 
-def _copy_breaches(menu: Menu, path: st.Direction, style: Style) -> list[Breach]:
-    found = [Breach("memory.ub", f"{path}/{style}", partial(_beyond_ub, menu, path, style))]
+def _copy_breaches(menu: Capabilities, path: st.Direction, style: Style) -> list[InvalidCall]:
+    found = [InvalidCall("memory.ub", f"{path}/{style}", partial(_beyond_ub, menu, path, style))]
     foreign = [dtype for dtype in menu.dtypes if dtype not in menu.copy_types[style]]
     for contested in (False, True):
         if dtypes := [t for t in foreign if (t in further_types(menu.spec)) == contested]:
             make = partial(_bad_copy_type, menu, path, style, dtypes)
-            found.append(Breach("pad.types", f"{path}/{style}/{dtypes[0]}", make, contested))
+            found.append(InvalidCall("pad.types", f"{path}/{style}/{dtypes[0]}", make, contested))
     types_by_limit: dict[tuple[str, str], list[tuple[DType, Constraint]]] = {}
     for dtype in menu.copy_types[style]:
         sample = copy_call(path, style, menu.block, ub=0, gm=0, length=SIZE[dtype], dtype=dtype)
@@ -96,7 +97,9 @@ def _copy_breaches(menu: Menu, path: st.Direction, style: Style) -> list[Breach]
                 types_by_limit.setdefault((limit.rule.id, limit.param), []).append((dtype, limit))
     for (rule, param), options in types_by_limit.items():
         found.append(
-            Breach(rule, f"{path}/{style}/{param}", partial(_bad_copy, menu, path, style, options))
+            InvalidCall(
+                rule, f"{path}/{style}/{param}", partial(_bad_copy, menu, path, style, options)
+            )
         )
     return found
 
@@ -132,13 +135,13 @@ def _broken(
     return replace(step, **{limit.param: value})
 
 
-def _bad_loop(menu: Menu, path: st.Direction, limit: Constraint, c: Choices) -> st.Step:
+def _bad_loop(menu: Capabilities, path: st.Direction, limit: Constraint, c: Choices) -> st.Step:
     valid = loop_setting(c, menu, path, c.pick(("near", "near", "zero")))
     return _broken(c, valid, limit, menu.limits("SetLoopModePara", path))
 
 
 def _bad_copy(
-    menu: Menu,
+    menu: Capabilities,
     path: st.Direction,
     style: Style,
     options: list[tuple[DType, Constraint]],
@@ -155,12 +158,12 @@ def _bad_copy(
 
 
 def _bad_copy_type(
-    menu: Menu, path: st.Direction, style: Style, foreign: list[DType], c: Choices
+    menu: Capabilities, path: st.Direction, style: Style, foreign: list[DType], c: Choices
 ) -> st.Step:
     return valid_copy(c, menu, path, style, c.pick(foreign), Reach(), single=True)
 
 
-def _beyond_ub(menu: Menu, path: st.Direction, style: Style, c: Choices) -> st.Step:
+def _beyond_ub(menu: Capabilities, path: st.Direction, style: Style, c: Choices) -> st.Step:
     capacity, block = menu.spec.amounts["memory.ub"], menu.block
     call = partial(copy_call, path, style, block, gm=0, dtype=c.pick(menu.copy_types[style]))
     way = c.below(3 if style == "compact" else 4)
@@ -180,7 +183,7 @@ def _bad_pair(op: str, pairs: list[tuple[int, int]], c: Choices) -> st.Step:
     return st.GetCtrlSpr(start, end) if op == "GetCtrlSpr" else st.ResetCtrlSpr(start, end)
 
 
-def _bad_pairs(menu: Menu, op: str) -> dict[str, list[tuple[int, int]]]:
+def _bad_pairs(menu: Capabilities, op: str) -> dict[str, list[tuple[int, int]]]:
     layout = layout_of(menu.spec)
     kinds = {"malformed": malformed_pairs(layout.width, list(layout.whole))}
     if op != "GetCtrlSpr":
@@ -206,7 +209,7 @@ def _bad_setter(setter: Callable[[DType], st.Step], foreign: list[DType], c: Cho
     return setter(c.pick(foreign))
 
 
-def _bad_enumerator(menu: Menu, op: str, codes: list[int], c: Choices) -> st.Step:
+def _bad_enumerator(menu: Capabilities, op: str, codes: list[int], c: Choices) -> st.Step:
     wanted = c.edgy(codes[0], codes[-1])
     code = next(code for code in codes if code >= wanted)
     if op == "ResetLoopModePara":
@@ -216,7 +219,7 @@ def _bad_enumerator(menu: Menu, op: str, codes: list[int], c: Choices) -> st.Ste
     )
 
 
-def _may_have_one_field(menu: Menu) -> bool:
+def _may_have_one_field(menu: Capabilities) -> bool:
     return menu.hello.product in menu.spec.points["open.a2-a3"].products
 
 
@@ -225,7 +228,7 @@ def _set_one_of(fields: list[FieldRule], c: Choices) -> st.Step:
     return st.SetCtrlSpr(*field.bits, c.pick(list(field.codes)))
 
 
-def _lacking(menu: Menu, op: str, c: Choices) -> st.Step:
+def _lacking(menu: Capabilities, op: str, c: Choices) -> st.Step:
     if op == "SetCtrlSpr":
         spared = FLOAT_SATURATION if _may_have_one_field(menu) else None
         return _set_one_of([field for field in menu.fields if field.id != spared], c)

@@ -5,13 +5,13 @@ from contextlib import suppress
 from hypothesis import strategies as hs
 from hypothesis.stateful import RuleBasedStateMachine, rule
 
-from ascert.conformance.tester import NotJudged, Tester
-from ascert.conformance.worker import Worker
-from ascert.devices.inprocess import InProcessLink
-from ascert.devices.link import Device
-from ascert.fuzz.author import Author
+from ascert.conformance.running.tester import NotJudged, Tester
+from ascert.conformance.running.worker import Worker
+from ascert.devices.transport.inprocess import InProcessLink
+from ascert.devices.transport.link import Device
 from ascert.fuzz.choices import SeededChoices
 from ascert.fuzz.generate import bins, moves
+from ascert.fuzz.generator import ProgramGenerator
 from ascert.fuzz.strategies import DrawnChoices, menu_for
 from ascert.spec.language import UserError
 from ascert.spec.loader import load_spec
@@ -33,7 +33,7 @@ def state_machine(device: Device | Tester, spec: Spec | None = None) -> type[Rul
     class DeviceMachine(RuleBasedStateMachine):
         def __init__(self) -> None:
             super().__init__()
-            self.author = Author(menu, SeededChoices(0))
+            self.author = ProgramGenerator(menu, SeededChoices(0))
 
         @rule(data=hs.data(), aimed=hs.booleans())
         def append(self, data: hs.DataObject, aimed: bool) -> None:

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from ascert.conformance.cases.mmad import finite_codes, small_operands, wide_factors
-from ascert.conformance.cases.numbers import beyond_range, cast_inputs, ties
-from ascert.conformance.cases.operands import operand_pairs
+from ascert.conformance.programs.matrices import finite_codes, small_operands, wide_factors
+from ascert.conformance.programs.numbers import beyond_range, cast_inputs, ties
+from ascert.conformance.programs.operands import operand_pairs
+from ascert.fuzz.capabilities import Capabilities
 from ascert.fuzz.choices import Choices
-from ascert.fuzz.menu import Menu
-from ascert.model.formats import Bits
+from ascert.model.numerics.formats import Bits
 from ascert.spec import steps as st
 from ascert.spec.dtypes import SIZE, DType
 
@@ -24,7 +24,9 @@ def drawn(picks: bytes, pool: Bits) -> bytes:
     return elements.tobytes()
 
 
-def cast(c: Choices, menu: Menu, src: DType, dst: DType, mode: st.RoundMode, most: int) -> st.Cast:
+def cast(
+    c: Choices, menu: Capabilities, src: DType, dst: DType, mode: st.RoundMode, most: int
+) -> st.Cast:
     count = 1 + c.below(most)
     data = drawn(c.data(2 * count), cast_inputs(src, dst)) + drawn(
         c.data(count // 2 * 2), ties(src, dst)

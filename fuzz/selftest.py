@@ -5,17 +5,17 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 
-from ascert.conformance.case import Case
-from ascert.conformance.endings import Stop
-from ascert.conformance.entries import Origin
-from ascert.conformance.executor import InlineExecutor
-from ascert.conformance.record import judged_cases
+from ascert.conformance.journal.endings import Stop
+from ascert.conformance.journal.entries import Origin
+from ascert.conformance.programs.case import Case
 from ascert.conformance.results import Scope, Tier
-from ascert.conformance.runner import Request, Run
+from ascert.conformance.running.executor import InlineExecutor
+from ascert.conformance.running.runner import Request, Run
+from ascert.conformance.running.worker import Worker
 from ascert.conformance.suite import Plan, plan_run
-from ascert.conformance.worker import Worker
+from ascert.conformance.verdicts.record import judged_cases
 from ascert.devices.faults import FAULTS
-from ascert.devices.inprocess import InProcessLink
+from ascert.devices.transport.inprocess import InProcessLink
 from ascert.fuzz.campaign import Budget, fuzz
 from ascert.spec import steps as st
 from ascert.spec.program import parse_steps

@@ -7,12 +7,12 @@ from typing import Any
 import msgspec
 from hypothesis import strategies as hs
 
-from ascert.conformance.cases.script import noise
-from ascert.devices.link import parse_hello
+from ascert.conformance.programs.script import noise
+from ascert.devices.transport.link import parse_hello
+from ascert.fuzz.capabilities import Capabilities
 from ascert.fuzz.choices import Choices
 from ascert.fuzz.generate import bins, program
 from ascert.fuzz.invalid import breaches
-from ascert.fuzz.menu import Menu
 from ascert.fuzz.valid import valid_call
 from ascert.spec import steps as st
 from ascert.spec.convert import unknown_name
@@ -73,16 +73,18 @@ def programs(
     """Whole programs within what `hello` declares, which read back what they could have changed."""
     menu = menu_for(hello, spec)
     if valid_only:
-        menu = Menu(menu.spec, msgspec.structs.replace(menu.hello, checks=False))
+        menu = Capabilities(menu.spec, msgspec.structs.replace(menu.hello, checks=False))
     return _drawing(lambda c: drawn_program(menu, c))
 
 
-def drawn_program(menu: Menu, c: Choices) -> list[st.Step]:
+def drawn_program(menu: Capabilities, c: Choices) -> list[st.Step]:
     return program(menu, c, c.pick([None, *bins(menu)]))
 
 
-def menu_for(hello: dict[str, Any] | None, spec: Spec | None) -> Menu:
-    return Menu(spec or load_spec(), parse_hello(GREETING | hello) if hello else full_hello(""))
+def menu_for(hello: dict[str, Any] | None, spec: Spec | None) -> Capabilities:
+    return Capabilities(
+        spec or load_spec(), parse_hello(GREETING | hello) if hello else full_hello("")
+    )
 
 
 def _drawing(make: Callable[[Choices], object]) -> hs.SearchStrategy[Any]:

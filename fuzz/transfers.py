@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from math import lcm
 from typing import Any, NamedTuple
 
-from ascert.conformance.cases.kit import Style, copy_call, loop_call
-from ascert.conformance.cases.numbers import special_codes
+from ascert.conformance.programs.calls import Style, copy_call, loop_call
+from ascert.conformance.programs.numbers import special_codes
+from ascert.fuzz.capabilities import Capabilities
 from ascert.fuzz.choices import Choices
-from ascert.fuzz.menu import Menu
 from ascert.model.dma import GM_PITCH
 from ascert.spec import steps as st
 from ascert.spec.dtypes import SIZE, DType, is_integer
@@ -24,7 +24,9 @@ def stride_names(direction: st.Direction) -> tuple[str, str]:
     return ("DstStride", "SrcStride") if direction == st.INBOUND else ("SrcStride", "DstStride")
 
 
-def loop_setting(c: Choices, menu: Menu, direction: st.Direction, kind: str) -> st.SetLoopModePara:
+def loop_setting(
+    c: Choices, menu: Capabilities, direction: st.Direction, kind: str
+) -> st.SetLoopModePara:
     """A setting that leaves room for a copy. Only the kind `longest` takes a device a while."""
     unit, (ub_name, gm_name) = menu.unit, stride_names(direction)
     most = menu.span("SetLoopModePara", direction, "loop1Size")[1]
@@ -64,7 +66,7 @@ def loop_setting(c: Choices, menu: Menu, direction: st.Direction, kind: str) -> 
     return loop_call(direction, sizes[0], sizes[1], (ub[0], ub[1]), (gm[0], gm[1]))
 
 
-def any_loop_setting(c: Choices, menu: Menu, direction: st.Direction) -> st.SetLoopModePara:
+def any_loop_setting(c: Choices, menu: Capabilities, direction: st.Direction) -> st.SetLoopModePara:
     """Valid, but perhaps too large for any copy to run under."""
     names = st.SetLoopModePara.__struct_fields__[1:]
     values = [c.edgy(*menu.span("SetLoopModePara", direction, name)) for name in names]
@@ -98,7 +100,7 @@ class Reach(NamedTuple):
 
 def valid_copy(
     c: Choices,
-    menu: Menu,
+    menu: Capabilities,
     direction: st.Direction,
     style: Style,
     dtype: DType,
@@ -174,7 +176,7 @@ def valid_copy(
 
 
 def many_blocks(
-    c: Choices, menu: Menu, direction: st.Direction, style: Style, dtype: DType
+    c: Choices, menu: Capabilities, direction: st.Direction, style: Style, dtype: DType
 ) -> st.Copy:
     """A copy with loop mode off whose blockCount is at or near its limit, or a power of two."""
     most = menu.span(
@@ -195,7 +197,7 @@ def many_blocks(
     )
 
 
-def pad_bits(c: Choices, menu: Menu, dtype: DType) -> int:
+def pad_bits(c: Choices, menu: Capabilities, dtype: DType) -> int:
     high = menu.span("DataCopyPad", st.INBOUND, "paddingValue", dtype)[1]
     if dtype == "bool":
         return min(c.below(2), high)
@@ -204,7 +206,7 @@ def pad_bits(c: Choices, menu: Menu, dtype: DType) -> int:
     return min(int.from_bytes(c.data(SIZE[dtype]), "little"), high)
 
 
-def _padding(c: Choices, menu: Menu, dtype: DType) -> dict[str, Any]:
+def _padding(c: Choices, menu: Capabilities, dtype: DType) -> dict[str, Any]:
     sides = {
         name: c.edgy(*menu.span("DataCopyPad", st.INBOUND, name, dtype)) if c.one_in(3) else 0
         for name in _SIDES

@@ -5,15 +5,16 @@ from functools import partial
 
 import numpy as np
 
-from ascert.model.arithmetic import Arithmetic
-from ascert.model.ctrl import ATOMIC_OP, ATOMIC_TYPE, FLOAT_SATURATION, Ctrl
+from ascert.model.ctrl import Ctrl
 from ascert.model.expected import ANY_NAN, ANY_ZERO
-from ascert.model.formats import BITS_DTYPE, Bits, Mask, decode, flush_subnormals
 from ascert.model.memory import KNOWN, UNKNOWN, Memory
+from ascert.model.numerics.arithmetic import Arithmetic
+from ascert.model.numerics.formats import BITS_DTYPE, Bits, Mask, decode, flush_subnormals
 from ascert.model.outcome import Transfer
 from ascert.model.switches import Switches
 from ascert.model.trace import Trace
 from ascert.spec.dtypes import SIZE, DType, is_integer
+from ascert.spec.fields import ATOMIC_OP, ATOMIC_TYPE, FLOAT_SATURATION
 
 Combine = Callable[[Memory, bytearray], bytearray]
 SUBNORMALS = "open.atomic-subnormals"

@@ -2,16 +2,17 @@
 
 import numpy as np
 
-from ascert.model.arithmetic import Arithmetic
 from ascert.model.constraints import check_type
-from ascert.model.ctrl import HIFLOAT8, Ctrl
+from ascert.model.ctrl import Ctrl
 from ascert.model.expected import Elements
-from ascert.model.formats import BITS_DTYPE, NATIVE_DTYPE, as_bits, decode
-from ascert.model.mmad import MatrixProduct, is_exact_in_any_order, read_as
+from ascert.model.numerics.arithmetic import Arithmetic
+from ascert.model.numerics.formats import BITS_DTYPE, NATIVE_DTYPE, as_bits, decode
+from ascert.model.numerics.mmad import MatrixProduct, is_exact_in_any_order, read_as
 from ascert.model.outcome import Violation
 from ascert.model.switches import CastOperation, Switches
 from ascert.model.trace import Trace
 from ascert.spec import steps as st
+from ascert.spec.fields import HIFLOAT8
 from ascert.spec.schema import OperandsRule
 
 

@@ -8,18 +8,15 @@ from ascert.model.expected import RegisterBits
 from ascert.model.outcome import Violation
 from ascert.model.trace import Trace
 from ascert.spec import steps as st
+from ascert.spec.fields import (
+    ATOMIC_OP,
+    ATOMIC_TYPE,
+    FLOAT_SATURATION,
+    HIFLOAT8,
+)
 from ascert.spec.intervals import short_number
 from ascert.spec.rulebook import Spec
 from ascert.spec.schema import FieldRule
-
-ATOMIC_TYPE = "ctrl.field.atomic-type"
-ATOMIC_OP = "ctrl.field.atomic-op"
-HIFLOAT8 = "ctrl.field.hifloat8"
-FLOAT_SATURATION = "ctrl.field.float-saturation"
-NAN_SATURATION = "ctrl.field.nan-saturation"
-INTEGER_SATURATION = "ctrl.field.integer-saturation"
-CAST_SATURATION = "ctrl.field.cast-saturation"
-GLOBAL = "ctrl.field.global"
 
 SETTER_OPS: dict[type, str] = {
     st.SetAtomicAdd: "add",
@@ -29,7 +26,7 @@ SETTER_OPS: dict[type, str] = {
 _BIT_NAMES = ("startBit", "endBit")
 
 
-class Layout(NamedTuple):
+class RegisterLayout(NamedTuple):
     width: int
     default: int
     judged: int  # the bits of the documented fields
@@ -39,12 +36,12 @@ class Layout(NamedTuple):
 
 
 @lru_cache(maxsize=8)
-def layout_of(spec: Spec) -> Layout:
+def layout_of(spec: Spec) -> RegisterLayout:
     fields = spec.fields.values()
     whole = {field.bits: field for field in fields}
     atomic = spec.fields[ATOMIC_TYPE].mask | spec.fields[ATOMIC_OP].mask
     bits = [bit for bit in range(atomic.bit_length()) if atomic >> bit & 1]
-    return Layout(
+    return RegisterLayout(
         width=spec.amounts["ctrl.get"],
         default=sum(field.default << field.bits[0] for field in fields),
         judged=sum(field.mask for field in fields),

@@ -10,15 +10,15 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from ascert.model.ctrl import CAST_SATURATION, FLOAT_SATURATION
 from ascert.model.expected import RegisterBits
-from ascert.model.formats import BITS_DTYPE
 from ascert.model.machine import Machine
+from ascert.model.numerics.formats import BITS_DTYPE
 from ascert.model.outcome import Outcome, Violation
 from ascert.model.trace import WorkLimitError
 from ascert.spec import steps as st
 from ascert.spec.convert import unknown_name
 from ascert.spec.dtypes import ARRAY_TYPE, SIZE, DType, array_type
+from ascert.spec.fields import CAST_SATURATION, FLOAT_SATURATION
 from ascert.spec.language import Note, UserError, note
 from ascert.spec.loader import load_spec
 from ascert.spec.program import parse_steps

@@ -7,8 +7,8 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from ascert.model.formats import Bits, Mask, as_bits, decode
 from ascert.model.memory import KNOWN, UNKNOWN
+from ascert.model.numerics.formats import Bits, Mask, as_bits, decode
 from ascert.spec.dtypes import SIZE, DType
 
 # An element in memory that may be any NaN, or either zero, is *loose*. The flags of its bytes

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from ascert.model.device import Execution, violation_note
 from ascert.model.expected import Elements, MemoryImage, RegisterBits
-from ascert.model.formats import show_number
 from ascert.model.memory import UNKNOWN
+from ascert.model.numerics.formats import show_number
 from ascert.model.outcome import Outcome
 from ascert.spec import steps as st
 from ascert.spec.language import Language, say

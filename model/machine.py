@@ -5,7 +5,7 @@ from typing import Any
 
 from ascert.model.atomics import Atomics
 from ascert.model.compute import Compute
-from ascert.model.ctrl import ATOMIC_TYPE, FLOAT_SATURATION, Ctrl
+from ascert.model.ctrl import Ctrl
 from ascert.model.dma import Dma
 from ascert.model.loops import Loops
 from ascert.model.outcome import Outcome, Violation
@@ -13,6 +13,7 @@ from ascert.model.padding import Padding
 from ascert.model.switches import Switches
 from ascert.model.trace import Trace
 from ascert.spec import steps as st
+from ascert.spec.fields import ATOMIC_TYPE, FLOAT_SATURATION
 from ascert.spec.language import Note, note
 from ascert.spec.protocol import MAIN_PRODUCT
 from ascert.spec.rulebook import Spec

@@ -77,7 +77,7 @@ def predictions(
 
 
 @dataclass(slots=True)
-class Survey:
+class Requirements:
     """What a program asks of a device, whichever of the open readings the device takes."""
 
     diagnostic: bool = False
@@ -89,9 +89,9 @@ class Survey:
     refusable: set[int] = field(default_factory=set)  # steps that a right device may refuse
 
 
-def survey(runs: Iterable[Prediction]) -> Survey:
+def requirements_of(runs: Iterable[Prediction]) -> Requirements:
     """The one place that says whether a program is valid, invalid or outside the suite."""
-    found = Survey()
+    found = Requirements()
     for run in runs:
         found.needs_power_on |= run.trace.needs_power_on
         found.wide_pitch |= run.trace.wide_pitch

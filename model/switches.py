@@ -2,13 +2,14 @@
 
 from functools import lru_cache
 
-from ascert.model import e8m0
-from ascert.model.arithmetic import Arithmetic
-from ascert.model.conversion import Conversion
-from ascert.model.ctrl import FLOAT_SATURATION, GLOBAL, INTEGER_SATURATION, NAN_SATURATION, Ctrl
+from ascert.model.ctrl import Ctrl
+from ascert.model.numerics import e8m0
+from ascert.model.numerics.arithmetic import Arithmetic
+from ascert.model.numerics.conversion import Conversion
 from ascert.model.trace import Trace
 from ascert.spec import steps as st
 from ascert.spec.dtypes import DType, is_integer
+from ascert.spec.fields import FLOAT_SATURATION, GLOBAL, INTEGER_SATURATION, NAN_SATURATION
 from ascert.spec.rulebook import Spec
 from ascert.spec.schema import SaturationRule
 

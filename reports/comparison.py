@@ -1,9 +1,9 @@
 """A comparison of two runs, as text for the terminal."""
 
-from ascert.conformance.diff import KINDS, WORSE, CaseChange, Diff
 from ascert.conformance.results import Report
+from ascert.conformance.verdicts.diff import KINDS, WORSE, CaseChange, Diff
 from ascert.reports.document import clip
-from ascert.reports.dossier import identity, shown_verdict
+from ascert.reports.report_set import identity, shown_verdict
 from ascert.reports.terminal import table
 from ascert.reports.words import Words
 from ascert.spec.language import Language, say

@@ -17,10 +17,10 @@ from ascert.reports.document import (
     Value,
     code,
 )
-from ascert.reports.dossier import Dossier, shown_verdict
 from ascert.reports.register_figure import register_map
+from ascert.reports.report_set import ReportSet, shown_verdict
+from ascert.reports.rule_states import RULE_STATES, RuleStates
 from ascert.reports.spec_tables import page_title, source_text, spec_tables
-from ascert.reports.standing import STANDINGS, Standings
 from ascert.reports.words import Words
 from ascert.spec.language import Language, say
 from ascert.spec.rulebook import Spec
@@ -29,8 +29,8 @@ _PAGE_TABLES = ("support", "fields", "saturation", "limits", "statements")
 _DIGESTS = ("spec", "cases", "waivers", "replies")
 
 
-def compose(dossier: Dossier, lang: Language) -> Document:
-    report, standings = dossier.report, dossier.standings
+def compose(report_set: ReportSet, lang: Language) -> Document:
+    report, states = report_set.report, report_set.states
     words, spec = Words(report, lang), Spec(report.spec)
     # A search has no fixed cases, so it says nothing of the rules that it did not find broken.
     is_suite = report.kind == "certify"
@@ -38,23 +38,23 @@ def compose(dossier: Dossier, lang: Language) -> Document:
         "failures": findings.failures(words),
         "not-run": findings.not_run(words),
         "waivers": findings.waivers(words),
-        "included": _included(dossier, words),
-        "pages": _page_tables(words, spec, standings) if is_suite else [],
-        "rules": _rules(words, spec, standings) if is_suite else [],
-        "coverage": _coverage(words, spec, standings) if is_suite else [_areas(words)],
+        "included": _included(report_set, words),
+        "pages": _page_tables(words, spec, states) if is_suite else [],
+        "rules": _rules(words, spec, states) if is_suite else [],
+        "coverage": _coverage(words, spec, states) if is_suite else [_areas(words)],
         "readings": _readings(words, spec),
         "record": [Table(_record(words), style="record"), _sign_off(words)],
     }
     sections = [Section(key, words.phrase(key), blocks) for key, blocks in parts.items() if blocks]
     title = words.phrase(f"title-{report.kind}")
     return Document(
-        title, words.phrase("subtitle"), words.device(), cover(dossier, words), sections
+        title, words.phrase("subtitle"), words.device(), cover(report_set, words), sections
     )
 
 
-def _included(dossier: Dossier, words: Words) -> list[Block]:
+def _included(report_set: ReportSet, words: Words) -> list[Block]:
     blocks: list[Block] = []
-    for number, report in enumerate(dossier.included, 1):
+    for number, report in enumerate(report_set.included, 1):
         theirs = Words(report, words.lang)
         facts: list[tuple[str, Value]] = [
             (words("device"), theirs.device()),
@@ -73,20 +73,20 @@ def _included(dossier: Dossier, words: Words) -> list[Block]:
     return blocks
 
 
-def _page_tables(words: Words, spec: Spec, standings: Standings) -> list[Block]:
-    legend = [(words.badge("standing", s), words.phrase(f"means-{s}")) for s in STANDINGS]
+def _page_tables(words: Words, spec: Spec, states: RuleStates) -> list[Block]:
+    legend = [(words.badge("standing", s), words.phrase(f"means-{s}")) for s in RULE_STATES]
     blocks: list[Block] = [Paragraph(words.phrase("pages-intro")), Table(legend, style="key")]
     for table in spec_tables(spec, words.lang, _PAGE_TABLES):
         rows = []
         for row in table.rows:
-            status = words.badge("standing", standings.of_rules(row.rules))
+            status = words.badge("standing", states.of_rules(row.rules))
             if row.product not in (None, words.report.device.product):
                 status = Cell(words.phrase("other-product"), "badge untested")
             cells = [_linked(text, spec) for text in row.cells]
             rows.append([*cells, status])
         blocks.append(Heading(table.title))
         if table.key == "fields":
-            blocks.append(register_map(words, spec, standings))
+            blocks.append(register_map(words, spec, states))
         blocks.append(Table(rows, [*table.headers, words("state")], table.key))
     return blocks
 
@@ -97,11 +97,11 @@ def _linked(text: str, spec: Spec) -> Value:
     return code(text) if text.partition("\n")[0] in spec.rules else text
 
 
-def _rules(words: Words, spec: Spec, standings: Standings) -> list[Block]:
+def _rules(words: Words, spec: Spec, states: RuleStates) -> list[Block]:
     rules = [rule for rule in spec.rules.values() if rule.id not in spec.points]
     rows: list[list[Value]] = []
     for rule in rules:
-        counts, lang = standings.counts[rule.id], words.lang
+        counts, lang = states.counts[rule.id], words.lang
         why = say("tables.untested", lang, why=rule.untested.in_(lang)) if rule.untested else ""
         grade = say(f"tables.grade-{rule.source.grade}", lang)
         total = counts.total()
@@ -113,7 +113,7 @@ def _rules(words: Words, spec: Spec, standings: Standings) -> list[Block]:
                 Cell(f"{total:,}", "number", rule=rule.id if total else ""),
                 counts["pass"],
                 sum(counts[status] for status in FAILING),
-                words.badge("standing", standings.of_rule(rule.id)),
+                words.badge("standing", states.of_rule(rule.id)),
             ]
         )
     anchors = [f"rule-{rule.id}" for rule in rules]
@@ -121,16 +121,16 @@ def _rules(words: Words, spec: Spec, standings: Standings) -> list[Block]:
     return [Paragraph(words.phrase("rules-intro")), Table(rows, headers, "rules", anchors)]
 
 
-def _coverage(words: Words, spec: Spec, standings: Standings) -> list[Block]:
+def _coverage(words: Words, spec: Spec, states: RuleStates) -> list[Block]:
     families: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for rule in spec.rules:
-        families[rule.partition(".")[0]][standings.of_rule(rule)] += 1
+        families[rule.partition(".")[0]][states.of_rule(rule)] += 1
     total = sum(families.values(), Counter[str]())
     rows: list[list[Value]] = [
-        [name, *(counts[standing] for standing in STANDINGS)]
+        [name, *(counts[standing] for standing in RULE_STATES)]
         for name, counts in (*families.items(), (words("total"), total))
     ]
-    headers = [words.phrase("rule-family"), *(words(f"standing-{s}") for s in STANDINGS)]
+    headers = [words.phrase("rule-family"), *(words(f"standing-{s}") for s in RULE_STATES)]
     judged = total.total() - total["untested"] - total["not-run"]
     return [
         Paragraph(words.phrase("coverage-intro", judged=judged, total=total.total())),

@@ -4,27 +4,27 @@ from collections import defaultdict
 
 from ascert.conformance.results import FAILING, LEVELS, STALE, CaseResult, Report
 from ascert.reports.document import Banner, Block, Bullets, Cell, Group, Heading, Table, Value, clip
-from ascert.reports.dossier import Dossier, shown_verdict
+from ascert.reports.report_set import ReportSet, shown_verdict
 from ascert.reports.words import Words, status_counts
 from ascert.spec.language import say
 from ascert.spec.schema import GRADES
 
 
-def cover(dossier: Dossier, words: Words) -> list[Block]:
+def cover(report_set: ReportSet, words: Words) -> list[Block]:
     limits = [words.phrase(f"limit-{key}") for key in ("hardware", "translation", "cases")]
     subject = Group("", [Heading(words.phrase("subject")), Table(_facts(words))])
     evidence = Group("", [Heading(words.phrase("by-grade")), _by_grade(words)])
     return [
-        _banner(dossier, words),
+        _banner(report_set, words),
         Group("columns", [subject, evidence] if words.report.cases else [subject]),
         Group("disclaimer", [Heading(words.phrase("limits")), Bullets(limits)]),
     ]
 
 
-def inclusion_notes(dossier: Dossier, words: Words) -> list[str]:
+def inclusion_notes(report_set: ReportSet, words: Words) -> list[str]:
     """How the included runs lower the verdict, or differ from the main one."""
-    main, notes = dossier.report, []
-    for number, other in enumerate(dossier.included, 1):
+    main, notes = report_set.report, []
+    for number, other in enumerate(report_set.included, 1):
         theirs, verdict = Words(other, words.lang), shown_verdict(other)
         shared = [*words.caveats(), words("narrowed"), words("not-the-suite")]
         remarks = [words.phrase(f"included-{verdict}")] if verdict != "conformant" else []
@@ -42,18 +42,18 @@ def included_name(words: Words, number: int, report: Report) -> str:
     return words.phrase("included-name", number=number, kind=words(f"kind-{report.kind}"))
 
 
-def _banner(dossier: Dossier, words: Words) -> Banner:
-    report = dossier.report
+def _banner(report_set: ReportSet, words: Words) -> Banner:
+    report = report_set.report
     parts = []
     for level in LEVELS if report.kind == "certify" else ():
         badge = Cell(words.phrase("out-of-scope"), "badge untested")
         if level in report.levels:
             badge = words.verdict_badge(shown_verdict(report, level))
         parts.append((words(f"level-{level}"), badge))
-    for number, other in enumerate(dossier.included, 1):
+    for number, other in enumerate(report_set.included, 1):
         badge = Words(other, words.lang).verdict_badge(shown_verdict(other))
         parts.append((included_name(words, number, other), badge))
-    headline = words.verdict_badge(dossier.verdict, dossier.qualifiers)
+    headline = words.verdict_badge(report_set.verdict, report_set.qualifiers)
     # The adapter and the build have rows of their own, just below.
     hello = report.device
     below = clip(words("emulated", text=hello.emulated)), clip(words("build", text=hello.build))
@@ -61,7 +61,7 @@ def _banner(dossier: Dossier, words: Words) -> Banner:
     verdict = Cell(
         headline.text.capitalize(), headline.style.removeprefix("badge "), detail=_tally(words)
     )
-    return Banner(words("verdict"), verdict, parts, caveats + inclusion_notes(dossier, words))
+    return Banner(words("verdict"), verdict, parts, caveats + inclusion_notes(report_set, words))
 
 
 def _tally(words: Words) -> str:

@@ -1,4 +1,4 @@
-"""A dossier in any format, from its results alone."""
+"""A report_set in any format, from its results alone."""
 
 from typing import Literal
 
@@ -6,10 +6,10 @@ import msgspec
 
 from ascert.reports.contents import compose
 from ascert.reports.cover import inclusion_notes
-from ascert.reports.dossier import Dossier
 from ascert.reports.html import to_html
 from ascert.reports.junit import to_junit
 from ascert.reports.markdown import to_markdown
+from ascert.reports.report_set import ReportSet
 from ascert.reports.terminal import summary, table
 from ascert.reports.words import Words
 from ascert.spec.language import Language, LanguageChoice, UserError, languages
@@ -25,29 +25,32 @@ FILE_NAMES: dict[Format, str] = {
 }
 
 
-def render(dossier: Dossier, form: Format, lang: LanguageChoice = "en") -> str:
+def render(report_set: ReportSet, form: Format, lang: LanguageChoice = "en") -> str:
     shown = languages(lang)
     if form == "json":
-        if dossier.included:
+        if report_set.included:
             raise UserError("report.json-include")
-        return msgspec.json.encode(dossier.report).decode() + "\n"
+        return msgspec.json.encode(report_set.report).decode() + "\n"
     if form == "junit":
-        return to_junit(dossier, shown)
+        return to_junit(report_set, shown)
     if form == "text":
-        return "\n\n".join(_text(dossier, each) for each in shown) + "\n"
-    documents = {each: compose(dossier, each) for each in shown}
+        return "\n\n".join(_text(report_set, each) for each in shown) + "\n"
+    documents = {each: compose(report_set, each) for each in shown}
     if form == "html":
-        return to_html(dossier, documents)
+        return to_html(report_set, documents)
     return "\n---\n\n".join(map(to_markdown, documents.values()))
 
 
-def _text(dossier: Dossier, lang: Language) -> str:
-    parts = [summary(report, lang) for report in dossier.reports]
-    if dossier.included:
-        words = Words(dossier.report, lang)
-        rows = [(words("row-note"), text) for text in inclusion_notes(dossier, words)]
+def _text(report_set: ReportSet, lang: Language) -> str:
+    parts = [summary(report, lang) for report in report_set.reports]
+    if report_set.included:
+        words = Words(report_set.report, lang)
+        rows = [(words("row-note"), text) for text in inclusion_notes(report_set, words)]
         rows.append(
-            (words.phrase("joint-verdict"), words.verdict(dossier.verdict, dossier.qualifiers))
+            (
+                words.phrase("joint-verdict"),
+                words.verdict(report_set.verdict, report_set.qualifiers),
+            )
         )
         parts.append(table(rows))
     return "\n\n".join(parts)

@@ -12,9 +12,9 @@ import jinja2
 
 from ascert.conformance.results import LEVELS, STATUSES
 from ascert.reports.document import Document, clip
-from ascert.reports.dossier import Dossier
 from ascert.reports.findings import DETAILED_CAUSES
-from ascert.reports.standing import STANDINGS
+from ascert.reports.report_set import ReportSet
+from ascert.reports.rule_states import RULE_STATES
 from ascert.reports.words import Words
 from ascert.spec.language import Language, say
 from ascert.spec.schema import GRADES
@@ -42,27 +42,27 @@ def _template() -> jinja2.Template:
     return environment.from_string(_asset("report.html"))
 
 
-def to_html(dossier: Dossier, documents: Mapping[Language, Document]) -> str:
-    words = {lang: Words(dossier.report, lang) for lang in documents}
+def to_html(report_set: ReportSet, documents: Mapping[Language, Document]) -> str:
+    words = {lang: Words(report_set.report, lang) for lang in documents}
     script = _asset("report.js")
-    digest = dossier.report.digests.get("replies", "")
+    digest = report_set.report.digests.get("replies", "")
     return _template().render(
         documents=documents,
         first=next(iter(documents)),
         words=words,
         statuses=STATUSES,
-        standings=STANDINGS,
+        states=RULE_STATES,
         style=_asset("report.css"),
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         footer=re.sub("[^0-9a-f]", "", digest)[:16],
-        data=_case_list(dossier, words),
+        data=_case_list(report_set, words),
     )
 
 
-def _case_list(dossier: Dossier, words: Mapping[Language, Words]) -> dict[str, Any]:
+def _case_list(report_set: ReportSet, words: Mapping[Language, Words]) -> dict[str, Any]:
     """The cases, failures first, as rows of indices into the lists beside them."""
-    report = dossier.report
+    report = report_set.report
     causes = {key: n for n, cause in enumerate(report.causes, 1) for key in cause.cases}
     excuses = {key: result.waiver.reason for result in report.waivers for key in result.cases}
     rules: dict[str, int] = {}

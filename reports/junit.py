@@ -5,8 +5,8 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from ascert.conformance.results import STALE, CaseResult, Report, qualifiers_of
 from ascert.reports.document import clip
-from ascert.reports.dossier import Dossier, shown_verdict
 from ascert.reports.findings import replay_command
+from ascert.reports.report_set import ReportSet, shown_verdict
 from ascert.reports.words import Words, area_of
 from ascert.spec.language import Language
 
@@ -20,14 +20,14 @@ _TAGS = {
 _COUNTED = {"failures": "failure", "errors": "error", "skipped": "skipped"}
 
 
-def to_junit(dossier: Dossier, languages: Sequence[Language]) -> str:
+def to_junit(report_set: ReportSet, languages: Sequence[Language]) -> str:
     root = Element("testsuites", name="ascert")
-    for number, report in enumerate(dossier.reports):
+    for number, report in enumerate(report_set.reports):
         prefix = f"ascert.{report.kind}" + f"-{number}" * bool(number)
         root.extend(_Run(report, languages, prefix).suites())
     for name in ("tests", "failures", "errors"):
         root.set(name, str(sum(int(suite.attrib[name]) for suite in root)))
-    root.set("time", f"{sum(report.seconds for report in dossier.reports):.2f}")
+    root.set("time", f"{sum(report.seconds for report in report_set.reports):.2f}")
     indent(root)
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, encoding="unicode")}\n'
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from itertools import accumulate, pairwise
 from math import prod
 
-from ascert.conformance.results import Blocks, Layout
+from ascert.conformance.results import Blocks, CopyLayout
 from ascert.reports.document import CHARACTER, Figure
 from ascert.reports.words import Words
 from ascert.spec.language import Note
@@ -18,7 +18,7 @@ _AXES = ("outer", "inner", "block")
 Span = tuple[int, int]
 
 
-def layout_figure(words: Words, layout: Layout, at: Note | None) -> Figure:
+def layout_figure(words: Words, layout: CopyLayout, at: Note | None) -> Figure:
     """`at` may name the iteration and block of the first wrong byte."""
     focus = [index for axis in _AXES if at and isinstance(index := at.values.get(axis), int)]
     sides = {"source": layout.source, "destination": layout.destination}

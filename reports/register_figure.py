@@ -2,7 +2,7 @@
 
 from ascert.conformance.results import Register
 from ascert.reports.document import CHARACTER, Figure
-from ascert.reports.standing import STANDINGS, Standings
+from ascert.reports.rule_states import RULE_STATES, RuleStates
 from ascert.reports.words import Words
 from ascert.spec.rulebook import Spec
 
@@ -13,11 +13,11 @@ _LINE = 15
 _WIDTH = 900
 
 
-def register_map(words: Words, spec: Spec, standings: Standings) -> Figure:
+def register_map(words: Words, spec: Spec, states: RuleStates) -> Figure:
     """Each field holds its default, in the colour of its standing."""
     fields = sorted(spec.fields.values(), key=lambda field: field.bits)
-    styles = {field.id: standings.of_rule(field.id) for field in fields}
-    legend = [(s, words(f"standing-{s}")) for s in STANDINGS if s in styles.values()]
+    styles = {field.id: states.of_rule(field.id) for field in fields}
+    legend = [(s, words(f"standing-{s}")) for s in RULE_STATES if s in styles.values()]
     left, row_height = 2, 116
     figure = Figure(words.phrase("figure-map"), _WIDTH, 196, legend)
     for bit in range(_BITS):

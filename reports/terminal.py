@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from tabulate import tabulate
 
 from ascert.conformance.results import STALE, Report
-from ascert.reports.dossier import shown_verdict
+from ascert.reports.report_set import shown_verdict
 from ascert.reports.words import Words
 from ascert.spec.language import Language, printable, say
 

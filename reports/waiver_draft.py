@@ -7,7 +7,7 @@ from typing import Any
 import yaml
 
 from ascert.conformance.results import STALE, Report
-from ascert.conformance.waivers import WAIVERS_FORMAT
+from ascert.conformance.verdicts.waivers import WAIVERS_FORMAT
 from ascert.reports.words import Words
 from ascert.spec.language import Language, printable
 

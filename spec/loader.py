@@ -192,3 +192,23 @@ def _amend(old: dict[str, Any], new: dict[str, Any]) -> dict[str, Any]:
     if "source" in new and "evidence" in old:  # it spoke of the source that is being replaced
         new = {"evidence": None} | new
     return old | new
+
+
+def embedded_spec(document: SpecDocument, where: Path) -> Spec:
+    """Whatever the file claims, a rule counts as amended if it is not that of a release.
+
+    The model looks rules up by id, so any that it cannot do without are supplied.
+    """
+    ours = load_spec()
+    given = Spec(document)
+    added = [rule for rule in ours.document.rules if rule.id not in given.rules and not rule.since]
+    spec = Spec(replace(document, rules=(*document.rules, *added)), amended_ids(document))
+    for rule in (rule for rule in document.rules if rule.id in spec.amended):
+        if type(ours.rules.get(rule.id, rule)) is not type(rule):
+            raise UserError("offline.bad-manifest", path=where, place=f"`{rule.id}`")
+        for problem in rule_problems(rule, spec, None):
+            raise UserError("input.at", problem, where=where, place=rule.id)
+    for edition in document.editions:
+        for problem in edition_problems(edition, spec):
+            raise UserError("input.at", problem, where=where, place=edition.id)
+    return spec

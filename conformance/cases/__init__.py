@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Collection
 
-from ascert.conformance.case import Case
 from ascert.conformance.cases import (
     arithmetic,
     atomics,
@@ -22,12 +21,13 @@ from ascert.conformance.cases import (
     side_effects,
     state,
 )
-from ascert.conformance.cases.kit import Kit
+from ascert.conformance.cases.kit import CaseBuilder
+from ascert.conformance.programs.case import Case
 from ascert.conformance.results import Tier
 from ascert.spec.rulebook import Spec
 
 # Each family, with the areas that its ids begin with.
-_FAMILIES: list[tuple[Callable[[Kit], None], set[str]]] = [
+_FAMILIES: list[tuple[Callable[[CaseBuilder], None], set[str]]] = [
     (ctrl.add_cases, {"ctrl"}),
     (copies.add_cases, {"copy"}),
     (loops.add_cases, {"loop"}),
@@ -50,7 +50,7 @@ def build_cases(
     spec: Spec, tier: Tier, product: str, areas: Collection[str] | None = None
 ) -> list[Case]:
     """The probes, then at least the cases of `areas`."""
-    kit = Kit(spec, tier, product)
+    kit = CaseBuilder(spec, tier, product)
     lacking = spec.lacking(product)
     if lacking:
         products.add_cases(kit)

@@ -2,20 +2,20 @@
 
 import numpy as np
 
-from ascert.conformance.cases.kit import Kit
-from ascert.conformance.cases.numbers import TAIL_LENGTHS, bits_of, every_code, hex_of, spread
-from ascert.conformance.cases.operands import operand_pairs
+from ascert.conformance.cases.kit import CaseBuilder
 from ascert.conformance.cases.switches import State, add_restore_cases, enter, states
-from ascert.model.arithmetic import Arithmetic
-from ascert.model.ctrl import CAST_SATURATION, FLOAT_SATURATION, GLOBAL, INTEGER_SATURATION
-from ascert.model.formats import Bits, Mask
+from ascert.conformance.programs.numbers import TAIL_LENGTHS, bits_of, every_code, hex_of, spread
+from ascert.conformance.programs.operands import operand_pairs
+from ascert.model.numerics.arithmetic import Arithmetic
+from ascert.model.numerics.formats import Bits, Mask
 from ascert.spec import steps as st
 from ascert.spec.dtypes import SIZE, DType, is_integer, short_name
+from ascert.spec.fields import CAST_SATURATION, FLOAT_SATURATION, GLOBAL, INTEGER_SATURATION
 
 _OPS: dict[str, type[st.Add | st.Sub | st.Mul]] = {"add": st.Add, "sub": st.Sub, "mul": st.Mul}
 
 
-def add_cases(kit: Kit) -> None:
+def add_cases(kit: CaseBuilder) -> None:
     for name, op in _OPS.items():
         for dtype in kit.spec.dtypes(op.__name__):
             smoke = (name, dtype) in (("add", "half"), ("mul", "int16_t"))
@@ -45,7 +45,7 @@ def split_pairs(function: str, dtype: DType) -> tuple[tuple[Bits, Bits], tuple[B
     return (left[same], right[same]), (left[~same], right[~same])
 
 
-def _one_type(kit: Kit, name: str, dtype: DType, smoke: bool) -> None:
+def _one_type(kit: CaseBuilder, name: str, dtype: DType, smoke: bool) -> None:
     def call(left: Bits, right: Bits, most: int = 1 << 16) -> st.Step:
         return _OPS[name](
             dtype, spread(left, most).tobytes().hex(), spread(right, most).tobytes().hex()

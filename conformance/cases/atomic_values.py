@@ -3,17 +3,18 @@
 import numpy as np
 
 from ascert.conformance.cases.arithmetic import split_pairs
-from ascert.conformance.cases.kit import STYLES, Kit, Style, loop_call
-from ascert.conformance.cases.numbers import spread
-from ascert.conformance.cases.script import Script
+from ascert.conformance.cases.kit import CaseBuilder
 from ascert.conformance.cases.switches import State, enter, states
-from ascert.model.ctrl import ATOMIC_OP, ATOMIC_TYPE, FLOAT_SATURATION, GLOBAL, INTEGER_SATURATION
-from ascert.model.formats import BITS_DTYPE, FLOATS, Bits
+from ascert.conformance.programs.calls import STYLES, Style, loop_call
+from ascert.conformance.programs.numbers import spread
+from ascert.conformance.programs.script import Script
+from ascert.model.numerics.formats import BITS_DTYPE, FLOATS, Bits
 from ascert.spec import steps as st
 from ascert.spec.dtypes import SIZE, DType, is_integer
+from ascert.spec.fields import ATOMIC_OP, ATOMIC_TYPE, FLOAT_SATURATION, GLOBAL, INTEGER_SATURATION
 
 
-def add_extremes(kit: Kit, name: str, dtype: DType, operation: str) -> None:
+def add_extremes(kit: CaseBuilder, name: str, dtype: DType, operation: str) -> None:
     def combine(s: Script, old: Bits, new: Bits, most: int, source: str = "ub") -> None:
         pair = 2 * kit.unit  # so that a loop can take the data in two halves
         whole = -(-min(most, old.size) * SIZE[dtype] // pair) * pair // SIZE[dtype]

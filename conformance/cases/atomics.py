@@ -6,20 +6,21 @@ from itertools import count, product
 import numpy as np
 
 from ascert.conformance.cases.atomic_values import add_extremes
-from ascert.conformance.cases.ctrl import SETTERS
-from ascert.conformance.cases.kit import STYLES, Kit, Style, loop_call
-from ascert.conformance.cases.numbers import bits_of
-from ascert.conformance.cases.operands import modest_values
-from ascert.conformance.cases.script import Script
+from ascert.conformance.cases.kit import CaseBuilder
 from ascert.conformance.cases.switches import add_restore_cases
-from ascert.model.ctrl import ATOMIC_OP, ATOMIC_TYPE, FLOAT_SATURATION
+from ascert.conformance.programs.calls import STYLES, Style, loop_call
+from ascert.conformance.programs.ctrl_calls import SETTERS
+from ascert.conformance.programs.numbers import bits_of
+from ascert.conformance.programs.operands import modest_values
+from ascert.conformance.programs.script import Script
 from ascert.spec import steps as st
 from ascert.spec.dtypes import SIZE, DType, short_name
+from ascert.spec.fields import ATOMIC_OP, ATOMIC_TYPE, FLOAT_SATURATION
 
 _OPERATIONS = ("add", "max", "min")
 
 
-def add_cases(kit: Kit) -> None:
+def add_cases(kit: CaseBuilder) -> None:
     for dtype, operation in product(kit.spec.dtypes("SetAtomicAdd"), _OPERATIONS):
         name = f"{short_name(dtype)}/{operation}"
         _paths(kit, name, dtype, operation)
@@ -29,7 +30,7 @@ def add_cases(kit: Kit) -> None:
 
 
 def _store(
-    kit: Kit,
+    kit: CaseBuilder,
     s: Script,
     dtype: DType,
     style: Style = "normal",
@@ -44,13 +45,15 @@ def _store(
     s.copy(kit.copy(path, style, dtype=dtype, **fields), new=values, old=values)
 
 
-def _copy_out(kit: Kit, s: Script, source: str, dtype: DType, reach: int = 64, gm: int = 0) -> None:
+def _copy_out(
+    kit: CaseBuilder, s: Script, source: str, dtype: DType, reach: int = 64, gm: int = 0
+) -> None:
     data = modest_values(len(s.steps), dtype, 3 * kit.block).hex()
     step = st.CopyOut("L1" if source == "l1" else "L0C", dtype, gm or kit.gm, data)
     s.copy_out(step, reach, old=partial(modest_values, source, dtype))
 
 
-def _paths(kit: Kit, name: str, dtype: DType, operation: str) -> None:
+def _paths(kit: CaseBuilder, name: str, dtype: DType, operation: str) -> None:
     size, unit = SIZE[dtype], kit.unit
     smoke = (dtype, operation) in (("int16_t", "max"), ("int32_t", "min"), ("bfloat16_t", "add"))
 
@@ -127,7 +130,7 @@ def _paths(kit: Kit, name: str, dtype: DType, operation: str) -> None:
         _store(kit, s, dtype)
 
 
-def _switching(kit: Kit) -> None:
+def _switching(kit: CaseBuilder) -> None:
     add_restore_cases(kit, "atomic", ATOMIC_TYPE, lambda s: _store(kit, s, "float"))
 
     def store_with_type(s: Script) -> None:

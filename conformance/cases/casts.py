@@ -5,8 +5,9 @@ from itertools import product
 
 import numpy as np
 
-from ascert.conformance.cases.kit import Kit
-from ascert.conformance.cases.numbers import (
+from ascert.conformance.cases.kit import CaseBuilder
+from ascert.conformance.cases.switches import State, add_restore_cases, enter, states
+from ascert.conformance.programs.numbers import (
     TAIL_LENGTHS,
     around,
     beyond_range,
@@ -17,12 +18,17 @@ from ascert.conformance.cases.numbers import (
     spread,
     ties,
 )
-from ascert.conformance.cases.script import Script
-from ascert.conformance.cases.switches import State, add_restore_cases, enter, states
-from ascert.model.ctrl import ATOMIC_TYPE, CAST_SATURATION, FLOAT_SATURATION, GLOBAL, NAN_SATURATION
-from ascert.model.formats import FLOATS, Bits, decode
+from ascert.conformance.programs.script import Script
+from ascert.model.numerics.formats import FLOATS, Bits, decode
 from ascert.spec import steps as st
 from ascert.spec.dtypes import SIZE, DType, is_integer, short_name
+from ascert.spec.fields import (
+    ATOMIC_TYPE,
+    CAST_SATURATION,
+    FLOAT_SATURATION,
+    GLOBAL,
+    NAN_SATURATION,
+)
 
 _STEP_ELEMENTS = 1 << 13
 _HYBRID_SOURCES: tuple[DType, ...] = ("float", "half")
@@ -40,7 +46,7 @@ _SMOKE: list[tuple[DType, DType, st.RoundMode]] = [
 ]
 
 
-def add_cases(kit: Kit) -> None:
+def add_cases(kit: CaseBuilder) -> None:
     for (src, dst), (modes, has_trait) in kit.spec.casts.items():
         traits: tuple[st.SatMode, ...] = ("SAT", "NO_SAT") if has_trait else ("UNKNOWN",)
         for mode in modes:
@@ -66,7 +72,11 @@ def _cast(src: DType, dst: DType, mode: st.RoundMode, trait: st.SatMode, bits: B
 
 
 def _in_range(
-    kit: Kit, prefix: str, cast: "partial[st.Cast]", traits: tuple[st.SatMode, ...], smoke: bool
+    kit: CaseBuilder,
+    prefix: str,
+    cast: "partial[st.Cast]",
+    traits: tuple[st.SatMode, ...],
+    smoke: bool,
 ) -> None:
     src, dst, mode = cast.args
     rule = f"cast.round.{mode.lower()}" if mode != "UNKNOWN" else "cast.exact"
@@ -117,7 +127,11 @@ def _in_range(
 
 
 def _beyond_range(
-    kit: Kit, prefix: str, cast: "partial[st.Cast]", traits: tuple[st.SatMode, ...], smoke: bool
+    kit: CaseBuilder,
+    prefix: str,
+    cast: "partial[st.Cast]",
+    traits: tuple[st.SatMode, ...],
+    smoke: bool,
 ) -> None:
     src, dst, _ = cast.args
     inputs, bits = cast_inputs(src, dst), beyond_range(src, dst)
@@ -156,7 +170,7 @@ def _beyond_range(
         s.add(*[cast(trait, bits) for trait in traits])
 
 
-def _hybrid_top(kit: Kit) -> None:
+def _hybrid_top(kit: CaseBuilder) -> None:
     """Above MAX, with thresholds on both sides of the dropped part, in each mode."""
     magnitudes = FLOATS["hifloat8_t"].max * np.arange(16, 25) / 16
     for src, (scope, trait) in product(_HYBRID_SOURCES, _TRAITS_BY_SCOPE):
@@ -167,7 +181,7 @@ def _hybrid_top(kit: Kit) -> None:
             s.add(_cast(src, "hifloat8_t", "HYBRID", trait, around(magnitudes, src)))
 
 
-def _restored(kit: Kit) -> None:
+def _restored(kit: CaseBuilder) -> None:
     values = hex_of([1e6, -np.inf, np.nan, 1.5], "float")
     narrow = st.Cast(
         srcType="float", dstType="fp8_e5m2_t", roundMode="RINT", satMode="NO_SAT", src=values

@@ -3,8 +3,9 @@
 from functools import partial
 from itertools import product
 
-from ascert.conformance.cases.kit import PATHS, STYLES, Kit, Style
-from ascert.conformance.cases.numbers import special_codes
+from ascert.conformance.cases.kit import PATHS, CaseBuilder
+from ascert.conformance.programs.calls import STYLES, Style
+from ascert.conformance.programs.numbers import special_codes
 from ascert.model.dma import GM_PITCH
 from ascert.spec import steps as st
 from ascert.spec.dtypes import CORE_DTYPES, SIZE, DType, short_name
@@ -14,7 +15,7 @@ _RULES = {"normal": "pad.normal", "compact": "pad.compact", "data-copy": "copy.b
 _PATTERN = 0x8877665544332211
 
 
-def add_cases(kit: Kit) -> None:
+def add_cases(kit: CaseBuilder) -> None:
     for (path, direction), style in product(PATHS.items(), STYLES):
         prefix = f"copy/{path}/{style}"
         _shapes(kit, prefix, direction, style)
@@ -25,14 +26,14 @@ def add_cases(kit: Kit) -> None:
     _negative_gaps(kit)
 
 
-def pad_value(kit: Kit, dtype: DType, pattern: int = _PATTERN) -> int:
+def pad_value(kit: CaseBuilder, dtype: DType, pattern: int = _PATTERN) -> int:
     """A value whose bytes all differ, with the top bit set; 0 where the type allows no other."""
     if dtype in kit.spec.rule("pad.wide-value.range", RangeRule).dtypes:
         return 0
     return pattern >> 64 - 8 * SIZE[dtype]
 
 
-def _shapes(kit: Kit, prefix: str, direction: st.Direction, style: Style) -> None:
+def _shapes(kit: CaseBuilder, prefix: str, direction: st.Direction, style: Style) -> None:
     block = kit.block
     lengths = (
         (block, 3 * block)
@@ -106,7 +107,7 @@ def _repeated(data: bytes, size: int) -> bytes:
     return (data * size)[:size]
 
 
-def _field_bits(kit: Kit, prefix: str, direction: st.Direction, style: Style) -> None:
+def _field_bits(kit: CaseBuilder, prefix: str, direction: st.Direction, style: Style) -> None:
     """Each bit of each count, length, gap and address that can reach a defined byte."""
     block = kit.block
     room = (kit.usable - kit.ub) // block
@@ -148,7 +149,7 @@ def _field_bits(kit: Kit, prefix: str, direction: st.Direction, style: Style) ->
             )
 
 
-def _ends_of_ub(kit: Kit, prefix: str, direction: st.Direction, style: Style) -> None:
+def _ends_of_ub(kit: CaseBuilder, prefix: str, direction: st.Direction, style: Style) -> None:
     block, capacity = kit.block, kit.spec.amounts["memory.ub"]
     last = kit.copy(direction, style, ub=kit.usable - kit.unit, length=kit.unit)
     if s := kit.case(f"{prefix}/ub/first-block", "copy.blocks"):
@@ -181,7 +182,7 @@ def _ends_of_ub(kit: Kit, prefix: str, direction: st.Direction, style: Style) ->
             s.add(*reads)
 
 
-def _padding(kit: Kit, prefix: str, dtype: DType) -> None:
+def _padding(kit: CaseBuilder, prefix: str, dtype: DType) -> None:
     size, block = SIZE[dtype], kit.block
     most, value = (
         kit.spec.rule("pad.sides.range", RangeRule).interval.high // size,
@@ -243,7 +244,7 @@ def _padding(kit: Kit, prefix: str, dtype: DType) -> None:
             s.copy(copy("compact", length=length))
 
 
-def _negative_gaps(kit: Kit) -> None:
+def _negative_gaps(kit: CaseBuilder) -> None:
     length = kit.block + kit.block // 2
     for style, gap in product(STYLES[:2], (-1, -kit.block, 1 - length, -length)):
         if s := kit.case(

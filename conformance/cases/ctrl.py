@@ -2,32 +2,23 @@
 
 from itertools import permutations
 
-from ascert.conformance.cases.kit import Kit
-from ascert.conformance.cases.script import Script
-from ascert.model.ctrl import ATOMIC_OP, ATOMIC_TYPE, FLOAT_SATURATION, GLOBAL, layout_of
+from ascert.conformance.cases.kit import CaseBuilder
+from ascert.conformance.programs.ctrl_calls import SETTERS, malformed_pairs, opposed
+from ascert.conformance.programs.script import Script
+from ascert.model.ctrl import layout_of
 from ascert.spec import steps as st
 from ascert.spec.dtypes import CORE_DTYPES, short_name
+from ascert.spec.fields import ATOMIC_OP, ATOMIC_TYPE, FLOAT_SATURATION, GLOBAL
 from ascert.spec.schema import FieldRule
 
-SETTERS: dict[str, type[st.AtomicSetter]] = {
-    "add": st.SetAtomicAdd,
-    "max": st.SetAtomicMax,
-    "min": st.SetAtomicMin,
-    "type": st.SetAtomicType,
-}
 
-
-def add_cases(kit: Kit) -> None:
+def add_cases(kit: CaseBuilder) -> None:
     for key, field in kit.spec.fields.items():
         _field_cases(kit, key.rpartition(".")[2], field)
         _bad_values(kit, key.rpartition(".")[2], field)
     _whole_register(kit)
     _bad_pairs(kit)
     _setters(kit)
-
-
-def opposed(field: FieldRule) -> int:
-    return next(code for code in field.codes if code != field.default)
 
 
 def set_all(s: Script, oppose: bool) -> None:
@@ -37,7 +28,7 @@ def set_all(s: Script, oppose: bool) -> None:
             s.set(key, opposed(field) if oppose else field.default)
 
 
-def _field_cases(kit: Kit, name: str, field: FieldRule) -> None:
+def _field_cases(kit: CaseBuilder, name: str, field: FieldRule) -> None:
     for code in field.codes:
         for among, oppose in (("defaults", False), ("opposed", True)):
             smoke = code == opposed(field) and not oppose
@@ -63,7 +54,7 @@ def _field_cases(kit: Kit, name: str, field: FieldRule) -> None:
         s.get(field.id)
 
 
-def _bad_values(kit: Kit, name: str, field: FieldRule) -> None:
+def _bad_values(kit: CaseBuilder, name: str, field: FieldRule) -> None:
     low, high = st.c_range("SetCtrlSpr", "value")
     size = 1 << field.width
     values = {
@@ -90,7 +81,7 @@ def _bad_values(kit: Kit, name: str, field: FieldRule) -> None:
             s.get()
 
 
-def _whole_register(kit: Kit) -> None:
+def _whole_register(kit: CaseBuilder) -> None:
     width = layout_of(kit.spec).width
     for among, oppose in (("defaults", False), ("opposed", True)):
         if s := kit.case(f"ctrl/get/{among}/whole", "ctrl.get", oppose):
@@ -120,29 +111,7 @@ def _whole_register(kit: Kit) -> None:
         s.get(FLOAT_SATURATION)
 
 
-def malformed_pairs(width: int, fields: list[tuple[int, int]]) -> list[tuple[int, int]]:
-    """Reversed, negative and too high, some of which a careless mask would turn into a field."""
-    low, high = st.c_range("SetCtrlSpr", "startBit")
-    pairs = [
-        (1, 0),
-        (width - 1, 0),
-        (-1, 0),
-        (-1, -1),
-        (0, width),
-        (width - 1, width),
-        (width, width),
-    ]
-    pairs += [(low, low), (low, high), (high, high), (0, high)]
-    for start, end in (fields[0], fields[1], fields[-1]):
-        pairs += [
-            (end + (start == end), start),
-            (start + width, end + width),
-            (start - width, end - width),
-        ]
-    return [pair for pair in pairs if low <= min(pair) and max(pair) <= high]
-
-
-def _bad_pairs(kit: Kit) -> None:
+def _bad_pairs(kit: CaseBuilder) -> None:
     layout = layout_of(kit.spec)
     fields, width = list(layout.whole), layout.width
     malformed = malformed_pairs(width, fields)
@@ -180,7 +149,7 @@ def _bad_pairs(kit: Kit) -> None:
             s.invalid(st.GetCtrlSpr(*pair), st.GetCtrlSpr(0, width - 1))
 
 
-def _setters(kit: Kit) -> None:
+def _setters(kit: CaseBuilder) -> None:
     takes = kit.spec.dtypes("SetAtomicAdd")
     for name, setter in SETTERS.items():
         for dtype in CORE_DTYPES:

@@ -4,14 +4,15 @@ from functools import partial
 
 import numpy as np
 
-from ascert.conformance.cases.kit import Kit, Style
-from ascert.conformance.cases.numbers import bits_of, hex_of
-from ascert.conformance.cases.operands import modest_values
-from ascert.model.ctrl import ATOMIC_TYPE, FLOAT_SATURATION, GLOBAL
+from ascert.conformance.cases.kit import CaseBuilder
+from ascert.conformance.programs.calls import Style
+from ascert.conformance.programs.numbers import bits_of, hex_of
+from ascert.conformance.programs.operands import modest_values
 from ascert.spec import steps as st
+from ascert.spec.fields import ATOMIC_TYPE, FLOAT_SATURATION, GLOBAL
 
 
-def add_cases(kit: Kit) -> None:
+def add_cases(kit: CaseBuilder) -> None:
     _loop_examples(kit)
     if s := kit.case("ctrl/example/float-atomics", "atomic.apply", smoke=True):
         s.set(ATOMIC_TYPE, "float")
@@ -41,7 +42,7 @@ def add_cases(kit: Kit) -> None:
             s.add(cast)
 
 
-def _loop_examples(kit: Kit) -> None:
+def _loop_examples(kit: CaseBuilder) -> None:
     small: list[tuple[str, Style, int, bool]] = [
         ("figure", "compact", 48, False),
         ("compact", "compact", 40, True),

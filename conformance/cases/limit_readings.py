@@ -8,7 +8,9 @@ from itertools import islice, product
 
 from msgspec.structs import replace
 
-from ascert.conformance.cases.boundaries import (
+from ascert.conformance.cases.copies import pad_value
+from ascert.conformance.cases.kit import PATHS, CaseBuilder, probe
+from ascert.conformance.programs.boundaries import (
     breaking_values,
     contested_spans,
     further_paths,
@@ -17,11 +19,10 @@ from ascert.conformance.cases.boundaries import (
     under_reading,
     valid_span,
 )
-from ascert.conformance.cases.copies import pad_value
-from ascert.conformance.cases.kit import PATHS, STYLES, Kit, Style, one_loop, probe
-from ascert.conformance.cases.loops import STANDARD_BLOCKS
+from ascert.conformance.programs.calls import STYLES, Style, one_loop
+from ascert.conformance.programs.script import STANDARD_BLOCKS
 from ascert.model.constraints import Constraint, constraints
-from ascert.model.prediction import predictions, survey
+from ascert.model.prediction import predictions, requirements_of
 from ascert.spec import steps as st
 from ascert.spec.dtypes import SIZE, DType, short_name
 from ascert.spec.protocol import DEFAULT_GM_BYTES
@@ -33,7 +34,7 @@ _NARROW_AND_WIDE: tuple[DType, ...] = ("int8_t", "int64_t")
 Call = st.SetLoopModePara | st.Copy
 
 
-def add_limit_probes(kit: Kit) -> None:
+def add_limit_probes(kit: CaseBuilder) -> None:
     """A point whose readings no call tells apart gets no probe, and stays open."""
     for point in kit.spec.limit_points:
         telling = _telling_calls(kit, point)
@@ -48,7 +49,7 @@ def add_limit_probes(kit: Kit) -> None:
                 s.reset_loop(call.type)
 
 
-def add_cases(kit: Kit) -> None:
+def add_cases(kit: CaseBuilder) -> None:
     for path, direction in PATHS.items():
         _loop_ranges(kit, path, direction)
         for style in STYLES if kit.has("standard") else ():
@@ -59,14 +60,14 @@ def add_cases(kit: Kit) -> None:
         _further_path(kit, code, like)
 
 
-def _telling_calls(kit: Kit, point: OpenPoint) -> list[tuple[st.Step, st.Step]]:
+def _telling_calls(kit: CaseBuilder, point: OpenPoint) -> list[tuple[st.Step, st.Step]]:
     """A few calls that tell the readings apart. A device may stop at its first refusal, so those
     that more readings take come first."""
     found: dict[frozenset[str], tuple[st.Step, st.Step]] = {}
     groups = 1
     for call, twin in _candidates(kit, point):
         runs = list(predictions([call], kit.spec, {}, kit.product, dry=True))
-        needs = survey(runs)
+        needs = requirements_of(runs)
         if needs.points != {point.id} or needs.outside:
             continue
         takers = frozenset(
@@ -80,7 +81,7 @@ def _telling_calls(kit: Kit, point: OpenPoint) -> list[tuple[st.Step, st.Step]]:
     return [found[takers] for takers in sorted(found, key=len, reverse=True)]
 
 
-def _candidates(kit: Kit, point: OpenPoint) -> Iterator[tuple[st.Step, st.Step]]:
+def _candidates(kit: CaseBuilder, point: OpenPoint) -> Iterator[tuple[st.Step, st.Step]]:
     """Calls at the edges of the point's readings, each with a twin that all of them take."""
     for code, like in further_paths(kit.spec, "SetLoopModePara").items():
         yield replace(kit.small_loop(like), type=code), kit.small_loop(like)
@@ -99,11 +100,13 @@ def _candidates(kit: Kit, point: OpenPoint) -> Iterator[tuple[st.Step, st.Step]]
                     yield replace(base, **{limit.param: value}), base
 
 
-def _small_copy(kit: Kit, path: st.Direction, style: Style, dtype: DType = "int8_t") -> st.Copy:
+def _small_copy(
+    kit: CaseBuilder, path: st.Direction, style: Style, dtype: DType = "int8_t"
+) -> st.Copy:
     return kit.copy(path, style, dtype=dtype, length=SIZE[dtype], isPad=True)
 
 
-def _limits_of(kit: Kit, call: Call, direction: st.Direction) -> tuple[Constraint, ...]:
+def _limits_of(kit: CaseBuilder, call: Call, direction: st.Direction) -> tuple[Constraint, ...]:
     return constraints(kit.spec, st.op_name(call), direction, getattr(call, "dtype", None))
 
 
@@ -136,7 +139,7 @@ def _moving_values(limit: Constraint, limits: tuple[Constraint, ...], base: Call
 
 
 def _moving_case(
-    kit: Kit,
+    kit: CaseBuilder,
     case_id: str,
     rule: str,
     copy: st.Copy,
@@ -148,7 +151,7 @@ def _moving_case(
         return
     calls: list[st.Step] = [loop, copy] if loop else [copy]
     runs = list(predictions(calls, kit.spec, {}, kit.product, dry=True))
-    needs = survey(runs)
+    needs = requirements_of(runs)
     if needs.outside or needs.gm_end > DEFAULT_GM_BYTES:
         return
     # A copy that must be refused, as one that leaves UB is, moves no blocks however large it is.
@@ -160,7 +163,7 @@ def _moving_case(
         s.copy(copy, ends=_ENDS)
 
 
-def _loop_ranges(kit: Kit, path: str, direction: st.Direction) -> None:
+def _loop_ranges(kit: CaseBuilder, path: str, direction: st.Direction) -> None:
     base = kit.small_loop(direction)
     limits = _limits_of(kit, base, direction)
     for limit in (limit for limit in limits if limit.point):
@@ -186,7 +189,7 @@ def _loop_ranges(kit: Kit, path: str, direction: st.Direction) -> None:
                 _moving_case(kit, name, limit.rule.id, copy, simple, setting)
 
 
-def _copy_ranges(kit: Kit, path: str, direction: st.Direction, style: Style) -> None:
+def _copy_ranges(kit: CaseBuilder, path: str, direction: st.Direction, style: Style) -> None:
     small = _small_copy(kit, direction, style)
     limits = _limits_of(kit, small, direction)
     for limit in (each for each in limits if each.point and not is_unchecked(style, each)):
@@ -214,7 +217,7 @@ def _copy_ranges(kit: Kit, path: str, direction: st.Direction, style: Style) -> 
                 _moving_case(kit, f"loop/{name}/{value:#x}", limit.rule.id, call, base, loop)
 
 
-def _types(kit: Kit, prefix: str, direction: st.Direction, style: Style) -> None:
+def _types(kit: CaseBuilder, prefix: str, direction: st.Direction, style: Style) -> None:
     twin = _small_copy(kit, direction, style)
     for dtype in further_types(kit.spec):
         name, size = f"{prefix}/{short_name(dtype)}", SIZE[dtype]
@@ -229,7 +232,7 @@ def _types(kit: Kit, prefix: str, direction: st.Direction, style: Style) -> None
             s.invalid(kit.copy(direction, style, dtype=dtype, ub=kit.ub + 1), twin)
 
 
-def _further_path(kit: Kit, code: int, like: st.Direction) -> None:
+def _further_path(kit: CaseBuilder, code: int, like: st.Direction) -> None:
     """It has the limits of the path that it is like, and leaves both real paths alone."""
     twin, prefix = kit.small_loop(like), f"loop/type/set/{code}"
     base, limits = replace(twin, type=code), _limits_of(kit, twin, like)

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from ascert.conformance.cases.boundaries import (
+from ascert.conformance.cases.kit import PATHS, CaseBuilder, CaseScript, other
+from ascert.conformance.programs.boundaries import (
     bad_path_codes,
     breaking_values,
     is_unchecked,
@@ -12,7 +13,7 @@ from ascert.conformance.cases.boundaries import (
     valid_span,
     widest,
 )
-from ascert.conformance.cases.kit import PATHS, STYLES, CaseScript, Kit, Style, loop_call, other
+from ascert.conformance.programs.calls import STYLES, Style, loop_call
 from ascert.model.constraints import Constraint, constraints
 from ascert.spec import steps as st
 from ascert.spec.dtypes import CORE_DTYPES, SIZE, DType, short_name
@@ -32,7 +33,7 @@ _ENDS = 128
 _NEAREST = ("above-max", "below-min", "off-by-1")
 
 
-def add_cases(kit: Kit) -> None:
+def add_cases(kit: CaseBuilder) -> None:
     for path, direction in PATHS.items():
         _loop_limits(kit, path, direction)
         for style in STYLES:
@@ -44,7 +45,7 @@ def add_cases(kit: Kit) -> None:
 
 
 def _boundary_cases(
-    kit: Kit,
+    kit: CaseBuilder,
     prefix: str,
     limit: Constraint,
     limits: tuple[Constraint, ...],
@@ -71,7 +72,7 @@ def _boundary_cases(
             yield s, replace(base, **{limit.param: value}), replace(base, **{limit.param: valid})
 
 
-def _loop_limits(kit: Kit, path: str, direction: st.Direction) -> None:
+def _loop_limits(kit: CaseBuilder, path: str, direction: st.Direction) -> None:
     limits = constraints(kit.spec, "SetLoopModePara", direction)
     base = kit.small_loop(direction)
     s: CaseScript | None
@@ -112,7 +113,9 @@ def _loop_limits(kit: Kit, path: str, direction: st.Direction) -> None:
         s.copy(kit.copy(direction))
 
 
-def _copy_limits(kit: Kit, path: str, direction: st.Direction, style: Style, dtype: DType) -> None:
+def _copy_limits(
+    kit: CaseBuilder, path: str, direction: st.Direction, style: Style, dtype: DType
+) -> None:
     base = kit.copy(direction, style, dtype=dtype, length=SIZE[dtype], isPad=True)
     limits = constraints(kit.spec, st.op_name(base), direction, dtype)
     as_bytes = constraints(kit.spec, st.op_name(base), direction, "int8_t")
@@ -139,7 +142,7 @@ def _copy_limits(kit: Kit, path: str, direction: st.Direction, style: Style, dty
             )
 
 
-def _limits_in_context(kit: Kit, path: str, direction: st.Direction, style: Style) -> None:
+def _limits_in_context(kit: CaseBuilder, path: str, direction: st.Direction, style: Style) -> None:
     """The first invalid value on each side, for every type, and with other features on or off."""
     dtypes = CORE_DTYPES if style == "data-copy" else kit.spec.dtypes("DataCopyPad")
     contexts: list[tuple[str, DType, dict[str, int]]] = [
@@ -173,7 +176,7 @@ def _limits_in_context(kit: Kit, path: str, direction: st.Direction, style: Styl
                     s.invalid(replace(base, **{limit.param: value}), None if leaves_ub else twin)
 
 
-def _bad_types(kit: Kit, path: str, direction: st.Direction) -> None:
+def _bad_types(kit: CaseBuilder, path: str, direction: st.Direction) -> None:
     for dtype in CORE_DTYPES:
         for style in ("normal", "compact") * (dtype not in kit.spec.dtypes("DataCopyPad")):
             if s := kit.case(f"copy/{path}/limits/{style}/{short_name(dtype)}", "pad.types"):
@@ -182,7 +185,7 @@ def _bad_types(kit: Kit, path: str, direction: st.Direction) -> None:
                 s.add(*reads)
 
 
-def _bad_enumerators(kit: Kit) -> None:
+def _bad_enumerators(kit: CaseBuilder) -> None:
     first = max(kit.spec.rule("loop.type", EnumRule).members.values()) + 1
     fits_both = st.SetLoopModePara(
         st.INBOUND, 2, 2, 2 * kit.unit, 2 * kit.unit, 6 * kit.unit, 6 * kit.unit

@@ -2,7 +2,8 @@
 
 from itertools import product
 
-from ascert.conformance.cases.kit import PATHS, STYLES, Kit, Style, loop_call
+from ascert.conformance.cases.kit import PATHS, CaseBuilder
+from ascert.conformance.programs.calls import STYLES, Style, loop_call
 from ascert.spec import steps as st
 from ascert.spec.schema import RangeRule
 
@@ -10,14 +11,14 @@ _ENDS = 256
 _SIZES = {"inner": (2, 1), "outer": (1, 2)}
 
 
-def add_cases(kit: Kit) -> None:
+def add_cases(kit: CaseBuilder) -> None:
     for (path, direction), style in product(PATHS.items(), STYLES):
         _long(kit, f"copy/{path}/{style}/long", direction, style)
         for name, sizes in _SIZES.items():
             _under_loop(kit, f"loop/{path}/{style}/{name}", direction, style, sizes)
 
 
-def _long(kit: Kit, prefix: str, direction: st.Direction, style: Style) -> None:
+def _long(kit: CaseBuilder, prefix: str, direction: st.Direction, style: Style) -> None:
     """A device may split a long copy into bursts, so some are read whole and all end unaligned."""
     most = kit.spec.rule("copy.count.range", RangeRule).interval.high
     fill = {"isPad": True, "paddingValue": 0xC3, "leftPadding": 3}
@@ -34,7 +35,7 @@ def _long(kit: Kit, prefix: str, direction: st.Direction, style: Style) -> None:
 
 
 def _under_loop(
-    kit: Kit, prefix: str, direction: st.Direction, style: Style, sizes: tuple[int, int]
+    kit: CaseBuilder, prefix: str, direction: st.Direction, style: Style, sizes: tuple[int, int]
 ) -> None:
     half = kit.usable // 2 // kit.unit * kit.unit
     setting = loop_call(direction, *sizes, (half, half), (3 << 18, 3 << 18))

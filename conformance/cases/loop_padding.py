@@ -3,7 +3,8 @@
 from itertools import product
 
 from ascert.conformance.cases.copies import pad_value
-from ascert.conformance.cases.kit import LOOPS, Kit, loop_call, one_loop
+from ascert.conformance.cases.kit import LOOPS, CaseBuilder
+from ascert.conformance.programs.calls import loop_call, one_loop
 from ascert.spec import steps as st
 from ascert.spec.dtypes import SIZE, short_name
 
@@ -11,12 +12,12 @@ _PREFIX = "loop/out-to-ub/normal"
 _SIDES = {"left": {"leftPadding": 1}, "right": {"rightPadding": 1}}
 
 
-def add_cases(kit: Kit) -> None:
+def add_cases(kit: CaseBuilder) -> None:
     _side_padding(kit)
     _fill_without_side_padding(kit)
 
 
-def _side_padding(kit: Kit) -> None:
+def _side_padding(kit: CaseBuilder) -> None:
     for (side, fields), (loop, axis) in product(_SIDES.items(), LOOPS.items()):
         for fill, is_pad in (("value", True), ("set-value", False)):
             if s := kit.case(f"{_PREFIX}/padding/{side}/{loop}/{fill}", "pad.normal"):
@@ -38,7 +39,7 @@ def _side_padding(kit: Kit) -> None:
             )
 
 
-def _fill_without_side_padding(kit: Kit) -> None:
+def _fill_without_side_padding(kit: CaseBuilder) -> None:
     """Side padding makes a case diagnostic, so these keep the fill tested on every device."""
     unit = kit.unit
     setting = loop_call(st.INBOUND, 2, 2, (8 * unit, 17 * unit), (5 * unit + 1, 12 * unit + 2))

@@ -1,16 +1,17 @@
 """What a loop setting does to one copy."""
 
 from ascert.conformance.cases.copies import pad_value
-from ascert.conformance.cases.kit import LOOPS, PATHS, STYLES, Kit, Style, loop_call, one_loop
+from ascert.conformance.cases.kit import LOOPS, PATHS, CaseBuilder
+from ascert.conformance.programs.calls import STYLES, Style, loop_call, one_loop
+from ascert.conformance.programs.script import STANDARD_BLOCKS
 from ascert.spec import steps as st
 from ascert.spec.dtypes import CORE_DTYPES, SIZE, short_name
 from ascert.spec.schema import RangeRule
 
-STANDARD_BLOCKS = 1 << 17  # the protocol's promise for every tier but the full one
 _ENDS = 512
 
 
-def add_cases(kit: Kit) -> None:
+def add_cases(kit: CaseBuilder) -> None:
     for path, direction in PATHS.items():
         for style in STYLES:
             prefix = f"loop/{path}/{style}"
@@ -22,7 +23,7 @@ def add_cases(kit: Kit) -> None:
         _types(kit, f"loop/{path}", direction)
 
 
-def _sizes(kit: Kit, prefix: str, direction: st.Direction, style: Style) -> None:
+def _sizes(kit: CaseBuilder, prefix: str, direction: st.Direction, style: Style) -> None:
     unit = kit.unit
     for inner, outer in (
         (1, 1),
@@ -68,7 +69,7 @@ def _sizes(kit: Kit, prefix: str, direction: st.Direction, style: Style) -> None
                 s.reset_loop(direction)
 
 
-def _layouts(kit: Kit, prefix: str, direction: st.Direction, style: Style) -> None:
+def _layouts(kit: CaseBuilder, prefix: str, direction: st.Direction, style: Style) -> None:
     """Each layout gives sizes, source strides and destination strides in units, and the blocks."""
     gapped = {
         "count": 2,
@@ -116,7 +117,9 @@ def _layouts(kit: Kit, prefix: str, direction: st.Direction, style: Style) -> No
                 s.copy(kit.copy(direction, style, count=3, length=length, gm_gap=4))
 
 
-def _stride_bits(kit: Kit, prefix: str, direction: st.Direction, style: Style, axis: int) -> None:
+def _stride_bits(
+    kit: CaseBuilder, prefix: str, direction: st.Direction, style: Style, axis: int
+) -> None:
     unit, block = kit.unit, kit.block
     widest = kit.spec.rule("loop.gm-stride.range", RangeRule).interval.high
     for stride in [1 << bit for bit in range(widest.bit_length())] + [widest]:
@@ -143,7 +146,9 @@ def _stride_bits(kit: Kit, prefix: str, direction: st.Direction, style: Style, a
         s.copy(kit.copy(direction, style))
 
 
-def _size_bits(kit: Kit, prefix: str, direction: st.Direction, style: Style, axis: int) -> None:
+def _size_bits(
+    kit: CaseBuilder, prefix: str, direction: st.Direction, style: Style, axis: int
+) -> None:
     inbound = direction == st.INBOUND
     most = kit.spec.rule("loop.size.range", RangeRule).interval.high
     most = min(most, kit.usable // kit.unit) if inbound else most
@@ -173,7 +178,7 @@ def _size_bits(kit: Kit, prefix: str, direction: st.Direction, style: Style, axi
         s.copy(kit.copy(direction, ub=0, length=1, isPad=True))
 
 
-def _types(kit: Kit, prefix: str, direction: st.Direction) -> None:
+def _types(kit: CaseBuilder, prefix: str, direction: st.Direction) -> None:
     """Strides count bytes whatever the type is, and each iteration gets its own fill."""
     unit = kit.unit
     setting = loop_call(direction, 2, 2, (8 * unit, 17 * unit), (5 * unit + 1, 12 * unit + 2))

@@ -1,28 +1,25 @@
 """Mmad with and without the hifloat8 mode, on operands whose sums are exact in any order."""
 
-from functools import cache
-
 import numpy as np
 
-from ascert.conformance.cases.kit import Kit
-from ascert.conformance.cases.numbers import bits_of, every_code, random_bits, spread
-from ascert.conformance.cases.script import noise
+from ascert.conformance.cases.kit import CaseBuilder
 from ascert.conformance.cases.switches import State, add_restore_cases, enter, states
-from ascert.model.ctrl import FLOAT_SATURATION, GLOBAL, HIFLOAT8
-from ascert.model.formats import Bits, decode, encode
-from ascert.model.mmad import read_as
+from ascert.conformance.programs.matrices import finite_codes, small_operands, wide_factors
+from ascert.conformance.programs.script import noise
+from ascert.model.numerics.formats import Bits, decode, encode
+from ascert.model.numerics.mmad import read_as
 from ascert.spec import steps as st
 from ascert.spec.dtypes import SIZE, DType, is_integer, short_name
+from ascert.spec.fields import FLOAT_SATURATION, GLOBAL, HIFLOAT8
 from ascert.spec.schema import OperandsRule
 
 _SHAPES = ((1, 1, 1), (2, 3, 5), (16, 16, 32), (17, 33, 70))
 # The longest that still fit the cube core's 64 KiB operand buffers once padded to its tiles.
 _TALL_AND_WIDE = ((2048, 1, 1), (1, 2048, 1))
 _LONGEST_SUM = {1: 4095, 2: 2048, 4: 1024}  # by element size
-_SMALL = [1, -1, 2, 3, -1.5, 0.5, 0, -4, 6, 0.75, 7, -2.5]  # exact in every operand type
 
 
-def add_cases(kit: Kit) -> None:
+def add_cases(kit: CaseBuilder) -> None:
     for a, b, _ in kit.spec.rule("mmad.product", OperandsRule).operands:
         for code, meaning in kit.spec.fields[HIFLOAT8].codes.items():
             _one_pairing(kit, f"mmad/{short_name(a)}-by-{short_name(b)}/{meaning.name}", a, b, code)
@@ -32,17 +29,7 @@ def add_cases(kit: Kit) -> None:
     )
 
 
-def small_operands(picks: bytes, dtype: DType) -> Bits:
-    """One element for each byte of `picks`."""
-    chosen = np.frombuffer(picks, np.uint8)
-    return (
-        chosen
-        if is_integer(dtype)
-        else encode(np.array(_SMALL, float)[chosen % len(_SMALL)], dtype)
-    )
-
-
-def _one_pairing(kit: Kit, prefix: str, a: DType, b: DType, code: int) -> None:
+def _one_pairing(kit: CaseBuilder, prefix: str, a: DType, b: DType, code: int) -> None:
     def product(m: int, n: int, k: int, left: Bits, right: Bits) -> st.Mmad:
         return st.Mmad(a, b, m, n, k, left.tobytes().hex(), right.tobytes().hex())
 
@@ -92,28 +79,3 @@ def _one_pairing(kit: Kit, prefix: str, a: DType, b: DType, code: int) -> None:
                 for small, t in ((2**-3, a_read), (2**-4, b_read))
             ]
             s.add(product(1, 1, 2, *terms))
-
-
-@cache
-def wide_factors(dtype: DType) -> Bits:
-    """Large, small and full-width numbers, any two of which have an exact, normal product."""
-    codes = finite_codes(dtype)
-    if SIZE[dtype] > 1:
-        ends = bits_of([65280, -(2.0**-24), 2.0**-14], dtype)
-        codes = np.append(codes & ~np.array(0xFFF * (dtype == "float"), codes.dtype), ends)
-    values = np.abs(decode(codes, dtype))
-    inside = (values > 2.0**-45) & (values < 2.0**45)
-    return spread(codes[inside][np.argsort(values[inside], kind="stable")], 40)
-
-
-@cache
-def finite_codes(dtype: DType) -> Bits:
-    """Every code of an 8-bit type, or a sample, whose products with small numbers are normal."""
-    codes = (
-        every_code(dtype)
-        if SIZE[dtype] == 1
-        else np.append(random_bits("mmad", dtype, 256), bits_of([0], dtype))
-    )
-    size = np.abs(decode(codes, dtype))
-    kept: Bits = codes[(size == 0) | ((size > 2.0**-90) & (size < 2.0**100))]
-    return kept

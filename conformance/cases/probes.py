@@ -2,16 +2,24 @@
 
 import numpy as np
 
-from ascert.conformance.cases.kit import CaseScript, Kit, probe
+from ascert.conformance.cases.kit import CaseBuilder, CaseScript, probe
 from ascert.conformance.cases.limit_readings import add_limit_probes
-from ascert.conformance.cases.numbers import bits_of, hex_of
-from ascert.model import ctrl
-from ascert.model.ctrl import ATOMIC_OP, ATOMIC_TYPE, FLOAT_SATURATION, GLOBAL, NAN_SATURATION
+from ascert.conformance.programs.numbers import bits_of, hex_of
 from ascert.spec import steps as st
 from ascert.spec.dtypes import SIZE, DType
+from ascert.spec.fields import (
+    ATOMIC_OP,
+    ATOMIC_TYPE,
+    CAST_SATURATION,
+    FLOAT_SATURATION,
+    GLOBAL,
+    HIFLOAT8,
+    INTEGER_SATURATION,
+    NAN_SATURATION,
+)
 
 
-def add_cases(kit: Kit) -> None:
+def add_cases(kit: CaseBuilder) -> None:
     _register_probes(kit)
     _copy_probes(kit)
     add_limit_probes(kit)
@@ -19,7 +27,7 @@ def add_cases(kit: Kit) -> None:
     _number_probes(kit)
 
 
-def _register_probes(kit: Kit) -> None:
+def _register_probes(kit: CaseBuilder) -> None:
     kind = kit.spec.fields[ATOMIC_TYPE]
     s = probe(kit, "ctrl", "power-on-48")
     s.power_on = True
@@ -39,16 +47,16 @@ def _register_probes(kit: Kit) -> None:
     )
     s.get(ATOMIC_TYPE)
 
-    s = probe(kit, "ctrl", "reset-45", (ctrl.HIFLOAT8, "hifloat8"))
-    s.add(st.ResetCtrlSpr(*kit.spec.fields[ctrl.HIFLOAT8].bits))
-    s.get(ctrl.HIFLOAT8)
+    s = probe(kit, "ctrl", "reset-45", (HIFLOAT8, "hifloat8"))
+    s.add(st.ResetCtrlSpr(*kit.spec.fields[HIFLOAT8].bits))
+    s.get(HIFLOAT8)
 
     s = probe(kit, "ctrl", "disable-atomic", (ATOMIC_TYPE, "float"), (ATOMIC_OP, "max"))
     s.add(st.DisableDmaAtomic())
     s.get(ATOMIC_OP)
 
 
-def _copy_probes(kit: Kit) -> None:
+def _copy_probes(kit: CaseBuilder) -> None:
     s = probe(kit, "loop", "second-set")
     s.loop(kit.small_loop(st.INBOUND, 2, 1))
     s.loop(kit.small_loop(st.INBOUND, 1, 2))
@@ -67,7 +75,7 @@ def _copy_probes(kit: Kit) -> None:
     s.copy(kit.copy(st.INBOUND, length=kit.block - 8))
 
 
-def _atomic_probes(kit: Kit) -> None:
+def _atomic_probes(kit: CaseBuilder) -> None:
     def add_to_itself(s: CaseScript, dtype: DType, value: float) -> None:
         def data(size: int) -> bytes:
             return bits_of([value], dtype).tobytes() * (size // SIZE[dtype])
@@ -81,7 +89,7 @@ def _atomic_probes(kit: Kit) -> None:
 
     s = probe(kit, "atomic", "atomic-int-overflow")
     for code in ("wrap", "saturate"):
-        s.set(ctrl.INTEGER_SATURATION, code)
+        s.set(INTEGER_SATURATION, code)
         add_to_itself(s, "int32_t", 3 << 29)
 
     s = probe(kit, "atomic", "atomic-bfloat16", (FLOAT_SATURATION, "saturate"))
@@ -91,7 +99,7 @@ def _atomic_probes(kit: Kit) -> None:
         add_to_itself(probe(kit, "atomic", "atomic-subnormals"), "float", 1e-40)
 
 
-def _number_probes(kit: Kit) -> None:
+def _number_probes(kit: CaseBuilder) -> None:
     def cast(
         src: DType,
         dst: DType,
@@ -136,7 +144,7 @@ def _number_probes(kit: Kit) -> None:
     probe(kit, "cast", "e8m0-code-ff", saturating).add(cast("fp8_e8m0_t", "bfloat16_t", "ff"))
 
     if "open.mul-overflow" in kit.spec.points:
-        s = probe(kit, "arith", "mul-overflow", (ctrl.INTEGER_SATURATION, "saturate"))
+        s = probe(kit, "arith", "mul-overflow", (INTEGER_SATURATION, "saturate"))
         s.add(st.Mul("int16_t", hex_of([300], "int16_t"), hex_of([300], "int16_t")))
 
     if "open.hifloat8-saturation" in kit.spec.points:
@@ -148,5 +156,5 @@ def _number_probes(kit: Kit) -> None:
         # A quarter of the way to the next value, with a threshold of 0.
         s.add(cast("float", "hifloat8_t", hex_of([36864], "float"), "HYBRID", "NO_SAT"))
 
-    s = probe(kit, "cast", "half-int16-overflow", (ctrl.CAST_SATURATION, "wrap"))
+    s = probe(kit, "cast", "half-int16-overflow", (CAST_SATURATION, "wrap"))
     s.add(cast("half", "int16_t", hex_of([65504], "half"), "RINT", "NO_SAT"))

@@ -1,11 +1,11 @@
 """A product that lacks a call refuses it."""
 
-from ascert.conformance.cases.kit import PATHS, Kit, probe
-from ascert.model.ctrl import FLOAT_SATURATION
+from ascert.conformance.cases.kit import PATHS, CaseBuilder, probe
 from ascert.spec import steps as st
+from ascert.spec.fields import FLOAT_SATURATION
 
 
-def add_cases(kit: Kit) -> None:
+def add_cases(kit: CaseBuilder) -> None:
     spec, lacking = kit.spec, kit.spec.lacking(kit.product)
     if "SetCtrlSpr" in lacking:
         if kit.product in spec.points["open.a2-a3"].products:

@@ -2,17 +2,19 @@
 
 from collections.abc import Iterator
 
-from ascert.conformance.cases.ctrl import SETTERS, set_all
-from ascert.conformance.cases.kit import STYLES, Kit
-from ascert.conformance.cases.mmad import small_operands
-from ascert.conformance.cases.numbers import beyond_range, spread
-from ascert.conformance.cases.operands import operand_pairs
+from ascert.conformance.cases.ctrl import set_all
+from ascert.conformance.cases.kit import CaseBuilder
+from ascert.conformance.programs.calls import STYLES
+from ascert.conformance.programs.ctrl_calls import SETTERS
+from ascert.conformance.programs.matrices import small_operands
+from ascert.conformance.programs.numbers import beyond_range, spread
+from ascert.conformance.programs.operands import operand_pairs
 from ascert.spec import steps as st
 from ascert.spec.dtypes import short_name
 from ascert.spec.schema import OperandsRule
 
 
-def add_cases(kit: Kit) -> None:
+def add_cases(kit: CaseBuilder) -> None:
     for name, calls in _variants(kit) if kit.has("standard") else ():
         if s := kit.case(f"ctrl/undisturbed/{name}", "ctrl.set"):
             for oppose in (False, True):
@@ -21,7 +23,7 @@ def add_cases(kit: Kit) -> None:
                 s.get()
 
 
-def _variants(kit: Kit) -> Iterator[tuple[str, list[st.Step]]]:
+def _variants(kit: CaseBuilder) -> Iterator[tuple[str, list[st.Step]]]:
     spec = kit.spec
     for (src, dst), (modes, has_trait) in spec.casts.items():
         data = spread(beyond_range(src, dst), 12).tobytes().hex()

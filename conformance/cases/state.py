@@ -6,18 +6,20 @@ from itertools import product
 
 from msgspec.structs import replace
 
-from ascert.conformance.cases.ctrl import SETTERS, opposed, set_all
-from ascert.conformance.cases.kit import PATHS, STYLES, Kit, loop_call, other
-from ascert.conformance.cases.numbers import hex_of
-from ascert.conformance.cases.script import Script
-from ascert.model.ctrl import ATOMIC_TYPE, HIFLOAT8
+from ascert.conformance.cases.ctrl import set_all
+from ascert.conformance.cases.kit import PATHS, CaseBuilder, other
+from ascert.conformance.programs.calls import STYLES, loop_call
+from ascert.conformance.programs.ctrl_calls import SETTERS, opposed
+from ascert.conformance.programs.numbers import hex_of
+from ascert.conformance.programs.script import Script
 from ascert.spec import steps as st
+from ascert.spec.fields import ATOMIC_TYPE, HIFLOAT8
 
 Action = Callable[[Script], object]
 _PAD = st.SetPadValue("float", 0xC1C2C3C4)
 
 
-def add_cases(kit: Kit) -> None:
+def add_cases(kit: CaseBuilder) -> None:
     for path, direction in PATHS.items():
         _loop_lifetime(kit, f"loop/{path}/state", direction)
     _pad_lifetime(kit)
@@ -25,7 +27,7 @@ def add_cases(kit: Kit) -> None:
         _left_alone(kit, name, area, action)
 
 
-def _other_calls(kit: Kit) -> Iterator[tuple[str, str, Action]]:
+def _other_calls(kit: CaseBuilder) -> Iterator[tuple[str, str, Action]]:
     """Every kind of call, valid or not, with the area whose profile has it. Copies are of float."""
 
     def plain(*steps: st.Step) -> Action:
@@ -77,7 +79,7 @@ def _other_calls(kit: Kit) -> Iterator[tuple[str, str, Action]]:
         yield st.op_name(step), "ctrl", plain(step)
 
 
-def _left_alone(kit: Kit, name: str, area: str, action: Action) -> None:
+def _left_alone(kit: CaseBuilder, name: str, area: str, action: Action) -> None:
     """A case that mixes the two APIs is in the area `state`, which only the full profile has."""
     for among, oppose in (("defaults", False), ("opposed", True)):
         if s := kit.case(
@@ -107,7 +109,7 @@ def _left_alone(kit: Kit, name: str, area: str, action: Action) -> None:
         s.add(*[st.Read(memory, 0, 2 * kit.block) for memory in memories])
 
 
-def _loop_lifetime(kit: Kit, prefix: str, direction: st.Direction) -> None:
+def _loop_lifetime(kit: CaseBuilder, prefix: str, direction: st.Direction) -> None:
     reach, unit, opposite = kit.loop_reach, kit.unit, other(direction)
     first, second = kit.small_loop(direction), loop_call(direction, 3, 1, (unit, 0), (4 * unit, 0))
     broadcast = loop_call(direction, 2, 2, (0, 0), (unit, 2 * unit))
@@ -174,7 +176,7 @@ def _loop_lifetime(kit: Kit, prefix: str, direction: st.Direction) -> None:
         s.add(back, st.Read("GM" if direction == st.INBOUND else "UB", back.dst, reach))
 
 
-def _pad_lifetime(kit: Kit) -> None:
+def _pad_lifetime(kit: CaseBuilder) -> None:
     padded = kit.copy(st.INBOUND, dtype="float", length=8, rightPadding=1)
     if s := kit.case("copy/pad-value/persists-and-is-replaced", "pad.set-value"):
         for value in (_PAD.paddingValue, 0, 0x7FC00001):

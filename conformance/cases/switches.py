@@ -3,20 +3,27 @@
 from collections.abc import Callable, Iterator
 from itertools import product
 
-from ascert.conformance.cases.ctrl import opposed
-from ascert.conformance.cases.kit import Kit
-from ascert.conformance.cases.script import Script
-from ascert.model import ctrl
+from ascert.conformance.cases.kit import CaseBuilder
+from ascert.conformance.programs.ctrl_calls import opposed
+from ascert.conformance.programs.script import Script
 from ascert.spec import steps as st
+from ascert.spec.fields import (
+    CAST_SATURATION,
+    FLOAT_SATURATION,
+    GLOBAL,
+    HIFLOAT8,
+    INTEGER_SATURATION,
+    NAN_SATURATION,
+)
 
 State = dict[str, int]
 _ONE_BIT = (
-    ctrl.GLOBAL,
-    ctrl.FLOAT_SATURATION,
-    ctrl.NAN_SATURATION,
-    ctrl.CAST_SATURATION,
-    ctrl.INTEGER_SATURATION,
-    ctrl.HIFLOAT8,
+    GLOBAL,
+    FLOAT_SATURATION,
+    NAN_SATURATION,
+    CAST_SATURATION,
+    INTEGER_SATURATION,
+    HIFLOAT8,
 )
 
 
@@ -35,7 +42,7 @@ def enter(s: Script, state: State, earlier: State) -> None:
 
 
 def add_restore_cases(
-    kit: Kit, prefix: str, field_id: str, observe: Callable[[Script], None]
+    kit: CaseBuilder, prefix: str, field_id: str, observe: Callable[[Script], None]
 ) -> None:
     """The effect of a field, and not only its read-back, lasts and then follows each way back."""
     field = kit.spec.fields[field_id]
@@ -47,7 +54,7 @@ def add_restore_cases(
     }
     for way, (rule, step) in ways.items():
         if s := kit.case(f"{prefix}/restore/{name}/{way}", rule):
-            s.set(ctrl.FLOAT_SATURATION, "saturate")
+            s.set(FLOAT_SATURATION, "saturate")
             s.set(field_id, opposed(field))
             observe(s)
             observe(s)

@@ -9,8 +9,8 @@ from msgspec.structs import replace
 
 from ascert.devices.ascendc import layout
 from ascert.devices.ascendc.layout import Entry, Index
-from ascert.devices.link import Answer, Death
-from ascert.devices.recorded import MAX_RESULTS_BYTES
+from ascert.devices.transport.link import Answer, Crash
+from ascert.devices.transport.recorded import MAX_RESULTS_BYTES
 from ascert.spec.files import read_bytes
 from ascert.spec.language import Language, Note, UserError, note, printable, say
 from ascert.spec.protocol import Hello, Reply, Result, Skip, full_hello
@@ -103,9 +103,9 @@ def _answer(entry: Entry, status: int, code: int, output: bytes) -> Answer | Not
     if status == layout.KERNEL_UNUSABLE:
         return note("ascendc.kernel-unusable", code=code)
     if status == layout.RUNTIME_ERROR:
-        return Death(entry.id, "exit", note("ascendc.runtime-error", code=code))
+        return Crash(entry.id, "exit", note("ascendc.runtime-error", code=code))
     if status != layout.FINISHED:
-        return Death(entry.id, "exit", note("ascendc.unfinished"))
+        return Crash(entry.id, "exit", note("ascendc.unfinished"))
     replies = {}
     for slot in entry.slots:
         starts = (slot.offset + row * slot.pitch for row in range(slot.rows))

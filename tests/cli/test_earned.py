@@ -11,7 +11,7 @@ from offline_kit import FAULT, Sim, live, sim_target
 
 from ascert.conformance import certify, judge, load_report
 from ascert.devices.simple import Simple
-from ascert.reports.standing import Standings
+from ascert.reports.rule_states import RuleStates
 from ascert.spec.language import UserError
 from ascert.spec.loader import load_spec
 
@@ -186,8 +186,8 @@ def test_cases_that_fail_fast_left_out_keep_their_rules_and_grades():
     expected = {case.id: (case.level, case.rules, case.grade) for case in whole.cases}
     left_out = [case for case in cut.cases if case.status == "not-run"]
     assert left_out and all((c.level, c.rules, c.grade) == expected[c.id] for c in left_out)
-    standings = Standings(cut)
-    states = {standings.of_rule(rule) for case in left_out for rule in case.rules}
+    states = RuleStates(cut)
+    states = {states.of_rule(rule) for case in left_out for rule in case.rules}
     assert not states & {"pass", "untested"}
 
 

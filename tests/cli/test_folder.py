@@ -7,7 +7,7 @@ import pytest
 from report_samples import ascert, smoke
 
 from ascert.cli import folder
-from ascert.conformance.record import Record
+from ascert.conformance.verdicts.record import Record
 from ascert.spec.language import UserError
 
 DOCUMENTS = ("report.json", "report.html", "report.md", "junit.xml")

@@ -183,8 +183,8 @@ def test_a_killed_shard_merges_as_incomplete(cli):
 def test_a_later_release_audits_from_the_folder_alone(cli, monkeypatch):
     arrange(fault=FAULT)
     assert cli(*CERTIFY, *OUT)[0] == 1
-    monkeypatch.setattr("ascert.conformance.audit.SUITE_VERSION", "99")
-    monkeypatch.setattr("ascert.conformance.audit.plan_run", None)
+    monkeypatch.setattr("ascert.conformance.offline.audit.SUITE_VERSION", "99")
+    monkeypatch.setattr("ascert.conformance.offline.audit.plan_run", None)
     code, text = cli("audit", "o")
     assert code == 0 and "on trust" in text
     report = Path("o/report.json")

@@ -11,7 +11,7 @@ from ascert.conformance.cases import build_cases
 from ascert.conformance.results import Scope
 from ascert.conformance.suite import SUITE_VERSION, digest_of, plan_run
 from ascert.devices.simple import READINGS, Simple
-from ascert.model.prediction import predictions, survey
+from ascert.model.prediction import predictions, requirements_of
 from ascert.spec import steps as st
 from ascert.spec.loader import load_spec
 from ascert.spec.program import parse_steps
@@ -42,10 +42,10 @@ def test_every_case_keeps_the_protocols_promises(standard):
     for case in standard:
         assert parse_steps(case.steps) == case.steps, case.id
         runs = list(predictions(case.steps, SPEC, {}, dry=True))
-        assert survey(runs).outside is None, case.id
+        assert requirements_of(runs).outside is None, case.id
         assert all(run.trace.work.get("limit.blocks", 0) <= 2**17 for run in runs), case.id
         assert sum(bool(outcome.violations) for outcome in runs[0].outcomes) <= 1, case.id
-        assert not survey(predictions(case.twin, SPEC, {}, dry=True)).diagnostic, case.id
+        assert not requirements_of(predictions(case.twin, SPEC, {}, dry=True)).diagnostic, case.id
 
 
 def test_the_full_tier_passes_on_simple_and_every_rule_has_a_case_or_a_reason():

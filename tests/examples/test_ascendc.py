@@ -7,8 +7,8 @@ import pytest
 from offline_kit import ascert
 from toolchains import EXAMPLES
 
-from ascert.conformance.ascendc import HELLO
-from ascert.conformance.judging import judge
+from ascert.conformance.judging.judge import judge
+from ascert.conformance.offline.ascendc import HELLO
 from ascert.conformance.suite import matches
 from ascert.devices.ascendc.outputs import read_output
 from ascert.devices.ascendc.project import write_project

@@ -4,20 +4,20 @@ import pytest
 from fake_devices import Aborts, Declaring, StopsAtError, target
 
 from ascert.conformance import load_report
-from ascert.conformance.admission import why_not
-from ascert.conformance.case import Case
 from ascert.conformance.certification import connect, replay
-from ascert.conformance.entries import Origin
-from ascert.conformance.record import conclude
+from ascert.conformance.journal.entries import Origin
+from ascert.conformance.judging.admission import why_not
+from ascert.conformance.programs.case import Case
 from ascert.conformance.results import Scope
-from ascert.conformance.runner import Request
+from ascert.conformance.running.runner import Request
+from ascert.conformance.verdicts.record import conclude
 from ascert.devices.faults import FAULTS, make
 from ascert.devices.simple import Simple
 from ascert.fuzz.campaign import Budget, fuzz
 from ascert.fuzz.generate import bins, numbered_program
 from ascert.fuzz.selftest import selftest
 from ascert.fuzz.strategies import menu_for
-from ascert.model.prediction import predictions, survey
+from ascert.model.prediction import predictions, requirements_of
 from ascert.spec import steps as st
 from ascert.spec.loader import load_spec
 from ascert.spec.program import parse_steps
@@ -51,9 +51,10 @@ def test_programs_stay_within_the_suite_and_what_the_device_declares(declared):
         assert (
             next(predictions(steps, SPEC, {}, dry=True)).trace.work.get("limit.blocks", 0) <= 2**17
         )
-        assert why_not(steps, survey(predictions(steps, SPEC, {}, dry=True)), menu.hello) is None, (
-            number
-        )
+        assert (
+            why_not(steps, requirements_of(predictions(steps, SPEC, {}, dry=True)), menu.hello)
+            is None
+        ), number
 
 
 @pytest.mark.parametrize("style", [Simple, StopsAtError, Aborts])

@@ -6,7 +6,7 @@ from hypothesis import strategies as hs
 from hypothesis.stateful import run_state_machine_as_test
 
 from ascert.conformance import judge
-from ascert.conformance.tester import Nonconformance
+from ascert.conformance.running.tester import Nonconformance
 from ascert.devices.faults import make
 from ascert.devices.simple import Simple
 from ascert.fuzz import invalid_calls, programs, state_machine, valid_calls
@@ -16,7 +16,7 @@ from ascert.fuzz.generate import bins, numbered_program
 from ascert.fuzz.invalid import breaches
 from ascert.fuzz.strategies import menu_for
 from ascert.model import run
-from ascert.model.prediction import predictions, survey
+from ascert.model.prediction import predictions, requirements_of
 from ascert.spec import steps as st
 from ascert.spec.language import UserError
 from ascert.spec.loader import load_spec
@@ -52,7 +52,7 @@ def test_only_a_breach_marked_contested_is_taken_by_some_reading():
         for breach, seed in itertools.product([*breaches(menu), *contested_calls(menu)], range(8)):
             call = breach.make(SeededChoices(seed))
             runs = list(predictions([call], menu.spec, {}, product, dry=True))
-            assert survey(runs).outside is None, breach
+            assert requirements_of(runs).outside is None, breach
             assert breach.contested or all(run.outcomes[0].violations for run in runs), breach
 
 

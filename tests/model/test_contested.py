@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from ascert.model import ModelDevice, run
-from ascert.model.prediction import predictions, survey
+from ascert.model.prediction import predictions, requirements_of
 from ascert.spec import steps as st
 from ascert.spec.language import UserError
 from ascert.spec.loader import load_spec
@@ -23,7 +23,7 @@ def broken(steps, **options):
 
 
 def needs(*steps):
-    return survey(predictions(steps, load_spec(), {}, dry=True))
+    return requirements_of(predictions(steps, load_spec(), {}, dry=True))
 
 
 def pad(direction=st.INBOUND, dtype="int8_t", **fields):

@@ -3,7 +3,7 @@ import pytest
 from vendor_data import vectors
 
 from ascert.model import run
-from ascert.model.formats import as_bits, decode
+from ascert.model.numerics.formats import as_bits, decode
 
 
 @pytest.mark.parametrize("name", ["data-movement", "numerics"])

@@ -3,8 +3,8 @@ import shutil
 import pytest
 from report_samples import faulty
 
-from ascert.reports.dossier import Dossier
 from ascert.reports.formats import render
+from ascert.reports.report_set import ReportSet
 
 playwright = pytest.importorskip("playwright.sync_api")
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
@@ -21,7 +21,7 @@ def browser():
 
 @pytest.fixture
 def address(tmp_path):
-    (tmp_path / "report.html").write_text(render(Dossier(faulty()), "html", "both"), "utf-8")
+    (tmp_path / "report.html").write_text(render(ReportSet(faulty()), "html", "both"), "utf-8")
     return (tmp_path / "report.html").as_uri()
 
 

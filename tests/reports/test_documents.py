@@ -13,9 +13,9 @@ from msgspec.structs import replace
 from report_samples import case, faulty, fuzz_report, report_of, smoke, sweep_report
 
 from ascert.conformance.results import Failure, Report, Scope, Waiver, WaiverResult
-from ascert.reports.dossier import Dossier, open_report
 from ascert.reports.formats import render
-from ascert.reports.standing import Standings
+from ascert.reports.report_set import ReportSet, open_report
+from ascert.reports.rule_states import RuleStates
 from ascert.spec.language import UserError, note
 
 STORED = Path(__file__).parent / "data" / "report-v1.json"
@@ -26,7 +26,7 @@ MARKUP = (
 
 
 def page(report, *included, lang="en"):
-    return lxml.html.fromstring(render(Dossier(report, included), "html", lang))
+    return lxml.html.fromstring(render(ReportSet(report, included), "html", lang))
 
 
 def text_of(root, kind):
@@ -91,7 +91,7 @@ def test_the_end_has_the_digests_and_a_place_to_sign():
 def test_only_a_full_pass_has_a_bare_conformant_headline(status, fields, expected):
     report = report_of(case("a/1", status), **({"scope": Scope()} | fields))
     assert headline(page(report)) == expected
-    assert f"**{expected}**" in render(Dossier(report), "md")
+    assert f"**{expected}**" in render(ReportSet(report), "md")
 
 
 def test_the_page_loads_nothing_and_its_links_lead_somewhere():
@@ -116,7 +116,7 @@ def test_failures_are_drawn():
 def test_a_failure_counts_against_one_rule():
     failure = Failure(note("judge.wrong-data"), ["pad.value", "copy.blocks"])
     broken = replace(case("a/1", "fail", "pad.value", failure=failure), rules=["memory.ub"])
-    standings = Standings(
+    states = RuleStates(
         report_of(
             broken,
             case("a/2", "pass", "memory.ub"),
@@ -136,9 +136,9 @@ def test_a_failure_counts_against_one_rule():
         "ctrl.reset": "waived",
         "loop.reset": "untested",
     }
-    assert {rule: standings.of_rule(rule) for rule in expected} == expected
-    assert standings.of_rules(["memory.ub", "ctrl.get"]) == "partial"
-    assert standings.of_rules(["memory.ub", "pad.value"]) == "fail"
+    assert {rule: states.of_rule(rule) for rule in expected} == expected
+    assert states.of_rules(["memory.ub", "ctrl.get"]) == "partial"
+    assert states.of_rules(["memory.ub", "pad.value"]) == "fail"
 
 
 def test_rows_of_other_products_claim_nothing():
@@ -149,7 +149,7 @@ def test_rows_of_other_products_claim_nothing():
 
 def test_fuzz_and_sweep_reports_stand_alone_without_reading_as_certificates():
     assert headline(page(fuzz_report())) == "No failure found"
-    assert "1234 programs" in render(Dossier(fuzz_report()), "md")
+    assert "1234 programs" in render(ReportSet(fuzz_report()), "md")
     swept = sweep_report(case("sweep/half-to-int8", "fail", wrong_inputs=[(0x7C01, 0x7FFF)]))
     assert headline(page(swept)) == "Nonconformant"
     assert "0x7c01..0x7fff" in text_of(page(swept), "cause")
@@ -159,10 +159,10 @@ def test_fuzz_and_sweep_reports_stand_alone_without_reading_as_certificates():
     ("status", "verdict"), [("fail", "nonconformant"), ("not-run", "incomplete")]
 )
 def test_an_included_run_lowers_the_verdict(status, verdict):
-    dossier = Dossier(smoke(), [fuzz_report(), sweep_report(case("sweep/a", status))])
-    assert headline(page(*dossier.reports)).lower() == f"{verdict}, in a narrowed scope"
-    assert f"**{verdict.capitalize()}**" in render(dossier, "md")
-    assert render(dossier, "text").split()[-1] == verdict
+    report_set = ReportSet(smoke(), [fuzz_report(), sweep_report(case("sweep/a", status))])
+    assert headline(page(*report_set.reports)).lower() == f"{verdict}, in a narrowed scope"
+    assert f"**{verdict.capitalize()}**" in render(report_set, "md")
+    assert render(report_set, "text").split()[-1] == verdict
 
 
 def test_an_included_failure_marks_its_rule():
@@ -174,7 +174,7 @@ def test_an_included_failure_marks_its_rule():
 def test_a_run_of_another_device_is_not_included(field):
     other = replace(fuzz_report(), device=replace(smoke().device, **{field: "other"}))
     with pytest.raises(UserError, match="other"):
-        Dossier(smoke(), [other])
+        ReportSet(smoke(), [other])
 
 
 def test_an_included_run_on_another_target_or_spec_says_so_beside_the_verdict():
@@ -185,7 +185,7 @@ def test_an_included_run_on_another_target_or_spec_says_so_beside_the_verdict():
 
 @pytest.mark.parametrize("form", ["html", "md", "junit", "text"])
 def test_no_control_character_reaches_a_document(form):
-    text = render(Dossier(marked_up(MARKUP)), form, "both")
+    text = render(ReportSet(marked_up(MARKUP)), form, "both")
     assert not re.search("[\x00-\x08\x0b-\x1f\u202e\ufffe]", text)
     assert "x1b[31m" in text
 
@@ -195,14 +195,14 @@ def test_no_control_character_reaches_a_document(form):
     [("html", lxml.html.fromstring), ("md", from_markdown), ("junit", ElementTree.fromstring)],
 )
 def test_markup_from_a_device_stays_text(form, parse):
-    hostile, plain = (parse(render(Dossier(marked_up(t)), form)) for t in (MARKUP, "(plain)"))
+    hostile, plain = (parse(render(ReportSet(marked_up(t)), form)) for t in (MARKUP, "(plain)"))
     shapes = [[e.tag for e in root.iter() if e.tag != "br"] for root in (hostile, plain)]
     assert shapes[0] == shapes[1]
     assert MARKUP.partition("\x1b")[0] in "".join(hostile.itertext())
 
 
 def test_markdown_tables_line_up_in_chinese():
-    text = render(Dossier(faulty()), "md", "zh")
+    text = render(ReportSet(faulty()), "md", "zh")
     tables = [part.splitlines() for part in text.split("\n\n") if part.startswith("|")]
     assert len(tables) == len(from_markdown(text).findall(".//table")) > 10
     for lines in tables:
@@ -224,14 +224,14 @@ def test_ten_thousand_wordy_failures_stay_under_five_megabytes():
         rules = [smoke().spec.rules[number % 100].id]
         return case(f"loop/{number}", "crash", failure=Failure(words, rules, log="<" * 3000))
 
-    html = render(Dossier(report_of(*map(crash, range(10_000)))), "html", "both")
+    html = render(ReportSet(report_of(*map(crash, range(10_000)))), "html", "both")
     assert len(html.encode()) < 5_000_000
     assert "report.json has them all" in text_of(lxml.html.fromstring(html), "cases")
 
 
 def test_the_published_schema_accepts_new_and_stored_reports():
     schema = msgspec.json.schema(Report)
-    for text in (render(Dossier(faulty()), "json"), STORED.read_text("utf-8")):
+    for text in (render(ReportSet(faulty()), "json"), STORED.read_text("utf-8")):
         jsonschema.validate(json.loads(text), schema)
     with pytest.raises(jsonschema.ValidationError):
         jsonschema.validate(json.loads(text) | {"verdict": "fine"}, schema)
@@ -240,7 +240,7 @@ def test_the_published_schema_accepts_new_and_stored_reports():
 @pytest.mark.parametrize("form", ["html", "md", "junit", "text"])
 def test_a_stored_version_1_report_still_opens(form):
     """Never write this file again: it stands for the reports that users have kept."""
-    text = render(Dossier(open_report(STORED)), form, "both")
+    text = render(ReportSet(open_report(STORED)), form, "both")
     for expected in ("examplesim", "loop.addressing", "CTRL reads back wrongly", "结果不正确"):
         assert expected in text
     assert not re.search(r"\b(judge|run)\.[a-z]", text)  # a stored note that lost its message

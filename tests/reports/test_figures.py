@@ -1,7 +1,7 @@
 import pytest
 from report_samples import smoke
 
-from ascert.conformance.results import Blocks, Layout, Register
+from ascert.conformance.results import Blocks, CopyLayout, Register
 from ascert.reports.layout_figure import layout_figure
 from ascert.reports.register_figure import misread_register
 from ascert.reports.words import Words
@@ -34,7 +34,7 @@ def test_wrong_bytes_stand_in_their_block_however_large_the_copy(counts, place):
     side = Blocks("GM", 4096, 32, tuple(zip(counts, strides, strict=True)))
     addr = 4096 + sum(index * stride for index, stride in zip(place, strides, strict=True))
     at = note("judge.at-block", **dict(zip(("outer", "inner", "block"), place, strict=True)))
-    figure = layout_figure(Words(smoke(), "en"), Layout(side, side, 0, 32, [(addr, 16)]), at)
+    figure = layout_figure(Words(smoke(), "en"), CopyLayout(side, side, 0, 32, [(addr, 16)]), at)
     [(x, y, width, _)] = boxes(figure, "wrong")
     [block] = [box for box in boxes(figure, "data") if box[0] == x and box[1] <= y < box[1] + 30]
     assert width == pytest.approx(block[2] / 2, abs=0.2)
@@ -45,7 +45,7 @@ def test_wrong_bytes_stand_in_their_block_however_large_the_copy(counts, place):
 
 @pytest.mark.parametrize("dims", [(), ((0, 0), (1, 0), (1, 32)), ((3, 0), (1, 0), (2, -64))])
 def test_a_stray_write_lies_outside_every_block(dims):
-    layout = Layout(None, Blocks("UB", 256, 32, dims), 0, 32, [(288, 8)])
+    layout = CopyLayout(None, Blocks("UB", 256, 32, dims), 0, 32, [(288, 8)])
     figure = layout_figure(Words(smoke(), "zh"), layout, None)
     [(x, *_)] = boxes(figure, "wrong")
     assert all(left + width <= x + 0.2 for left, _, width, _ in boxes(figure, "data"))

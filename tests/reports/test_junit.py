@@ -4,12 +4,12 @@ import pytest
 from report_samples import case, faulty, fuzz_report, report_of, smoke
 
 from ascert.conformance.results import Waiver, WaiverResult
-from ascert.reports.dossier import Dossier
 from ascert.reports.formats import render
+from ascert.reports.report_set import ReportSet
 
 
 def junit(report, *included):
-    return ElementTree.fromstring(render(Dossier(report, included), "junit"))
+    return ElementTree.fromstring(render(ReportSet(report, included), "junit"))
 
 
 def is_green(root):

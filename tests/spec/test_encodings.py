@@ -9,9 +9,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as hs
 
-from ascert.conformance.offline import load_hello
-from ascert.conformance.waivers import load_waivers
-from ascert.devices.recorded import RecordedLink
+from ascert.conformance.offline.jsonl import load_hello
+from ascert.conformance.verdicts.waivers import load_waivers
+from ascert.devices.transport.recorded import RecordedLink
 from ascert.spec.files import read_document, to_utf8
 from ascert.spec.language import UserError
 from ascert.spec.loader import load_spec

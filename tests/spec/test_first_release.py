@@ -8,13 +8,12 @@ import msgspec
 import pytest
 
 from ascert.conformance import certify, judge
-from ascert.conformance.bundle import embedded_spec
 from ascert.conformance.cases import build_cases
 from ascert.devices.simple import Simple
 from ascert.model import ModelDevice, run
-from ascert.model.prediction import predictions, survey
+from ascert.model.prediction import predictions, requirements_of
 from ascert.spec import steps as st
-from ascert.spec.loader import load_spec
+from ascert.spec.loader import embedded_spec, load_spec
 from ascert.spec.schema import SpecDocument
 
 DATA = Path(__file__).with_name("data")
@@ -66,14 +65,16 @@ def test_a_limit_that_is_restated_unchanged_is_required_and_shows_as_amended(tmp
 
 def test_an_amended_count_is_required(tmp_path):
     spec = amended(tmp_path, '{id: copy.count.range, range: "[0, 65535]"}')
-    assert not survey(predictions([load(65535)], spec, {}, dry=True)).diagnostic
+    assert not requirements_of(predictions([load(65535)], spec, {}, dry=True)).diagnostic
     report = certify(Simple(), spec=spec, only="copy/*/limits/compact/int8/blockCount")
     assert {cause.rule for cause in report.causes} == {"copy.count.range"}
 
 
 def test_amended_types_are_the_only_ones(tmp_path):
     spec = amended(tmp_path, "{id: pad.types, dtypes: [int8_t, half, float, fp8_e5m2_t]}")
-    assert not survey(predictions([load(dtype="fp8_e5m2_t")], spec, {}, dry=True)).diagnostic
+    assert not requirements_of(
+        predictions([load(dtype="fp8_e5m2_t")], spec, {}, dry=True)
+    ).diagnostic
     assert refused_by_every_reading(spec, load(dtype="hifloat8_t"))
     assert certify(ModelDevice(tmp_path), spec=spec, only="copy/padding").verdict == "conformant"
 

@@ -13,8 +13,9 @@ import pytest
 import yaml
 
 from ascert.cli.main import root
-from ascert.conformance import diff, results
-from ascert.reports.standing import STANDINGS
+from ascert.conformance import results
+from ascert.conformance.verdicts import diff
+from ascert.reports.rule_states import RULE_STATES
 from ascert.spec.language import catalog
 from ascert.spec.schema import GRADES
 
@@ -112,11 +113,11 @@ def test_every_key_in_the_template_has_a_message():
         ("summary.verdict-", get_args(results.Verdict)),
         ("summary.waiver-", get_args(results.WaiverState)),
         ("summary.qualifier-", get_args(results.Qualifier)),
-        ("summary.standing-", STANDINGS),
+        ("summary.standing-", RULE_STATES),
         ("summary.kind-", get_args(results.Report.__annotations__["kind"])),
         ("report.title-", get_args(results.Report.__annotations__["kind"])),
         ("report.point-", get_args(results.PointResult.__annotations__["state"])),
-        ("report.means-", STANDINGS),
+        ("report.means-", RULE_STATES),
         ("tables.grade-", GRADES),
         ("diff.", diff.KINDS),
     ],

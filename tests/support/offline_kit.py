@@ -69,10 +69,10 @@ def ascert(*arguments):
 def live(device, out=None, waivers=(), progress=None, fail_fast=False, started=None, **scope):
     """A run on a device object, which is quick to "start again". Returns its report."""
     from ascert.conformance.certification import connect, run_suite
-    from ascert.conformance.entries import Origin
-    from ascert.conformance.record import conclude
+    from ascert.conformance.journal.entries import Origin
     from ascert.conformance.results import Scope
-    from ascert.conformance.runner import Request
+    from ascert.conformance.running.runner import Request
+    from ascert.conformance.verdicts.record import conclude
     from ascert.spec.loader import load_spec
 
     spec, scope = load_spec(), Scope(**{"tier": "smoke"} | scope)

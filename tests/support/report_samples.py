@@ -5,10 +5,10 @@ from functools import cache
 from msgspec.structs import replace
 
 from ascert.cli.main import run
-from ascert.conformance.causes import group_by_cause
 from ascert.conformance.certification import certify
-from ascert.conformance.record import verdicts
+from ascert.conformance.diagnosis.causes import group_by_cause
 from ascert.conformance.results import FAILING, CaseResult, Effort, Failure
+from ascert.conformance.verdicts.record import verdicts
 from ascert.devices.faults import FAULTS
 from ascert.devices.simple import Simple
 from ascert.spec.language import note

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 from offline_kit import ascert
 
-from ascert.conformance.admission import why_not
-from ascert.conformance.ascendc import HELLO
+from ascert.conformance.judging.admission import why_not
+from ascert.conformance.offline.ascendc import HELLO
 from ascert.conformance.results import Scope
 from ascert.conformance.suite import plan_run
 from ascert.devices.ascendc import layout

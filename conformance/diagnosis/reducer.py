@@ -1,0 +1,158 @@
+"""Shrinks a failing program while it keeps failing in the same way, within a budget."""
+
+import time
+from collections.abc import Iterator
+from contextlib import nullcontext
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from ascert.conformance.diagnosis.simplify import relocations, simpler_steps, single_elements
+from ascert.conformance.judging.session import Attempt, Session
+from ascert.conformance.programs.case import Case
+from ascert.conformance.results import Failure, Status
+from ascert.model.prediction import Readings
+from ascert.spec import steps as st
+
+MAX_ATTEMPTS = 1500
+_TIME_FOR_RESTARTS = 2  # a crash or hang gets so many times the budget
+
+
+@dataclass(frozen=True)
+class Reduction:
+    case: Case
+    failure: Failure
+    previous: list[st.Step]
+    readings: Readings
+    seconds: float
+    known_rules: frozenset[str] = frozenset()  # already reported, so not worth a restart
+
+
+@dataclass(frozen=True)
+class Reduced:
+    """`failure` is None if the case did not fail again."""
+
+    case: Case
+    failure: Failure | None
+
+
+def minimise(session: Session, task: Reduction) -> Reduced:
+    """The result fails on a freshly started device, as it will have to when it is replayed."""
+    link, case = session.link, task.case
+    hangs = task.failure.problem.key == "device.timeout"
+
+    def afresh(candidate: Case) -> Failure | None:
+        link.close()
+        return session.attempt(candidate).failure
+
+    def shrunk(start: Case) -> Reduced:
+        # Each hang would cost the whole timeout, so only the confirmation waits that long.
+        with link.impatient() if hangs else nullcontext():
+            attempt = session.attempt(start)
+            if not attempt.failure:
+                return Reduced(start, None)
+            seconds = task.seconds * (1 if attempt.status == "fail" else _TIME_FOR_RESTARTS)
+            return _Reducer(session, start, attempt, time.monotonic() + seconds).run()
+
+    small = shrunk(case)
+    if small.failure and small.failure.rules[0] in task.known_rules:
+        return small
+    if small.failure and (failure := afresh(small.case)):
+        return Reduced(small.case, failure)
+    # It leaned on what earlier runs had left in the device, or it comes and goes.
+    failure = afresh(case)
+    if not failure and task.previous and not case.before:
+        case = replace(case, before=task.previous)
+        failure = afresh(case)
+    if failure and case.before:
+        small = shrunk(case)
+        if small.failure and (again := afresh(small.case)):
+            return Reduced(small.case, again)
+    return Reduced(case if failure else task.case, failure)
+
+
+def _symptom(case: Case, attempt: Attempt) -> tuple[Status, str, object]:
+    failure = attempt.failure
+    if failure is None or failure.step is None:
+        return attempt.status, failure.problem.key if failure else "", None
+    broken = failure.rules[0] if attempt.runs[0].outcomes[failure.step].violations else ""
+    # Wrong bytes that can be traced to where they came from say more, so they stay traceable.
+    traced = failure.actual and failure.actual.key
+    return attempt.status, failure.problem.key, (type(case.steps[failure.step]), broken, traced)
+
+
+class _OutOfBudget(Exception):
+    pass
+
+
+class _Reducer:
+    def __init__(self, session: Session, case: Case, attempt: Attempt, deadline: float) -> None:
+        self._session, self._deadline = session, deadline
+        self.case, self.failure = case, attempt.failure
+        self._symptom, self._diagnostic = _symptom(case, attempt), attempt.needs.diagnostic
+        self._attempts = 0
+
+    def run(self) -> Reduced:
+        try:
+            self._cut_tail()
+            while True:
+                start = self.case
+                self._first_of(self._one_element())
+                self._drop_steps()
+                self._first_of(relocations(self.case.steps))
+                self._lower_fields()
+                if self.case is start:
+                    break
+        except _OutOfBudget:
+            pass
+        return Reduced(self.case, self.failure)
+
+    def _accept(self, steps: list[st.Step]) -> bool:
+        if self._attempts >= MAX_ATTEMPTS or time.monotonic() > self._deadline:
+            raise _OutOfBudget
+        if not steps or steps == self.case.steps:
+            return False
+        self._attempts += 1
+        candidate = replace(self.case, steps=steps)
+        attempt = self._session.attempt(candidate)
+        if (
+            _symptom(candidate, attempt) != self._symptom
+            or attempt.needs.diagnostic > self._diagnostic
+        ):
+            return False
+        self.case, self.failure = candidate, attempt.failure
+        return True
+
+    def _first_of(self, candidates: Iterator[list[st.Step]]) -> bool:
+        return any(map(self._accept, candidates))
+
+    def _cut_tail(self) -> None:
+        if self.failure and self.failure.step is not None:
+            self._accept(self.case.steps[: self.failure.step + 1])
+
+    def _one_element(self) -> Iterator[list[st.Step]]:
+        failure, steps = self.failure, self.case.steps
+        if failure and failure.step is not None and failure.element is not None:
+            for step in single_elements(steps[failure.step], failure.element):
+                yield [*steps[: failure.step], step]
+
+    def _drop_steps(self) -> None:
+        size = max(1, len(self.case.steps) // 2)
+        while size:
+            end = len(self.case.steps)
+            while end > 0:
+                steps = self.case.steps
+                self._accept(steps[: max(0, end - size)] + steps[end:])
+                end -= size
+            size //= 2
+
+    def _lower_fields(self) -> None:
+        def candidates(index: int) -> Iterator[list[st.Step]]:
+            steps = self.case.steps
+            return (
+                [*steps[:index], step, *steps[index + 1 :]] for step in simpler_steps(steps[index])
+            )
+
+        for index in reversed(range(len(self.case.steps))):
+            while self._first_of(candidates(index)):
+                pass

@@ -1,0 +1,1 @@
+"""Executors that spread a run over processes or machines."""

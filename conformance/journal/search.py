@@ -1,0 +1,89 @@
+"""What a fuzz campaign has found. It keeps counts and one example a cause, so it does not grow."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from msgspec.structs import replace
+
+from ascert.conformance.journal.entries import Confirmed, Finding, Fuzzed, Shrunk, Signature, Stage
+from ascert.conformance.results import CaseResult, Skips, count_skips
+from ascert.spec import steps as st
+
+
+class Search:
+    """`unconfirmed` is a finding that has yet to be run again and shrunk."""
+
+    def __init__(self) -> None:
+        self.programs = self.steps = self.bins_in_all = 0
+        self.bins: set[int] = set()
+        self.skips: list[Skips] = []
+        self.known: set[Signature] = set()
+        self.unconfirmed: Finding | None = None
+        self.confirmed: dict[str, tuple[CaseResult, Shrunk]] = {}
+        self._sent: defaultdict[Stage, list[tuple[int, int]]] = defaultdict(list)
+
+    def count(self, batch: Fuzzed) -> None:
+        if batch.finding and batch.finding.signature not in self.known:
+            self.unconfirmed = batch.finding
+            self.known.add(batch.finding.signature)
+        self.programs += batch.programs
+        self.steps += batch.steps
+        self.bins |= batch.bins
+        self.bins_in_all = max(self.bins_in_all, batch.bins_in_all)
+        if batch.skips:
+            self.skips = count_skips([*self.skips, *batch.skips])
+        self._sent[batch.stage] = _joined([*self._sent[batch.stage], (batch.first, batch.past)])
+
+    def confirm(self, entry: Confirmed) -> None:
+        self.confirmed = self._with(entry.shrunk)
+        self.unconfirmed = None
+        self.known.add(entry.signature)
+
+    @property
+    def found(self) -> list[tuple[CaseResult, Shrunk]]:
+        """One example of each cause. A run that ends while shrinking keeps its finding whole."""
+        found = self.confirmed
+        if (finding := self.unconfirmed) and finding.result.failure:
+            found = self._with(Shrunk(finding.case, finding.result.failure))
+        return list(found.values())
+
+    @property
+    def skipped(self) -> int:
+        return sum(skips.count for skips in self.skips)
+
+    def has_begun(self, stage: Stage) -> bool:
+        return bool(self._sent[stage])
+
+    def unsent(self, stage: Stage, total: int) -> Iterator[range]:
+        """Those of the stage's first `total` programs that have yet to be sent."""
+        first = 0
+        for start, past in [*self._sent[stage], (total, total)]:
+            if gap := range(first, min(start, total)):
+                yield gap
+            first = past
+
+    def _with(self, shrunk: Shrunk) -> dict[str, tuple[CaseResult, Shrunk]]:
+        """A finding is named after its cause. It takes the place only of one that is unstable."""
+        if self.unconfirmed is None:
+            return self.confirmed
+        result, rule = self.unconfirmed.result, shrunk.failure.rules[0]
+        name = f"fuzz/{rule}"
+        if result.status != "fail":
+            name = f"fuzz/{result.status}/{st.op_name(shrunk.case.steps[-1])}"
+        if name in self.confirmed and (shrunk.unstable or not self.confirmed[name][1].unstable):
+            return self.confirmed
+        result = replace(result, id=name, rule=rule, failure=shrunk.failure)
+        return self.confirmed | {
+            name: (result, replace(shrunk, case=replace(shrunk.case, id=name)))
+        }
+
+
+def _joined(spans: Iterable[tuple[int, int]]) -> list[tuple[int, int]]:
+    """In order, with those that touch made one."""
+    joined: list[tuple[int, int]] = []
+    for first, past in sorted(spans):
+        if joined and first <= joined[-1][1]:
+            joined[-1] = (joined[-1][0], max(past, joined[-1][1]))
+        else:
+            joined.append((first, past))
+    return joined

@@ -1,0 +1,195 @@
+"""All that is known of a run. Each entry is written out as it arrives, so a kill loses nothing."""
+
+import time
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+
+import msgspec
+from msgspec.structs import replace
+
+from ascert.conformance.journal.endings import KILLED
+from ascert.conformance.journal.entries import (
+    JOURNAL_VERSION,
+    Confirmed,
+    Ended,
+    Entry,
+    Fuzzed,
+    Judged,
+    Planned,
+    Resumed,
+    Shrunk,
+    Started,
+    SweptInputs,
+)
+from ascert.conformance.journal.search import Search
+from ascert.conformance.journal.swept import Swept
+from ascert.conformance.judging.session import starting_readings
+from ascert.conformance.results import Resumption, Scope
+from ascert.spec.language import Note, UserError, note
+from ascert.spec.loader import embedded_spec
+from ascert.spec.protocol import differing_field
+from ascert.spec.rulebook import Spec
+
+MAX_LINE_BYTES = 1 << 30
+_ENCODER = msgspec.json.Encoder()
+_ENTRY = msgspec.json.Decoder(Entry)
+
+
+class Journal:
+    """Empty until `begin`. `write` takes each new line; without it nothing is stored."""
+
+    started: Started
+    plan: Planned
+    spec: Spec
+
+    def __init__(self, write: Callable[[bytes], None] | None = None) -> None:
+        self.write = write
+        self.is_open = False  # this process has begun or resumed the run
+        self.judged: dict[str, Judged] = {}
+        self.shown: dict[str, tuple[str, ...]] = {}  # the readings that the probes showed
+        self.shrunk: dict[str, Shrunk] = {}
+        self.sweeps: dict[str, Swept] = {}
+        self.search = Search()
+        self.resumptions: list[Resumption] = []
+        self.ended: Ended | None = None
+        self.seconds = self._earlier_seconds = 0.0
+
+    @property
+    def holds_a_run(self) -> bool:
+        return hasattr(self, "started")
+
+    def begin(self, started: Started, plan: Planned, spec: Spec) -> None:
+        """If the journal holds a run already, this must be the same one, and carries it on."""
+        if self.holds_a_run:
+            if problem := _difference(self, started, plan):
+                raise UserError("run.cannot-resume", problem)
+            self.append(Resumed(started.origin, started.waivers))
+        else:
+            self.started, self.plan, self.spec = started, plan, spec
+            if self.write:
+                self.write(self.opening())
+        self.is_open = True
+
+    def opening(self) -> bytes:
+        """The first two lines: with the replies, all that an audit needs."""
+        return _ENCODER.encode_lines([self.started, self.plan])
+
+    def append(self, entry: Entry) -> None:
+        entry.seconds = self.seconds if isinstance(entry, Resumed) else round(self.elapsed(), 2)
+        if self.write:
+            self.write(_ENCODER.encode(entry) + b"\n")
+        self._take_in(entry)
+
+    def elapsed(self) -> float:
+        """Seconds of work so far, without the wait before a run was resumed."""
+        return self._earlier_seconds + time.time() - self.started.origin.started.timestamp()
+
+    @property
+    def starting_readings(self) -> dict[str, tuple[str, ...]]:
+        return starting_readings(self.spec, self.started.hello, self.started.scope)
+
+    @property
+    def readings(self) -> dict[str, tuple[str, ...]]:
+        """Those that the device may still be taking."""
+        return self.starting_readings | self.shown
+
+    @property
+    def ended_early(self) -> Note | None:
+        return self.ended.reason if self.ended else KILLED
+
+    def _take_in(self, entry: Entry) -> None:
+        self.seconds = entry.seconds
+        match entry:
+            case Judged():
+                if entry.readings:
+                    self.shown[entry.result.rule] = entry.readings
+                self.judged[entry.result.id] = entry
+            case Shrunk():
+                self.shrunk[entry.case.id] = entry
+            case SweptInputs():
+                self.sweeps[entry.id] = self.sweeps.get(entry.id, Swept()).then(entry.swept)
+            case Fuzzed():
+                self.search.count(entry)
+            case Confirmed():
+                self.search.confirm(entry)
+            case Ended():
+                self.ended = entry
+            case Resumed():
+                self._resume(entry)
+
+    def _resume(self, entry: Resumed) -> None:
+        """What the device skipped is tried again, since the reason may have passed."""
+        self.judged = {k: j for k, j in self.judged.items() if j.result.status != "not-run"}
+        for key, swept in self.sweeps.items():
+            if swept.status == "not-run":
+                self.sweeps[key] = Swept(judged=swept.judged)
+        kept = len(self.judged)
+        if self.started.kind == "fuzz":
+            kept = self.search.programs
+        elif self.started.kind == "sweep":
+            kept = sum(swept.judged for swept in self.sweeps.values())
+        origin = self.started.origin
+        started = origin.started.isoformat(timespec="seconds")
+        self.resumptions.append(Resumption(started, origin.target, kept))
+        self.started = replace(self.started, origin=entry.origin, waivers=entry.waivers)
+        self.ended, self._earlier_seconds = None, entry.seconds
+
+
+def read_journal(lines: Iterable[bytes], path: Path) -> Journal | None:
+    """From whole lines. None if the run was killed before it had written its plan."""
+    lines, journal = iter(lines), Journal()
+    started, plan = read_started(lines, path), next(lines, None)
+    if started is None or plan is None:
+        return None
+    number = 2
+    try:
+        journal.started, journal.plan = started, msgspec.json.decode(plan, type=Planned)
+        journal.spec = embedded_spec(started.spec, path)
+        for line in lines:
+            number += 1
+            journal._take_in(_ENTRY.decode(line))
+    except (msgspec.DecodeError, UnicodeError, RecursionError):
+        raise UserError("run.bad-journal", path=path, line=number) from None
+    return journal
+
+
+class _Versioned(msgspec.Struct):
+    journal_version: int
+
+
+def read_started(lines: Iterator[bytes], path: Path) -> Started | None:
+    if (line := next(lines, None)) is None:
+        return None
+    try:
+        version = msgspec.json.decode(line, type=_Versioned).journal_version
+        if version != JOURNAL_VERSION:
+            raise UserError("input.version", path=path, found=version, known=JOURNAL_VERSION)
+        return msgspec.json.decode(line, type=Started)
+    except (msgspec.DecodeError, UnicodeError, RecursionError):
+        raise UserError("run.bad-journal", path=path, line=1) from None
+
+
+def scope_difference(old: Scope, new: Scope) -> str | None:
+    """The option that differs. The order of --only patterns does not matter."""
+    old, new = (replace(scope, only=tuple(sorted(set(scope.only)))) for scope in (old, new))
+    name = differing_field(old, new)
+    return name and ("--reading" if name == "pinned" else f"--{name}")
+
+
+def _difference(journal: Journal, new: Started, plan: Planned) -> Note | None:
+    old = journal.started
+    if not old.resumable or old.kind != new.kind:
+        return note("run.resume-kind")
+    if (old.ascert_version, old.suite_version) != (new.ascert_version, new.suite_version):
+        return note("run.resume-release", version=old.ascert_version)
+    if option := scope_difference(old.scope, new.scope):
+        return note("run.resume-option", option=option)
+    if old.seed != new.seed:
+        return note("run.resume-option", option="--seed")
+    if old.spec != new.spec:
+        return note("run.resume-rules")
+    if name := differing_field(old.hello, new.hello):
+        return note("run.resume-hello", name=name)
+    if journal.plan.digest != plan.digest:
+        return note("run.resume-release", version=old.ascert_version)
+    return None

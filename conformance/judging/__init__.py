@@ -1,0 +1,1 @@
+"""Sends one program to a device, and judges its replies."""

@@ -1,0 +1,58 @@
+"""Whether a program may be sent to a device, given what the device says of itself."""
+
+from ascert.model.prediction import Requirements
+from ascert.spec import steps as st
+from ascert.spec.dtypes import OPTIONAL_DTYPES
+from ascert.spec.language import Note, note
+from ascert.spec.protocol import Hello
+
+
+def why_not(
+    program: st.Program, needs: Requirements, hello: Hello, power_on: bool = False
+) -> Note | None:
+    """None if the program can be sent and judged."""
+    if needs.outside:
+        return needs.outside
+    if needs.diagnostic and not hello.checks:
+        return note("run.needs-checks")
+    if (power_on or needs.needs_power_on) and not hello.powerOn:
+        return note("run.needs-power-on")
+    if lacking := missing_capability(program, hello):
+        return note("run.lacks", field=lacking[0], value=lacking[1])
+    if needs.gm_end > hello.gmBytes:
+        return note("run.needs-gm", limit=hello.gmBytes)
+    return None
+
+
+def missing_capability(program: st.Program, hello: Hello) -> tuple[str, str] | None:
+    """The hello field, and the value that it would have to list."""
+    for op in dict.fromkeys(map(st.op_name, program)):
+        if op not in hello.ops:
+            return "ops", op
+    for step in program:
+        dtype = getattr(step, "dtype", None)
+        if dtype in OPTIONAL_DTYPES and dtype not in (hello.dtypes or ()):
+            return "dtypes", dtype
+    if (hello.dtypes, hello.casts, hello.paths, hello.modes).count(None) == 4:
+        return None
+    limits = {"dtypes": hello.dtypes, "paths": hello.paths, "modes": hello.modes}
+    for step in program:
+        for name in step.__struct_fields__:
+            field, value = _LISTED_IN.get(name, ""), getattr(step, name)
+            listed = limits.get(field)
+            if listed is not None and isinstance(value, str) and value not in listed:
+                return field, value
+        if isinstance(step, st.Cast) and hello.casts is not None:
+            pair = (step.srcType, step.dstType)
+            if not any(
+                (src, dst) == pair and step.roundMode in modes for src, dst, modes in hello.casts
+            ):
+                return "casts", f"{step.srcType} → {step.dstType}, {step.roundMode}"
+    return None
+
+
+_LISTED_IN = {
+    **dict.fromkeys(("dtype", "srcType", "dstType", "aType", "bType"), "dtypes"),
+    "type": "paths",
+    "mode": "modes",
+}

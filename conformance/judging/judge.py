@@ -1,0 +1,96 @@
+"""The one judge: whether a device's replies are among those that the model allows."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from ascert.conformance.judging.explain import explain
+from ascert.conformance.results import Failure
+from ascert.devices.transport.link import Crash, checked
+from ascert.model.expected import RegisterBits
+from ascert.model.outcome import Outcome
+from ascert.model.prediction import Prediction, predictions, requirements_of
+from ascert.spec import steps as st
+from ascert.spec.convert import convert
+from ascert.spec.language import UserError
+from ascert.spec.loader import load_spec
+from ascert.spec.program import parse_steps
+from ascert.spec.protocol import MAIN_PRODUCT, Reply, Result
+from ascert.spec.rulebook import Spec
+
+
+class Mismatch(NamedTuple):
+    step: int
+    kind: str
+    run: Prediction
+
+
+def judge(
+    program: Sequence[st.Step | dict[str, Any]],
+    replies: Sequence[dict[str, Any]],
+    readings: Mapping[str, str] | None = None,
+    spec: Spec | None = None,
+    product: str = MAIN_PRODUCT,
+    edition: str | None = None,
+) -> Failure | None:
+    """None if the replies are right. On a point not in `readings`, any one reading passes.
+
+    Raises `UserError` for a program that is malformed or outside the suite.
+    """
+    spec, steps = spec or load_spec(), parse_steps(program)
+    spec.check_choice(readings or {}, product)
+    required = spec.required_readings(edition, readings or {})
+    taken = {point: (reading,) for point, reading in required.items()}
+    runs = list(predictions(steps, spec, taken, product))
+    if outside := requirements_of(runs).outside:
+        raise UserError(outside)
+    typed: list[Reply] = convert(replies, list[Reply], "replies")
+    answer = checked(Result("", typed), "", len(steps))
+    if isinstance(answer, Crash):
+        return Failure(answer.problem, ["call.answered"])
+    _, mismatch = compare(runs, typed)
+    return explain(steps, typed, *mismatch) if mismatch else None
+
+
+def compare(
+    runs: Iterable[Prediction], replies: Sequence[Reply]
+) -> tuple[list[Prediction], Mismatch | None]:
+    """The runs that the replies fit; if none, where they leave the one they follow longest."""
+    fitting, latest = [], None
+    for run in runs:
+        for index, (outcome, reply) in enumerate(zip(run.outcomes, replies, strict=False)):
+            if kind := _difference(outcome, reply):
+                if latest is None or index > latest.step:
+                    latest = Mismatch(index, kind, run)
+                break
+        else:
+            fitting.append(run)
+    return fitting, None if fitting else latest
+
+
+def _difference(outcome: Outcome, reply: Reply) -> str | None:
+    error, expected = reply.error, outcome.expected
+    if outcome.violations:
+        if error is None:
+            return "accepted"
+        named = [broken for broken in outcome.violations if error.kind in (None, broken.kind)]
+        if not named:
+            return "wrong-kind"
+        if error.param is None or any(not v.params or error.param in v.params for v in named):
+            return None
+        return "wrong-param"
+    if error is not None:
+        return "refused"
+    if expected is None:
+        return None
+    if isinstance(expected, RegisterBits):
+        if reply.value is None:
+            return "no-value"
+        return "wrong-value" if expected.wrong_bits(reply.value) else None
+    try:
+        actual = bytes.fromhex(reply.data)  # type: ignore[arg-type]
+    except (TypeError, ValueError):
+        return "no-data"
+    allowed = expected.data
+    if len(actual) != len(allowed):
+        return "wrong-length"
+    return "wrong-data" if actual != allowed and expected.wrong(actual).size else None

@@ -1,0 +1,235 @@
+"""One device under the judge: decides whether a case may be sent, sends it and judges it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
+
+from ascert.conformance.judging.admission import why_not
+from ascert.conformance.judging.explain import explain
+from ascert.conformance.judging.judge import compare
+from ascert.conformance.programs.case import Case
+from ascert.conformance.results import CaseResult, Failure, Scope, Status
+from ascert.devices.transport.link import Answer, Crash, Link
+from ascert.devices.transport.recorded import RecordedLink, ReplyNotRecorded
+from ascert.model.loops import SECOND_SET
+from ascert.model.prediction import Prediction, Readings, Requirements, predictions, requirements_of
+from ascert.spec import steps as st
+from ascert.spec.language import Note, UserError, note
+from ascert.spec.program import describe
+from ascert.spec.protocol import Hello, Refusal, Reply, Result, Skip
+from ascert.spec.rulebook import Spec
+
+_PROTOCOL_SOURCE = "ascert"
+
+
+@dataclass(slots=True)
+class Attempt:
+    """`runs` are the model's runs that the device fits, or the one that it left."""
+
+    status: Status
+    needs: Requirements
+    runs: list[Prediction] = field(default_factory=list)
+    failure: Failure | None = None
+    reason: Note | None = None
+    judged: int = 0  # steps
+
+
+def starting_readings(spec: Spec, hello: Hello, scope: Scope) -> dict[str, tuple[str, ...]]:
+    """Raises `UserError` if a required reading is one that the device says it cannot take."""
+    spec.check_choice(scope.pinned, hello.product)
+    required = spec.required_readings(scope.edition, scope.pinned)
+    readings: dict[str, tuple[str, ...]] = {point: (name,) for point, name in required.items()}
+    if not hello.checks:
+        for point, name in scope.pinned.items():
+            if spec.points[point].readings[name].refuses:
+                raise UserError("run.reading-needs-checks", point=point, reading=name)
+        readings.setdefault(SECOND_SET, ("replaces",))
+    return readings
+
+
+class Session:
+    def __init__(self, link: Link, spec: Spec, readings: Readings) -> None:
+        self.link, self.spec, self.readings = link, spec, readings
+        self.hello = link.hello
+        self.previous: list[st.Step] = []  # the last program that the device answered
+
+    def attempt(self, case: Case) -> Attempt:
+        runs, needs, reason = self._admit(case)
+        if reason:
+            return Attempt("not-run", needs, runs[:1], reason=reason)
+        try:
+            answer = self._exchange(case, runs, needs)
+        except ReplyNotRecorded:
+            return Attempt("not-run", needs, runs[:1], reason=note("run.no-reply"))
+        if isinstance(answer, Skip):
+            reason = note("run.skipped", reason=answer.reason[:300])
+            return Attempt("not-run", needs, runs[:1], reason=reason)
+        if isinstance(answer, Crash):
+            calls = [
+                describe(step)
+                for step in case.steps
+                if not isinstance(step, st.Write | st.Fill | st.Read)
+            ]
+            failure = Failure(answer.problem, ["call.answered"], calls=calls[-3:], log=answer.log)
+            return Attempt(
+                "timeout" if answer.how == "timeout" else "crash", needs, runs[:1], failure
+            )
+        self.previous = case.steps if not needs.refusable or not self.hello.aborts else []
+        fitting, mismatch = compare(runs, answer.steps)
+        if mismatch is None:
+            return Attempt("pass", needs, fitting, judged=len(answer.steps))
+        failure = replace(
+            explain(case.steps, answer.steps, *mismatch, case.rule), log=self.link.log()
+        )
+        return Attempt("fail", needs, [mismatch.run], failure, judged=mismatch.step + 1)
+
+    def result(self, case: Case, attempt: Attempt) -> CaseResult:
+        return case_result(self.spec, case, attempt)
+
+    def requests(self, case: Case) -> Iterator[tuple[str, st.Program]]:
+        """Each id and program that `attempt` may send, whatever the answers are, in its order."""
+        runs, needs, reason = self._admit(case, dry=True)
+        if reason:
+            return
+        cuts = self._cuts(runs, needs)
+        programs = [case.before] * bool(case.before) + [case.steps[: end + 1] for end in cuts]
+        if not cuts or not (_all_refuse(runs, cuts[-1]) or cuts[-1] + 1 == len(case.steps)):
+            programs.append(case.steps)
+        yield from ((case.run_id(steps), steps) for steps in programs)
+        for lead_in in (_lead_in(case, end) for end in cuts if end):
+            yield lead_in.run_id(lead_in.steps), lead_in.steps
+        twin_requests = list(self.requests(_twin(case))) if cuts and case.twin else []
+        yield from twin_requests
+        if 0 in cuts and not twin_requests:
+            alive = _sign_of_life(case, self.hello)
+            yield alive.run_id(alive.steps), alive.steps
+
+    def _admit(
+        self, case: Case, dry: bool = False
+    ) -> tuple[list[Prediction], Requirements, Note | None]:
+        runs = list(predictions(case.steps, self.spec, self.readings, self.hello.product, dry))
+        needs = requirements_of(runs)
+        reason = why_not(case.steps, needs, self.hello, case.power_on)
+        if case.before and not reason:
+            reason = self._admit(Case(case.id, case.rule, case.before), dry=True)[2]
+        return runs, needs, reason
+
+    def _cuts(self, runs: list[Prediction], needs: Requirements) -> list[int]:
+        """A death cannot be placed within a program, so each one ends at a refusable call."""
+        cuts = []
+        for end in sorted(needs.refusable) if self.hello.aborts else ():
+            cuts.append(end)
+            if _all_refuse(runs, end):
+                break
+        return cuts
+
+    def _send(self, case: Case, steps: st.Program) -> Answer:
+        return self.link.exchange(case.run_id(steps), steps)
+
+    def _exchange(self, case: Case, runs: list[Prediction], needs: Requirements) -> Answer:
+        if case.before and not isinstance(answer := self._send(case, case.before), Result):
+            return answer
+        for end in self._cuts(runs, needs):
+            answer = self._send(case, case.steps[: end + 1])
+            if isinstance(answer, Crash) and answer.how == "exit":
+                return self._refusal_by_death(case, end, answer)
+            if not isinstance(answer, Result) or end + 1 == len(case.steps):
+                return answer
+            if any(reply.error for reply in answer.steps) or compare(runs, answer.steps)[1]:
+                return answer
+        return self._send(case, case.steps)
+
+    def _refusal_by_death(self, case: Case, end: int, death: Crash) -> Answer:
+        """The death is a bare refusal if the steps before it and the valid twin are survived.
+
+        Where there are neither, the device must answer some other valid program.
+        """
+        replies: Sequence[Reply] = []
+        if end:
+            lead_in = self._send(cut := _lead_in(case, end), cut.steps)
+            if not isinstance(lead_in, Result):
+                return lead_in
+            replies = lead_in.steps
+        twin = self.attempt(_twin(case)) if case.twin else None
+        if twin and twin.failure:
+            return replace(death, problem=note("judge.twin-failed", twin.failure.problem))
+        if twin and twin.reason and twin.reason.key in ("run.no-reply", "run.skipped"):
+            raise ReplyNotRecorded
+        has_answered = end > 0 or (twin is not None and twin.status == "pass")
+        if not has_answered and (instead := self._unless_alive(case, death)):
+            return instead
+        return Result(death.id, [*replies, Reply(error=Refusal())])
+
+    def _unless_alive(self, case: Case, death: Crash) -> Answer | None:
+        """None if the device answers a valid program; otherwise what the case comes to."""
+        alive = _sign_of_life(case, self.hello)
+        try:
+            answer = self._send(alive, alive.steps)
+        except ReplyNotRecorded:
+            # An export of suite 1.0 has no such program, so any other valid answer will do.
+            if isinstance(self.link, RecordedLink) and self.link.has_valid_answer():
+                return None
+            raise
+        if isinstance(answer, Skip):
+            return answer
+        if isinstance(answer, Result) and not any(reply.error for reply in answer.steps):
+            return None
+        return replace(death, problem=note("device.answers-nothing", death.problem))
+
+
+def case_result(spec: Spec, case: Case, attempt: Attempt) -> CaseResult:
+    run = attempt.runs[0]
+    rules = run.rules() | {case.rule} - {""}
+    # What the protocol itself demands is no evidence about the hardware.
+    evidence = [r for r in rules if r == case.rule or spec.rules[r].source.page != _PROTOCOL_SOURCE]
+    unseen = attempt.status == "pass" and any(o.expected for o in run.outcomes[attempt.judged :])
+    failure = attempt.failure
+    if failure and case.is_probe and attempt.status == "fail":
+        failure = replace(failure, rules=list(dict.fromkeys([*failure.rules, case.rule])))
+    return CaseResult(
+        case.id,
+        "diagnostic" if attempt.needs.diagnostic else "functional",
+        attempt.status,
+        case.rule or (failure.rules[0] if failure else "call.answered"),
+        sorted(rules),
+        spec.weakest_grade(evidence),
+        attempt.reason,
+        failure,
+        unseen,
+    )
+
+
+def unreached_result(
+    spec: Spec, case: Case, readings: Readings, product: str, reason: Note | None
+) -> CaseResult:
+    """The model still runs it, so that it has the level, rules and grade that it would have had."""
+    runs = list(predictions(case.steps, spec, readings, product))
+    return case_result(spec, case, Attempt("not-run", requirements_of(runs), runs, reason=reason))
+
+
+def _all_refuse(runs: list[Prediction], step: int) -> bool:
+    return all(run.outcomes[step].violations for run in runs)
+
+
+def _lead_in(case: Case, end: int) -> Case:
+    return Case(f"{case.id}#lead-in", case.rule, case.steps[:end])
+
+
+def _twin(case: Case) -> Case:
+    return Case(f"{case.id}#twin", case.rule, case.twin)
+
+
+def _sign_of_life(case: Case, hello: Hello) -> Case:
+    """A program that is valid on every product. It is empty if the device has no back door."""
+    steps: list[st.Step] = [st.Write("UB", 0, "00" * 32), st.Fill("UB", 0, 32, 0)]
+    return Case(f"{case.id}#alive", case.rule, [s for s in steps if st.op_name(s) in hello.ops])
+
+
+def readings_shown(case: Case, attempt: Attempt) -> tuple[str, ...]:
+    """The readings that a probe's replies fit; none if it failed or could not run."""
+    if attempt.status != "pass":
+        return ()
+    return tuple(
+        dict.fromkeys(filter(None, (run.trace.consulted.get(case.rule) for run in attempt.runs)))
+    )

@@ -1,0 +1,135 @@
+"""Joins what the shards of any run found: their results, and the readings that they saw."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from ascert.conformance.journal.endings import KILLED
+from ascert.conformance.journal.entries import Ended, Origin
+from ascert.conformance.journal.state import Journal
+from ascert.conformance.merging.shards import start_of
+from ascert.conformance.programs.case import Case
+from ascert.conformance.results import FAILING, CaseResult, Failure, Report
+from ascert.conformance.running.runner import Request, journal_without_device
+from ascert.conformance.suite import Plan, shard_of
+from ascert.conformance.verdicts.stored import StoredRun
+from ascert.spec.language import UserError, note
+from ascert.spec.rulebook import Spec
+
+Shown = dict[str, tuple[str, ...]]  # the readings left, by open point
+
+
+@dataclass(frozen=True)
+class Part:
+    """What one shard found. `readings` has each point that its cases depend on."""
+
+    cases: list[CaseResult]
+    readings: Shown
+
+    @classmethod
+    def of(cls, report: Report) -> "Part":
+        shown = (result for result in report.readings if not result.unconfirmed)
+        return cls(report.cases, {result.point: tuple(result.readings) for result in shown})
+
+
+def join_shards(
+    shards: Sequence[StoredRun], plan: Plan, spec: Spec, command: str
+) -> tuple[Journal, list[CaseResult]]:
+    reports, first = [shard.report for shard in shards], shards[0].report
+    for shard in shards:
+        _check_cases(shard, plan, spec)
+    # The last start, so that a waiver which expired between two shards counts as expired.
+    started = max(start_of(shard.report, shard.path) for shard in shards)
+    origin = Origin(", ".join(dict.fromkeys(r.target for r in reports)), command, started)
+    waivers = [result.waiver for result in first.waivers]
+    scope, seed = replace(first.scope, shard=None), first.effort.seed if first.effort else None
+    return join(reports, Request(first.kind, spec, scope, origin, waivers, seed), plan)
+
+
+def join(
+    reports: Sequence[Report], request: Request, plan: Plan
+) -> tuple[Journal, list[CaseResult]]:
+    """A case that several shards ran, such as a probe, counts once, by its worst result."""
+    spec, first = request.spec, reports[0]
+    journal = journal_without_device(request, first.device, plan)
+    journal.started = replace(journal.started, ascert_version=first.ascert_version)
+    endings = [report.ended_early for report in reports if report.ended_early]
+    journal.ended = Ended(KILLED if KILLED in endings else next(iter(endings), None))
+    journal.seconds = round(sum(report.seconds for report in reports), 2)
+    journal.resumptions = [each for report in reports for each in report.resumed]
+    parts, found = [Part.of(report) for report in reports], dict[str, CaseResult]()
+    for case in (case for part in parts for case in part.cases):
+        if case.id not in found or _severity(case) > _severity(found[case.id]):
+            found[case.id] = replace(case, file=None)
+    for probe in plan.probes:
+        if probe.id in found and found[probe.id].failure:
+            continue
+        every = journal.readings.get(probe.rule) or tuple(spec.points[probe.rule].readings)
+        shown = _readings_shown(parts, probe.rule, every)
+        if len(shown) > 1:
+            found[probe.id] = _disagreement(probe, shown, every, plan, spec)
+        elif shown:
+            journal.shown[probe.rule] = shown[0]
+    owned = {case.id for case in plan.cases}
+    extra = [probe for probe in plan.probes if probe.id not in owned]
+    planned = [found.pop(case.id) for case in (*extra, *plan.cases) if case.id in found]
+    return journal, [*planned, *found.values()]  # what is left is a fuzzer's findings
+
+
+def _severity(case: CaseResult) -> tuple[bool, bool]:
+    return case.failure is not None, case.status == "not-run"
+
+
+def _readings_shown(
+    parts: Sequence[Part], point: str, every: tuple[str, ...]
+) -> list[tuple[str, ...]]:
+    """An open point matters only in a shard that went on to judge cases with it open."""
+    shown = []
+    for part in (part for part in parts if point in part.readings):
+        judged = any(c.status != "not-run" and not c.id.startswith("probe/") for c in part.cases)
+        if judged or set(part.readings[point]) != set(every):
+            shown.append(part.readings[point])
+    return list(dict.fromkeys(shown))
+
+
+def _disagreement(
+    probe: Case, shown: list[tuple[str, ...]], every: tuple[str, ...], plan: Plan, spec: Spec
+) -> CaseResult:
+    """Readings that exclude each other fail. If one shard merely could not tell, nobody knows."""
+    result = CaseResult(
+        probe.id,
+        plan.level_of(probe),
+        "not-run",
+        probe.rule,
+        [probe.rule],
+        spec.weakest_grade([probe.rule]),
+    )
+    if set(every).intersection(*shown):
+        return replace(result, reason=note("offline.probe-missing"))
+    readings = "; ".join(", ".join(names) for names in shown if set(names) != set(every))
+    problem = note("offline.probes-disagree", readings=readings)
+    return replace(result, status="fail", failure=Failure(problem, [probe.rule]))
+
+
+def _check_cases(shard: StoredRun, whole: Plan, spec: Spec) -> None:
+    """A shard has each of its own cases once, and beside them only probes that failed."""
+    report, plan = shard.report, whole
+    if report.kind != "fuzz":  # whose cases are whatever it found
+        plan = shard_of(whole, report.scope)
+        own = [case.id for case in plan.cases]
+        probes = {probe.id for probe in plan.probes}.difference(own)
+        listed = [case.id for case in report.cases if not (case.id in probes and case.failure)]
+        if listed != own or report.digests.get("cases") != plan.digest:
+            raise UserError("offline.merge-cases", path=shard.path)
+    if not all(map(_is_sound, report.cases)) or not _knows_readings(report, plan, spec):
+        raise UserError("run.not-a-report", path=shard.path, place="`$.cases`, `$.readings`")
+
+
+def _is_sound(case: CaseResult) -> bool:
+    return (case.status in (*FAILING, "waived")) == bool(case.failure and case.failure.rules)
+
+
+def _knows_readings(report: Report, plan: Plan, spec: Spec) -> bool:
+    points = {result.point for result in report.readings if result.readings}
+    return {probe.rule for probe in plan.probes} <= points <= spec.points.keys()

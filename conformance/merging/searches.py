@@ -1,0 +1,86 @@
+"""Joins the shards of a fuzz campaign or a sweep. Their failure files are carried as they are."""
+
+import math
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from ascert.conformance.merging.join import join_shards
+from ascert.conformance.merging.shards import failure_file
+from ascert.conformance.results import CaseResult, Cause, Effort, count_skips
+from ascert.conformance.suite import Plan, plan_programs, sweep_cases
+from ascert.conformance.verdicts.failure_files import add_failure_file
+from ascert.conformance.verdicts.record import (
+    WHOLE_SEARCH,
+    Record,
+    Results,
+    record_of,
+    sweep_causes,
+)
+from ascert.conformance.verdicts.stored import StoredRun
+from ascert.spec.rulebook import Spec
+
+
+def merge_search(shards: Sequence[StoredRun], spec: Spec, command: str) -> Record:
+    first = shards[0].report
+    is_sweep = first.kind == "sweep"
+    sweeps = sweep_cases(spec, first.scope.only) if is_sweep else None
+    plan = plan_programs(spec, sweeps, first.scope, first.device.product)
+    journal, cases = join_shards(shards, plan, spec, command)
+    files: dict[str, bytes] = {}
+    cases = [_with_file(case, shards, plan, files) for case in cases]
+    effort = _total_effort([shard.report.effort or Effort() for shard in shards])
+    if is_sweep:
+        results = Results(cases, sweep_causes(cases), files, {"cases": plan.digest}, effort=effort)
+        return record_of(journal, results)
+    causes = _findings(cases, shards)
+    if causes:  # that nothing was found is a result only if it holds for every shard
+        cases = [case for case in cases if case.id != WHOLE_SEARCH]
+    skips = count_skips(each for shard in shards for each in shard.report.skips)
+    return record_of(journal, Results(cases, causes, files, effort=effort, skips=skips))
+
+
+def _with_file(
+    result: CaseResult, shards: Sequence[StoredRun], plan: Plan, files: dict[str, bytes]
+) -> CaseResult:
+    if not result.failure:
+        return result
+    for shard in shards:
+        for case in (case for case in shard.report.cases if case.id == result.id):
+            content = case.failure == result.failure and failure_file(shard, case.file)
+            if content and case.file and files.setdefault(case.file, content) == content:
+                return replace(result, file=case.file)
+    for probe in (probe for probe in plan.probes if probe.id == result.id):
+        return replace(result, file=add_failure_file(files, probe, result.failure))
+    return result
+
+
+def _findings(results: list[CaseResult], shards: Sequence[StoredRun]) -> list[Cause]:
+    """A finding's id names its cause, so one that several shards made is there once."""
+    theirs = {c.example: c for shard in reversed(shards) for c in shard.report.causes}
+    return [
+        replace(
+            theirs.get(result.id) or Cause(result.rule, [result.id], result.id, result.failure),
+            file=result.file,
+        )
+        for result in results
+        if result.failure
+    ]
+
+
+def _total_effort(efforts: list[Effort]) -> Effort:
+    """`bins_hit` is a lower bound, since a report does not say which bins were hit.
+
+    Program n aims at bin n mod `bins` and goes to shard n mod N, so two shards can have a bin in
+    common only if their numbers agree modulo the greatest common divisor.
+    """
+    bins = max(effort.bins for effort in efforts)
+    classes = math.gcd(len(efforts), bins)
+    return replace(
+        efforts[0],
+        bins=bins,
+        programs=sum(effort.programs for effort in efforts),
+        steps=sum(effort.steps for effort in efforts),
+        inputs=sum(effort.inputs for effort in efforts),
+        bins_hit=sum(max(e.bins_hit for e in efforts[at::classes]) for at in range(classes)),
+    )

@@ -1,0 +1,85 @@
+"""Reads the shards of a run, and refuses any set of them that is not exactly one whole run."""
+
+import hashlib
+import re
+from collections.abc import Callable, Sequence
+from datetime import datetime
+from pathlib import Path
+
+from ascert.conformance.results import Report
+from ascert.conformance.suite import SUITE_VERSION
+from ascert.conformance.verdicts.record import REPLIES, waivers_digest
+from ascert.conformance.verdicts.stored import StoredRun, load_run
+from ascert.devices.transport.recorded import MAX_RESULTS_BYTES
+from ascert.spec.files import MAX_FILE_BYTES
+from ascert.spec.language import UserError
+
+_SHOWN_GAPS = 10
+
+# What every shard of a run has in common, by its place in report.json.
+_SHARED: dict[str, Callable[[Report], object]] = {
+    "kind": lambda report: report.kind,
+    "ascert_version": lambda report: report.ascert_version,
+    "suite_version": lambda report: report.suite_version,
+    "spec": lambda report: report.spec,
+    "device": lambda report: report.device,
+    "scope.level": lambda report: report.scope.level,
+    "scope.tier": lambda report: report.scope.tier,
+    "scope.profile": lambda report: report.scope.profile,
+    "scope.only": lambda report: set(report.scope.only),
+    "scope.pinned": lambda report: report.scope.pinned,
+    "scope.edition": lambda report: report.scope.edition,
+    "scope.shard": lambda report: report.scope.shard and report.scope.shard[1],
+    "effort.seed": lambda report: report.effort and report.effort.seed,
+    "waivers": lambda report: waivers_digest(report.waivers),
+}
+
+
+def failure_file(shard: StoredRun, name: str | None) -> bytes | None:
+    """None if the report came without it."""
+    if name and re.fullmatch(r"failures/\w[\w.+~-]{0,240}", name):
+        return shard.file(name, MAX_FILE_BYTES)
+    return None
+
+
+def replies_of(shard: StoredRun) -> bytes | None:
+    """None if the report came without them."""
+    digest = shard.report.digests.get("replies")
+    content = shard.file(REPLIES, MAX_RESULTS_BYTES) if digest else None
+    if content is not None and hashlib.sha256(content).hexdigest() != digest:
+        raise UserError("offline.merge-replies", path=shard.folder / REPLIES, report=shard.path)
+    return content
+
+
+def load_shards(paths: Sequence[Path]) -> list[StoredRun]:
+    """In the order of their numbers."""
+    shards = [load_run(path) for path in paths]
+    by_number: dict[int, StoredRun] = {}
+    for shard in shards:
+        number, count = shard.report.scope.shard or (0, 0)
+        if not 1 <= number <= count or shard.report.kind == "replay":
+            raise UserError("offline.not-a-shard", path=shard.path)
+        start_of(shard.report, shard.path)
+        for name, value in _SHARED.items():
+            if value(shard.report) != value(shards[0].report):
+                raise UserError("offline.mixed", first=shards[0].path, path=shard.path, name=name)
+        if (first := by_number.setdefault(number, shard)) is not shard:
+            part = f"{number}/{count}"
+            raise UserError("offline.shard-twice", first=first.path, path=shard.path, shard=part)
+    if (found := shards[0].report.suite_version) != SUITE_VERSION:
+        raise UserError("offline.merge-suite", path=shards[0].path, found=found, ours=SUITE_VERSION)
+    if len(shards) < count:
+        numbers = range(1, min(count, len(shards) + _SHOWN_GAPS) + 1)
+        gaps = [f"{number}/{count}" for number in numbers if number not in by_number]
+        shown = ", ".join(gaps + ["..."] * (len(shards) + len(gaps) < count))
+        raise UserError("offline.shard-gap", shards=shown)
+    return [by_number[number] for number in sorted(by_number)]
+
+
+def start_of(report: Report, where: Path) -> datetime:
+    """In the run's own time zone, whose date decided which waivers had expired."""
+    try:
+        started = datetime.fromisoformat(report.started)
+        return started if started.tzinfo else started.astimezone()
+    except (ValueError, OverflowError):
+        raise UserError("run.not-a-report", path=where, place="`$.started`") from None

@@ -1,0 +1,1 @@
+"""Exports cases, and judges replies that were recorded elsewhere."""

@@ -1,0 +1,189 @@
+"""The fixed suite as pytest items, one for each case."""
+
+import math
+from collections.abc import Generator, Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from ascert.conformance.judging.session import starting_readings
+from ascert.conformance.programs.case import Case
+from ascert.conformance.results import Level, Scope
+from ascert.conformance.running.tester import Nonconformance, NotJudged, Tester
+from ascert.conformance.running.worker import Worker
+from ascert.conformance.suite import Plan, plan_run
+from ascert.devices.targets import target_command
+from ascert.devices.transport.process import DEFAULT_TIMEOUT, ProcessLink
+from ascert.spec.language import Language, UserError, locale_language, note, printable
+from ascert.spec.loader import load_spec
+
+_SUITE_ID = "ascert"
+_OUT_OF_SCOPE = ("ascert-out-of-scope", True)
+_INCOMPLETE = 3
+
+
+class SuitePlugin:
+    def __init__(self, config: pytest.Config) -> None:
+        option = config.getoption
+        self._tier, self._lang = option("ascert_tier"), option("ascert_lang") or locale_language()
+        try:
+            _check_options(config)
+            amendments = Path(option("ascert_spec")).expanduser() if option("ascert_spec") else None
+            spec = load_spec(amendments)
+            self._scope = _scope(config)
+            command = target_command(option("ascert_target"), amendments)
+            link = ProcessLink(
+                command, option("ascert_timeout") or DEFAULT_TIMEOUT, str(Path.cwd())
+            )
+            config.add_cleanup(link.close)
+            self._worker = Worker(link, spec)
+            starting_readings(spec, link.hello, self._scope)  # refuses what cannot be shown
+        except UserError as error:
+            raise pytest.UsageError(self._text(error)) from None
+        self._device_lost: str | None = None
+        if not hasattr(config, "workerinput"):  # a pytest-xdist worker sees only its own share
+            config.pluginmanager.register(Completeness(self._lang))
+
+    @cached_property
+    def tester(self) -> Tester:
+        return Tester(self._worker, self._scope.pinned, self._lang, self._scope.edition)
+
+    def check_case(self, case: Case) -> None:
+        """Once the device has turned into another, nothing more is held for or against it."""
+        if self._device_lost is None:
+            try:
+                self.tester.check_case(case)
+                return
+            except UserError as error:
+                self._device_lost = self._text(error)
+        raise NotJudged(self._device_lost)
+
+    def plan(self) -> Plan:
+        try:
+            return plan_run(self._worker.spec, self._scope, self._worker.link.hello.product)
+        except UserError as error:
+            raise pytest.Collector.CollectError(self._text(error)) from None
+
+    def _text(self, error: UserError) -> str:
+        return printable(error.note.in_(self._lang))
+
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    def pytest_collection_modifyitems(
+        self, session: pytest.Session, items: list[pytest.Item]
+    ) -> Generator[None, None, None]:
+        if self._tier != "none":  # added before the other hooks run, so that -k applies to them
+            suite = SuiteCollector.from_parent(
+                session, name=_SUITE_ID, nodeid=_SUITE_ID, plugin=self
+            )
+            items.extend(session.genitems(suite))
+        yield
+
+
+def _check_options(config: pytest.Config) -> None:
+    """An empty value is most likely an unset shell variable, and must not mean the default."""
+    for name in ("target", "spec", "edition"):
+        if config.getoption(f"ascert_{name}") == "":
+            raise UserError("pytest.empty", name=f"--ascert-{name}")
+    timeout = config.getoption("ascert_timeout")
+    if timeout is not None and not 0 < timeout < math.inf:
+        raise UserError("pytest.timeout")
+
+
+def _scope(config: pytest.Config) -> Scope:
+    option, readings = config.getoption, {}
+    for text in option("ascert_reading"):
+        point, _, reading = (part.strip() for part in text.partition("="))
+        if not point or not reading:
+            raise UserError("pytest.reading")
+        readings["open." + point.removeprefix("open.")] = reading
+    profile = option("ascert_profile")
+    level: Level = "functional" if profile == "silicon" else option("ascert_level")
+    edition = option("ascert_edition")
+    return Scope(level, option("ascert_tier"), profile, pinned=readings, edition=edition)
+
+
+class Completeness:
+    """Keeps a run from reading as a pass when a selected case was skipped or never reached."""
+
+    def __init__(self, lang: Language) -> None:
+        self._lang = lang
+        self._selected: set[str] = set()
+        self._settled: set[str] = set()
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtestloop(self, session: pytest.Session) -> None:
+        if not session.config.getoption("collectonly"):
+            self._select([item.nodeid for item in session.items])
+
+    @pytest.hookimpl(optionalhook=True)
+    def pytest_xdist_node_collection_finished(self, ids: Sequence[str]) -> None:
+        self._select(ids)
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        # A case that a user marks `xfail` counts as run if it was called and did fail.
+        was_judged = report.when == "call" and (report.passed or hasattr(report, "wasxfail"))
+        if was_judged or report.failed or _OUT_OF_SCOPE in map(tuple, report.user_properties):
+            self._settled.add(report.nodeid)
+
+    @pytest.hookimpl(tryfirst=True)  # before the JUnit file is written
+    def pytest_sessionfinish(self, session: pytest.Session) -> None:
+        if not (problem := self._problem()):
+            return
+        if session.exitstatus == pytest.ExitCode.OK:
+            session.exitstatus = _INCOMPLETE
+        # Result files get one more test, in error. It is no failure for the terminal or for --lf.
+        plugins = session.config.pluginmanager
+        left_out = [self, *map(plugins.get_plugin, ("terminalreporter", "lfplugin", "session"))]
+        log = plugins.subset_hook_caller("pytest_runtest_logreport", left_out)
+        name, place = f"{_SUITE_ID}::verdict", (_SUITE_ID, None, "verdict")
+        log(report=pytest.TestReport(name, place, {}, "failed", problem, "setup"))
+        log(report=pytest.TestReport(name, place, {}, "passed", None, "teardown"))
+
+    def pytest_terminal_summary(self, terminalreporter: Any) -> None:
+        if problem := self._problem():
+            terminalreporter.write_line(problem)
+
+    def _select(self, ids: Sequence[str]) -> None:
+        self._selected.update(name for name in ids if name.startswith(f"{_SUITE_ID}::"))
+
+    def _problem(self) -> str | None:
+        count = len(self._selected - self._settled)
+        return note("run.pytest-incomplete", count=count).in_(self._lang) if count else None
+
+
+class SuiteCollector(pytest.Collector):
+    def __init__(self, *, plugin: SuitePlugin, **rest: Any) -> None:
+        super().__init__(**rest)
+        self.plugin = plugin
+
+    def collect(self) -> Iterator[pytest.Item]:
+        plan = self.plugin.plan()
+        in_scope = {case.id for case in plan.cases}
+        # As in `certify`, a probe that these cases rely on may fail the run, but need not run.
+        for case in [*plan.cases, *(probe for probe in plan.probes if probe.id not in in_scope)]:
+            item = CaseItem.from_parent(self, name=case.id, case=case, plugin=self.plugin)
+            if case.id not in in_scope:
+                item.user_properties.append(_OUT_OF_SCOPE)
+            yield item
+
+
+class CaseItem(pytest.Item):
+    def __init__(self, *, case: Case, plugin: SuitePlugin, **rest: Any) -> None:
+        super().__init__(**rest)
+        self._case, self._plugin = case, plugin
+
+    def runtest(self) -> None:
+        try:
+            self._plugin.check_case(self._case)
+        except NotJudged as reason:
+            self.user_properties.append(("ascert-not-run", str(reason)))
+            pytest.skip(str(reason))
+
+    def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
+        is_ours = isinstance(excinfo.value, Nonconformance)
+        return str(excinfo.value) if is_ours else super().repr_failure(excinfo, style)
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, 0, self.name

@@ -1,0 +1,1 @@
+"""What the fixed cases and the fuzzer build their programs from."""

@@ -1,0 +1,223 @@
+"""Inputs from each format's structure: its values, midpoints, their neighbours and its ends."""
+
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ascert.conformance.programs.script import noise
+from ascert.model.numerics.formats import (
+    BITS_DTYPE,
+    FLOATS,
+    NATIVE_DTYPE,
+    Bits,
+    Mask,
+    Values,
+    as_bits,
+    decode,
+    encode,
+)
+from ascert.model.numerics.rounding import round_to
+from ascert.spec.dtypes import SIZE, DType, integer_range, is_integer
+
+RANDOM_INPUTS = 256
+TAIL_LENGTHS = (1, 31, 33, 63, 64, 65, 127, 129, 257)  # around the widths of a vector register
+_EXPONENTS = range(-150, 129)
+_PLACES = np.array([0, 0.25, 0.5, 0.75])  # between one value and the next
+
+
+def random_bits(seed: object, dtype: DType, count: int) -> Bits:
+    return as_bits(noise((seed, dtype), count * SIZE[dtype]), dtype)
+
+
+def every_code(dtype: DType) -> Bits:
+    return np.arange(1 << 8 * SIZE[dtype]).astype(BITS_DTYPE[dtype])
+
+
+@np.errstate(all="ignore")
+def bits_of(values: Any, dtype: DType) -> Bits:
+    """The codes nearest to these values."""
+    if dtype in NATIVE_DTYPE:
+        typed: NDArray[Any] = np.asarray(values).astype(NATIVE_DTYPE[dtype])
+        return typed.view(BITS_DTYPE[dtype]).ravel()
+    return encode(round_to(np.asarray(values, float).ravel(), FLOATS[dtype], "RINT"), dtype)
+
+
+def hex_of(values: Any, dtype: DType) -> str:
+    return bits_of(values, dtype).tobytes().hex()
+
+
+@cache
+def special_codes(dtype: DType) -> Bits:
+    """Zeros, the ends of the range, small numbers, and for floats subnormals, Inf and NaN."""
+    width = 8 * SIZE[dtype]
+    sign = 1 << width - 1
+    if is_integer(dtype):
+        root = 1 << width // 2
+        codes = [
+            0,
+            1,
+            2,
+            3,
+            root - 1,
+            root,
+            root + 1,
+            int(sign**0.5),
+            int(sign**0.5) + 1,
+            sign >> 1,
+            sign - 2,
+            sign - 1,
+        ]
+        codes += [sign, *(-code % (2 * sign) for code in codes)]
+    else:
+        top, one, two = bits_of([FLOATS[dtype].max, 1, 2], dtype).tolist()
+        normal = 1 << FLOATS[dtype].fraction_bits
+        codes = [0, 1, normal - 1, normal, one, one + 1, two - 1, two, top - normal, top - 1, top]
+        codes += [top + 1, top + 2, top + 1 + normal // 2, sign - 1]
+        codes += [code | sign for code in codes]
+    return np.unique(np.array(codes, BITS_DTYPE[dtype]))
+
+
+@cache
+def cast_inputs(src: DType, dst: DType) -> Bits:
+    if SIZE[src] == 1 or (SIZE[src] == 2 and dst == "hifloat8_t"):
+        return every_code(src)
+    parts = [special_codes(src), random_bits(dst, src, RANDOM_INPUTS)]
+    edges = _integer_edges(dst) if is_integer(dst) else _float_edges(dst if dst in FLOATS else src)
+    if is_integer(src):
+        low, high = integer_range(src)
+        whole = {int(value) for value in edges[np.abs(edges) <= high + 1].tolist()}
+        near = [n + d for w in whole for n in (w, -w) for d in (-1, 0, 1) if low <= n + d <= high]
+        near += _lone_integer_bits(src, dst)
+        parts.append(np.array(near, NATIVE_DTYPE[src]).view(BITS_DTYPE[src]))
+    else:
+        powers = np.outer(2.0 ** np.array(_EXPONENTS), [1, 1.5]).ravel()
+        lone = _lone_dropped_bits(src, dst)
+        parts += [around(edges, src), bits_of([powers, -powers], src), bits_of([lone, -lone], src)]
+    if dst == "hifloat8_t":
+        parts.append(_hybrid_thresholds())
+    return np.unique(np.concatenate(parts))
+
+
+@np.errstate(all="ignore")
+def in_range(bits: Bits, src: DType, dst: DType) -> Mask:
+    """The inputs that are finite and cannot overflow in any round mode."""
+    values = decode(bits, src)
+    if is_integer(dst):
+        low, high = integer_range(dst)
+        return (np.floor(values) >= low) & (np.ceil(values) < high + 1)
+    return np.abs(values) <= FLOATS.get(dst, FLOATS["bfloat16_t"]).max
+
+
+@cache
+def beyond_range(src: DType, dst: DType) -> Bits:
+    """Inf and NaN, inputs at the threshold of overflow on both sides, and some far past it."""
+    bits = cast_inputs(src, dst)
+    values, inside = decode(bits, src), in_range(bits, src, dst)
+    parts = [
+        spread(bits[np.isnan(values)], 6),
+        spread(bits[inside], 8),
+        bits[inside & (values == 0)],
+    ]
+    for side in (values > 0, values < 0):
+        order = np.argsort(np.abs(values[side]), kind="stable")
+        ranked, fits = bits[side][order], inside[side][order]
+        parts += [
+            ranked[fits][-3:],
+            ranked[~fits][:12],
+            spread(ranked[~fits], 14),
+            ranked[~fits][-2:],
+        ]
+    if dst in FLOATS and src in FLOATS and SIZE[src] > 1:
+        top = np.array([float(FLOATS[dst].max)])
+        parts.append(around(top + FLOATS[dst].spacing(top) * np.array([0.5, 1]), src))
+    return np.unique(np.concatenate(parts))
+
+
+@cache
+def ties(src: DType, dst: DType) -> Bits:
+    """The inputs that lie exactly between two results; all of them if none does."""
+    bits = cast_inputs(src, dst)
+    values = decode(bits, src)
+    with np.errstate(all="ignore"):
+        tied = values / (FLOATS[dst].spacing(values) if dst in FLOATS else 1) % 1 == 0.5
+    return bits[tied] if tied.any() else bits
+
+
+def spread(bits: Bits, count: int) -> Bits:
+    """At most `count` of them, evenly spaced, with the first and the last."""
+    return bits if bits.size <= count else bits[np.arange(count) * (bits.size - 1) // (count - 1)]
+
+
+def around(magnitudes: Values, src: DType) -> Bits:
+    """The source's codes at these magnitudes and one either side, in both signs."""
+    codes = bits_of(magnitudes, src)
+    codes = np.concatenate([codes, codes + 1, codes - 1])
+    return np.concatenate([codes, codes ^ (1 << 8 * SIZE[src] - 1)])
+
+
+def _lone_dropped_bits(src: DType, dst: DType) -> Values:
+    """Each bit that rounding drops, alone: above a value, and above and below a midpoint."""
+    if is_integer(dst):
+        bases, spacings = np.array([0.0, 2, 100, 1024]), np.ones(4)
+    elif dst in FLOATS and SIZE[dst] <= SIZE[src]:
+        target = FLOATS[dst]
+        exponents = np.arange(target.least_exponent, np.frexp(target.max)[1])
+        bases = np.ldexp(1.0, exponents[:: 1 if SIZE[dst] == 1 else exponents.size // 12])
+        spacings = target.spacing(bases)
+    else:
+        return np.zeros(0)
+    bits = 2.0 ** -np.arange(2, FLOATS[src].fraction_bits + 2)
+    places = np.add.outer([0, 1], [bits, 0.5 + bits, 0.5 - bits]).ravel()
+    values: Values = bases[:, None] + np.outer(spacings, places)
+    return values.ravel()
+
+
+def _lone_integer_bits(src: DType, dst: DType) -> list[int]:
+    """The same for an integer source; to an integer, each bit that the destination lacks."""
+    low, high = integer_range(src)
+    found = [(1 << bit) + 5 for bit in range(high.bit_length())]
+    kept = FLOATS[dst].fraction_bits if dst in FLOATS else high.bit_length()
+    for top in range(high.bit_length() - 1, kept, -3):
+        step = 1 << top - kept
+        for bit in (1 << shift for shift in range(top - kept - 1)):
+            found += [
+                (1 << top) + odd + place for odd in (0, step) for place in (bit, step // 2 + bit)
+            ]
+    return [n for size in found for n in (size, -size) if low <= n <= high]
+
+
+def _integer_edges(dst: DType) -> Values:
+    small = np.arange(0, 260 if SIZE[dst] == 1 else 8, 0.5)
+    offsets = [-2.5, -1.5, -1, -0.5, 0, 0.25, 0.5, 0.75, 1, 1.5, 127, 128]
+    return np.abs(np.append(small, np.add.outer(2.0 ** np.arange(-2, 67), offsets)))
+
+
+@cache
+def _float_edges(dst: DType) -> Values:
+    """At each exponent, every value of an 8-bit format or the first and last of a wider one."""
+    target, found = FLOATS[dst], []
+    powers = 2.0 ** np.arange(target.least_exponent - 2, np.frexp(target.max)[1] + 1)
+    for power, spacing in zip(powers, target.spacing(powers), strict=True):
+        count = max(1, int(power / spacing))
+        steps = np.arange(count) if count <= 8 else np.array([0, 1, count - 1])
+        places = _PLACES if count <= 8 else _PLACES[::2]
+        found.append(power + np.add.outer(steps, places).ravel() * min(spacing, power))
+    return np.concatenate(found)
+
+
+def _hybrid_thresholds() -> Bits:
+    """Floats whose dropped bits are just below, at and just above their own threshold."""
+    grid = np.unique(np.abs(decode(every_code("hifloat8_t"), "hifloat8_t")))
+    grid = np.append(grid[np.isfinite(grid) & (grid > 0)], 2.0**-23)
+    low_bits, found = np.arange(1 << 14, dtype=np.uint32), []
+    for value, spacing, seed in zip(
+        grid, FLOATS["hifloat8_t"].spacing(grid), noise("hybrid", grid.size), strict=True
+    ):
+        inside = value + min(spacing, value) * seed / 256
+        codes = low_bits + np.uint32(int(bits_of([inside], "float")[0]) >> 14 << 14)
+        dropped = np.floor(decode(codes, "float") / spacing % 1 * low_bits.size)
+        found.append(codes[np.abs(dropped - low_bits) <= 1])
+    positive = np.concatenate(found)
+    return np.concatenate([positive, positive | 1 << 31])

@@ -1,0 +1,141 @@
+"""Builds a program, wrapping each copy in the steps that make a wrong byte show."""
+
+import hashlib
+from collections.abc import Callable
+
+import numpy as np
+
+from ascert.model.geometry import plan_transfer
+from ascert.model.region import Region
+from ascert.spec import steps as st
+from ascert.spec.protocol import DEFAULT_GM_BYTES
+from ascert.spec.rulebook import Spec
+
+MARKER = 0xA5
+MARGIN = 64
+Data = Callable[[int], bytes]  # so many bytes
+
+_JOINED_GAP = 256
+_LISTED_BLOCKS = 64
+_NOT_TELLING = bytes.maketrans(bytes((0, MARKER, 0xFF)), b"\x11\x5a\xee")
+_NO_LOOP = st.SetLoopModePara(st.INBOUND, 1, 1)
+STANDARD_BLOCKS = 1 << 17  # the protocol's promise for every tier but the full one
+
+
+def noise(seed: object, size: int) -> bytes:
+    """The same bytes for the same seed, in every release."""
+    return hashlib.shake_128(str(seed).encode()).digest(size)
+
+
+class Script:
+    def __init__(self, spec: Spec, seed: object = "", gm_bytes: int = DEFAULT_GM_BYTES) -> None:
+        self.spec, self._seed = spec, seed
+        self.steps: list[st.Step] = []
+        self.loops = dict.fromkeys(st.DIRECTIONS, _NO_LOOP)
+        self.ends: dict[st.Mem, int] = {"GM": gm_bytes, "UB": spec.amounts["memory.ub-usable"]}
+
+    def add(self, *steps: st.Step) -> None:
+        """For calls that do not change which bytes a later copy should touch."""
+        self.steps += steps
+
+    def loop(self, setting: st.SetLoopModePara) -> None:
+        assert not isinstance(setting.type, int)
+        self.loops[setting.type] = setting
+        self.add(setting)
+
+    def reset_loop(self, direction: st.Direction) -> None:
+        self.loops[direction] = _NO_LOOP
+        self.add(st.ResetLoopModePara(direction))
+
+    def init(self) -> None:
+        self.loops = dict.fromkeys(st.DIRECTIONS, _NO_LOOP)
+        self.add(st.InitSocState())
+
+    def set(self, field_id: str, code: int | str) -> None:
+        field = self.spec.fields[field_id]
+        self.add(st.SetCtrlSpr(*field.bits, field.code_of(code) if isinstance(code, str) else code))
+
+    def get(self, *field_ids: str) -> None:
+        """Read these CTRL fields back, or all of them."""
+        self.add(
+            *[st.GetCtrlSpr(*self.spec.fields[key].bits) for key in field_ids or self.spec.fields]
+        )
+
+    def telling(self, size: int) -> bytes:
+        """Bytes that differ from the marker, and from what untouched memory tends to hold."""
+        return noise((self._seed, len(self.steps)), size).translate(_NOT_TELLING)
+
+    def copy(
+        self,
+        step: st.Copy,
+        reach: int = MARGIN,
+        ends: int = 0,
+        new: Data | None = None,
+        old: Data | None = None,
+    ) -> None:
+        """Fill the source, mark the destination and `reach` bytes more, copy, and read back."""
+        reads = self.prepare(step, reach, ends, new, old)
+        self.add(step, *reads)
+
+    def prepare(
+        self,
+        step: st.Copy,
+        reach: int = MARGIN,
+        ends: int = 0,
+        new: Data | None = None,
+        old: Data | None = None,
+    ) -> list[st.Read]:
+        """Returns the reads. With `ends`, a long range is cut to so many bytes at each end."""
+        transfer = plan_transfer(step, self.loops[step.type], self.spec.amounts["copy.block"])
+        assert transfer.source
+        source: st.Mem = "GM" if transfer.memory == "UB" else "UB"
+        for addr, size in self._ranges(source, transfer.source, 0, 0, ends):
+            self.add(st.Write(source, addr, (new or self.telling)(size).hex()))
+        return self._mark(transfer.memory, transfer.destination, reach, ends, old)
+
+    def copy_out(self, step: st.CopyOut, reach: int = MARGIN, old: Data | None = None) -> None:
+        reads = self._mark("GM", Region(step.dst, len(step.data) // 2), reach, 0, old)
+        self.add(step, *reads)
+
+    def _mark(
+        self, memory: st.Mem, region: Region, reach: int, ends: int, old: Data | None
+    ) -> list[st.Read]:
+        ranges = self._ranges(memory, region, min(reach, MARGIN), reach, ends)
+        for addr, size in ranges:
+            self.add(
+                st.Write(memory, addr, old(size).hex())
+                if old
+                else st.Fill(memory, addr, size, MARKER)
+            )
+        return [st.Read(memory, addr, size) for addr, size in ranges]
+
+    def _ranges(
+        self, memory: st.Mem, region: Region, before: int, after: int, ends: int
+    ) -> list[tuple[int, int]]:
+        """The region as few (address, size) ranges, even if it is empty or leaves the memory."""
+        if not region.blocks:
+            region = Region(region.addr, region.length, tuple((n or 1, s) for n, s in region.dims))
+        length, joined = region.length, region.length + before + after + _JOINED_GAP
+        if 0 <= region.end - region.addr <= joined:
+            spans = [(region.addr, region.end)]
+        elif region.blocks <= _LISTED_BLOCKS:
+            spans = []
+            for start in sorted(region.starts()):
+                if spans and start + length - spans[-1][1] <= joined:
+                    spans[-1] = (spans[-1][0], start + length)
+                else:
+                    spans.append((start, start + length))
+        else:
+            offsets = np.sort(region.offsets())
+            breaks = np.diff(offsets) > joined
+            firsts, lasts = offsets[np.append(True, breaks)], offsets[np.append(breaks, True)]
+            pairs = zip(firsts.tolist(), lasts.tolist(), strict=True)
+            spans = [(region.addr + first, region.addr + last + length) for first, last in pairs]
+        ranges = []
+        for low, high in spans:
+            low, high = max(0, low - before), min(self.ends[memory], high + after)
+            if ends and high - low > 2 * ends:
+                ranges += [(low, ends), (high - ends, ends)]
+            elif high > low:
+                ranges.append((low, high - low))
+        return ranges

@@ -1,0 +1,1 @@
+"""Takes a device through a plan."""

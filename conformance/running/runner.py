@@ -1,0 +1,142 @@
+"""Runs a plan through an executor: probes first, then every case under the readings they showed."""
+
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from importlib import metadata
+
+from msgspec.structs import replace
+
+from ascert.conformance.journal.endings import Stop, reason_for
+from ascert.conformance.journal.entries import (
+    JOURNAL_VERSION,
+    Ended,
+    Judged,
+    Origin,
+    Planned,
+    Started,
+)
+from ascert.conformance.journal.state import Journal
+from ascert.conformance.judging.session import starting_readings
+from ascert.conformance.programs.case import Case
+from ascert.conformance.results import FAILING, RunKind, Scope, Waiver
+from ascert.conformance.running.executor import Executor, call
+from ascert.conformance.running.worker import Worker
+from ascert.conformance.suite import SUITE_VERSION, Plan
+from ascert.model.prediction import Readings
+from ascert.spec.language import UserError
+from ascert.spec.protocol import Hello
+from ascert.spec.rulebook import Spec
+
+Progress = Callable[[int, int], None]  # done, total
+_CASES_A_TASK = 24
+
+
+@dataclass(frozen=True)
+class Request:
+    """What a run is asked to do, whatever the device turns out to be."""
+
+    kind: RunKind
+    spec: Spec
+    scope: Scope
+    origin: Origin
+    waivers: Sequence[Waiver] = ()
+    seed: int | None = None
+
+    def started(self, hello: Hello, hello_line: bytes = b"") -> Started:
+        return Started(
+            journal_version=JOURNAL_VERSION,
+            kind=self.kind,
+            ascert_version=metadata.version("ascert"),
+            suite_version=SUITE_VERSION,
+            origin=self.origin,
+            scope=self.scope,
+            hello=hello,
+            hello_line=hello_line.decode(errors="replace"),
+            waivers=list(self.waivers),
+            seed=self.seed,
+            amended_rules=list(self.spec.amended),
+            spec=self.spec.document,
+        )
+
+
+def planned(plan: Plan) -> Planned:
+    points = {point for case in plan.cases for point in plan.needs[case.id].points}
+    return Planned(plan.probes, plan.cases, sorted(points), plan.digest)
+
+
+def journal_without_device(request: Request, hello: Hello, plan: Plan) -> Journal:
+    """For results that were judged elsewhere, as those of shards are."""
+    journal = Journal()
+    journal.begin(replace(request.started(hello), resumable=False), planned(plan), request.spec)
+    return journal
+
+
+class Run:
+    """A device under test. `plan_for` is given the product that its hello names."""
+
+    def __init__(
+        self,
+        executor: Executor,
+        request: Request,
+        plan_for: Callable[[str], Plan],
+        journal: Journal | None = None,
+    ) -> None:
+        self.executor, self.journal = executor, journal or Journal()
+        self.hello, hello_line = call(executor, Worker.greet, None)
+        starting_readings(request.spec, self.hello, request.scope)  # refuses before any work
+        self.plan = plan_for(self.hello.product)
+        self.journal.begin(
+            request.started(self.hello, hello_line), planned(self.plan), request.spec
+        )
+
+    @contextmanager
+    def to_its_end(self) -> Iterator[None]:
+        """Notes in the journal how the work inside ended: done, interrupted or given up."""
+        reason = None
+        try:
+            yield
+        except (KeyboardInterrupt, UserError) as error:
+            reason = reason_for(error)
+        self.journal.append(Ended(reason))
+
+    def judge_plan(self, fail_fast: bool = False, progress: Progress | None = None) -> None:
+        """Every case that the journal lacks."""
+        rest = [case for case in self.plan.cases if not case.is_probe]
+        total = len(self.plan.probes) + len(rest)
+        for judging in (self.judge_probes(fail_fast), self._judge(rest, None, fail_fast)):
+            for judged in judging:
+                if progress:
+                    progress(len(self.journal.judged), total)
+                if fail_fast and judged.result.status in FAILING:
+                    raise Stop("run.fail-fast")
+
+    def judge_probes(self, in_order: bool = True) -> Iterator[Judged]:
+        """Each is judged on its own, so that the split of a run cannot change its readings."""
+        return self._judge(self.plan.probes, self.journal.starting_readings, in_order)
+
+    def _judge(
+        self, cases: list[Case], readings: Readings | None, in_order: bool
+    ) -> Iterator[Judged]:
+        """`readings` are by default those that the probes have shown."""
+        if readings is None:
+            readings = self.journal.readings
+        waiting = deque(case for case in cases if case.id not in self.journal.judged)
+        workers = self.executor.workers
+
+        def tasks() -> Iterator[tuple[list[Case], Readings]]:
+            while waiting:
+                size = 1
+                if workers > 1 and not in_order:
+                    size = max(1, min(_CASES_A_TASK, len(waiting) // (4 * workers)))
+                yield [waiting.popleft() for _ in range(size)], readings
+
+        while waiting:  # a slow device hands cases back, perhaps after the last task was given out
+            for batch in self.executor.map(Worker.run_cases, tasks(), in_order):
+                for judged in batch.judged:
+                    self.journal.append(judged)
+                    yield judged
+                if batch.giving_up:
+                    raise Stop(batch.giving_up)
+                waiting.extendleft(reversed(batch.unreached))

@@ -1,0 +1,99 @@
+"""The work that is done next to a device, in this process or on a worker."""
+
+import time
+from dataclasses import dataclass
+
+from ascert.conformance.diagnosis.reducer import Reduction, minimise
+from ascert.conformance.journal.entries import Judged, Shrunk
+from ascert.conformance.judging.session import Attempt, Session, readings_shown
+from ascert.conformance.programs.case import Case
+from ascert.devices.transport.link import Link
+from ascert.devices.transport.recorded import RecordedLink
+from ascert.model.prediction import Readings
+from ascert.spec.language import Note, UserError, note
+from ascert.spec.protocol import Hello, Result
+from ascert.spec.rulebook import Spec
+
+DEATHS_IN_A_ROW = 8
+MAX_TIMEOUTS = 10
+MAX_CRASHES = 200
+# A task hands back its results after this long, so that they reach the journal soon.
+TASK_SECONDS = 0.1
+
+
+@dataclass(frozen=True)
+class JudgedBatch:
+    judged: list[Judged]
+    unreached: list[Case]
+    giving_up: Note | None
+
+
+class Worker:
+    def __init__(self, link: Link, spec: Spec) -> None:
+        self.link, self.spec = link, spec
+        self._session = Session(link, spec, {})
+        self._in_a_row = self._timeouts = self._crashes = 0
+
+    def session(self, readings: Readings) -> Session:
+        self._session.readings = readings
+        return self._session
+
+    def greet(self, _: None) -> tuple[Hello, bytes]:
+        return self.link.hello, self.link.hello_line
+
+    def run_cases(self, task: tuple[list[Case], Readings]) -> JudgedBatch:
+        cases, readings = task
+        session, deadline = self.session(readings), time.monotonic() + TASK_SECONDS
+        done, giving_up = [], None
+        for case in cases:
+            transcript: list[bytes] = []
+            self.link.transcript = transcript
+            previous = session.previous
+            try:
+                attempt = session.attempt(case)
+            except UserError as error:  # the device did not start again, or came back changed
+                giving_up = error.note
+                break
+            finally:
+                self.link.transcript = None
+            done.append(
+                Judged(
+                    session.result(case, attempt),
+                    [line.decode(errors="replace") for line in transcript],
+                    readings_shown(case, attempt) if case.is_probe else (),
+                    previous if attempt.failure else [],
+                )
+            )
+            giving_up = self.giving_up(attempt)
+            if giving_up or time.monotonic() > deadline:
+                break
+        return JudgedBatch(done, cases[len(done) :], giving_up)
+
+    def shrink(self, task: Reduction) -> Shrunk:
+        reduced = minimise(self.session(task.readings), task)
+        return Shrunk(reduced.case, reduced.failure or task.failure, unstable=not reduced.failure)
+
+    def giving_up(self, attempt: Attempt) -> Note | None:
+        """A device that dies on one family of cases is kept; one that answers nothing is not."""
+        if isinstance(self.link, RecordedLink) or attempt.status == "not-run":
+            return None
+        if attempt.status not in ("crash", "timeout"):
+            self._in_a_row = 0
+            return None
+        self._in_a_row += 1
+        if attempt.status == "timeout":
+            self._timeouts += 1
+        else:
+            self._crashes += 1
+        too_many = self._timeouts >= MAX_TIMEOUTS or self._crashes >= MAX_CRASHES
+        if too_many or (self._in_a_row % DEATHS_IN_A_ROW == 0 and not self._still_answers()):
+            return note("run.keeps-dying", deaths=self._timeouts + self._crashes)
+        return None
+
+    def _still_answers(self) -> bool:
+        """Whether it answers again the last program that it had answered."""
+        known_good = self._session.previous
+        try:
+            return bool(known_good) and isinstance(self.link.exchange("alive", known_good), Result)
+        except UserError:
+            return False

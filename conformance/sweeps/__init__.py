@@ -1,0 +1,1 @@
+"""Judges every input of a conversion or an operation."""

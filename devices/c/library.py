@@ -1,0 +1,198 @@
+"""A shared library as a device. It runs in the host process, so its crash costs one case."""
+
+import contextlib
+import ctypes as c
+import faulthandler
+from typing import Any, NoReturn, get_args
+
+from ascert.devices.c import abi
+from ascert.devices.c.abi import Status
+from ascert.spec import steps as st
+from ascert.spec.dtypes import SIZE, DType, array_type
+from ascert.spec.language import UserError, languages, say
+from ascert.spec.protocol import MAIN_PRODUCT
+
+Step = dict[str, Any]
+
+# What an output holds before the call. It differs from byte to byte, and forms no zero, NaN,
+# infinity or end of a range in any type, so an output that is left alone is seen to be wrong.
+_UNWRITTEN = bytes(0x21 + 29 * index % 79 for index in range(79))
+_UNWRITTEN_VALUE = int.from_bytes(_UNWRITTEN[:8])
+_GUARD = _UNWRITTEN * 4  # follows each output: longer than a vector register
+_LINE_BUFFERED = 1
+
+
+class LibraryDevice:
+    def __init__(self, path: str) -> None:
+        _keep_the_log_useful()
+        try:
+            library = c.CDLL(path)
+        except OSError as error:
+            detail = str(error).removeprefix(f"{path}: ")
+            raise UserError("library.cannot-load", path=path, detail=detail) from None
+        hello = _entry_point(library, "ascert_hello", c.POINTER(abi.Description), path)()
+        if not hello:
+            raise UserError("library.no-description", path=path)
+        if (found := hello.contents.abi) != abi.ABI_VERSION:
+            raise UserError("library.version", path=path, found=found, known=abi.ABI_VERSION)
+        self._power_on = _entry_point(library, "ascert_power_on", None, path)
+        self._steps = {
+            op: (function, abi.layout(op))
+            for op in st.STEP_TYPES
+            if (function := getattr(library, f"ascert_{op}", None))
+        }
+        if not self._steps:
+            raise UserError("library.no-steps", path=path)
+        self._hello = _describe(hello.contents, path) | {"ops": list(self._steps)}
+
+    def hello(self) -> dict[str, Any]:
+        return self._hello
+
+    def run(self, steps: list[Step]) -> list[dict[str, Any]] | dict[str, Any]:
+        self._power_on()
+        answers = []
+        for step in steps:
+            status, answer = self._call(step)
+            if status == Status.SKIPPED:
+                return answer
+            answers.append(answer)
+            if status == Status.STOPPED:
+                break
+        return answers
+
+    def run_arrays(self, steps: list[Step]) -> Any:
+        """The library reads the last step's arrays, and writes its result, in place."""
+        import numpy as np
+
+        last: Step = {
+            name: np.require(value, requirements=["C", "A", "W"]).view(np.uint8)
+            if isinstance(value, np.ndarray)
+            else value
+            for name, value in steps[-1].items()
+        }
+        answers = self.run([*steps[:-1], last])
+        if isinstance(answers, dict):
+            return answers
+        if refusals := [answer for answer in answers if "error" in answer]:
+            return {"steps": refusals}
+        return np.frombuffer(answers[-1]["data"], array_type(last.get("dstType") or last["dtype"]))
+
+    def _call(self, step: Step) -> tuple[int, dict[str, Any]]:
+        fields = step.copy()
+        op = fields.pop("op")
+        if op not in self._steps:
+            return Status.SKIPPED, {"msg": "skip", "reason": f"ascert_{op}"}
+        function, (struct, enumerators, buffers) = self._steps[op]
+        for name, codes in enumerators.items():
+            fields[name] = codes.get(fields[name], fields[name])  # a bad enumerator is a number
+        inputs = []  # keeps each buffer alive through the call
+        for name in buffers:
+            inputs.append(data := _buffer(fields[name]))
+            fields[name] = abi.Bytes(_address(data), len(data))
+        reply, output = abi.Reply(None, 0, _UNWRITTEN_VALUE), None
+        if (size := _output_size(step, inputs)) is not None:
+            output = bytearray(_UNWRITTEN) * ((size + len(_GUARD)) // len(_UNWRITTEN) + 1)
+            output[size:] = _GUARD
+            reply.data, reply.size = _address(output), size
+        if struct:
+            status = function(c.byref(struct(**fields)), c.byref(reply))
+        else:
+            status = function(c.byref(reply))
+
+        answer: dict[str, Any] = {"warning": _text(reply.warning)} if reply.warning else {}
+        if output is not None:
+            if not output.endswith(_GUARD):
+                _die("library.overrun", op=op, size=size)
+            del output[size:]
+        if status == Status.SKIPPED:
+            return status, {"msg": "skip", "reason": _text(reply.message)}
+        if status:
+            answer["error"] = _refusal(op, status, reply)
+        elif output is not None:
+            answer["data"] = output
+        elif reply.value != _UNWRITTEN_VALUE and op == "GetCtrlSpr":
+            answer["value"] = reply.value
+        return status, answer
+
+
+def _keep_the_log_useful() -> None:
+    """The log of a crash should end with the library's last lines, not with a Python stack."""
+    faulthandler.disable()
+    process = c.CDLL(None)
+    with contextlib.suppress(ValueError):  # a C library that has no symbol of this name
+        process.setvbuf(c.c_void_p.in_dll(process, "stdout"), None, _LINE_BUFFERED, c.c_size_t())
+
+
+def _entry_point(library: c.CDLL, name: str, result: Any, path: str) -> Any:
+    if not hasattr(library, name):
+        raise UserError("library.no-entry-point", path=path, name=name)
+    function = getattr(library, name)
+    function.restype = result
+    return function
+
+
+def _describe(device: abi.Description, path: str) -> dict[str, Any]:
+    def members(field: str, bits: int, kind: Any) -> list[str]:
+        if bits >> len(get_args(kind)):
+            raise UserError("library.bad-set", path=path, name=field)
+        return [name for code, name in enumerate(get_args(kind)) if bits >> code & 1]
+
+    hello = {"product": MAIN_PRODUCT, "checks": device.checks, "aborts": device.aborts}
+    hello["powerOn"] = not device.noPowerOn
+    if device.gmBytes:
+        hello["gmBytes"] = device.gmBytes
+    for field in ("name", "version", "product", "emulated", "build"):
+        if text := getattr(device, field):
+            hello[field] = _text(text)
+    for field, kind in (("dtypes", DType), ("paths", st.Direction), ("modes", st.PadMode)):
+        if bits := getattr(device, field):
+            hello[field] = members(field, bits, kind)
+    if device.casts:
+        hello["casts"] = [
+            [
+                *members("casts", 1 << cast.srcType, DType),
+                *members("casts", 1 << cast.dstType, DType),
+                members("casts", cast.roundModes, st.RoundMode),
+            ]
+            for cast in device.casts[: device.castCount]
+        ]
+    return hello
+
+
+def _output_size(step: Step, inputs: list[Any]) -> int | None:
+    size: int | None = None
+    match step["op"]:
+        case "read":
+            size = step["size"]
+        case "Cast":
+            size = len(inputs[0]) // SIZE[step["srcType"]] * SIZE[step["dstType"]]
+        case "Add" | "Sub" | "Mul":
+            size = len(inputs[0])
+        case "Mmad":
+            size = step["m"] * step["n"] * SIZE["float"]
+    return size
+
+
+def _refusal(op: str, status: int, reply: abi.Reply) -> dict[str, str]:
+    if status not in (Status.REFUSED, Status.STOPPED):
+        _die("library.bad-status", op=op, status=status)
+    kind = abi.ERROR_KINDS.get(reply.kind, str(reply.kind or ""))
+    given = {"kind": kind, "param": _text(reply.param), "message": _text(reply.message)}
+    return {name: text for name, text in given.items() if text}
+
+
+def _buffer(operand: Any) -> Any:
+    return bytearray.fromhex(operand) if isinstance(operand, str) else operand
+
+
+def _address(buffer: Any) -> int:
+    return c.addressof((c.c_char * 0).from_buffer(buffer))
+
+
+def _text(text: bytes) -> str:
+    return text.decode(errors="replace")
+
+
+def _die(key: str, /, **values: object) -> NoReturn:
+    """The process is past trusting. Its log is all that is left, and has no one language."""
+    raise SystemExit("\n".join(say(key, lang, **values) for lang in languages("both")))

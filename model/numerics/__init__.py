@@ -1,0 +1,1 @@
+"""Number formats and the pure functions over them. Nothing here knows of CTRL."""

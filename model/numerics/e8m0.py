@@ -1,0 +1,61 @@
+"""Conversions between bfloat16 and e8m0, which move the exponent field and round nothing."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ascert.model.numerics.formats import FLOATS, Bits, Mask, decode
+from ascert.spec.dtypes import DType
+
+NAN, MAX = 0xFF, 0xFE
+BFLOAT16_NAN, BFLOAT16_TINY = 0x7FC0, 0x0040
+_FRACTION_BITS = FLOATS["bfloat16_t"].fraction_bits
+
+
+@dataclass(frozen=True, slots=True)
+class ToE8m0:
+    """The codes allowed for ±Inf and for NaN; the model gives the first."""
+
+    infinity: tuple[int, ...]
+    nan: tuple[int, ...]
+    deciding: tuple[str, ...] = ()
+    result_type: DType = "fp8_e8m0_t"
+
+    def apply(self, bits: Bits) -> Bits:
+        values = decode(bits, "bfloat16_t")
+        codes = (bits >> _FRACTION_BITS).astype(np.uint8)
+        codes[np.isinf(values)], codes[np.isnan(values)] = self.infinity[0], self.nan[0]
+        return codes
+
+    def tolerates(self, operands: tuple[Bits, ...], expected: Bits, actual: Bits) -> Mask:
+        values = decode(operands[0], "bfloat16_t")
+        infinite = np.isinf(values) & np.isin(actual, self.infinity)
+        return infinite | np.isnan(values) & np.isin(actual, self.nan)
+
+    def rules(self, operands: tuple[Bits, ...]) -> list[str]:
+        special = not np.isfinite(decode(operands[0], "bfloat16_t")).all()
+        return [*self.deciding * special, "cast.e8m0"]
+
+
+@dataclass(frozen=True, slots=True)
+class FromE8m0:
+    """`least` and `nan` are the bfloat16 bits for the codes 0 and 0xFF."""
+
+    least: int
+    nan: int
+    deciding: tuple[str, ...] = ()
+    result_type: DType = "bfloat16_t"
+
+    def apply(self, bits: Bits) -> Bits:
+        result: Bits = bits.astype(np.uint16) << np.uint16(_FRACTION_BITS)
+        result[bits == 0], result[bits == NAN] = self.least, self.nan
+        return result
+
+    def tolerates(self, operands: tuple[Bits, ...], expected: Bits, actual: Bits) -> Mask:
+        got = decode(actual, "bfloat16_t")
+        right: Mask = (operands[0] == NAN) & (np.isnan(got) if self.nan else got == 0)
+        return right
+
+    def rules(self, operands: tuple[Bits, ...]) -> list[str]:
+        special = bool(np.isin(operands[0], (0, NAN)).any())
+        return [*self.deciding * special, "cast.e8m0"]

@@ -1,0 +1,49 @@
+"""How each rule stands after a run. A failure counts against one rule, not all that it rests on."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from typing import Literal, get_args
+
+from ascert.conformance.results import FAILING, Report, Status
+
+# Worst first. `affected`: a case that may rest on the rule failed, with another rule blamed.
+RuleState = Literal["fail", "waived", "affected", "not-run", "partial", "pass", "untested"]
+RULE_STATES: tuple[RuleState, ...] = get_args(RuleState)
+
+
+class RuleStates:
+    """`counts` holds the statuses of each rule's cases. Included runs add only their failures."""
+
+    def __init__(self, report: Report, included: Iterable[Report] = ()) -> None:
+        self.counts: defaultdict[str, Counter[Status]] = defaultdict(Counter)
+        alike = Counter((case.status, (case.rule, *case.rules)) for case in report.cases)
+        for (status, rules), count in alike.items():
+            for rule in set(rules):
+                self.counts[rule][status] += count
+        self._blamed = {cause.rule for run in (report, *included) for cause in run.causes}
+        self._waived: set[str] = set()
+        self._suspect: set[str] = set()
+        for case in report.cases:
+            if case.failure:
+                self._suspect.update(case.failure.rules, [case.rule])
+                if case.status == "waived":
+                    self._waived.update(case.failure.rules[:1])
+
+    def of_rule(self, rule: str) -> RuleState:
+        counts = self.counts[rule]
+        if rule in self._blamed:
+            return "fail"
+        if rule in self._waived:
+            return "waived"
+        failed = any(counts[status] for status in (*FAILING, "waived"))
+        if rule in self._suspect or (failed and not counts["pass"]):
+            return "affected"
+        if counts["not-run"]:
+            return "partial" if counts["pass"] else "not-run"
+        return "pass" if counts["pass"] else "untested"
+
+    def of_rules(self, rules: Iterable[str]) -> RuleState:
+        found = {self.of_rule(rule) for rule in rules}
+        if "pass" in found and "not-run" in found:
+            found = found - {"not-run"} | {"partial"}
+        return min(found, key=RULE_STATES.index, default="untested")

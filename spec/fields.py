@@ -1,0 +1,10 @@
+"""The ids of the rules that define the CTRL fields."""
+
+ATOMIC_TYPE = "ctrl.field.atomic-type"
+ATOMIC_OP = "ctrl.field.atomic-op"
+HIFLOAT8 = "ctrl.field.hifloat8"
+FLOAT_SATURATION = "ctrl.field.float-saturation"
+NAN_SATURATION = "ctrl.field.nan-saturation"
+INTEGER_SATURATION = "ctrl.field.integer-saturation"
+CAST_SATURATION = "ctrl.field.cast-saturation"
+GLOBAL = "ctrl.field.global"
