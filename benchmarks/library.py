@@ -23,6 +23,7 @@ from ascert.fuzz.campaign import Budget, fuzz
 from ascert.model.machine import Machine
 from ascert.spec import steps as st
 from ascert.spec.loader import load_spec
+from ascert.spec.paths import INBOUND, PATHS
 
 Rows = Iterator[list[str]]
 
@@ -54,8 +55,8 @@ def copies() -> Rows:
     yield ["UB-filling copy", "Model µs", "numpy.copyto µs", "Ratio"]
     spec = load_spec()
     usable = spec.amounts["memory.ub-usable"]
-    for direction, length in product(st.DIRECTIONS, (32, 128, 1024)):
-        count, inbound = usable // 4 // length, direction == st.INBOUND
+    for direction, length in product(PATHS, (32, 128, 1024)):
+        count, inbound = usable // 4 // length, direction == INBOUND
         quarter, pitch, machine = usable // 4, 2 * length, Machine(spec)
         strides = (2 * quarter, quarter) if inbound else (quarter, 2 * quarter)
         machine.step(st.Fill("GM", 0, 2 * usable, 1))
@@ -106,7 +107,7 @@ def api() -> Rows:
     yield ["Python API", "Usual s", "Ten times s", "Growth"]
 
     def program(size: int) -> list[st.Step]:
-        copy = st.DataCopyPad(st.INBOUND, "half", 0, 0, 2, 40, isPad=True)
+        copy = st.DataCopyPad(INBOUND, "half", 0, 0, 2, 40, isPad=True)
         return [st.Fill("GM", 0, 128, 1), copy, st.Read("UB", 0, 128), st.GetCtrlSpr(60, 60)] * size
 
     def judged(size: int) -> float:

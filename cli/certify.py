@@ -58,7 +58,8 @@ def command(
 def _list_cases(executor: "Executor", spec: "Spec", scope: Scope) -> None:
     from ascert.conformance.running.executor import call
     from ascert.conformance.running.worker import Worker
-    from ascert.conformance.suite import plan_run
+    from ascert.conformance.suite import plan_run, scope_for
 
     hello, _ = call(executor, Worker.greet, None)
-    output.emit("".join(f"{case.id}\n" for case in plan_run(spec, scope, hello.product).cases))
+    plan = plan_run(spec, scope_for(scope, hello), hello.product)
+    output.emit("".join(f"{case.id}\n" for case in plan.cases))

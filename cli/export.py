@@ -35,12 +35,15 @@ def command(
 ) -> int:
     from ascert.conformance.offline.bundle import make_bundle, write_bundle
     from ascert.conformance.offline.jsonl import CASES, DRIVER, jsonl_export
+    from ascert.conformance.suite import scope_for
     from ascert.spec.loader import load_spec
 
     if kind == "ascendc":
         return _export_kernels(folder, amendments, chosen)
     hello = _assumed_hello(hello_file, target, timeout, amendments)
-    bundle = make_bundle(load_spec(amendments), common.make_scope(**chosen), hello)
+    bundle = make_bundle(
+        load_spec(amendments), scope_for(common.make_scope(**chosen), hello), hello
+    )
     manifest, files = jsonl_export(bundle)
     write_bundle(folder, manifest, files)
     counts = {"programs": len(manifest.requests), "cases": len(bundle.plan.cases)}
@@ -58,6 +61,7 @@ def _export_kernels(folder: Path, amendments: Path | None, chosen: dict[str, Any
     """The scope is one that silicon can complete, unless another profile or level is named."""
     from ascert.conformance.offline.ascendc import HELLO, ascendc_export
     from ascert.conformance.offline.bundle import make_bundle, write_bundle
+    from ascert.conformance.suite import scope_for
     from ascert.spec.loader import load_spec
 
     source = click.get_current_context().get_parameter_source
@@ -66,7 +70,9 @@ def _export_kernels(folder: Path, amendments: Path | None, chosen: dict[str, Any
     diagnostic = source("level") is ParameterSource.COMMANDLINE and chosen["level"] == "diagnostic"
     if source("profile") is ParameterSource.DEFAULT and not diagnostic:
         chosen["profile"] = "silicon"
-    bundle = make_bundle(load_spec(amendments), common.make_scope(**chosen), HELLO)
+    bundle = make_bundle(
+        load_spec(amendments), scope_for(common.make_scope(**chosen), HELLO), HELLO
+    )
     manifest, files, left_out = ascendc_export(bundle)
     write_bundle(folder, manifest, files)
     counts = {"programs": len(manifest.requests) - left_out, "cases": len(bundle.plan.cases)}

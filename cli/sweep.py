@@ -6,6 +6,8 @@ from typing import Any
 import click
 
 from ascert.cli import common, output
+from ascert.conformance.results import Scope
+from ascert.spec.steps import EXTENSIONS
 
 
 @common.command("sweep")
@@ -39,7 +41,8 @@ def command(
 
     scope, origin = common.make_scope(level="functional", **chosen), common.origin(target)
     if list_only:
-        cases = sweep_cases(load_spec(amendments), scope.only or ("*",))
+        listed = Scope(only=scope.only or ("*",), extensions=EXTENSIONS)
+        cases = sweep_cases(load_spec(amendments), listed)
         output.emit("".join(f"{case.id}\t{input_count(case)}\n" for case in cases))
         return 0
     name = " ".join([target, *sorted(scope.only), str(scope.shard or "")])

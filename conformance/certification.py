@@ -40,7 +40,7 @@ def run_suite(
     fail_fast: bool = False,
     shrink: bool = True,
 ) -> Journal:
-    run = Run(executor, request, partial(plan_run, request.spec, request.scope), journal)
+    run = Run(executor, request, partial(plan_run, request.spec), journal)
     with run.to_its_end():
         run.judge_plan(fail_fast, progress)
     if shrink and run.journal.ended_early in (None, note("run.fail-fast")):
@@ -64,7 +64,7 @@ def _shrink_examples(run: Run) -> None:
 
 
 def replay(executor: Executor, request: Request, case: Case) -> Report:
-    run = Run(executor, request, partial(plan_programs, request.spec, [case], request.scope))
+    run = Run(executor, request, partial(plan_programs, request.spec, [case]))
     with run.to_its_end():
         run.judge_plan()
     return without_files(conclude(run.journal).report)

@@ -149,6 +149,7 @@ class Scope(_Record, frozen=True, omit_defaults=False):
     shard: tuple[int, int] | None = None  # I of N, counted from 1
     pinned: dict[str, str] = {}  # readings required one by one
     edition: str | None = None  # and those of this edition
+    extensions: tuple[str, ...] = ()  # those that the device's hello brought into scope
 
     @property
     def narrowed(self) -> bool:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
 import msgspec
+from msgspec.structs import replace
 
 from ascert.conformance.cases import build_cases
 from ascert.conformance.cases.sweeps import ALWAYS_SWEPT, every_sweep, input_count
@@ -14,8 +15,9 @@ from ascert.conformance.results import TIERS, Level, Profile, Scope
 from ascert.model.prediction import Requirements, predictions, requirements_of
 from ascert.spec.convert import unknown_name
 from ascert.spec.language import UserError
-from ascert.spec.protocol import MAIN_PRODUCT
+from ascert.spec.protocol import MAIN_PRODUCT, Hello
 from ascert.spec.rulebook import Spec
+from ascert.spec.steps import EXTENSIONS
 
 SUITE_VERSION = "1.1"
 SILICON_GM_BYTES = 1 << 30
@@ -45,12 +47,17 @@ class Plan:
         return self.probes + [case for case in self.cases if not case.is_probe]
 
 
+def scope_for(scope: Scope, hello: Hello) -> Scope:
+    """An extension is in scope only if the device lists it."""
+    return replace(scope, extensions=tuple(each for each in EXTENSIONS if each in hello.extensions))
+
+
 def plan_run(spec: Spec, scope: Scope, product: str, suite: list[Case] | None = None) -> Plan:
     """`suite` stands in for the built-in cases, as those of an exported bundle do."""
     spec.check_choice(scope.pinned, product)
     is_built_in = suite is None
     if suite is None:
-        suite = build_cases(spec, scope.tier, product, _areas(scope))
+        suite = build_cases(spec, scope.tier, product, _areas(scope), scope.extensions)
     tiers = TIERS[: TIERS.index(scope.tier) + 1]
     wanted = [case for case in suite if case.tier in tiers and _is_wanted(case, scope)]
     probes = [case for case in suite if case.is_probe]
@@ -59,7 +66,7 @@ def plan_run(spec: Spec, scope: Scope, product: str, suite: list[Case] | None = 
     if not cases:
         raise UserError("run.no-cases")
     if is_built_in and (idle := unmatched(scope.only, cases)):
-        check_patterns(idle, build_cases(spec, "full", MAIN_PRODUCT) + suite)
+        check_patterns(idle, build_cases(spec, "full", MAIN_PRODUCT, None, EXTENSIONS) + suite)
         raise UserError("run.idle-pattern", pattern=idle[0])
     return shard_of(plan_for(cases, probes, needs, scope, digest_of(cases)), scope)
 
@@ -156,9 +163,9 @@ def _is_in_scope(case: Case, needs: Requirements, scope: Scope) -> bool:
     return scope.level == "diagnostic" or not needs.diagnostic
 
 
-def sweep_cases(spec: Spec, only: tuple[str, ...]) -> list[Case]:
+def sweep_cases(spec: Spec, scope: Scope) -> list[Case]:
     """Each ends with a compute step that has no operands yet."""
-    cases = list(every_sweep(spec))
+    cases, only = list(every_sweep(spec, scope.extensions)), scope.only
     check_patterns(only, cases)
     if only:
         return [case for case in cases if any(matches(case.id, glob) for glob in only)]

@@ -50,7 +50,7 @@ def fuzz(
     progress: Progress | None = None,
 ) -> Journal:
     """`earlier` findings are tried first."""
-    run = Run(executor, request, partial(plan_programs, request.spec, None, request.scope), journal)
+    run = Run(executor, request, partial(plan_programs, request.spec, None), journal)
     if not moves(menu_of(request.spec, run.hello)):
         raise UserError("fuzz.nothing-to-send")
     with run.to_its_end():

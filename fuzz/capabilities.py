@@ -8,6 +8,7 @@ from ascert.conformance.programs.calls import STYLES, Style, alignment_unit, cop
 from ascert.model.constraints import Constraint, constraints
 from ascert.spec import steps as st
 from ascert.spec.dtypes import CORE_DTYPES, OPTIONAL_DTYPES, DType
+from ascert.spec.paths import PATHS, Direction
 from ascert.spec.protocol import DEFAULT_GM_BYTES, Hello
 from ascert.spec.rulebook import Spec
 from ascert.spec.schema import OperandsRule, TypesRule
@@ -25,7 +26,7 @@ class Capabilities:
         judged = not lacking.keys() >= {"SetCtrlSpr", "SetLoopModePara"}
         self.ops = set(hello.ops) - lacking.keys() if judged else set()
         self.dtypes = [t for t in CORE_DTYPES if hello.dtypes is None or t in hello.dtypes]
-        self.paths = [path for path in st.DIRECTIONS if hello.paths is None or path in hello.paths]
+        self.paths = [path for path in PATHS if hello.paths is None or path in hello.paths]
         self.pad_types, self.atomic_types = (
             self.types_of("DataCopyPad"),
             self.types_of("SetAtomicAdd"),
@@ -65,12 +66,12 @@ class Capabilities:
         return [dtype for dtype in rule.dtypes if dtype in self.dtypes or dtype in named]
 
     def limits(
-        self, op: str, direction: st.Direction, dtype: DType | None = None
+        self, op: str, direction: Direction, dtype: DType | None = None
     ) -> tuple[Constraint, ...]:
         return constraints(self.spec, op, direction, dtype)
 
     def _span(
-        self, op: str, direction: st.Direction, param: str, dtype: DType | None = None
+        self, op: str, direction: Direction, param: str, dtype: DType | None = None
     ) -> tuple[int, int, int]:
         """The least and greatest value, from 0 up, that all readings take, and their multiple."""
         low, high = st.c_range(op, param)

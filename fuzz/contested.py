@@ -13,6 +13,7 @@ from ascert.fuzz.transfers import any_loop_setting, loop_setting
 from ascert.model.constraints import Constraint
 from ascert.spec import steps as st
 from ascert.spec.dtypes import SIZE, DType
+from ascert.spec.paths import PATHS, Direction
 
 
 @lru_cache(maxsize=8)
@@ -37,7 +38,7 @@ def contested_calls(menu: Capabilities) -> list[InvalidCall]:
     return found
 
 
-def _copies(menu: Capabilities, path: st.Direction, style: Style) -> list[InvalidCall]:
+def _copies(menu: Capabilities, path: Direction, style: Style) -> list[InvalidCall]:
     options: dict[tuple[str, str], list[tuple[DType, Constraint]]] = {}
     for dtype in menu.copy_types[style]:
         sample = copy_call(path, style, menu.block, ub=0, gm=0, length=SIZE[dtype], dtype=dtype)
@@ -60,22 +61,22 @@ def _value(c: Choices, spans: list[range], most: int | None = None) -> int:
     return span[c.edgy(0, (span[-1] - span[0]) // span.step)]
 
 
-def _loop(menu: Capabilities, path: st.Direction, limit: Constraint, c: Choices) -> st.Step:
+def _loop(menu: Capabilities, path: Direction, limit: Constraint, c: Choices) -> st.Step:
     valid = any_loop_setting(c, menu, path)
     spans = contested_spans(limit, menu.limits("SetLoopModePara", path), valid)
     return replace(valid, **{limit.param: _value(c, spans)})
 
 
-def _further_path(menu: Capabilities, code: int, like: st.Direction, c: Choices) -> st.Step:
+def _further_path(menu: Capabilities, code: int, like: Direction, c: Choices) -> st.Step:
     """With a setting that suits the path that it is like, or one made for the other path."""
     if c.one_in(2):
         return replace(loop_setting(c, menu, like, "near"), type=code)
-    return replace(any_loop_setting(c, menu, c.pick(st.DIRECTIONS)), type=code)
+    return replace(any_loop_setting(c, menu, c.pick(list(PATHS))), type=code)
 
 
 def _copy(
     menu: Capabilities,
-    path: st.Direction,
+    path: Direction,
     style: Style,
     options: list[tuple[DType, Constraint]],
     c: Choices,

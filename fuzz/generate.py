@@ -25,6 +25,7 @@ from ascert.spec.fields import (
     INTEGER_SATURATION,
     NAN_SATURATION,
 )
+from ascert.spec.paths import INBOUND, OUTBOUND
 
 Move = Callable[[ProgramGenerator], None]
 _AIMED_ELEMENTS = 160
@@ -137,7 +138,7 @@ def _transfer_bins(menu: Capabilities) -> Iterator[Bin]:
         copy = _move("copy", path, style)
         for dtype in menu.copy_types[style]:
             typed = _move("copy", path, style, dtype)
-            padded = path == st.INBOUND and style == "normal" and "SetPadValue" in menu.ops
+            padded = path == INBOUND and style == "normal" and "SetPadValue" in menu.ops
             yield Bin(f"copy/{path}/{style}/{dtype}", (typed,))
             if padded:
                 yield Bin(
@@ -152,10 +153,10 @@ def _transfer_bins(menu: Capabilities) -> Iterator[Bin]:
             yield Bin(f"memory.ub/{path}/{style}/loop", (_move("loop_out_of_ub", path),))
         if has_loops and style == menu.styles[0]:
             yield Bin(f"loop/{path}/longest", (_move("set_loop", path, "longest"), copy))
-    if st.OUTBOUND not in menu.paths or not menu.styles or "SetCtrlSpr" not in menu.ops:
+    if OUTBOUND not in menu.paths or not menu.styles or "SetCtrlSpr" not in menu.ops:
         return
-    store = _move("copy", st.OUTBOUND)
-    ways = {"ub": (store,), "loop": (_move("set_loop", st.OUTBOUND, "near"), store) * has_loops}
+    store = _move("copy", OUTBOUND)
+    ways = {"ub": (store,), "loop": (_move("set_loop", OUTBOUND, "near"), store) * has_loops}
     ways["copy-out"] = (ProgramGenerator.copy_out,) * ("CopyOut" in menu.ops)
     field = menu.spec.fields[ATOMIC_TYPE]
     for dtype, (name, way) in product(menu.atomic_types, ways.items()):

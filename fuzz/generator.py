@@ -28,6 +28,7 @@ from ascert.model.numerics.mmad import read_as
 from ascert.spec import steps as st
 from ascert.spec.dtypes import SIZE, DType
 from ascert.spec.fields import ATOMIC_OP, ATOMIC_TYPE, HIFLOAT8
+from ascert.spec.paths import INBOUND, OUTBOUND, PATHS, Direction
 
 _ENDS = 256
 _SPARE_BLOCKS = 1 << 14  # for the copies that are not counted
@@ -39,9 +40,7 @@ class ProgramGenerator:
     def __init__(self, menu: Capabilities, choices: Choices) -> None:
         self.menu, self.c, self.spec = menu, choices, menu.spec
         self.script = Script(menu.spec, choices.data(4), menu.gm_bytes)
-        self._loops: dict[st.Direction, list[st.SetLoopModePara]] = {
-            path: [] for path in st.DIRECTIONS
-        }
+        self._loops: dict[Direction, list[st.SetLoopModePara]] = {path: [] for path in PATHS}
         self._atomic = "disabled"
         self._hifloat8 = self.spec.fields[HIFLOAT8].default
         self._pad_type: DType | None = None
@@ -76,7 +75,7 @@ class ProgramGenerator:
 
     def init(self) -> None:
         self.script.init()
-        self._loops = {path: [] for path in st.DIRECTIONS}
+        self._loops = {path: [] for path in PATHS}
         for key in (ATOMIC_TYPE, HIFLOAT8):
             self._now_holds(key, self.spec.fields[key].default)
 
@@ -91,7 +90,7 @@ class ProgramGenerator:
     def flush(self) -> None:
         self.script.add(st.DataCacheCleanAndInvalid())
 
-    def set_loop(self, path: st.Direction | None = None, kind: str | None = None) -> None:
+    def set_loop(self, path: Direction | None = None, kind: str | None = None) -> None:
         path = path or self.c.pick(self.menu.paths)
         if (
             self._loops[path]
@@ -103,7 +102,7 @@ class ProgramGenerator:
         self.script.loop(setting)
         self._loops[path].append(setting)  # after a second Set, either may be in force
 
-    def reset_loop(self, path: st.Direction | None = None) -> None:
+    def reset_loop(self, path: Direction | None = None) -> None:
         path = path or self.c.pick(self.menu.paths)
         self.script.reset_loop(path)
         self._loops[path] = []
@@ -120,7 +119,7 @@ class ProgramGenerator:
 
     def copy(
         self,
-        path: st.Direction | None = None,
+        path: Direction | None = None,
         style: Style | None = None,
         dtype: DType | None = None,
     ) -> None:
@@ -130,30 +129,30 @@ class ProgramGenerator:
         likely = self._pad_type if self._pad_type and not c.one_in(4) else None
         dtype = self._atomic_type() or dtype or likely or c.pick(menu.copy_types[style])
         reach, atomic = Reach.of(self._loops[path]), self._atomic != "disabled"
-        misaligned = atomic and path == st.OUTBOUND and reach.gm_strides % SIZE[dtype]
+        misaligned = atomic and path == OUTBOUND and reach.gm_strides % SIZE[dtype]
         if dtype not in menu.copy_types[style] or (misaligned and not self._loop_off(path)):
             return
         step = valid_copy(c, menu, path, style, dtype, Reach.of(self._loops[path]), atomic)
         if self._pads_under_loop(step) and not (self._may_contest(step) and c.one_in(2)):
             is_pad = isinstance(step, st.DataCopyPad) and (step.isPad or not menu.hello.powerOn)
             step = replace(step, leftPadding=0, rightPadding=0, isPad=is_pad)
-        if atomic and path == st.OUTBOUND and self._overlaps(step):
+        if atomic and path == OUTBOUND and self._overlaps(step):
             step = replace(step, blockCount=1, blockLen=1 if style == "data-copy" else SIZE[dtype])
             if self._overlaps(step) and not self._loop_off(path):
                 return
         if not self._spend(Reach.of(self._loops[path]).iterations * step.blockCount):
             return
         if self._may_contest(step) and c.one_in(16):
-            name = "src" if path == st.INBOUND else "dst"
+            name = "src" if path == INBOUND else "dst"
             step = replace(step, **{name: getattr(step, name) ^ SIZE[dtype]})
         self._observe(step, partial(operands.atomic_values, c, dtype) if atomic else None)
 
-    def copy_many_blocks(self, path: st.Direction, style: Style) -> None:
+    def copy_many_blocks(self, path: Direction, style: Style) -> None:
         dtype = self.c.pick(self.menu.copy_types[style])
         if self._is_plain(path):
             self._observe(many_blocks(self.c, self.menu, path, style, dtype), None)
 
-    def loop_out_of_ub(self, path: st.Direction) -> None:
+    def loop_out_of_ub(self, path: Direction) -> None:
         """A copy that would fit, but for one of the loops."""
         menu, c = self.menu, self.c
         highest = menu.span("SetLoopModePara", path, "loop1" + stride_names(path)[0])[1]
@@ -308,12 +307,12 @@ class ProgramGenerator:
     def _atomic_type(self) -> DType | None:
         return next((dtype for dtype in SIZE if dtype == self._atomic), None)
 
-    def _loop_off(self, path: st.Direction) -> bool:
+    def _loop_off(self, path: Direction) -> bool:
         if self._loops[path] and "ResetLoopModePara" in self.menu.ops:
             self.reset_loop(path)
         return not self._loops[path]
 
-    def _is_plain(self, path: st.Direction) -> bool:
+    def _is_plain(self, path: Direction) -> bool:
         """Turns loop mode and atomics off, and says whether the device has the calls for that."""
         if self._atomic != "disabled" and "SetCtrlSpr" in self.menu.ops:
             self.set_field(ATOMIC_TYPE, self.spec.fields[ATOMIC_TYPE].code_of("disabled"))

@@ -24,6 +24,7 @@ from ascert.model.ctrl import layout_of
 from ascert.spec import steps as st
 from ascert.spec.dtypes import SIZE, DType
 from ascert.spec.fields import FLOAT_SATURATION
+from ascert.spec.paths import PATHS, Direction
 from ascert.spec.schema import FieldRule, MultipleRule
 
 _PAIRS_A_BIN = 4
@@ -79,7 +80,7 @@ def breaches(menu: Capabilities) -> list[InvalidCall]:
     return sorted(found, key=lambda breach: breach[:2])
 
 
-def _copy_breaches(menu: Capabilities, path: st.Direction, style: Style) -> list[InvalidCall]:
+def _copy_breaches(menu: Capabilities, path: Direction, style: Style) -> list[InvalidCall]:
     found = [InvalidCall("memory.ub", f"{path}/{style}", partial(_beyond_ub, menu, path, style))]
     foreign = [dtype for dtype in menu.dtypes if dtype not in menu.copy_types[style]]
     for contested in (False, True):
@@ -135,14 +136,14 @@ def _broken(
     return replace(step, **{limit.param: value})
 
 
-def _bad_loop(menu: Capabilities, path: st.Direction, limit: Constraint, c: Choices) -> st.Step:
+def _bad_loop(menu: Capabilities, path: Direction, limit: Constraint, c: Choices) -> st.Step:
     valid = loop_setting(c, menu, path, c.pick(("near", "near", "zero")))
     return _broken(c, valid, limit, menu.limits("SetLoopModePara", path))
 
 
 def _bad_copy(
     menu: Capabilities,
-    path: st.Direction,
+    path: Direction,
     style: Style,
     options: list[tuple[DType, Constraint]],
     c: Choices,
@@ -158,12 +159,12 @@ def _bad_copy(
 
 
 def _bad_copy_type(
-    menu: Capabilities, path: st.Direction, style: Style, foreign: list[DType], c: Choices
+    menu: Capabilities, path: Direction, style: Style, foreign: list[DType], c: Choices
 ) -> st.Step:
     return valid_copy(c, menu, path, style, c.pick(foreign), Reach(), single=True)
 
 
-def _beyond_ub(menu: Capabilities, path: st.Direction, style: Style, c: Choices) -> st.Step:
+def _beyond_ub(menu: Capabilities, path: Direction, style: Style, c: Choices) -> st.Step:
     capacity, block = menu.spec.amounts["memory.ub"], menu.block
     call = partial(copy_call, path, style, block, gm=0, dtype=c.pick(menu.copy_types[style]))
     way = c.below(3 if style == "compact" else 4)
@@ -232,7 +233,7 @@ def _lacking(menu: Capabilities, op: str, c: Choices) -> st.Step:
     if op == "SetCtrlSpr":
         spared = FLOAT_SATURATION if _may_have_one_field(menu) else None
         return _set_one_of([field for field in menu.fields if field.id != spared], c)
-    path = c.pick(menu.paths or st.DIRECTIONS)
+    path = c.pick(menu.paths or list(PATHS))
     return (
         loop_setting(c, menu, path, "near")
         if op == "SetLoopModePara"

@@ -12,7 +12,7 @@ from ascert.conformance.results import Scope, Tier
 from ascert.conformance.running.executor import InlineExecutor
 from ascert.conformance.running.runner import Request, Run
 from ascert.conformance.running.worker import Worker
-from ascert.conformance.suite import Plan, plan_run
+from ascert.conformance.suite import Plan, plan_run, scope_for
 from ascert.conformance.verdicts.record import judged_cases
 from ascert.devices.faults import FAULTS
 from ascert.devices.transport.inprocess import InProcessLink
@@ -40,7 +40,7 @@ def selftest(
         worker = _worker(spec, name)
         product = worker.link.hello.product
         if product not in plans:
-            plans[product] = plan_run(spec, Scope(tier=tier), product)
+            plans[product] = plan_run(spec, scope_for(Scope(tier=tier), worker.link.hello), product)
         case, rule = _first_catch(worker, plans[product], name)
         yield Catch(
             name,
@@ -63,7 +63,7 @@ def _first_catch(worker: Worker, plan: Plan, name: str) -> tuple[str | None, str
 
     ordered = Plan(sorted(plan.cases, key=distance), plan.probes, plan.needs, plan.digest)
     request = Request("certify", worker.spec, Scope(), Origin())
-    run = Run(InlineExecutor(worker), request, lambda _: ordered)
+    run = Run(InlineExecutor(worker), request, lambda *_: ordered)
     with suppress(Stop):
         run.judge_plan(fail_fast=True)
     failed = [(c.id, c.failure.rules[0]) for c in judged_cases(run.journal) if c.failure]

@@ -11,6 +11,7 @@ from ascert.fuzz.choices import Choices
 from ascert.model.dma import GM_PITCH
 from ascert.spec import steps as st
 from ascert.spec.dtypes import SIZE, DType, is_integer
+from ascert.spec.paths import INBOUND, Direction
 
 LOOP_KINDS = ("near", "near", "near", "interleaved", "far", "zero", "long")
 _SIDES = ("leftPadding", "rightPadding")
@@ -19,13 +20,13 @@ _FEW_BLOCKS = 12  # so many may lie far apart; each then costs a write and a rea
 _MOST_BYTES = 1 << 18
 
 
-def stride_names(direction: st.Direction) -> tuple[str, str]:
+def stride_names(direction: Direction) -> tuple[str, str]:
     """The endings of the UB-side and the GM-side stride."""
-    return ("DstStride", "SrcStride") if direction == st.INBOUND else ("SrcStride", "DstStride")
+    return ("DstStride", "SrcStride") if direction == INBOUND else ("SrcStride", "DstStride")
 
 
 def loop_setting(
-    c: Choices, menu: Capabilities, direction: st.Direction, kind: str
+    c: Choices, menu: Capabilities, direction: Direction, kind: str
 ) -> st.SetLoopModePara:
     """A setting that leaves room for a copy. Only the kind `longest` takes a device a while."""
     unit, (ub_name, gm_name) = menu.unit, stride_names(direction)
@@ -66,7 +67,7 @@ def loop_setting(
     return loop_call(direction, sizes[0], sizes[1], (ub[0], ub[1]), (gm[0], gm[1]))
 
 
-def any_loop_setting(c: Choices, menu: Capabilities, direction: st.Direction) -> st.SetLoopModePara:
+def any_loop_setting(c: Choices, menu: Capabilities, direction: Direction) -> st.SetLoopModePara:
     """Valid, but perhaps too large for any copy to run under."""
     names = st.SetLoopModePara.__struct_fields__[1:]
     values = [c.edgy(*menu.span("SetLoopModePara", direction, name)) for name in names]
@@ -91,7 +92,7 @@ class Reach(NamedTuple):
                 (loop.loop1DstStride, loop.loop2DstStride),
                 (loop.loop1SrcStride, loop.loop2SrcStride),
             ]
-            (ub1, ub2), (gm1, gm2) = sides if loop.type == st.INBOUND else sides[::-1]
+            (ub1, ub2), (gm1, gm2) = sides if loop.type == INBOUND else sides[::-1]
             iterations = max(iterations, (inner + 1) * (outer + 1))
             ub, gm = max(ub, inner * ub1 + outer * ub2), max(gm, inner * gm1 + outer * gm2)
             strides |= gm1 * bool(inner) | gm2 * bool(outer)
@@ -101,7 +102,7 @@ class Reach(NamedTuple):
 def valid_copy(
     c: Choices,
     menu: Capabilities,
-    direction: st.Direction,
+    direction: Direction,
     style: Style,
     dtype: DType,
     reach: Reach,
@@ -109,7 +110,7 @@ def valid_copy(
     single: bool = False,
 ) -> st.Copy:
     """With `atomic`, GM addresses suit the elements. `single` is one short block low in UB."""
-    block, size, inbound = menu.block, SIZE[dtype], direction == st.INBOUND
+    block, size, inbound = menu.block, SIZE[dtype], direction == INBOUND
     whole = style == "data-copy"
     op, scale = ("DataCopy", block) if whole else ("DataCopyPad", 1)
     gaps = ("dstGap", "srcGap") if whole else ("dstStride", "srcStride")
@@ -176,7 +177,7 @@ def valid_copy(
 
 
 def many_blocks(
-    c: Choices, menu: Capabilities, direction: st.Direction, style: Style, dtype: DType
+    c: Choices, menu: Capabilities, direction: Direction, style: Style, dtype: DType
 ) -> st.Copy:
     """A copy with loop mode off whose blockCount is at or near its limit, or a power of two."""
     most = menu.span(
@@ -198,7 +199,7 @@ def many_blocks(
 
 
 def pad_bits(c: Choices, menu: Capabilities, dtype: DType) -> int:
-    high = menu.span("DataCopyPad", st.INBOUND, "paddingValue", dtype)[1]
+    high = menu.span("DataCopyPad", INBOUND, "paddingValue", dtype)[1]
     if dtype == "bool":
         return min(c.below(2), high)
     if high and (is_integer(dtype) or SIZE[dtype] > 1) and c.one_in(3):
@@ -208,7 +209,7 @@ def pad_bits(c: Choices, menu: Capabilities, dtype: DType) -> int:
 
 def _padding(c: Choices, menu: Capabilities, dtype: DType) -> dict[str, Any]:
     sides = {
-        name: c.edgy(*menu.span("DataCopyPad", st.INBOUND, name, dtype)) if c.one_in(3) else 0
+        name: c.edgy(*menu.span("DataCopyPad", INBOUND, name, dtype)) if c.one_in(3) else 0
         for name in _SIDES
     }
     # With no padding and isPad false, the fill depends on no pad value having been set.

@@ -20,7 +20,7 @@ class Compute:
     def __init__(self, trace: Trace, ctrl: Ctrl, switches: Switches) -> None:
         self._trace, self._ctrl, self._switches = trace, ctrl, switches
 
-    def resolve(self, step: st.Cast | st.Arithmetic) -> CastOperation | Arithmetic | None:
+    def resolve(self, step: st.Cast | st.Elementwise) -> CastOperation | Arithmetic | None:
         """The pure function that the step is under the present CTRL; None if it is invalid."""
         trace = self._trace
         if isinstance(step, st.Cast):
@@ -41,13 +41,13 @@ class Compute:
         trace.leave_unjudged("model.only-sent-valid", op=st.op_name(step))
         return None
 
-    def elementwise(self, step: st.Cast | st.Arithmetic) -> None:
+    def elementwise(self, step: st.Cast | st.Elementwise) -> None:
         operation = self.resolve(step)
         if operation and not self._trace.dry:
             if isinstance(step, st.Cast):
                 dtype, texts = step.srcType, [step.src]
             else:
-                dtype, texts = step.dtype, [step.src0, step.src1]
+                dtype, texts = step.dtype, [getattr(step, name) for name in st.op_of(step).vectors]
             operands = tuple([as_bits(bytes.fromhex(text), dtype) for text in texts])
             self._trace.now.expected = Elements(operation, operands, operation.apply(*operands))
 

@@ -7,9 +7,10 @@ from ascert.model.outcome import Violation
 from ascert.model.trace import Trace
 from ascert.spec.dtypes import SIZE, DType
 from ascert.spec.intervals import parse_interval, short_number
+from ascert.spec.paths import Direction
 from ascert.spec.rulebook import Spec
 from ascert.spec.schema import MultipleRule, RangeRule, TypesRule
-from ascert.spec.steps import Direction, Step, c_range
+from ascert.spec.steps import Step, c_range
 
 
 class Constraint(NamedTuple):

@@ -101,7 +101,9 @@ class ModelDevice:
         self._readings, self._product = readings, product
 
     def hello(self) -> dict[str, Any]:
-        hello: dict[str, Any] = msgspec.to_builtins(full_hello("ascert-model", self._product))
+        hello: dict[str, Any] = msgspec.to_builtins(
+            full_hello("ascert-model", self._product, st.EXTENSIONS)
+        )
         return hello | {"version": metadata.version("ascert")}
 
     def run(self, steps: list[dict[str, Any]]) -> list[dict[str, Any]] | dict[str, str]:

@@ -13,6 +13,7 @@ from ascert.model.trace import Trace
 from ascert.spec import steps as st
 from ascert.spec.dtypes import SIZE
 from ascert.spec.intervals import short_number
+from ascert.spec.paths import INBOUND
 from ascert.spec.schema import TypesRule
 
 IGNORED_BY_COMPACT = {"pad.ub-gap.range", "pad.sides.range"}
@@ -45,7 +46,7 @@ class Dma:
         transfer = plan_transfer(step, path.setting, self._amounts["copy.block"])
         source, destination = transfer.source, transfer.destination
         assert source is not None
-        inbound = step.type == st.INBOUND
+        inbound = step.type == INBOUND
         gm, ub = (source, destination) if inbound else (destination, source)
         empty = not source.blocks or not source.length
         self._validate(step, path, gm, ub, empty)
@@ -154,7 +155,7 @@ class Dma:
         multiple = self._amounts["loop.start.aligned"]
         now.rules.append("loop.start.aligned")
         for region, param in (
-            ((ub, "dst"), (gm, "src")) if step.type == st.INBOUND else ((ub, "src"), (gm, "dst"))
+            ((ub, "dst"), (gm, "src")) if step.type == INBOUND else ((ub, "src"), (gm, "dst"))
         ):
             if region.addr % multiple:
                 shown = short_number(region.addr)

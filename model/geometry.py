@@ -4,6 +4,7 @@ from ascert.model.outcome import Transfer
 from ascert.model.region import Region
 from ascert.spec import steps as st
 from ascert.spec.dtypes import SIZE
+from ascert.spec.paths import INBOUND
 
 
 def plan_transfer(step: st.Copy, loop: st.SetLoopModePara, unit: int) -> Transfer:
@@ -12,7 +13,7 @@ def plan_transfer(step: st.Copy, loop: st.SetLoopModePara, unit: int) -> Transfe
     def up(size: int) -> int:
         return -(-size // unit) * unit
 
-    inbound = step.type == st.INBOUND
+    inbound = step.type == INBOUND
     count = rows = step.blockCount
     left = 0
     rules: tuple[str, ...] = ("copy.blocks",)

@@ -4,10 +4,11 @@ from ascert.model.constraints import check_parameters, constraints
 from ascert.model.outcome import Violation
 from ascert.model.trace import Trace
 from ascert.spec import steps as st
+from ascert.spec.paths import INBOUND, OUTBOUND, PATHS, Direction
 from ascert.spec.schema import EnumRule
 
 SECOND_SET = "open.second-set"
-_OFF = st.SetLoopModePara(st.INBOUND, 1, 1)
+_OFF = st.SetLoopModePara(INBOUND, 1, 1)
 
 
 class LoopPath:
@@ -25,7 +26,7 @@ class LoopPath:
 class Loops:
     def __init__(self, trace: Trace) -> None:
         self._trace = trace
-        self.paths = {path: LoopPath("loop.power-on") for path in st.DIRECTIONS}
+        self.paths = {path: LoopPath("loop.power-on") for path in PATHS}
         self._further_on: dict[int, bool] = {}  # by code, for paths that only some reading has
 
     def set(self, step: st.SetLoopModePara) -> None:
@@ -54,12 +55,12 @@ class Loops:
             self.paths[step.type] = LoopPath("loop.reset")
 
     def init(self) -> None:
-        self.paths = {path: LoopPath("loop.init") for path in st.DIRECTIONS}
+        self.paths = {path: LoopPath("loop.init") for path in PATHS}
 
-    def rules_for_copy(self, direction: st.Direction) -> tuple[str, ...]:
+    def rules_for_copy(self, direction: Direction) -> tuple[str, ...]:
         """Why this copy runs as often as it does, most specific first."""
         path = self.paths[direction]
-        other = self.paths[st.OUTBOUND if direction == st.INBOUND else st.INBOUND]
+        other = self.paths[OUTBOUND if direction == INBOUND else INBOUND]
         rules: tuple[str, ...] = (path.origin,)
         if path.origin == SECOND_SET:
             rules += ("loop.addressing",)
@@ -82,9 +83,7 @@ class Loops:
         if not trace.now.violations:
             self._further_on[code] = (step.loop1Size, step.loop2Size) != (1, 1)
 
-    def _directions(
-        self, step: st.SetLoopModePara | st.ResetLoopModePara
-    ) -> tuple[st.Direction, ...]:
+    def _directions(self, step: st.SetLoopModePara | st.ResetLoopModePara) -> tuple[Direction, ...]:
         """The paths whose limits the call is held to."""
         trace = self._trace
         trace.now.rules.append("loop.type")
@@ -97,4 +96,4 @@ class Loops:
                 return (codes[step.type],)
         allowed = ", ".join(trace.spec.rule("loop.type", EnumRule).members)
         trace.refuse(Violation("loop.type", "enum", ("type",), str(step.type), allowed))
-        return st.DIRECTIONS
+        return tuple(PATHS)

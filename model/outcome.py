@@ -6,8 +6,8 @@ from typing import NamedTuple
 from ascert.model.expected import Expected
 from ascert.model.region import Region
 from ascert.spec.language import Note
+from ascert.spec.paths import Mem
 from ascert.spec.protocol import ErrorKind
-from ascert.spec.steps import Mem
 
 
 class Violation(NamedTuple):

@@ -9,8 +9,8 @@ from tabulate import tabulate
 from ascert.spec import schema
 from ascert.spec.convert import unknown_name
 from ascert.spec.language import Language, UserError, catalog, printable, say
+from ascert.spec.paths import PATHS
 from ascert.spec.rulebook import Spec
-from ascert.spec.steps import DIRECTIONS
 
 _COLUMN_WIDTH = 56
 
@@ -155,8 +155,8 @@ def _limits(spec: Spec, lang: Language) -> Iterator[Row]:
                     else "tables.multiple-of"
                 )
                 limit = say(key, lang, number=rule.multiple_of)
-            for path in DIRECTIONS if isinstance(rule.params, dict) else [None]:
-                if params := rule.params_on(path or DIRECTIONS[0]):
+            for path in PATHS if isinstance(rule.params, dict) else [None]:
+                if params := rule.params_on(path or next(iter(PATHS))):
                     shown = path or say("tables.both-paths", lang)
                     yield Row(
                         (rule.id,),

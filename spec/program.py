@@ -12,6 +12,7 @@ from ascert.spec.dtypes import SIZE, DType, integer_range
 from ascert.spec.files import read_document
 from ascert.spec.intervals import short_number
 from ascert.spec.language import Note, UserError, note
+from ascert.spec.paths import INBOUND, OUTBOUND, PATHS
 
 PROGRAM_VERSION = 1
 MAX_STEPS = 100_000
@@ -68,7 +69,7 @@ def _parse_step(raw: Any, where: str) -> st.Step:
     if str(raw["op"]) not in st.STEP_TYPES:
         raise UserError("input.in", unknown_name(raw["op"], st.STEP_TYPES), where=where)
     if type(raw.get("type")) is int and raw["type"] in (0, 1):
-        raw = raw | {"type": (st.OUTBOUND, st.INBOUND)[raw["type"]]}
+        raw = raw | {"type": (OUTBOUND, INBOUND)[raw["type"]]}
     step: st.Step = convert(raw, st.STEP_TYPES[raw["op"]], where)
     for name, c_type in st.wire_types(raw["op"]).items():
         value = getattr(step, name)
@@ -106,7 +107,7 @@ def _shape_problem(step: st.Step) -> Note | None:
         case st.Mmad():
             left = length("a", step.aType, step.m * step.k)
             return left or length("b", step.bType, step.k * step.n)
-        case st.DataCopyPad(type=st.OUTBOUND):
+        case st.DataCopyPad() if not PATHS[step.type].pads:
             for name in st.PADDING_DEFAULTS:
                 if getattr(step, name):
                     return note("input.outbound-padding", name=name)

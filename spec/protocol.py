@@ -1,11 +1,13 @@
 """The messages of the device protocol, version 1. Unknown fields in a reply are ignored."""
 
+from collections.abc import Sequence
 from typing import Annotated, Any, Literal, get_args
 
 import msgspec
 
 from ascert.spec.dtypes import DType
-from ascert.spec.steps import STEP_TYPES, Direction, PadMode, RoundMode, Step
+from ascert.spec.paths import Direction
+from ascert.spec.steps import OPS, STEP_TYPES, PadMode, RoundMode, Step
 
 PROTOCOL_VERSION = 1
 GREETING = {"msg": "hello", "protocol": PROTOCOL_VERSION}
@@ -38,6 +40,7 @@ class Hello(_Message, frozen=True, tag="hello"):
     emulated: str | None = None
     build: str | None = None
     sweep: bool = False
+    extensions: list[str] = []
 
     def unknown_names(self) -> list[str]:
         """A later protocol may add names, so these are pointed out and not refused."""
@@ -96,9 +99,10 @@ class Swept(_Message, frozen=True, tag="swept"):
     size: int
 
 
-def full_hello(name: str, product: str = MAIN_PRODUCT) -> Hello:
-    """The hello of a device that has everything and checks its arguments."""
-    return Hello(PROTOCOL_VERSION, product, list(STEP_TYPES), checks=True, name=name)
+def full_hello(name: str, product: str = MAIN_PRODUCT, extensions: Sequence[str] = ()) -> Hello:
+    """The hello of a device that has the whole core and checks its arguments."""
+    ops = [op.name for op in OPS.values() if op.extension in ("", *extensions)]
+    return Hello(PROTOCOL_VERSION, product, ops, True, name, extensions=list(extensions))
 
 
 def protocol_schema() -> dict[str, Any]:

@@ -46,8 +46,12 @@ class Spec:
 
     def dtypes(self, op: str) -> tuple[DType, ...]:
         """The types that the call takes under every reading, without the optional ones."""
-        rule = next(rule for rule in self.of_kind(schema.TypesRule) if op in rule.calls)
-        return tuple(dtype for dtype in rule.dtypes if dtype not in OPTIONAL_DTYPES)
+        rule = self.types_rule(op)
+        return tuple(t for t in rule.dtypes if t not in OPTIONAL_DTYPES) if rule else ()
+
+    def types_rule(self, op: str) -> schema.TypesRule | None:
+        """None if the op takes any type, or if these rules are older than the op."""
+        return next((rule for rule in self.of_kind(schema.TypesRule) if op in rule.calls), None)
 
     def limits_by_reading(
         self, rule_id: str, op: str, param: str = ""

@@ -7,7 +7,8 @@ import msgspec
 from ascert.spec.dtypes import DType
 from ascert.spec.intervals import Interval, parse_interval, short_number
 from ascert.spec.language import Language, Text
-from ascert.spec.steps import DIRECTIONS, Direction, RoundMode, SatMode
+from ascert.spec.paths import PATHS, Direction
+from ascert.spec.steps import RoundMode, SatMode
 
 SPEC_FORMAT = 1
 
@@ -59,7 +60,7 @@ class _ParameterRule(_Rule, frozen=True, kw_only=True):
         return self.params.get(direction, ()) if isinstance(self.params, dict) else self.params
 
     def all_params(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(name for path in DIRECTIONS for name in self.params_on(path)))
+        return tuple(dict.fromkeys(name for path in PATHS for name in self.params_on(path)))
 
 
 class RangeRule(_ParameterRule, frozen=True, kw_only=True, tag="range"):

@@ -1,23 +1,22 @@
-"""The steps of a program. Names are the vendor's, and defaults are the vendor's defaults."""
+"""The ops: the fields of each step, and the table of what the rest of ascert must know of it.
 
-from collections.abc import Sequence
+Names are the vendor's, and defaults are the vendor's defaults.
+"""
+
+from collections.abc import Collection, Mapping, Sequence
 from functools import cache
-from typing import Annotated, Any, Literal, get_args, get_type_hints
+from typing import Annotated, Any, Literal, NamedTuple, get_args, get_type_hints
 
 import msgspec
 from msgspec import UNSET, Meta, UnsetType
 
-from ascert.spec.dtypes import DType, integer_range
+from ascert.spec.dtypes import DType, integer_range, is_integer
+from ascert.spec.fields import CAST_SATURATION, FLOAT_SATURATION, INTEGER_SATURATION
+from ascert.spec.paths import PATHS, Direction, Mem
 
-Direction = Literal["UB_TO_OUT", "OUT_TO_UB"]
-Mem = Literal["GM", "UB"]
 PadMode = Literal["Normal", "Compact"]
 RoundMode = Literal["RINT", "ROUND", "FLOOR", "CEIL", "TRUNC", "ODD", "HYBRID", "UNKNOWN"]
 SatMode = Literal["SAT", "NO_SAT", "UNKNOWN"]
-
-INBOUND: Direction = "OUT_TO_UB"
-OUTBOUND: Direction = "UB_TO_OUT"
-DIRECTIONS: tuple[Direction, Direction] = (INBOUND, OUTBOUND)
 
 # The description is the C type. msgspec cannot bound 64-bit values, so `program` checks the fit.
 Int8 = Annotated[int, Meta(description="int8_t")]
@@ -92,7 +91,7 @@ class SetPadValue(_Step, frozen=True):
 
 
 class DataCopyPad(_Step, frozen=True):
-    """The padding fields exist on an inbound copy only."""
+    """The padding fields exist only on a path that pads."""
 
     type: Direction
     dtype: DType
@@ -109,7 +108,7 @@ class DataCopyPad(_Step, frozen=True):
     paddingValue: UInt64 | UnsetType = UNSET
 
     def __post_init__(self) -> None:
-        if self.type == INBOUND:
+        if PATHS[self.type].pads:
             for name, default in PADDING_DEFAULTS.items():
                 if getattr(self, name) is UNSET:
                     msgspec.structs.force_setattr(self, name, default)
@@ -168,22 +167,29 @@ class Cast(_Step, frozen=True, kw_only=True):
     src: Hex
 
 
-class Add(_Step, frozen=True):
+class Binary(_Step, frozen=True):
+    """The fields of an elementwise op on two vectors."""
+
     dtype: DType
     src0: Hex
     src1: Hex
 
 
-class Sub(_Step, frozen=True):
+class WithScalar(_Step, frozen=True):
+    """The fields of an elementwise op on a vector and a scalar, which is an element's bits."""
+
     dtype: DType
-    src0: Hex
-    src1: Hex
+    src: Hex
+    scalar: UInt64
 
 
-class Mul(_Step, frozen=True):
-    dtype: DType
-    src0: Hex
-    src1: Hex
+class Add(Binary, frozen=True): ...
+
+
+class Sub(Binary, frozen=True): ...
+
+
+class Mul(Binary, frozen=True): ...
 
 
 class Mmad(_Step, frozen=True):
@@ -198,22 +204,104 @@ class Mmad(_Step, frozen=True):
 
 Copy = DataCopyPad | DataCopy
 AtomicSetter = SetAtomicAdd | SetAtomicMax | SetAtomicMin | SetAtomicType
-Arithmetic = Add | Sub | Mul
+Elementwise = Binary | WithScalar
 Step = (
     Write | Fill | Read
     | SetCtrlSpr | GetCtrlSpr | ResetCtrlSpr | InitSocState
     | SetLoopModePara | ResetLoopModePara | SetPadValue | Copy
     | AtomicSetter | DisableDmaAtomic | DataCacheCleanAndInvalid | CopyOut
-    | Cast | Arithmetic | Mmad
+    | Cast | Add | Sub | Mul | Mmad
 )  # fmt: skip
 Program = Sequence[Step]
 
-STEP_TYPES: dict[str, type[Step]] = {kind.__struct_config__.tag: kind for kind in get_args(Step)}
-OP_NAMES: dict[type, str] = {kind: name for name, kind in STEP_TYPES.items()}
+# The ops of one family are modelled, tested and exported by the same code.
+Family = Literal["back-door", "state", "atomic-setter", "copy", "cast", "elementwise", "matrix"]
 
 
-def op_name(step: Step) -> str:
+class Op(NamedTuple):
+    """The types that an op takes are in the rules, under the `types` rule that names it."""
+
+    step: type[Step]
+    family: Family
+    reply: Literal["value", "data"] | None = None
+    # Each field that holds elements or one element's bits, with the field that names their type.
+    operands: Mapping[str, str] = {}
+    result_type: str = ""  # the field that names the type of the reply's elements
+    function: str = ""  # what it does to elements, as the model's arithmetic names it
+    # The CTRL fields that say whether a float result and an integer result saturate.
+    saturation: tuple[str, str] | None = None
+    extension: str = ""  # its steps go only to a device whose hello lists this
+
+    @property
+    def name(self) -> str:
+        return str(self.step.__struct_config__.tag)
+
+    @property
+    def vectors(self) -> list[str]:
+        """The operands that are many elements, in hex."""
+        return [name for name in self.operands if wire_types(self.name)[name] == "hex"]
+
+    @property
+    def follows_ctrl(self) -> bool:
+        return self.family in ("copy", "cast", "elementwise", "matrix")
+
+    def saturation_field(self, result: DType) -> str:
+        assert self.saturation
+        for_floats, for_integers = self.saturation
+        return for_integers if is_integer(result) else for_floats
+
+
+def _elementwise(step: type[Step], function: str, extension: str = "") -> Op:
+    operands = {name: "dtype" for name in step.__struct_fields__ if name != "dtype"}
+    saturation = FLOAT_SATURATION, INTEGER_SATURATION
+    return Op(step, "elementwise", "data", operands, "dtype", function, saturation, extension)
+
+
+_TABLE = (
+    Op(Write, "back-door"),
+    Op(Fill, "back-door"),
+    Op(Read, "back-door", "data"),
+    Op(SetCtrlSpr, "state"),
+    Op(GetCtrlSpr, "state", "value"),
+    Op(ResetCtrlSpr, "state"),
+    Op(InitSocState, "state"),
+    Op(SetLoopModePara, "state"),
+    Op(ResetLoopModePara, "state"),
+    Op(SetPadValue, "state", operands={"paddingValue": "dtype"}),
+    Op(DataCopyPad, "copy", operands={"paddingValue": "dtype"}),
+    Op(DataCopy, "copy"),
+    Op(SetAtomicAdd, "atomic-setter", function="add"),
+    Op(SetAtomicMax, "atomic-setter", function="max"),
+    Op(SetAtomicMin, "atomic-setter", function="min"),
+    Op(SetAtomicType, "atomic-setter"),
+    Op(DisableDmaAtomic, "state"),
+    Op(DataCacheCleanAndInvalid, "state"),
+    Op(CopyOut, "copy", operands={"data": "dtype"}),
+    Op(
+        Cast, "cast", "data", {"src": "srcType"}, "dstType", "", (FLOAT_SATURATION, CAST_SATURATION)
+    ),
+    _elementwise(Add, "add"),
+    _elementwise(Sub, "sub"),
+    _elementwise(Mul, "mul"),
+    Op(Mmad, "matrix", "data", {"a": "aType", "b": "bType"}),
+)
+OPS: dict[str, Op] = {op.name: op for op in _TABLE}
+STEP_TYPES: dict[str, type[Step]] = {op.name: op.step for op in _TABLE}
+OP_NAMES: dict[type, str] = {op.step: op.name for op in _TABLE}
+EXTENSIONS = tuple(dict.fromkeys(op.extension for op in _TABLE if op.extension))
+
+
+def op_name(step: Step | Elementwise) -> str:
     return OP_NAMES[type(step)]
+
+
+def op_of(step: Step | Elementwise) -> Op:
+    return OPS[OP_NAMES[type(step)]]
+
+
+def ops_in(family: Family, extensions: Collection[str] = EXTENSIONS) -> list[Op]:
+    """Those of the core, and of these extensions."""
+    return [op for op in _TABLE if op.family == family and op.extension in ("", *extensions)]
 
 
 @cache

@@ -47,10 +47,14 @@ _FAMILIES: list[tuple[Callable[[CaseBuilder], None], set[str]]] = [
 
 
 def build_cases(
-    spec: Spec, tier: Tier, product: str, areas: Collection[str] | None = None
+    spec: Spec,
+    tier: Tier,
+    product: str,
+    areas: Collection[str] | None = None,
+    extensions: Collection[str] = (),
 ) -> list[Case]:
     """The probes, then at least the cases of `areas`."""
-    kit = CaseBuilder(spec, tier, product)
+    kit = CaseBuilder(spec, tier, product, extensions)
     lacking = spec.lacking(product)
     if lacking:
         products.add_cases(kit)

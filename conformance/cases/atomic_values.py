@@ -12,6 +12,7 @@ from ascert.model.numerics.formats import BITS_DTYPE, FLOATS, Bits
 from ascert.spec import steps as st
 from ascert.spec.dtypes import SIZE, DType, is_integer
 from ascert.spec.fields import ATOMIC_OP, ATOMIC_TYPE, FLOAT_SATURATION, GLOBAL, INTEGER_SATURATION
+from ascert.spec.paths import OUTBOUND
 
 
 def add_extremes(kit: CaseBuilder, name: str, dtype: DType, operation: str) -> None:
@@ -23,11 +24,11 @@ def add_extremes(kit: CaseBuilder, name: str, dtype: DType, operation: str) -> N
             style: Style = next((style for style in STYLES if style == source), STYLES[0])
             part = len(data) // 2 if source == "loop" else len(data)
             if source == "loop":
-                s.loop(loop_call(st.OUTBOUND, 2, 1, (part, 0), (part, 0)))
-            copy = kit.copy(st.OUTBOUND, style, dtype=dtype, length=part)
+                s.loop(loop_call(OUTBOUND, 2, 1, (part, 0), (part, 0)))
+            copy = kit.copy(OUTBOUND, style, dtype=dtype, length=part)
             s.copy(copy, 0, new=lambda _: data, old=lambda _: before)
             if source == "loop":
-                s.reset_loop(st.OUTBOUND)
+                s.reset_loop(OUTBOUND)
         else:
             s.copy_out(
                 st.CopyOut("L1" if source == "l1" else "L0C", dtype, kit.gm, data.hex()),

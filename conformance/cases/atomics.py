@@ -16,6 +16,7 @@ from ascert.conformance.programs.script import Script
 from ascert.spec import steps as st
 from ascert.spec.dtypes import SIZE, DType, short_name
 from ascert.spec.fields import ATOMIC_OP, ATOMIC_TYPE, FLOAT_SATURATION
+from ascert.spec.paths import INBOUND, OUTBOUND, PATHS, Direction
 
 _OPERATIONS = ("add", "max", "min")
 
@@ -34,7 +35,7 @@ def _store(
     s: Script,
     dtype: DType,
     style: Style = "normal",
-    path: st.Direction = st.OUTBOUND,
+    path: Direction = OUTBOUND,
     **fields: int,
 ) -> None:
     seeds = count(1000 * len(s.steps))
@@ -79,11 +80,11 @@ def _paths(kit: CaseBuilder, name: str, dtype: DType, operation: str) -> None:
         if s := begin(
             f"state/atomic-under-loop/{name}/{style}", smoke=smoke and style == "compact"
         ):
-            s.loop(loop_call(st.OUTBOUND, 2, 3, (4 * unit, 8 * unit), (4 * unit + size, 9 * unit)))
+            s.loop(loop_call(OUTBOUND, 2, 3, (4 * unit, 8 * unit), (4 * unit + size, 9 * unit)))
             for _ in range(2):
                 _store(kit, s, dtype, style, count=2, length=kit.block + size)
     if s := begin(f"state/atomic-under-loop/{name}/broadcast"):
-        s.loop(loop_call(st.OUTBOUND, 3, 2, (0, 0), (2 * unit, unit)))
+        s.loop(loop_call(OUTBOUND, 3, 2, (0, 0), (2 * unit, unit)))
         _store(kit, s, dtype)
     for bit in (32, 40):
         if s := begin(f"atomic/{name}/address-bit-{bit}"):
@@ -96,7 +97,7 @@ def _paths(kit: CaseBuilder, name: str, dtype: DType, operation: str) -> None:
         f"atomic/{name}/inbound", "atomic.gm-only", (dtype, operation) == ("float", "add")
     ):
         for style in STYLES:
-            _store(kit, s, dtype, style, st.INBOUND)
+            _store(kit, s, dtype, style, INBOUND)
     for source in ["l1"] + ["l0c"] * (dtype in kit.spec.dtypes("CopyOut")):
         if s := begin(f"atomic/{name}/{source}", smoke=smoke and source == "l0c"):
             _copy_out(kit, s, source, dtype)
@@ -104,7 +105,7 @@ def _paths(kit: CaseBuilder, name: str, dtype: DType, operation: str) -> None:
             for gm in (kit.gm + (1 << 32), kit.gm + (1 << 40)):
                 _copy_out(kit, s, source, dtype, gm=gm)
         if s := begin(f"state/copy-out-under-loop/{name}/{source}", "loop.copies-only"):
-            for direction in st.DIRECTIONS:
+            for direction in PATHS:
                 s.loop(kit.small_loop(direction))
             _copy_out(kit, s, source, dtype, kit.loop_reach)
         if s := kit.case(f"atomic/{name}/{source}-after-setter", "atomic.setters"):
@@ -146,7 +147,7 @@ def _switching(kit: CaseBuilder) -> None:
     for dtype in kit.spec.dtypes("CopyOut"):
         if s := kit.case(f"atomic/off/l0c/{short_name(dtype)}", "copy-out.operands"):
             _copy_out(kit, s, "l0c", dtype)
-        for direction, sizes in product(st.DIRECTIONS, (2, 0)):
+        for direction, sizes in product(PATHS, (2, 0)):
             if s := kit.case(
                 f"state/copy-out-under-loop/{short_name(dtype)}/{direction.lower()}/{sizes}",
                 "loop.copies-only",
@@ -166,9 +167,9 @@ def _switching(kit: CaseBuilder) -> None:
         ):
             s.set(FLOAT_SATURATION, first)
             s.set(ATOMIC_TYPE, "half")
-            copy = kit.copy(st.OUTBOUND, dtype="half")
+            copy = kit.copy(OUTBOUND, dtype="half")
             reads = s.prepare(copy, 0, new=large, old=large)
             s.add(copy, *[st.DataCacheCleanAndInvalid()] * flushed)
             s.set(FLOAT_SATURATION, second)
             s.add(*reads)
-            s.copy(kit.copy(st.OUTBOUND, dtype="half", gm=2 * kit.gm), 0, new=large, old=large)
+            s.copy(kit.copy(OUTBOUND, dtype="half", gm=2 * kit.gm), 0, new=large, old=large)

@@ -3,12 +3,13 @@
 from functools import partial
 from itertools import product
 
-from ascert.conformance.cases.kit import PATHS, CaseBuilder
+from ascert.conformance.cases.kit import PATH_SLUGS, CaseBuilder
 from ascert.conformance.programs.calls import STYLES, Style
 from ascert.conformance.programs.numbers import special_codes
 from ascert.model.dma import GM_PITCH
 from ascert.spec import steps as st
 from ascert.spec.dtypes import CORE_DTYPES, SIZE, DType, short_name
+from ascert.spec.paths import INBOUND, Direction
 from ascert.spec.schema import RangeRule
 
 _RULES = {"normal": "pad.normal", "compact": "pad.compact", "data-copy": "copy.blocks"}
@@ -16,7 +17,7 @@ _PATTERN = 0x8877665544332211
 
 
 def add_cases(kit: CaseBuilder) -> None:
-    for (path, direction), style in product(PATHS.items(), STYLES):
+    for (path, direction), style in product(PATH_SLUGS.items(), STYLES):
         prefix = f"copy/{path}/{style}"
         _shapes(kit, prefix, direction, style)
         _field_bits(kit, prefix, direction, style)
@@ -33,7 +34,7 @@ def pad_value(kit: CaseBuilder, dtype: DType, pattern: int = _PATTERN) -> int:
     return pattern >> 64 - 8 * SIZE[dtype]
 
 
-def _shapes(kit: CaseBuilder, prefix: str, direction: st.Direction, style: Style) -> None:
+def _shapes(kit: CaseBuilder, prefix: str, direction: Direction, style: Style) -> None:
     block = kit.block
     lengths = (
         (block, 3 * block)
@@ -107,11 +108,11 @@ def _repeated(data: bytes, size: int) -> bytes:
     return (data * size)[:size]
 
 
-def _field_bits(kit: CaseBuilder, prefix: str, direction: st.Direction, style: Style) -> None:
+def _field_bits(kit: CaseBuilder, prefix: str, direction: Direction, style: Style) -> None:
     """Each bit of each count, length, gap and address that can reach a defined byte."""
     block = kit.block
     room = (kit.usable - kit.ub) // block
-    name = "pad.gm-source-gap.range" if direction == st.INBOUND else "pad.gm-destination-gap.range"
+    name = "pad.gm-source-gap.range" if direction == INBOUND else "pad.gm-destination-gap.range"
     widest = kit.spec.rule(name, RangeRule).interval.high
     if style == "data-copy":
         widest = kit.spec.rule("copy.units.range", RangeRule).interval.high * block
@@ -149,7 +150,7 @@ def _field_bits(kit: CaseBuilder, prefix: str, direction: st.Direction, style: S
             )
 
 
-def _ends_of_ub(kit: CaseBuilder, prefix: str, direction: st.Direction, style: Style) -> None:
+def _ends_of_ub(kit: CaseBuilder, prefix: str, direction: Direction, style: Style) -> None:
     block, capacity = kit.block, kit.spec.amounts["memory.ub"]
     last = kit.copy(direction, style, ub=kit.usable - kit.unit, length=kit.unit)
     if s := kit.case(f"{prefix}/ub/first-block", "copy.blocks"):
@@ -167,7 +168,7 @@ def _ends_of_ub(kit: CaseBuilder, prefix: str, direction: st.Direction, style: S
     }
     if style != "compact":
         beyond["gap"] = {"count": 2, "ub_gap": (capacity - kit.ub) // block - 1}
-    if style == "normal" and direction == st.INBOUND:
+    if style == "normal" and direction == INBOUND:
         beyond["padding"] = {
             "count": capacity // (2 * block) - 1,
             "leftPadding": 1,
@@ -193,7 +194,7 @@ def _padding(kit: CaseBuilder, prefix: str, dtype: DType) -> None:
 
     def copy(style: Style = "normal", /, **fields: int) -> st.Copy:
         return kit.copy(
-            st.INBOUND, style, dtype=dtype, count=3, gm_gap=size, paddingValue=value, **fields
+            INBOUND, style, dtype=dtype, count=3, gm_gap=size, paddingValue=value, **fields
         )
 
     for (left, right), length in product(sides, (size, block - size, block, block + 2 * size)):
@@ -217,7 +218,7 @@ def _padding(kit: CaseBuilder, prefix: str, dtype: DType) -> None:
             for bits in special_codes(dtype).tolist():
                 s.add(*[st.SetPadValue(dtype, bits)] * (source == "set-value"))
                 step = kit.copy(
-                    st.INBOUND,
+                    INBOUND,
                     dtype=dtype,
                     length=size,
                     leftPadding=1,
@@ -239,7 +240,7 @@ def _padding(kit: CaseBuilder, prefix: str, dtype: DType) -> None:
             if s := kit.case(f"{prefix}/value-wins/{style}/{length}", "pad.value"):
                 s.add(set_value)
                 s.copy(copy(style, length=length, isPad=True, rightPadding=1))
-                s.copy(kit.copy(st.INBOUND, style, dtype=dtype, length=length, isPad=True))
+                s.copy(kit.copy(INBOUND, style, dtype=dtype, length=length, isPad=True))
         if s := kit.case(f"{prefix}/compact-undefined/{length}", "pad.compact"):
             s.copy(copy("compact", length=length))
 
@@ -252,12 +253,12 @@ def _negative_gaps(kit: CaseBuilder) -> None:
             "pad.gm-source-gap.range",
             (style, gap) == ("normal", -length),
         ):
-            s.copy(kit.copy(st.INBOUND, style, count=3, length=length, gm_gap=gap, isPad=True))
+            s.copy(kit.copy(INBOUND, style, count=3, length=length, gm_gap=gap, isPad=True))
     for style, dtype in product(STYLES[:2], kit.spec.dtypes("DataCopyPad")):
         if s := kit.case(f"copy/out-to-ub/{style}/gm-gap/least/{short_name(dtype)}", "copy.gaps"):
             s.copy(
                 kit.copy(
-                    st.INBOUND,
+                    INBOUND,
                     style,
                     dtype=dtype,
                     count=2,

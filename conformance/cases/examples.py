@@ -10,6 +10,7 @@ from ascert.conformance.programs.numbers import bits_of, hex_of
 from ascert.conformance.programs.operands import modest_values
 from ascert.spec import steps as st
 from ascert.spec.fields import ATOMIC_TYPE, FLOAT_SATURATION, GLOBAL
+from ascert.spec.paths import INBOUND, OUTBOUND
 
 
 def add_cases(kit: CaseBuilder) -> None:
@@ -17,7 +18,7 @@ def add_cases(kit: CaseBuilder) -> None:
     if s := kit.case("ctrl/example/float-atomics", "atomic.apply", smoke=True):
         s.set(ATOMIC_TYPE, "float")
         new, old = (partial(modest_values, name, "float") for name in ("new", "old"))
-        s.copy(kit.copy(st.OUTBOUND, dtype="float"), new=new, old=old)
+        s.copy(kit.copy(OUTBOUND, dtype="float"), new=new, old=old)
     if s := kit.case("ctrl/example/half-atomics-unsaturated", "ctrl.flush", smoke=True):
         s.set(ATOMIC_TYPE, "half")
         s.add(st.SetAtomicAdd("half"), st.DataCacheCleanAndInvalid())
@@ -26,7 +27,7 @@ def add_cases(kit: CaseBuilder) -> None:
         def large(size: int) -> bytes:
             return bits_of(np.resize([60000, -60000, 1], size // 2), "half").tobytes()
 
-        s.copy(kit.copy(st.OUTBOUND, dtype="half"), reach=0, new=large, old=large)
+        s.copy(kit.copy(OUTBOUND, dtype="half"), reach=0, new=large, old=large)
     if s := kit.case("ctrl/example/save-clear-cast-restore", "saturation.trait.on", smoke=True):
         cast = st.Cast(
             srcType="float",
@@ -50,10 +51,10 @@ def _loop_examples(kit: CaseBuilder) -> None:
     ]
     for name, style, length, padded in small:
         if s := kit.case(f"loop/example/{name}", "loop.addressing", smoke=True):
-            s.loop(st.SetLoopModePara(st.INBOUND, 2, 2, 2 * length, 128, 4 * length, 288))
+            s.loop(st.SetLoopModePara(INBOUND, 2, 2, 2 * length, 128, 4 * length, 288))
             s.copy(
                 kit.copy(
-                    st.INBOUND,
+                    INBOUND,
                     style,
                     ub=0,
                     gm=0,
@@ -63,14 +64,14 @@ def _loop_examples(kit: CaseBuilder) -> None:
                     paddingValue=0xFF * padded,
                 )
             )
-            s.reset_loop(st.INBOUND)
+            s.reset_loop(INBOUND)
     if s := kit.case("loop/example/five-dimensions", "loop.persists"):
         plane, tile = 128 * 126, 64 * 128
-        s.loop(st.SetLoopModePara(st.INBOUND, 2, 2, plane, tile, 3 * plane, 2 * tile))
+        s.loop(st.SetLoopModePara(INBOUND, 2, 2, plane, tile, 3 * plane, 2 * tile))
         for index in range(2):
             s.copy(
                 kit.copy(
-                    st.INBOUND,
+                    INBOUND,
                     ub=index * 4 * tile,
                     gm=index * 12 * plane,
                     count=64,
@@ -78,4 +79,4 @@ def _loop_examples(kit: CaseBuilder) -> None:
                     isPad=True,
                 )
             )
-        s.reset_loop(st.INBOUND)
+        s.reset_loop(INBOUND)

@@ -1,5 +1,6 @@
 """What the families of cases share: the tier being built, and calls in the terms of the spec."""
 
+from collections.abc import Collection
 from typing import Any
 
 from ascert.conformance.programs.calls import (
@@ -12,9 +13,10 @@ from ascert.conformance.programs.case import Case
 from ascert.conformance.programs.script import Script
 from ascert.conformance.results import Tier
 from ascert.spec import steps as st
+from ascert.spec.paths import INBOUND, OUTBOUND, PATHS, Direction
 from ascert.spec.rulebook import Spec
 
-PATHS: dict[str, st.Direction] = {"out-to-ub": st.INBOUND, "ub-to-out": st.OUTBOUND}
+PATH_SLUGS = {path.slug: path.name for path in PATHS.values()}
 LOOPS = {"inner": 0, "outer": 1}
 _TIERS: tuple[Tier, ...] = ("smoke", "standard", "full")
 
@@ -34,8 +36,10 @@ class CaseScript(Script):
 
 
 class CaseBuilder:
-    def __init__(self, spec: Spec, tier: Tier, product: str) -> None:
-        self.spec, self.product = spec, product
+    def __init__(
+        self, spec: Spec, tier: Tier, product: str, extensions: Collection[str] = ()
+    ) -> None:
+        self.spec, self.product, self.extensions = spec, product, extensions
         self._tiers = _TIERS[: _TIERS.index(tier) + 1]
         self._scripts: list[CaseScript] = []
         self.block = spec.amounts["copy.block"]
@@ -61,13 +65,13 @@ class CaseBuilder:
             Case(s.id, s.rule, s.steps, s.tier, s.twin, s.before, s.power_on) for s in self._scripts
         ]
 
-    def copy(self, direction: st.Direction, style: Style = "normal", /, **fields: Any) -> st.Copy:
+    def copy(self, direction: Direction, style: Style = "normal", /, **fields: Any) -> st.Copy:
         """`copy_call` at the usual addresses, of one block unless told otherwise."""
         usual: dict[str, Any] = {"ub": self.ub, "gm": self.gm, "length": self.block}
         return copy_call(direction, style, self.block, **usual | fields)
 
     def small_loop(
-        self, direction: st.Direction, inner: int = 2, outer: int = 2
+        self, direction: Direction, inner: int = 2, outer: int = 2
     ) -> st.SetLoopModePara:
         """Four different strides that keep one-block iterations apart, within `loop_reach`."""
         unit = self.unit
@@ -86,5 +90,5 @@ def probe(kit: CaseBuilder, area: str, name: str, *settings: tuple[str, str]) ->
     return script
 
 
-def other(direction: st.Direction) -> st.Direction:
-    return st.OUTBOUND if direction == st.INBOUND else st.INBOUND
+def other(direction: Direction) -> Direction:
+    return OUTBOUND if direction == INBOUND else INBOUND

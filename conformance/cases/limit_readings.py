@@ -9,7 +9,7 @@ from itertools import islice, product
 from msgspec.structs import replace
 
 from ascert.conformance.cases.copies import pad_value
-from ascert.conformance.cases.kit import PATHS, CaseBuilder, probe
+from ascert.conformance.cases.kit import PATH_SLUGS, CaseBuilder, probe
 from ascert.conformance.programs.boundaries import (
     breaking_values,
     contested_spans,
@@ -25,6 +25,7 @@ from ascert.model.constraints import Constraint, constraints
 from ascert.model.prediction import predictions, requirements_of
 from ascert.spec import steps as st
 from ascert.spec.dtypes import SIZE, DType, short_name
+from ascert.spec.paths import INBOUND, OUTBOUND, PATHS, Direction
 from ascert.spec.protocol import DEFAULT_GM_BYTES
 from ascert.spec.schema import OpenPoint
 
@@ -50,7 +51,7 @@ def add_limit_probes(kit: CaseBuilder) -> None:
 
 
 def add_cases(kit: CaseBuilder) -> None:
-    for path, direction in PATHS.items():
+    for path, direction in PATH_SLUGS.items():
         _loop_ranges(kit, path, direction)
         for style in STYLES if kit.has("standard") else ():
             _copy_ranges(kit, path, direction, style)
@@ -88,8 +89,8 @@ def _candidates(kit: CaseBuilder, point: OpenPoint) -> Iterator[tuple[st.Step, s
     for code, like in further_paths(kit.spec, "ResetLoopModePara").items():
         yield st.ResetLoopModePara(code), st.ResetLoopModePara(like)
     for dtype in further_types(kit.spec):
-        yield _small_copy(kit, st.INBOUND, "normal", dtype), _small_copy(kit, st.INBOUND, "normal")
-    for direction in st.DIRECTIONS:
+        yield _small_copy(kit, INBOUND, "normal", dtype), _small_copy(kit, INBOUND, "normal")
+    for direction in PATHS:
         copies = product(_NARROW_AND_WIDE, STYLES)
         bases: list[Call] = [kit.small_loop(direction)]
         bases += [_small_copy(kit, direction, style, dtype) for dtype, style in copies]
@@ -101,12 +102,12 @@ def _candidates(kit: CaseBuilder, point: OpenPoint) -> Iterator[tuple[st.Step, s
 
 
 def _small_copy(
-    kit: CaseBuilder, path: st.Direction, style: Style, dtype: DType = "int8_t"
+    kit: CaseBuilder, path: Direction, style: Style, dtype: DType = "int8_t"
 ) -> st.Copy:
     return kit.copy(path, style, dtype=dtype, length=SIZE[dtype], isPad=True)
 
 
-def _limits_of(kit: CaseBuilder, call: Call, direction: st.Direction) -> tuple[Constraint, ...]:
+def _limits_of(kit: CaseBuilder, call: Call, direction: Direction) -> tuple[Constraint, ...]:
     return constraints(kit.spec, st.op_name(call), direction, getattr(call, "dtype", None))
 
 
@@ -163,14 +164,14 @@ def _moving_case(
         s.copy(copy, ends=_ENDS)
 
 
-def _loop_ranges(kit: CaseBuilder, path: str, direction: st.Direction) -> None:
+def _loop_ranges(kit: CaseBuilder, path: str, direction: Direction) -> None:
     base = kit.small_loop(direction)
     limits = _limits_of(kit, base, direction)
     for limit in (limit for limit in limits if limit.point):
         prefix = f"loop/{path}/limits/{limit.param}/{limit.rule.id}"
         for label, value in _edges(limit, limits, base).items():
             for sizes in ((2, 2), (1, 1), (0, 0)):
-                smoke = direction == st.OUTBOUND and sizes == (2, 2) and label.endswith("above-max")
+                smoke = direction == OUTBOUND and sizes == (2, 2) and label.endswith("above-max")
                 name = f"{prefix}/{label}/under-{sizes[0]}x{sizes[1]}"
                 if s := kit.case(name, limit.rule.id, smoke):
                     s.invalid(
@@ -179,7 +180,7 @@ def _loop_ranges(kit: CaseBuilder, path: str, direction: st.Direction) -> None:
                     s.reset_loop(direction)
         # Outbound, every iteration can read the same block, so that any size fits in UB.
         is_size = limit.param.endswith("Size")
-        ub = 0 if is_size and direction == st.OUTBOUND else kit.unit
+        ub = 0 if is_size and direction == OUTBOUND else kit.unit
         simple = one_loop(direction, 0 if limit.param.startswith("loop1") else 1, 2, ub, 1)
         for value in _moving_values(limit, limits, base):
             setting = replace(simple, **{limit.param: value})
@@ -189,7 +190,7 @@ def _loop_ranges(kit: CaseBuilder, path: str, direction: st.Direction) -> None:
                 _moving_case(kit, name, limit.rule.id, copy, simple, setting)
 
 
-def _copy_ranges(kit: CaseBuilder, path: str, direction: st.Direction, style: Style) -> None:
+def _copy_ranges(kit: CaseBuilder, path: str, direction: Direction, style: Style) -> None:
     small = _small_copy(kit, direction, style)
     limits = _limits_of(kit, small, direction)
     for limit in (each for each in limits if each.point and not is_unchecked(style, each)):
@@ -213,11 +214,11 @@ def _copy_ranges(kit: CaseBuilder, path: str, direction: st.Direction, style: St
             for value in values[:1] if dtype == "int8_t" else ():
                 call = replace(base, **{limit.param: value})
                 half = kit.usable // 2 // kit.unit * kit.unit
-                loop = one_loop(direction, 0, 2, half if direction == st.INBOUND else 0, 1 << 18)
+                loop = one_loop(direction, 0, 2, half if direction == INBOUND else 0, 1 << 18)
                 _moving_case(kit, f"loop/{name}/{value:#x}", limit.rule.id, call, base, loop)
 
 
-def _types(kit: CaseBuilder, prefix: str, direction: st.Direction, style: Style) -> None:
+def _types(kit: CaseBuilder, prefix: str, direction: Direction, style: Style) -> None:
     twin = _small_copy(kit, direction, style)
     for dtype in further_types(kit.spec):
         name, size = f"{prefix}/{short_name(dtype)}", SIZE[dtype]
@@ -232,7 +233,7 @@ def _types(kit: CaseBuilder, prefix: str, direction: st.Direction, style: Style)
             s.invalid(kit.copy(direction, style, dtype=dtype, ub=kit.ub + 1), twin)
 
 
-def _further_path(kit: CaseBuilder, code: int, like: st.Direction) -> None:
+def _further_path(kit: CaseBuilder, code: int, like: Direction) -> None:
     """It has the limits of the path that it is like, and leaves both real paths alone."""
     twin, prefix = kit.small_loop(like), f"loop/type/set/{code}"
     base, limits = replace(twin, type=code), _limits_of(kit, twin, like)
@@ -249,9 +250,9 @@ def _further_path(kit: CaseBuilder, code: int, like: st.Direction) -> None:
         if s := kit.case(f"{prefix}/{order}-both-paths", "loop.paths"):
             if order == "before":
                 s.invalid(base, twin)
-            for direction in st.DIRECTIONS:
+            for direction in PATHS:
                 s.loop(kit.small_loop(direction, 3, 1))
             if order == "after":
                 s.invalid(base, st.ResetLoopModePara(like))
-            for direction in st.DIRECTIONS:
+            for direction in PATHS:
                 s.copy(kit.copy(direction), kit.loop_reach)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from ascert.conformance.cases.kit import PATHS, CaseBuilder, CaseScript, other
+from ascert.conformance.cases.kit import PATH_SLUGS, CaseBuilder, CaseScript, other
 from ascert.conformance.programs.boundaries import (
     bad_path_codes,
     breaking_values,
@@ -17,6 +17,7 @@ from ascert.conformance.programs.calls import STYLES, Style, loop_call
 from ascert.model.constraints import Constraint, constraints
 from ascert.spec import steps as st
 from ascert.spec.dtypes import CORE_DTYPES, SIZE, DType, short_name
+from ascert.spec.paths import INBOUND, PATHS, Direction
 from ascert.spec.schema import EnumRule, MultipleRule
 
 _NARROW_TYPES = (
@@ -34,7 +35,7 @@ _NEAREST = ("above-max", "below-min", "off-by-1")
 
 
 def add_cases(kit: CaseBuilder) -> None:
-    for path, direction in PATHS.items():
+    for path, direction in PATH_SLUGS.items():
         _loop_limits(kit, path, direction)
         for style in STYLES:
             for dtype in ("int8_t", "half", "float", "int64_t", "uint64_t", "double"):
@@ -72,13 +73,13 @@ def _boundary_cases(
             yield s, replace(base, **{limit.param: value}), replace(base, **{limit.param: valid})
 
 
-def _loop_limits(kit: CaseBuilder, path: str, direction: st.Direction) -> None:
+def _loop_limits(kit: CaseBuilder, path: str, direction: Direction) -> None:
     limits = constraints(kit.spec, "SetLoopModePara", direction)
     base = kit.small_loop(direction)
     s: CaseScript | None
     for limit in limits:
         possible = spans_by_agreement(limit, limits, base)[1]
-        smoke = limit.param.startswith("loop1" if direction == st.INBOUND else "loop2")
+        smoke = limit.param.startswith("loop1" if direction == INBOUND else "loop2")
         for s, call, twin in _boundary_cases(
             kit, f"loop/{path}/limits", limit, limits, base, smoke
         ):
@@ -100,7 +101,7 @@ def _loop_limits(kit: CaseBuilder, path: str, direction: st.Direction) -> None:
         loosest = tuple(widest(each, base) for each in limits)
         for _, value, _ in list(breaking_values(limit, loosest, base))[:1]:
             if s := kit.case(f"{prefix}/keeps-earlier-setting", "call.refusal-changes-nothing"):
-                for each in st.DIRECTIONS:
+                for each in PATHS:
                     s.loop(kit.small_loop(each, 3, 1))
                 s.add(replace(base, **{limit.param: value}))
                 for each in (direction, other(direction)):
@@ -114,7 +115,7 @@ def _loop_limits(kit: CaseBuilder, path: str, direction: st.Direction) -> None:
 
 
 def _copy_limits(
-    kit: CaseBuilder, path: str, direction: st.Direction, style: Style, dtype: DType
+    kit: CaseBuilder, path: str, direction: Direction, style: Style, dtype: DType
 ) -> None:
     base = kit.copy(direction, style, dtype=dtype, length=SIZE[dtype], isPad=True)
     limits = constraints(kit.spec, st.op_name(base), direction, dtype)
@@ -125,7 +126,7 @@ def _copy_limits(
         ignored = is_unchecked(style, limit)
         if ignored or (dtype != "int8_t" and limit in as_bytes):
             continue
-        smoke = (style, dtype, direction) == ("normal", "int8_t", st.INBOUND) and limit.param in (
+        smoke = (style, dtype, direction) == ("normal", "int8_t", INBOUND) and limit.param in (
             "dst",
             "blockCount",
         )
@@ -142,7 +143,7 @@ def _copy_limits(
             )
 
 
-def _limits_in_context(kit: CaseBuilder, path: str, direction: st.Direction, style: Style) -> None:
+def _limits_in_context(kit: CaseBuilder, path: str, direction: Direction, style: Style) -> None:
     """The first invalid value on each side, for every type, and with other features on or off."""
     dtypes = CORE_DTYPES if style == "data-copy" else kit.spec.dtypes("DataCopyPad")
     contexts: list[tuple[str, DType, dict[str, int]]] = [
@@ -176,7 +177,7 @@ def _limits_in_context(kit: CaseBuilder, path: str, direction: st.Direction, sty
                     s.invalid(replace(base, **{limit.param: value}), None if leaves_ub else twin)
 
 
-def _bad_types(kit: CaseBuilder, path: str, direction: st.Direction) -> None:
+def _bad_types(kit: CaseBuilder, path: str, direction: Direction) -> None:
     for dtype in CORE_DTYPES:
         for style in ("normal", "compact") * (dtype not in kit.spec.dtypes("DataCopyPad")):
             if s := kit.case(f"copy/{path}/limits/{style}/{short_name(dtype)}", "pad.types"):
@@ -188,18 +189,18 @@ def _bad_types(kit: CaseBuilder, path: str, direction: st.Direction) -> None:
 def _bad_enumerators(kit: CaseBuilder) -> None:
     first = max(kit.spec.rule("loop.type", EnumRule).members.values()) + 1
     fits_both = st.SetLoopModePara(
-        st.INBOUND, 2, 2, 2 * kit.unit, 2 * kit.unit, 6 * kit.unit, 6 * kit.unit
+        INBOUND, 2, 2, 2 * kit.unit, 2 * kit.unit, 6 * kit.unit, 6 * kit.unit
     )
     refused = bad_path_codes(kit.spec, "SetLoopModePara")[:1]
     last = st.c_range("SetLoopModePara", "type")[1]
     for code in dict.fromkeys((first, first + 1, *refused, 127, 128, 129, 254, last)):
         if s := kit.case(f"loop/type/set/{code}", "loop.type", code in refused):
             s.invalid(replace(fits_both, type=code), fits_both)
-            for direction in st.DIRECTIONS:
+            for direction in PATHS:
                 s.copy(kit.copy(direction), kit.loop_reach)
         if s := kit.case(f"loop/type/reset/{code}", "loop.type"):
-            for direction in st.DIRECTIONS:
+            for direction in PATHS:
                 s.loop(kit.small_loop(direction))
-            s.invalid(st.ResetLoopModePara(code), st.ResetLoopModePara(st.INBOUND))
-            for direction in st.DIRECTIONS:
+            s.invalid(st.ResetLoopModePara(code), st.ResetLoopModePara(INBOUND))
+            for direction in PATHS:
                 s.copy(kit.copy(direction))

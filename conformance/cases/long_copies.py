@@ -2,9 +2,9 @@
 
 from itertools import product
 
-from ascert.conformance.cases.kit import PATHS, CaseBuilder
+from ascert.conformance.cases.kit import PATH_SLUGS, CaseBuilder
 from ascert.conformance.programs.calls import STYLES, Style, loop_call
-from ascert.spec import steps as st
+from ascert.spec.paths import INBOUND, Direction
 from ascert.spec.schema import RangeRule
 
 _ENDS = 256
@@ -12,13 +12,13 @@ _SIZES = {"inner": (2, 1), "outer": (1, 2)}
 
 
 def add_cases(kit: CaseBuilder) -> None:
-    for (path, direction), style in product(PATHS.items(), STYLES):
+    for (path, direction), style in product(PATH_SLUGS.items(), STYLES):
         _long(kit, f"copy/{path}/{style}/long", direction, style)
         for name, sizes in _SIZES.items():
             _under_loop(kit, f"loop/{path}/{style}/{name}", direction, style, sizes)
 
 
-def _long(kit: CaseBuilder, prefix: str, direction: st.Direction, style: Style) -> None:
+def _long(kit: CaseBuilder, prefix: str, direction: Direction, style: Style) -> None:
     """A device may split a long copy into bursts, so some are read whole and all end unaligned."""
     most = kit.spec.rule("copy.count.range", RangeRule).interval.high
     fill = {"isPad": True, "paddingValue": 0xC3, "leftPadding": 3}
@@ -35,7 +35,7 @@ def _long(kit: CaseBuilder, prefix: str, direction: st.Direction, style: Style) 
 
 
 def _under_loop(
-    kit: CaseBuilder, prefix: str, direction: st.Direction, style: Style, sizes: tuple[int, int]
+    kit: CaseBuilder, prefix: str, direction: Direction, style: Style, sizes: tuple[int, int]
 ) -> None:
     half = kit.usable // 2 // kit.unit * kit.unit
     setting = loop_call(direction, *sizes, (half, half), (3 << 18, 3 << 18))
@@ -49,7 +49,7 @@ def _under_loop(
             "gm_gap": (1 << 20) + 8192 + 32 if whole else (1 << 39) + (1 << 32) + (1 << 16) + 1,
         },
     }
-    if direction == st.INBOUND and not whole:
+    if direction == INBOUND and not whole:
         shapes["negative-gap"] = {"count": 3, "length": kit.block + 8, "gm_gap": -kit.block}
     for name, shape in shapes.items():
         if s := kit.case(f"{prefix}/wide-copy/{name}", "loop.addressing"):

@@ -2,18 +2,18 @@
 
 from itertools import product
 
-from ascert.conformance.cases.kit import LOOPS, PATHS, CaseBuilder
+from ascert.conformance.cases.kit import LOOPS, PATH_SLUGS, CaseBuilder
 from ascert.conformance.programs.calls import STYLES, Style, loop_call, one_loop
-from ascert.spec import steps as st
+from ascert.spec.paths import Direction
 from ascert.spec.schema import RangeRule
 
 
 def add_cases(kit: CaseBuilder) -> None:
-    for (path, direction), style in product(PATHS.items(), STYLES):
+    for (path, direction), style in product(PATH_SLUGS.items(), STYLES):
         _starts_and_ends(kit, f"loop/{path}/{style}", direction, style)
 
 
-def _starts_and_ends(kit: CaseBuilder, prefix: str, direction: st.Direction, style: Style) -> None:
+def _starts_and_ends(kit: CaseBuilder, prefix: str, direction: Direction, style: Style) -> None:
     multiple, capacity = kit.spec.amounts["loop.start.aligned"], kit.spec.amounts["memory.ub"]
     for side, offset, (inner, outer) in product(
         ("gm", "ub"), (1, 4, multiple // 2), ((2, 1), (1, 2))

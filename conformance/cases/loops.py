@@ -1,18 +1,19 @@
 """What a loop setting does to one copy."""
 
 from ascert.conformance.cases.copies import pad_value
-from ascert.conformance.cases.kit import LOOPS, PATHS, CaseBuilder
+from ascert.conformance.cases.kit import LOOPS, PATH_SLUGS, CaseBuilder
 from ascert.conformance.programs.calls import STYLES, Style, loop_call, one_loop
 from ascert.conformance.programs.script import STANDARD_BLOCKS
 from ascert.spec import steps as st
 from ascert.spec.dtypes import CORE_DTYPES, SIZE, short_name
+from ascert.spec.paths import INBOUND, OUTBOUND, Direction
 from ascert.spec.schema import RangeRule
 
 _ENDS = 512
 
 
 def add_cases(kit: CaseBuilder) -> None:
-    for path, direction in PATHS.items():
+    for path, direction in PATH_SLUGS.items():
         for style in STYLES:
             prefix = f"loop/{path}/{style}"
             _sizes(kit, prefix, direction, style)
@@ -23,7 +24,7 @@ def add_cases(kit: CaseBuilder) -> None:
         _types(kit, f"loop/{path}", direction)
 
 
-def _sizes(kit: CaseBuilder, prefix: str, direction: st.Direction, style: Style) -> None:
+def _sizes(kit: CaseBuilder, prefix: str, direction: Direction, style: Style) -> None:
     unit = kit.unit
     for inner, outer in (
         (1, 1),
@@ -69,7 +70,7 @@ def _sizes(kit: CaseBuilder, prefix: str, direction: st.Direction, style: Style)
                 s.reset_loop(direction)
 
 
-def _layouts(kit: CaseBuilder, prefix: str, direction: st.Direction, style: Style) -> None:
+def _layouts(kit: CaseBuilder, prefix: str, direction: Direction, style: Style) -> None:
     """Each layout gives sizes, source strides and destination strides in units, and the blocks."""
     gapped = {
         "count": 2,
@@ -92,7 +93,7 @@ def _layouts(kit: CaseBuilder, prefix: str, direction: st.Direction, style: Styl
     if style != "compact":
         layouts["interleave/blocks"] = ("loop.interleave", (2, 2), (8, 16), (1, 2), gapped)
         layouts["overlap/blocks"] = ("loop.overlap", (2, 1), (8, 0), (4, 0), gapped)
-    if style == "normal" and direction == st.INBOUND:
+    if style == "normal" and direction == INBOUND:
         layouts["overlap/padding"] = (
             "loop.overlap",
             (2, 1),
@@ -110,7 +111,7 @@ def _layouts(kit: CaseBuilder, prefix: str, direction: st.Direction, style: Styl
             strides = [kit.unit * n for n in (source[0], destination[0], source[1], destination[1])]
             s.loop(st.SetLoopModePara(direction, *sizes, *strides))
             s.copy(kit.copy(direction, style, isPad=True, **fields))
-    if direction == st.OUTBOUND and style != "data-copy":
+    if direction == OUTBOUND and style != "data-copy":
         for name, stride, length in (("interleave/bytes", 3, 3), ("overlap/one-byte", 4, 5)):
             if s := kit.case(f"{prefix}/{name}", "loop." + name.partition("/")[0]):
                 s.loop(one_loop(direction, 0, 2, 4 * kit.unit, stride))
@@ -118,7 +119,7 @@ def _layouts(kit: CaseBuilder, prefix: str, direction: st.Direction, style: Styl
 
 
 def _stride_bits(
-    kit: CaseBuilder, prefix: str, direction: st.Direction, style: Style, axis: int
+    kit: CaseBuilder, prefix: str, direction: Direction, style: Style, axis: int
 ) -> None:
     unit, block = kit.unit, kit.block
     widest = kit.spec.rule("loop.gm-stride.range", RangeRule).interval.high
@@ -147,9 +148,9 @@ def _stride_bits(
 
 
 def _size_bits(
-    kit: CaseBuilder, prefix: str, direction: st.Direction, style: Style, axis: int
+    kit: CaseBuilder, prefix: str, direction: Direction, style: Style, axis: int
 ) -> None:
-    inbound = direction == st.INBOUND
+    inbound = direction == INBOUND
     most = kit.spec.rule("loop.size.range", RangeRule).interval.high
     most = min(most, kit.usable // kit.unit) if inbound else most
     sizes = [(1 << bit) + 1 for bit in range(2, most.bit_length())] + [
@@ -178,7 +179,7 @@ def _size_bits(
         s.copy(kit.copy(direction, ub=0, length=1, isPad=True))
 
 
-def _types(kit: CaseBuilder, prefix: str, direction: st.Direction) -> None:
+def _types(kit: CaseBuilder, prefix: str, direction: Direction) -> None:
     """Strides count bytes whatever the type is, and each iteration gets its own fill."""
     unit = kit.unit
     setting = loop_call(direction, 2, 2, (8 * unit, 17 * unit), (5 * unit + 1, 12 * unit + 2))
@@ -193,7 +194,7 @@ def _types(kit: CaseBuilder, prefix: str, direction: st.Direction) -> None:
                     "rightPadding": 2,
                 }
             }
-            if direction == st.INBOUND and style != "data-copy":
+            if direction == INBOUND and style != "data-copy":
                 fills["default"] = {}
                 fills["set-value"] = {"leftPadding": 2}
             for name, fields in fills.items():
@@ -204,8 +205,6 @@ def _types(kit: CaseBuilder, prefix: str, direction: st.Direction) -> None:
                     s.loop(setting)
                     for _ in range(1 + (name == "set-value")):
                         s.copy(kit.copy(direction, style, **shape | fields))
-    if direction == st.INBOUND and (
-        s := kit.case(f"{prefix}/normal/negative-gap", "loop.addressing")
-    ):
+    if direction == INBOUND and (s := kit.case(f"{prefix}/normal/negative-gap", "loop.addressing")):
         s.loop(setting)
         s.copy(kit.copy(direction, count=3, length=kit.block + 8, gm_gap=-kit.block, isPad=True))

@@ -17,6 +17,7 @@ from ascert.spec.fields import (
     INTEGER_SATURATION,
     NAN_SATURATION,
 )
+from ascert.spec.paths import INBOUND, OUTBOUND
 
 
 def add_cases(kit: CaseBuilder) -> None:
@@ -58,21 +59,21 @@ def _register_probes(kit: CaseBuilder) -> None:
 
 def _copy_probes(kit: CaseBuilder) -> None:
     s = probe(kit, "loop", "second-set")
-    s.loop(kit.small_loop(st.INBOUND, 2, 1))
-    s.loop(kit.small_loop(st.INBOUND, 1, 2))
+    s.loop(kit.small_loop(INBOUND, 2, 1))
+    s.loop(kit.small_loop(INBOUND, 1, 2))
 
     s = probe(kit, "loop", "gm-start")
-    s.loop(kit.small_loop(st.INBOUND, 2, 1))
-    s.invalid(kit.copy(st.INBOUND, gm=kit.gm + 1), kit.copy(st.INBOUND))
+    s.loop(kit.small_loop(INBOUND, 2, 1))
+    s.invalid(kit.copy(INBOUND, gm=kit.gm + 1), kit.copy(INBOUND))
 
     if "open.loop-padding" in kit.spec.points:
         s = probe(kit, "loop", "loop-padding")
-        s.loop(kit.small_loop(st.INBOUND, 2, 1))
-        s.invalid(kit.copy(st.INBOUND, isPad=True, leftPadding=1), kit.copy(st.INBOUND, isPad=True))
+        s.loop(kit.small_loop(INBOUND, 2, 1))
+        s.invalid(kit.copy(INBOUND, isPad=True, leftPadding=1), kit.copy(INBOUND, isPad=True))
 
     s = probe(kit, "copy", "pad-value-or-first")
     s.add(st.SetPadValue("int8_t", 0xFF))
-    s.copy(kit.copy(st.INBOUND, length=kit.block - 8))
+    s.copy(kit.copy(INBOUND, length=kit.block - 8))
 
 
 def _atomic_probes(kit: CaseBuilder) -> None:
@@ -81,7 +82,7 @@ def _atomic_probes(kit: CaseBuilder) -> None:
             return bits_of([value], dtype).tobytes() * (size // SIZE[dtype])
 
         s.set(ATOMIC_TYPE, dtype)
-        s.copy(kit.copy(st.OUTBOUND, dtype=dtype), reach=0, new=data, old=data)
+        s.copy(kit.copy(OUTBOUND, dtype=dtype), reach=0, new=data, old=data)
 
     s = probe(kit, "atomic", "atomic-from-l1", (ATOMIC_TYPE, "float"))
     data = hex_of([2.0] * (kit.block // 4), "float")

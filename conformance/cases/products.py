@@ -1,6 +1,6 @@
 """A product that lacks a call refuses it."""
 
-from ascert.conformance.cases.kit import PATHS, CaseBuilder, probe
+from ascert.conformance.cases.kit import PATH_SLUGS, CaseBuilder, probe
 from ascert.spec import steps as st
 from ascert.spec.fields import FLOAT_SATURATION
 
@@ -16,7 +16,7 @@ def add_cases(kit: CaseBuilder) -> None:
                 if s := kit.case(name, "ctrl.support", smoke=True):
                     s.set(key, code)
     if "SetLoopModePara" in lacking:
-        for path, direction in PATHS.items():
+        for path, direction in PATH_SLUGS.items():
             calls: dict[str, st.Step] = {
                 "set": kit.small_loop(direction),
                 "set-once": kit.small_loop(direction, 1, 1),

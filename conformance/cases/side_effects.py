@@ -11,6 +11,7 @@ from ascert.conformance.programs.numbers import beyond_range, spread
 from ascert.conformance.programs.operands import operand_pairs
 from ascert.spec import steps as st
 from ascert.spec.dtypes import short_name
+from ascert.spec.paths import OUTBOUND
 from ascert.spec.schema import OperandsRule
 
 
@@ -51,7 +52,7 @@ def _variants(kit: CaseBuilder) -> Iterator[tuple[str, list[st.Step]]]:
         for dtype in spec.dtypes("SetAtomicAdd"):
             yield f"setter/{name}/{short_name(dtype)}", [setter(dtype)]
             if name != "type":
-                stores = [kit.copy(st.OUTBOUND, style, dtype=dtype) for style in STYLES]
+                stores = [kit.copy(OUTBOUND, style, dtype=dtype) for style in STYLES]
                 yield (
                     f"atomic/{name}/{short_name(dtype)}",
                     [setter(dtype), *stores, st.DataCacheCleanAndInvalid()],

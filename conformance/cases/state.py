@@ -7,20 +7,21 @@ from itertools import product
 from msgspec.structs import replace
 
 from ascert.conformance.cases.ctrl import set_all
-from ascert.conformance.cases.kit import PATHS, CaseBuilder, other
+from ascert.conformance.cases.kit import PATH_SLUGS, CaseBuilder, other
 from ascert.conformance.programs.calls import STYLES, loop_call
 from ascert.conformance.programs.ctrl_calls import SETTERS, opposed
 from ascert.conformance.programs.numbers import hex_of
 from ascert.conformance.programs.script import Script
 from ascert.spec import steps as st
 from ascert.spec.fields import ATOMIC_TYPE, HIFLOAT8
+from ascert.spec.paths import INBOUND, PATHS, Direction, Mem
 
 Action = Callable[[Script], object]
 _PAD = st.SetPadValue("float", 0xC1C2C3C4)
 
 
 def add_cases(kit: CaseBuilder) -> None:
-    for path, direction in PATHS.items():
+    for path, direction in PATH_SLUGS.items():
         _loop_lifetime(kit, f"loop/{path}/state", direction)
     _pad_lifetime(kit)
     for name, area, action in _other_calls(kit):
@@ -33,7 +34,7 @@ def _other_calls(kit: CaseBuilder) -> Iterator[tuple[str, str, Action]]:
     def plain(*steps: st.Step) -> Action:
         return lambda s: s.add(*steps)
 
-    def set_and_reset(direction: st.Direction, s: Script) -> None:
+    def set_and_reset(direction: Direction, s: Script) -> None:
         s.reset_loop(direction)
         s.loop(kit.small_loop(direction, 3, 1))
         s.reset_loop(direction)
@@ -42,7 +43,7 @@ def _other_calls(kit: CaseBuilder) -> Iterator[tuple[str, str, Action]]:
     one = hex_of([1.0], "float")
     yield "InitSocState", "loop", Script.init
     yield "SetPadValue", "loop", plain(st.SetPadValue("float", 0x01020304))
-    for path, direction in PATHS.items():
+    for path, direction in PATH_SLUGS.items():
         yield f"loop-{path}", "loop", partial(set_and_reset, direction)
         for style in STYLES:
             yield (
@@ -56,7 +57,7 @@ def _other_calls(kit: CaseBuilder) -> Iterator[tuple[str, str, Action]]:
             "loop",
             plain(kit.copy(direction, length=4, isPad=True, **far | {"ub": 4})),
         )
-    yield "padded", "loop", plain(kit.copy(st.INBOUND, length=4, isPad=True, paddingValue=7, **far))
+    yield "padded", "loop", plain(kit.copy(INBOUND, length=4, isPad=True, paddingValue=7, **far))
     for key, field in kit.spec.fields.items():
         name = key.rpartition(".")[2]
         yield f"set-{name}", "ctrl", plain(st.SetCtrlSpr(*field.bits, opposed(field)))
@@ -93,7 +94,7 @@ def _left_alone(kit: CaseBuilder, name: str, area: str, action: Action) -> None:
         return bytes.fromhex(hex_of([1.0], "float")) * (size // 4)
 
     loop_area, copy_area = ("loop", "copy") if area == "loop" else ("state", "state")
-    for path, direction in PATHS.items():
+    for path, direction in PATH_SLUGS.items():
         if s := kit.case(f"{loop_area}/loop-after/{name}/{path}", "loop.persists"):
             s.loop(kit.small_loop(direction))
             action(s)
@@ -101,19 +102,19 @@ def _left_alone(kit: CaseBuilder, name: str, area: str, action: Action) -> None:
     if s := kit.case(f"{copy_area}/pad-value-after/{name}", "pad.set-value"):
         s.add(_PAD)
         action(s)
-        s.copy(kit.copy(st.INBOUND, dtype="float", length=8, leftPadding=1))
+        s.copy(kit.copy(INBOUND, dtype="float", length=8, leftPadding=1))
     if s := kit.case(f"{copy_area}/memory-after/{name}", "memory.back-door"):
-        memories: tuple[st.Mem, ...] = ("GM", "UB")
+        memories: tuple[Mem, ...] = ("GM", "UB")
         s.add(*[st.Write(memory, 0, s.telling(2 * kit.block).hex()) for memory in memories])
         action(s)
         s.add(*[st.Read(memory, 0, 2 * kit.block) for memory in memories])
 
 
-def _loop_lifetime(kit: CaseBuilder, prefix: str, direction: st.Direction) -> None:
+def _loop_lifetime(kit: CaseBuilder, prefix: str, direction: Direction) -> None:
     reach, unit, opposite = kit.loop_reach, kit.unit, other(direction)
     first, second = kit.small_loop(direction), loop_call(direction, 3, 1, (unit, 0), (4 * unit, 0))
     broadcast = loop_call(direction, 2, 2, (0, 0), (unit, 2 * unit))
-    if direction == st.INBOUND:
+    if direction == INBOUND:
         broadcast = loop_call(direction, 2, 2, (unit, 2 * unit), (0, 0))
     once, never = kit.small_loop(direction, 1, 1), kit.small_loop(direction, 0, 0)
     reset, reset_opposite = st.ResetLoopModePara(direction), st.ResetLoopModePara(opposite)
@@ -169,15 +170,15 @@ def _loop_lifetime(kit: CaseBuilder, prefix: str, direction: st.Direction) -> No
         s.add(*[kit.copy(direction, gm=2 * kit.gm, ub=8 * kit.ub)] * 300)
         s.copy(kit.copy(direction))
     if s := kit.case(f"{prefix}/round-trip", "loop.paths"):
-        for path in st.DIRECTIONS:
+        for path in PATHS:
             s.loop(kit.small_loop(path))
         s.copy(kit.copy(direction))
         back = replace(kit.copy(opposite), dst=4 * kit.gm)
-        s.add(back, st.Read("GM" if direction == st.INBOUND else "UB", back.dst, reach))
+        s.add(back, st.Read("GM" if direction == INBOUND else "UB", back.dst, reach))
 
 
 def _pad_lifetime(kit: CaseBuilder) -> None:
-    padded = kit.copy(st.INBOUND, dtype="float", length=8, rightPadding=1)
+    padded = kit.copy(INBOUND, dtype="float", length=8, rightPadding=1)
     if s := kit.case("copy/pad-value/persists-and-is-replaced", "pad.set-value"):
         for value in (_PAD.paddingValue, 0, 0x7FC00001):
             s.add(st.SetPadValue("float", value))

@@ -1,6 +1,6 @@
 """What can be swept. Each case ends with a compute step that has no operands yet."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from msgspec.structs import replace
 
@@ -15,7 +15,7 @@ from ascert.spec.rulebook import Spec
 ALWAYS_SWEPT = 1 << 16  # more inputs than this are swept only when named
 
 
-def every_sweep(spec: Spec) -> Iterator[Case]:
+def every_sweep(spec: Spec, extensions: Collection[str]) -> Iterator[Case]:
     def variants(
         prefix: str, rule: str, step: st.Step, switch: str, follows_ctrl: bool
     ) -> Iterator[Case]:
@@ -59,7 +59,7 @@ def every_sweep(spec: Spec) -> Iterator[Case]:
 
 def swept_operands(case: Case) -> tuple[DType, list[str]]:
     step = case.steps[-1]
-    assert isinstance(step, st.Cast | st.Arithmetic)
+    assert isinstance(step, st.Cast | st.Elementwise)
     return (step.srcType, ["src"]) if isinstance(step, st.Cast) else (step.dtype, ["src0", "src1"])
 
 

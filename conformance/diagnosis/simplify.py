@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from ascert.spec import steps as st
 from ascert.spec.dtypes import SIZE
+from ascert.spec.paths import INBOUND
 
 _ROUND = 32  # only a guess at what keeps addresses aligned; the model decides validity
 _KEPT = {"startBit", "endBit", "m", "n", "k", "type", "byte"}
@@ -62,7 +63,7 @@ def _address_field(step: st.Step, memory: str) -> str | None:
     if isinstance(step, st.Write | st.Fill | st.Read):
         return "addr" if step.mem == memory else None
     if isinstance(step, st.Copy):
-        return "dst" if (step.type == st.INBOUND) == (memory == "UB") else "src"
+        return "dst" if (step.type == INBOUND) == (memory == "UB") else "src"
     return "dst" if isinstance(step, st.CopyOut) and memory == "GM" else None
 
 
@@ -88,7 +89,7 @@ def _lower(value: int) -> list[int]:
 def _slices(step: st.Step, choose: Callable[[int], list[slice]]) -> Iterator[st.Step]:
     if isinstance(step, st.Cast):
         size, names = SIZE[step.srcType], ["src"]
-    elif isinstance(step, st.Arithmetic):
+    elif isinstance(step, st.Elementwise):
         size, names = SIZE[step.dtype], ["src0", "src1"]
     else:
         return

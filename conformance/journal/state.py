@@ -170,8 +170,10 @@ def read_started(lines: Iterator[bytes], path: Path) -> Started | None:
 
 
 def scope_difference(old: Scope, new: Scope) -> str | None:
-    """The option that differs. The order of --only patterns does not matter."""
-    old, new = (replace(scope, only=tuple(sorted(set(scope.only)))) for scope in (old, new))
+    """The option that differs. The order of patterns does not count, nor what the hello adds."""
+    old, new = (
+        replace(scope, only=tuple(sorted(set(scope.only))), extensions=()) for scope in (old, new)
+    )
     name = differing_field(old, new)
     return name and ("--reading" if name == "pinned" else f"--{name}")
 

@@ -14,6 +14,7 @@ from ascert.model.prediction import Prediction
 from ascert.spec import steps as st
 from ascert.spec.fields import ATOMIC_OP, ATOMIC_TYPE
 from ascert.spec.language import Note, note
+from ascert.spec.paths import INBOUND
 from ascert.spec.program import describe
 from ascert.spec.protocol import Refusal, Reply
 from ascert.spec.rulebook import Spec
@@ -143,7 +144,7 @@ def _refusal_suspects(
         rule = spec.rules[rule_id]
         if not isinstance(rule, RangeRule | MultipleRule):
             return False, rule_id == aim, False
-        direction = getattr(step, "type", st.INBOUND)
+        direction = getattr(step, "type", INBOUND)
         names_it = error.param in rule.params_on(direction)
         return names_it and error.kind in (None, kinds[type(rule)]), rule_id == aim, names_it
 

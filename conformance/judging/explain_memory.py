@@ -11,6 +11,7 @@ from ascert.model.prediction import Prediction
 from ascert.model.region import Region
 from ascert.spec import steps as st
 from ascert.spec.language import Note, note
+from ascert.spec.paths import Mem
 from ascert.spec.program import describe
 
 _SHOWN_BYTES = 16
@@ -68,7 +69,7 @@ def explain_memory(
 
 
 def _copies_since_last_write(
-    program: st.Program, run: Prediction, memory: st.Mem, addr: int
+    program: st.Program, run: Prediction, memory: Mem, addr: int
 ) -> list[tuple[int, Transfer]]:
     """The copies into `memory`, latest first, back to the step that last set the byte."""
     copies = []

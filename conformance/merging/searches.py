@@ -24,7 +24,7 @@ from ascert.spec.rulebook import Spec
 def merge_search(shards: Sequence[StoredRun], spec: Spec, command: str) -> Record:
     first = shards[0].report
     is_sweep = first.kind == "sweep"
-    sweeps = sweep_cases(spec, first.scope.only) if is_sweep else None
+    sweeps = sweep_cases(spec, first.scope) if is_sweep else None
     plan = plan_programs(spec, sweeps, first.scope, first.device.product)
     journal, cases = join_shards(shards, plan, spec, command)
     files: dict[str, bytes] = {}

@@ -29,6 +29,7 @@ _SHARED: dict[str, Callable[[Report], object]] = {
     "scope.only": lambda report: set(report.scope.only),
     "scope.pinned": lambda report: report.scope.pinned,
     "scope.edition": lambda report: report.scope.edition,
+    "scope.extensions": lambda report: report.scope.extensions,
     "scope.shard": lambda report: report.scope.shard and report.scope.shard[1],
     "effort.seed": lambda report: report.effort and report.effort.seed,
     "waivers": lambda report: waivers_digest(report.waivers),

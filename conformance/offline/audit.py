@@ -171,7 +171,7 @@ def _judge_again(
     report, parts, unused = run.report, [], []
     origin = Origin(started=start_of(report, run.folder))
     waivers = [result.waiver for result in report.waivers]
-    request = Request("certify", spec, report.scope, origin, waivers)
+    request = Request("certify", spec, report.scope, origin, waivers, follows_hello=False)
     for number, link in enumerate(links, 1):
         own = shard_of(plan, replace(report.scope, shard=(number, len(links))))
         journal = judge_recorded(link, request, own if len(links) > 1 else plan)

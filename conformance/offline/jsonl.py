@@ -77,7 +77,7 @@ def jsonl_export(bundle: Bundle) -> tuple[Manifest, dict[str, bytes]]:
 def judge_recorded(
     link: RecordedLink, request: Request, plan: Plan, progress: Progress | None = None
 ) -> Journal:
-    run = Run(InlineExecutor(Worker(link, request.spec)), request, lambda _: plan)
+    run = Run(InlineExecutor(Worker(link, request.spec)), request, lambda *_: plan)
     with run.to_its_end():
         run.judge_plan(progress=progress)
     return run.journal
@@ -93,7 +93,7 @@ def verify(
     """The hello in the results decides what is judged, as a live device's does."""
     manifest = bundle.manifest
     _check_results(manifest, link)
-    request = Request("certify", bundle.spec, manifest.scope, origin, waivers)
+    request = Request("certify", bundle.spec, manifest.scope, origin, waivers, follows_hello=False)
     journal = judge_recorded(link, request, bundle.plan, progress)
     journal.started = replace(
         journal.started, suite_version=manifest.suite_version, resumable=False

@@ -13,7 +13,7 @@ from ascert.conformance.programs.case import Case
 from ascert.conformance.results import Level, Scope
 from ascert.conformance.running.tester import Nonconformance, NotJudged, Tester
 from ascert.conformance.running.worker import Worker
-from ascert.conformance.suite import Plan, plan_run
+from ascert.conformance.suite import Plan, plan_run, scope_for
 from ascert.devices.targets import target_command
 from ascert.devices.transport.process import DEFAULT_TIMEOUT, ProcessLink
 from ascert.spec.language import Language, UserError, locale_language, note, printable
@@ -38,7 +38,7 @@ class SuitePlugin:
                 command, option("ascert_timeout") or DEFAULT_TIMEOUT, str(Path.cwd())
             )
             config.add_cleanup(link.close)
-            self._worker = Worker(link, spec)
+            self._worker, self._scope = Worker(link, spec), scope_for(self._scope, link.hello)
             starting_readings(spec, link.hello, self._scope)  # refuses what cannot be shown
         except UserError as error:
             raise pytest.UsageError(self._text(error)) from None

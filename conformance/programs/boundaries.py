@@ -8,6 +8,7 @@ from ascert.model.constraints import Constraint
 from ascert.model.dma import IGNORED_BY_COMPACT
 from ascert.spec import steps as st
 from ascert.spec.dtypes import CORE_DTYPES, DType
+from ascert.spec.paths import Direction
 from ascert.spec.rulebook import Spec
 from ascert.spec.schema import EnumRule, MultipleRule
 
@@ -100,7 +101,7 @@ def further_types(spec: Spec) -> list[DType]:
     return [t for t in CORE_DTYPES if t in found and t not in spec.dtypes("DataCopyPad")]
 
 
-def further_paths(spec: Spec, op: str) -> dict[int, st.Direction]:
+def further_paths(spec: Spec, op: str) -> dict[int, Direction]:
     """The codes of `type` that only some readings take, each with the path whose limits it has."""
     limits = spec.limits_by_reading("loop.type", op)[1].values()
     return {code: path for limit in limits for code, path in limit.codes.items()}

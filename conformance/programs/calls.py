@@ -6,6 +6,7 @@ from typing import Any, Literal
 from ascert.model.constraints import constraints
 from ascert.spec import steps as st
 from ascert.spec.dtypes import DType
+from ascert.spec.paths import INBOUND, Direction
 from ascert.spec.rulebook import Spec
 
 Style = Literal["normal", "compact", "data-copy"]
@@ -17,29 +18,29 @@ def alignment_unit(spec: Spec) -> int:
     found = [
         c.multiple
         for op in ("SetLoopModePara", "DataCopyPad")
-        for c in constraints(spec, op, st.INBOUND)
+        for c in constraints(spec, op, INBOUND)
     ]
     return lcm(*found, spec.amounts["copy.block"], spec.amounts["loop.start.aligned"])
 
 
 def loop_call(
-    direction: st.Direction, inner: int, outer: int, ub: tuple[int, int], gm: tuple[int, int]
+    direction: Direction, inner: int, outer: int, ub: tuple[int, int], gm: tuple[int, int]
 ) -> st.SetLoopModePara:
     """`ub` and `gm` are each side's (loop1, loop2) strides."""
-    source, destination = (gm, ub) if direction == st.INBOUND else (ub, gm)
+    source, destination = (gm, ub) if direction == INBOUND else (ub, gm)
     return st.SetLoopModePara(
         direction, inner, outer, source[0], destination[0], source[1], destination[1]
     )
 
 
-def one_loop(direction: st.Direction, axis: int, size: int, ub: int, gm: int) -> st.SetLoopModePara:
+def one_loop(direction: Direction, axis: int, size: int, ub: int, gm: int) -> st.SetLoopModePara:
     if axis == 0:
         return loop_call(direction, size, 1, (ub, 0), (gm, 0))
     return loop_call(direction, 1, size, (0, ub), (0, gm))
 
 
 def copy_call(
-    direction: st.Direction,
+    direction: Direction,
     style: Style,
     block: int,
     *,
@@ -53,7 +54,7 @@ def copy_call(
     **padding: Any,
 ) -> st.Copy:
     """`length` and `gm_gap` are in bytes; for DataCopy they round up to whole blocks."""
-    inbound = direction == st.INBOUND
+    inbound = direction == INBOUND
     dst, src = (ub, gm) if inbound else (gm, ub)
     if style == "data-copy":
         length, gm_gap = -(-length // block), -(-gm_gap // block)

@@ -8,6 +8,7 @@ import numpy as np
 from ascert.model.geometry import plan_transfer
 from ascert.model.region import Region
 from ascert.spec import steps as st
+from ascert.spec.paths import INBOUND, PATHS, Direction, Mem
 from ascert.spec.protocol import DEFAULT_GM_BYTES
 from ascert.spec.rulebook import Spec
 
@@ -18,7 +19,7 @@ Data = Callable[[int], bytes]  # so many bytes
 _JOINED_GAP = 256
 _LISTED_BLOCKS = 64
 _NOT_TELLING = bytes.maketrans(bytes((0, MARKER, 0xFF)), b"\x11\x5a\xee")
-_NO_LOOP = st.SetLoopModePara(st.INBOUND, 1, 1)
+_NO_LOOP = st.SetLoopModePara(INBOUND, 1, 1)
 STANDARD_BLOCKS = 1 << 17  # the protocol's promise for every tier but the full one
 
 
@@ -31,8 +32,8 @@ class Script:
     def __init__(self, spec: Spec, seed: object = "", gm_bytes: int = DEFAULT_GM_BYTES) -> None:
         self.spec, self._seed = spec, seed
         self.steps: list[st.Step] = []
-        self.loops = dict.fromkeys(st.DIRECTIONS, _NO_LOOP)
-        self.ends: dict[st.Mem, int] = {"GM": gm_bytes, "UB": spec.amounts["memory.ub-usable"]}
+        self.loops = dict.fromkeys(PATHS, _NO_LOOP)
+        self.ends: dict[Mem, int] = {"GM": gm_bytes, "UB": spec.amounts["memory.ub-usable"]}
 
     def add(self, *steps: st.Step) -> None:
         """For calls that do not change which bytes a later copy should touch."""
@@ -43,12 +44,12 @@ class Script:
         self.loops[setting.type] = setting
         self.add(setting)
 
-    def reset_loop(self, direction: st.Direction) -> None:
+    def reset_loop(self, direction: Direction) -> None:
         self.loops[direction] = _NO_LOOP
         self.add(st.ResetLoopModePara(direction))
 
     def init(self) -> None:
-        self.loops = dict.fromkeys(st.DIRECTIONS, _NO_LOOP)
+        self.loops = dict.fromkeys(PATHS, _NO_LOOP)
         self.add(st.InitSocState())
 
     def set(self, field_id: str, code: int | str) -> None:
@@ -88,7 +89,7 @@ class Script:
         """Returns the reads. With `ends`, a long range is cut to so many bytes at each end."""
         transfer = plan_transfer(step, self.loops[step.type], self.spec.amounts["copy.block"])
         assert transfer.source
-        source: st.Mem = "GM" if transfer.memory == "UB" else "UB"
+        source: Mem = "GM" if transfer.memory == "UB" else "UB"
         for addr, size in self._ranges(source, transfer.source, 0, 0, ends):
             self.add(st.Write(source, addr, (new or self.telling)(size).hex()))
         return self._mark(transfer.memory, transfer.destination, reach, ends, old)
@@ -98,7 +99,7 @@ class Script:
         self.add(step, *reads)
 
     def _mark(
-        self, memory: st.Mem, region: Region, reach: int, ends: int, old: Data | None
+        self, memory: Mem, region: Region, reach: int, ends: int, old: Data | None
     ) -> list[st.Read]:
         ranges = self._ranges(memory, region, min(reach, MARGIN), reach, ends)
         for addr, size in ranges:
@@ -110,7 +111,7 @@ class Script:
         return [st.Read(memory, addr, size) for addr, size in ranges]
 
     def _ranges(
-        self, memory: st.Mem, region: Region, before: int, after: int, ends: int
+        self, memory: Mem, region: Region, before: int, after: int, ends: int
     ) -> list[tuple[int, int]]:
         """The region as few (address, size) ranges, even if it is empty or leaves the memory."""
         if not region.blocks:

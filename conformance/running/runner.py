@@ -1,5 +1,6 @@
 """Runs a plan through an executor: probes first, then every case under the readings they showed."""
 
+import dataclasses
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -23,7 +24,7 @@ from ascert.conformance.programs.case import Case
 from ascert.conformance.results import FAILING, RunKind, Scope, Waiver
 from ascert.conformance.running.executor import Executor, call
 from ascert.conformance.running.worker import Worker
-from ascert.conformance.suite import SUITE_VERSION, Plan
+from ascert.conformance.suite import SUITE_VERSION, Plan, scope_for
 from ascert.model.prediction import Readings
 from ascert.spec.language import UserError
 from ascert.spec.protocol import Hello
@@ -43,6 +44,7 @@ class Request:
     origin: Origin
     waivers: Sequence[Waiver] = ()
     seed: int | None = None
+    follows_hello: bool = True  # false where the scope was fixed earlier, as by an export
 
     def started(self, hello: Hello, hello_line: bytes = b"") -> Started:
         return Started(
@@ -74,19 +76,21 @@ def journal_without_device(request: Request, hello: Hello, plan: Plan) -> Journa
 
 
 class Run:
-    """A device under test. `plan_for` is given the product that its hello names."""
+    """A device under test. `plan_for` is given the scope and the product that its hello implies."""
 
     def __init__(
         self,
         executor: Executor,
         request: Request,
-        plan_for: Callable[[str], Plan],
+        plan_for: Callable[[Scope, str], Plan],
         journal: Journal | None = None,
     ) -> None:
         self.executor, self.journal = executor, journal or Journal()
         self.hello, hello_line = call(executor, Worker.greet, None)
         starting_readings(request.spec, self.hello, request.scope)  # refuses before any work
-        self.plan = plan_for(self.hello.product)
+        if request.follows_hello:
+            request = dataclasses.replace(request, scope=scope_for(request.scope, self.hello))
+        self.plan = plan_for(request.scope, self.hello.product)
         self.journal.begin(
             request.started(self.hello, hello_line), planned(self.plan), request.spec
         )

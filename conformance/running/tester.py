@@ -47,7 +47,7 @@ class Tester:
         self._worker, self._lang = worker, lang
         scope = Scope(pinned=dict(readings or {}), edition=edition)
         request = Request("certify", worker.spec, scope, Origin())
-        run = Run(InlineExecutor(worker), request, partial(plan_programs, worker.spec, None, scope))
+        run = Run(InlineExecutor(worker), request, partial(plan_programs, worker.spec, None))
         with suppress(Stop):  # each test then meets the dying device for itself
             run.judge_plan()
         self._judged, self._readings = run.journal.judged, run.journal.readings

@@ -9,6 +9,7 @@ from ascert.conformance.journal.entries import SweptInputs
 from ascert.conformance.journal.state import Journal
 from ascert.conformance.journal.swept import Swept
 from ascert.conformance.judging.admission import why_not
+from ascert.conformance.results import Scope
 from ascert.conformance.running.executor import Executor
 from ascert.conformance.running.runner import Progress, Request, Run
 from ascert.conformance.running.worker import MAX_TIMEOUTS
@@ -24,11 +25,9 @@ def sweep(
     journal: Journal | None = None,
     progress: Progress | None = None,
 ) -> Journal:
-    spec, scope = request.spec, request.scope
-    cases = sweep_cases(spec, scope.only)
-
-    def plan_for(product: str) -> Plan:
-        return shard_of(plan_programs(spec, cases, scope, product), scope)
+    def plan_for(scope: Scope, product: str) -> Plan:
+        cases = sweep_cases(request.spec, scope)
+        return shard_of(plan_programs(request.spec, cases, scope, product), scope)
 
     run = Run(executor, request, plan_for, journal)
     with run.to_its_end():

@@ -89,6 +89,7 @@ def _is_due(case_id: str, old: Scope, new: Scope) -> bool:
     )
     return (
         TIERS.index(new.tier) >= TIERS.index(old.tier)
+        and set(new.extensions) >= set(old.extensions)
         and new.profile in ("full", old.profile)
         and (new.only in ((), old.only) or any(matches(case_id, pattern) for pattern in new.only))
         and (new.shard is None or (new.shard == old.shard and same_plan))

@@ -22,6 +22,7 @@ from ascert.spec.convert import convert
 from ascert.spec.files import read_document
 from ascert.spec.language import UserError
 from ascert.spec.rulebook import Spec
+from ascert.spec.steps import EXTENSIONS
 
 WAIVERS_FORMAT = 1
 
@@ -111,7 +112,7 @@ def waive(
 
 @lru_cache(maxsize=1)
 def _whole_suite(spec: Spec, product: str) -> "_Ids":
-    return _Ids(case.id for case in build_cases(spec, "full", product))
+    return _Ids(case.id for case in build_cases(spec, "full", product, None, EXTENSIONS))
 
 
 def apply_waivers(

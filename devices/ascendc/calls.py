@@ -11,6 +11,7 @@ from ascert.spec import schema
 from ascert.spec import steps as st
 from ascert.spec.dtypes import SIZE, DType
 from ascert.spec.language import Note, note
+from ascert.spec.paths import INBOUND, Direction
 from ascert.spec.rulebook import Spec
 
 Core = Literal["vector", "cube", "mixed"]
@@ -100,7 +101,7 @@ def round_up(size: int, unit: int) -> int:
     return -(-size // unit) * unit
 
 
-def _path(path: st.Direction | int) -> str:
+def _path(path: Direction | int) -> str:
     """A path that only a later edition has goes by its code, so that any header compiles it."""
     if isinstance(path, int):
         return f"static_cast<AscendC::DataCopyMVType>({path})"
@@ -126,7 +127,7 @@ def _back_door(step: st.Write | st.Fill | st.Read) -> Call:
 
 
 def _copy(step: st.Copy, spec: Spec) -> Call:
-    inbound = step.type == st.INBOUND
+    inbound = step.type == INBOUND
     if (step.dst if inbound else step.src) >= spec.amounts["memory.ub-usable"]:
         raise Inexpressible(note("ascendc.no-tensor"))
     way = "In" if inbound else "Out"

@@ -10,6 +10,7 @@ from ascert.devices.c.abi import Status
 from ascert.spec import steps as st
 from ascert.spec.dtypes import SIZE, DType, array_type
 from ascert.spec.language import UserError, languages, say
+from ascert.spec.paths import Direction
 from ascert.spec.protocol import MAIN_PRODUCT
 
 Step = dict[str, Any]
@@ -144,7 +145,7 @@ def _describe(device: abi.Description, path: str) -> dict[str, Any]:
     for field in ("name", "version", "product", "emulated", "build"):
         if text := getattr(device, field):
             hello[field] = _text(text)
-    for field, kind in (("dtypes", DType), ("paths", st.Direction), ("modes", st.PadMode)):
+    for field, kind in (("dtypes", DType), ("paths", Direction), ("modes", st.PadMode)):
         if bits := getattr(device, field):
             hello[field] = members(field, bits, kind)
     if device.casts:

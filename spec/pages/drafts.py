@@ -17,7 +17,7 @@ from ascert.spec.pages.facts import Fact, Kind, Page
 from ascert.spec.pages.markup import as_printed
 from ascert.spec.pages.numbers import Range
 from ascert.spec.pages.wording import translate_words
-from ascert.spec.steps import DIRECTIONS
+from ascert.spec.paths import PATHS
 
 _ELEMENT_SIZE = re.compile(r"sizeof\([A-Z]\w?\)")
 _QUOTE_LENGTH = 300
@@ -159,7 +159,7 @@ class _Drafter:
     def limit(self, fact: Fact) -> Draft:
         value, topic = fact.value, fact.kind.value
         params: Any = (fact.subject,) if fact.subject else ()
-        if fact.when and set(fact.when) <= set(DIRECTIONS):
+        if fact.when and set(fact.when) <= set(PATHS):
             params = dict.fromkeys(fact.when, params)
         if isinstance(value, Range) and (text := _interval_text(value)):
             return self._draft(schema.RangeRule, topic, fact, params=params, range=text)

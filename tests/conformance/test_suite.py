@@ -14,6 +14,7 @@ from ascert.devices.simple import READINGS, Simple
 from ascert.model.prediction import predictions, requirements_of
 from ascert.spec import steps as st
 from ascert.spec.loader import load_spec
+from ascert.spec.paths import INBOUND, OUTBOUND
 from ascert.spec.program import parse_steps
 
 SPEC = load_spec()
@@ -113,7 +114,7 @@ def test_each_other_product_must_refuse_the_calls(product):
     [
         ({"ops": ["Cast"]}, lambda step: step["op"] != "Cast"),
         ({"dtypes": ["int8_t", "float"]}, lambda step: "half" in step.values()),
-        ({"paths": [st.INBOUND]}, lambda step: st.OUTBOUND in step.values()),
+        ({"paths": [INBOUND]}, lambda step: OUTBOUND in step.values()),
         ({"modes": ["Normal"]}, lambda step: "Compact" in step.values()),
         (
             {"casts": [["float", "half", ["RINT"]]]},

@@ -15,6 +15,7 @@ from ascert.devices.ascendc.project import write_project
 from ascert.spec import steps as st
 from ascert.spec.files import write_atomically
 from ascert.spec.loader import load_spec
+from ascert.spec.paths import INBOUND, OUTBOUND
 from ascert.spec.protocol import Run
 
 pytestmark = pytest.mark.skipif(
@@ -127,7 +128,7 @@ def meddling(tmp_path_factory):
     fields = [st.SetCtrlSpr(*rule.bits, 1 - rule.default) for rule in load_spec().fields.values()]
     meddle = [st.GetCtrlSpr(0, 63), *fields]
     mmad = st.Mmad("int8_t", "int8_t", 1, 1, 1, "02", "03")
-    compact = st.DataCopyPad(st.INBOUND, "int8_t", 0, 0, 1, 32, mode="Compact")
+    compact = st.DataCopyPad(INBOUND, "int8_t", 0, 0, 1, 32, mode="Compact")
     last = [st.GetCtrlSpr(0, 63), st.SetCtrlSpr(59, 59, 1), st.SetCtrlSpr(48, 48, 1), compact]
     folder = tmp_path_factory.mktemp("meddling")
     programs = [meddle, [*meddle, mmad], [*meddle, mmad, compact]]
@@ -162,13 +163,13 @@ def test_calls_of_the_wider_readings_cross_whole(tmp_path):
         st.SetLoopModePara(2, 3, 2**22 - 1, 32, 32),
         st.Write("UB", 0, data.hex()),
         st.Write("UB", 65534, "ab"),
-        st.DataCopyPad(st.OUTBOUND, "int8_t", 0, 0, 65535, 1, mode="Compact"),
+        st.DataCopyPad(OUTBOUND, "int8_t", 0, 0, 65535, 1, mode="Compact"),
         st.Read("GM", 65534, 1),
-        st.DataCopyPad(st.OUTBOUND, "int8_t", 0, 0, 2, 32, 0, -8),
+        st.DataCopyPad(OUTBOUND, "int8_t", 0, 0, 2, 32, 0, -8),
         st.Read("GM", 32, 24),
-        st.SetLoopModePara(st.INBOUND, 2, 1, 0, 32),
+        st.SetLoopModePara(INBOUND, 2, 1, 0, 32),
         st.ResetLoopModePara(2),
-        st.DataCopyPad(st.INBOUND, "int8_t", 0, 40, 2, 16, -16, mode="Compact"),
+        st.DataCopyPad(INBOUND, "int8_t", 0, 40, 2, 16, -16, mode="Compact"),
         st.Read("UB", 0, 64),
     ]
     (replies,) = answers(tmp_path, build_programs(tmp_path, steps, arena_bytes=65536))

@@ -20,6 +20,7 @@ from ascert.fuzz.strategies import menu_for
 from ascert.model.prediction import predictions, requirements_of
 from ascert.spec import steps as st
 from ascert.spec.loader import load_spec
+from ascert.spec.paths import OUTBOUND
 from ascert.spec.program import parse_steps
 
 SPEC = load_spec()
@@ -38,7 +39,7 @@ def campaign(device, programs=1100, seed=1):
         {"checks": False, "powerOn": False, "gmBytes": 2**20},
         {"ops": ["Cast"]},
         {"ops": ["write", "read", "SetLoopModePara", "DataCopyPad"], "modes": ["Compact"]},
-        {"dtypes": ["half", "int8_t"], "paths": [st.OUTBOUND]},
+        {"dtypes": ["half", "int8_t"], "paths": [OUTBOUND]},
         {"ops": [op for op in st.STEP_TYPES if "Ctrl" not in op]},
     ],
     ids=str,

@@ -8,9 +8,10 @@ from ascert.model.prediction import predictions, requirements_of
 from ascert.spec import steps as st
 from ascert.spec.language import UserError
 from ascert.spec.loader import load_spec
+from ascert.spec.paths import INBOUND, OUTBOUND
 
 KEEP, SATURATE = st.SetCtrlSpr(48, 48, 1), st.SetCtrlSpr(48, 48, 0)
-LOOP = st.SetLoopModePara(st.INBOUND, 2, 1, 64, 64)
+LOOP = st.SetLoopModePara(INBOUND, 2, 1, 64, 64)
 
 
 def last_data(steps, **readings):
@@ -26,23 +27,23 @@ def needs(*steps):
     return requirements_of(predictions(steps, load_spec(), {}, dry=True))
 
 
-def pad(direction=st.INBOUND, dtype="int8_t", **fields):
+def pad(direction=INBOUND, dtype="int8_t", **fields):
     return st.DataCopyPad(direction, dtype, 0, 0, **{"blockLen": 1} | fields)
 
 
 @pytest.mark.parametrize(
     ("call", "original", "november"),
     [
-        (st.SetLoopModePara(st.INBOUND, 1, 2**21 - 1), [], []),
-        (st.SetLoopModePara(st.OUTBOUND, 1, 2**22 - 1), ["loop.size.range"], []),
-        (st.SetLoopModePara(st.INBOUND, 1, 2**22), ["loop.size.range"], ["loop.size.range"]),
-        (st.SetLoopModePara(st.INBOUND, 2**21, 1), ["loop.size.range"], ["loop.size.range"]),
+        (st.SetLoopModePara(INBOUND, 1, 2**21 - 1), [], []),
+        (st.SetLoopModePara(OUTBOUND, 1, 2**22 - 1), ["loop.size.range"], []),
+        (st.SetLoopModePara(INBOUND, 1, 2**22), ["loop.size.range"], ["loop.size.range"]),
+        (st.SetLoopModePara(INBOUND, 2**21, 1), ["loop.size.range"], ["loop.size.range"]),
         (st.SetLoopModePara(2, 2, 2, 0, 32), ["loop.type"], []),
         (st.ResetLoopModePara(2), ["loop.type"], []),
         (st.ResetLoopModePara(3), ["loop.type"], ["loop.type"]),
         (pad(blockCount=65535, mode="Compact"), ["copy.count.range"], []),
         (
-            st.DataCopy(st.INBOUND, "half", 0, 0, 4096, 1),
+            st.DataCopy(INBOUND, "half", 0, 0, 4096, 1),
             ["copy.count.range"],
             ["copy.count.range"],
         ),
@@ -70,7 +71,7 @@ def test_the_model_device_takes_an_edition():
 
 
 def test_a_second_set_with_a_wide_size_is_still_diagnostic():
-    assert needs(LOOP, st.SetLoopModePara(st.INBOUND, 1, 2**21)).diagnostic
+    assert needs(LOOP, st.SetLoopModePara(INBOUND, 1, 2**21)).diagnostic
     assert not needs(LOOP, LOOP).diagnostic
 
 
@@ -101,7 +102,7 @@ def test_flushed_subnormals(setter, old, new, kept, flushed):
         return code.to_bytes(2, "little").hex()
 
     steps = [st.Write("GM", 0, half(old)), st.Write("UB", 0, half(new)), setter("half")]
-    steps += [pad(st.OUTBOUND, "half", blockLen=2), st.Read("GM", 0, 2)]
+    steps += [pad(OUTBOUND, "half", blockLen=2), st.Read("GM", 0, 2)]
     assert last_data(steps) == half(kept)
     assert last_data(steps, atomic_subnormals="flushed") == half(flushed)
 
@@ -127,11 +128,11 @@ def test_only_normal_side_padding_is_contested_and_only_while_loop_mode_is_on():
     assert needs(LOOP, pad(rightPadding=1)).diagnostic
     assert not needs(LOOP, pad(isPad=True)).diagnostic
     assert not needs(LOOP, pad(rightPadding=1, mode="Compact")).diagnostic
-    assert not needs(st.SetLoopModePara(st.INBOUND, 1, 1), pad(rightPadding=1)).diagnostic
+    assert not needs(st.SetLoopModePara(INBOUND, 1, 1), pad(rightPadding=1)).diagnostic
 
 
 def test_a_gap_that_steps_back_leaves_only_the_overlap_undefined():
-    store = pad(st.OUTBOUND, blockCount=2, blockLen=3, dstStride=-1, mode="Compact")
+    store = pad(OUTBOUND, blockCount=2, blockLen=3, dstStride=-1, mode="Compact")
     steps = [st.Write("UB", 0, "010203040506"), store, st.Read("GM", 0, 5)]
     image = run(steps, {"open.negative-gm-gap": "steps-back"}).outcomes[-1].expected
     assert image.wrong(bytes.fromhex("0102ff0506")).size == 0
@@ -144,9 +145,7 @@ def test_a_copy_from_l1_that_does_nothing():
     assert (last_data(steps), last_data(steps, atomic_from_l1="ignored")) == ("03", "01")
 
 
-@pytest.mark.parametrize(
-    ("direction", "gap"), [(st.INBOUND, "srcStride"), (st.OUTBOUND, "dstStride")]
-)
+@pytest.mark.parametrize(("direction", "gap"), [(INBOUND, "srcStride"), (OUTBOUND, "dstStride")])
 def test_a_pitch_of_2_to_the_40_is_judged_with_one_block_only(direction, gap):
     def copy(count, value):
         return pad(direction, blockCount=count, blockLen=32, **{gap: value})

@@ -8,6 +8,7 @@ from ascert.model import WorkLimitError, run
 from ascert.model.memory import Memory, known_cells
 from ascert.model.region import Region
 from ascert.spec import steps as st
+from ascert.spec.paths import INBOUND, OUTBOUND
 
 dims = hs.tuples(
     *[hs.tuples(hs.integers(1, 5), hs.integers(0, 40) | hs.sampled_from([5000, 2**39]))] * 3
@@ -15,7 +16,7 @@ dims = hs.tuples(
 
 
 def out(**fields):
-    return st.DataCopyPad(st.OUTBOUND, "int8_t", **{"dst": 0, "src": 0, "blockLen": 32} | fields)
+    return st.DataCopyPad(OUTBOUND, "int8_t", **{"dst": 0, "src": 0, "blockLen": 32} | fields)
 
 
 @given(hs.integers(1, 12), dims)
@@ -50,7 +51,7 @@ def test_the_widest_stride_is_really_exercised():
     execution = run(
         [
             st.Write("UB", 0, "01" * 32 + "02" * 32),
-            st.SetLoopModePara(st.OUTBOUND, 2, 1, 32, stride),
+            st.SetLoopModePara(OUTBOUND, 2, 1, 32, stride),
             out(),
             st.Read("GM", stride, 2),
         ]
@@ -61,25 +62,25 @@ def test_the_widest_stride_is_really_exercised():
 
 def test_an_enormous_copy_is_turned_away():
     with pytest.raises(WorkLimitError, match=r"limit\.blocks"):
-        run([st.SetLoopModePara(st.OUTBOUND, 2**21 - 1, 2**21 - 1), out()])
+        run([st.SetLoopModePara(OUTBOUND, 2**21 - 1, 2**21 - 1), out()])
 
 
 @pytest.mark.parametrize(("stride", "overlaps"), [(32, False), (31, True), (64, True)])
 def test_interleaving_is_told_from_overlap(stride, overlaps):
     execution = run(
-        [st.SetLoopModePara(st.OUTBOUND, 2, 1, 0, stride), out(blockCount=2, dstStride=32)]
+        [st.SetLoopModePara(OUTBOUND, 2, 1, 0, stride), out(blockCount=2, dstStride=32)]
     )
     assert ("model.overlap" in [warning.key for warning in execution.warnings]) == overlaps
 
 
 def test_an_error_carries_rule_parameter_value_and_range():
-    (violation,) = run([st.SetLoopModePara(st.INBOUND, 2**21, 1)]).violations
+    (violation,) = run([st.SetLoopModePara(INBOUND, 2**21, 1)]).violations
     assert violation == ("loop.size.range", "range", ("loop1Size",), "2^21", "[0, 2^21 - 1]")
 
 
 @pytest.mark.parametrize("flushed", [True, False])
 def test_changing_saturation_over_unflushed_half_atomics_is_warned_of(flushed):
-    store = st.DataCopyPad(st.OUTBOUND, "half", 0, 0, 1, 2)
+    store = st.DataCopyPad(OUTBOUND, "half", 0, 0, 1, 2)
     steps = [
         st.SetAtomicAdd("half"),
         store,

@@ -14,6 +14,7 @@ from ascert.model import ModelDevice, run
 from ascert.model.prediction import predictions, requirements_of
 from ascert.spec import steps as st
 from ascert.spec.loader import embedded_spec, load_spec
+from ascert.spec.paths import INBOUND
 from ascert.spec.schema import SpecDocument
 
 DATA = Path(__file__).with_name("data")
@@ -37,7 +38,7 @@ def refused_by_every_reading(spec, call):
 
 
 def load(count=1, dtype="int8_t"):
-    return st.DataCopyPad(st.INBOUND, dtype, 0, 0, count, 2, mode="Compact")
+    return st.DataCopyPad(INBOUND, dtype, 0, 0, count, 2, mode="Compact")
 
 
 def test_every_case_id_and_rule_id_still_exists():
@@ -53,13 +54,13 @@ def test_an_amended_size_limits_both_sizes_under_every_reading(tmp_path):
     spec = amended(tmp_path, '{id: loop.size.range, range: "[0, 2^20)"}')
     assert spec.amended == ("loop.size.range",)
     for sizes in ((2**20, 1), (1, 2**20), (1, 2**21)):
-        assert refused_by_every_reading(spec, st.SetLoopModePara(st.INBOUND, *sizes))
+        assert refused_by_every_reading(spec, st.SetLoopModePara(INBOUND, *sizes))
     assert "open.loop2-size" not in spec.required_readings("2026-11", {})
 
 
 def test_a_limit_that_is_restated_unchanged_is_required_and_shows_as_amended(tmp_path):
     spec = amended(tmp_path, '{id: loop.size.range, range: "[0, 2^21)"}')
-    assert refused_by_every_reading(spec, st.SetLoopModePara(st.INBOUND, 1, 2**21))
+    assert refused_by_every_reading(spec, st.SetLoopModePara(INBOUND, 1, 2**21))
     assert spec.amended == embedded_spec(spec.document, tmp_path).amended == ("open.loop2-size",)
 
 
@@ -116,7 +117,7 @@ def test_later_rules_have_no_effect_under_the_rules_of_a_bundle():
     for case in build_cases(SPEC, "smoke", "ascend950"):
         for each in predictions(case.steps, spec, {}):
             assert each.rules() <= spec.rules.keys(), case.id
-    wide = st.DataCopyPad(st.INBOUND, "int8_t", 0, 0, 3, 32, 2**40 - 1)
+    wide = st.DataCopyPad(INBOUND, "int8_t", 0, 0, 3, 32, 2**40 - 1)
     assert run([wide], spec=spec).outcomes[0].outside is None
     assert refused_by_every_reading(spec, load(4096))
 

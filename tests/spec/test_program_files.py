@@ -8,12 +8,13 @@ from hypothesis import strategies as hs
 from ascert.model import WorkLimitError, run
 from ascert.spec import steps as st
 from ascert.spec.language import UserError
+from ascert.spec.paths import INBOUND
 from ascert.spec.program import load_program, parse_steps
 
 CLEAN = [
     st.Write("GM", 256, "0011ab"),
     st.Write("UB", 0, "1234"),
-    st.SetLoopModePara(st.INBOUND, 2),
+    st.SetLoopModePara(INBOUND, 2),
 ]
 TYPED = """
 # 注释

@@ -9,6 +9,7 @@ from ascert.model import ModelDevice, run
 from ascert.spec import steps as st
 from ascert.spec.language import UserError
 from ascert.spec.loader import load_spec
+from ascert.spec.paths import INBOUND
 
 
 def amend(folder, *rules):
@@ -72,10 +73,10 @@ def test_every_statement_of_the_pages_has_rules_or_a_reason():
         (
             "multiple_of: 64",
             "loop.ub-stride.aligned",
-            st.SetLoopModePara(st.INBOUND, 2, 1, 0, 32),
+            st.SetLoopModePara(INBOUND, 2, 1, 0, 32),
             "64",
         ),
-        ('range: "[0, 2^20)"', "loop.size.range", st.SetLoopModePara(st.INBOUND, 2**20, 1), "2^20"),
+        ('range: "[0, 2^20)"', "loop.size.range", st.SetLoopModePara(INBOUND, 2**20, 1), "2^20"),
     ],
 )
 def test_one_changed_limit_changes_validation_cases_and_messages(

@@ -22,6 +22,7 @@ from ascert.model.prediction import predictions, requirements_of
 from ascert.spec import steps as st
 from ascert.spec.dtypes import CORE_DTYPES
 from ascert.spec.loader import load_spec
+from ascert.spec.paths import INBOUND, OUTBOUND, PATHS
 from ascert.spec.protocol import Reply, full_hello
 
 SPEC = load_spec()
@@ -97,8 +98,8 @@ def pads(**fields):
 
 PARTS = {
     ("open.loop2-size", "22-bits"): [
-        has(type=st.INBOUND),
-        has(type=st.OUTBOUND),
+        has(type=INBOUND),
+        has(type=OUTBOUND),
         has(loop2Size=2**21 + 1),
         has(loop2Size=2**22 - 1),
     ],
@@ -107,14 +108,14 @@ PARTS = {
         has(op="SetLoopModePara", type=2),
     ],
     ("open.pad-count", "to-65535"): [
-        *[pads(type=path, mode=mode) for path in st.DIRECTIONS for mode in ("Normal", "Compact")],
+        *[pads(type=path, mode=mode) for path in PATHS for mode in ("Normal", "Compact")],
         *[pads(dtype=dtype) for dtype in SPEC.dtypes("DataCopyPad")],
         pads(blockCount=4097),
         pads(blockCount=65535),
         has(op="SetLoopModePara"),
     ],
     ("open.pad-8-bit-floats", "copied"): [
-        *[pads(type=path, mode=mode) for path in st.DIRECTIONS for mode in ("Normal", "Compact")],
+        *[pads(type=path, mode=mode) for path in PATHS for mode in ("Normal", "Compact")],
         *[pads(dtype=dtype) for dtype in CORE_DTYPES[-4:]],
         pads(leftPadding=1),
         has(op="SetLoopModePara"),
@@ -194,14 +195,14 @@ def on_third_path(**fields):
         *[
             ("open.pad-count", lowered("DataCopyPad", "blockCount", range(2**16), cut, type=path))
             for cut in (lambda n: n % 2**12, lambda n: n % 2**15, lambda n: min(n, 4095))
-            for path in st.DIRECTIONS
+            for path in PATHS
         ],
         ("open.l1-path", lowered("SetLoopModePara", "type", [3], lambda _: 2)),
         ("open.l1-path", lowered("ResetLoopModePara", "type", [3], lambda _: 2)),
         *[
             ("open.l1-path", lowered(op, "type", [2], lambda _, path=path: path))
             for op in ("SetLoopModePara", "ResetLoopModePara")
-            for path in st.DIRECTIONS
+            for path in PATHS
         ],
         *[
             ("open.l1-path", on_third_path(**{field: 0}))
@@ -214,7 +215,7 @@ def test_a_flawed_wider_limit_fails_the_standard_tier(point, change):
     assert is_caught(point, NOVEMBER[point], device)
 
 
-@pytest.mark.parametrize("path", st.DIRECTIONS)
+@pytest.mark.parametrize("path", PATHS)
 def test_keeping_21_bits_of_a_wide_size_fails_the_full_tier(path):
     cut = lowered("SetLoopModePara", "loop2Size", range(2**22), lambda n: n % 2**21, type=path)
     assert is_caught("open.loop2-size", "22-bits", changed(NOVEMBER, cut), "full")
@@ -270,7 +271,7 @@ def test_the_widest_gap_is_tested_but_never_on_silicon():
 def test_no_case_needs_bool_and_it_is_sent_only_to_a_device_that_names_it():
     hello = full_hello("")
     assert not any(missing_capability(case.steps, hello) for case in plan("full").cases)
-    load = [st.DataCopyPad(st.INBOUND, "bool", 0, 0, 1, 32)]
+    load = [st.DataCopyPad(INBOUND, "bool", 0, 0, 1, 32)]
     assert missing_capability(load, hello) == ("dtypes", "bool")
     assert missing_capability(load, msgspec.structs.replace(hello, dtypes=["bool"])) is None
     assert certify(Declaring(dtypes=list(CORE_DTYPES)), tier="smoke").verdict == "conformant"

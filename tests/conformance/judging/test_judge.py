@@ -5,14 +5,15 @@ from ascert.conformance.results import CaseResult, verdict_of
 from ascert.devices.faults import FAULTS, make
 from ascert.spec import steps as st
 from ascert.spec.language import UserError
+from ascert.spec.paths import INBOUND, OUTBOUND
 
-BAD = st.SetLoopModePara(st.INBOUND, 2**21, 1, 0, 1)
+BAD = st.SetLoopModePara(INBOUND, 2**21, 1, 0, 1)
 NAN_ADD = [
     st.SetCtrlSpr(48, 48, 1),
     st.Write("GM", 0, "007c"),
     st.Write("UB", 0, "00fc"),
     st.SetAtomicAdd("half"),
-    st.DataCopyPad(st.OUTBOUND, "half", 0, 0, 1, 2),
+    st.DataCopyPad(OUTBOUND, "half", 0, 0, 1, 2),
 ]
 
 
@@ -74,7 +75,7 @@ def test_bits_outside_the_fields_are_not_judged():
 
 def test_a_program_outside_the_suite_gets_no_verdict():
     with pytest.raises(UserError, match="not judged"):
-        judge([st.DataCopy(st.INBOUND, "half", 250 * 1024, 0, 1, 1)], [{}])
+        judge([st.DataCopy(INBOUND, "half", 250 * 1024, 0, 1, 1)], [{}])
 
 
 @pytest.mark.parametrize(

@@ -15,11 +15,12 @@ from ascert.devices.ascendc.outputs import read_output, route_hello
 from ascert.devices.ascendc.project import CALLS_A_KERNEL, write_project
 from ascert.spec import steps as st
 from ascert.spec.loader import load_spec
+from ascert.spec.paths import INBOUND
 from ascert.spec.protocol import Run
 
 GET = st.GetCtrlSpr(0, 63)
 MMAD = st.Mmad("int8_t", "int8_t", 1, 1, 1, "02", "03")
-LOOP = st.SetLoopModePara(st.INBOUND, 2, 2)
+LOOP = st.SetLoopModePara(INBOUND, 2, 2)
 
 
 def project(*programs):
@@ -47,7 +48,7 @@ def test_a_mixed_kernel_sets_ctrl_on_both_cores_and_loop_mode_on_one():
 
 
 def test_programs_share_calls_and_kernels_stay_small():
-    loops = [[st.SetLoopModePara(st.INBOUND, size, 1)] for size in range(300)]
+    loops = [[st.SetLoopModePara(INBOUND, size, 1)] for size in range(300)]
     assert [kernel.count(" case ") for kernel in kernels(project(*loops)[1])] == [1]
     gets = [[st.GetCtrlSpr(low, high)] for low in range(5) for high in range(low, 64)]
     sizes = [kernel.count(" case ") for kernel in kernels(project(*gets)[1])]
@@ -68,7 +69,7 @@ def test_a_matrix_lies_in_strips_of_32_bytes():
         (st.CopyOut("L1", "float", 0, "00" * 32), "ascendc.from-l1"),
         (st.CopyOut("L0C", "float", 0, "00" * 4128), "ascendc.copy-out-size"),
         (st.Mmad("float", "float", 1, 1, 1025, "00" * 4100, "00" * 4100), "ascendc.matrix-size"),
-        (st.DataCopy(st.INBOUND, "half", 248 << 10, 0), "ascendc.no-tensor"),
+        (st.DataCopy(INBOUND, "half", 248 << 10, 0), "ascendc.no-tensor"),
     ],
 )
 def test_what_no_kernel_can_express_is_a_skip(step, key, tmp_path):

@@ -13,6 +13,7 @@ from ascert.devices.targets import target_command
 from ascert.devices.transport.link import Crash, StartupFailed
 from ascert.devices.transport.process import ProcessLink
 from ascert.spec import steps as st
+from ascert.spec.paths import INBOUND, OUTBOUND
 from ascert.spec.protocol import Hello, Refusal, Reply, Skip, Sweep
 
 pytestmark = needs_gcc
@@ -127,8 +128,8 @@ def test_calls_of_the_wider_readings_cross_whole(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     steps = [
         st.SetLoopModePara(2, 1, 2**22 - 1),
-        st.DataCopyPad(st.OUTBOUND, "bool", 0, 0, 65535, 508, 0, -508),
-        st.DataCopyPad(st.INBOUND, "half", 0, 0, 4096, 2, -2, 0),
+        st.DataCopyPad(OUTBOUND, "bool", 0, 0, 65535, 508, 0, -508),
+        st.DataCopyPad(INBOUND, "half", 0, 0, 4096, 2, -2, 0),
     ]
     with connect(hello() + POWER_ON + ECHO, tmp_path) as link:
         seen = [reply.warning for reply in replies(link, *steps)]
@@ -141,7 +142,7 @@ def test_calls_of_the_wider_readings_cross_whole(tmp_path, monkeypatch):
 )
 def test_bool_reaches_only_a_library_that_names_it(dtypes, sent, tmp_path):
     with connect(hello(f".abi = 1, .dtypes = {dtypes}") + POWER_ON + ECHO, tmp_path):
-        copy = st.DataCopyPad(st.OUTBOUND, "bool", 0, 0, 1, 32)
+        copy = st.DataCopyPad(OUTBOUND, "bool", 0, 0, 1, 32)
     (tmp_path / "copy.json").write_bytes(msgspec.json.encode({"steps": [copy]}))
     done = ascert("replay", "copy.json", "--target", "lib:device.so", cwd=tmp_path)
     assert (done.returncode, (tmp_path / "called").exists()) == (0 if sent else 3, sent)

@@ -18,6 +18,7 @@ from ascert.devices.transport.link import StartupFailed
 from ascert.devices.transport.process import ProcessLink
 from ascert.spec import steps as st
 from ascert.spec.language import UserError
+from ascert.spec.paths import OUTBOUND
 from ascert.spec.protocol import Skip
 
 DESIGN = r"""
@@ -121,7 +122,7 @@ def test_bool_and_calls_of_the_wider_readings_cross_whole(link):
     steps = [
         st.SetLoopModePara(2, 1, 2**22 - 1),
         st.ResetLoopModePara(2),
-        st.DataCopyPad(st.OUTBOUND, "bool", 0, 0, 65535, 508, 0, -508),
+        st.DataCopyPad(OUTBOUND, "bool", 0, 0, 65535, 508, 0, -508),
     ]
     assert link.hello.dtypes == ["bool"]
     seen = [reply.warning for reply in link.exchange("case", steps).steps]

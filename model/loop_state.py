@@ -1,0 +1,41 @@
+"""Which loop setting each path is under. The model, the cases and the fuzzer all track it here."""
+
+from ascert.spec import steps as st
+from ascert.spec.paths import PATHS, Direction
+
+
+def turns_on(setting: st.SetLoopModePara) -> bool:
+    """Loop mode is on unless both sizes are 1."""
+    return (setting.loop1Size, setting.loop2Size) != (1, 1)
+
+
+class LoopState:
+    """A path is keyed by its name, or by its code if only some edition has it."""
+
+    def __init__(self) -> None:
+        self._settings: dict[Direction | int, list[st.SetLoopModePara]] = {}
+
+    def follow(self, step: st.Step) -> None:
+        """Takes in a call that the device accepts. Most calls change nothing here."""
+        if isinstance(step, st.SetLoopModePara):
+            self._settings.setdefault(step.type, []).append(step)
+        elif isinstance(step, st.ResetLoopModePara):
+            self._settings.pop(step.type, None)
+        elif isinstance(step, st.InitSocState):
+            # No source says what it does to a path that only some edition has.
+            self._settings = {key: sets for key, sets in self._settings.items() if key not in PATHS}
+
+    def settings(self, path: Direction | int) -> list[st.SetLoopModePara]:
+        """Each Set since the last Reset. A device may refuse a second, so any may be in force."""
+        return self._settings.get(path, [])
+
+    def setting(self, path: Direction | int) -> st.SetLoopModePara:
+        """The latest, or one under which a copy runs once."""
+        settings = self._settings.get(path)
+        return settings[-1] if settings else _ONCE
+
+    def is_on(self, path: Direction | int) -> bool:
+        return turns_on(self.setting(path))
+
+
+_ONCE = st.SetLoopModePara(0, 1, 1)
