@@ -30,13 +30,13 @@ F = TypeVar("F", bound=Callable[..., Any])
 PATH = click.Path(path_type=Path, readable=False)
 
 
-class Seconds(click.ParamType[float]):
+class Seconds(click.types.FloatParamType):
     name = "seconds"
 
     def convert(
         self, value: Any, param: click.Parameter | None, ctx: click.Context | None
     ) -> float:
-        seconds: float = click.FLOAT.convert(value, param, ctx)
+        seconds: float = super().convert(value, param, ctx)
         if not 0 < seconds < math.inf:
             self.fail("", param, ctx)
         return seconds

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from ascert.conformance.programs.case import Case
 from ascert.conformance.results import Scope
 from ascert.conformance.suite import SUITE_VERSION, Plan, plan_run, shard_of
-from ascert.spec.files import os_error, read_bytes, write_atomically
+from ascert.spec.files import os_error, read_bytes, read_utf8, to_utf8, write_atomically
 from ascert.spec.language import UserError
 from ascert.spec.loader import embedded_spec
 from ascert.spec.protocol import Hello
@@ -145,10 +145,10 @@ def _holds(path: Path, *digests: str | None) -> bool:
 
 
 def _read(path: Path) -> bytes:
-    return read_bytes(path, MAX_BUNDLE_BYTES).removeprefix(b"\xef\xbb\xbf")
+    return read_utf8(path, MAX_BUNDLE_BYTES)
 
 
 def _digest(content: bytes) -> str:
     """Blind to a BOM and to line ends, which a bundle's way through Windows may change."""
-    plain = content.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n")
+    plain = to_utf8(content, unmarked=()).replace(b"\r\n", b"\n")
     return hashlib.sha256(plain).hexdigest()

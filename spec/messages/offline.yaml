@@ -25,7 +25,7 @@ edited-file: {en: "{path} has been changed since the export. Export again.", zh:
 other-suite:
   en: "The export is of suite {found}; this release has suite {ours}. Its cases were taken from the manifest as they are."
   zh: "导出所用的用例集版本为 {found}，当前版本为 {ours}。用例按清单中的原样采用。"
-empty: {en: "{path} holds no hello message. It must be UTF-8 text, one JSON object a line.", zh: "{path} 中没有 hello 消息。文件须为 UTF-8 文本，每行一个 JSON 对象。"}
+empty: {en: "{path} holds no hello message. It must be text, one JSON object a line.", zh: "{path} 中没有 hello 消息。文件须为文本，每行一个 JSON 对象。"}
 no-hello: {en: "{path}, line {line}: the first message must be the device's hello.", zh: "{path} 第 {line} 行：第一条消息须为设备的 hello。"}
 unreadable: {en: "{path}, line {line}: not a message of the protocol.", zh: "{path} 第 {line} 行：不是协议规定的消息。"}
 second-device: {en: "{path}, line {line}: this hello differs from the first. The results must come from one device.", zh: "{path} 第 {line} 行：该 hello 与第一条不同。结果须来自同一个设备。"}

@@ -1,7 +1,7 @@
 import itertools
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as hs
 from hypothesis.stateful import run_state_machine_as_test
 
@@ -121,7 +121,7 @@ def test_valid_programs_are_never_refused(program):
 
 def test_the_state_machine_passes_simple_and_catches_a_fault():
     quick = settings(
-        max_examples=30, stateful_step_count=12, report_multiple_bugs=False, phases=["generate"]
+        max_examples=30, stateful_step_count=12, report_multiple_bugs=False, phases=[Phase.generate]
     )
     run_state_machine_as_test(state_machine(Simple()), settings=quick)
     with pytest.raises(Nonconformance):
