@@ -6,7 +6,7 @@ from itertools import product
 from operator import methodcaller
 from typing import Any, NamedTuple
 
-from ascert.conformance.programs.ctrl_calls import SETTERS, opposed
+from ascert.conformance.programs.ctrl_calls import SETTERS, non_default_code
 from ascert.fuzz.capabilities import Capabilities
 from ascert.fuzz.choices import Choices, SeededChoices
 from ascert.fuzz.contested import contested_calls
@@ -213,5 +213,5 @@ def _restore_bins(menu: Capabilities) -> Iterator[Bin]:
             "InitSocState": ProgramGenerator.init,
         }
         for op in ways.keys() & menu.ops:
-            change = _move("set_field", field.id, opposed(field))
+            change = _move("set_field", field.id, non_default_code(field))
             yield Bin(f"{field.id}/{op}", (change, *uses, ways[op], *uses))

@@ -167,7 +167,7 @@ class ProgramGenerator:
                 length=menu.block,
                 dtype=menu.copy_types[style][0],
             )
-            reads = self.script.prepare(step, old=self.script.telling)
+            reads = self.script.prepare(step, old=self.script.visible_bytes)
             strides = [c.edgy(capacity, highest, menu.unit), menu.unit][:: c.pick((1, -1))]
             self.script.add(
                 loop_call(path, 2, 2, (strides[0], strides[1]), (menu.unit, 2 * menu.unit)),
@@ -274,7 +274,7 @@ class ProgramGenerator:
         reach = self.menu.unit * (2 if self.c.one_in(2) else 24)
         if step.dtype == "bool":
             values = partial(operands.truth_values, self.c)
-        old = values or (None if "fill" in self.menu.ops else self.script.telling)
+        old = values or (None if "fill" in self.menu.ops else self.script.visible_bytes)
         shown = replace(step, blockCount=1, blockLen=1) if glimpse else step
         reads = self.script.prepare(shown, reach, _ENDS + reach, values, old)
         self.script.add(step, *reads)

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from ascert.conformance.programs.arithmetic_operands import operand_pairs
+from ascert.conformance.programs.cast_inputs import beyond_range, cast_inputs, ties
 from ascert.conformance.programs.matrices import finite_codes, small_operands, wide_factors
-from ascert.conformance.programs.numbers import beyond_range, cast_inputs, ties
-from ascert.conformance.programs.operands import operand_pairs
 from ascert.fuzz.capabilities import Capabilities
 from ascert.fuzz.choices import Choices
 from ascert.model.numerics.formats import Bits

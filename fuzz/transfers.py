@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from math import lcm
 from typing import Any, NamedTuple
 
+from ascert.conformance.programs.bit_patterns import special_codes
 from ascert.conformance.programs.calls import Style, copy_call, loop_call
-from ascert.conformance.programs.numbers import special_codes
 from ascert.fuzz.capabilities import Capabilities
 from ascert.fuzz.choices import Choices
 from ascert.model.dma import GM_PITCH

@@ -4,8 +4,14 @@ import numpy as np
 
 from ascert.conformance.cases.kit import CaseBuilder
 from ascert.conformance.cases.switches import State, add_restore_cases, enter, states
-from ascert.conformance.programs.numbers import TAIL_LENGTHS, bits_of, every_code, hex_of, spread
-from ascert.conformance.programs.operands import operand_pairs
+from ascert.conformance.programs.arithmetic_operands import operand_pairs
+from ascert.conformance.programs.bit_patterns import (
+    TAIL_LENGTHS,
+    bits_of,
+    every_code,
+    hex_of,
+    spread,
+)
 from ascert.model.numerics.arithmetic import Arithmetic
 from ascert.model.numerics.formats import Bits, Mask
 from ascert.spec import steps as st

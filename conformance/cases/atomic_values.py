@@ -5,8 +5,8 @@ import numpy as np
 from ascert.conformance.cases.arithmetic import split_pairs
 from ascert.conformance.cases.kit import CaseBuilder
 from ascert.conformance.cases.switches import State, enter, states
+from ascert.conformance.programs.bit_patterns import spread
 from ascert.conformance.programs.calls import STYLES, Style, loop_call
-from ascert.conformance.programs.numbers import spread
 from ascert.conformance.programs.script import Script
 from ascert.model.numerics.formats import BITS_DTYPE, FLOATS, Bits
 from ascert.spec import steps as st

@@ -8,10 +8,10 @@ import numpy as np
 from ascert.conformance.cases.atomic_values import add_extremes
 from ascert.conformance.cases.kit import CaseBuilder
 from ascert.conformance.cases.switches import add_restore_cases
+from ascert.conformance.programs.arithmetic_operands import modest_values
+from ascert.conformance.programs.bit_patterns import bits_of
 from ascert.conformance.programs.calls import STYLES, Style, loop_call
 from ascert.conformance.programs.ctrl_calls import SETTERS
-from ascert.conformance.programs.numbers import bits_of
-from ascert.conformance.programs.operands import modest_values
 from ascert.conformance.programs.script import Script
 from ascert.spec import steps as st
 from ascert.spec.dtypes import SIZE, DType, short_name

@@ -7,17 +7,14 @@ import numpy as np
 
 from ascert.conformance.cases.kit import CaseBuilder
 from ascert.conformance.cases.switches import State, add_restore_cases, enter, states
-from ascert.conformance.programs.numbers import (
+from ascert.conformance.programs.bit_patterns import (
     TAIL_LENGTHS,
     around,
-    beyond_range,
-    cast_inputs,
     every_code,
     hex_of,
-    in_range,
     spread,
-    ties,
 )
+from ascert.conformance.programs.cast_inputs import beyond_range, cast_inputs, in_range, ties
 from ascert.conformance.programs.script import Script
 from ascert.model.numerics.formats import FLOATS, Bits, decode
 from ascert.spec import steps as st

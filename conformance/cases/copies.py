@@ -4,8 +4,8 @@ from functools import partial
 from itertools import product
 
 from ascert.conformance.cases.kit import PATH_SLUGS, CaseBuilder
+from ascert.conformance.programs.bit_patterns import special_codes
 from ascert.conformance.programs.calls import STYLES, Style
-from ascert.conformance.programs.numbers import special_codes
 from ascert.model.dma import GM_PITCH
 from ascert.spec import steps as st
 from ascert.spec.dtypes import CORE_DTYPES, SIZE, DType, short_name
@@ -129,7 +129,7 @@ def _field_bits(kit: CaseBuilder, prefix: str, direction: Direction, style: Styl
         for value in values:
             if s := kit.case(f"{prefix}/{field.replace('_', '-')}/{value:#x}", "copy.blocks"):
                 if field == "gm":  # a decoy where a truncated address would land
-                    s.add(st.Write("GM", 0, s.telling(block).hex()))
+                    s.add(st.Write("GM", 0, s.visible_bytes(block).hex()))
                 count = {"length": 1, "gm_gap": 3}.get(field, 2)
                 if field == "gm_gap" and value > judged:
                     count = 1

@@ -3,7 +3,7 @@
 from itertools import permutations
 
 from ascert.conformance.cases.kit import CaseBuilder
-from ascert.conformance.programs.ctrl_calls import SETTERS, malformed_pairs, opposed
+from ascert.conformance.programs.ctrl_calls import SETTERS, malformed_pairs, non_default_code
 from ascert.conformance.programs.script import Script
 from ascert.model.ctrl import layout_of
 from ascert.spec import steps as st
@@ -25,13 +25,13 @@ def set_all(s: Script, oppose: bool) -> None:
     """Every field to its default, or every field away from it."""
     for key, field in s.spec.fields.items():
         if oppose or key == FLOAT_SATURATION:  # the one field whose power-on value is open
-            s.set(key, opposed(field) if oppose else field.default)
+            s.set(key, non_default_code(field) if oppose else field.default)
 
 
 def _field_cases(kit: CaseBuilder, name: str, field: FieldRule) -> None:
     for code in field.codes:
         for among, oppose in (("defaults", False), ("opposed", True)):
-            smoke = code == opposed(field) and not oppose
+            smoke = code == non_default_code(field) and not oppose
             if s := kit.case(f"ctrl/set/{name}/{code}/among-{among}", "ctrl.set", smoke):
                 set_all(s, oppose)
                 s.set(field.id, code)
@@ -50,7 +50,7 @@ def _field_cases(kit: CaseBuilder, name: str, field: FieldRule) -> None:
             s.add(st.ResetCtrlSpr(*field.bits))
             s.get()
     if s := kit.case(f"ctrl/power-on/{name}", "ctrl.power-on", field.id == GLOBAL):
-        s.power_on, s.before = True, [st.SetCtrlSpr(*field.bits, opposed(field))]
+        s.power_on, s.before = True, [st.SetCtrlSpr(*field.bits, non_default_code(field))]
         s.get(field.id)
 
 

@@ -5,9 +5,9 @@ from functools import partial
 import numpy as np
 
 from ascert.conformance.cases.kit import CaseBuilder
+from ascert.conformance.programs.arithmetic_operands import modest_values
+from ascert.conformance.programs.bit_patterns import bits_of, hex_of
 from ascert.conformance.programs.calls import Style
-from ascert.conformance.programs.numbers import bits_of, hex_of
-from ascert.conformance.programs.operands import modest_values
 from ascert.spec import steps as st
 from ascert.spec.fields import ATOMIC_TYPE, FLOAT_SATURATION, GLOBAL
 from ascert.spec.paths import INBOUND, OUTBOUND

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 from ascert.conformance.cases.ctrl import set_all
 from ascert.conformance.cases.kit import CaseBuilder
+from ascert.conformance.programs.arithmetic_operands import operand_pairs
+from ascert.conformance.programs.bit_patterns import spread
 from ascert.conformance.programs.calls import STYLES
+from ascert.conformance.programs.cast_inputs import beyond_range
 from ascert.conformance.programs.ctrl_calls import SETTERS
 from ascert.conformance.programs.matrices import small_operands
-from ascert.conformance.programs.numbers import beyond_range, spread
-from ascert.conformance.programs.operands import operand_pairs
 from ascert.spec import steps as st
 from ascert.spec.dtypes import short_name
 from ascert.spec.paths import OUTBOUND

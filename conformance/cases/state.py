@@ -8,9 +8,9 @@ from msgspec.structs import replace
 
 from ascert.conformance.cases.ctrl import set_all
 from ascert.conformance.cases.kit import PATH_SLUGS, CaseBuilder, other
+from ascert.conformance.programs.bit_patterns import hex_of
 from ascert.conformance.programs.calls import STYLES, loop_call
-from ascert.conformance.programs.ctrl_calls import SETTERS, opposed
-from ascert.conformance.programs.numbers import hex_of
+from ascert.conformance.programs.ctrl_calls import SETTERS, non_default_code
 from ascert.conformance.programs.script import Script
 from ascert.spec import steps as st
 from ascert.spec.fields import ATOMIC_TYPE, HIFLOAT8
@@ -60,7 +60,7 @@ def _other_calls(kit: CaseBuilder) -> Iterator[tuple[str, str, Action]]:
     yield "padded", "loop", plain(kit.copy(INBOUND, length=4, isPad=True, paddingValue=7, **far))
     for key, field in kit.spec.fields.items():
         name = key.rpartition(".")[2]
-        yield f"set-{name}", "ctrl", plain(st.SetCtrlSpr(*field.bits, opposed(field)))
+        yield f"set-{name}", "ctrl", plain(st.SetCtrlSpr(*field.bits, non_default_code(field)))
         if key != HIFLOAT8:
             yield f"reset-{name}", "ctrl", plain(st.ResetCtrlSpr(*field.bits))
     yield "refused-SetCtrlSpr", "ctrl", plain(st.SetCtrlSpr(0, 0, 1))
@@ -105,7 +105,7 @@ def _left_alone(kit: CaseBuilder, name: str, area: str, action: Action) -> None:
         s.copy(kit.copy(INBOUND, dtype="float", length=8, leftPadding=1))
     if s := kit.case(f"{copy_area}/memory-after/{name}", "memory.back-door"):
         memories: tuple[Mem, ...] = ("GM", "UB")
-        s.add(*[st.Write(memory, 0, s.telling(2 * kit.block).hex()) for memory in memories])
+        s.add(*[st.Write(memory, 0, s.visible_bytes(2 * kit.block).hex()) for memory in memories])
         action(s)
         s.add(*[st.Read(memory, 0, 2 * kit.block) for memory in memories])
 
@@ -153,7 +153,7 @@ def _loop_lifetime(kit: CaseBuilder, prefix: str, direction: Direction) -> None:
                 else:
                     s.init()
             s.copy(kit.copy(direction, style), reach)
-            if not s.loops[direction].loop1SrcStride + s.loops[direction].loop1DstStride:
+            if not s.loops.settings(direction):
                 s.copy(kit.copy(direction, style, gm=kit.gm + 1), reach)  # alignment is free again
     for style in STYLES:
         if s := kit.case(f"{prefix}/persists/{style}", "loop.persists", style == "normal"):

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from itertools import product
 
 from ascert.conformance.cases.kit import CaseBuilder
-from ascert.conformance.programs.ctrl_calls import opposed
+from ascert.conformance.programs.ctrl_calls import non_default_code
 from ascert.conformance.programs.script import Script
 from ascert.spec import steps as st
 from ascert.spec.fields import (
@@ -55,11 +55,11 @@ def add_restore_cases(
     for way, (rule, step) in ways.items():
         if s := kit.case(f"{prefix}/restore/{name}/{way}", rule):
             s.set(FLOAT_SATURATION, "saturate")
-            s.set(field_id, opposed(field))
+            s.set(field_id, non_default_code(field))
             observe(s)
             observe(s)
             s.add(step)
             observe(s)
     if s := kit.case(f"{prefix}/restore/{name}/power-on", "ctrl.power-on"):
-        s.power_on, s.before = True, [st.SetCtrlSpr(*field.bits, opposed(field))]
+        s.power_on, s.before = True, [st.SetCtrlSpr(*field.bits, non_default_code(field))]
         observe(s)

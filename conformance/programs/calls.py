@@ -6,7 +6,7 @@ from typing import Any, Literal
 from ascert.model.constraints import constraints
 from ascert.spec import steps as st
 from ascert.spec.dtypes import DType
-from ascert.spec.paths import INBOUND, Direction
+from ascert.spec.paths import PATHS, Direction
 from ascert.spec.rulebook import Spec
 
 Style = Literal["normal", "compact", "data-copy"]
@@ -18,7 +18,8 @@ def alignment_unit(spec: Spec) -> int:
     found = [
         c.multiple
         for op in ("SetLoopModePara", "DataCopyPad")
-        for c in constraints(spec, op, INBOUND)
+        for direction in PATHS
+        for c in constraints(spec, op, direction)
     ]
     return lcm(*found, spec.amounts["copy.block"], spec.amounts["loop.start.aligned"])
 
@@ -27,7 +28,7 @@ def loop_call(
     direction: Direction, inner: int, outer: int, ub: tuple[int, int], gm: tuple[int, int]
 ) -> st.SetLoopModePara:
     """`ub` and `gm` are each side's (loop1, loop2) strides."""
-    source, destination = (gm, ub) if direction == INBOUND else (ub, gm)
+    source, destination = PATHS[direction].ends(ub, gm)
     return st.SetLoopModePara(
         direction, inner, outer, source[0], destination[0], source[1], destination[1]
     )
@@ -54,14 +55,12 @@ def copy_call(
     **padding: Any,
 ) -> st.Copy:
     """`length` and `gm_gap` are in bytes; for DataCopy they round up to whole blocks."""
-    inbound = direction == INBOUND
-    dst, src = (ub, gm) if inbound else (gm, ub)
+    path = PATHS[direction]
+    src, dst = path.ends(ub, gm)
     if style == "data-copy":
-        length, gm_gap = -(-length // block), -(-gm_gap // block)
-    gaps = (gm_gap, ub_gap) if inbound else (ub_gap, gm_gap)
-    if style == "data-copy":
-        return st.DataCopy(direction, dtype, dst, src, count, length, *gaps)
+        blocks, gap_blocks = -(-length // block), -(-gm_gap // block)
+        gaps = path.ends(ub_gap, gap_blocks)
+        return st.DataCopy(direction, dtype, dst, src, count, blocks, *gaps)
     mode: st.PadMode = "Compact" if style == "compact" else "Normal"
-    return st.DataCopyPad(
-        direction, dtype, dst, src, count, length, *gaps, mode, **(padding if inbound else {})
-    )
+    gaps, padding = path.ends(ub_gap, gm_gap), padding if path.pads else {}
+    return st.DataCopyPad(direction, dtype, dst, src, count, length, *gaps, mode, **padding)

@@ -1,17 +1,17 @@
 """Values and bit pairs for the calls that write CTRL."""
 
+from typing import cast
+
 from ascert.spec import steps as st
 from ascert.spec.schema import FieldRule
 
-SETTERS: dict[str, type[st.AtomicSetter]] = {
-    "add": st.SetAtomicAdd,
-    "max": st.SetAtomicMax,
-    "min": st.SetAtomicMin,
-    "type": st.SetAtomicType,
+# The atomic setters by the operation that each selects. SetAtomicType selects none.
+SETTERS = {
+    op.function or "type": cast(type[st.AtomicSetter], op.step) for op in st.ops_in("atomic-setter")
 }
 
 
-def opposed(field: FieldRule) -> int:
+def non_default_code(field: FieldRule) -> int:
     return next(code for code in field.codes if code != field.default)
 
 

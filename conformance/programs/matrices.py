@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from ascert.conformance.programs.numbers import bits_of, every_code, random_bits, spread
+from ascert.conformance.programs.bit_patterns import bits_of, every_code, random_bits, spread
 from ascert.model.numerics.formats import Bits, decode, encode
 from ascert.spec.dtypes import SIZE, DType, is_integer
 

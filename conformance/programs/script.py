@@ -6,9 +6,10 @@ from collections.abc import Callable
 import numpy as np
 
 from ascert.model.geometry import plan_transfer
+from ascert.model.loop_state import LoopState
 from ascert.model.region import Region
 from ascert.spec import steps as st
-from ascert.spec.paths import INBOUND, PATHS, Direction, Mem
+from ascert.spec.paths import PATHS, Direction, Mem
 from ascert.spec.protocol import DEFAULT_GM_BYTES
 from ascert.spec.rulebook import Spec
 
@@ -18,8 +19,7 @@ Data = Callable[[int], bytes]  # so many bytes
 
 _JOINED_GAP = 256
 _LISTED_BLOCKS = 64
-_NOT_TELLING = bytes.maketrans(bytes((0, MARKER, 0xFF)), b"\x11\x5a\xee")
-_NO_LOOP = st.SetLoopModePara(INBOUND, 1, 1)
+_REPLACE_COMMON_BYTES = bytes.maketrans(bytes((0, MARKER, 0xFF)), b"\x11\x5a\xee")
 STANDARD_BLOCKS = 1 << 17  # the protocol's promise for every tier but the full one
 
 
@@ -32,25 +32,23 @@ class Script:
     def __init__(self, spec: Spec, seed: object = "", gm_bytes: int = DEFAULT_GM_BYTES) -> None:
         self.spec, self._seed = spec, seed
         self.steps: list[st.Step] = []
-        self.loops = dict.fromkeys(PATHS, _NO_LOOP)
+        self.loops = LoopState()
         self.ends: dict[Mem, int] = {"GM": gm_bytes, "UB": spec.amounts["memory.ub-usable"]}
 
     def add(self, *steps: st.Step) -> None:
         """For calls that do not change which bytes a later copy should touch."""
         self.steps += steps
 
-    def loop(self, setting: st.SetLoopModePara) -> None:
-        assert not isinstance(setting.type, int)
-        self.loops[setting.type] = setting
-        self.add(setting)
+    def loop(self, step: st.SetLoopModePara | st.ResetLoopModePara | st.InitSocState) -> None:
+        """Adds a call that changes `loops`, and with it the bytes that later copies touch."""
+        self.loops.follow(step)
+        self.add(step)
 
     def reset_loop(self, direction: Direction) -> None:
-        self.loops[direction] = _NO_LOOP
-        self.add(st.ResetLoopModePara(direction))
+        self.loop(st.ResetLoopModePara(direction))
 
     def init(self) -> None:
-        self.loops = dict.fromkeys(PATHS, _NO_LOOP)
-        self.add(st.InitSocState())
+        self.loop(st.InitSocState())
 
     def set(self, field_id: str, code: int | str) -> None:
         field = self.spec.fields[field_id]
@@ -62,9 +60,9 @@ class Script:
             *[st.GetCtrlSpr(*self.spec.fields[key].bits) for key in field_ids or self.spec.fields]
         )
 
-    def telling(self, size: int) -> bytes:
+    def visible_bytes(self, size: int) -> bytes:
         """Bytes that differ from the marker, and from what untouched memory tends to hold."""
-        return noise((self._seed, len(self.steps)), size).translate(_NOT_TELLING)
+        return noise((self._seed, len(self.steps)), size).translate(_REPLACE_COMMON_BYTES)
 
     def copy(
         self,
@@ -87,11 +85,11 @@ class Script:
         old: Data | None = None,
     ) -> list[st.Read]:
         """Returns the reads. With `ends`, a long range is cut to so many bytes at each end."""
-        transfer = plan_transfer(step, self.loops[step.type], self.spec.amounts["copy.block"])
+        setting, source = self.loops.setting(step.type), PATHS[step.type].source
+        transfer = plan_transfer(step, setting, self.spec.amounts["copy.block"])
         assert transfer.source
-        source: Mem = "GM" if transfer.memory == "UB" else "UB"
         for addr, size in self._ranges(source, transfer.source, 0, 0, ends):
-            self.add(st.Write(source, addr, (new or self.telling)(size).hex()))
+            self.add(st.Write(source, addr, (new or self.visible_bytes)(size).hex()))
         return self._mark(transfer.memory, transfer.destination, reach, ends, old)
 
     def copy_out(self, step: st.CopyOut, reach: int = MARGIN, old: Data | None = None) -> None:

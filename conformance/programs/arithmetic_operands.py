@@ -1,10 +1,11 @@
-"""Operands for arithmetic and atomics."""
+"""Operands for elementwise ops and atomics, and the elementwise steps that carry them."""
 
 from functools import cache
+from typing import Any
 
 import numpy as np
 
-from ascert.conformance.programs.numbers import (
+from ascert.conformance.programs.bit_patterns import (
     RANDOM_INPUTS,
     around,
     bits_of,
@@ -12,8 +13,32 @@ from ascert.conformance.programs.numbers import (
     special_codes,
 )
 from ascert.conformance.programs.script import noise
-from ascert.model.numerics.formats import BITS_DTYPE, FLOATS, NATIVE_DTYPE, Bits, decode
+from ascert.model.numerics.formats import BITS_DTYPE, FLOATS, NATIVE_DTYPE, Bits, Mask, decode
+from ascert.spec import steps as st
 from ascert.spec.dtypes import SIZE, DType, integer_range, is_integer
+
+
+def elementwise_steps(op: st.Op, dtype: DType, *operands: Bits) -> list[st.Step]:
+    """Applies `op` to one array for each of `op.operands`. An array of one element is repeated.
+
+    That takes one step, or for an op with a scalar one step for each different scalar.
+    """
+    arrays = dict(zip(op.operands, np.broadcast_arrays(*operands), strict=True))
+
+    def step(chosen: Mask | slice, **fields: Any) -> st.Step:
+        fields |= {name: arrays[name][chosen].tobytes().hex() for name in op.vectors}
+        fields["dtype"] = dtype
+        return op.step(**fields)
+
+    if not has_scalar(op):
+        return [step(slice(None))]
+    (name,) = arrays.keys() - op.vectors
+    scalars = arrays[name]
+    return [step(scalars == bits, **{name: bits}) for bits in np.unique(scalars).tolist()]
+
+
+def has_scalar(op: st.Op) -> bool:
+    return len(op.operands) > len(op.vectors)
 
 
 @cache

@@ -1,0 +1,87 @@
+"""Arrays of elements as their bit patterns (codes): random, special, or nearest to some values."""
+
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ascert.conformance.programs.script import noise
+from ascert.model.numerics.formats import (
+    BITS_DTYPE,
+    FLOATS,
+    NATIVE_DTYPE,
+    Bits,
+    Values,
+    as_bits,
+    encode,
+)
+from ascert.model.numerics.rounding import round_to
+from ascert.spec.dtypes import SIZE, DType, is_integer
+
+RANDOM_INPUTS = 256
+TAIL_LENGTHS = (1, 31, 33, 63, 64, 65, 127, 129, 257)  # around the widths of a vector register
+
+
+def random_bits(seed: object, dtype: DType, count: int) -> Bits:
+    return as_bits(noise((seed, dtype), count * SIZE[dtype]), dtype)
+
+
+def every_code(dtype: DType) -> Bits:
+    return np.arange(1 << 8 * SIZE[dtype]).astype(BITS_DTYPE[dtype])
+
+
+@np.errstate(all="ignore")
+def bits_of(values: Any, dtype: DType) -> Bits:
+    """The codes nearest to these values."""
+    if dtype in NATIVE_DTYPE:
+        typed: NDArray[Any] = np.asarray(values).astype(NATIVE_DTYPE[dtype])
+        return typed.view(BITS_DTYPE[dtype]).ravel()
+    return encode(round_to(np.asarray(values, float).ravel(), FLOATS[dtype], "RINT"), dtype)
+
+
+def hex_of(values: Any, dtype: DType) -> str:
+    return bits_of(values, dtype).tobytes().hex()
+
+
+@cache
+def special_codes(dtype: DType) -> Bits:
+    """Zeros, the ends of the range, small numbers, and for floats subnormals, Inf and NaN."""
+    width = 8 * SIZE[dtype]
+    sign = 1 << width - 1
+    if is_integer(dtype):
+        root = 1 << width // 2
+        codes = [
+            0,
+            1,
+            2,
+            3,
+            root - 1,
+            root,
+            root + 1,
+            int(sign**0.5),
+            int(sign**0.5) + 1,
+            sign >> 1,
+            sign - 2,
+            sign - 1,
+        ]
+        codes += [sign, *(-code % (2 * sign) for code in codes)]
+    else:
+        top, one, two = bits_of([FLOATS[dtype].max, 1, 2], dtype).tolist()
+        normal = 1 << FLOATS[dtype].fraction_bits
+        codes = [0, 1, normal - 1, normal, one, one + 1, two - 1, two, top - normal, top - 1, top]
+        codes += [top + 1, top + 2, top + 1 + normal // 2, sign - 1]
+        codes += [code | sign for code in codes]
+    return np.unique(np.array(codes, BITS_DTYPE[dtype]))
+
+
+def spread(bits: Bits, count: int) -> Bits:
+    """At most `count` of them, evenly spaced, with the first and the last."""
+    return bits if bits.size <= count else bits[np.arange(count) * (bits.size - 1) // (count - 1)]
+
+
+def around(magnitudes: Values, src: DType) -> Bits:
+    """The source's codes at these magnitudes and one either side, in both signs."""
+    codes = bits_of(magnitudes, src)
+    codes = np.concatenate([codes, codes + 1, codes - 1])
+    return np.concatenate([codes, codes ^ (1 << 8 * SIZE[src] - 1)])
