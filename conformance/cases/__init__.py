@@ -21,7 +21,7 @@ from ascert.conformance.cases import (
     side_effects,
     state,
 )
-from ascert.conformance.cases.kit import CaseBuilder
+from ascert.conformance.cases.builder import CaseBuilder
 from ascert.conformance.programs.case import Case
 from ascert.conformance.results import Tier
 from ascert.spec.rulebook import Spec

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ascert.conformance.cases.kit import CaseBuilder
+from ascert.conformance.cases.builder import CaseBuilder
 from ascert.conformance.cases.switches import State, add_restore_cases, enter, states
 from ascert.conformance.programs.arithmetic_operands import operand_pairs
 from ascert.conformance.programs.bit_patterns import (

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ascert.conformance.cases.arithmetic import split_pairs
-from ascert.conformance.cases.kit import CaseBuilder
+from ascert.conformance.cases.builder import CaseBuilder
 from ascert.conformance.cases.switches import State, enter, states
 from ascert.conformance.programs.bit_patterns import spread
 from ascert.conformance.programs.calls import STYLES, Style, loop_call

@@ -6,7 +6,7 @@ from itertools import count, product
 import numpy as np
 
 from ascert.conformance.cases.atomic_values import add_extremes
-from ascert.conformance.cases.kit import CaseBuilder
+from ascert.conformance.cases.builder import CaseBuilder
 from ascert.conformance.cases.switches import add_restore_cases
 from ascert.conformance.programs.arithmetic_operands import modest_values
 from ascert.conformance.programs.bit_patterns import bits_of

@@ -5,7 +5,7 @@ from itertools import product
 
 import numpy as np
 
-from ascert.conformance.cases.kit import CaseBuilder
+from ascert.conformance.cases.builder import CaseBuilder
 from ascert.conformance.cases.switches import State, add_restore_cases, enter, states
 from ascert.conformance.programs.bit_patterns import (
     TAIL_LENGTHS,

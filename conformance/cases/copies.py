@@ -3,7 +3,7 @@
 from functools import partial
 from itertools import product
 
-from ascert.conformance.cases.kit import PATH_SLUGS, CaseBuilder
+from ascert.conformance.cases.builder import PATH_SLUGS, CaseBuilder
 from ascert.conformance.programs.bit_patterns import special_codes
 from ascert.conformance.programs.calls import STYLES, Style
 from ascert.model.dma import GM_PITCH

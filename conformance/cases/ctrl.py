@@ -2,7 +2,7 @@
 
 from itertools import permutations
 
-from ascert.conformance.cases.kit import CaseBuilder
+from ascert.conformance.cases.builder import CaseBuilder
 from ascert.conformance.programs.ctrl_calls import SETTERS, malformed_pairs, non_default_code
 from ascert.conformance.programs.script import Script
 from ascert.model.ctrl import layout_of

@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 
-from ascert.conformance.cases.kit import CaseBuilder
+from ascert.conformance.cases.builder import CaseBuilder
 from ascert.conformance.programs.arithmetic_operands import modest_values
 from ascert.conformance.programs.bit_patterns import bits_of, hex_of
 from ascert.conformance.programs.calls import Style

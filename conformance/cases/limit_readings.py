@@ -8,8 +8,8 @@ from itertools import islice, product
 
 from msgspec.structs import replace
 
+from ascert.conformance.cases.builder import PATH_SLUGS, CaseBuilder, probe
 from ascert.conformance.cases.copies import pad_value
-from ascert.conformance.cases.kit import PATH_SLUGS, CaseBuilder, probe
 from ascert.conformance.programs.boundaries import (
     breaking_values,
     contested_spans,

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from ascert.conformance.cases.kit import PATH_SLUGS, CaseBuilder, CaseScript, other
+from ascert.conformance.cases.builder import PATH_SLUGS, CaseBuilder, CaseScript, other
 from ascert.conformance.programs.boundaries import (
     bad_path_codes,
     breaking_values,

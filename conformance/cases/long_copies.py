@@ -2,7 +2,7 @@
 
 from itertools import product
 
-from ascert.conformance.cases.kit import PATH_SLUGS, CaseBuilder
+from ascert.conformance.cases.builder import PATH_SLUGS, CaseBuilder
 from ascert.conformance.programs.calls import STYLES, Style, loop_call
 from ascert.spec.paths import INBOUND, Direction
 from ascert.spec.schema import RangeRule

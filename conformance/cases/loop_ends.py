@@ -2,7 +2,7 @@
 
 from itertools import product
 
-from ascert.conformance.cases.kit import LOOPS, PATH_SLUGS, CaseBuilder
+from ascert.conformance.cases.builder import LOOPS, PATH_SLUGS, CaseBuilder
 from ascert.conformance.programs.calls import STYLES, Style, loop_call, one_loop
 from ascert.spec.paths import Direction
 from ascert.spec.schema import RangeRule

@@ -2,8 +2,8 @@
 
 from itertools import product
 
+from ascert.conformance.cases.builder import LOOPS, CaseBuilder
 from ascert.conformance.cases.copies import pad_value
-from ascert.conformance.cases.kit import LOOPS, CaseBuilder
 from ascert.conformance.programs.calls import loop_call, one_loop
 from ascert.spec import steps as st
 from ascert.spec.dtypes import SIZE, short_name

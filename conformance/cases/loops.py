@@ -1,7 +1,7 @@
 """What a loop setting does to one copy."""
 
+from ascert.conformance.cases.builder import LOOPS, PATH_SLUGS, CaseBuilder
 from ascert.conformance.cases.copies import pad_value
-from ascert.conformance.cases.kit import LOOPS, PATH_SLUGS, CaseBuilder
 from ascert.conformance.programs.calls import STYLES, Style, loop_call, one_loop
 from ascert.conformance.programs.script import STANDARD_BLOCKS
 from ascert.spec import steps as st

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ascert.conformance.cases.kit import CaseBuilder
+from ascert.conformance.cases.builder import CaseBuilder
 from ascert.conformance.cases.switches import State, add_restore_cases, enter, states
 from ascert.conformance.programs.matrices import finite_codes, small_operands, wide_factors
 from ascert.conformance.programs.script import noise

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ascert.conformance.cases.kit import CaseBuilder, CaseScript, probe
+from ascert.conformance.cases.builder import CaseBuilder, CaseScript, probe
 from ascert.conformance.cases.limit_readings import add_limit_probes
 from ascert.conformance.programs.bit_patterns import bits_of, hex_of
 from ascert.spec import steps as st

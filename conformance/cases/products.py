@@ -1,6 +1,6 @@
 """A product that lacks a call refuses it."""
 
-from ascert.conformance.cases.kit import PATH_SLUGS, CaseBuilder, probe
+from ascert.conformance.cases.builder import PATH_SLUGS, CaseBuilder, probe
 from ascert.spec import steps as st
 from ascert.spec.fields import FLOAT_SATURATION
 

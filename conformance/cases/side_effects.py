@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from ascert.conformance.cases.builder import CaseBuilder
 from ascert.conformance.cases.ctrl import set_all
-from ascert.conformance.cases.kit import CaseBuilder
 from ascert.conformance.programs.arithmetic_operands import operand_pairs
 from ascert.conformance.programs.bit_patterns import spread
 from ascert.conformance.programs.calls import STYLES

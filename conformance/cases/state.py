@@ -6,8 +6,8 @@ from itertools import product
 
 from msgspec.structs import replace
 
+from ascert.conformance.cases.builder import PATH_SLUGS, CaseBuilder, other
 from ascert.conformance.cases.ctrl import set_all
-from ascert.conformance.cases.kit import PATH_SLUGS, CaseBuilder, other
 from ascert.conformance.programs.bit_patterns import hex_of
 from ascert.conformance.programs.calls import STYLES, loop_call
 from ascert.conformance.programs.ctrl_calls import SETTERS, non_default_code

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from itertools import product
 
-from ascert.conformance.cases.kit import CaseBuilder
+from ascert.conformance.cases.builder import CaseBuilder
 from ascert.conformance.programs.ctrl_calls import non_default_code
 from ascert.conformance.programs.script import Script
 from ascert.spec import steps as st
