@@ -1,33 +1,70 @@
-"""Plain data to typed records, with errors that name place, cause and nearest spelling."""
+"""Plain data to typed records, with errors that name place, cause and nearest spelling.
+
+msgspec says what is wrong only in English prose. So when it refuses something, we walk the data
+beside its type and ask msgspec about each part, until we reach the first one that does not fit.
+"""
 
 import difflib
-import re
 from collections.abc import Iterable, Iterator
-from typing import Any, TypeVar
+from contextlib import suppress
+from itertools import cycle
+from pathlib import Path
+from types import NoneType, UnionType
+from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
 
 import msgspec
-from msgspec import inspect
 
 from ascert.spec.language import Note, UserError, note
 
 T = TypeVar("T")
+Misfit = tuple[str, Note]  # a place, such as `.rules[2].id`, and what is wrong there
+
 _SHOWN_CHOICES = 24
+_JSON_TYPES: dict[Any, str] = {
+    bool: "bool", int: "int", float: "float", str: "str",
+    dict: "object", list: "array", tuple: "array", NoneType: "null",
+}  # fmt: skip
+_UNREADABLE = (msgspec.DecodeError, UnicodeError, RecursionError)
 
 
 def convert(data: Any, kind: type[T] | Any, where: object) -> T:
     """`data` as a `kind`, or a `UserError` that begins with `where`."""
     try:
         converted: T = msgspec.convert(data, kind, str_keys=True)
-    except msgspec.ValidationError as error:
-        problem, _, place = str(error).partition(" - at `")
-        place = place.rstrip("`").partition("$")[2]
-        cause = _explain(problem, place, data, kind)
+    except msgspec.ValidationError:
+        place, cause = _first_misfit(data, kind)
         if place:
             raise UserError("input.at", cause, where=where, place=place.lstrip(".")) from None
         raise UserError("input.in", cause, where=where) from None
     except UnicodeError:
         raise UserError("input.encoding", path=where) from None
     return converted
+
+
+def decode_versioned(
+    content: bytes, kind: type[T], path: Path, version: tuple[str, int], damaged: str, **values: Any
+) -> T:
+    """JSON that ascert stored, as a `kind`. `version` is a field and the number it must hold.
+
+    Another number is refused as such. Anything else that is wrong raises the message `damaged`,
+    which is given `path`, `place` and `values`:
+
+        decode_versioned(content, Report, path, ("report_version", 1), "run.not-a-report")
+        decode_versioned(line, Started, path, ("journal_version", 1), "run.bad-journal", line=1)
+    """
+    field, known = version
+    expected: Any = msgspec.defstruct("Versioned", [(field, int)])
+    try:
+        found = getattr(msgspec.json.decode(content, type=expected), field)
+        if found != known:
+            raise UserError("input.version", path=path, found=found, known=known)
+        expected = kind
+        return msgspec.json.decode(content, type=kind)
+    except _UNREADABLE:
+        place = ""
+        with suppress(*_UNREADABLE):
+            place, _ = _first_misfit(msgspec.json.decode(content), expected)
+        raise UserError(damaged, path=path, place=f"`${place}`", **values) from None
 
 
 def unknown_name(name: object, valid: Iterable[object]) -> Note:
@@ -42,52 +79,80 @@ def unknown_name(name: object, valid: Iterable[object]) -> Note:
     return note("input.unknown", name=name, valid=shown)
 
 
-def _explain(problem: str, place: str, data: Any, kind: Any) -> Note:
-    quoted = re.findall(r"`([^`]*)`", problem)
-    value, types = _follow(place, data, kind)
-    if problem.startswith("Object contains unknown field"):
-        fields = [f.encode_name for t in types for f in getattr(t, "fields", ())]
-        return unknown_name(problem.partition("`")[2][:-1], fields)
-    if problem.startswith("Object missing required field"):
-        return note("input.missing", name=quoted[0])
-    if problem.startswith(("Invalid enum value", "Invalid value")):
-        valid = [item for t in types for item in getattr(t, "values", ())]
-        return unknown_name(problem.rpartition("value ")[2].strip("'"), valid)
-    if bound := re.fullmatch(r"Expected `(?:int|float)` ([<>]=? \S+)", problem):
-        return note("input.bound", value=value, bound=bound[1])
-    if problem.startswith("Expected") and len(quoted) == 2:
-        return note("input.type", expected=quoted[0], value=repr(value)[:60])
+def malformed(value: object) -> Note:
     return note("input.malformed", value=repr(value)[:60])
 
 
-def _follow(place: str, data: Any, kind: Any) -> tuple[Any, list[inspect.Type]]:
-    """The value at `place`, and the types that it could have had."""
-    types = list(_options(inspect.type_info(kind), data))
-    for name, index in re.findall(r"\.([^.\[]+)|\[(\d+|\.\.\.)\]", place):
-        if name:
-            data = data.get(name) if isinstance(data, dict) else None
-            if tags := [t.tag for t in types if _is_tagged(t) and t.tag_field == name]:  # type: ignore[attr-defined]
-                return data, [inspect.LiteralType(tuple(tags))]
-            inner = [
-                f.type for t in types for f in getattr(t, "fields", ()) if f.encode_name == name
-            ]
-        else:
-            data = data[int(index)] if isinstance(data, list) else data
-            inner = [getattr(t, "item_type", None) or getattr(t, "value_type", t) for t in types]
-        types = [option for t in inner for option in _options(t, data)]
-    return data, types
+def _first_misfit(data: Any, hint: Any) -> Misfit:
+    with suppress(*_UNREADABLE):
+        for misfit in _misfits(data, hint, ""):
+            return misfit
+    return "", malformed(data)
 
 
-def _is_tagged(kind: inspect.Type) -> bool:
-    return isinstance(kind, inspect.StructType) and kind.tag_field is not None
+def _misfits(data: Any, hint: Any, place: str) -> Iterator[Misfit]:
+    """Innermost first, in the order of the data."""
+    with suppress(msgspec.ValidationError, UnicodeError):
+        msgspec.convert(data, hint, str_keys=True)
+        return
+    options = get_args(hint) if get_origin(hint) in (Union, UnionType) else (hint,)
+    # In a union that msgspec accepts, only tagged records can share a JSON type.
+    alike = [option for option in options if _json_type(option) == _json_type(type(data))]
+    origin, arguments = (get_origin(alike[0]), get_args(alike[0])) if alike else (None, ())
+    if not alike:
+        allowed = set(map(_json_type, options))
+        expected = " | ".join(dict.fromkeys(n for n in _JSON_TYPES.values() if n in allowed))
+        yield place, note("input.type", expected=expected, value=repr(data)[:60])
+    elif origin is Literal:
+        yield place, unknown_name(data, sorted(arguments))
+    elif origin is Annotated:
+        if (least := arguments[1].ge) is not None and data < least:
+            yield place, note("input.bound", value=data, bound=f">= {least}")
+        if (greatest := arguments[1].le) is not None and data > greatest:
+            yield place, note("input.bound", value=data, bound=f"<= {greatest}")
+    elif origin is dict:
+        for key, value in data.items():
+            with suppress(msgspec.ValidationError):  # as a key, the text "1" may be a number
+                key = msgspec.convert(key, arguments[0], strict=False)
+            yield from _misfits(key, arguments[0], place)
+            yield from _misfits(value, arguments[1], f"{place}.{str(key)[:80]}")
+    elif origin is list or (origin is tuple and (... in arguments or len(arguments) == len(data))):
+        item_hints = cycle(argument for argument in arguments if argument is not ...)
+        for index, item in enumerate(data):
+            yield from _misfits(item, next(item_hints), f"{place}[{index}]")
+    elif _is_record(alike[0]) and isinstance(data, dict):
+        yield from _record_misfits(data, alike, place)
+    yield place, malformed(data)
 
 
-def _options(kind: inspect.Type, data: Any) -> Iterator[inspect.Type]:
-    if isinstance(kind, inspect.Metadata):
-        yield from _options(kind.type, data)
-    elif isinstance(kind, inspect.UnionType):
-        given = data if isinstance(data, dict) else {}
-        chosen = [t for t in kind.types if _is_tagged(t) and given.get(t.tag_field) == t.tag]  # type: ignore[attr-defined]
-        yield from chosen or kind.types
-    else:
-        yield kind
+def _record_misfits(data: dict[Any, Any], records: list[Any], place: str) -> Iterator[Misfit]:
+    """Of several `records`, the tag in `data` chooses one."""
+    record, tag_field = records[0], records[0].__struct_config__.tag_field
+    if tag_field in data:
+        by_tag = {each.__struct_config__.tag: each for each in records}
+        yield from _misfits(data[tag_field], Literal[tuple(by_tag)], f"{place}.{tag_field}")
+        record = by_tag[data[tag_field]]
+    elif len(records) > 1:
+        yield place, note("input.missing", name=tag_field)
+    fields = {field.encode_name: field for field in msgspec.structs.fields(record)}
+    for name, value in data.items():
+        if name in fields:
+            yield from _misfits(value, fields[name].type, f"{place}.{name}")
+        elif name != tag_field and record.__struct_config__.forbid_unknown_fields:
+            yield place, unknown_name(name, fields)
+    for name, field in fields.items():
+        if field.required and name not in data:
+            yield place, note("input.missing", name=name)
+
+
+def _is_record(hint: Any) -> bool:
+    return hasattr(hint, "__struct_config__")
+
+
+def _json_type(hint: Any) -> str | None:
+    origin = get_origin(hint) or hint
+    if origin is Annotated:
+        return _json_type(get_args(hint)[0])
+    if origin is Literal:
+        return _json_type(type(get_args(hint)[0]))
+    return "object" if _is_record(origin) else _JSON_TYPES.get(origin)
