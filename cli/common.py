@@ -24,6 +24,7 @@ from ascert.spec.language import UserError, note, printable
 if TYPE_CHECKING:
     from ascert.conformance.journal.entries import Origin
     from ascert.conformance.running.executor import Executor
+    from ascert.spec.protocol import Hello
     from ascert.spec.rulebook import Spec
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -89,7 +90,6 @@ reading_options = _together(
     click.option("--reading", "pinned", multiple=True, metavar="POINT=READING", callback=_readings),
     click.option("--edition", metavar="NAME"),
 )
-resume_option = click.option("--resume", is_flag=True)
 only_option = click.option("--only", multiple=True, metavar="GLOB")
 shard_option = click.option("--shard", metavar="I/N", callback=_shard)
 waivers_option = click.option("--waivers", "waiver_file", type=PATH, metavar="FILE")
@@ -103,6 +103,9 @@ device_options = _together(
 farm_options = _together(
     click.option("--jobs", type=click.IntRange(1, 1024), default=1, metavar="N"),
     click.option("--scheduler", metavar="ADDRESS"),
+    shard_option,
+    out_option,
+    click.option("--resume", is_flag=True),
 )
 scope_options = _together(
     click.option("--level", type=click.Choice(get_args(Level)), default="diagnostic"),
@@ -112,38 +115,48 @@ scope_options = _together(
 )
 
 
-def make_scope(**chosen: Any) -> Scope:
-    scope = Scope(**chosen)
+def _options() -> dict[str, Any]:
+    """The running command's options. Those that several commands share are read from here."""
+    return click.get_current_context().params
+
+
+def chosen_scope(**fixed: Any) -> Scope:
+    given = {key: value for key, value in _options().items() if key in Scope.__struct_fields__}
+    scope = Scope(**given | fixed)
     scope = replace(scope, only=tuple(map(printable, scope.only)))
     return replace(scope, level="functional") if scope.profile == "silicon" else scope
 
 
-def origin(target: str) -> "Origin":
+def origin(target: str | None = None) -> "Origin":
     from ascert.conformance.journal.entries import Origin
 
     arguments = click.get_current_context().meta["arguments"]
+    target = _options().get("target", "") if target is None else target
     return Origin(printable(target), printable(shlex.join(["ascert", *arguments])))
 
 
 @contextmanager
-def open_device(
-    target: str,
-    timeout: float | None,
-    amendments: Path | None,
-    jobs: int = 1,
-    scheduler: str | None = None,
-) -> Iterator[tuple["Executor", "Spec"]]:
+def open_device() -> Iterator[tuple["Executor", "Spec"]]:
+    """As the command's `device_options` and `farm_options` say."""
     from ascert.conformance.farm.opening import open_executor
     from ascert.conformance.running.executor import Job
     from ascert.devices.targets import target_command
     from ascert.devices.transport.process import DEFAULT_TIMEOUT
     from ascert.spec.loader import load_spec
 
-    spec = load_spec(amendments)
-    folder = device_folder()
+    given, folder = _options(), device_folder()
+    spec = load_spec(given["amendments"])
     if click.get_current_context().get_parameter_source("target") is ParameterSource.DEFAULT:
         output.notify(note("cli.no-target"))
-    device = target_command(target, amendments, folder)
-    job = Job(device, spec, timeout or DEFAULT_TIMEOUT, str(folder))
-    with open_executor(job, jobs, scheduler) as executor:
+    device = target_command(given["target"], given["amendments"], folder)
+    job = Job(device, spec, given["timeout"] or DEFAULT_TIMEOUT, str(folder))
+    with open_executor(job, given.get("jobs", 1), given.get("scheduler")) as executor:
         yield executor, spec
+
+
+def greet_device() -> tuple["Hello", "Spec"]:
+    from ascert.conformance.running.executor import call
+    from ascert.conformance.running.worker import Worker
+
+    with open_device() as (executor, spec):
+        return call(executor, Worker.greet, None)[0], spec

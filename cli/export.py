@@ -24,82 +24,63 @@ if TYPE_CHECKING:
 @common.reading_options
 @common.spec_option
 @common.shard_option
-def command(
-    folder: Path,
-    kind: str,
-    hello_file: Path | None,
-    target: str | None,
-    timeout: float | None,
-    amendments: Path | None,
-    **chosen: Any,
-) -> int:
+def command(folder: Path, kind: str, amendments: Path | None, **options: Any) -> int:
     from ascert.conformance.offline.bundle import make_bundle, write_bundle
     from ascert.conformance.offline.jsonl import CASES, DRIVER, jsonl_export
-    from ascert.conformance.suite import scope_for
     from ascert.spec.loader import load_spec
 
     if kind == "ascendc":
-        return _export_kernels(folder, amendments, chosen)
-    hello = _assumed_hello(hello_file, target, timeout, amendments)
-    bundle = make_bundle(
-        load_spec(amendments), scope_for(common.make_scope(**chosen), hello), hello
-    )
+        return _export_kernels(folder, amendments, options["level"])
+    hello = _assumed_hello(options["hello_file"], options["target"])
+    bundle = make_bundle(load_spec(amendments), common.chosen_scope(), hello)
     manifest, files = jsonl_export(bundle)
     write_bundle(folder, manifest, files)
     counts = {"programs": len(manifest.requests), "cases": len(bundle.plan.cases)}
     output.tell("offline.exported", folder=folder, **counts)
-    output.tell(
-        "offline.next-aborts" if hello.aborts else "offline.next",
-        cases=shlex.quote(str(folder / CASES)),
-        driver=shlex.quote(str(folder / DRIVER)),
-        folder=shlex.quote(str(folder)),
-    )
+    paths = _quoted(folder, folder="", cases=CASES, driver=DRIVER)
+    output.tell("offline.next-aborts" if hello.aborts else "offline.next", **paths)
     return 0
 
 
-def _export_kernels(folder: Path, amendments: Path | None, chosen: dict[str, Any]) -> int:
+def _export_kernels(folder: Path, amendments: Path | None, level: str) -> int:
     """The scope is one that silicon can complete, unless another profile or level is named."""
     from ascert.conformance.offline.ascendc import HELLO, ascendc_export
     from ascert.conformance.offline.bundle import make_bundle, write_bundle
-    from ascert.conformance.suite import scope_for
     from ascert.spec.loader import load_spec
 
-    source = click.get_current_context().get_parameter_source
-    if ParameterSource.COMMANDLINE in (source("hello_file"), source("target")):
+    if _is_typed("hello_file") or _is_typed("target"):
         raise UserError("ascendc.own-hello")
-    diagnostic = source("level") is ParameterSource.COMMANDLINE and chosen["level"] == "diagnostic"
-    if source("profile") is ParameterSource.DEFAULT and not diagnostic:
-        chosen["profile"] = "silicon"
-    bundle = make_bundle(
-        load_spec(amendments), scope_for(common.make_scope(**chosen), HELLO), HELLO
-    )
+    scope = common.chosen_scope()
+    source = click.get_current_context().get_parameter_source("profile")
+    if source is ParameterSource.DEFAULT and not (_is_typed("level") and level == "diagnostic"):
+        scope = common.chosen_scope(profile="silicon")
+    bundle = make_bundle(load_spec(amendments), scope, HELLO)
     manifest, files, left_out = ascendc_export(bundle)
     write_bundle(folder, manifest, files)
     counts = {"programs": len(manifest.requests) - left_out, "cases": len(bundle.plan.cases)}
     output.tell("offline.exported", folder=folder, **counts)
     if left_out:
         output.tell("ascendc.left-out", count=left_out)
-    paths = {"folder": "", "script": "run.sh", "output": "output", "build": "build"}
-    output.tell("ascendc.next", **{k: shlex.quote(str(folder / v)) for k, v in paths.items()})
+    paths = _quoted(folder, folder="", script="run.sh", output="output", build="build")
+    output.tell("ascendc.next", **paths)
     return 0
 
 
-def _assumed_hello(
-    hello_file: Path | None, target: str | None, timeout: float | None, amendments: Path | None
-) -> "Hello":
+def _assumed_hello(hello_file: Path | None, target: str | None) -> "Hello":
     """What is typed on the command line wins over ascert.toml."""
     from ascert.conformance.offline.jsonl import load_hello
-    from ascert.conformance.running.executor import call
-    from ascert.conformance.running.worker import Worker
     from ascert.spec.protocol import full_hello
 
-    source = click.get_current_context().get_parameter_source
-    typed = {key for key in ("hello_file", "target") if source(key) is ParameterSource.COMMANDLINE}
-    if len(typed) == 2:
+    if _is_typed("hello_file") and _is_typed("target"):
         raise UserError("offline.hello-or-target")
-    if hello_file and "target" not in typed:
+    if hello_file and not _is_typed("target"):
         return load_hello(hello_file)
-    if target is None:
-        return full_hello("")
-    with common.open_device(target, timeout, amendments) as (executor, _):
-        return call(executor, Worker.greet, None)[0]
+    return full_hello("") if target is None else common.greet_device()[0]
+
+
+def _is_typed(option: str) -> bool:
+    return click.get_current_context().get_parameter_source(option) is ParameterSource.COMMANDLINE
+
+
+def _quoted(root: Path, /, **names: str) -> dict[str, str]:
+    return {key: shlex.quote(str(root / name)) for key, name in names.items()}

@@ -29,24 +29,17 @@ _MOST_SECONDS = 1e9
 @click.option("--seed", type=click.IntRange(0, (1 << 63) - 1), metavar="N")
 @click.option("--fail-fast", is_flag=True)
 @common.farm_options
-@common.shard_option
-@common.out_option
-@common.resume_option
 def command(
     target: str,
-    timeout: float | None,
-    amendments: Path | None,
     seconds: float | None,
     programs: int | None,
     seed: int | None,
     fail_fast: bool,
-    jobs: int,
-    scheduler: str | None,
     out: Path | None,
     resume: bool,
-    **chosen: Any,
+    **_: Any,
 ) -> int:
-    scope, origin = common.make_scope(**chosen), common.origin(target)
+    scope, origin = common.chosen_scope(), common.origin()
 
     from ascert.cli.folder import lasting_folder
     from ascert.cli.journalled import JournalledRun
@@ -60,15 +53,10 @@ def command(
     if seed is None:  # the shards of one campaign must agree on it
         seed = 0 if scope.shard else random.randrange(1 << 32)
     seconds = min(seconds or (math.inf if programs else DEFAULT_SECONDS), _MOST_SECONDS)
-    with (
-        run.running() as journal,
-        hypothesis_scratch(),
-        common.open_device(target, timeout, amendments, jobs, scheduler) as (executor, spec),
-        output.progress() as progress,
-    ):
+    with run.on_device() as (executor, spec, progress), hypothesis_scratch():
         request = Request("fuzz", spec, scope, origin, seed=seed)
         budget = Budget(seconds, programs, fail_fast)
-        fuzz(executor, request, budget, _earlier_findings(folder), journal, progress)
+        fuzz(executor, request, budget, _earlier_findings(folder), run.journal, progress)
     code, search = run.finish(), run.journal.search
     if not search.programs and not search.found and not run.journal.ended_early:
         skipped = search.skips[0].reason if search.skips else note("fuzz.no-time")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from ascert.cli import output, signals
+from ascert.cli import common, output, signals
 from ascert.cli.ending import finish
 from ascert.cli.folder import check_folder, earlier_runs, fresh_folder, set_aside, take_folder
 from ascert.conformance.journal.endings import reason_for
@@ -12,10 +12,13 @@ from ascert.conformance.journal.entries import Ended
 from ascert.conformance.journal.file import JournalFile, stored_lines
 from ascert.conformance.journal.state import Journal, read_started, scope_difference
 from ascert.conformance.results import RunKind, Scope, read_report
+from ascert.conformance.running.executor import Executor
+from ascert.conformance.running.runner import Progress
 from ascert.conformance.verdicts.record import conclude
 from ascert.conformance.verdicts.stored import JOURNAL, REPORT
 from ascert.spec.files import os_error
 from ascert.spec.language import UserError, note
+from ascert.spec.rulebook import Spec
 
 
 class JournalledRun:
@@ -39,10 +42,11 @@ class JournalledRun:
         self.journal.write = self._write
 
     @contextmanager
-    def running(self) -> Iterator[Journal]:
+    def on_device(self) -> Iterator[tuple[Executor, Spec, Progress]]:
         """Once the run has begun, a signal at any moment leads to its report."""
         try:
-            yield self.journal
+            with common.open_device() as (executor, spec), output.progress() as progress:
+                yield executor, spec, progress
             signals.ignore()
         except BaseException as error:
             if not (isinstance(error, KeyboardInterrupt) and self.journal.is_open):

@@ -20,7 +20,7 @@ def command(paths: tuple[Path, ...], out: Path | None) -> int:
 
     with replacing_last_run(out):
         shards = load_shards(paths)
-        first, typed = shards[0].report, common.origin("").command
+        first, typed = shards[0].report, common.origin().command
         merge = merge_suite if first.kind == "certify" else merge_search
         record = merge(shards, embedded_spec(first.spec, shards[0].path), typed)
     code = finish(record, out)

@@ -11,9 +11,7 @@ from ascert.cli import common
 @common.command("replay")
 @click.argument("file", type=common.PATH)
 @common.device_options
-def command(
-    file: Path, target: str, timeout: float | None, amendments: Path | None, **chosen: Any
-) -> int:
+def command(file: Path, **_: Any) -> int:
     from ascert.cli.ending import show_summary
     from ascert.conformance.certification import replay
     from ascert.conformance.programs.case import Case
@@ -25,8 +23,8 @@ def command(
     case = Case.from_file(printable(file.name), load_program(file))
     if not case.steps:
         raise UserError("input.no-steps", path=file)
-    with common.open_device(target, timeout, amendments) as (executor, spec):
-        request = Request("replay", spec, common.make_scope(**chosen), common.origin(target))
+    with common.open_device() as (executor, spec):
+        request = Request("replay", spec, common.chosen_scope(), common.origin())
         report = replay(executor, request, case)
     show_summary(report)
     return EXIT_CODES[report.verdict]

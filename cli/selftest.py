@@ -47,28 +47,16 @@ def command(
 
     def render(lang: Language) -> str:
         missed, columns = say("fuzz.missed", lang), 3 if no_fuzz else 4
-        rows = [
-            [
-                c.fault,
-                c.case or missed,
-                c.rule or "",
-                missed if c.seconds is None else f"{c.seconds:.1f}",
-            ][:columns]
-            for c in catches
-        ]
+        rows = []
+        for catch in catches:
+            found_in = missed if catch.seconds is None else f"{catch.seconds:.1f}"
+            rows.append([catch.fault, catch.case or missed, catch.rule or "", found_in][:columns])
         lines = [table(rows, say("fuzz.selftest-headers", lang).split("|")[:columns]), ""]
         lines.append(say("fuzz.suite-caught", lang, tier=tier, caught=caught, total=len(names)))
         if not no_fuzz:
-            middle = f"{median(times or [0]):.1f}"
+            timing = {"seconds": f"{seconds:g}", "median": f"{median(times or [0]):.1f}"}
             lines.append(
-                say(
-                    "fuzz.fuzzer-found",
-                    lang,
-                    found=len(times),
-                    total=len(names),
-                    seconds=f"{seconds:g}",
-                    median=middle,
-                )
+                say("fuzz.fuzzer-found", lang, found=len(times), total=len(names), **timing)
             )
         return "\n".join(lines)
 

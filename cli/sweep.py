@@ -15,21 +15,15 @@ from ascert.spec.steps import EXTENSIONS
 @common.only_option
 @click.option("--list", "list_only", is_flag=True)
 @common.farm_options
-@common.shard_option
-@common.out_option
-@common.resume_option
 @click.option("--fresh", is_flag=True)
 def command(
     target: str,
-    timeout: float | None,
     amendments: Path | None,
     list_only: bool,
-    jobs: int,
-    scheduler: str | None,
     out: Path | None,
     resume: bool,
     fresh: bool,
-    **chosen: Any,
+    **_: Any,
 ) -> int:
     from ascert.cli.folder import lasting_folder
     from ascert.cli.journalled import JournalledRun
@@ -39,7 +33,7 @@ def command(
     from ascert.conformance.sweeps.runner import sweep
     from ascert.spec.loader import load_spec
 
-    scope, origin = common.make_scope(level="functional", **chosen), common.origin(target)
+    scope, origin = common.chosen_scope(level="functional"), common.origin()
     if list_only:
         listed = Scope(only=scope.only or ("*",), extensions=EXTENSIONS)
         cases = sweep_cases(load_spec(amendments), listed)
@@ -47,10 +41,6 @@ def command(
         return 0
     name = " ".join([target, *sorted(scope.only), str(scope.shard or "")])
     run = JournalledRun("sweep", out or lasting_folder("sweep", name), scope, resume and not fresh)
-    with (
-        run.running() as journal,
-        common.open_device(target, timeout, amendments, jobs, scheduler) as (executor, spec),
-        output.progress() as progress,
-    ):
-        sweep(executor, Request("sweep", spec, scope, origin), journal, progress)
+    with run.on_device() as (executor, spec, progress):
+        sweep(executor, Request("sweep", spec, scope, origin), run.journal, progress)
     return run.finish()

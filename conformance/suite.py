@@ -150,7 +150,7 @@ def _areas(scope: Scope) -> tuple[str, ...] | None:
 
 
 def _is_wanted(case: Case, scope: Scope) -> bool:
-    area = case.id.split("/")[case.is_probe]
+    area = case.id.removeprefix("probe/").partition("/")[0]
     in_profile = area in _PROFILE_AREAS.get(scope.profile, (area,))
     return in_profile and (not scope.only or any(matches(case.id, glob) for glob in scope.only))
 

@@ -42,12 +42,8 @@ def selftest(
         if product not in plans:
             plans[product] = plan_run(spec, scope_for(Scope(tier=tier), worker.link.hello), product)
         case, rule = _first_catch(worker, plans[product], name)
-        yield Catch(
-            name,
-            case,
-            rule,
-            _time_to_find(spec, name, fuzz_seconds, seed) if fuzz_seconds else None,
-        )
+        seconds = _time_to_find(spec, name, fuzz_seconds, seed) if fuzz_seconds else None
+        yield Catch(name, case, rule, seconds)
 
 
 def _worker(spec: Spec, name: str) -> Worker:

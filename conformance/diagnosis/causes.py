@@ -11,21 +11,24 @@ _RANK_WEIGHT = 0.3
 
 
 def group_by_cause(cases: Sequence[CaseResult]) -> list[Cause]:
-    """Likeliest root first.
+    """The likeliest cause comes first.
 
-    A rule is suspect if it decided many failures and few passes (after the Ochiai measure), the
-    more so the nearer the model put it to the wrong result. It takes its failures; the rest repeat.
+    A rule is suspect if it decided many failures and few passes (after the Ochiai measure). It
+    weighs more where a failure names it early. The prime suspect takes all of its failures, and
+    the search is repeated on the rest.
     """
     passes = Counter(rule for case in cases if case.status == "pass" for rule in case.rules)
     left = {case.id: case.failure for case in cases if case.status in FAILING and case.failure}
-    awkward = {c.id for c in cases if c.level == "diagnostic" or c.id.startswith("probe/")}
+    poor_examples = {c.id for c in cases if c.level == "diagnostic" or c.id.startswith("probe/")}
     causes = []
     while left:
         shared = _prime_suspect(left.values(), passes)
         taken = {key: left.pop(key) for key in list(left) if shared in left[key].rules}
         rule = _sharpest(shared, taken.values(), passes)
         examples = (key for key in taken if rule in taken[key].rules)
-        example = min(examples, key=lambda key: (taken[key].rules.index(rule), key in awkward))
+        example = min(
+            examples, key=lambda key: (taken[key].rules.index(rule), key in poor_examples)
+        )
         causes.append(Cause(rule, list(taken), example, taken[example]))
     return causes
 

@@ -10,7 +10,7 @@ from ascert.spec.protocol import Hello
 def why_not(
     program: st.Program, needs: Requirements, hello: Hello, power_on: bool = False
 ) -> Note | None:
-    """None if the program can be sent and judged."""
+    """The reason not to send the program; None if it can be sent and judged."""
     if needs.outside:
         return needs.outside
     if needs.diagnostic and not hello.checks:
@@ -35,9 +35,9 @@ def missing_capability(program: st.Program, hello: Hello) -> tuple[str, str] | N
         dtype = getattr(step, "dtype", None)
         if dtype in OPTIONAL_DTYPES and dtype not in (hello.dtypes or ()):
             return "dtypes", dtype
-    if (hello.dtypes, hello.casts, hello.paths, hello.modes).count(None) == 4:
-        return None
     limits = {"dtypes": hello.dtypes, "paths": hello.paths, "modes": hello.modes}
+    if hello.casts is None and all(listed is None for listed in limits.values()):
+        return None
     for step in program:
         for name in step.__struct_fields__:
             field, value = _LISTED_IN.get(name, ""), getattr(step, name)

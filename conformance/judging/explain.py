@@ -14,7 +14,7 @@ from ascert.model.prediction import Prediction
 from ascert.spec import steps as st
 from ascert.spec.fields import ATOMIC_OP, ATOMIC_TYPE
 from ascert.spec.language import Note, note
-from ascert.spec.paths import INBOUND
+from ascert.spec.paths import PATHS
 from ascert.spec.program import describe
 from ascert.spec.protocol import Refusal, Reply
 from ascert.spec.rulebook import Spec
@@ -32,7 +32,7 @@ def explain(
     run: Prediction,
     aim: str = "",
 ) -> Failure:
-    """`aim` is the rule that the case was written for, which settles blame for a bare refusal."""
+    """`aim` is the rule that the case was written for. A bare refusal is blamed on it."""
     step, outcome, reply = program[index], run.outcomes[index], replies[index]
     failure = Failure(note(f"judge.{kind}"), ["call.answered"], index, [describe(step)])
     expected = outcome.expected
@@ -69,7 +69,7 @@ def explain(
 
 
 def _with_ctrl_writers(failure: Failure, earlier: st.Program, spec: Spec) -> Failure:
-    """A CTRL field among the suspects makes one of the call that last wrote it."""
+    """If a CTRL field is a suspect, so is the call that last wrote it."""
     writers = []
     for field in (spec.fields[rule] for rule in failure.rules if rule in spec.fields):
         rules = (_writer_rule(step, field) for step in reversed(earlier))
@@ -99,13 +99,13 @@ def explain_elements(
     wrong = expected.wrong(actual)
     at, dtype = int(wrong[0]), expected.operation.result_type
     operands = tuple(operand[at : at + 1] for operand in expected.operands)
-    source = step.srcType if isinstance(step, st.Cast) else dtype
+    types = [getattr(step, name) for name in st.op_of(step).operands.values()]
     got = as_bits(bytes(actual), dtype)[at : at + 1]
     return replace(
         failure,
         rules=expected.operation.rules(operands),
         at=note("judge.at-element", index=at, wrong=wrong.size, total=expected.bits.size),
-        input=", ".join(show_number(operand, source) for operand in operands),
+        input=", ".join(map(show_number, operands, types)),
         expected=note("judge.text", text=show_number(expected.bits[at : at + 1], dtype)),
         actual=note("judge.text", text=show_number(got, dtype)),
         element=at,
@@ -144,8 +144,8 @@ def _refusal_suspects(
         rule = spec.rules[rule_id]
         if not isinstance(rule, RangeRule | MultipleRule):
             return False, rule_id == aim, False
-        direction = getattr(step, "type", INBOUND)
-        names_it = error.param in rule.params_on(direction)
+        path = getattr(step, "type", None)
+        names_it = error.param in (rule.params_on(path) if path in PATHS else rule.all_params())
         return names_it and error.kind in (None, kinds[type(rule)]), rule_id == aim, names_it
 
     return sorted(dict.fromkeys(rules), key=evidence, reverse=True) or ["call.answered"]

@@ -54,7 +54,7 @@ def judge(
 def compare(
     runs: Iterable[Prediction], replies: Sequence[Reply]
 ) -> tuple[list[Prediction], Mismatch | None]:
-    """The runs that the replies fit; if none, where they leave the one they follow longest."""
+    """The runs that the replies fit. If none does, the mismatch that comes latest in any run."""
     fitting, latest = [], None
     for run in runs:
         for index, (outcome, reply) in enumerate(zip(run.outcomes, replies, strict=False)):

@@ -25,7 +25,7 @@ _PROTOCOL_SOURCE = "ascert"
 
 @dataclass(slots=True)
 class Attempt:
-    """`runs` are the model's runs that the device fits, or the one that it left."""
+    """`runs` are the model's runs that the device fits, or else the one it followed longest."""
 
     status: Status
     needs: Requirements
@@ -66,11 +66,7 @@ class Session:
             reason = note("run.skipped", reason=answer.reason[:300])
             return Attempt("not-run", needs, runs[:1], reason=reason)
         if isinstance(answer, Crash):
-            calls = [
-                describe(step)
-                for step in case.steps
-                if not isinstance(step, st.Write | st.Fill | st.Read)
-            ]
+            calls = [describe(step) for step in case.steps if st.op_of(step).family != "back-door"]
             failure = Failure(answer.problem, ["call.answered"], calls=calls[-3:], log=answer.log)
             return Attempt(
                 "timeout" if answer.how == "timeout" else "crash", needs, runs[:1], failure
@@ -93,7 +89,8 @@ class Session:
         if reason:
             return
         cuts = self._cuts(runs, needs)
-        programs = [case.before] * bool(case.before) + [case.steps[: end + 1] for end in cuts]
+        programs = [case.before] if case.before else []
+        programs += [case.steps[: end + 1] for end in cuts]
         if not cuts or not (_all_refuse(runs, cuts[-1]) or cuts[-1] + 1 == len(case.steps)):
             programs.append(case.steps)
         yield from ((case.run_id(steps), steps) for steps in programs)
@@ -116,7 +113,10 @@ class Session:
         return runs, needs, reason
 
     def _cuts(self, runs: list[Prediction], needs: Requirements) -> list[int]:
-        """A death cannot be placed within a program, so each one ends at a refusable call."""
+        """The steps at which to cut the program short, for a device that refuses by dying.
+
+        It cannot say at which step it died, so what it is sent ends at a call that it may refuse.
+        """
         cuts = []
         for end in sorted(needs.refusable) if self.hello.aborts else ():
             cuts.append(end)
@@ -133,15 +133,15 @@ class Session:
         for end in self._cuts(runs, needs):
             answer = self._send(case, case.steps[: end + 1])
             if isinstance(answer, Crash) and answer.how == "exit":
-                return self._refusal_by_death(case, end, answer)
+                return self._refusal_by_crash(case, end, answer)
             if not isinstance(answer, Result) or end + 1 == len(case.steps):
                 return answer
             if any(reply.error for reply in answer.steps) or compare(runs, answer.steps)[1]:
                 return answer
         return self._send(case, case.steps)
 
-    def _refusal_by_death(self, case: Case, end: int, death: Crash) -> Answer:
-        """The death is a bare refusal if the steps before it and the valid twin are survived.
+    def _refusal_by_crash(self, case: Case, end: int, crash: Crash) -> Answer:
+        """The crash is a refusal if the device survives the earlier steps and the valid twin.
 
         Where there are neither, the device must answer some other valid program.
         """
@@ -153,15 +153,15 @@ class Session:
             replies = lead_in.steps
         twin = self.attempt(_twin(case)) if case.twin else None
         if twin and twin.failure:
-            return replace(death, problem=note("judge.twin-failed", twin.failure.problem))
+            return replace(crash, problem=note("judge.twin-failed", twin.failure.problem))
         if twin and twin.reason and twin.reason.key in ("run.no-reply", "run.skipped"):
             raise ReplyNotRecorded
         has_answered = end > 0 or (twin is not None and twin.status == "pass")
-        if not has_answered and (instead := self._unless_alive(case, death)):
+        if not has_answered and (instead := self._unless_alive(case, crash)):
             return instead
-        return Result(death.id, [*replies, Reply(error=Refusal())])
+        return Result(crash.id, [*replies, Reply(error=Refusal())])
 
-    def _unless_alive(self, case: Case, death: Crash) -> Answer | None:
+    def _unless_alive(self, case: Case, crash: Crash) -> Answer | None:
         """None if the device answers a valid program; otherwise what the case comes to."""
         alive = _sign_of_life(case, self.hello)
         try:
@@ -175,12 +175,12 @@ class Session:
             return answer
         if isinstance(answer, Result) and not any(reply.error for reply in answer.steps):
             return None
-        return replace(death, problem=note("device.answers-nothing", death.problem))
+        return replace(crash, problem=note("device.answers-nothing", crash.problem))
 
 
 def case_result(spec: Spec, case: Case, attempt: Attempt) -> CaseResult:
     run = attempt.runs[0]
-    rules = run.rules() | {case.rule} - {""}
+    rules = run.rules()
     # What the protocol itself demands is no evidence about the hardware.
     evidence = [r for r in rules if r == case.rule or spec.rules[r].source.page != _PROTOCOL_SOURCE]
     unseen = attempt.status == "pass" and any(o.expected for o in run.outcomes[attempt.judged :])

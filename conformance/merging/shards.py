@@ -4,9 +4,10 @@ import hashlib
 import re
 from collections.abc import Callable, Sequence
 from datetime import datetime
+from operator import attrgetter
 from pathlib import Path
 
-from ascert.conformance.results import Report
+from ascert.conformance.results import Report, Scope
 from ascert.conformance.suite import SUITE_VERSION
 from ascert.conformance.verdicts.record import REPLIES, waivers_digest
 from ascert.conformance.verdicts.stored import StoredRun, load_run
@@ -18,18 +19,12 @@ _SHOWN_GAPS = 10
 
 # What every shard of a run has in common, by its place in report.json.
 _SHARED: dict[str, Callable[[Report], object]] = {
-    "kind": lambda report: report.kind,
-    "ascert_version": lambda report: report.ascert_version,
-    "suite_version": lambda report: report.suite_version,
-    "spec": lambda report: report.spec,
-    "device": lambda report: report.device,
-    "scope.level": lambda report: report.scope.level,
-    "scope.tier": lambda report: report.scope.tier,
-    "scope.profile": lambda report: report.scope.profile,
+    **{
+        key: attrgetter(key)
+        for key in ("kind", "ascert_version", "suite_version", "spec", "device")
+    },
+    **{f"scope.{name}": attrgetter(f"scope.{name}") for name in Scope.__struct_fields__},
     "scope.only": lambda report: set(report.scope.only),
-    "scope.pinned": lambda report: report.scope.pinned,
-    "scope.edition": lambda report: report.scope.edition,
-    "scope.extensions": lambda report: report.scope.extensions,
     "scope.shard": lambda report: report.scope.shard and report.scope.shard[1],
     "effort.seed": lambda report: report.effort and report.effort.seed,
     "waivers": lambda report: waivers_digest(report.waivers),
@@ -72,8 +67,9 @@ def load_shards(paths: Sequence[Path]) -> list[StoredRun]:
     if len(shards) < count:
         numbers = range(1, min(count, len(shards) + _SHOWN_GAPS) + 1)
         gaps = [f"{number}/{count}" for number in numbers if number not in by_number]
-        shown = ", ".join(gaps + ["..."] * (len(shards) + len(gaps) < count))
-        raise UserError("offline.shard-gap", shards=shown)
+        if len(shards) + len(gaps) < count:
+            gaps.append("...")
+        raise UserError("offline.shard-gap", shards=", ".join(gaps))
     return [by_number[number] for number in sorted(by_number)]
 
 

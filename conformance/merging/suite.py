@@ -63,7 +63,8 @@ def _joined_replies(shards: Sequence[StoredRun], plan: Plan) -> dict[str, bytes]
         for run_id, reply in link.replies.items():
             own.setdefault(run_id.rpartition("@")[0].partition("#")[0], []).append(reply.line)
         for key, lines in own.items():
-            alike &= by_case.setdefault(key, lines) == lines
+            if by_case.setdefault(key, lines) != lines:
+                alike = False
     if not alike:
         return {f"replies-{number}": content for number, content in enumerate(contents, 1)}
     lines = [line for case in plan.in_order() for line in by_case[case.id]]

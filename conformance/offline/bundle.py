@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from ascert.conformance.programs.case import Case
 from ascert.conformance.results import Scope
-from ascert.conformance.suite import SUITE_VERSION, Plan, plan_run, shard_of
+from ascert.conformance.suite import SUITE_VERSION, Plan, plan_run, scope_for, shard_of
 from ascert.spec.files import os_error, read_bytes, read_utf8, to_utf8, write_atomically
 from ascert.spec.language import UserError
 from ascert.spec.loader import embedded_spec
@@ -56,6 +56,7 @@ class Bundle(msgspec.Struct, frozen=True):
 
 
 def make_bundle(spec: Spec, scope: Scope, hello: Hello) -> Bundle:
+    scope = scope_for(scope, hello)
     whole = plan_run(spec, replace(scope, shard=None), hello.product)
     manifest = Manifest(
         bundle_version=BUNDLE_VERSION,

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal, get_args
 
-from ascert.conformance.results import FAILING, LEVELS, TIERS, Report, Scope, Status
+from ascert.conformance.results import FAILING, LEVELS, TIERS, CaseResult, Report, Scope, Status
 from ascert.conformance.suite import matches
 from ascert.spec.language import UserError
 
@@ -52,8 +52,7 @@ def compare(old: Report, new: Report) -> Diff:
         case = before.get(key)
         change = CaseChange(key, case.status if case else None, after.get(key))
         if change.old != change.new:
-            is_due = new.kind != "fuzz" and _is_due(key, old.scope, new.scope)
-            is_due &= case is not None and LEVELS.index(case.level) <= LEVELS.index(new.scope.level)
+            is_due = case is not None and new.kind != "fuzz" and _is_due(case, old.scope, new.scope)
             cases[classify(change.old, change.new, is_due)].append(change)
     common = len(before.keys() & after.keys())
     if not common and not cases["lost"] and new.kind != "fuzz":
@@ -82,15 +81,16 @@ def classify(old: Status | None, new: Status | None, is_due: bool) -> Kind:
     return "regressed" if old in ("fail", "waived") and new in ("crash", "timeout") else "changed"
 
 
-def _is_due(case_id: str, old: Scope, new: Scope) -> bool:
-    """Whether a case of the old scope is certain to be in the new one too, its level aside."""
+def _is_due(case: CaseResult, old: Scope, new: Scope) -> bool:
+    """Whether a case of the old scope is certain to be in the new one too."""
     same_plan = all(
         getattr(old, a) == getattr(new, a) for a in ("level", "tier", "profile", "only")
     )
     return (
         TIERS.index(new.tier) >= TIERS.index(old.tier)
         and set(new.extensions) >= set(old.extensions)
+        and LEVELS.index(case.level) <= LEVELS.index(new.level)
         and new.profile in ("full", old.profile)
-        and (new.only in ((), old.only) or any(matches(case_id, pattern) for pattern in new.only))
+        and (new.only in ((), old.only) or any(matches(case.id, pattern) for pattern in new.only))
         and (new.shard is None or (new.shard == old.shard and same_plan))
     )
