@@ -16,9 +16,9 @@ from msgspec.structs import replace
 
 from ascert.cli import output
 from ascert.conformance.journal.file import JournalFile, is_journal
-from ascert.conformance.results import Report
+from ascert.conformance.results import Report, read_report
 from ascert.conformance.verdicts.record import REPLIES, Record
-from ascert.conformance.verdicts.stored import EARLIER, JOURNAL
+from ascert.conformance.verdicts.stored import EARLIER, JOURNAL, REPORT
 from ascert.reports.formats import FILE_NAMES, render
 from ascert.reports.report_set import ReportSet
 from ascert.spec.files import os_error, read_bytes, write_atomically
@@ -133,6 +133,10 @@ def _own_files(folder: Path, keep_journal: bool = False) -> list[str]:
     if (folder / RECEIPT).is_file():
         with suppress(msgspec.DecodeError):
             names = msgspec.json.decode(read_bytes(folder / RECEIPT), type=_Receipt).files
+    else:
+        with suppress(UserError):  # a copy of the folder may have left the receipt behind
+            report = read_report(folder / REPORT)
+            names = [*_FIXED_NAMES, *(case.file for case in report.cases if case.file)]
     inside = {name for name in names if re.fullmatch(r"(failures/)?\w[^/]*", name)} - {JOURNAL}
     found = [name for name in sorted(inside) if (folder / name).is_file()]
     return [*found, JOURNAL] if not keep_journal and is_journal(folder / JOURNAL) else found

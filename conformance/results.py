@@ -6,8 +6,9 @@ from typing import Literal
 
 import msgspec
 
+from ascert.spec.convert import decode_versioned
 from ascert.spec.files import read_utf8
-from ascert.spec.language import Note, UserError, note
+from ascert.spec.language import Note, note
 from ascert.spec.protocol import Hello
 from ascert.spec.schema import Grade, SpecDocument
 
@@ -94,6 +95,7 @@ class CaseResult(_Record, frozen=True):
     failure: Failure | None = None
     unobserved: bool = False  # the device stopped at a refusal, so later steps were not seen
     file: str | None = None  # a program that shows the failure, relative to the report
+    less_favoured: list[tuple[str, str]] = []  # such readings that it passed only under
     wrong_inputs: list[tuple[int, int]] = []  # in a sweep, the first and last of each range
 
 
@@ -245,16 +247,5 @@ def count_skips(skips: Iterable[Skips]) -> list[Skips]:
 
 
 def read_report(path: Path) -> Report:
-    content = read_utf8(path, MAX_REPORT_BYTES)
-    try:
-        version = msgspec.json.decode(content, type=_Versioned).report_version
-        if version != REPORT_VERSION:
-            raise UserError("input.version", path=path, found=version, known=REPORT_VERSION)
-        return msgspec.json.decode(content, type=Report)
-    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
-        place = str(error).partition(" - at ")[2] or "`$`"
-        raise UserError("run.not-a-report", path=path, place=place) from None
-
-
-class _Versioned(msgspec.Struct):
-    report_version: int
+    content, version = read_utf8(path, MAX_REPORT_BYTES), ("report_version", REPORT_VERSION)
+    return decode_versioned(content, Report, path, version, "run.not-a-report")

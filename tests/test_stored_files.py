@@ -104,3 +104,16 @@ def test_a_folder_is_reused_and_its_checkpoint_starts_afresh(cli):
     code, text = cli("sweep", "--only", "cast/half-to-float", "--out", "half-swept", "--resume")
     assert code == 0 and "a new one starts" in text
     assert findings(load_report("half-swept/earlier/1")) == before
+
+
+def test_an_unchanged_device_has_no_regression_across_the_upgrade(cli):
+    assert cli("certify", "--tier", "smoke", "--out", "o")[0] == 0
+    assert cli("diff", "verified", "o")[0] == 0
+
+
+def test_the_whole_of_the_earlier_rules_count_as_an_amendment(cli):
+    Path("old").mkdir()
+    rules = json.loads(Path("verified/report.json").read_bytes())["spec"]
+    Path("old/rules.json").write_text(json.dumps(rules))
+    code, text = cli("certify", "--tier", "smoke", "--spec", "old")
+    assert code == 0 and "conformant, in a narrowed scope, under amended rules" in text

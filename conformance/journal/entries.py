@@ -117,6 +117,7 @@ class Fuzzed(_Entry, tag="fuzzed"):
     bins: set[int] = set()
     bins_in_all: int = 0
     skips: list[Skips] = []
+    less_favoured: set[tuple[str, str]] = set()
     finding: Finding | None = None
 
 

@@ -16,6 +16,7 @@ class Search:
     def __init__(self) -> None:
         self.programs = self.steps = self.bins_in_all = 0
         self.bins: set[int] = set()
+        self.less_favoured: set[tuple[str, str]] = set()
         self.skips: list[Skips] = []
         self.known: set[Signature] = set()
         self.unconfirmed: Finding | None = None
@@ -29,6 +30,7 @@ class Search:
         self.programs += batch.programs
         self.steps += batch.steps
         self.bins |= batch.bins
+        self.less_favoured |= batch.less_favoured
         self.bins_in_all = max(self.bins_in_all, batch.bins_in_all)
         if batch.skips:
             self.skips = count_skips([*self.skips, *batch.skips])

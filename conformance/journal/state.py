@@ -25,6 +25,7 @@ from ascert.conformance.journal.search import Search
 from ascert.conformance.journal.swept import Swept
 from ascert.conformance.judging.session import starting_readings
 from ascert.conformance.results import Resumption, Scope
+from ascert.spec.convert import decode_versioned
 from ascert.spec.language import Note, UserError, note
 from ascert.spec.loader import embedded_spec
 from ascert.spec.protocol import differing_field
@@ -102,7 +103,7 @@ class Journal:
         match entry:
             case Judged():
                 if entry.readings:
-                    self.shown[entry.result.rule] = entry.readings
+                    self._settle(entry.result.rule, entry.readings)
                 self.judged[entry.result.id] = entry
             case Shrunk():
                 self.shrunk[entry.case.id] = entry
@@ -116,6 +117,18 @@ class Journal:
                 self.ended = entry
             case Resumed():
                 self._resume(entry)
+
+    def _settle(self, point: str, readings: tuple[str, ...]) -> None:
+        """A probe that was skipped at first may run on resuming. What was judged while its point
+        was open could take any reading, so it is judged again."""
+        self.shown[point] = readings
+        if self.resumptions:
+            self.sweeps = {key: swept for key, swept in self.sweeps.items() if swept.failure}
+            self.judged = {
+                key: judged
+                for key, judged in self.judged.items()
+                if key.startswith("probe/") or point not in judged.result.rules
+            }
 
     def _resume(self, entry: Resumed) -> None:
         """What the device skipped is tried again, since the reason may have passed."""
@@ -153,20 +166,11 @@ def read_journal(lines: Iterable[bytes], path: Path) -> Journal | None:
     return journal
 
 
-class _Versioned(msgspec.Struct):
-    journal_version: int
-
-
 def read_started(lines: Iterator[bytes], path: Path) -> Started | None:
-    if (line := next(lines, None)) is None:
-        return None
-    try:
-        version = msgspec.json.decode(line, type=_Versioned).journal_version
-        if version != JOURNAL_VERSION:
-            raise UserError("input.version", path=path, found=version, known=JOURNAL_VERSION)
-        return msgspec.json.decode(line, type=Started)
-    except (msgspec.DecodeError, UnicodeError, RecursionError):
-        raise UserError("run.bad-journal", path=path, line=1) from None
+    line, version = next(lines, None), ("journal_version", JOURNAL_VERSION)
+    return (
+        decode_versioned(line, Started, path, version, "run.bad-journal", line=1) if line else None
+    )
 
 
 def scope_difference(old: Scope, new: Scope) -> str | None:

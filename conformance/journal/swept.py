@@ -24,6 +24,7 @@ class Swept(msgspec.Struct, frozen=True, omit_defaults=True):
     failure: Failure | None = None
     shown: tuple[int, int] = (0, 0)
     reason: Note | None = None
+    less_favoured: frozenset[tuple[str, str]] = frozenset()
 
     def then(self, later: "Swept") -> "Swept":
         """With the inputs that follow. Nothing counts after a gap."""
@@ -34,6 +35,7 @@ class Swept(msgspec.Struct, frozen=True, omit_defaults=True):
             judged=self.judged + later.judged,
             wrong=self.wrong + later.wrong,
             reason=later.reason,
+            less_favoured=self.less_favoured | later.less_favoured,
         )
         if later.ranges:
             total = replace(total, ranges=join_ranges(*np.array(self.ranges + later.ranges).T))

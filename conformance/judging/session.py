@@ -81,7 +81,7 @@ class Session:
         return Attempt("fail", needs, [mismatch.run], failure, judged=mismatch.step + 1)
 
     def result(self, case: Case, attempt: Attempt) -> CaseResult:
-        return case_result(self.spec, case, attempt)
+        return case_result(self.spec, case, attempt, self.readings)
 
     def requests(self, case: Case) -> Iterator[tuple[str, st.Program]]:
         """Each id and program that `attempt` may send, whatever the answers are, in its order."""
@@ -178,12 +178,13 @@ class Session:
         return replace(crash, problem=note("device.answers-nothing", crash.problem))
 
 
-def case_result(spec: Spec, case: Case, attempt: Attempt) -> CaseResult:
+def case_result(spec: Spec, case: Case, attempt: Attempt, readings: Readings) -> CaseResult:
     run = attempt.runs[0]
     rules = run.rules()
     # What the protocol itself demands is no evidence about the hardware.
     evidence = [r for r in rules if r == case.rule or spec.rules[r].source.page != _PROTOCOL_SOURCE]
-    unseen = attempt.status == "pass" and any(o.expected for o in run.outcomes[attempt.judged :])
+    is_pass = attempt.status == "pass"
+    unseen = is_pass and any(o.expected for o in run.outcomes[attempt.judged :])
     failure = attempt.failure
     if failure and case.is_probe and attempt.status == "fail":
         failure = replace(failure, rules=list(dict.fromkeys([*failure.rules, case.rule])))
@@ -197,7 +198,22 @@ def case_result(spec: Spec, case: Case, attempt: Attempt) -> CaseResult:
         attempt.reason,
         failure,
         unseen,
+        less_favoured=less_favoured(spec, attempt.runs, readings) if is_pass else [],
     )
+
+
+def less_favoured(
+    spec: Spec, fitting: list[Prediction], readings: Readings
+) -> list[tuple[str, str]]:
+    """The points that no probe has settled and that only a less favoured reading explains."""
+    found = []
+    for point, reading in fitting[0].trace.consulted.items():
+        options = spec.points[point].readings
+        if options[reading].less_favoured and len(readings.get(point) or options) > 1:
+            taken = [run.trace.consulted.get(point) for run in fitting]
+            if all(name and options[name].less_favoured for name in taken):
+                found.append((point, reading))
+    return found
 
 
 def unreached_result(
@@ -205,7 +221,9 @@ def unreached_result(
 ) -> CaseResult:
     """The model still runs it, so that it has the level, rules and grade that it would have had."""
     runs = list(predictions(case.steps, spec, readings, product))
-    return case_result(spec, case, Attempt("not-run", requirements_of(runs), runs, reason=reason))
+    return case_result(
+        spec, case, Attempt("not-run", requirements_of(runs), runs, reason=reason), readings
+    )
 
 
 def _all_refuse(runs: list[Prediction], step: int) -> bool:

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from ascert.conformance.programs.case import Case
 from ascert.conformance.results import Scope
 from ascert.conformance.suite import SUITE_VERSION, Plan, plan_run, scope_for, shard_of
+from ascert.spec.convert import decode_versioned
 from ascert.spec.files import os_error, read_bytes, read_utf8, to_utf8, write_atomically
 from ascert.spec.language import UserError
 from ascert.spec.loader import embedded_spec
@@ -97,15 +98,8 @@ def load_bundle(folder: Path) -> Bundle:
     path = folder / MANIFEST
     if folder.is_dir() and not path.exists():
         raise UserError("offline.no-manifest", path=folder)
-    content = _read(path)
-    try:
-        version = msgspec.json.decode(content, type=_Head).bundle_version
-        if version != BUNDLE_VERSION:
-            raise UserError("input.version", path=path, found=version, known=BUNDLE_VERSION)
-        manifest = msgspec.json.decode(content, type=Manifest)
-    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
-        place = str(error).partition(" - at ")[2] or "`$`"
-        raise UserError("offline.bad-manifest", path=path, place=place) from None
+    version = ("bundle_version", BUNDLE_VERSION)
+    manifest = decode_versioned(_read(path), Manifest, path, version, "offline.bad-manifest")
     spec = embedded_spec(manifest.spec, path)
     if manifest.suite_version == SUITE_VERSION:
         ours = make_bundle(spec, manifest.scope, manifest.hello)

@@ -16,7 +16,7 @@ from ascert.conformance.results import Waiver
 from ascert.conformance.running.executor import InlineExecutor
 from ascert.conformance.running.runner import Progress, Request, Run
 from ascert.conformance.running.worker import Worker
-from ascert.conformance.suite import Plan
+from ascert.conformance.suite import SUITE_VERSION, Plan
 from ascert.conformance.verdicts.record import Record, conclude
 from ascert.conformance.verdicts.stored import JOURNAL
 from ascert.devices.transport.link import Link, parse_hello
@@ -95,9 +95,13 @@ def verify(
     _check_results(manifest, link)
     request = Request("certify", bundle.spec, manifest.scope, origin, waivers, follows_hello=False)
     journal = judge_recorded(link, request, bundle.plan, progress)
-    journal.started = replace(
-        journal.started, suite_version=manifest.suite_version, resumable=False
-    )
+    journal.started = replace(journal.started, resumable=False)
+    if manifest.suite_version != SUITE_VERSION:  # its own release's rules are no amendment
+        of_release = {
+            "suite_version": manifest.suite_version,
+            "amended_rules": list(bundle.spec.amended),
+        }
+        journal.started = replace(journal.started, **of_release)
     record = conclude(journal)
     record.files[JOURNAL] = journal.opening()
     return record

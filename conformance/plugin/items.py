@@ -10,17 +10,18 @@ import pytest
 
 from ascert.conformance.judging.session import starting_readings
 from ascert.conformance.programs.case import Case
-from ascert.conformance.results import Level, Scope
+from ascert.conformance.results import CaseResult, Level, Scope
 from ascert.conformance.running.tester import Nonconformance, NotJudged, Tester
 from ascert.conformance.running.worker import Worker
 from ascert.conformance.suite import Plan, plan_run, scope_for
 from ascert.devices.targets import target_command
 from ascert.devices.transport.process import DEFAULT_TIMEOUT, ProcessLink
-from ascert.spec.language import Language, UserError, locale_language, note, printable
+from ascert.spec.language import Language, UserError, locale_language, note, printable, say
 from ascert.spec.loader import load_spec
 
 _SUITE_ID = "ascert"
 _OUT_OF_SCOPE = ("ascert-out-of-scope", True)
+_LESS_FAVOURED = "ascert-less-favoured"
 _INCOMPLETE = 3
 
 
@@ -50,12 +51,11 @@ class SuitePlugin:
     def tester(self) -> Tester:
         return Tester(self._worker, self._scope.pinned, self._lang, self._scope.edition)
 
-    def check_case(self, case: Case) -> None:
+    def check_case(self, case: Case) -> CaseResult:
         """Once the device has turned into another, nothing more is held for or against it."""
         if self._device_lost is None:
             try:
-                self.tester.check_case(case)
-                return
+                return self.tester.check_case(case)
             except UserError as error:
                 self._device_lost = self._text(error)
         raise NotJudged(self._device_lost)
@@ -111,6 +111,7 @@ class Completeness:
         self._lang = lang
         self._selected: set[str] = set()
         self._settled: set[str] = set()
+        self._less_favoured: set[object] = set()
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtestloop(self, session: pytest.Session) -> None:
@@ -126,6 +127,7 @@ class Completeness:
         was_judged = report.when == "call" and (report.passed or hasattr(report, "wasxfail"))
         if was_judged or report.failed or _OUT_OF_SCOPE in map(tuple, report.user_properties):
             self._settled.add(report.nodeid)
+        self._less_favoured.update(v for key, v in report.user_properties if key == _LESS_FAVOURED)
 
     @pytest.hookimpl(tryfirst=True)  # before the JUnit file is written
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
@@ -142,6 +144,8 @@ class Completeness:
         log(report=pytest.TestReport(name, place, {}, "passed", None, "teardown"))
 
     def pytest_terminal_summary(self, terminalreporter: Any) -> None:
+        for reading in sorted(map(str, self._less_favoured)):
+            terminalreporter.write_line(say("pytest.less-favoured", self._lang, reading=reading))
         if problem := self._problem():
             terminalreporter.write_line(problem)
 
@@ -176,10 +180,11 @@ class CaseItem(pytest.Item):
 
     def runtest(self) -> None:
         try:
-            self._plugin.check_case(self._case)
+            result = self._plugin.check_case(self._case)
         except NotJudged as reason:
             self.user_properties.append(("ascert-not-run", str(reason)))
             pytest.skip(str(reason))
+        self.user_properties += [(_LESS_FAVOURED, "=".join(pair)) for pair in result.less_favoured]
 
     def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
         is_ours = isinstance(excinfo.value, Nonconformance)

@@ -25,8 +25,10 @@ from ascert.conformance.results import FAILING, RunKind, Scope, Waiver
 from ascert.conformance.running.executor import Executor, call
 from ascert.conformance.running.worker import Worker
 from ascert.conformance.suite import SUITE_VERSION, Plan, scope_for
+from ascert.conformance.verdicts.waivers import excused_by
 from ascert.model.prediction import Readings
 from ascert.spec.language import UserError
+from ascert.spec.loader import load_spec
 from ascert.spec.protocol import Hello
 from ascert.spec.rulebook import Spec
 
@@ -47,6 +49,9 @@ class Request:
     follows_hello: bool = True  # false where the scope was fixed earlier, as by an export
 
     def started(self, hello: Hello, hello_line: bytes = b"") -> Started:
+        amended, version = list(self.spec.amended), self.spec.document.version
+        if not amended and version != load_spec().document.version:  # an earlier release's rules
+            amended = [f"version={version}"]
         return Started(
             journal_version=JOURNAL_VERSION,
             kind=self.kind,
@@ -58,7 +63,7 @@ class Request:
             hello_line=hello_line.decode(errors="replace"),
             waivers=list(self.waivers),
             seed=self.seed,
-            amended_rules=list(self.spec.amended),
+            amended_rules=amended,
             spec=self.spec.document,
         )
 
@@ -109,11 +114,12 @@ class Run:
         """Every case that the journal lacks."""
         rest = [case for case in self.plan.cases if not case.is_probe]
         total = len(self.plan.probes) + len(rest)
+        is_excused = excused_by(self.journal.started, (case.id for case in self.plan.in_order()))
         for judging in (self.judge_probes(fail_fast), self._judge(rest, None, fail_fast)):
             for judged in judging:
                 if progress:
                     progress(len(self.journal.judged), total)
-                if fail_fast and judged.result.status in FAILING:
+                if fail_fast and judged.result.status in FAILING and not is_excused(judged.result):
                     raise Stop("run.fail-fast")
 
     def judge_probes(self, in_order: bool = True) -> Iterator[Judged]:

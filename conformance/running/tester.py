@@ -61,7 +61,7 @@ class Tester:
         """Run a program and judge it. Raises `Nonconformance`, or `NotJudged`."""
         self.check_case(Case("test", "", parse_steps(steps)))
 
-    def check_case(self, case: Case) -> None:
+    def check_case(self, case: Case) -> CaseResult:
         if case.id in self._judged:
             result = self._judged[case.id].result
         else:
@@ -71,6 +71,7 @@ class Tester:
             raise Nonconformance(self._text(result.failure), result)
         if result.reason:
             raise NotJudged(printable(result.reason.in_(self._lang)))
+        return result
 
     def _text(self, failure: Failure) -> str:
         lang, rule = self._lang, self._worker.spec.rules[failure.rules[0]]

@@ -48,11 +48,13 @@ def compare(old: Report, new: Report) -> Diff:
     before = {case.id: case for case in old.cases}
     after = {case.id: case.status for case in new.cases}
     cases: dict[Kind, list[CaseChange]] = {kind: [] for kind in KINDS}
+    # Another suite version may have moved a case to another tier or level.
+    has_same_cases = new.kind != "fuzz" and old.suite_version == new.suite_version
     for key in before | after:
         case = before.get(key)
         change = CaseChange(key, case.status if case else None, after.get(key))
         if change.old != change.new:
-            is_due = case is not None and new.kind != "fuzz" and _is_due(case, old.scope, new.scope)
+            is_due = case is not None and has_same_cases and _is_due(case, old.scope, new.scope)
             cases[classify(change.old, change.new, is_due)].append(change)
     common = len(before.keys() & after.keys())
     if not common and not cases["lost"] and new.kind != "fuzz":

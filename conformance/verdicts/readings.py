@@ -6,12 +6,13 @@ from ascert.spec.rulebook import Spec
 
 
 def point_results(journal: Journal) -> list[PointResult]:
-    """For each point that bears on a case in scope, or that the certifier named."""
+    """For each point that bears on a case in scope, or whose reading is required."""
     spec, scope, readings = journal.spec, journal.started.scope, journal.readings
     required = spec.required_readings(scope.edition, scope.pinned)
     results = []
-    for point in spec.points:
-        if point in journal.plan.points or point in scope.pinned:
+    for point, rule in spec.points.items():
+        concerns_product = not rule.products or journal.started.hello.product in rule.products
+        if point in journal.plan.points or (point in required and concerns_product):
             left = list(readings.get(point) or spec.points[point].readings)
             if point in required:
                 results.append(PointResult(point, "pinned", left, point not in journal.shown))

@@ -221,6 +221,5 @@ def _whole_search(journal: Journal) -> CaseResult:
             total = search.programs + search.skipped
             reason = note("fuzz.little-judged", judged=search.programs, total=total)
     level: Level = "diagnostic" if journal.started.hello.checks else "functional"
-    return CaseResult(
-        WHOLE_SEARCH, level, "not-run" if reason else "pass", "call.answered", reason=reason
-    )
+    result = CaseResult(WHOLE_SEARCH, level, "not-run" if reason else "pass", "call.answered")
+    return replace(result, reason=reason, less_favoured=sorted(search.less_favoured))

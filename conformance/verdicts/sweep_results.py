@@ -31,7 +31,7 @@ def sweep_result(
         return replace(result, failure=failure, wrong_inputs=swept.ranges), program
     if swept.judged < input_count(case):
         return replace(result, status="not-run", reason=swept.reason or ended_early), case
-    return result, case
+    return replace(result, less_favoured=sorted(swept.less_favoured)), case
 
 
 def _shown(case: Case, ranges: Ranges) -> str:

@@ -110,6 +110,21 @@ def waive(
     return apply_waivers(cases, run.waivers, today, exists, is_shard)
 
 
+def excused_by(run: Started, ids: Iterable[str]) -> Callable[[CaseResult], bool]:
+    """Tells whether a waiver covers one failure, before the others are known."""
+    index, today = _Ids(ids), run.origin.started.date().isoformat()
+    rules: defaultdict[str, list[str]] = defaultdict(list)
+    for waiver in (waiver for waiver in run.waivers if (waiver.expires or today) >= today):
+        for key in index.find(waiver.case or "*"):
+            rules[key].append(waiver.rule or "*")
+
+    def is_excused(case: CaseResult) -> bool:
+        blamed = case.failure.rules[0] if case.failure else ""
+        return case.status == "fail" and any(fnmatchcase(blamed, glob) for glob in rules[case.id])
+
+    return is_excused
+
+
 @lru_cache(maxsize=1)
 def _whole_suite(spec: Spec, product: str) -> "_Ids":
     return _Ids(case.id for case in build_cases(spec, "full", product, None, EXTENSIONS))

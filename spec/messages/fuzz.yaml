@@ -1,6 +1,6 @@
 nothing-to-send: {en: The device declares no call that can be fuzzed., zh: 设备没有声明任何可供模糊测试的调用。}
 nothing-judged: {en: "No program could be judged. {cause}", zh: "没有任何程序得到判定。{cause}"}
-no-time: {en: The time ran out first., zh: 时间已用完。}
+no-time: {en: --time or --programs left none to send., zh: 受 --time 或 --programs 的限制，没有发送任何程序。}
 enough: {en: "The search stopped at {count} findings.", zh: "已有 {count} 项发现，搜索停止。"}
 missed: {en: MISSED, zh: 未发现}
 selftest-headers: {en: "Fault|Caught by|Rule|Fuzzer (s)", zh: "缺陷|发现它的用例|规则|模糊测试用时（秒）"}

@@ -30,8 +30,8 @@ reading-needs-checks:
   zh: "指定的解读 {point}={reading} 要求拒绝调用，但设备不检查参数（`checks` 为 false）。"
 terminated: {en: "The run was ended by the signal {name}.", zh: "运行被信号 {name} 终止。"}
 killed:
-  en: "The run has not written its report: it was killed, or is still going. --resume carries on a killed run."
-  zh: "该次运行尚未写出报告：它已被强行终止，或仍在进行。被终止的运行可用 --resume 续跑。"
+  en: "The folder holds no report of this run: it was killed, is still going, or a later start failed. --resume completes it."
+  zh: "目录中没有该次运行的报告：它已被强行终止、仍在进行，或之后的一次启动未成功。可用 --resume 完成。"
 other-reasons: {en: Other reasons., zh: 其他原因。}
 never-started:
   en: "{path} holds no run: the last one there could not start. Any earlier ones are in its folder `earlier`."

@@ -238,3 +238,25 @@ def test_a_less_favoured_reading_stands_beside_the_verdict(cli):
         assert "may be a bug: open.mul-overflow=never" in shown
     assert "may be a bug" not in cli(*SMOKE)[1]
     assert certify(Simple(), tier="smoke").edition == "original"
+
+
+def test_a_copied_shard_that_lost_its_receipt_leaves_no_pass_behind(cli):
+    arrange()
+    shard = (*SMOKE, "--only", "mmad", *TARGET, "--shard", "1/1", "--out", "1")
+    assert cli(*shard)[0] == 0
+    Path("1/.ascert-files.json").unlink()
+    arrange(down=True)
+    assert "licence server down" in cli(*shard)[1]
+    assert cli("merge", "1")[0] == 2
+
+
+def test_an_edition_that_the_scope_cannot_show_is_named_as_unconfirmed(cli):
+    code, text = cli(*SMOKE, "--profile", "silicon", "--edition", "2026-11")
+    assert code == 0 and "confirmed: open.loop2-size=22-bits" in text and "a2-a3" not in text
+
+
+def test_fail_fast_passes_over_a_waived_failure(cli):
+    command = (*SMOKE, "--only", "loop", "--target", f"fault:{FAULT}", "--fail-fast")
+    for expires, code in (("2999-01-01", 0), ("2020-01-01", 1)):
+        Path("w.yaml").write_text(f"- {{case: loop, reason: known, expires: {expires}}}")
+        assert cli(*command, "--waivers", "w.yaml")[0] == code

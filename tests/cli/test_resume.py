@@ -190,3 +190,24 @@ def test_a_later_release_audits_from_the_folder_alone(cli, monkeypatch):
     report = Path("o/report.json")
     report.write_text(report.read_text().replace('"status":"fail"', '"status":"pass"'))
     assert cli("audit", "o")[0] == 1
+
+
+def test_passes_that_rested_on_a_skipped_probe_are_judged_again(cli):
+    Path("d.py").write_text(
+        "import os\nfrom ascert.devices.simple import Simple\n"
+        "class D(Simple):\n"
+        "    def run(s, steps):\n"
+        "        types = {step['dtype'] for step in steps if step['op'] == 'Mul'}\n"
+        "        is_probe = len(steps) == 2 and steps[-1].get('src0') == '2c01'\n"
+        "        if is_probe and os.path.exists('no-licence'):\n"
+        "            return {'msg': 'skip'}\n"
+        "        reading = 'saturates' if 'half' in types else 'never'\n"
+        "        return Simple({'open.mul-overflow': reading}).run(steps)\n"
+    )
+    Path("no-licence").touch()
+    only = ("--only", "arith/mul", "--only", "probe/arith")
+    command = ("certify", *only, "--target", "python:d.py:D", *OUT)
+    assert cli(*command)[0] == 3
+    Path("no-licence").unlink()
+    assert cli(*command, "--resume")[0] == 1
+    assert cli("audit", "o")[0] == 0
