@@ -6,20 +6,20 @@ from ascert.conformance.cases import (
     arithmetic,
     atomics,
     casts,
+    contested_limits,
     copies,
     ctrl,
     examples,
-    limit_readings,
     limits,
     long_copies,
     loop_ends,
     loop_padding,
     loops,
     mmad,
+    persistence,
     probes,
     products,
     side_effects,
-    state,
 )
 from ascert.conformance.cases.builder import CaseBuilder
 from ascert.conformance.programs.case import Case
@@ -35,9 +35,9 @@ _FAMILIES: list[tuple[Callable[[CaseBuilder], None], set[str]]] = [
     (long_copies.add_cases, {"loop", "copy"}),
     (examples.add_cases, {"loop", "ctrl"}),
     (limits.add_cases, {"loop", "copy"}),
-    (limit_readings.add_cases, {"loop", "copy"}),
+    (contested_limits.add_cases, {"loop", "copy"}),
     (loop_padding.add_cases, {"loop"}),
-    (state.add_cases, {"loop", "copy", "ctrl", "state"}),
+    (persistence.add_cases, {"loop", "copy", "ctrl", "state"}),
     (atomics.add_cases, {"atomic", "state"}),
     (casts.add_cases, {"cast"}),
     (arithmetic.add_cases, {"arith"}),
@@ -54,14 +54,13 @@ def build_cases(
     extensions: Collection[str] = (),
 ) -> list[Case]:
     """The probes, then at least the cases of `areas`."""
-    kit = CaseBuilder(spec, tier, product, extensions)
+    builder = CaseBuilder(spec, tier, product, extensions)
     lacking = spec.lacking(product)
     if lacking:
-        products.add_cases(kit)
+        products.add_cases(builder)
     if not lacking.keys() >= {"SetCtrlSpr", "SetLoopModePara"}:
-        probes.add_cases(kit)
+        probes.add_cases(builder)
         for add_cases, covered in _FAMILIES:
             if areas is None or covered.intersection(areas):
-                add_cases(kit)
-    cases = kit.cases()
-    return sorted(cases, key=lambda case: not case.is_probe)
+                add_cases(builder)
+    return sorted(builder.cases(), key=lambda case: not case.is_probe)

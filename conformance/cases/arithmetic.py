@@ -1,97 +1,98 @@
-"""Add, Sub and Mul: results that fit with no CTRL step, and those that do not in every state."""
+"""Each elementwise op: results that fit, with no CTRL step, and overflows in each CTRL state."""
 
 import numpy as np
 
 from ascert.conformance.cases.builder import CaseBuilder
-from ascert.conformance.cases.switches import State, add_restore_cases, enter, states
-from ascert.conformance.programs.arithmetic_operands import operand_pairs
+from ascert.conformance.cases.field_effects import add_restore_cases
+from ascert.conformance.programs.arithmetic_operands import (
+    Pairs,
+    elementwise_steps,
+    has_scalar,
+    pairs_for,
+    split_by_overflow,
+)
 from ascert.conformance.programs.bit_patterns import (
     TAIL_LENGTHS,
     bits_of,
     every_code,
+    every_pair,
     hex_of,
     spread,
 )
-from ascert.model.numerics.arithmetic import Arithmetic
-from ascert.model.numerics.formats import Bits, Mask
+from ascert.conformance.programs.ctrl_calls import ctrl_states
 from ascert.spec import steps as st
 from ascert.spec.dtypes import SIZE, DType, is_integer, short_name
-from ascert.spec.fields import CAST_SATURATION, FLOAT_SATURATION, GLOBAL, INTEGER_SATURATION
+from ascert.spec.fields import CAST_SATURATION, GLOBAL
 
-_OPS: dict[str, type[st.Add | st.Sub | st.Mul]] = {"add": st.Add, "sub": st.Sub, "mul": st.Mul}
-
-
-def add_cases(kit: CaseBuilder) -> None:
-    for name, op in _OPS.items():
-        for dtype in kit.spec.dtypes(op.__name__):
-            smoke = (name, dtype) in (("add", "half"), ("mul", "int16_t"))
-            if smoke or kit.has("standard"):
-                _one_type(kit, name, dtype, smoke)
-    large = {"half": hex_of([60000, 1], "half"), "int16_t": hex_of([30000, 1], "int16_t")}
-    add_restore_cases(
-        kit,
-        "arith",
-        FLOAT_SATURATION,
-        lambda s: s.add(st.Add("half", large["half"], large["half"])),
-    )
-    add_restore_cases(
-        kit,
-        "arith",
-        INTEGER_SATURATION,
-        lambda s: s.add(st.Add("int16_t", large["int16_t"], large["int16_t"])),
-    )
+_SMOKE = (("Add", "half"), ("Mul", "int16_t"))  # and each op of an extension, on its first type
+_FEW, _ALL = 64, 1 << 16  # numbers of operand pairs
 
 
-def split_pairs(function: str, dtype: DType) -> tuple[tuple[Bits, Bits], tuple[Bits, Bits]]:
-    """The operand pairs whose result is the same in both saturation modes, and the others."""
-    left, right = operand_pairs(dtype)
-    same: Mask = Arithmetic(function, dtype, True).apply(left, right) == Arithmetic(
-        function, dtype
-    ).apply(left, right)
-    return (left[same], right[same]), (left[~same], right[~same])
+def add_cases(builder: CaseBuilder) -> None:
+    for op in st.ops_in("elementwise", builder.extensions):
+        dtypes = builder.spec.dtypes(op.name)
+        for dtype in dtypes:
+            smoke = dtype == dtypes[0] if op.extension else (op.name, dtype) in _SMOKE
+            if smoke or builder.has("standard"):
+                pairs = pairs_for(op.name, dtype)
+                fitting, overflowing = split_by_overflow(op.function, dtype, pairs)
+                _in_range(builder, op, dtype, fitting, smoke)
+                _overflow(builder, op, dtype, overflowing, smoke)
+    _restored(builder, "half", 60000)
+    _restored(builder, "int16_t", 30000)
 
 
-def _one_type(kit: CaseBuilder, name: str, dtype: DType, smoke: bool) -> None:
-    def call(left: Bits, right: Bits, most: int = 1 << 16) -> st.Step:
-        return _OPS[name](
-            dtype, spread(left, most).tobytes().hex(), spread(right, most).tobytes().hex()
-        )
+def arithmetic_prefix(op: st.Op, dtype: DType) -> str:
+    return f"arith/{op.name.lower()}/{short_name(dtype)}"
 
-    prefix, rule = (
-        f"arith/{name}/{short_name(dtype)}",
-        "arith.integer" if is_integer(dtype) else "arith.float",
-    )
-    fitting, overflowing = split_pairs(name, dtype)
-    switch = INTEGER_SATURATION if is_integer(dtype) else FLOAT_SATURATION
-    if s := kit.case(f"{prefix}/in-range", rule):
-        s.add(call(*fitting))
-    if s := kit.case(f"{prefix}/lengths", rule):
+
+def arithmetic_rule(dtype: DType) -> str:
+    return "arith.integer" if is_integer(dtype) else "arith.float"
+
+
+def _restored(builder: CaseBuilder, dtype: DType, large: int) -> None:
+    values = hex_of([large, 1], dtype)
+    step = st.Add(dtype, values, values)
+    field = st.op_of(step).saturation_field(dtype)
+    add_restore_cases(builder, "arith", field, lambda s: s.add(step))
+
+
+def _steps(op: st.Op, dtype: DType, pairs: Pairs, most: int = _ALL) -> list[st.Step]:
+    return elementwise_steps(op, dtype, *(spread(bits, most) for bits in pairs))
+
+
+def _in_range(builder: CaseBuilder, op: st.Op, dtype: DType, pairs: Pairs, smoke: bool) -> None:
+    prefix, rule = arithmetic_prefix(op, dtype), arithmetic_rule(dtype)
+    if s := builder.case(f"{prefix}/in-range", rule):
+        s.add(*_steps(op, dtype, pairs))
+    if s := builder.case(f"{prefix}/lengths", rule, smoke and bool(op.extension)):
+        cycles = [9, 7, 11], [3] if has_scalar(op) else [2, 3, 5, 4, 6]
         for count in TAIL_LENGTHS:
-            left, right = (
-                bits_of(np.resize(cycle, count), dtype) for cycle in ([9, 7, 11], [2, 3, 5, 4, 6])
-            )
-            s.add(call(left, right))
-    if s := kit.case(f"{prefix}/in-range-whatever-ctrl", rule):
-        now: State = {}
-        for state in states(GLOBAL, switch):
-            enter(s, state, now)
-            s.add(call(*fitting, 384))
-    for code, meaning in kit.spec.fields[switch].codes.items():
-        for mode, scope in kit.spec.fields[GLOBAL].codes.items():
-            case_id = f"{prefix}/overflow/{scope.name}-{meaning.name}"
-            if s := kit.case(
-                case_id,
-                switch if is_integer(dtype) or dtype == "half" else rule,
-                smoke and scope.name == "global",
-            ):
-                now = {}
-                unrelated = FLOAT_SATURATION if is_integer(dtype) else INTEGER_SATURATION
-                for index, state in enumerate(states(unrelated, CAST_SATURATION)):
-                    enter(s, state | {GLOBAL: mode, switch: code}, now)
-                    s.add(call(*overflowing, 64 if index or s.tier == "smoke" else 1024))
-        if SIZE[dtype] == 1 and (
-            s := kit.case(f"{prefix}/every-pair/{meaning.name}", switch, full=True)
-        ):
-            codes = every_code(dtype)
-            s.set(switch, code)
-            s.add(call(np.repeat(codes, codes.size), np.tile(codes, codes.size)))
+            operands = [bits_of(np.resize(cycle, count), dtype) for cycle in cycles]
+            s.add(*elementwise_steps(op, dtype, *operands))
+    if s := builder.case(f"{prefix}/in-range-whatever-ctrl", rule):
+        for state in ctrl_states(GLOBAL, op.saturation_field(dtype)):
+            s.enter(state)
+            s.add(*_steps(op, dtype, pairs, 384))
+
+
+def _overflow(builder: CaseBuilder, op: st.Op, dtype: DType, pairs: Pairs, smoke: bool) -> None:
+    prefix, field = arithmetic_prefix(op, dtype), op.saturation_field(dtype)
+    # These cases aim at the CTRL field, except on the types that never saturate.
+    rule = arithmetic_rule(dtype) if dtype in ("bfloat16_t", "float") else field
+    unrelated = [each for each in op.saturation or () if each != field]
+    for code, meaning in builder.spec.fields[field].codes.items():
+        for mode, scope in builder.spec.fields[GLOBAL].codes.items():
+            name = f"{prefix}/overflow/{scope.name}-{meaning.name}"
+            if pairs[0].size and (s := builder.case(name, rule, smoke and scope.name == "global")):
+                most = _FEW if s.tier == "smoke" else 1024
+                if has_scalar(op):  # a sample would leave each scalar only a few elements
+                    most = _ALL
+                for state in ctrl_states(*unrelated, CAST_SATURATION):
+                    s.enter(state | {GLOBAL: mode, field: code})
+                    s.add(*_steps(op, dtype, pairs, most))
+                    most = _FEW  # the later states differ only in fields that must not matter
+        name = f"{prefix}/every-pair/{meaning.name}"
+        if SIZE[dtype] == 1 and (s := builder.case(name, field, full=True)):
+            s.set(field, code)
+            s.add(*_steps(op, dtype, every_pair(every_code(dtype), every_code(dtype))))

@@ -1,38 +1,77 @@
-"""What the families of cases share: the tier being built, and calls in the terms of the spec."""
+"""Collects the cases of one tier, and makes the calls that many of them share."""
 
 from collections.abc import Collection
 from typing import Any
 
-from ascert.conformance.programs.calls import (
-    Style,
-    alignment_unit,
-    copy_call,
-    loop_call,
-)
+from ascert.conformance.programs.calls import Style, alignment_unit, copy_call, loop_call
 from ascert.conformance.programs.case import Case
-from ascert.conformance.programs.script import Script
-from ascert.conformance.results import Tier
+from ascert.conformance.programs.ctrl_calls import CtrlState, non_default_code
+from ascert.conformance.programs.script import MARGIN, Script
+from ascert.conformance.results import TIERS, Tier
 from ascert.spec import steps as st
-from ascert.spec.paths import INBOUND, OUTBOUND, PATHS, Direction
+from ascert.spec.dtypes import CORE_DTYPES, DType
+from ascert.spec.fields import ATOMIC_OP, ATOMIC_TYPE, FLOAT_SATURATION
+from ascert.spec.paths import PATHS, Direction
 from ascert.spec.rulebook import Spec
+from ascert.spec.schema import RangeRule
 
+# Each of these tables is keyed by the word that case ids use.
 PATH_SLUGS = {path.slug: path.name for path in PATHS.values()}
 LOOPS = {"inner": 0, "outer": 1}
-_TIERS: tuple[Tier, ...] = ("smoke", "standard", "full")
+AWAY_FROM_DEFAULTS = {"defaults": False, "opposed": True}
 
 
 class CaseScript(Script):
-    def __init__(self, spec: Spec, case_id: str, rule: str, tier: Tier) -> None:
-        super().__init__(spec, case_id)
-        self.id, self.rule, self.tier = case_id, rule, tier
+    def __init__(self, builder: "CaseBuilder", case_id: str, rule: str, tier: Tier) -> None:
+        super().__init__(builder.spec, case_id)
+        self.builder, self.id, self.rule, self.tier = builder, case_id, rule, tier
         self.twin: list[st.Step] = []
         self.before: list[st.Step] = []
         self.power_on = False
+        self._entered: CtrlState = {}
 
     def invalid(self, step: st.Step, twin: st.Step | None = None) -> None:
         """A call that should be refused, and its valid neighbour."""
         self.twin = [*self.steps, twin] if twin else []
         self.add(step)
+
+    def invalid_copy(self, step: st.Copy, twin: st.Copy | None, watched: st.Copy) -> None:
+        """The same for a copy, which must leave the destination of `watched` as it was."""
+        reads = self.prepare(watched)
+        self.invalid(step, twin)
+        self.add(*reads)
+
+    def copy_on(self, direction: Direction, style: Style = "normal", /, **fields: Any) -> None:
+        """`copy` of the builder's usual copy, with the keywords of both."""
+        reach, ends = fields.pop("reach", MARGIN), fields.pop("ends", 0)
+        new, old = fields.pop("new", None), fields.pop("old", None)
+        self.copy(self.builder.copy(direction, style, **fields), reach, ends, new, old)
+
+    def loop_each_path(self, inner: int = 2, outer: int = 2) -> None:
+        for direction in PATHS:
+            self.loop(self.builder.small_loop(direction, inner, outer))
+
+    def copy_on_each_path(self, reach: int = MARGIN) -> None:
+        for direction in PATHS:
+            self.copy_on(direction, reach=reach)
+
+    def set_atomics(self, dtype: int | str, operation: int | str) -> None:
+        self.set(ATOMIC_TYPE, dtype)
+        self.set(ATOMIC_OP, operation)
+
+    def set_all(self, away_from_defaults: bool) -> None:
+        for key, field in self.spec.fields.items():
+            if away_from_defaults:
+                self.set(key, non_default_code(field))
+            elif key == FLOAT_SATURATION:  # the one field whose power-on value is open
+                self.set(key, field.default)
+
+    def enter(self, state: CtrlState) -> None:
+        """Writes the fields that differ from the states entered so far."""
+        for field, code in state.items():
+            if self._entered.get(field) != code:
+                self.set(field, code)
+        self._entered |= state
 
 
 class CaseBuilder:
@@ -40,12 +79,14 @@ class CaseBuilder:
         self, spec: Spec, tier: Tier, product: str, extensions: Collection[str] = ()
     ) -> None:
         self.spec, self.product, self.extensions = spec, product, extensions
-        self._tiers = _TIERS[: _TIERS.index(tier) + 1]
+        self._tiers = TIERS[: TIERS.index(tier) + 1]
         self._scripts: list[CaseScript] = []
         self.block = spec.amounts["copy.block"]
-        self.usable = spec.amounts["memory.ub-usable"]
+        self.capacity, self.usable = spec.amounts["memory.ub"], spec.amounts["memory.ub-usable"]
         self.unit = alignment_unit(spec)
+        self.half_ub = self.usable // 2 // self.unit * self.unit
         self.ub, self.gm = 8 * self.unit, 128 * self.unit  # where an ordinary copy starts
+        self.loop_reach = 20 * self.unit  # covers all that a copy under `small_loop` writes
 
     def has(self, tier: Tier) -> bool:
         return tier in self._tiers
@@ -57,13 +98,27 @@ class CaseBuilder:
         tier: Tier = "smoke" if smoke else "full" if full else "standard"
         if not self.has(tier):
             return None
-        self._scripts.append(CaseScript(self.spec, case_id, rule, tier))
+        self._scripts.append(CaseScript(self, case_id, rule, tier))
         return self._scripts[-1]
+
+    def probe(self, area: str, name: str, *settings: tuple[str, str]) -> CaseScript:
+        """The script for the open point `open.NAME`, begun with these CTRL settings."""
+        script = self.case(f"probe/{area}/{name}", f"open.{name}", smoke=True)
+        assert script
+        for field, code in settings:
+            script.set(field, code)
+        return script
 
     def cases(self) -> list[Case]:
         return [
             Case(s.id, s.rule, s.steps, s.tier, s.twin, s.before, s.power_on) for s in self._scripts
         ]
+
+    def highest(self, range_rule: str) -> int:
+        return self.spec.rule(range_rule, RangeRule).interval.high
+
+    def copy_types(self, style: Style) -> tuple[DType, ...]:
+        return CORE_DTYPES if style == "data-copy" else self.spec.dtypes("DataCopyPad")
 
     def copy(self, direction: Direction, style: Style = "normal", /, **fields: Any) -> st.Copy:
         """`copy_call` at the usual addresses, of one block unless told otherwise."""
@@ -73,22 +128,11 @@ class CaseBuilder:
     def small_loop(
         self, direction: Direction, inner: int = 2, outer: int = 2
     ) -> st.SetLoopModePara:
-        """Four different strides that keep one-block iterations apart, within `loop_reach`."""
+        """Four different strides that keep one-block iterations apart."""
         unit = self.unit
         return loop_call(direction, inner, outer, (2 * unit, 7 * unit), (3 * unit, 10 * unit))
 
-    @property
-    def loop_reach(self) -> int:
-        return 20 * self.unit
-
-
-def probe(kit: CaseBuilder, area: str, name: str, *settings: tuple[str, str]) -> CaseScript:
-    script = kit.case(f"probe/{area}/{name}", f"open.{name}", smoke=True)
-    assert script
-    for field, code in settings:
-        script.set(field, code)
-    return script
-
-
-def other(direction: Direction) -> Direction:
-    return OUTBOUND if direction == INBOUND else INBOUND
+    def roomy_loop(self, direction: Direction) -> st.SetLoopModePara:
+        """Leaves room for two padded blocks in each iteration. Its GM strides are unaligned."""
+        unit = self.unit
+        return loop_call(direction, 2, 2, (8 * unit, 17 * unit), (5 * unit + 1, 12 * unit + 2))

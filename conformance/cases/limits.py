@@ -1,10 +1,11 @@
 """Both sides of every boundary that the spec's range, multiple-of, enum and type rules draw."""
 
 from collections.abc import Iterator
+from itertools import product
 
 from msgspec.structs import replace
 
-from ascert.conformance.cases.builder import PATH_SLUGS, CaseBuilder, CaseScript, other
+from ascert.conformance.cases.builder import PATH_SLUGS, CaseBuilder, CaseScript
 from ascert.conformance.programs.boundaries import (
     bad_path_codes,
     breaking_values,
@@ -13,40 +14,38 @@ from ascert.conformance.programs.boundaries import (
     valid_span,
     widest,
 )
-from ascert.conformance.programs.calls import STYLES, Style, loop_call
+from ascert.conformance.programs.calls import (
+    PAD_STYLES,
+    STYLES,
+    Style,
+    loop_call,
+    one_loop,
+)
 from ascert.model.constraints import Constraint, constraints
 from ascert.spec import steps as st
 from ascert.spec.dtypes import CORE_DTYPES, SIZE, DType, short_name
-from ascert.spec.paths import INBOUND, PATHS, Direction
+from ascert.spec.paths import INBOUND, OUTBOUND, PATHS, Direction
 from ascert.spec.schema import EnumRule, MultipleRule
 
-_NARROW_TYPES = (
-    15,
-    16,
-    31,
-    32,
-    40,
-    48,
-    62,
-    63,
-)  # the bits that a narrow or signed field would lose
+_TOP_BITS = (15, 16, 31, 32, 40, 48, 62, 63)  # those that a narrow or signed field would lose
 _ENDS = 128
+_SMOKE_LOOPS = {INBOUND: "loop1", OUTBOUND: "loop2"}  # the smoke tier has one loop of each path
 _NEAREST = ("above-max", "below-min", "off-by-1")
 
 
-def add_cases(kit: CaseBuilder) -> None:
-    for path, direction in PATH_SLUGS.items():
-        _loop_limits(kit, path, direction)
+def add_cases(builder: CaseBuilder) -> None:
+    for slug, direction in PATH_SLUGS.items():
+        _loop_limits(builder, slug, direction)
         for style in STYLES:
             for dtype in ("int8_t", "half", "float", "int64_t", "uint64_t", "double"):
-                _copy_limits(kit, path, direction, style, dtype)
-            _limits_in_context(kit, path, direction, style)
-        _bad_types(kit, path, direction)
-    _bad_enumerators(kit)
+                _copy_limits(builder, slug, direction, style, dtype)
+            _limits_in_context(builder, slug, direction, style)
+        _bad_types(builder, slug, direction)
+    _bad_enumerators(builder)
 
 
 def _boundary_cases(
-    kit: CaseBuilder,
+    builder: CaseBuilder,
     prefix: str,
     limit: Constraint,
     limits: tuple[Constraint, ...],
@@ -57,150 +56,129 @@ def _boundary_cases(
     span = valid_span(limit, limits, base)
     prefix = f"{prefix}/{limit.param}/{limit.rule.id}"
     if not isinstance(limit.rule, MultipleRule):
-        inside = dict(zip(("min", "above-min"), span[:2], strict=False)) | dict(
-            zip(("max", "below-max"), span[:-3:-1], strict=False)
-        )
-        for label, value in inside.items():
-            if s := kit.case(f"{prefix}/{label}", limit.rule.id, smoke and label == "max"):
+        inside = [*zip(("min", "above-min"), span, strict=False)]
+        inside += zip(("max", "below-max"), reversed(span), strict=False)
+        for label, value in inside:
+            if s := builder.case(f"{prefix}/{label}", limit.rule.id, smoke and label == "max"):
                 yield s, replace(base, **{limit.param: value}), None
     for number, (label, value, valid) in enumerate(breaking_values(limit, limits, base)):
-        rare = (
-            label.startswith("bit-")
-            and int(label[4:]) not in _NARROW_TYPES
-            and value > 4 * span[-1]
-        )
-        if s := kit.case(f"{prefix}/{label}", limit.rule.id, smoke and not number, rare):
+        is_inner_bit = label.startswith("bit-") and int(label[4:]) not in _TOP_BITS
+        rare = is_inner_bit and value > 4 * span[-1]
+        if s := builder.case(f"{prefix}/{label}", limit.rule.id, smoke and number == 0, rare):
             yield s, replace(base, **{limit.param: value}), replace(base, **{limit.param: valid})
 
 
-def _loop_limits(kit: CaseBuilder, path: str, direction: Direction) -> None:
-    limits = constraints(kit.spec, "SetLoopModePara", direction)
-    base = kit.small_loop(direction)
+def _loop_limits(builder: CaseBuilder, slug: str, direction: Direction) -> None:
+    limits = constraints(builder.spec, "SetLoopModePara", direction)
+    base, area = builder.small_loop(direction), f"loop/{slug}/limits"
     s: CaseScript | None
     for limit in limits:
         possible = spans_by_agreement(limit, limits, base)[1]
-        smoke = limit.param.startswith("loop1" if direction == INBOUND else "loop2")
-        for s, call, twin in _boundary_cases(
-            kit, f"loop/{path}/limits", limit, limits, base, smoke
-        ):
+        smoke = limit.param.startswith(_SMOKE_LOOPS[direction])
+        for s, call, twin in _boundary_cases(builder, area, limit, limits, base, smoke):
             s.invalid(call, twin)
             if getattr(call, limit.param) in possible:  # a copy under it could be enormous
                 s.reset_loop(direction)
             else:
-                s.copy(kit.copy(direction), kit.loop_reach)
-        prefix = f"loop/{path}/limits/{limit.param}/{limit.rule.id}"
+                s.copy_on(direction, reach=builder.loop_reach)
+        prefix = f"{area}/{limit.param}/{limit.rule.id}"
         for _, value, valid in list(breaking_values(limit, limits, base))[:1]:
             for inner, outer in ((1, 1), (0, 0), (1, 2), (2, 1)):
-                sized = kit.small_loop(direction, inner, outer)
+                sized = builder.small_loop(direction, inner, outer)
                 rule = limit.rule.id if limit.param.endswith("Size") else "loop.unused-stride"
-                if s := kit.case(f"{prefix}/under-{inner}x{outer}", rule):
-                    s.invalid(
-                        replace(sized, **{limit.param: value}),
-                        replace(sized, **{limit.param: valid}),
-                    )
+                if s := builder.case(f"{prefix}/under-{inner}x{outer}", rule):
+                    twin = replace(sized, **{limit.param: valid})
+                    s.invalid(replace(sized, **{limit.param: value}), twin)
         loosest = tuple(widest(each, base) for each in limits)
         for _, value, _ in list(breaking_values(limit, loosest, base))[:1]:
-            if s := kit.case(f"{prefix}/keeps-earlier-setting", "call.refusal-changes-nothing"):
-                for each in PATHS:
-                    s.loop(kit.small_loop(each, 3, 1))
+            if s := builder.case(f"{prefix}/keeps-earlier-setting", "call.refusal-changes-nothing"):
+                s.loop_each_path(3, 1)
                 s.add(replace(base, **{limit.param: value}))
-                for each in (direction, other(direction)):
-                    s.copy(kit.copy(each), kit.loop_reach)
-    if s := kit.case(f"loop/{path}/limits/all-max", "loop.size.range"):
-        s.add(
-            replace(base, **{limit.param: valid_span(limit, limits, base)[-1] for limit in limits})
-        )
+                for each in (direction, *PATHS[direction].others):
+                    s.copy_on(each, reach=builder.loop_reach)
+    if s := builder.case(f"{area}/all-max", "loop.size.range"):
+        largest = {limit.param: valid_span(limit, limits, base)[-1] for limit in limits}
+        s.add(replace(base, **largest))
         s.reset_loop(direction)
-        s.copy(kit.copy(direction))
+        s.copy_on(direction)
 
 
 def _copy_limits(
-    kit: CaseBuilder, path: str, direction: Direction, style: Style, dtype: DType
+    builder: CaseBuilder, slug: str, direction: Direction, style: Style, dtype: DType
 ) -> None:
-    base = kit.copy(direction, style, dtype=dtype, length=SIZE[dtype], isPad=True)
-    limits = constraints(kit.spec, st.op_name(base), direction, dtype)
-    as_bytes = constraints(kit.spec, st.op_name(base), direction, "int8_t")
-    prefix = f"copy/{path}/limits/{style}/{short_name(dtype)}"
+    base = builder.copy(direction, style, dtype=dtype, length=SIZE[dtype], isPad=True)
+    limits = constraints(builder.spec, st.op_name(base), direction, dtype)
+    as_bytes = constraints(builder.spec, st.op_name(base), direction, "int8_t")
+    prefix = f"copy/{slug}/limits/{style}/{short_name(dtype)}"
     s: CaseScript | None
     for limit in limits:
-        ignored = is_unchecked(style, limit)
-        if ignored or (dtype != "int8_t" and limit in as_bytes):
+        if is_unchecked(style, limit) or (dtype != "int8_t" and limit in as_bytes):
             continue
-        smoke = (style, dtype, direction) == ("normal", "int8_t", INBOUND) and limit.param in (
-            "dst",
-            "blockCount",
-        )
-        for s, call, twin in _boundary_cases(kit, prefix, limit, limits, base, smoke):
+        is_usual = (style, dtype, direction) == ("normal", "int8_t", INBOUND)
+        smoke = is_usual and limit.param in ("dst", "blockCount")
+        for s, call, twin in _boundary_cases(builder, prefix, limit, limits, base, smoke):
             assert isinstance(call, st.Copy)
             reads = s.prepare(base if twin else call, ends=_ENDS)
-            s.invalid(call, twin if limit.param != "blockLen" or limit.multiple > 1 else None)
+            s.invalid(call, None if _twin_leaves_ub(limit) else twin)
             s.add(*reads)
-        if limit.param == "paddingValue" and (
-            s := kit.case(f"{prefix}/paddingValue/unused", limit.rule.id)
-        ):
-            s.invalid(
-                replace(base, isPad=False, paddingValue=limit.high + 1), replace(base, isPad=False)
-            )
+        name = f"{prefix}/paddingValue/unused"
+        if limit.param == "paddingValue" and (s := builder.case(name, limit.rule.id)):
+            unused = replace(base, isPad=False)
+            s.invalid(replace(unused, paddingValue=limit.high + 1), unused)
 
 
-def _limits_in_context(kit: CaseBuilder, path: str, direction: Direction, style: Style) -> None:
+def _twin_leaves_ub(limit: Constraint) -> bool:
+    """The longest valid `blockLen` does not fit in UB, so it cannot serve as a twin."""
+    return limit.param == "blockLen" and limit.multiple == 1
+
+
+def _limits_in_context(builder: CaseBuilder, slug: str, direction: Direction, style: Style) -> None:
     """The first invalid value on each side, for every type, and with other features on or off."""
-    dtypes = CORE_DTYPES if style == "data-copy" else kit.spec.dtypes("DataCopyPad")
-    contexts: list[tuple[str, DType, dict[str, int]]] = [
-        (short_name(t), t, {"isPad": True}) for t in dtypes
-    ]
-    contexts += [
-        ("looped", "half", {"isPad": True}),
-        ("no-pad-value", "half", {"leftPadding": 1, "rightPadding": 2}),
-    ]
-    for name, dtype, fields in contexts if kit.has("standard") else ():
-        base = kit.copy(direction, style, dtype=dtype, length=2 * SIZE[dtype], **fields)
-        limits = constraints(kit.spec, st.op_name(base), direction, dtype)
-        usual = constraints(kit.spec, st.op_name(base), direction, "int8_t")
+    contexts: list[tuple[str, DType, dict[str, int]]]
+    contexts = [(short_name(dtype), dtype, {"isPad": True}) for dtype in builder.copy_types(style)]
+    contexts.append(("looped", "half", {"isPad": True}))
+    contexts.append(("no-pad-value", "half", {"leftPadding": 1, "rightPadding": 2}))
+    for name, dtype, fields in contexts if builder.has("standard") else ():
+        base = builder.copy(direction, style, dtype=dtype, length=2 * SIZE[dtype], **fields)
+        limits = constraints(builder.spec, st.op_name(base), direction, dtype)
+        usual = constraints(builder.spec, st.op_name(base), direction, "int8_t")
+        looped = name == "looped"
+        prefix = f"{'loop' if looped else 'copy'}/{slug}/limits/{style}/in-context/{name}"
         for limit in limits:
-            by_type = name == short_name(dtype)
-            if is_unchecked(style, limit) or (by_type and limit in usual and not limit.negated):
+            has_cases = name == short_name(dtype) and limit in usual and not limit.negated
+            if has_cases or is_unchecked(style, limit):
                 continue
-            values = list(breaking_values(limit, limits, base))
-            for label, value, valid in (item for item in values if item[0] in _NEAREST):
-                area = "loop" if name == "looped" else "copy"
-                if s := kit.case(
-                    f"{area}/{path}/limits/{style}/in-context/{name}/{limit.param}/{limit.rule.id}/{label}",
-                    limit.rule.id,
-                ):
-                    if name == "looped":
-                        s.loop(loop_call(direction, 2, 1, (kit.unit, 0), (kit.unit, 0)))
+            for label, value, valid in breaking_values(limit, limits, base):
+                case_id = f"{prefix}/{limit.param}/{limit.rule.id}/{label}"
+                if label in _NEAREST and (s := builder.case(case_id, limit.rule.id)):
+                    if looped:
+                        s.loop(one_loop(direction, 0, 2, builder.unit, builder.unit))
                     twin = replace(base, **{limit.param: valid})
-                    if name == "looped" and limit.param.endswith("Padding"):
+                    if looped and limit.param.endswith("Padding"):
                         twin = base  # one reading refuses any side padding under loop mode
-                    leaves_ub = limit.param == "blockLen" and limit.multiple == 1
-                    s.invalid(replace(base, **{limit.param: value}), None if leaves_ub else twin)
+                    call = replace(base, **{limit.param: value})
+                    s.invalid(call, None if _twin_leaves_ub(limit) else twin)
 
 
-def _bad_types(kit: CaseBuilder, path: str, direction: Direction) -> None:
-    for dtype in CORE_DTYPES:
-        for style in ("normal", "compact") * (dtype not in kit.spec.dtypes("DataCopyPad")):
-            if s := kit.case(f"copy/{path}/limits/{style}/{short_name(dtype)}", "pad.types"):
-                reads = s.prepare(kit.copy(direction))
-                s.invalid(kit.copy(direction, style, dtype=dtype), kit.copy(direction, style))
-                s.add(*reads)
+def _bad_types(builder: CaseBuilder, slug: str, direction: Direction) -> None:
+    refused = [dtype for dtype in CORE_DTYPES if dtype not in builder.spec.dtypes("DataCopyPad")]
+    for dtype, style in product(refused, PAD_STYLES):
+        if s := builder.case(f"copy/{slug}/limits/{style}/{short_name(dtype)}", "pad.types"):
+            twin = builder.copy(direction, style)
+            s.invalid_copy(replace(twin, dtype=dtype), twin, watched=builder.copy(direction))
 
 
-def _bad_enumerators(kit: CaseBuilder) -> None:
-    first = max(kit.spec.rule("loop.type", EnumRule).members.values()) + 1
-    fits_both = st.SetLoopModePara(
-        INBOUND, 2, 2, 2 * kit.unit, 2 * kit.unit, 6 * kit.unit, 6 * kit.unit
-    )
-    refused = bad_path_codes(kit.spec, "SetLoopModePara")[:1]
+def _bad_enumerators(builder: CaseBuilder) -> None:
+    first = max(builder.spec.rule("loop.type", EnumRule).members.values()) + 1
+    strides = 2 * builder.unit, 6 * builder.unit
+    fits_both = loop_call(INBOUND, 2, 2, strides, strides)
+    refused = bad_path_codes(builder.spec, "SetLoopModePara")[:1]
     last = st.c_range("SetLoopModePara", "type")[1]
     for code in dict.fromkeys((first, first + 1, *refused, 127, 128, 129, 254, last)):
-        if s := kit.case(f"loop/type/set/{code}", "loop.type", code in refused):
+        if s := builder.case(f"loop/type/set/{code}", "loop.type", code in refused):
             s.invalid(replace(fits_both, type=code), fits_both)
-            for direction in PATHS:
-                s.copy(kit.copy(direction), kit.loop_reach)
-        if s := kit.case(f"loop/type/reset/{code}", "loop.type"):
-            for direction in PATHS:
-                s.loop(kit.small_loop(direction))
+            s.copy_on_each_path(builder.loop_reach)
+        if s := builder.case(f"loop/type/reset/{code}", "loop.type"):
+            s.loop_each_path()
             s.invalid(st.ResetLoopModePara(code), st.ResetLoopModePara(INBOUND))
-            for direction in PATHS:
-                s.copy(kit.copy(direction))
+            s.copy_on_each_path()

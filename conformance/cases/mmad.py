@@ -3,7 +3,8 @@
 import numpy as np
 
 from ascert.conformance.cases.builder import CaseBuilder
-from ascert.conformance.cases.switches import State, add_restore_cases, enter, states
+from ascert.conformance.cases.field_effects import add_restore_cases
+from ascert.conformance.programs.ctrl_calls import ctrl_states
 from ascert.conformance.programs.matrices import finite_codes, small_operands, wide_factors
 from ascert.conformance.programs.script import noise
 from ascert.model.numerics.formats import Bits, decode, encode
@@ -19,63 +20,54 @@ _TALL_AND_WIDE = ((2048, 1, 1), (1, 2048, 1))
 _LONGEST_SUM = {1: 4095, 2: 2048, 4: 1024}  # by element size
 
 
-def add_cases(kit: CaseBuilder) -> None:
-    for a, b, _ in kit.spec.rule("mmad.product", OperandsRule).operands:
-        for code, meaning in kit.spec.fields[HIFLOAT8].codes.items():
-            _one_pairing(kit, f"mmad/{short_name(a)}-by-{short_name(b)}/{meaning.name}", a, b, code)
-    kind = kit.spec.fields[HIFLOAT8].dtypes[0]
-    add_restore_cases(
-        kit, "mmad", HIFLOAT8, lambda s: s.add(st.Mmad(kind, kind, 1, 2, 1, "08", "0838"))
-    )
+def add_cases(builder: CaseBuilder) -> None:
+    for a, b, _ in builder.spec.rule("mmad.product", OperandsRule).operands:
+        for code, meaning in builder.spec.fields[HIFLOAT8].codes.items():
+            prefix = f"mmad/{short_name(a)}-by-{short_name(b)}/{meaning.name}"
+            _one_pairing(builder, prefix, a, b, code)
+    kind = builder.spec.fields[HIFLOAT8].dtypes[0]
+    step = st.Mmad(kind, kind, 1, 2, 1, "08", "0838")
+    add_restore_cases(builder, "mmad", HIFLOAT8, lambda s: s.add(step))
 
 
-def _one_pairing(kit: CaseBuilder, prefix: str, a: DType, b: DType, code: int) -> None:
+def _one_pairing(builder: CaseBuilder, prefix: str, a: DType, b: DType, code: int) -> None:
     def product(m: int, n: int, k: int, left: Bits, right: Bits) -> st.Mmad:
         return st.Mmad(a, b, m, n, k, left.tobytes().hex(), right.tobytes().hex())
 
     def dense(m: int, n: int, k: int) -> st.Mmad:
-        return product(
-            m,
-            n,
-            k,
-            small_operands(noise("a", m * k), a_read),
-            small_operands(noise("b", k * n), b_read),
-        )
+        left = small_operands(noise("a", m * k), a_read)
+        return product(m, n, k, left, small_operands(noise("b", k * n), b_read))
 
-    a_read, b_read = read_as(kit.spec, a, b, code)
-    default = code == kit.spec.fields[HIFLOAT8].default
+    a_read, b_read = read_as(builder.spec, a, b, code)
+    default = code == builder.spec.fields[HIFLOAT8].default
     rule = "mmad.product" if default else HIFLOAT8
-    setup = [] if default else [st.SetCtrlSpr(*kit.spec.fields[HIFLOAT8].bits, code)]
+    setup = [] if default else [st.SetCtrlSpr(*builder.spec.fields[HIFLOAT8].bits, code)]
     longest = _LONGEST_SUM[SIZE[a]]
-    for m, n, k in (*_SHAPES, (1, 1, longest)) + _TALL_AND_WIDE * (
-        a == b and (default or a != a_read)
-    ):
-        if s := kit.case(f"{prefix}/{m}x{n}x{k}", rule, a == "fp8_e4m3fn_t" and k == 5):
+    shapes = [*_SHAPES, (1, 1, longest)]
+    if a == b and (default or a != a_read):
+        shapes += _TALL_AND_WIDE
+    for m, n, k in shapes:
+        if s := builder.case(f"{prefix}/{m}x{n}x{k}", rule, a == "fp8_e4m3fn_t" and k == 5):
             s.add(*setup, dense(m, n, k))
-    if s := kit.case(f"{prefix}/codes", rule):
+    if s := builder.case(f"{prefix}/codes", rule):
         left, right = finite_codes(a_read), finite_codes(b_read)
         s.add(*setup, product(left.size, 2, 1, left, small_operands(b"\x01\x05", b_read)))
         s.add(product(2, right.size, 1, small_operands(b"\x01\x05", a_read), right))
-    if s := kit.case(f"{prefix}/whatever-ctrl", rule):
-        now: State = {}
-        for state in states(GLOBAL, FLOAT_SATURATION):
-            enter(s, state | {HIFLOAT8: code}, now)
-            top = finite_codes(a_read)
-            top = top[np.argsort(decode(top, a_read), kind="stable")[[0, -1]]]
+    if s := builder.case(f"{prefix}/whatever-ctrl", rule):
+        codes = finite_codes(a_read)
+        top = codes[np.argsort(decode(codes, a_read), kind="stable")[[0, -1]]]
+        for state in ctrl_states(GLOBAL, FLOAT_SATURATION):
+            s.enter(state | {HIFLOAT8: code})
             s.add(dense(2, 2, 3), product(2, 1, 1, top, small_operands(b"\x02", b_read)))
-    if s := kit.case(f"{prefix}/long-sum", rule):
+    if s := builder.case(f"{prefix}/long-sum", rule):
         # In float it needs more bits than half has; in int32, more than float has.
-        same = [
-            small_operands(bytes([0x7F if is_integer(t) else 10] * (longest - 1) + [5]), t)
-            for t in (a_read, b_read)
-        ]
-        s.add(*setup, product(1, 1, longest, *same))
-    if s := kit.case(f"{prefix}/full-precision", rule):
+        picks = bytes([0x7F if is_integer(a) else 10] * (longest - 1) + [5])
+        left, right = small_operands(picks, a_read), small_operands(picks, b_read)
+        s.add(*setup, product(1, 1, longest, left, right))
+    if s := builder.case(f"{prefix}/full-precision", rule):
         left, right = wide_factors(a_read), wide_factors(b_read)
         s.add(*setup, product(left.size, right.size, 1, left, right))
-        for order in (1, -1) * (not is_integer(a)):  # a sum that takes all 24 bits
-            terms = [
-                encode(np.array([256, small])[::order].copy(), t)
-                for small, t in ((2**-3, a_read), (2**-4, b_read))
-            ]
-            s.add(product(1, 1, 2, *terms))
+        if not is_integer(a):  # a sum that takes all 24 bits, in both orders
+            left = encode(np.array([256, 2**-3]), a_read)
+            right = encode(np.array([256, 2**-4]), b_read)
+            s.add(product(1, 1, 2, left, right), product(1, 1, 2, left[::-1], right[::-1]))

@@ -1,66 +1,67 @@
-"""What can be swept. Each case ends with a compute step that has no operands yet."""
+"""What can be swept. Each case ends with a compute step whose vectors are still empty."""
 
 from collections.abc import Collection, Iterator
+from typing import Any
 
 from msgspec.structs import replace
 
+from ascert.conformance.cases.arithmetic import arithmetic_prefix, arithmetic_rule
 from ascert.conformance.cases.casts import cast_prefix
+from ascert.conformance.programs.arithmetic_operands import has_scalar
+from ascert.conformance.programs.bit_patterns import bits_of, sign_bit
+from ascert.conformance.programs.calls import cast_call, sat_modes
 from ascert.conformance.programs.case import Case
 from ascert.devices.transport.sweep_inputs import input_bits
 from ascert.spec import steps as st
-from ascert.spec.dtypes import SIZE, DType, is_integer, short_name
-from ascert.spec.fields import CAST_SATURATION, FLOAT_SATURATION, INTEGER_SATURATION
+from ascert.spec.dtypes import SIZE, DType, is_integer
 from ascert.spec.rulebook import Spec
 
 ALWAYS_SWEPT = 1 << 16  # more inputs than this are swept only when named
+_MOST_INPUT_BYTES = 4
 
 
 def every_sweep(spec: Spec, extensions: Collection[str]) -> Iterator[Case]:
-    def variants(
-        prefix: str, rule: str, step: st.Step, switch: str, follows_ctrl: bool
-    ) -> Iterator[Case]:
+    def variants(prefix: str, rule: str, step: st.Step, field: str | None) -> Iterator[Case]:
         yield Case(f"{prefix}/power-on", rule, [step])
-        for code, meaning in spec.fields[switch].codes.items() if follows_ctrl else ():
-            yield Case(
-                f"{prefix}/{meaning.name}",
-                rule,
-                [st.SetCtrlSpr(*spec.fields[switch].bits, code), step],
-            )
+        if field:
+            for code, meaning in spec.fields[field].codes.items():
+                setting = st.SetCtrlSpr(*spec.fields[field].bits, code)
+                yield Case(f"{prefix}/{meaning.name}", rule, [setting, step])
 
-    for (src, dst), (modes, has_trait) in spec.casts.items():
-        for mode in modes if SIZE[src] <= SIZE["float"] else ():
+    for (src, dst), (modes, takes_sat_mode) in spec.casts.items():
+        field = st.OPS["Cast"].saturation_field(dst)
+        can_saturate = takes_sat_mode or (not is_integer(src) and dst in spec.fields[field].dtypes)
+        for mode in modes if SIZE[src] <= _MOST_INPUT_BYTES else ():
+            cast = cast_call(src, dst, mode, sat_modes(spec, src, dst)[0], bits_of([], "float"))
             prefix = cast_prefix(src, dst, mode)
-            step = st.Cast(
-                srcType=src,
-                dstType=dst,
-                roundMode=mode,
-                satMode="SAT" if has_trait else "UNKNOWN",
-                src="",
-            )
-            switch = CAST_SATURATION if is_integer(dst) else FLOAT_SATURATION
-            narrow_floats = not is_integer(src) and dst in spec.fields[FLOAT_SATURATION].dtypes
-            yield from variants(prefix, "cast.pairs", step, switch, has_trait or narrow_floats)
-    for op in (st.Add, st.Sub, st.Mul):
-        for dtype in spec.dtypes(op.__name__):
-            if SIZE[dtype] <= SIZE["half"]:
-                rule, switch = (
-                    ("arith.integer", INTEGER_SATURATION)
-                    if is_integer(dtype)
-                    else ("arith.float", FLOAT_SATURATION)
-                )
-                yield from variants(
-                    f"arith/{op.__name__.lower()}/{short_name(dtype)}",
-                    rule,
-                    op(dtype, "", ""),
-                    switch,
-                    True,
-                )
+            yield from variants(prefix, "cast.pairs", cast, field if can_saturate else None)
+    for op in st.ops_in("elementwise", extensions):
+        for dtype in spec.dtypes(op.name):
+            if SIZE[dtype] * len(op.vectors) <= _MOST_INPUT_BYTES:
+                field = op.saturation_field(dtype)
+                for prefix, step in _empty_steps(op, dtype).items():
+                    yield from variants(prefix, arithmetic_rule(dtype), step, field)
+
+
+def _empty_steps(op: st.Op, dtype: DType) -> dict[str, st.Step]:
+    """By the start of its id. A scalar is not swept, so an op with one has a step for a few."""
+    prefix = arithmetic_prefix(op, dtype)
+    blank: dict[str, Any] = dict.fromkeys(op.operands, "") | {"dtype": dtype}
+    step = op.step(**blank)
+    if not has_scalar(op):
+        return {prefix: step}
+    (name,) = op.operands.keys() - op.vectors
+    if is_integer(dtype):  # one under which many results fit, and the signed and unsigned ends
+        scalars = [3, sign_bit(dtype) - 1, sign_bit(dtype), 2 * sign_bit(dtype) - 1]
+    else:  # these give NaN from Inf, rounding and underflow, ties, and overflow
+        scalars = bits_of([0, 1 / 3, -1.5, 1000], dtype).tolist()
+    return {f"{prefix}/{name}-{bits:#x}": replace(step, **{name: bits}) for bits in scalars}
 
 
 def swept_operands(case: Case) -> tuple[DType, list[str]]:
     step = case.steps[-1]
-    assert isinstance(step, st.Cast | st.Elementwise)
-    return (step.srcType, ["src"]) if isinstance(step, st.Cast) else (step.dtype, ["src0", "src1"])
+    op = st.op_of(step)
+    return getattr(step, op.operands[op.vectors[0]]), op.vectors
 
 
 def input_count(case: Case) -> int:

@@ -1,6 +1,7 @@
 """Operands for elementwise ops and atomics, and the elementwise steps that carry them."""
 
 from functools import cache
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -9,13 +10,19 @@ from ascert.conformance.programs.bit_patterns import (
     RANDOM_INPUTS,
     around,
     bits_of,
+    every_pair,
     random_bits,
+    sign_bit,
     special_codes,
+    spread,
 )
 from ascert.conformance.programs.script import noise
+from ascert.model.numerics.arithmetic import Arithmetic
 from ascert.model.numerics.formats import BITS_DTYPE, FLOATS, NATIVE_DTYPE, Bits, Mask, decode
 from ascert.spec import steps as st
 from ascert.spec.dtypes import SIZE, DType, integer_range, is_integer
+
+Pairs = tuple[Bits, Bits]  # the left operands and the right ones
 
 
 def elementwise_steps(op: st.Op, dtype: DType, *operands: Bits) -> list[st.Step]:
@@ -42,58 +49,70 @@ def has_scalar(op: st.Op) -> bool:
 
 
 @cache
-def operand_pairs(dtype: DType) -> tuple[Bits, Bits]:
+def operand_pairs(dtype: DType) -> Pairs:
     """Every pair of special values, random pairs, and pairs whose sum or product must round."""
-    special = special_codes(dtype)
-    left = [np.repeat(special, special.size), random_bits("left", dtype, 3 * RANDOM_INPUTS)]
-    near = left[1][: 2 * RANDOM_INPUTS]
+    special, count = special_codes(dtype), RANDOM_INPUTS
+    near, apart = np.split(random_bits("left", dtype, 3 * count), [2 * count])
     jitter = random_bits("jitter", dtype, near.size)
+    unrelated = apart, random_bits("right", dtype, count)
     if is_integer(dtype):
-        shifts = jitter % (8 * SIZE[dtype])
-        close = (jitter.view(NATIVE_DTYPE[dtype]) >> shifts.astype(NATIVE_DTYPE[dtype])).view(
-            near.dtype
-        )
-        left.append(np.roll(close, 1))
-        right = [close, random_bits("right", dtype, RANDOM_INPUTS), close]
+        native = NATIVE_DTYPE[dtype]
+        shifts = (jitter % (8 * SIZE[dtype])).astype(native)
+        any_size = (jitter.view(native) >> shifts).view(near.dtype)
+        parts = [(near, any_size), unrelated, (np.roll(any_size, 1), any_size)]
     else:
-        low_bits = (4 << FLOATS[dtype].fraction_bits) - 1 | 1 << 8 * SIZE[dtype] - 1
-        values = decode(near, dtype)
+        # Changing only these bits leaves a number of much the same size, so that sums cancel.
+        low_bits = (4 << FLOATS[dtype].fraction_bits) - 1 | sign_bit(dtype)
         with np.errstate(all="ignore"):
-            ties = bits_of(FLOATS[dtype].spacing(values) / 2, dtype)
-        left += [near, near[:RANDOM_INPUTS], near[RANDOM_INPUTS:]]
-        right = [near ^ (jitter & low_bits), random_bits("right", dtype, RANDOM_INPUTS), ties]
-        right += [ties[:RANDOM_INPUTS] + 1, bits_of([1.5, -0.75] * (RANDOM_INPUTS // 2), dtype)]
-    edge_left, edge_right = _threshold_pairs(dtype)
-    right = [np.tile(special, special.size), *right, edge_right]
-    return np.concatenate([*left, edge_left]), np.concatenate(right)
+            ties = bits_of(FLOATS[dtype].spacing(decode(near, dtype)) / 2, dtype)
+        factors = bits_of(np.resize([1.5, -0.75], count), dtype)
+        parts = [(near, near ^ (jitter & low_bits)), unrelated, (near, ties)]
+        parts += [(near[:count], ties[:count] + 1), (near[count:], factors)]
+    lefts, rights = zip(every_pair(special, special), *parts, _threshold_pairs(dtype), strict=True)
+    return np.concatenate(lefts), np.concatenate(rights)
+
+
+@cache
+def pairs_for(op: str, dtype: DType) -> Pairs:
+    """Each scalar takes a step, so an op with one gets few of them, each with a whole vector."""
+    if not has_scalar(st.OPS[op]):
+        return operand_pairs(dtype)
+    special, (factors, thresholds) = special_codes(dtype), _threshold_pairs(dtype)
+    scalars = np.concatenate([special, spread(factors, 12), random_bits("scalar", dtype, 6)])
+    vector = np.concatenate([special, thresholds, spread(operand_pairs(dtype)[1], 96)])
+    return every_pair(np.unique(vector), np.unique(scalars))
+
+
+def split_by_overflow(function: str, dtype: DType, pairs: Pairs) -> tuple[Pairs, Pairs]:
+    """The pairs whose result is the same in both saturation modes, and the others."""
+    left, right = pairs
+    saturated = Arithmetic(function, dtype, saturate=True).apply(left, right)
+    same: Mask = saturated == Arithmetic(function, dtype).apply(left, right)
+    return (left[same], right[same]), (left[~same], right[~same])
 
 
 def modest_values(seed: object, dtype: DType, size: int) -> bytes:
     """`size` bytes of small non-zero numbers of both signs, whose sums cannot overflow."""
     count = -(-size // SIZE[dtype])
     whole = np.frombuffer(noise(seed, count), np.int8) >> 3 | 1
-    scale = (1 << 8 * SIZE[dtype] - 8) + (SIZE[dtype] > 1) if is_integer(dtype) else 0.25
+    # An integer gets the number in both its highest and its lowest byte.
+    scale = 1 << 8 * SIZE[dtype] - 8 | 1 if is_integer(dtype) else 0.25
     return bits_of(whole.astype(np.int64) * scale, dtype).tobytes()[:size]
 
 
 @np.errstate(all="ignore")
-def _threshold_pairs(dtype: DType) -> tuple[Bits, Bits]:
+def _threshold_pairs(dtype: DType) -> Pairs:
     """Pairs whose sum, difference or product is at the very edge of overflow, or of underflow."""
-    factors = np.array([3, 7, 1.5, 11, 100, 2, 0.5, 0.75])
     if is_integer(dtype):
         low, high = integer_range(dtype)
-        pairs = [
-            (f, end // f + d) for f in (2, 3, 7, 11, 100) for end in (low, high) for d in (-1, 0, 1)
-        ]
-        pairs += [
-            (end - sign * 100, sign * way * (100 + d))
-            for end, sign in ((low, -1), (high, 1))
-            for way in (1, -1)
-            for d in (-1, 0, 1)
-        ]
+        products = product((2, 3, 7, 11, 100), (low, high), (-1, 0, 1))
+        pairs = [(factor, end // factor + miss) for factor, end, miss in products]
+        for (end, sign), way, miss in product(((low, -1), (high, 1)), (1, -1), (-1, 0, 1)):
+            pairs.append((end - sign * 100, sign * way * (100 + miss)))
         codes = np.array(pairs).astype(BITS_DTYPE[dtype])
         return codes[:, 0], codes[:, 1]
-    form, sign = FLOATS[dtype], 1 << 8 * SIZE[dtype] - 1
+    form, sign = FLOATS[dtype], sign_bit(dtype)
+    factors = np.array([3, 7, 1.5, 11, 100, 2, 0.5, 0.75])
     step, least = float(form.spacing(np.array([float(form.max)]))[0]), 2.0**form.least_exponent
     quotients = [edge / factors for edge in (form.max + step / 2, least / 2, 1.5 * least)]
     left = bits_of(np.concatenate([[form.max] * 3, *[factors] * 3]), dtype)

@@ -1,21 +1,14 @@
 """Arrays of elements as their bit patterns (codes): random, special, or nearest to some values."""
 
 from functools import cache
+from math import isqrt
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ascert.conformance.programs.script import noise
-from ascert.model.numerics.formats import (
-    BITS_DTYPE,
-    FLOATS,
-    NATIVE_DTYPE,
-    Bits,
-    Values,
-    as_bits,
-    encode,
-)
+from ascert.conformance.programs.script import Data, noise
+from ascert.model.numerics.formats import BITS_DTYPE, FLOATS, NATIVE_DTYPE, Bits, as_bits, encode
 from ascert.model.numerics.rounding import round_to
 from ascert.spec.dtypes import SIZE, DType, is_integer
 
@@ -25,6 +18,14 @@ TAIL_LENGTHS = (1, 31, 33, 63, 64, 65, 127, 129, 257)  # around the widths of a 
 
 def random_bits(seed: object, dtype: DType, count: int) -> Bits:
     return as_bits(noise((seed, dtype), count * SIZE[dtype]), dtype)
+
+
+def sign_bit(dtype: DType) -> int:
+    return 1 << 8 * SIZE[dtype] - 1
+
+
+def every_pair(left: Bits, right: Bits) -> tuple[Bits, Bits]:
+    return np.repeat(left, right.size), np.tile(right, left.size)
 
 
 def every_code(dtype: DType) -> Bits:
@@ -44,27 +45,20 @@ def hex_of(values: Any, dtype: DType) -> str:
     return bits_of(values, dtype).tobytes().hex()
 
 
+def repeating(values: Any, dtype: DType) -> Data:
+    """Content for memory: these values over and over."""
+    return lambda size: np.resize(bits_of(values, dtype), size // SIZE[dtype]).tobytes()
+
+
 @cache
 def special_codes(dtype: DType) -> Bits:
     """Zeros, the ends of the range, small numbers, and for floats subnormals, Inf and NaN."""
-    width = 8 * SIZE[dtype]
-    sign = 1 << width - 1
+    sign = sign_bit(dtype)
     if is_integer(dtype):
-        root = 1 << width // 2
-        codes = [
-            0,
-            1,
-            2,
-            3,
-            root - 1,
-            root,
-            root + 1,
-            int(sign**0.5),
-            int(sign**0.5) + 1,
-            sign >> 1,
-            sign - 2,
-            sign - 1,
-        ]
+        # Squares overflow from these roots on, in the unsigned type and in the signed one.
+        root, signed_root = isqrt(2 * sign), isqrt(sign)
+        codes = [0, 1, 2, 3, root - 1, root, root + 1, signed_root, signed_root + 1]
+        codes += [sign >> 1, sign - 2, sign - 1]
         codes += [sign, *(-code % (2 * sign) for code in codes)]
     else:
         top, one, two = bits_of([FLOATS[dtype].max, 1, 2], dtype).tolist()
@@ -80,8 +74,8 @@ def spread(bits: Bits, count: int) -> Bits:
     return bits if bits.size <= count else bits[np.arange(count) * (bits.size - 1) // (count - 1)]
 
 
-def around(magnitudes: Values, src: DType) -> Bits:
+def around(magnitudes: NDArray[Any], src: DType) -> Bits:
     """The source's codes at these magnitudes and one either side, in both signs."""
     codes = bits_of(magnitudes, src)
     codes = np.concatenate([codes, codes + 1, codes - 1])
-    return np.concatenate([codes, codes ^ (1 << 8 * SIZE[src] - 1)])
+    return np.concatenate([codes, codes ^ sign_bit(src)])

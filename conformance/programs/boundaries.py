@@ -20,10 +20,8 @@ def valid_span(limit: Constraint, limits: tuple[Constraint, ...], step: st.Step)
     same = [each for each in limits if each.param == limit.param]
     c_low, c_high = st.c_range(st.op_name(step), limit.param)
     multiple = lcm(*(each.multiple for each in same))
-    low, high = (
-        max(c_low, *(each.low_for(step) for each in same)),
-        min(c_high, *(each.high for each in same)),
-    )
+    low = max(c_low, *(each.low_for(step) for each in same))
+    high = min(c_high, *(each.high for each in same))
     return range(-(-low // multiple) * multiple, high + 1, multiple)
 
 

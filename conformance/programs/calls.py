@@ -4,13 +4,17 @@ from math import lcm
 from typing import Any, Literal
 
 from ascert.model.constraints import constraints
+from ascert.model.numerics.formats import Bits
 from ascert.spec import steps as st
-from ascert.spec.dtypes import DType
+from ascert.spec.dtypes import SIZE, DType
 from ascert.spec.paths import PATHS, Direction
 from ascert.spec.rulebook import Spec
+from ascert.spec.schema import RangeRule
 
 Style = Literal["normal", "compact", "data-copy"]
 STYLES: tuple[Style, ...] = ("normal", "compact", "data-copy")
+PAD_STYLES = STYLES[:2]  # the two modes of DataCopyPad
+PADDED = {"isPad": True, "paddingValue": 0xC3}
 
 
 def alignment_unit(spec: Spec) -> int:
@@ -35,6 +39,7 @@ def loop_call(
 
 
 def one_loop(direction: Direction, axis: int, size: int, ub: int, gm: int) -> st.SetLoopModePara:
+    """Only the inner loop (axis 0) or only the outer one (axis 1) repeats."""
     if axis == 0:
         return loop_call(direction, size, 1, (ub, 0), (gm, 0))
     return loop_call(direction, 1, size, (0, ub), (0, gm))
@@ -64,3 +69,28 @@ def copy_call(
     mode: st.PadMode = "Compact" if style == "compact" else "Normal"
     gaps, padding = path.ends(ub_gap, gm_gap), padding if path.pads else {}
     return st.DataCopyPad(direction, dtype, dst, src, count, length, *gaps, mode, **padding)
+
+
+def pad_value(spec: Spec, dtype: DType, pattern: int = 0x8877665544332211) -> int:
+    """A value whose bytes all differ, with the top bit set; 0 where the type allows no other."""
+    if dtype in spec.rule("pad.wide-value.range", RangeRule).dtypes:
+        return 0
+    return pattern >> 64 - 8 * SIZE[dtype]
+
+
+def cast_call(src: DType, dst: DType, mode: st.RoundMode, sat: st.SatMode, bits: Bits) -> st.Cast:
+    return st.Cast(srcType=src, dstType=dst, roundMode=mode, satMode=sat, src=bits.tobytes().hex())
+
+
+def sat_modes(spec: Spec, src: DType, dst: DType) -> tuple[st.SatMode, ...]:
+    _, takes_sat_mode = spec.casts[src, dst]
+    return ("SAT", "NO_SAT") if takes_sat_mode else ("UNKNOWN",)
+
+
+def copy_out_sources(spec: Spec, dtype: DType) -> tuple[str, ...]:
+    """The memories that CopyOut can take this type from, as case ids spell them."""
+    return ("l1", "l0c") if dtype in spec.dtypes("CopyOut") else ("l1",)
+
+
+def copy_out_call(source: str, dtype: DType, gm: int, data: bytes) -> st.CopyOut:
+    return st.CopyOut("L1" if source == "l1" else "L0C", dtype, gm, data.hex())

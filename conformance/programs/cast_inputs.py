@@ -65,20 +65,13 @@ def beyond_range(src: DType, dst: DType) -> Bits:
     """Inf and NaN, inputs at the threshold of overflow on both sides, and some far past it."""
     bits = cast_inputs(src, dst)
     values, inside = decode(bits, src), in_range(bits, src, dst)
-    parts = [
-        spread(bits[np.isnan(values)], 6),
-        spread(bits[inside], 8),
-        bits[inside & (values == 0)],
-    ]
+    nans, zeros = bits[np.isnan(values)], bits[inside & (values == 0)]
+    parts = [spread(nans, 6), spread(bits[inside], 8), zeros]
     for side in (values > 0, values < 0):
         order = np.argsort(np.abs(values[side]), kind="stable")
         ranked, fits = bits[side][order], inside[side][order]
-        parts += [
-            ranked[fits][-3:],
-            ranked[~fits][:12],
-            spread(ranked[~fits], 14),
-            ranked[~fits][-2:],
-        ]
+        beyond = ranked[~fits]
+        parts += [ranked[fits][-3:], beyond[:12], spread(beyond, 14), beyond[-2:]]
     if dst in FLOATS and src in FLOATS and SIZE[src] > 1:
         top = np.array([float(FLOATS[dst].max)])
         parts.append(around(top + FLOATS[dst].spacing(top) * np.array([0.5, 1]), src))
@@ -120,9 +113,8 @@ def _lone_integer_bits(src: DType, dst: DType) -> list[int]:
     for top in range(high.bit_length() - 1, kept, -3):
         step = 1 << top - kept
         for bit in (1 << shift for shift in range(top - kept - 1)):
-            found += [
-                (1 << top) + odd + place for odd in (0, step) for place in (bit, step // 2 + bit)
-            ]
+            for base in (1 << top, (1 << top) + step):  # an even result and an odd one
+                found += [base + bit, base + step // 2 + bit]
     return [n for size in found for n in (size, -size) if low <= n <= high]
 
 
@@ -150,9 +142,8 @@ def _hybrid_thresholds() -> Bits:
     grid = np.unique(np.abs(decode(every_code("hifloat8_t"), "hifloat8_t")))
     grid = np.append(grid[np.isfinite(grid) & (grid > 0)], 2.0**-23)
     low_bits, found = np.arange(1 << 14, dtype=np.uint32), []
-    for value, spacing, seed in zip(
-        grid, FLOATS["hifloat8_t"].spacing(grid), noise("hybrid", grid.size), strict=True
-    ):
+    spacings = FLOATS["hifloat8_t"].spacing(grid)
+    for value, spacing, seed in zip(grid, spacings, noise("hybrid", grid.size), strict=True):
         inside = value + min(spacing, value) * seed / 256
         codes = low_bits + np.uint32(int(bits_of([inside], "float")[0]) >> 14 << 14)
         dropped = np.floor(decode(codes, "float") / spacing % 1 * low_bits.size)

@@ -14,20 +14,19 @@ _SMALL = [1, -1, 2, 3, -1.5, 0.5, 0, -4, 6, 0.75, 7, -2.5]  # exact in every ope
 def small_operands(picks: bytes, dtype: DType) -> Bits:
     """One element for each byte of `picks`."""
     chosen = np.frombuffer(picks, np.uint8)
-    return (
-        chosen
-        if is_integer(dtype)
-        else encode(np.array(_SMALL, float)[chosen % len(_SMALL)], dtype)
-    )
+    if is_integer(dtype):
+        return chosen
+    return encode(np.array(_SMALL, float)[chosen % len(_SMALL)], dtype)
 
 
 @cache
 def wide_factors(dtype: DType) -> Bits:
     """Large, small and full-width numbers, any two of which have an exact, normal product."""
     codes = finite_codes(dtype)
+    if dtype == "float":
+        codes = codes & ~np.uint32(0xFFF)  # factors of 12 significant bits multiply exactly
     if SIZE[dtype] > 1:
-        ends = bits_of([65280, -(2.0**-24), 2.0**-14], dtype)
-        codes = np.append(codes & ~np.array(0xFFF * (dtype == "float"), codes.dtype), ends)
+        codes = np.append(codes, bits_of([65280, -(2.0**-24), 2.0**-14], dtype))
     values = np.abs(decode(codes, dtype))
     inside = (values > 2.0**-45) & (values < 2.0**45)
     return spread(codes[inside][np.argsort(values[inside], kind="stable")], 40)
@@ -36,11 +35,10 @@ def wide_factors(dtype: DType) -> Bits:
 @cache
 def finite_codes(dtype: DType) -> Bits:
     """Every code of an 8-bit type, or a sample, whose products with small numbers are normal."""
-    codes = (
-        every_code(dtype)
-        if SIZE[dtype] == 1
-        else np.append(random_bits("mmad", dtype, 256), bits_of([0], dtype))
-    )
+    if SIZE[dtype] == 1:
+        codes = every_code(dtype)
+    else:
+        codes = np.append(random_bits("mmad", dtype, 256), bits_of([0], dtype))
     size = np.abs(decode(codes, dtype))
     kept: Bits = codes[(size == 0) | ((size > 2.0**-90) & (size < 2.0**100))]
     return kept

@@ -13,12 +13,13 @@ from ascert.spec.paths import PATHS, Direction, Mem
 from ascert.spec.protocol import DEFAULT_GM_BYTES
 from ascert.spec.rulebook import Spec
 
-MARKER = 0xA5
-MARGIN = 64
-Data = Callable[[int], bytes]  # so many bytes
+MARKER = 0xA5  # fills a destination before a copy
+MARGIN = 64  # bytes around a destination that are marked and read too
+Data = Callable[[int], bytes]  # gives as many bytes as it is asked for
+LoopCall = st.SetLoopModePara | st.ResetLoopModePara | st.InitSocState
 
-_JOINED_GAP = 256
-_LISTED_BLOCKS = 64
+_JOINED_GAP = 256  # blocks this close are written or read in one step
+_LISTED_BLOCKS = 64  # NumPy is quicker only for more blocks than this
 _REPLACE_COMMON_BYTES = bytes.maketrans(bytes((0, MARKER, 0xFF)), b"\x11\x5a\xee")
 STANDARD_BLOCKS = 1 << 17  # the protocol's promise for every tier but the full one
 
@@ -39,7 +40,7 @@ class Script:
         """For calls that do not change which bytes a later copy should touch."""
         self.steps += steps
 
-    def loop(self, step: st.SetLoopModePara | st.ResetLoopModePara | st.InitSocState) -> None:
+    def loop(self, step: LoopCall) -> None:
         """Adds a call that changes `loops`, and with it the bytes that later copies touch."""
         self.loops.follow(step)
         self.add(step)
@@ -56,9 +57,8 @@ class Script:
 
     def get(self, *field_ids: str) -> None:
         """Read these CTRL fields back, or all of them."""
-        self.add(
-            *[st.GetCtrlSpr(*self.spec.fields[key].bits) for key in field_ids or self.spec.fields]
-        )
+        for key in field_ids or self.spec.fields:
+            self.add(st.GetCtrlSpr(*self.spec.fields[key].bits))
 
     def visible_bytes(self, size: int) -> bytes:
         """Bytes that differ from the marker, and from what untouched memory tends to hold."""
@@ -72,7 +72,10 @@ class Script:
         new: Data | None = None,
         old: Data | None = None,
     ) -> None:
-        """Fill the source, mark the destination and `reach` bytes more, copy, and read back."""
+        """Fill the source, mark the destination and `reach` bytes more, copy, and read back.
+
+        `new` is the content of the source, and `old` that of the destination.
+        """
         reads = self.prepare(step, reach, ends, new, old)
         self.add(step, *reads)
 
@@ -84,7 +87,7 @@ class Script:
         new: Data | None = None,
         old: Data | None = None,
     ) -> list[st.Read]:
-        """Returns the reads. With `ends`, a long range is cut to so many bytes at each end."""
+        """The steps before a copy; returns those after it. `ends` cuts long ranges to each end."""
         setting, source = self.loops.setting(step.type), PATHS[step.type].source
         transfer = plan_transfer(step, setting, self.spec.amounts["copy.block"])
         assert transfer.source
@@ -101,11 +104,10 @@ class Script:
     ) -> list[st.Read]:
         ranges = self._ranges(memory, region, min(reach, MARGIN), reach, ends)
         for addr, size in ranges:
-            self.add(
-                st.Write(memory, addr, old(size).hex())
-                if old
-                else st.Fill(memory, addr, size, MARKER)
-            )
+            if old:
+                self.add(st.Write(memory, addr, old(size).hex()))
+            else:
+                self.add(st.Fill(memory, addr, size, MARKER))
         return [st.Read(memory, addr, size) for addr, size in ranges]
 
     def _ranges(
