@@ -24,7 +24,7 @@ from ascert.fuzz.transfers import (
 from ascert.model.ctrl import layout_of
 from ascert.model.dma import LOOP_PADDING
 from ascert.model.geometry import plan_transfer
-from ascert.model.numerics.mmad import read_as
+from ascert.model.switches import read_as
 from ascert.spec import steps as st
 from ascert.spec.dtypes import SIZE, DType
 from ascert.spec.fields import ATOMIC_OP, ATOMIC_TYPE, HIFLOAT8

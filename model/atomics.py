@@ -23,42 +23,43 @@ SUBNORMALS = "open.atomic-subnormals"
 class Atomics:
     def __init__(self, trace: Trace, ctrl: Ctrl, switches: Switches) -> None:
         self._trace, self._ctrl, self._switches = trace, ctrl, switches
+        self._off = trace.spec.fields[ATOMIC_TYPE].code_of("disabled")
         self.left_loose_elements = False
         self.unflushed = False
         self._mode_bound: list[int] = []  # unflushed elements that the other mode would change
 
-    def plan(self, dtype: DType, transfer: Transfer) -> Combine | None:
+    @property
+    def are_on(self) -> bool:
+        return self._ctrl.peek(ATOMIC_TYPE) != self._off
+
+    def plan(self, dtype: DType, transfer: Transfer, takes_atomics: bool) -> Combine | None:
         """How this transfer combines with what GM holds; None if it simply overwrites."""
         trace, ctrl = self._trace, self._ctrl
-        if len(ctrl.history) == 1 and not ctrl.peek(ATOMIC_TYPE):
+        if len(ctrl.history) == 1 and not self.are_on:  # CTRL is as it was at power-on
             return None
         kind, function = ctrl.name(ATOMIC_TYPE), ctrl.name(ATOMIC_OP)
-        region = transfer.destination
         if "reserved" in (kind, function):
             trace.leave_unjudged("model.reserved-atomic")
         elif kind == "disabled":
             causes = [rule for rule in ctrl.history if rule in ("atomic.disable", "ctrl.init")]
-            transfer.value_rules = (*causes, *[ATOMIC_OP] * (function != "add"))
-        elif transfer.memory == "UB":
+            transfer.value_rules = tuple(causes) if function == "add" else (*causes, ATOMIC_OP)
+        elif not takes_atomics:
             transfer.value_rules = ("atomic.gm-only",)
         elif kind != dtype:
             trace.leave_unjudged("model.atomic-type-mismatch", dtype=dtype, atomic=kind)
-        elif any(
-            n % SIZE[dtype]
-            for n in (region.addr, region.length, *(s for c, s in region.dims if c > 1))
-        ):
+        elif not transfer.destination.is_aligned(SIZE[dtype]):
             trace.leave_unjudged("model.atomic-unaligned")
         else:
             operation = self._switches.for_atomic(function, dtype)
-            setters = [rule for rule in ctrl.history if rule == "atomic.setters"]
-            transfer.value_rules = ("atomic.apply", ATOMIC_TYPE, ATOMIC_OP, *setters)
-            transfer.value_rules += ("atomic.float",) * (
-                function == "add" and not is_integer(dtype)
-            )
+            transfer.value_rules = ("atomic.apply", ATOMIC_TYPE, ATOMIC_OP)
+            if "atomic.setters" in ctrl.history:
+                transfer.value_rules += ("atomic.setters",)
+            if function == "add" and not is_integer(dtype):
+                transfer.value_rules += ("atomic.float",)
             if trace.dry and not is_integer(dtype):  # the data, unseen here, may hold subnormals
                 trace.data_reading(SUBNORMALS)
             return partial(self._combine, operation, transfer)
-        return _spoil if trace.now.outside and transfer.memory == "GM" else None
+        return _make_unknown if trace.now.outside and takes_atomics else None
 
     def flush(self) -> None:
         self._trace.now.rules.append("ctrl.flush")
@@ -101,11 +102,14 @@ class Atomics:
                 if where.any():
                     flags[where & known] = code + np.arange(size)
                     self.left_loose_elements = True
-        follows_mode = dtype == "half" or FLOAT_SATURATION in operation.deciding
+        follows_mode = FLOAT_SATURATION in operation.deciding or (
+            dtype == "half" and self._trace.spec.fields[FLOAT_SATURATION].governs(dtype)
+        )
         self.unflushed |= follows_mode
         if special.any():
-            saturation = ("atomic.half-saturation",) * (operation.saturate and dtype in ANY_NAN)
-            transfer.value_rules += (*saturation, *operation.deciding)
+            if operation.saturate and not is_integer(dtype):
+                transfer.value_rules += ("atomic.half-saturation",)
+            transfer.value_rules += operation.deciding
             if follows_mode:
                 block, offset = np.divmod(np.flatnonzero(special) * size, region.length)
                 self._mode_bound += [
@@ -131,6 +135,6 @@ def _split(cells: bytearray, dtype: DType) -> tuple[Bits, Mask]:
     return np.frombuffer(cells[::2], BITS_DTYPE[dtype]), flags == (1 << 8 * SIZE[dtype]) - 1
 
 
-def _spoil(gm: Memory, new: bytearray) -> bytearray:
+def _make_unknown(gm: Memory, new: bytearray) -> bytearray:
     new[1::2] = bytes(len(new) // 2)
     return new

@@ -1,16 +1,16 @@
-"""Evaluates the spec's range, multiple-of and type rules on a call, under the reading in force."""
+"""Enforces the range, multiple-of, enum and type rules on a call, under the readings in force."""
 
 from functools import lru_cache
 from typing import NamedTuple
 
 from ascert.model.outcome import Violation
 from ascert.model.trace import Trace
+from ascert.spec import steps as st
 from ascert.spec.dtypes import SIZE, DType
 from ascert.spec.intervals import parse_interval, short_number
-from ascert.spec.paths import Direction
+from ascert.spec.paths import PATHS, Direction
 from ascert.spec.rulebook import Spec
-from ascert.spec.schema import MultipleRule, RangeRule, TypesRule
-from ascert.spec.steps import Step, c_range
+from ascert.spec.schema import EnumRule, MultipleRule, RangeRule, TypesRule
 
 
 class Constraint(NamedTuple):
@@ -28,8 +28,8 @@ class Constraint(NamedTuple):
     point: str = ""
     readings: "dict[str, Constraint]" = {}  # noqa: RUF012  (never changed)
 
-    def low_for(self, step: Step) -> int:
-        return self.low - getattr(step, self.negated) if self.negated else self.low
+    def low_for(self, step: st.Step) -> int:
+        return self.low - (getattr(step, self.negated) or 0) if self.negated else self.low
 
     def variants(self) -> "list[Constraint]":
         return list(self.readings.values()) or [self]
@@ -37,17 +37,17 @@ class Constraint(NamedTuple):
 
 @lru_cache(maxsize=1024)
 def constraints(
-    spec: Spec, op: str, direction: Direction, dtype: DType | None = None
+    spec: Spec, op: str, direction: Direction | None = None, dtype: DType | None = None
 ) -> tuple[Constraint, ...]:
     size = SIZE[dtype] if dtype else 1
     found = []
-    for rule in spec.rules.values():
-        if not isinstance(rule, RangeRule | MultipleRule) or op not in rule.calls:
-            continue
+    for rule in spec.parameter_rules.get(op, ()):
         for param in rule.params_on(direction):
+            if param not in st.numeric_fields(op, direction):
+                continue
             if isinstance(rule, MultipleRule):
                 multiple = size if rule.multiple_of == "element" else rule.multiple_of
-                found.append(Constraint(rule, param, *c_range(op, param), multiple))
+                found.append(Constraint(rule, param, *st.c_range(op, param), multiple))
             elif not rule.dtypes or dtype in rule.dtypes:
                 found.append(_range_constraint(spec, rule, op, param, size))
     return tuple(found)
@@ -64,10 +64,26 @@ def _range_constraint(spec: Spec, rule: RangeRule, op: str, param: str, size: in
     return within(rule.range)._replace(point=point, readings=readings)
 
 
-def check_parameters(trace: Trace, step: Step, limits: tuple[Constraint, ...]) -> None:
+def check_call(trace: Trace, op: str, step: st.Step) -> None:
+    """Records each rule that names the call, and refuses the call if it breaks one."""
+    spec, path, dtype = trace.spec, getattr(step, "type", None), getattr(step, "dtype", None)
+    if isinstance(path, int):
+        paths = _paths_of_code(trace, op, path)
+        limits = tuple(limit for each in paths for limit in constraints(spec, op, each))
+    else:
+        limits = constraints(spec, op, path, dtype)
+    _check_parameters(trace, step, limits)
+    types_rule = spec.types_rule(op)
+    # CopyOut's rule lists the types that L0C holds. From L1 it takes that of the atomics.
+    if types_rule and dtype and getattr(step, "source", None) != "L1":
+        _check_type(trace, types_rule, op, dtype)
+    trace.now.rules += [limit.rule.id for limit in limits]
+
+
+def _check_parameters(trace: Trace, step: st.Step, limits: tuple[Constraint, ...]) -> None:
     for limit in limits:
         rule, param, low, high, multiple, negated, point, _ = limit
-        value = getattr(step, param) or 0
+        value = getattr(step, param)
         if point:
             in_force = _in_force(trace, step, limit, value)
             low, high = in_force.low_for(step), in_force.high
@@ -81,21 +97,37 @@ def check_parameters(trace: Trace, step: Step, limits: tuple[Constraint, ...]) -
             trace.refuse(Violation(rule.id, "range", (param,), short_number(value), allowed))
 
 
-def _in_force(trace: Trace, step: Step, limit: Constraint, value: int) -> Constraint:
+def _in_force(trace: Trace, step: st.Step, limit: Constraint, value: int) -> Constraint:
     """The point is consulted only if its readings differ on this value."""
     verdicts = {each.low_for(step) <= value <= each.high for each in limit.readings.values()}
     choose = trace.contested_reading if len(verdicts) > 1 else trace.assumed
     return limit.readings[choose(limit.point)]
 
 
-def check_type(trace: Trace, rule_id: str, op: str, dtype: DType) -> bool:
-    allowed = trace.spec.rule(rule_id, TypesRule).dtypes
-    trace.now.rules.append(rule_id)
+def _check_type(trace: Trace, rule: TypesRule, op: str, dtype: DType) -> None:
+    allowed = rule.dtypes
+    trace.now.rules.append(rule.id)
     if dtype in allowed:
-        return True
-    point, limits = trace.spec.limits_by_reading(rule_id, op)
+        return
+    point, limits = trace.spec.limits_by_reading(rule.id, op)
     if any(dtype in limit.dtypes for limit in limits.values()):
         allowed += limits[trace.contested_reading(point)].dtypes
     if dtype not in allowed:
-        trace.refuse(Violation(rule_id, "unsupported", (), dtype, ", ".join(allowed)))
-    return dtype in allowed
+        violation = Violation(rule.id, "unsupported", (), dtype, ", ".join(allowed))
+        # The protocol asks a device to check types only on these calls.
+        if op == "DataCopyPad" or st.OPS[op].family == "atomic-setter":
+            trace.refuse(violation)
+        else:
+            trace.refuse_unjudged(op, violation)
+
+
+def _paths_of_code(trace: Trace, op: str, code: int) -> tuple[Direction, ...]:
+    """The paths whose limits hold for a call that gives a code in place of a path's name."""
+    point, limits = trace.spec.limits_by_reading("loop.type", op)
+    if any(code in limit.codes for limit in limits.values()):
+        codes = limits[trace.contested_reading(point)].codes
+        if code in codes:
+            return (codes[code],)
+    allowed = ", ".join(trace.spec.rule("loop.type", EnumRule).members)
+    trace.refuse(Violation("loop.type", "enum", ("type",), str(code), allowed))
+    return tuple(PATHS)  # with a bad enumerator, a complaint about any path's limits is right too

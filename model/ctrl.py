@@ -3,27 +3,17 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from ascert.model.constraints import check_type
 from ascert.model.expected import RegisterBits
 from ascert.model.outcome import Violation
 from ascert.model.trace import Trace
 from ascert.spec import steps as st
-from ascert.spec.fields import (
-    ATOMIC_OP,
-    ATOMIC_TYPE,
-    FLOAT_SATURATION,
-    HIFLOAT8,
-)
+from ascert.spec.fields import ATOMIC_OP, ATOMIC_TYPE, FLOAT_SATURATION, HIFLOAT8
 from ascert.spec.intervals import short_number
 from ascert.spec.rulebook import Spec
-from ascert.spec.schema import FieldRule
+from ascert.spec.schema import FieldRule, bit_mask
 
-SETTER_OPS: dict[type, str] = {
-    st.SetAtomicAdd: "add",
-    st.SetAtomicMax: "max",
-    st.SetAtomicMin: "min",
-}
 _BIT_NAMES = ("startBit", "endBit")
+_RESERVED_CODE = "open.reserved-code"
 
 
 class RegisterLayout(NamedTuple):
@@ -49,10 +39,6 @@ def layout_of(spec: Spec) -> RegisterLayout:
         partial=frozenset((a, b) for a in bits for b in bits if a <= b) - whole.keys(),
         spans={field.id: (field.bits[0], field.mask) for field in fields},
     )
-
-
-def _mask(start: int, end: int) -> int:
-    return (1 << end - start + 1) - 1 << start
 
 
 class Ctrl:
@@ -91,8 +77,9 @@ class Ctrl:
         if not 0 <= start <= end < self._layout.width:
             allowed = f"0 ≤ startBit ≤ endBit < {self._layout.width}"
             trace.refuse(Violation("ctrl.get", "bits", _BIT_NAMES, f"({start}, {end})", allowed))
+        if trace.now.violations:
             return
-        mask = _mask(start, end)
+        mask = bit_mask(start, end)
         self._settle(mask)
         trace.now.rules[:0] = dict.fromkeys(reversed(self.history))
         unjudged = (mask & ~self._layout.judged) >> start
@@ -104,7 +91,7 @@ class Ctrl:
         self._check_pair(step)
         if not 0 <= start <= step.endBit < self._layout.width:
             return
-        mask = _mask(start, step.endBit)
+        mask = bit_mask(start, step.endBit)
         field = self._layout.whole.get((start, step.endBit))
         if value < 0 or value << start > mask:
             allowed = f"[0, {mask >> start}]"
@@ -116,17 +103,14 @@ class Ctrl:
         elif field and value not in field.codes:
             allowed = ", ".join(map(str, field.codes))
             reserved = Violation("ctrl.value", "range", ("value",), str(value), allowed)
-            trace.contest("open.reserved-code", reserved)
+            trace.contest(_RESERVED_CODE, reserved)
         if trace.now.violations:
             return
-        self._write(mask, value << start & (1 << self._layout.width) - 1, "ctrl.set")
-        if (
-            trace.now.contested[-1:] not in ((), ("open.reserved-code",))
-            and self._holds_reserved_code()
-        ):
-            point = trace.spec.points["open.reserved-code"]
-            if point.readings[trace.reading(point.id)].refuses:
-                trace.leave_unjudged("model.indirect-reserved-code")
+        self._write(mask, (value << start) & bit_mask(0, self._layout.width - 1), "ctrl.set")
+        # Part of a field, or a value that spills over, can leave a reserved code behind.
+        is_indirect = trace.now.contested and trace.now.contested[-1] != _RESERVED_CODE
+        if is_indirect and self._holds_reserved_code() and trace.refuses(_RESERVED_CODE):
+            trace.leave_unjudged("model.indirect-reserved-code")
 
     def reset(self, step: st.ResetCtrlSpr) -> None:
         trace, pair = self._trace, (step.startBit, step.endBit)
@@ -135,17 +119,17 @@ class Ctrl:
         if pair == self._fields[HIFLOAT8].bits:
             trace.contest("open.reset-45", Violation("ctrl.reset", "bits", _BIT_NAMES, str(pair)))
         if not trace.now.violations:
-            self._write(_mask(*pair), self._layout.default & _mask(*pair), "ctrl.reset")
+            self._write(bit_mask(*pair), self._layout.default & bit_mask(*pair), "ctrl.reset")
 
     def init(self) -> None:
         mask = ~self._layout.spans[FLOAT_SATURATION][1]
         self._write(mask, self._layout.default & mask, "ctrl.init")
 
     def set_atomic(self, step: st.AtomicSetter) -> None:
-        if check_type(self._trace, "atomic.types", st.op_name(step), step.dtype):
+        if not self._trace.now.violations:
             self._write_code(ATOMIC_TYPE, step.dtype, "atomic.setters")
-            if operation := SETTER_OPS.get(type(step)):
-                self._write_code(ATOMIC_OP, operation, "atomic.setters")
+            if function := st.op_of(step).function:
+                self._write_code(ATOMIC_OP, function, "atomic.setters")
 
     def disable_atomic(self, step: st.DisableDmaAtomic) -> None:
         if self.peek(ATOMIC_OP) and self._trace.reading("open.disable-atomic") == "cleared":

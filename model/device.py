@@ -10,15 +10,14 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
+from ascert.model.compute import operands_of
 from ascert.model.expected import RegisterBits
 from ascert.model.machine import Machine
-from ascert.model.numerics.formats import BITS_DTYPE
 from ascert.model.outcome import Outcome, Violation
 from ascert.model.trace import WorkLimitError
 from ascert.spec import steps as st
 from ascert.spec.convert import unknown_name
 from ascert.spec.dtypes import ARRAY_TYPE, SIZE, DType, array_type
-from ascert.spec.fields import CAST_SATURATION, FLOAT_SATURATION
 from ascert.spec.language import Note, UserError, note
 from ascert.spec.loader import load_spec
 from ascert.spec.program import parse_steps
@@ -76,12 +75,14 @@ def cast(
     src = src or next((key for key, name in ARRAY_TYPE.items() if name == values.dtype.name), None)
     if src is None or SIZE.get(src) != values.itemsize or not values.dtype.isnative:
         raise UserError(unknown_name(src or values.dtype, SIZE))
-    fields = (spec.fields[FLOAT_SATURATION], spec.fields[CAST_SATURATION])
-    setup = [st.SetCtrlSpr(*f.bits, f.code_of("saturate") ^ (not saturate)) for f in fields]
-    has_trait = spec.casts.get((src, dst), ((), False))[1]
-    trait: st.SatMode = "SAT" if has_trait else "UNKNOWN"
-    step = st.Cast(srcType=src, dstType=dst, roundMode=round_mode, satMode=trait, src="")
-    return _compute(Machine(spec), [*setup, step], [values]).reshape(values.shape)
+    setup = []
+    for field in (spec.fields[key] for key in st.OPS["Cast"].saturation or ()):
+        on = field.code_of("saturate")
+        setup.append(st.SetCtrlSpr(*field.bits, on if saturate else 1 - on))
+    takes_sat_mode = spec.casts.get((src, dst), ((), False))[1]
+    sat_mode: st.SatMode = "SAT" if takes_sat_mode else "UNKNOWN"
+    step = st.Cast(srcType=src, dstType=dst, roundMode=round_mode, satMode=sat_mode, src="")
+    return _compute(Machine(spec, dry=True), [*setup, step], {"src": values}).reshape(values.shape)
 
 
 class ModelDevice:
@@ -101,10 +102,10 @@ class ModelDevice:
         self._readings, self._product = readings, product
 
     def hello(self) -> dict[str, Any]:
-        hello: dict[str, Any] = msgspec.to_builtins(
-            full_hello("ascert-model", self._product, st.EXTENSIONS)
-        )
-        return hello | {"version": metadata.version("ascert")}
+        ops = [op for op in st.OPS if self._spec.has_op(op)]
+        extensions = sorted({st.OPS[op].extension for op in ops} - {""})
+        hello = msgspec.to_builtins(full_hello("ascert-model", self._product, extensions))
+        return {**hello, "ops": ops, "version": metadata.version("ascert")}
 
     def run(self, steps: list[dict[str, Any]]) -> list[dict[str, Any]] | dict[str, str]:
         try:
@@ -115,35 +116,26 @@ class ModelDevice:
     def run_arrays(self, steps: list[dict[str, Any]]) -> NDArray[Any]:
         arrays = {key: item for key, item in steps[-1].items() if isinstance(item, np.ndarray)}
         program = parse_steps([*steps[:-1], steps[-1] | dict.fromkeys(arrays, "")])
-        machine = Machine(self._spec, self._readings, self._product)
-        return _compute(machine, program, [arrays[key] for key in sorted(arrays)])
+        machine = Machine(self._spec, self._readings, self._product, dry=True)
+        return _compute(machine, program, arrays)
 
 
-def _compute(machine: Machine, program: st.Program, arrays: list[NDArray[Any]]) -> NDArray[Any]:
-    *setup, last = program
-    for step in setup:
-        machine.step(step)
-    assert isinstance(last, st.Cast | st.Add | st.Sub | st.Mul)
-    operation = machine.compute.resolve(last)
-    if operation is None:
-        raise UserError(violation_note(machine.trace.now.violations[0]))
-    dtype = last.srcType if isinstance(last, st.Cast) else last.dtype
-    operands = [np.ascontiguousarray(array).ravel().view(BITS_DTYPE[dtype]) for array in arrays]
-    return operation.apply(*operands).view(array_type(operation.result_type))
+def _compute(machine: Machine, program: st.Program, arrays: Mapping[str, Any]) -> NDArray[Any]:
+    """The result of the last step, a Cast or an elementwise op, whose vectors are `arrays`."""
+    last = [machine.step(step) for step in program][-1]
+    if problem := violation_note(last.violations[0]) if last.violations else last.outside:
+        raise UserError(problem)
+    operation = machine.compute.last_operation
+    result = operation.apply(*operands_of(program[-1], arrays))
+    return result.view(array_type(operation.result_type))
 
 
 def violation_note(violation: Violation) -> Note:
     """The rule, parameter, value and allowed range of a broken rule."""
     rule, _, params, value, allowed = violation
     shown = f"{', '.join(params)} = {value}" if params else value
-    key = (
-        "model.violation"
-        if allowed
-        else "model.violation-value"
-        if value
-        else "model.violation-bare"
-    )
-    return note(key, rule=rule, value=shown, allowed=allowed)
+    key = "model.violation-value" if value else "model.violation-bare"
+    return note("model.violation" if allowed else key, rule=rule, value=shown, allowed=allowed)
 
 
 def _reply(outcome: Outcome) -> dict[str, Any]:

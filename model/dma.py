@@ -1,10 +1,10 @@
 """The memories, and the steps that move bytes in and between them."""
 
 from ascert.model.atomics import Atomics
-from ascert.model.constraints import check_parameters, check_type, constraints
 from ascert.model.expected import MemoryImage, drop_loose
 from ascert.model.geometry import plan_transfer
-from ascert.model.loops import LoopPath, Loops
+from ascert.model.loop_state import turns_on
+from ascert.model.loops import Loops
 from ascert.model.memory import KNOWN, Memory, known_cells
 from ascert.model.outcome import Transfer, Violation
 from ascert.model.padding import FillSource, Padding, pad_blocks
@@ -13,19 +13,22 @@ from ascert.model.trace import Trace
 from ascert.spec import steps as st
 from ascert.spec.dtypes import SIZE
 from ascert.spec.intervals import short_number
-from ascert.spec.paths import INBOUND
-from ascert.spec.schema import TypesRule
+from ascert.spec.paths import PATHS, CopyPath, Mem
 
 IGNORED_BY_COMPACT = {"pad.ub-gap.range", "pad.sides.range"}
 GM_PITCH = "pad.gm-pitch"
 LOOP_PADDING = "open.loop-padding"
+_LOOP_START = "loop.start.aligned"
+# For each buffer, the rules that give its size and the part of it that a kernel may use.
+_CAPACITY: dict[Mem, str] = {"UB": "memory.ub"}
+_USABLE: dict[Mem, str] = {"UB": "memory.ub-usable"}
 
 
 class Dma:
     def __init__(self, trace: Trace, loops: Loops, padding: Padding, atomics: Atomics) -> None:
         self._trace, self._loops, self._padding, self._atomics = trace, loops, padding, atomics
         self._amounts = trace.spec.amounts
-        self.memories = {"GM": Memory(), "UB": Memory()}
+        self.memories = {name: Memory() for name in ("GM", *_CAPACITY)}
 
     def write(self, step: st.Write) -> None:
         if self._reach(step, len(step.data) // 2):
@@ -42,29 +45,29 @@ class Dma:
             self._trace.now.expected = MemoryImage(bytes(cells[::2]), bytes(cells[1::2]))
 
     def copy(self, step: st.Copy) -> None:
-        trace, path = self._trace, self._loops.paths[step.type]
-        transfer = plan_transfer(step, path.setting, self._amounts["copy.block"])
+        trace, path = self._trace, PATHS[step.type]
+        loop = self._loops.state.setting(step.type)
+        transfer = plan_transfer(step, loop, self._amounts["copy.block"])
         source, destination = transfer.source, transfer.destination
         assert source is not None
-        inbound = step.type == INBOUND
-        gm, ub = (source, destination) if inbound else (destination, source)
+        buffer, gm = path.sides(source, destination)
         empty = not source.blocks or not source.length
-        self._validate(step, path, gm, ub, empty)
+        self._validate(step, path, loop, buffer, empty)
+        if self._loops.state.settings(step.type):
+            self._check_starts(step, path, turns_on(loop), empty)
         trace.gm_end = max(trace.gm_end, gm.end)
-        atomic = self._atomics.plan(step.dtype, transfer)
+        atomic = self._atomics.plan(step.dtype, transfer, path.takes_atomics)
         if trace.now.violations:
             return
+        transfer.loop_rules = self._loops.record_copy(path)
+        trace.now.transfer = transfer
+        fill: FillSource | None = None
         if isinstance(step, st.DataCopyPad):
             self._check_pitch(step, gm, empty)
-        transfer.loop_rules = self._loops.rules_for_copy(step.type)
-        trace.now.transfer = transfer
-        path.copies += 1
-        fill: FillSource = "undefined"
-        if isinstance(step, st.DataCopyPad):
             if destination.length > transfer.data_length and not empty:
                 fill = self._padding.choose(step, transfer)
             if step.isPad:
-                self._padding.lapse()
+                self._padding.forget_value()
         if not step.blockCount or not step.blockLen:
             transfer.block_rules = ("copy.empty",)
         elif empty:
@@ -73,19 +76,18 @@ class Dma:
             return
         trace.spend("limit.blocks", source.blocks)
         trace.spend("limit.bytes", max(source.footprint(), destination.footprint()))
-        overlaps = self._overlaps(transfer, path)
+        overlaps = self._overlaps(transfer, loop)
         if overlaps and atomic:
             trace.leave_unjudged("model.atomic-overlap")
         if trace.dry:
             return
-        origin, memory = self.memories["GM" if inbound else "UB"], self.memories[transfer.memory]
-        loose = inbound and self._atomics.left_loose_elements
-        padded = isinstance(step, st.DataCopyPad) and destination.length > transfer.data_length
-        if loose or padded or atomic:
+        origin, memory = self.memories[path.source], self.memories[path.destination]
+        loose = path.source == "GM" and self._atomics.left_loose_elements
+        if loose or atomic or fill is not None:
             cells = origin.gather(source)
             if loose:
                 drop_loose(cells)
-            if padded:
+            if fill is not None:
                 cells = pad_blocks(cells, transfer, fill, SIZE[step.dtype])
             memory.scatter(destination, atomic(memory, cells) if atomic else cells)
         else:
@@ -99,12 +101,10 @@ class Dma:
         region = Region(step.dst, size)
         trace.gm_end = max(trace.gm_end, region.end)
         transfer = Transfer("GM", None, region, 0, size, block_rules=("copy-out.operands",))
-        atomic = self._atomics.plan(step.dtype, transfer)
-        takes = trace.spec.rule("copy-out.operands", TypesRule).dtypes
+        atomic = self._atomics.plan(step.dtype, transfer, takes_atomics=True)
         moves = True
-        if (step.dst | size) % unit or not size or not (step.source == "L1" or step.dtype in takes):
-            trace.refuse(Violation("copy-out.operands", "unsupported"))
-            trace.leave_unjudged("model.only-sent-valid", op="CopyOut")
+        if step.dst % unit or size % unit or not size:
+            trace.refuse_unjudged("CopyOut", Violation("copy-out.operands", "unsupported"))
         elif step.source == "L1" and atomic:
             point = "open.atomic-from-l1"
             moves = trace.contest(point, Violation(point, "unsupported")) == "applied"
@@ -113,7 +113,7 @@ class Dma:
             trace.leave_unjudged("model.l1-without-atomics")
         if trace.now.violations:
             return
-        if any(path.on for path in self._loops.paths.values()):
+        if any(map(self._loops.state.is_on, PATHS)):
             transfer.loop_rules = ("loop.copies-only",)
         trace.now.transfer = transfer
         trace.spend("limit.bytes", size)
@@ -128,45 +128,45 @@ class Dma:
         trace.spend("limit.bytes", size)
         if step.mem == "GM":
             trace.gm_end = max(trace.gm_end, end)
-        elif end > self._amounts["memory.ub-usable"]:
+        elif end > self._amounts[_USABLE[step.mem]]:
             trace.leave_unjudged("model.past-usable-ub", end=str(end))
-            self._check_ub_end(end)
+            self._check_capacity(step.mem, end)
         return not trace.dry and not trace.now.violations
 
-    def _validate(self, step: st.Copy, path: LoopPath, gm: Region, ub: Region, empty: bool) -> None:
-        trace, now = self._trace, self._trace.now
-        limits = constraints(trace.spec, st.op_name(step), step.type, step.dtype)
-        check_parameters(trace, step, limits)
+    def _validate(
+        self, step: st.Copy, path: CopyPath, loop: st.SetLoopModePara, buffer: Region, empty: bool
+    ) -> None:
+        """What `check_call` cannot tell from the arguments alone."""
+        trace, now, usable = self._trace, self._trace.now, _USABLE[path.buffer]
         if isinstance(step, st.DataCopyPad):
             if step.mode == "Compact" and any(v.rule in IGNORED_BY_COMPACT for v in now.violations):
                 trace.leave_unjudged("model.compact-ignores")
-            check_type(trace, "pad.types", "DataCopyPad", step.dtype)
-            if path.on and step.mode == "Normal" and (step.leftPadding or step.rightPadding):
+            if (step.leftPadding or step.rightPadding) and step.mode == "Normal" and turns_on(loop):
                 self._contest_padding_under_loop()
-        if 2 * ub.end > self._amounts["memory.ub-usable"]:  # a smaller copy does not test it
-            now.rules.append("memory.ub-usable")
-        now.rules += [*[limit.rule.id for limit in limits], "copy.block"]
-        if ub.end > self._amounts["memory.ub-usable"] and not self._check_ub_end(ub.end):
-            trace.leave_unjudged("model.past-usable-ub", end=str(ub.end))
+        if 2 * buffer.end > self._amounts[usable]:  # a smaller copy does not test it
+            now.rules.insert(0, usable)
+        now.rules.append("copy.block")
+        if buffer.end > self._amounts[usable] and not self._check_capacity(path.buffer, buffer.end):
+            trace.leave_unjudged("model.past-usable-ub", end=str(buffer.end))
         if empty and now.violations:
-            trace.leave_unjudged("model.invalid-no-op")
-        if not path.armed:
-            return
-        multiple = self._amounts["loop.start.aligned"]
-        now.rules.append("loop.start.aligned")
-        for region, param in (
-            ((ub, "dst"), (gm, "src")) if step.type == INBOUND else ((ub, "src"), (gm, "dst"))
-        ):
-            if region.addr % multiple:
-                shown = short_number(region.addr)
-                violation = Violation(
-                    "loop.start.aligned", "alignment", (param,), shown, f"{multiple}·n"
-                )
-                if empty or (region is gm and not path.on):
+            # A limit that rules out the zero itself is a source that says it is checked.
+            zeros = [(name,) for name in ("blockCount", "blockLen") if not getattr(step, name)]
+            if not any(violation.params in zeros for violation in now.violations):
+                trace.leave_unjudged("model.invalid-no-op")
+
+    def _check_starts(self, step: st.Copy, path: CopyPath, loop_is_on: bool, empty: bool) -> None:
+        """The alignment that is asked of a copy between a Set and its Reset."""
+        trace, multiple = self._trace, self._amounts[_LOOP_START]
+        trace.now.rules.append(_LOOP_START)
+        for param, in_gm in zip(path.sides("src", "dst"), (False, True), strict=True):
+            if getattr(step, param) % multiple:
+                shown = short_number(getattr(step, param))
+                violation = Violation(_LOOP_START, "alignment", (param,), shown, f"{multiple}·n")
+                if empty or (in_gm and not loop_is_on):
                     trace.leave_unjudged("model.unaligned-start")
-                elif region is gm:
+                elif in_gm:
                     trace.contest("open.gm-start", violation)
-                elif path.on:
+                elif loop_is_on:
                     trace.refuse(violation)
 
     def _contest_padding_under_loop(self) -> None:
@@ -188,14 +188,16 @@ class Dma:
             if step.blockCount > 1 and not empty:
                 trace.leave_unjudged("model.wide-pitch", limit=short_number(end))
 
-    def _check_ub_end(self, end: int) -> bool:
-        capacity = self._amounts["memory.ub"]
+    def _check_capacity(self, buffer: Mem, end: int) -> bool:
+        """Refuses a step that leaves the buffer, and says whether it did."""
+        rule = _CAPACITY[buffer]
+        capacity = self._amounts[rule]
         if end > capacity:
-            self._trace.refuse(Violation("memory.ub", "bounds", (), str(end), f"[0, {capacity}]"))
+            self._trace.refuse(Violation(rule, "bounds", (), str(end), f"[0, {capacity}]"))
         return end > capacity
 
-    def _overlaps(self, transfer: Transfer, path: LoopPath) -> list[tuple[int, int]]:
-        loop, overlaps = path.setting, []
+    def _overlaps(self, transfer: Transfer, loop: st.SetLoopModePara) -> list[tuple[int, int]]:
+        overlaps = []
         layout: tuple[str, ...] = ()
         if not transfer.destination.is_nested():
             overlaps = transfer.destination.overlaps()

@@ -1,99 +1,67 @@
-"""The loop registers of the two paths."""
+"""The loop-mode calls, and the rules that explain how often a copy runs."""
 
-from ascert.model.constraints import check_parameters, constraints
+from ascert.model.loop_state import LoopState
 from ascert.model.outcome import Violation
 from ascert.model.trace import Trace
 from ascert.spec import steps as st
-from ascert.spec.paths import INBOUND, OUTBOUND, PATHS, Direction
-from ascert.spec.schema import EnumRule
+from ascert.spec.paths import DESTINATION_FIELDS, PATHS, SOURCE_FIELDS, CopyPath, Direction
 
 SECOND_SET = "open.second-set"
-_OFF = st.SetLoopModePara(INBOUND, 1, 1)
-
-
-class LoopPath:
-    """`armed` is true from a Set to its Reset; loop mode is *on* if the sizes are not (1, 1)."""
-
-    __slots__ = ("armed", "copies", "on", "origin", "setting")
-
-    def __init__(self, origin: str, setting: st.SetLoopModePara = _OFF) -> None:
-        self.setting, self.origin = setting, origin
-        self.armed = setting is not _OFF
-        self.on = (setting.loop1Size, setting.loop2Size) != (1, 1)
-        self.copies = 0
+_UNTOUCHED = ("loop.power-on", "loop.init")
 
 
 class Loops:
     def __init__(self, trace: Trace) -> None:
         self._trace = trace
-        self.paths = {path: LoopPath("loop.power-on") for path in PATHS}
-        self._further_on: dict[int, bool] = {}  # by code, for paths that only some reading has
+        self.state = LoopState()
+        # By path, the rule behind its present setting.
+        self._origin: dict[Direction | int, str] = dict.fromkeys(PATHS, "loop.power-on")
+        self._has_copied: dict[Direction | int, bool] = {}  # under its latest setting
 
     def set(self, step: st.SetLoopModePara) -> None:
-        trace = self._trace
-        # With a bad enumerator, a complaint about either path's limits is right too.
-        for direction in self._directions(step):
-            limits = constraints(trace.spec, "SetLoopModePara", direction)
-            check_parameters(trace, step, limits)
-            trace.now.rules += [limit.rule.id for limit in limits]
+        trace, was_on = self._trace, self.state.is_on(step.type)
+        trace.now.rules[:0] = ["loop.type"]
         trace.now.rules.append("loop.support")
-        if isinstance(step.type, int):
-            self._set_further_path(step.type, step)
-            return
-        was_on = self.paths[step.type].on
-        if was_on:
+        if any(_is_unused(step, name) for v in trace.now.violations for name in v.params):
+            trace.now.refusal_rules += ("loop.unused-stride",)
+        if was_on and step.type in PATHS:
             trace.contest(SECOND_SET, Violation(SECOND_SET, "state"))
-        if not trace.now.violations:
-            self.paths[step.type] = LoopPath(SECOND_SET if was_on else "loop.addressing", step)
+        elif was_on and trace.refuses(SECOND_SET):
+            trace.leave_unjudged("model.second-set-elsewhere")
+        self._follow(step, SECOND_SET if was_on else "loop.addressing")
 
     def reset(self, step: st.ResetLoopModePara) -> None:
-        self._trace.now.rules.append("loop.reset")
-        self._directions(step)
-        if isinstance(step.type, int):
-            self._further_on[step.type] = False
-        else:
-            self.paths[step.type] = LoopPath("loop.reset")
+        self._trace.now.rules[:0] = ["loop.reset", "loop.type"]
+        self._follow(step, "loop.reset")
 
-    def init(self) -> None:
-        self.paths = {path: LoopPath("loop.init") for path in PATHS}
+    def init(self, step: st.InitSocState) -> None:
+        self.state.follow(step)
+        self._origin |= dict.fromkeys(PATHS, "loop.init")
 
-    def rules_for_copy(self, direction: Direction) -> tuple[str, ...]:
-        """Why this copy runs as often as it does, most specific first."""
-        path = self.paths[direction]
-        other = self.paths[OUTBOUND if direction == INBOUND else INBOUND]
-        rules: tuple[str, ...] = (path.origin,)
-        if path.origin == SECOND_SET:
-            rules += ("loop.addressing",)
-        if not path.setting.loop1Size or not path.setting.loop2Size:
-            rules = ("loop.zero-size", *rules)
-        if other.origin not in ("loop.power-on", "loop.init"):
-            rules = (
-                (*rules, "loop.paths") if path.origin == "loop.reset" else ("loop.paths", *rules)
-            )
-        if path.armed and path.copies:
-            rules = ("loop.persists", *rules)
-        return rules
+    def record_copy(self, path: CopyPath) -> tuple[str, ...]:
+        """Returns the rules behind how often this copy runs, most specific first."""
+        origin, setting = self._origin[path.name], self.state.setting(path.name)
+        rules = [origin, "loop.addressing"] if origin == SECOND_SET else [origin]
+        if not setting.loop1Size or not setting.loop2Size:
+            rules.insert(0, "loop.zero-size")
+        for other, its_origin in self._origin.items():
+            if other != path.name and its_origin not in _UNTOUCHED and "loop.paths" not in rules:
+                rules.insert(len(rules) if origin == "loop.reset" else 0, "loop.paths")
+        if self._has_copied.get(path.name) and self.state.settings(path.name):
+            rules.insert(0, "loop.persists")
+        self._has_copied[path.name] = True
+        return tuple(rules)
 
-    def _set_further_path(self, code: int, step: st.SetLoopModePara) -> None:
-        trace = self._trace
-        if self._further_on.get(code):
-            second_set = trace.spec.points[SECOND_SET].readings[trace.reading(SECOND_SET)]
-            if second_set.refuses:
-                trace.leave_unjudged("model.second-set-elsewhere")
-        if not trace.now.violations:
-            self._further_on[code] = (step.loop1Size, step.loop2Size) != (1, 1)
+    def _follow(self, step: st.SetLoopModePara | st.ResetLoopModePara, origin: str) -> None:
+        if not self._trace.now.violations:
+            self.state.follow(step)
+            self._origin[step.type], self._has_copied[step.type] = origin, False
 
-    def _directions(self, step: st.SetLoopModePara | st.ResetLoopModePara) -> tuple[Direction, ...]:
-        """The paths whose limits the call is held to."""
-        trace = self._trace
-        trace.now.rules.append("loop.type")
-        if not isinstance(step.type, int):
-            return (step.type,)
-        point, limits = trace.spec.limits_by_reading("loop.type", st.op_name(step))
-        if any(step.type in limit.codes for limit in limits.values()):
-            codes = limits[trace.contested_reading(point)].codes
-            if step.type in codes:
-                return (codes[step.type],)
-        allowed = ", ".join(trace.spec.rule("loop.type", EnumRule).members)
-        trace.refuse(Violation("loop.type", "enum", ("type",), str(step.type), allowed))
-        return tuple(PATHS)
+
+def _is_unused(setting: st.SetLoopModePara, param: str) -> bool:
+    """Whether the parameter is a stride that no iteration steps by."""
+    sizes = (setting.loop1Size, setting.loop2Size)
+    for strides in (SOURCE_FIELDS.loop_strides, DESTINATION_FIELDS.loop_strides):
+        if param in strides:
+            return 0 in sizes or sizes[strides.index(param)] == 1
+    return False

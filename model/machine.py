@@ -5,6 +5,7 @@ from typing import Any
 
 from ascert.model.atomics import Atomics
 from ascert.model.compute import Compute
+from ascert.model.constraints import check_call
 from ascert.model.ctrl import Ctrl
 from ascert.model.dma import Dma
 from ascert.model.loops import Loops
@@ -13,13 +14,12 @@ from ascert.model.padding import Padding
 from ascert.model.switches import Switches
 from ascert.model.trace import Trace
 from ascert.spec import steps as st
-from ascert.spec.fields import ATOMIC_TYPE, FLOAT_SATURATION
+from ascert.spec.fields import FLOAT_SATURATION
 from ascert.spec.language import Note, note
+from ascert.spec.paths import PATHS
 from ascert.spec.protocol import MAIN_PRODUCT
 from ascert.spec.rulebook import Spec
 from ascert.spec.schema import SupportRule
-
-_FOLLOW_CTRL = {st.DataCopyPad, st.DataCopy, st.CopyOut, st.Cast, st.Add, st.Sub, st.Mul, st.Mmad}
 
 
 class Machine:
@@ -45,35 +45,36 @@ class Machine:
 
     def step(self, step: st.Step) -> Outcome:
         """Raises `WorkLimitError` before doing any work that is past a limit."""
-        outcome = self.trace.now = Outcome()
-        if self._lacking and not self._has_call(step):
+        trace = self.trace
+        outcome = trace.now = Outcome()
+        op, follows_ctrl, handler = _DISPATCH[type(step)]
+        if self._lacking and not self._has_call(op, step):
             return outcome
-        if type(step) in _FOLLOW_CTRL and self.ctrl.has_spilled:
-            self.trace.leave_unjudged("model.spilled")
-        watching = self.atomics.unflushed
-        mode = watching and self.ctrl.peek(FLOAT_SATURATION)
-        _HANDLERS[type(step)](self, step)
-        if watching and self.atomics.unflushed and mode != self.ctrl.peek(FLOAT_SATURATION):
+        if follows_ctrl and self.ctrl.has_spilled:
+            trace.leave_unjudged("model.spilled")
+        if op in trace.spec.checked_ops:
+            check_call(trace, op, step)
+        mode_before = self.ctrl.peek(FLOAT_SATURATION) if self.atomics.unflushed else None
+        handler(self, step)
+        if self.atomics.unflushed and mode_before not in (None, self.ctrl.peek(FLOAT_SATURATION)):
             self.atomics.mode_changed(self.dma.memories["GM"])
         return outcome
 
     def state_left_on(self) -> list[Note]:
         """Warnings for what the next kernel would inherit."""
-        paths, field = self.loops.paths, self.trace.spec.fields[ATOMIC_TYPE]
-        left = [note("model.loop-left-on", path=name) for name in paths if paths[name].on]
-        if self.ctrl.peek(ATOMIC_TYPE) != field.code_of("disabled"):
+        left = [note("model.loop-left-on", path=p) for p in PATHS if self.loops.state.is_on(p)]
+        if self.atomics.are_on:
             left.append(note("model.atomics-left-on"))
         return left
 
     def init_soc_state(self, step: st.InitSocState) -> None:
         self.ctrl.init()
-        self.loops.init()
-        self.padding.lapse()
+        self.loops.init(step)
+        self.padding.forget_value()
 
-    def _has_call(self, step: st.Step) -> bool:
+    def _has_call(self, op: str, step: st.Step) -> bool:
         """On a product that lacks a call, only the refusal of that call is judged."""
-        trace, op = self.trace, st.op_name(step)
-        rule = self._lacking.get(op)
+        trace, rule = self.trace, self._lacking.get(op)
         if rule is None:
             if "SetCtrlSpr" in self._lacking and "SetLoopModePara" in self._lacking:
                 trace.leave_unjudged("model.other-product", op=op, product=self._product)
@@ -87,14 +88,22 @@ class Machine:
                 trace.contest(point.id, violation)
                 return not trace.now.violations
             trace.refuse(violation)
-            if not point.readings[trace.reading(point.id)].refuses:
+            if not trace.refuses(point.id):
                 trace.refuse(Violation(rule, "bits", ("startBit", "endBit")))
             return False
         trace.refuse(violation)
         return False
 
 
-_HANDLERS: dict[type, Callable[[Machine, Any], None]] = {
+_Handler = Callable[[Machine, Any], None]
+_BY_FAMILY: dict[st.Family, _Handler] = {
+    "atomic-setter": lambda m, step: m.ctrl.set_atomic(step),
+    "copy": lambda m, step: m.dma.copy(step),
+    "cast": lambda m, step: m.compute.cast(step),
+    "elementwise": lambda m, step: m.compute.elementwise(step),
+    "matrix": lambda m, step: m.compute.mmad(step),
+}
+_BY_STEP: dict[type, _Handler] = {
     st.Write: lambda m, step: m.dma.write(step),
     st.Fill: lambda m, step: m.dma.fill(step),
     st.Read: lambda m, step: m.dma.read(step),
@@ -108,11 +117,9 @@ _HANDLERS: dict[type, Callable[[Machine, Any], None]] = {
     st.DisableDmaAtomic: lambda m, step: m.ctrl.disable_atomic(step),
     st.DataCacheCleanAndInvalid: lambda m, step: m.atomics.flush(),
     st.CopyOut: lambda m, step: m.dma.copy_out(step),
-    st.Mmad: lambda m, step: m.compute.mmad(step),
-    **dict.fromkeys((st.DataCopyPad, st.DataCopy), lambda m, step: m.dma.copy(step)),
-    **dict.fromkeys((st.Cast, st.Add, st.Sub, st.Mul), lambda m, step: m.compute.elementwise(step)),
-    **dict.fromkeys(
-        (st.SetAtomicAdd, st.SetAtomicMax, st.SetAtomicMin, st.SetAtomicType),
-        lambda m, step: m.ctrl.set_atomic(step),
-    ),
+}
+# An op with no handler of its own or of its family stops the import here.
+_DISPATCH = {
+    op.step: (op.name, op.follows_ctrl, _BY_STEP.get(op.step) or _BY_FAMILY[op.family])
+    for op in st.OPS.values()
 }

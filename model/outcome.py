@@ -1,6 +1,6 @@
 """What the model says about one step."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ascert.model.expected import Expected
@@ -24,11 +24,12 @@ class Violation(NamedTuple):
 class Transfer:
     """Where a copy reads and writes. Each destination block holds data at `left`, then fill."""
 
-    memory: Mem
+    memory: Mem  # of the destination
     source: Region | None
     destination: Region
     left: int
     data_length: int
+    source_memory: Mem | None = None  # None, like `source`, if the step carries its data
     loop_rules: tuple[str, ...] = ()
     value_rules: tuple[str, ...] = ()
     fill_rules: tuple[str, ...] = ()
@@ -36,6 +37,7 @@ class Transfer:
     gap_rules: tuple[str, ...] = ()
 
 
+@dataclass(slots=True, eq=False)
 class Outcome:
     """`rules` decided the result, most specific first.
 
@@ -43,19 +45,15 @@ class Outcome:
     `contested` names the open points under which some reading refuses it.
     """
 
-    __slots__ = (
-        "contested", "ctrl", "expected", "outside", "rules", "transfer", "violations", "warnings",
-    )  # fmt: skip
-
-    def __init__(self) -> None:
-        self.rules: list[str] = []
-        self.violations: tuple[Violation, ...] = ()
-        self.outside: Note | None = None
-        self.contested: tuple[str, ...] = ()
-        self.warnings: tuple[Note, ...] = ()
-        self.expected: Expected | None = None
-        self.transfer: Transfer | None = None
-        self.ctrl: tuple[tuple[str, int], ...] = ()  # the CTRL fields that it read
+    rules: list[str] = field(default_factory=list)
+    violations: tuple[Violation, ...] = ()
+    refusal_rules: tuple[str, ...] = ()  # those that decided a refusal, besides the broken ones
+    outside: Note | None = None
+    contested: tuple[str, ...] = ()
+    warnings: tuple[Note, ...] = ()
+    expected: Expected | None = None
+    transfer: Transfer | None = None
+    ctrl: tuple[tuple[str, int], ...] = ()  # the CTRL fields that it read
 
     @property
     def cautions(self) -> tuple[Note, ...]:

@@ -1,10 +1,9 @@
-"""The fill around inbound blocks, and the SetPadValue state that it can come from."""
+"""The fill around copied blocks, and the SetPadValue state that it can come from."""
 
 from typing import Literal
 
 import numpy as np
 
-from ascert.model.constraints import check_type
 from ascert.model.memory import known_cells
 from ascert.model.outcome import Transfer, Violation
 from ascert.model.trace import Trace
@@ -22,17 +21,16 @@ class Padding:
 
     def set_value(self, step: st.SetPadValue) -> None:
         trace = self._trace
-        trace.now.rules.append("pad.set-value")
+        trace.now.rules.insert(0, "pad.set-value")
         wide = trace.spec.rule("pad.wide-value.range", RangeRule)
         if step.dtype in wide.dtypes and step.paddingValue > wide.interval.high:
             shown = str(step.paddingValue)
-            trace.refuse(Violation(wide.id, "range", ("paddingValue",), shown, wide.range))
-        if check_type(trace, "pad.types", "SetPadValue", step.dtype) and not trace.now.violations:
+            violation = Violation(wide.id, "range", ("paddingValue",), shown, wide.range)
+            trace.refuse_unjudged("SetPadValue", violation)
+        if not trace.now.violations:
             self._in_force, self._ever_set = step, True
-        else:
-            trace.leave_unjudged("model.only-sent-valid", op="SetPadValue")
 
-    def lapse(self) -> None:
+    def forget_value(self) -> None:
         self._in_force = None
 
     def choose(self, step: st.DataCopyPad, transfer: Transfer) -> FillSource:

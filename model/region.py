@@ -1,5 +1,6 @@
 """The geometry of a copy's source or destination, answered by arithmetic where it can be."""
 
+from collections.abc import Iterable
 from math import prod
 
 import numpy as np
@@ -55,6 +56,11 @@ class Region:
             span = clusters * max(span, PAGE)
         return max(span, self.blocks * self.length)
 
+    def is_aligned(self, size: int) -> bool:
+        """Whether every block starts and ends at a multiple of `size`."""
+        strides = [stride for count, stride in self.dims if count > 1]
+        return all(number % size == 0 for number in (self.addr, self.length, *strides))
+
     def is_nested(self) -> bool:
         """Whether each loop starts past the end of the one inside it: no overlap, no interleave."""
         return self._steps_clear(self.dims[::-1])
@@ -84,9 +90,7 @@ class Region:
         index = np.unravel_index(hits[-1], [count for count, _ in self.dims] or [1])
         return tuple(map(int, index)), int(within[hits[-1]])
 
-    def _steps_clear(
-        self, inside_out: "tuple[tuple[int, int], ...] | list[tuple[int, int]]"
-    ) -> bool:
+    def _steps_clear(self, inside_out: Iterable[tuple[int, int]]) -> bool:
         span = self.length
         for count, stride in inside_out:
             if count > 1:

@@ -1,4 +1,4 @@
-"""Which CTRL bit, trait or reading decides how a computation treats overflow and NaN."""
+"""Which CTRL bit, satMode or reading decides how a computation treats overflow and NaN."""
 
 from functools import lru_cache
 
@@ -9,38 +9,50 @@ from ascert.model.numerics.conversion import Conversion
 from ascert.model.trace import Trace
 from ascert.spec import steps as st
 from ascert.spec.dtypes import DType, is_integer
-from ascert.spec.fields import FLOAT_SATURATION, GLOBAL, INTEGER_SATURATION, NAN_SATURATION
+from ascert.spec.fields import (
+    FLOAT_SATURATION,
+    GLOBAL,
+    HIFLOAT8,
+    INTEGER_SATURATION,
+    NAN_SATURATION,
+)
 from ascert.spec.rulebook import Spec
 from ascert.spec.schema import SaturationRule
 
-CastOperation = Conversion | e8m0.ToE8m0 | e8m0.FromE8m0
+ElementOperation = Arithmetic | Conversion | e8m0.ToE8m0 | e8m0.FromE8m0
 _DIRECTED = ("FLOOR", "CEIL", "TRUNC", "ODD")
-_OWN_SWITCH = {("half", "bfloat16_t"), ("hifloat8_t", "half")}
+_MUL_OVERFLOW = "open.mul-overflow"
+_FLOAT_CASTS_WITHOUT_SAT_MODE = {("half", "bfloat16_t"), ("hifloat8_t", "half")}
+
+
+def read_as(spec: Spec, a: DType, b: DType, code: int) -> tuple[DType, DType]:
+    """The types that Mmad's operands have under this code of the hifloat8 field."""
+    field = spec.fields[HIFLOAT8]
+    reinterpreted = field.codes[code].name == "hifloat8" and field.governs(a) and field.governs(b)
+    return ("hifloat8_t", "hifloat8_t") if reinterpreted else (a, b)
 
 
 @lru_cache(maxsize=64)
-def _table_rows(spec: Spec, results: str, sat_mode: st.SatMode) -> list[SaturationRule]:
-    rows = spec.of_kind(SaturationRule)
-    return [r for r in rows if r.results in (results, "any") and r.satMode in (sat_mode, None)]
+def _table_rows(spec: Spec, result: DType, sat_mode: st.SatMode) -> list[SaturationRule]:
+    rows, kind = spec.of_kind(SaturationRule), "integer" if is_integer(result) else "float"
+    return [r for r in rows if r.results in (kind, "any") and r.satMode in (sat_mode, None)]
 
 
 class Switches:
     def __init__(self, trace: Trace, ctrl: Ctrl) -> None:
-        self._trace, self._ctrl = trace, ctrl
+        self._trace, self._ctrl, self._fields = trace, ctrl, trace.spec.fields
 
-    def for_cast(self, step: st.Cast) -> CastOperation:
+    def for_cast(self, step: st.Cast) -> ElementOperation:
         pair, trace = (step.srcType, step.dstType), self._trace
         if "fp8_e8m0_t" in pair:
             return self._to_e8m0() if step.dstType == "fp8_e8m0_t" else self._from_e8m0()
-        mark = len(trace.now.rules)
+        mark, field = len(trace.now.rules), st.op_of(step).saturation_field(step.dstType)
         if step.satMode != "UNKNOWN":
-            saturate = self._by_table(
-                "integer" if is_integer(step.dstType) else "float", step.satMode
-            )
-        elif pair in _OWN_SWITCH:
+            saturate = self._by_table(field, step.dstType, step.satMode)
+        elif pair in _FLOAT_CASTS_WITHOUT_SAT_MODE:
             reading = trace.reading("open.cast-without-trait")
             applies = reading == "bit-48" or (reading == "gated" and self._is_global())
-            saturate = applies and self._float_saturation()
+            saturate = applies and self._says(field, "saturate", step.dstType)
         else:
             saturate = pair == ("int16_t", "uint32_t")
         keep_nan = saturate and self._keeps_nan(step.dstType)
@@ -70,26 +82,26 @@ class Switches:
             deciding=deciding,
         )
 
-    def for_vector(self, function: str, dtype: DType) -> Arithmetic:
-        mark = len(self._trace.now.rules)
-        if is_integer(dtype):
-            saturate = self._integer_saturation()
-        else:
-            saturate = dtype == "half" and self._half_saturation()
-        if saturate and function == "mul":
-            saturate = self._trace.data_reading("open.mul-overflow") != "never"
-        return Arithmetic(function, dtype, saturate, self._deciding(mark))
+    def for_vector(self, op: st.Op, dtype: DType) -> Arithmetic:
+        trace, point = self._trace, self._trace.spec.points.get(_MUL_OVERFLOW)
+        mark = len(trace.now.rules)
+        saturate = self._arithmetic_saturates(op.saturation_field(dtype), dtype)
+        if saturate and point and op.name in point.calls:
+            saturate = trace.data_reading(_MUL_OVERFLOW) != "never"
+        return Arithmetic(op.function, dtype, saturate, self._deciding(mark))
 
     def for_atomic(self, function: str, dtype: DType) -> Arithmetic:
         trace, saturate = self._trace, False
         mark = len(trace.now.rules)
         if is_integer(dtype) and function == "add":
             reading = trace.reading("open.atomic-int-overflow")
-            saturate = reading == "clamps" or (reading == "bit-53" and self._integer_saturation())
+            saturate = reading == "clamps"
+            if reading == "bit-53":
+                saturate = self._arithmetic_saturates(INTEGER_SATURATION, dtype)
         elif dtype == "half" or (
             dtype == "bfloat16_t" and trace.reading("open.atomic-bfloat16") == "as-half"
         ):
-            saturate = self._half_saturation()
+            saturate = self._arithmetic_saturates(FLOAT_SATURATION, "half")
         return Arithmetic(function, dtype, saturate, self._deciding(mark))
 
     def _deciding(self, mark: int) -> tuple[str, ...]:
@@ -99,9 +111,11 @@ class Switches:
         del now.rules[mark:]
         return rules
 
-    def _by_table(self, results: str, sat_mode: st.SatMode) -> bool:
-        for row in _table_rows(self._trace.spec, results, sat_mode):
+    def _by_table(self, field_id: str, dtype: DType, sat_mode: st.SatMode) -> bool:
+        for row in _table_rows(self._trace.spec, dtype, sat_mode):
             if all(self._ctrl.code(field) == code for field, code in row.when.items()):
+                if field_id in row.when and not self._fields[field_id].governs(dtype):
+                    return False
                 self._trace.now.rules.append(row.id)
                 return row.saturates
         self._trace.leave_unjudged("model.no-saturation-row")
@@ -110,25 +124,27 @@ class Switches:
     def _is_global(self) -> bool:
         return self._ctrl.name(GLOBAL) == "global"
 
-    def _float_saturation(self) -> bool:
-        return self._ctrl.name(FLOAT_SATURATION) == "saturate"
+    def _says(self, field_id: str, name: str, dtype: DType) -> bool:
+        """Whether the field bears on results of this type and holds the code of this name."""
+        return self._fields[field_id].governs(dtype) and self._ctrl.name(field_id) == name
 
-    def _integer_saturation(self) -> bool:
-        return self._ctrl.name(INTEGER_SATURATION) == "saturate"
-
-    def _half_saturation(self) -> bool:
-        reading = "bit-48" if self._is_global() else self._trace.reading("open.half-bit-60-clear")
-        return self._float_saturation() if reading == "bit-48" else reading == "always"
-
-    def _nan_kept(self) -> bool:
-        return self._ctrl.name(NAN_SATURATION) == "keep"
+    def _arithmetic_saturates(self, field_id: str, dtype: DType) -> bool:
+        field = self._fields[field_id]
+        # Of the floats that the field lists for conversions, only half saturates in arithmetic.
+        if dtype == "bfloat16_t" or not field.governs(dtype):
+            return False
+        if field.depends_on == GLOBAL and not self._is_global():
+            reading = self._trace.reading("open.half-bit-60-clear")
+            if reading != "bit-48":
+                return reading == "always"
+        return self._ctrl.name(field_id) == "saturate"
 
     def _keeps_nan(self, dtype: DType) -> bool:
-        if dtype not in self._trace.spec.fields[NAN_SATURATION].dtypes or not self._nan_kept():
+        if not self._says(NAN_SATURATION, "keep", dtype):
             return False
-        return (
-            self._float_saturation() or self._trace.reading("open.bit-50-with-trait") == "applies"
-        )
+        if self._ctrl.name(FLOAT_SATURATION) == "saturate":
+            return True
+        return self._trace.reading("open.bit-50-with-trait") == "applies"
 
     def _to_e8m0(self) -> e8m0.ToE8m0:
         trace = self._trace
@@ -136,10 +152,12 @@ class Switches:
         infinity: tuple[int, ...] = (e8m0.NAN, e8m0.MAX)
         nan: tuple[int, ...] = (e8m0.NAN,)
         if not self._is_global():
-            nan += () if self._nan_kept() else (0,)
-        elif self._float_saturation():
+            if not self._says(NAN_SATURATION, "keep", "fp8_e8m0_t"):
+                nan += (0,)
+        elif self._says(FLOAT_SATURATION, "saturate", "fp8_e8m0_t"):
             infinity = (e8m0.MAX if trace.reading("open.e8m0-inf") == "max" else e8m0.NAN,)
-            if not self._nan_kept() and trace.reading("open.e8m0-nan") == "zero":
+            keeps_nan = self._says(NAN_SATURATION, "keep", "fp8_e8m0_t")
+            if not keeps_nan and trace.reading("open.e8m0-nan") == "zero":
                 nan = (0,)
         return e8m0.ToE8m0(infinity, nan, self._deciding(mark))
 
@@ -147,6 +165,6 @@ class Switches:
         trace = self._trace
         mark = len(trace.now.rules)
         least = e8m0.BFLOAT16_TINY if trace.reading("open.e8m0-code-0") == "tiny" else 0
-        settled = self._is_global() and not self._float_saturation()
+        settled = self._is_global() and not self._says(FLOAT_SATURATION, "saturate", "bfloat16_t")
         zero = not settled and trace.reading("open.e8m0-code-ff") == "zero"
         return e8m0.FromE8m0(least, 0 if zero else e8m0.BFLOAT16_NAN, self._deciding(mark))

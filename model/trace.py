@@ -62,8 +62,18 @@ class Trace:
             self.refuse(violation)
         return reading
 
+    def refuses(self, point: str) -> bool:
+        """Consult a point, and say whether our reading is one that refuses."""
+        return self.spec.points[point].readings[self.reading(point)].refuses
+
     def refuse(self, violation: Violation) -> None:
         self.now.violations += (violation,)
+
+    def refuse_unjudged(self, op: str, violation: Violation) -> None:
+        """For a fault that no device is asked to check, unless the call must be refused anyway."""
+        if not self.now.violations:
+            self.leave_unjudged("model.only-sent-valid", op=op)
+        self.refuse(violation)
 
     def leave_unjudged(self, key: str, **values: object) -> None:
         self.now.outside = self.now.outside or note(key, **values)

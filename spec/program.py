@@ -2,17 +2,17 @@
 
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import msgspec
 
 from ascert.spec import steps as st
 from ascert.spec.convert import convert, unknown_name
-from ascert.spec.dtypes import SIZE, DType, integer_range
+from ascert.spec.dtypes import SIZE, integer_range
 from ascert.spec.files import read_document
 from ascert.spec.intervals import short_number
 from ascert.spec.language import Note, UserError, note
-from ascert.spec.paths import INBOUND, OUTBOUND, PATHS
+from ascert.spec.paths import PATHS, Direction
 
 PROGRAM_VERSION = 1
 MAX_STEPS = 100_000
@@ -68,8 +68,8 @@ def _parse_step(raw: Any, where: str) -> st.Step:
         raise UserError("input.in", note("input.missing", name="op"), where=where)
     if str(raw["op"]) not in st.STEP_TYPES:
         raise UserError("input.in", unknown_name(raw["op"], st.STEP_TYPES), where=where)
-    if type(raw.get("type")) is int and raw["type"] in (0, 1):
-        raw = raw | {"type": (OUTBOUND, INBOUND)[raw["type"]]}
+    if type(raw.get("type")) is int and 0 <= raw["type"] < len(PATHS):
+        raw = raw | {"type": get_args(Direction)[raw["type"]]}
     step: st.Step = convert(raw, st.STEP_TYPES[raw["op"]], where)
     for name, c_type in st.wire_types(raw["op"]).items():
         value = getattr(step, name)
@@ -84,40 +84,37 @@ def _parse_step(raw: Any, where: str) -> st.Step:
             if not low <= value <= high:
                 cause = note("input.c-type", value=str(value), c_type=c_type)
                 raise UserError("input.at", cause, where=where, place=name)
-    if problem := _shape_problem(step):
+    if problem := _padding_problem(step) or _operand_problem(step):
         raise UserError("input.in", problem, where=where)
     return step
 
 
-def _shape_problem(step: st.Step) -> Note | None:
-    def length(name: str, dtype: DType, count: int | None = None) -> Note | None:
-        size = len(getattr(step, name)) // 2
-        if count is not None and size != count * SIZE[dtype]:
-            return note("input.length", name=name, size=size, expected=count * SIZE[dtype])
-        return note("input.elements", name=name, dtype=dtype) if size % SIZE[dtype] else None
+def _padding_problem(step: st.Step) -> Note | None:
+    """On a path that does not pad, the padding fields may hold only zeros, which are dropped."""
+    if isinstance(step, st.DataCopyPad) and not PATHS[step.type].pads:
+        for name in st.PADDING_DEFAULTS:
+            if getattr(step, name):
+                return note("input.outbound-padding", name=name)
+            msgspec.structs.force_setattr(step, name, msgspec.UNSET)
+    return None
 
-    match step:
-        case st.Cast():
-            return length("src", step.srcType)
-        case st.CopyOut():
-            return length("data", step.dtype)
-        case st.Add() | st.Sub() | st.Mul():
-            count = len(step.src0) // 2 // SIZE[step.dtype]
-            return length("src0", step.dtype) or length("src1", step.dtype, count)
-        case st.Mmad():
-            left = length("a", step.aType, step.m * step.k)
-            return left or length("b", step.bType, step.k * step.n)
-        case st.DataCopyPad() if not PATHS[step.type].pads:
-            for name in st.PADDING_DEFAULTS:
-                if getattr(step, name):
-                    return note("input.outbound-padding", name=name)
-                msgspec.structs.force_setattr(step, name, msgspec.UNSET)
-        case st.DataCopyPad() | st.SetPadValue() if (step.paddingValue or 0) >> 8 * SIZE[
-            step.dtype
-        ]:
-            return note(
-                "input.c-type", value=f"paddingValue {step.paddingValue}", c_type=step.dtype
-            )
+
+def _operand_problem(step: st.Step) -> Note | None:
+    """A scalar must fit its type, and the vectors must hold the right number of whole elements."""
+    counts = {"a": step.m * step.k, "b": step.k * step.n} if isinstance(step, st.Mmad) else {}
+    operands = st.op_of(step).operands
+    for name, type_field in operands.items():
+        value, dtype = getattr(step, name), getattr(step, type_field)
+        if not isinstance(value, str):
+            if (value or 0) >= 256 ** SIZE[dtype]:
+                return note("input.c-type", value=f"{name} {value}", c_type=dtype)
+            continue
+        size = len(value) // 2
+        if name in counts and size != counts[name] * SIZE[dtype]:
+            return note("input.length", name=name, size=size, expected=counts[name] * SIZE[dtype])
+        if size % SIZE[dtype]:
+            return note("input.elements", name=name, dtype=dtype)
+        counts = counts or dict.fromkeys(operands, size // SIZE[dtype])  # as many as the first
     return None
 
 
@@ -133,11 +130,13 @@ def describe(step: st.Step) -> str:
             return f"SetLoopModePara({{{numbers}}}, {step.type})"
     fields = msgspec.to_builtins(step)
     op: str = fields.pop("op")
-    types = [fields.pop(key) for key in list(fields) if key.endswith(("dtype", "Type"))]
-    types += [fields.pop("mode")] if "mode" in fields else []
+    row = st.OPS[op]
+    in_template = ("dtype", *row.operands.values(), row.result_type, "mode")
+    template = [fields.pop(key) for key in in_template if key in fields]
     arguments = [str(fields.pop(key)) for key in ("type", "mem") if key in fields]
     arguments += [f"{key}={_argument(value)}" for key, value in fields.items()]
-    return op + (f"<{', '.join(types)}>" if types else "") + f"({', '.join(arguments)})"
+    name = f"{op}<{', '.join(template)}>" if template else op
+    return f"{name}({', '.join(arguments)})"
 
 
 def _argument(value: bool | int | str) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import product
+from typing import get_args
 
 from msgspec.structs import replace
 
@@ -11,7 +12,7 @@ from ascert.spec.intervals import parse_interval
 from ascert.spec.language import Note, note
 from ascert.spec.rulebook import Spec
 from ascert.spec.schema import Rule
-from ascert.spec.steps import STEP_TYPES, c_range, wire_types
+from ascert.spec.steps import STEP_TYPES, Family, c_range, wire_types
 
 _NEW_RULE_KINDS = (schema.RangeRule, schema.MultipleRule)
 
@@ -27,7 +28,8 @@ def edition_problems(edition: schema.Edition, spec: Spec) -> Iterator[Note]:
 def rule_problems(rule: Rule, spec: Spec, base: Spec | None) -> Iterator[Note]:
     if rule.draft:
         yield note("spec.draft")
-    yield from (unknown_name(call, STEP_TYPES) for call in rule.calls if call not in STEP_TYPES)
+    known = [*STEP_TYPES, *get_args(Family)]
+    yield from (unknown_name(call, known) for call in rule.calls if call not in known)
     try:
         rule.statement("en"), rule.statement("zh")
     except (LookupError, ValueError, AttributeError, TypeError):
@@ -68,7 +70,7 @@ def _parameter_problems(rule: schema.RangeRule | schema.MultipleRule) -> Iterato
             names += tuple(filter(None, [parse_interval(rule.range).negated]))
         except ValueError:
             yield note("spec.interval", text=rule.range)
-    for call in rule.calls:
+    for call in rule.ops:
         numeric = [name for name, c_type in wire_types(call).items() if c_type != "hex"]
         yield from (unknown_name(name, numeric) for name in names if name not in numeric)
 

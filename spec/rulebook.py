@@ -13,7 +13,7 @@ from ascert.spec.dtypes import OPTIONAL_DTYPES, DType
 from ascert.spec.language import UserError
 from ascert.spec.protocol import MAIN_PRODUCT
 from ascert.spec.schema import GRADES, Grade, Limit, Rule, SpecDocument
-from ascert.spec.steps import RoundMode
+from ascert.spec.steps import OPS, RoundMode
 
 R = TypeVar("R", bound=Rule)
 
@@ -32,6 +32,15 @@ class Spec:
         self.editions = {edition.id: edition for edition in document.editions}
         self._support = self.of_kind(schema.SupportRule)
         self.amounts = {rule.id: rule.amount for rule in self.of_kind(schema.AmountRule)}
+        self._types = {op: rule for rule in self.of_kind(schema.TypesRule) for op in rule.ops}
+        self.parameter_rules: dict[str, list[schema.RangeRule | schema.MultipleRule]] = {}  # by op
+        for rule in document.rules:
+            if isinstance(rule, schema.RangeRule | schema.MultipleRule):
+                for op in rule.ops:
+                    self.parameter_rules.setdefault(op, []).append(rule)
+        # The ops whose arguments some rule limits.
+        self.checked_ops = {*self._types, *self.parameter_rules}
+        self.checked_ops.update(op for rule in self.of_kind(schema.EnumRule) for op in rule.ops)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Spec, (self.document, self.amended)
@@ -51,7 +60,11 @@ class Spec:
 
     def types_rule(self, op: str) -> schema.TypesRule | None:
         """None if the op takes any type, or if these rules are older than the op."""
-        return next((rule for rule in self.of_kind(schema.TypesRule) if op in rule.calls), None)
+        return self._types.get(op)
+
+    def has_op(self, op: str) -> bool:
+        """False for an elementwise op that is newer than these rules."""
+        return OPS[op].family != "elementwise" or op in self._types
 
     def limits_by_reading(
         self, rule_id: str, op: str, param: str = ""
@@ -70,7 +83,7 @@ class Spec:
     def lacking(self, product: str) -> dict[str, str]:
         """The calls that a product does not have, each with the rule that says so."""
         rules = [rule for rule in self._support if not rule.products.get(product)]
-        return {call: rule.id for rule in rules for call in rule.calls}
+        return {call: rule.id for rule in rules for call in rule.ops}
 
     def check_choice(self, readings: Mapping[str, str], product: str = MAIN_PRODUCT) -> None:
         """Raises `UserError` for an unknown product, open point or reading."""

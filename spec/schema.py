@@ -8,7 +8,7 @@ from ascert.spec.dtypes import DType
 from ascert.spec.intervals import Interval, parse_interval, short_number
 from ascert.spec.language import Language, Text
 from ascert.spec.paths import PATHS, Direction
-from ascert.spec.steps import RoundMode, SatMode
+from ascert.spec.steps import OPS, RoundMode, SatMode
 
 SPEC_FORMAT = 1
 
@@ -18,6 +18,10 @@ GRADES: tuple[Grade, ...] = ("page", "doc", "hdr", "field", "decision")
 
 Bit = Annotated[int, msgspec.Meta(ge=0, le=63)]
 Positive = Annotated[int, msgspec.Meta(ge=1)]
+
+
+def bit_mask(low: int, high: int) -> int:
+    return (1 << (high + 1)) - (1 << low)
 
 
 class _Record(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
@@ -40,11 +44,16 @@ class _Rule(_Record, frozen=True, kw_only=True, tag_field="kind"):
     en: str
     zh: str
     source: Source
-    calls: tuple[str, ...] = ()
+    calls: tuple[str, ...] = ()  # ops, or whole families of them
     untested: Text | None = None  # why no case can test it
     evidence: Text | None = None  # what bears on it besides its source
     draft: bool = False
     since: str = ""  # the version of the rules that added it; the model also works without it
+
+    @property
+    def ops(self) -> list[str]:
+        """The ops that `calls` names."""
+        return [name for name, op in OPS.items() if name in self.calls or op.family in self.calls]
 
     def values(self) -> dict[str, object]:
         return {}
@@ -56,8 +65,10 @@ class _Rule(_Record, frozen=True, kw_only=True, tag_field="kind"):
 class _ParameterRule(_Rule, frozen=True, kw_only=True):
     params: tuple[str, ...] | dict[Direction, tuple[str, ...]]
 
-    def params_on(self, direction: Direction) -> tuple[str, ...]:
-        return self.params.get(direction, ()) if isinstance(self.params, dict) else self.params
+    def params_on(self, direction: Direction | None) -> tuple[str, ...]:
+        if isinstance(self.params, dict):
+            return self.params.get(direction, ()) if direction else ()
+        return self.params
 
     def all_params(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(name for path in PATHS for name in self.params_on(path)))
@@ -127,12 +138,16 @@ class FieldRule(_Rule, frozen=True, kw_only=True, tag="field"):
 
     @property
     def mask(self) -> int:
-        return (1 << self.width) - 1 << self.bits[0]
+        return bit_mask(*self.bits)
 
     @property
     def label(self) -> str:
         low, high = self.bits
         return f"CTRL[{high}:{low}]" if high > low else f"CTRL[{low}]"
+
+    def governs(self, dtype: DType) -> bool:
+        """Whether it bears on results of this type. One that lists no types bears on all."""
+        return not self.dtypes or dtype in self.dtypes
 
     def code_of(self, name: str) -> int:
         return next(value for value, code in self.codes.items() if code.name == name)

@@ -315,6 +315,15 @@ def wire_types(op: str) -> dict[str, Any]:
     return found
 
 
+@cache
+def numeric_fields(op: str, path: Direction | None = None) -> list[str]:
+    """The fields of `op` that hold a number whenever it is called, or called on this path."""
+    names = [name for name, c_type in wire_types(op).items() if c_type != "hex" and name != "type"]
+    if path and not PATHS[path].pads:
+        return [name for name in names if name not in PADDING_DEFAULTS]
+    return names
+
+
 def c_range(op: str, field: str) -> tuple[int, int]:
     """The least and greatest value that the parameter's C type holds."""
     return integer_range(wire_types(op)[field])

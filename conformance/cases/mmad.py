@@ -8,7 +8,7 @@ from ascert.conformance.programs.ctrl_calls import ctrl_states
 from ascert.conformance.programs.matrices import finite_codes, small_operands, wide_factors
 from ascert.conformance.programs.script import noise
 from ascert.model.numerics.formats import Bits, decode, encode
-from ascert.model.numerics.mmad import read_as
+from ascert.model.switches import read_as
 from ascert.spec import steps as st
 from ascert.spec.dtypes import SIZE, DType, is_integer, short_name
 from ascert.spec.fields import FLOAT_SATURATION, GLOBAL, HIFLOAT8

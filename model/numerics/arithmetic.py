@@ -38,25 +38,28 @@ class Arithmetic:
     saturate: bool = False
     deciding: tuple[str, ...] = ()
 
-    def apply(self, left: Bits, right: Bits) -> Bits:
-        if left.size <= CHUNK:
-            return self.finish(self.unsaturated(left, right))
-        starts = range(0, left.size, CHUNK)
-        return np.concatenate(
-            [self.apply(left[i : i + CHUNK], right[i : i + CHUNK]) for i in starts]
-        )
+    def __post_init__(self) -> None:
+        if self.function not in _FUNCTIONS:
+            raise NotImplementedError(f"the model has no arithmetic function {self.function!r}")
+
+    def apply(self, *operands: Bits) -> Bits:
+        if operands[0].size <= CHUNK:
+            return self.finish(self.unsaturated(*operands))
+        chunks = [slice(at, at + CHUNK) for at in range(0, operands[0].size, CHUNK)]
+        return np.concatenate([self.apply(*(each[part] for each in operands)) for part in chunks])
 
     @np.errstate(all="ignore")
-    def unsaturated(self, left: Bits, right: Bits) -> NDArray[Any]:
+    def unsaturated(self, *operands: Bits) -> NDArray[Any]:
         """The exact integers, or the correctly rounded floats; bfloat16 ones are held in float."""
-        function = _FUNCTIONS[self.function]
-        if self.result_type == "bfloat16_t":
-            exact = function(widen_bfloat16(left), widen_bfloat16(right))
+        function, dtype = _FUNCTIONS[self.function], self.result_type
+        if dtype == "bfloat16_t":
+            exact = function(*map(widen_bfloat16, operands))
             return widen_bfloat16(_TO_BFLOAT16.apply(exact.view(np.uint32)))
-        kind, wide = NATIVE_DTYPE[self.result_type], None
-        if is_integer(self.result_type):
-            wide = np.uint64 if kind.kind == "u" and self.function == "mul" else np.int64
-        result: NDArray[Any] = function(left.view(kind), right.view(kind), dtype=wide)
+        wide: type | None = np.int64 if is_integer(dtype) else None
+        if dtype == "uint32_t" and function is np.multiply:  # MAX × MAX does not fit int64
+            wide = np.uint64
+        values = [operand.view(NATIVE_DTYPE[dtype]) for operand in operands]
+        result: NDArray[Any] = function(*values, dtype=wide)
         return result
 
     @np.errstate(all="ignore")
@@ -68,7 +71,7 @@ class Arithmetic:
         bits: Bits = result.view(BITS_DTYPE[dtype])[words - 1 :: words].copy()
         bits[np.isnan(result)] = 0 if self.saturate else FLOATS[dtype].nan_code
         if self.saturate:
-            bits -= np.isinf(result)  # the code below that of Inf is MAX, with the same sign
+            bits[np.isinf(result)] -= 1  # the code below that of Inf is MAX, with the same sign
         return bits
 
     def tolerates(self, operands: tuple[Bits, ...], expected: Bits, actual: Bits) -> Mask:
@@ -83,7 +86,9 @@ class Arithmetic:
         result = self.unsaturated(*operands)
         if is_integer(self.result_type):
             low, high = integer_range(self.result_type)
-            overflows = bool(((result < low) | (result > high)).any())
-            return [*self.deciding * overflows, "arith.integer"]
-        special = (*self.deciding, *["arith.half-saturation"] * self.saturate)
-        return [*special * (not np.isfinite(result).all()), "arith.float"]
+            overflows = ((result < low) | (result > high)).any()
+            return [*self.deciding, "arith.integer"] if overflows else ["arith.integer"]
+        if np.isfinite(result).all():
+            return ["arith.float"]
+        saturation = ["arith.half-saturation"] if self.saturate else []
+        return [*self.deciding, *saturation, "arith.float"]

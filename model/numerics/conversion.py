@@ -98,7 +98,7 @@ class Conversion:
             on_grid = round_to(values, FLOATS[self.result_type], "TRUNC") == values
             found["open.hybrid-exact"] = on_grid
         rules = [rule for rule, where in found.items() if where.any()]
-        return [*self.deciding * bool(special.any()), *rules]
+        return [*self.deciding, *rules] if special.any() else rules
 
     @np.errstate(all="ignore")
     def _convert(self, bits: Bits) -> Bits:

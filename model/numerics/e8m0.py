@@ -33,8 +33,8 @@ class ToE8m0:
         return infinite | np.isnan(values) & np.isin(actual, self.nan)
 
     def rules(self, operands: tuple[Bits, ...]) -> list[str]:
-        special = not np.isfinite(decode(operands[0], "bfloat16_t")).all()
-        return [*self.deciding * special, "cast.e8m0"]
+        all_finite = np.isfinite(decode(operands[0], "bfloat16_t")).all()
+        return ["cast.e8m0"] if all_finite else [*self.deciding, "cast.e8m0"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,5 +57,5 @@ class FromE8m0:
         return right
 
     def rules(self, operands: tuple[Bits, ...]) -> list[str]:
-        special = bool(np.isin(operands[0], (0, NAN)).any())
-        return [*self.deciding * special, "cast.e8m0"]
+        special = np.isin(operands[0], (0, NAN)).any()
+        return [*self.deciding, "cast.e8m0"] if special else ["cast.e8m0"]

@@ -6,8 +6,6 @@ import numpy as np
 
 from ascert.model.numerics.formats import FLOATS, Bits, Mask, Values, decode
 from ascert.spec.dtypes import DType
-from ascert.spec.fields import HIFLOAT8
-from ascert.spec.rulebook import Spec
 
 _FLOAT = FLOATS["float"]
 _LEAST_NORMAL = 2.0 ** (_FLOAT.least_exponent + _FLOAT.fraction_bits)
@@ -19,20 +17,12 @@ class MatrixProduct:
     deciding: tuple[str, ...]
 
     def tolerates(self, operands: tuple[Bits, ...], expected: Bits, actual: Bits) -> Mask:
-        zeros: Mask = (decode(expected, self.result_type) == 0) & (
-            decode(actual, self.result_type) == 0
-        )
-        return zeros
+        wanted, got = decode(expected, self.result_type), decode(actual, self.result_type)
+        both_zero: Mask = (wanted == 0) & (got == 0)
+        return both_zero
 
     def rules(self, operands: tuple[Bits, ...]) -> list[str]:
         return [*self.deciding, "mmad.product"]
-
-
-def read_as(spec: Spec, a: DType, b: DType, code: int) -> tuple[DType, DType]:
-    """The types that the operands' bytes have under this code of the hifloat8 field."""
-    field = spec.fields[HIFLOAT8]
-    reinterpreted = field.codes[code].name == "hifloat8" and {a, b} <= set(field.dtypes)
-    return ("hifloat8_t", "hifloat8_t") if reinterpreted else (a, b)
 
 
 def is_exact_in_any_order(a: Values, b: Values) -> bool:

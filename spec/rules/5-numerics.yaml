@@ -198,21 +198,21 @@ rules:
     source: {page: Mul, grade: doc}
   - id: arith.float
     kind: behaviour
-    calls: [Add, Sub, Mul]
-    en: Float Add, Sub and Mul give the IEEE 754 result, ties to even. On float and bfloat16_t they never saturate.
-    zh: 浮点 Add、Sub、Mul 得到 IEEE 754 结果，居中时取偶。float 和 bfloat16_t 的计算从不饱和。
+    calls: [elementwise]
+    en: Elementwise float arithmetic gives the IEEE 754 result, ties to even. On float and bfloat16_t it never saturates.
+    zh: 浮点逐元素计算得到 IEEE 754 结果，居中时取偶。float 和 bfloat16_t 的计算从不饱和。
     source: {page: Reg accuracy standards, grade: doc}
   - id: arith.half-saturation
     kind: behaviour
-    calls: [Add, Sub, Mul]
+    calls: [elementwise]
     en: In saturation mode a half result of Inf becomes ±MAX and NaN becomes 0. Inputs are not clamped first.
     zh: 饱和模式下，half 结果中的 Inf 变为 ±MAX，NaN 变为 0；输入不会预先饱和。
     source: {page: Reg boundary values, grade: doc}
   - id: arith.integer
     kind: behaviour
-    calls: [Add, Sub, Mul]
-    en: Integer Add, Sub and Mul are exact. On overflow they wrap or clamp to [MIN, MAX], whatever the global mode is.
-    zh: 整数 Add、Sub、Mul 结果精确；溢出时截断或饱和到 [MIN, MAX]，与是否为全局模式无关。
+    calls: [elementwise]
+    en: Elementwise integer arithmetic is exact. On overflow it wraps or clamps to [MIN, MAX], whatever the global mode is.
+    zh: 整数逐元素计算结果精确；溢出时截断或饱和到 [MIN, MAX]，与是否为全局模式无关。
     source: {page: Reg boundary values, grade: doc}
   - id: mmad.product
     kind: operands

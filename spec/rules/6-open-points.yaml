@@ -88,7 +88,7 @@ rules:
       ignored: {en: The copy does nothing., zh: 该搬运不执行任何操作。, says: kernel_operator_data_copy_impl.h, less_favoured: true}
   - id: open.half-bit-60-clear
     kind: open
-    calls: [Add, Sub, Mul, DataCopyPad, DataCopy, CopyOut]
+    calls: [elementwise, DataCopyPad, DataCopy, CopyOut]
     about: ctrl.field.global
     en: Do half arithmetic and half atomics saturate while CTRL[60] is 0?
     zh: CTRL[60] 为 0 时，half 计算和 half 原子操作是否饱和？
