@@ -18,13 +18,7 @@ from ascert.conformance.programs.boundaries import (
     under_reading,
     valid_span,
 )
-from ascert.conformance.programs.calls import (
-    PAD_STYLES,
-    STYLES,
-    Style,
-    one_loop,
-    pad_value,
-)
+from ascert.conformance.programs.calls import PAD_STYLES, STYLES, Style, one_loop, pad_value
 from ascert.conformance.programs.script import STANDARD_BLOCKS
 from ascert.model.constraints import Constraint, constraints
 from ascert.model.prediction import predictions, requirements_of
@@ -61,15 +55,17 @@ def add_cases(builder: CaseBuilder) -> None:
         _loop_ranges(builder, slug, direction)
         for style in STYLES if builder.has("standard") else ():
             _copy_ranges(builder, slug, direction, style)
-            if style != "data-copy":
+            if style in PAD_STYLES:
                 _types(builder, f"{slug}/limits/{style}", direction, style)
     for code, like in further_paths(builder.spec, "SetLoopModePara").items():
         _further_path(builder, code, like)
 
 
 def _distinguishing_calls(builder: CaseBuilder, point: OpenPoint) -> list[CallAndTwin]:
-    """A few calls that tell the readings apart. A device may stop at its first refusal, so those
-    that more readings take come first."""
+    """A few calls that tell the readings apart.
+
+    A device may stop at its first refusal, so those that more readings take come first.
+    """
     found: dict[frozenset[str], CallAndTwin] = {}
     groups = 1
     for call, twin in _candidates(builder, point):
@@ -241,7 +237,7 @@ def _types(builder: CaseBuilder, prefix: str, direction: Direction, style: Style
 
 
 def _further_path(builder: CaseBuilder, code: int, like: Direction) -> None:
-    """It has the limits of the path that it is like, and leaves both real paths alone."""
+    """A path that only some readings have: it shares the limits of `like`, and no state."""
     twin, prefix = builder.small_loop(like), f"loop/type/set/{code}"
     base, limits = replace(twin, type=code), _limits_of(builder, twin, like)
     for limit in limits if builder.has("standard") else ():

@@ -14,13 +14,7 @@ from ascert.conformance.programs.boundaries import (
     valid_span,
     widest,
 )
-from ascert.conformance.programs.calls import (
-    PAD_STYLES,
-    STYLES,
-    Style,
-    loop_call,
-    one_loop,
-)
+from ascert.conformance.programs.calls import PAD_STYLES, STYLES, Style, loop_call, one_loop
 from ascert.model.constraints import Constraint, constraints
 from ascert.spec import steps as st
 from ascert.spec.dtypes import CORE_DTYPES, SIZE, DType, short_name

@@ -3,13 +3,7 @@
 from itertools import product
 
 from ascert.conformance.cases.builder import PATH_SLUGS, CaseBuilder
-from ascert.conformance.programs.calls import (
-    PAD_STYLES,
-    PADDED,
-    STYLES,
-    Style,
-    loop_call,
-)
+from ascert.conformance.programs.calls import PAD_STYLES, PADDED, STYLES, Style, loop_call
 from ascert.spec.paths import PATHS, Direction
 
 _ENDS = 256
@@ -42,7 +36,9 @@ def _under_loop(
 ) -> None:
     half, capacity = builder.half_ub, builder.capacity
     setting = loop_call(direction, *sizes, (half, half), (3 << 18, 3 << 18))
-    gm_gap = (1 << 39) + (1 << 32) + (1 << 16) + 1 if style in PAD_STYLES else (1 << 20) + 8192 + 32
+    gm_gap = (1 << 39) + (1 << 32) + (1 << 16) + 1
+    if style == "data-copy":  # its gaps have 16 bits, and count blocks
+        gm_gap = (1 << 20) + 8192 + 32
     shapes: dict[str, dict[str, int]] = {
         "count": {"count": 2049 + 256, "length": 1},
         "length": {"length": (1 << 16) + 8192 + 256 + 5},

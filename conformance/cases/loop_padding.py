@@ -3,11 +3,7 @@
 from itertools import product
 
 from ascert.conformance.cases.builder import LOOPS, CaseBuilder
-from ascert.conformance.programs.calls import (
-    PADDED,
-    one_loop,
-    pad_value,
-)
+from ascert.conformance.programs.calls import PADDED, one_loop, pad_value
 from ascert.spec import steps as st
 from ascert.spec.dtypes import SIZE, short_name
 from ascert.spec.paths import INBOUND, OUTBOUND

@@ -10,17 +10,8 @@ from msgspec.structs import replace
 from ascert.conformance.cases.builder import AWAY_FROM_DEFAULTS, PATH_SLUGS, CaseBuilder
 from ascert.conformance.programs.arithmetic_operands import elementwise_steps
 from ascert.conformance.programs.bit_patterns import bits_of, repeating
-from ascert.conformance.programs.calls import (
-    STYLES,
-    cast_call,
-    loop_call,
-    one_loop,
-)
-from ascert.conformance.programs.ctrl_calls import (
-    SETTERS,
-    field_slug,
-    non_default_code,
-)
+from ascert.conformance.programs.calls import STYLES, cast_call, loop_call, one_loop
+from ascert.conformance.programs.ctrl_calls import SETTERS, field_slug, non_default_code
 from ascert.conformance.programs.script import LoopCall, Script
 from ascert.spec import steps as st
 from ascert.spec.dtypes import DType
@@ -34,6 +25,7 @@ _ONES = repeating([1], "float")
 
 def add_cases(builder: CaseBuilder) -> None:
     for slug, direction in PATH_SLUGS.items():
+        _loop_histories(builder, f"loop/{slug}/state", direction)
         _loop_lifetime(builder, f"loop/{slug}/state", direction)
     _pad_lifetime(builder)
     for name, area, action in _other_calls(builder):
@@ -112,7 +104,8 @@ def _left_alone(builder: CaseBuilder, name: str, area: str, action: Action) -> N
         s.add(*[st.Read(memory, 0, size) for memory in memories])
 
 
-def _loop_lifetime(builder: CaseBuilder, prefix: str, direction: Direction) -> None:
+def _loop_histories(builder: CaseBuilder, prefix: str, direction: Direction) -> None:
+    """One copy after each short sequence of calls that set and reset loop mode."""
     reach, unit, path = builder.loop_reach, builder.unit, PATHS[direction]
     first, second = builder.small_loop(direction), one_loop(direction, 0, 3, unit, 4 * unit)
     broadcast = st.SetLoopModePara(direction, 2, 2, loop1DstStride=unit, loop2DstStride=2 * unit)
@@ -150,6 +143,12 @@ def _loop_lifetime(builder: CaseBuilder, prefix: str, direction: Direction) -> N
             s.copy_on(direction, style, reach=reach)
             if not s.loops.settings(direction):  # so GM may be unaligned again
                 s.copy_on(direction, style, gm=builder.gm + 1, reach=reach)
+
+
+def _loop_lifetime(builder: CaseBuilder, prefix: str, direction: Direction) -> None:
+    """A setting lasts over any number of copies, and is gone at the next power-on."""
+    reach, unit, path = builder.loop_reach, builder.unit, PATHS[direction]
+    first = builder.small_loop(direction)
     for style in STYLES:
         if s := builder.case(f"{prefix}/persists/{style}", "loop.persists", style == "normal"):
             s.loop(first)

@@ -114,29 +114,33 @@ class Script:
         self, memory: Mem, region: Region, before: int, after: int, ends: int
     ) -> list[tuple[int, int]]:
         """The region as few (address, size) ranges, even if it is empty or leaves the memory."""
-        if not region.blocks:
-            region = Region(region.addr, region.length, tuple((n or 1, s) for n, s in region.dims))
-        length, joined = region.length, region.length + before + after + _JOINED_GAP
-        if 0 <= region.end - region.addr <= joined:
-            spans = [(region.addr, region.end)]
-        elif region.blocks <= _LISTED_BLOCKS:
-            spans = []
-            for start in sorted(region.starts()):
-                if spans and start + length - spans[-1][1] <= joined:
-                    spans[-1] = (spans[-1][0], start + length)
-                else:
-                    spans.append((start, start + length))
-        else:
-            offsets = np.sort(region.offsets())
-            breaks = np.diff(offsets) > joined
-            firsts, lasts = offsets[np.append(True, breaks)], offsets[np.append(breaks, True)]
-            pairs = zip(firsts.tolist(), lasts.tolist(), strict=True)
-            spans = [(region.addr + first, region.addr + last + length) for first, last in pairs]
         ranges = []
-        for low, high in spans:
+        for low, high in _spans(region, before + after + _JOINED_GAP):
             low, high = max(0, low - before), min(self.ends[memory], high + after)
             if ends and high - low > 2 * ends:
                 ranges += [(low, ends), (high - ends, ends)]
             elif high > low:
                 ranges.append((low, high - low))
         return ranges
+
+
+def _spans(region: Region, gap: int) -> list[tuple[int, int]]:
+    """The start and end of each run of blocks that lie close together."""
+    if not region.blocks:  # an empty copy is watched where it would have gone with a count of 1
+        region = Region(region.addr, region.length, tuple((n or 1, s) for n, s in region.dims))
+    length, joined = region.length, region.length + gap
+    if 0 <= region.end - region.addr <= joined:
+        return [(region.addr, region.end)]
+    if region.blocks > _LISTED_BLOCKS:
+        offsets = np.sort(region.offsets())
+        breaks = np.diff(offsets) > joined
+        firsts, lasts = offsets[np.append(True, breaks)], offsets[np.append(breaks, True)]
+        pairs = zip(firsts.tolist(), lasts.tolist(), strict=True)
+        return [(region.addr + first, region.addr + last + length) for first, last in pairs]
+    spans: list[tuple[int, int]] = []
+    for start in sorted(region.starts()):
+        if spans and start + length - spans[-1][1] <= joined:
+            spans[-1] = (spans[-1][0], start + length)
+        else:
+            spans.append((start, start + length))
+    return spans
