@@ -23,8 +23,12 @@ def command(folder: Path, language: str) -> int:
     if present := [str(path) for path in files if os.path.lexists(path)]:
         raise UserError("init.exists", files=", ".join(present))
     _create(folder, files)
-    commands = [f"cd {shlex.quote(_as_operand(folder))}"] * (folder != Path())
-    commands += ["make"] * (language == "c") + ["ascert certify"]
+    commands = []
+    if folder != Path():
+        commands.append(f"cd {shlex.quote(_as_operand(folder))}")
+    if language == "c":
+        commands.append("make")
+    commands.append("ascert certify")
     output.tell(
         "init.written",
         files=", ".join(map(str, files)),
@@ -35,17 +39,18 @@ def command(folder: Path, language: str) -> int:
 
 
 def _starter(language: str) -> dict[str, str]:
-    from ascert.devices.c.abi import HEADER
+    from ascert import devices
+    from ascert.devices.c.header import interface_header
     from ascert.reports.constants import c_header
     from ascert.spec.loader import load_spec
 
-    templates = HEADER.parent.with_name("starters") / language
+    templates = Path(devices.__file__).with_name("starters") / language
     files = {
         path.stem: _COMMENT.sub(_comment, path.read_text("utf-8"))
         for path in sorted(templates.glob("*.in"))
     }
     if language == "c":
-        files[HEADER.name] = HEADER.read_text("utf-8")
+        files["ascert.h"] = interface_header()
         files["ascert_spec.h"] = c_header(load_spec(), output.shown_languages())
     return files
 

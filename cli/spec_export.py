@@ -16,7 +16,7 @@ def command(form: str, amendments: Path | None) -> int:
     import msgspec
 
     from ascert.conformance.results import Report
-    from ascert.devices.c.abi import HEADER
+    from ascert.devices.c.header import interface_header
     from ascert.reports.constants import c_header, sv_package
     from ascert.spec.loader import load_spec
     from ascert.spec.protocol import protocol_schema
@@ -24,7 +24,7 @@ def command(form: str, amendments: Path | None) -> int:
 
     spec = load_spec(amendments)
     if form == "c-abi":
-        output.emit(HEADER.read_bytes())
+        output.emit(interface_header())
         return 0
     if form in ("c", "sv"):
         output.emit((c_header if form == "c" else sv_package)(spec, output.shown_languages()))

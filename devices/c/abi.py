@@ -4,8 +4,7 @@ import ctypes as c
 from collections.abc import Callable
 from enum import IntEnum
 from functools import cache
-from pathlib import Path
-from typing import Any, Literal, NamedTuple, get_args, get_origin
+from typing import Literal, NamedTuple, get_args, get_origin
 
 import msgspec
 
@@ -13,7 +12,6 @@ from ascert.spec.protocol import ErrorKind
 from ascert.spec.steps import STEP_TYPES, wire_types
 
 ABI_VERSION = 1
-HEADER = Path(__file__).parent / "ascert.h"
 ERROR_KINDS = dict(enumerate(get_args(ErrorKind), 1))
 
 
@@ -57,31 +55,41 @@ class Reply(c.Structure):
     )
 
 
-class StepStruct(NamedTuple):
-    """A step in C. `struct` is None for a step without fields."""
+class Member(NamedTuple):
+    """A field of a step, in C. A field with `choices` holds the position of one of them."""
 
-    struct: Callable[..., c.Structure] | None
-    enumerators: dict[str, dict[str, int]]
-    buffers: tuple[str, ...]
+    name: str
+    c_type: str
+    choices: tuple[str, ...] = ()
 
 
 @cache
-def layout(op: str) -> StepStruct:
-    members: list[tuple[str, Any]] = []
-    enumerators = {}
+def members(op: str) -> tuple[Member, ...]:
+    found = []
     for field in msgspec.structs.fields(STEP_TYPES[op]):
-        name, wire = field.encode_name, wire_types(op).get(field.name)
-        if names := _literals(field.type):
-            enumerators[name] = {text: code for code, text in enumerate(names)}
-            members.append((name, c.c_uint8))
-        elif wire == "hex":
-            members.append((name, Bytes))
+        options = (field.type, *get_args(field.type))
+        if literals := [option for option in options if get_origin(option) is Literal]:
+            found.append(Member(field.encode_name, "uint8_t", get_args(literals[0])))
         else:
-            members.append((name, getattr(c, f"c_{wire[:-2]}") if wire else c.c_bool))
-    struct = type(op, (c.Structure,), {"_fields_": members}) if members else None
-    return StepStruct(struct, enumerators, tuple(name for name, kind in members if kind is Bytes))
+            wire = "bool" if bool in options else wire_types(op)[field.name]
+            found.append(Member(field.encode_name, "ascert_bytes" if wire == "hex" else wire))
+    return tuple(found)
 
 
-def _literals(hint: Any) -> tuple[str, ...]:
-    options = (hint, *get_args(hint))
-    return next((get_args(option) for option in options if get_origin(option) is Literal), ())
+class StepStruct(NamedTuple):
+    """A step in ctypes. `struct` is None for a step without fields."""
+
+    struct: Callable[..., c.Structure] | None
+    enumerators: dict[str, dict[str, int]]
+    buffers: list[str]
+
+
+def step_struct(op: str) -> StepStruct:
+    fields, enumerators = [], {}
+    for name, c_type, choices in members(op):
+        is_buffer = c_type == "ascert_bytes"
+        fields.append((name, Bytes if is_buffer else getattr(c, f"c_{c_type.removesuffix('_t')}")))
+        if choices:
+            enumerators[name] = {choice: code for code, choice in enumerate(choices)}
+    struct = type(op, (c.Structure,), {"_fields_": fields}) if fields else None
+    return StepStruct(struct, enumerators, [name for name, kind in fields if kind is Bytes])

@@ -38,13 +38,16 @@ class LibraryDevice:
             raise UserError("library.version", path=path, found=found, known=abi.ABI_VERSION)
         self._power_on = _entry_point(library, "ascert_power_on", None, path)
         self._steps = {
-            op: (function, abi.layout(op))
+            op: (function, abi.step_struct(op))
             for op in st.STEP_TYPES
             if (function := getattr(library, f"ascert_{op}", None))
         }
         if not self._steps:
             raise UserError("library.no-steps", path=path)
         self._hello = _describe(hello.contents, path) | {"ops": list(self._steps)}
+        if hasattr(library, "ascert_extensions"):  # `ascert_device` has no room for a new member
+            names = _entry_point(library, "ascert_extensions", c.c_char_p, path)() or b""
+            self._hello["extensions"] = _text(names).replace(",", " ").split()
 
     def hello(self) -> dict[str, Any]:
         return self._hello
@@ -76,7 +79,8 @@ class LibraryDevice:
             return answers
         if refusals := [answer for answer in answers if "error" in answer]:
             return {"steps": refusals}
-        return np.frombuffer(answers[-1]["data"], array_type(last.get("dstType") or last["dtype"]))
+        result_type = last[st.OPS[last["op"]].result_type]
+        return np.frombuffer(answers[-1]["data"], array_type(result_type))
 
     def _call(self, step: Step) -> tuple[int, dict[str, Any]]:
         fields = step.copy()
@@ -86,14 +90,14 @@ class LibraryDevice:
         function, (struct, enumerators, buffers) = self._steps[op]
         for name, codes in enumerators.items():
             fields[name] = codes.get(fields[name], fields[name])  # a bad enumerator is a number
-        inputs = []  # keeps each buffer alive through the call
+        inputs = {}  # keeps each buffer alive through the call
         for name in buffers:
-            inputs.append(data := _buffer(fields[name]))
+            inputs[name] = data = _buffer(fields[name])
             fields[name] = abi.Bytes(_address(data), len(data))
         reply, output = abi.Reply(None, 0, _UNWRITTEN_VALUE), None
-        if (size := _output_size(step, inputs)) is not None:
-            output = bytearray(_UNWRITTEN) * ((size + len(_GUARD)) // len(_UNWRITTEN) + 1)
-            output[size:] = _GUARD
+        if st.OPS[op].reply == "data":
+            size = _output_size(st.OPS[op], step, inputs)
+            output = _guarded_buffer(size)
             reply.data, reply.size = _address(output), size
         if struct:
             status = function(c.byref(struct(**fields)), c.byref(reply))
@@ -111,7 +115,7 @@ class LibraryDevice:
             answer["error"] = _refusal(op, status, reply)
         elif output is not None:
             answer["data"] = output
-        elif reply.value != _UNWRITTEN_VALUE and op == "GetCtrlSpr":
+        elif reply.value != _UNWRITTEN_VALUE and st.OPS[op].reply == "value":
             answer["value"] = reply.value
         return status, answer
 
@@ -160,18 +164,21 @@ def _describe(device: abi.Description, path: str) -> dict[str, Any]:
     return hello
 
 
-def _output_size(step: Step, inputs: list[Any]) -> int | None:
-    size: int | None = None
-    match step["op"]:
-        case "read":
-            size = step["size"]
-        case "Cast":
-            size = len(inputs[0]) // SIZE[step["srcType"]] * SIZE[step["dstType"]]
-        case "Add" | "Sub" | "Mul":
-            size = len(inputs[0])
-        case "Mmad":
-            size = step["m"] * step["n"] * SIZE["float"]
-    return size
+def _output_size(op: st.Op, step: Step, inputs: dict[str, Any]) -> int:
+    if op.family == "back-door":
+        return int(step["size"])
+    if op.family == "matrix":
+        return int(step["m"] * step["n"]) * SIZE["float"]  # an integer product is as wide
+    name, vector = next(iter(inputs.items()))
+    elements = len(vector) // SIZE[step[op.operands[name]]]
+    return elements * SIZE[step[op.result_type]]
+
+
+def _guarded_buffer(size: int) -> bytearray:
+    """`size` bytes of junk, and then the guard that shows a write past them."""
+    buffer = bytearray(_UNWRITTEN) * ((size + len(_GUARD)) // len(_UNWRITTEN) + 1)
+    buffer[size:] = _GUARD
+    return buffer
 
 
 def _refusal(op: str, status: int, reply: abi.Reply) -> dict[str, str]:
@@ -195,5 +202,5 @@ def _text(text: bytes) -> str:
 
 
 def _die(key: str, /, **values: object) -> NoReturn:
-    """The process is past trusting. Its log is all that is left, and has no one language."""
+    """Ends a process whose memory may be corrupt. The log has no chosen language, so both go in."""
     raise SystemExit("\n".join(say(key, lang, **values) for lang in languages("both")))

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ascert.spec.dtypes import SIZE, DType, array_type
+from ascert.spec.steps import OPS
 
 
 def input_bits(dtype: DType, operands: int, first: int, count: int) -> list[NDArray[Any]]:
@@ -17,10 +18,9 @@ def input_bits(dtype: DType, operands: int, first: int, count: int) -> list[NDAr
 
 
 def with_arrays(step: dict[str, Any], first: int, count: int) -> dict[str, Any]:
-    """A wire-format compute step with typed arrays in place of its operands."""
-    names = ["src"] if step["op"] == "Cast" else ["src0", "src1"]
-    dtype = step["srcType" if step["op"] == "Cast" else "dtype"]
-    arrays = input_bits(dtype, len(names), first, count)
-    return step | {
-        name: bits.view(array_type(dtype)) for name, bits in zip(names, arrays, strict=True)
-    }
+    """A wire-format compute step with typed arrays in place of its vectors. A scalar stays."""
+    op = OPS[step["op"]]
+    dtype = step[op.operands[op.vectors[0]]]
+    inputs = input_bits(dtype, len(op.vectors), first, count)
+    arrays = [bits.view(array_type(dtype)) for bits in inputs]
+    return step | dict(zip(op.vectors, arrays, strict=True))

@@ -34,6 +34,9 @@ checks:
 gm-bytes:
   en: Cases that need more GM count as not run. Leave it out if your memory is sparse.
   zh: 需要更大 GM 的用例记为未运行。若仿真器使用稀疏存储，可删去此项。
+extensions:
+  en: The extensions that you have, such as "vector". Their steps are sent only if named here.
+  zh: 仿真器已实现的扩展（例如 "vector"）。只有在此列出，才会收到该扩展的步骤。
 power-on:
   en: "Each program starts from power-on: CTRL at its default, loop mode off, no pad value."
   zh: 每个程序都从上电状态开始：CTRL 为默认值，循环模式关闭，未设置填充值。

@@ -1,9 +1,12 @@
+import json
 import re
 
 import pytest
-from toolchains import ascert, certify, make, needs_gcc, statuses
+from toolchains import RELEASED_HEADER, ascert, certify, make, needs_gcc, statuses
 
 from ascert.cli.main import run
+from ascert.spec.loader import load_spec
+from ascert.spec.steps import ops_in
 
 LANGUAGES = ["python", pytest.param("c", marks=needs_gcc)]
 
@@ -28,6 +31,59 @@ def test_the_starter_runs_at_once_and_is_really_judged(language, tmp_path):
     adapter.write_text(adapter.read_text().replace("loop2SrcStride", "loop1SrcStride"))
     code, report = verdict("--tier", "smoke")
     assert (code, report["causes"][0]["rule"]) == (1, "loop.addressing")
+
+
+@needs_gcc
+def test_a_library_built_against_the_released_header_gets_the_same_results(tmp_path):
+    results = []
+    for name in ("today", "released"):
+        folder = tmp_path / name
+        assert run(["init", str(folder), "--language", "c"]) == 0
+        if name == "released":
+            (folder / "ascert.h").write_text(RELEASED_HEADER.read_text())
+            adapter = folder / "adapter.c"
+            adapter.write_text(re.sub(r".*ascert_extensions.*", "", adapter.read_text()))
+        make(folder)
+        code, report = certify("--tier", "smoke", cwd=folder, out=folder / "out")
+        results.append((code, {case["id"]: case["status"] for case in report["cases"]}))
+    assert results[0] == results[1]
+    assert set(results[0][1].values()) == {"pass", "not-run"}
+
+
+# What a user adds for an op (here, one that answers zeros), and where extensions are named.
+ADDITIONS = {
+    "python": ("adapter.py", "[]", '["{extension}"]', """
+    def {op}(self, step):
+        return {{"data": "0" * len(step["{vector}"])}}
+"""),
+    "c": ("adapter.c", 'return ""', 'return "{extension}"', """
+ascert_status ascert_{op}(const ascert_{op}_step *step, ascert_reply *reply) {{
+    memset(reply->data, 0, reply->size);
+    return ASCERT_OK;
+}}
+"""),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize("listed", [False, True])
+def test_a_starter_that_gains_an_op_is_sent_it_unless_its_extension_is_unlisted(
+    language, listed, tmp_path
+):
+    op = ops_in("elementwise")[-1]
+    names = {"op": op.name, "vector": op.vectors[0], "extension": op.extension or "vector"}
+    file, empty, filled, function = ADDITIONS[language]
+    assert run(["init", str(tmp_path), "--language", language]) == 0
+    text = (tmp_path / file).read_text() + function.format(**names)
+    assert text.count(empty) == 1
+    (tmp_path / file).write_text(text.replace(empty, filled.format(**names)) if listed else text)
+    if language == "c":
+        make(tmp_path)
+    operands = {name: "00" * 8 if name in op.vectors else 0 for name in op.operands}
+    step = {"op": op.name, "dtype": load_spec().dtypes(op.name)[0]} | operands
+    (tmp_path / "zeros.json").write_text(json.dumps({"steps": [step]}))
+    done = ascert("replay", "zeros.json", cwd=tmp_path)
+    assert done.returncode == (0 if listed or not op.extension else 3), done.stdout + done.stderr
 
 
 def test_it_writes_python_here_by_default(tmp_path, monkeypatch):

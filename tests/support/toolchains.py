@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
+RELEASED_HEADER = Path(__file__).parents[1] / "data" / "ascert-0.1.0.h"
 ASCERT = [sys.executable, "-m", "ascert.cli"]
 
 

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from toolchains import ascert, needs_gcc
 
-from ascert.devices.c.abi import HEADER
+from ascert.devices.c.header import interface_header
 from ascert.devices.targets import target_command
 from ascert.devices.transport.link import Crash, StartupFailed
 from ascert.devices.transport.process import ProcessLink
@@ -18,7 +18,7 @@ from ascert.spec.protocol import Hello, Refusal, Reply, Skip, Sweep
 
 pytestmark = needs_gcc
 
-INCLUDES = '#include "ascert.h"\n#include <assert.h>\n#include <stdlib.h>\n#include <string.h>\n'
+INCLUDES = interface_header() + "#include <assert.h>\n#include <stdlib.h>\n#include <string.h>\n"
 POWER_ON = "static int64_t state; void ascert_power_on(void) { state = 7; }\n"
 ONE_STEP = "ascert_status ascert_InitSocState(ascert_reply *r) { return ASCERT_OK; }\n"
 STEPS = r"""
@@ -65,9 +65,13 @@ def hello(fields=".abi = ASCERT_ABI_VERSION"):
     }}\n"""
 
 
+def listing(extensions):
+    return f"const char *ascert_extensions(void) {{ return {extensions}; }}\n"
+
+
 def connect(source, folder, timeout=20):
     library = folder / "device.so"
-    command = ["gcc", "-shared", "-fPIC", "-fvisibility=hidden", f"-I{HEADER.parent}", "-xc", "-"]
+    command = ["gcc", "-shared", "-fPIC", "-fvisibility=hidden", "-xc", "-"]
     subprocess.run([*command, "-o", library], input=(INCLUDES + source).encode(), check=True)
     return closing(ProcessLink(target_command(f"lib:{library}"), timeout))
 
@@ -92,14 +96,47 @@ def test_it_can_declare_every_hello_field(tmp_path):
         ASCERT_BIT(ASCERT_DTYPE_INT8) | ASCERT_BIT(ASCERT_DTYPE_E8M0),
         ASCERT_BIT(ASCERT_PATH_OUT_TO_UB), ASCERT_BIT(ASCERT_MODE_COMPACT), casts, 1, "UB", "r5"
     """
-    with connect(hello(fields) + POWER_ON + ONE_STEP, tmp_path) as link:
+    with connect(hello(fields) + listing('"vector"') + POWER_ON + ONE_STEP, tmp_path) as link:
         assert msgspec.structs.asdict(link.hello) == {
             "protocol": 1, "name": "模型", "version": "2", "product": "atlas-a2",
             "ops": ["InitSocState"], "checks": True, "aborts": True, "powerOn": False,
             "gmBytes": 2**40, "dtypes": ["int8_t", "fp8_e8m0_t"], "paths": ["OUT_TO_UB"],
             "modes": ["Compact"], "casts": [("float", "half", ["RINT", "ODD"])],
-            "emulated": "UB", "build": "r5", "sweep": True,
+            "emulated": "UB", "build": "r5", "sweep": True, "extensions": ["vector"],
         }  # fmt: skip
+
+
+@pytest.mark.parametrize(
+    ("text", "names"), [("NULL", []), ('""', []), ('" vector, l1 cube"', ["vector", "l1", "cube"])]
+)
+def test_it_lists_its_extensions_in_one_text(text, names, tmp_path):
+    with connect(hello() + listing(text) + POWER_ON + ONE_STEP, tmp_path) as link:
+        assert link.hello.extensions == names
+
+
+@pytest.mark.parametrize("op", st.ops_in("elementwise"), ids=lambda op: op.name)
+def test_each_operand_of_an_elementwise_op_arrives_in_programs_and_sweeps(op, tmp_path):
+    """The library adds up the operands, the last of them twice."""
+    terms = [f"s->{name}.data[i]" if name in op.vectors else f"s->{name}" for name in op.operands]
+    source = f"""ascert_status ascert_{op.name}(const ascert_{op.name}_step *s, ascert_reply *r) {{
+        for (uint64_t i = 0; i < r->size; i++) r->data[i] = {" + ".join(terms)} + {terms[-1]};
+        return ASCERT_OK;
+    }}"""
+
+    def step(vector):
+        return op.step("uint8_t", *(vector if name in op.vectors else 5 for name in op.operands))
+
+    def total(*vectors):
+        operands = [*vectors, *(5 for name in op.operands if name not in op.vectors)]
+        return (sum(operands) + operands[-1]).astype("u1").tobytes()
+
+    codes = np.arange(256 ** len(op.vectors))
+    swept = np.unravel_index(codes, [256] * len(op.vectors))
+    with connect(hello() + POWER_ON + source, tmp_path) as link:
+        (reply,) = replies(link, step("010203"))
+        assert reply.data == total(*(np.arange(1, 4) for _ in op.vectors)).hex()
+        sweep = Sweep("sweep", [step("")], 0, len(codes))
+        assert link.sweep(sweep, len(codes), lambda: None) == total(*swept)
 
 
 def test_values_cross_whole_and_each_program_starts_from_power_on(link):
@@ -188,11 +225,11 @@ def test_an_unwritten_output_is_neither_an_earlier_one_nor_zero(link):
     ],
 )
 def test_a_fault_costs_one_case(link, step, problem, log):
-    death = link.exchange("case", [step])
-    assert isinstance(death, Crash)
-    assert death.how == "exit"
-    assert problem in death.problem.in_("en")
-    assert log in death.log
+    crash = link.exchange("case", [step])
+    assert isinstance(crash, Crash)
+    assert crash.how == "exit"
+    assert problem in crash.problem.in_("en")
+    assert log in crash.log
     assert replies(link, GET) == [Reply(value=7)]
 
 
@@ -234,4 +271,4 @@ def test_a_library_that_is_no_device_is_told_why(source, problem, tmp_path):
 
 def test_a_file_that_is_no_library_is_told_so(tmp_path):
     with pytest.raises(StartupFailed, match="cannot be loaded as a shared library"):
-        ProcessLink(target_command(f"lib:{HEADER}"))
+        ProcessLink(target_command(f"lib:{__file__}"))

@@ -20,7 +20,6 @@ extern "C" {
 
 /* ---- Enumerators. Fields hold them in a uint8_t, since `type` may be sent a bad one. ---- */
 
-/* Set and Reset of a device with `checks` are also sent 2, the 2026-11 edition's OUT_TO_L1. */
 enum { ASCERT_PATH_UB_TO_OUT, ASCERT_PATH_OUT_TO_UB };
 enum { ASCERT_MEM_GM, ASCERT_MEM_UB };
 enum { ASCERT_MODE_NORMAL, ASCERT_MODE_COMPACT };
@@ -34,8 +33,7 @@ enum {
     ASCERT_DTYPE_INT8, ASCERT_DTYPE_UINT8, ASCERT_DTYPE_INT16, ASCERT_DTYPE_UINT16,
     ASCERT_DTYPE_INT32, ASCERT_DTYPE_UINT32, ASCERT_DTYPE_INT64, ASCERT_DTYPE_UINT64,
     ASCERT_DTYPE_HALF, ASCERT_DTYPE_BFLOAT16, ASCERT_DTYPE_FLOAT, ASCERT_DTYPE_DOUBLE,
-    ASCERT_DTYPE_HIFLOAT8, ASCERT_DTYPE_E4M3FN, ASCERT_DTYPE_E5M2, ASCERT_DTYPE_E8M0,
-    ASCERT_DTYPE_BOOL /* sent only to a device whose `dtypes` names it */
+    ASCERT_DTYPE_HIFLOAT8, ASCERT_DTYPE_E4M3FN, ASCERT_DTYPE_E5M2, ASCERT_DTYPE_E8M0
 };
 enum {
     ASCERT_KIND_UNSTATED, ASCERT_KIND_RANGE, ASCERT_KIND_ALIGNMENT, ASCERT_KIND_BITS,
@@ -45,11 +43,8 @@ enum {
 /* A set of enumerators is the OR of their bits. */
 #define ASCERT_BIT(enumerator) (UINT32_C(1) << (enumerator))
 
-/* What a `dtypes` of zero stands for: every type but ASCERT_DTYPE_BOOL. */
-#define ASCERT_DEFAULT_DTYPES (ASCERT_BIT(ASCERT_DTYPE_BOOL) - 1)
-
 static inline unsigned ascert_dtype_size(uint8_t dtype) {
-    static const uint8_t sizes[] = {1, 1, 2, 2, 4, 4, 8, 8, 2, 2, 4, 8, 1, 1, 1, 1, 1};
+    static const uint8_t sizes[] = {1, 1, 2, 2, 4, 4, 8, 8, 2, 2, 4, 8, 1, 1, 1, 1};
     return sizes[dtype];
 }
 
@@ -68,7 +63,7 @@ typedef struct {
     bool aborts;         /* it refuses by dying, as an assertion does */
     bool noPowerOn;      /* the protocol's `powerOn: false` */
     uint64_t gmBytes;    /* GM addresses stay below this; default: 2^44 */
-    uint32_t dtypes, paths, modes;  /* sets; default: all, but for the type bool */
+    uint32_t dtypes, paths, modes;  /* sets; default: all */
     const ascert_conversion *casts; /* default: all */
     uint32_t castCount;
     const char *emulated; /* what the adapter does on the device's behalf */

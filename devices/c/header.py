@@ -1,0 +1,38 @@
+"""Renders `ascert.h` from the op table, so that a new op needs no edit to the header."""
+
+from typing import get_args
+
+import jinja2
+
+from ascert.devices.c import abi
+from ascert.spec import dtypes, paths, steps
+
+# The word after `ASCERT_` in the names of a field's enumerators, where it is not the field's name.
+_PREFIXES = {"type": "PATH", "roundMode": "ROUND", "satMode": "SAT"}
+
+
+def interface_header() -> str:
+    # Ops with the same fields share one struct type, which released C sources may rely on.
+    structs: dict[tuple[abi.Member, ...], list[steps.Op]] = {}
+    for op in steps.OPS.values():
+        structs.setdefault(abi.members(op.name), []).append(op)
+    enums = [(_prefix(each), each.choices) for struct in structs for each in struct if each.choices]
+    loader = jinja2.PackageLoader("ascert.devices.c")
+    templates = jinja2.Environment(
+        loader=loader, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+    return templates.get_template("ascert.h.j2").render(
+        structs=structs,
+        enums=dict.fromkeys(enums),
+        prefix=_prefix,
+        abi=abi,
+        dtypes=dtypes,
+        paths=paths.PATHS.values(),
+        steps=steps,
+    )
+
+
+def _prefix(member: abi.Member) -> str:
+    if member.choices == get_args(dtypes.DType):
+        return "DTYPE"
+    return _PREFIXES.get(member.name, member.name.upper())
