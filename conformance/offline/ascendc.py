@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from ascert.conformance.offline.bundle import MANIFEST, Bundle, Manifest, check_unchanged
 from ascert.conformance.offline.jsonl import requests_of
 from ascert.conformance.suite import SILICON_GM_BYTES
-from ascert.devices.ascendc.layout import Index
+from ascert.devices.ascendc.file_format import Index
 from ascert.devices.ascendc.outputs import Output, output_file, read_output, route_hello
 from ascert.devices.ascendc.project import write_project
 from ascert.model.prediction import predictions, requirements_of
@@ -26,7 +26,7 @@ def ascendc_export(bundle: Bundle) -> tuple[Manifest, dict[str, bytes], int]:
         for request in requests
     )
     index, files = write_project(requests, bundle.spec, arena_bytes)
-    left_out = sum(entry.skipped is not None for entry in index.entries)
+    left_out = len([entry for entry in index.entries if entry.skipped])
     if left_out == len(requests):
         raise UserError("ascendc.nothing-to-run")
     ids, details = [request.id for request in requests], msgspec.to_builtins(index)

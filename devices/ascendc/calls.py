@@ -11,7 +11,7 @@ from ascert.spec import schema
 from ascert.spec import steps as st
 from ascert.spec.dtypes import SIZE, DType
 from ascert.spec.language import Note, note
-from ascert.spec.paths import INBOUND, Direction
+from ascert.spec.paths import INBOUND, OUTBOUND, PATHS, Direction, Mem
 from ascert.spec.rulebook import Spec
 
 Core = Literal["vector", "cube", "mixed"]
@@ -22,6 +22,10 @@ Place = Literal["vector", "cube", "each", "one"]
 FRACTAL_ROWS, FRACTAL_WIDTH = 16, 32
 L0_OPERAND_BYTES, L0C_BYTES, BIAS_BYTES = 64 << 10, 256 << 10, 4 << 10
 MAX_FRACTALS_A_SIDE = 255
+
+# What the templates have code for. A step that needs anything else is `Inexpressible`.
+_BACK_DOORS: dict[Mem, Place] = {"GM": "one", "UB": "vector"}
+_COPY_SUFFIXES = {INBOUND: "In", OUTBOUND: "Out"}
 
 
 class Call(NamedTuple):
@@ -44,9 +48,9 @@ class Inexpressible(Exception):
 
 
 def call_for(step: st.Step, spec: Spec) -> Call:
-    op = st.op_name(step)
+    op, operands = st.op_name(step), list(st.op_of(step).operands)
     match step:
-        case st.Write() | st.Fill() | st.Read():
+        case st.Write() | st.Fill() | st.Read() if step.mem in _BACK_DOORS:
             return _back_door(step)
         case st.SetCtrlSpr():
             return Call("each", set_ctrl(step, "s.Signed(0)"), (step.value,))
@@ -56,7 +60,7 @@ def call_for(step: st.Step, spec: Spec) -> Call:
             return Call("each", f"{ctrl_call(step)}()")
         case st.InitSocState() | st.DisableDmaAtomic():
             return Call("each", f"AscendC::{op}()")
-        case st.SetAtomicAdd() | st.SetAtomicMax() | st.SetAtomicMin() | st.SetAtomicType():
+        case _ if isinstance(step, st.AtomicSetter):
             return Call("each", f"AscendC::{op}<{step.dtype}>()")
         case st.DataCacheCleanAndInvalid():
             return Call("each", "FlushAtomics(s)")
@@ -68,18 +72,20 @@ def call_for(step: st.Step, spec: Spec) -> Call:
         case st.SetPadValue():
             code = f"AscendC::{op}<{step.dtype}>(FromBits<{step.dtype}>(s[0]))"
             return Call("vector", code, (step.paddingValue,))
-        case st.DataCopyPad() | st.DataCopy():
+        case st.DataCopyPad() | st.DataCopy() if step.type in _COPY_SUFFIXES:
             return _copy(step, spec)
         case st.Cast():
             return _cast(step)
-        case st.Add() | st.Sub() | st.Mul():
-            operands = (bytes.fromhex(step.src0), bytes.fromhex(step.src1))
-            code, size = f"Arithmetic<{step.dtype}, Operation::{op}>(s)", len(operands[0])
-            return Call("vector", code, (size,), operands, "data", size)
+        case st.Binary() if operands == ["src0", "src1"]:
+            return _elementwise(step, f"Arithmetic<{step.dtype}, Operation::{op}>(s)")
+        case st.WithScalar() if operands == ["src", "scalar"]:
+            code = f"ScalarArithmetic<{step.dtype}, ScalarOperation::{op}>(s)"
+            return _elementwise(step, code, step.scalar)
         case st.Mmad():
             return _mmad(step, spec)
         case st.CopyOut():
             return _copy_out(step)
+    raise Inexpressible(note("ascendc.no-code", op=op))
 
 
 def ctrl_call(step: st.SetCtrlSpr | st.GetCtrlSpr | st.ResetCtrlSpr) -> str:
@@ -116,7 +122,7 @@ def _fields_after(step: st.Step, name: str) -> tuple[int, ...]:
 
 
 def _back_door(step: st.Write | st.Fill | st.Read) -> Call:
-    place: Place = "vector" if step.mem == "UB" else "one"
+    place = _BACK_DOORS[step.mem]
     code = f"{type(step).__name__}<{step.mem.title()}Door>(s)"
     if isinstance(step, st.Write):
         data = bytes.fromhex(step.data)
@@ -127,15 +133,20 @@ def _back_door(step: st.Write | st.Fill | st.Read) -> Call:
 
 
 def _copy(step: st.Copy, spec: Spec) -> Call:
-    inbound = step.type == INBOUND
-    if (step.dst if inbound else step.src) >= spec.amounts["memory.ub-usable"]:
+    if getattr(step, PATHS[step.type].buffer_fields.address) >= spec.amounts["memory.ub-usable"]:
         raise Inexpressible(note("ascendc.no-tensor"))
-    way = "In" if inbound else "Out"
+    suffix = _COPY_SUFFIXES[step.type]
     if isinstance(step, st.DataCopy):
-        code = f"Copy{way}<{step.dtype}>(s)"
+        code = f"Copy{suffix}<{step.dtype}>(s)"
     else:
-        code = f"CopyPad{way}<{step.dtype}, AscendC::PaddingMode::{step.mode}>(s)"
+        code = f"CopyPad{suffix}<{step.dtype}, AscendC::PaddingMode::{step.mode}>(s)"
     return Call("vector", code, _fields_after(step, "dtype"))
+
+
+def _elementwise(step: st.Elementwise, code: str, *scalars: int) -> Call:
+    vectors = tuple(bytes.fromhex(getattr(step, name)) for name in st.op_of(step).vectors)
+    size = len(vectors[0])
+    return Call("vector", code, (size, *scalars), vectors, "data", size)
 
 
 def _cast(step: st.Cast) -> Call:

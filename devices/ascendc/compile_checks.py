@@ -3,6 +3,7 @@
 from typing import NamedTuple, get_args
 
 from ascert.devices.ascendc.calls import call_for, ctrl_call, set_ctrl
+from ascert.spec import fields
 from ascert.spec import steps as st
 from ascert.spec.dtypes import DType
 from ascert.spec.rulebook import Spec
@@ -18,10 +19,10 @@ class CompileCheck(NamedTuple):
 
 def compile_checks(spec: Spec) -> list[CompileCheck]:
     """Parts and unions of the atomic fields are left out: the headers accept them."""
-    wide = spec.fields["ctrl.field.atomic-type"].bits
-    single = spec.fields["ctrl.field.float-saturation"].bits
-    lower = spec.fields["ctrl.field.cast-saturation"].bits
-    upper = spec.fields["ctrl.field.global"].bits
+    wide = spec.fields[fields.ATOMIC_TYPE].bits
+    single = spec.fields[fields.FLOAT_SATURATION].bits
+    lower = spec.fields[fields.CAST_SATURATION].bits
+    upper = spec.fields[fields.GLOBAL].bits
     top = spec.amounts["ctrl.get"] - 1
     unwritable: dict[str, tuple[Bits, Bits]] = {
         "reversed": (wide[::-1], wide),

@@ -7,8 +7,8 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
-from ascert.devices.ascendc import layout
-from ascert.devices.ascendc.layout import Entry, Index
+from ascert.devices.ascendc import file_format
+from ascert.devices.ascendc.file_format import Entry, Index
 from ascert.devices.transport.link import Answer, Crash
 from ascert.devices.transport.recorded import MAX_RESULTS_BYTES
 from ascert.spec.files import read_bytes
@@ -36,7 +36,7 @@ def output_file(results: Path) -> Path:
     """`results` is the file, its folder or the project."""
     if not results.is_dir():
         return results
-    nested = results / layout.OUTPUT
+    nested = results / file_format.OUTPUT
     return nested if nested.parent.is_dir() else results / nested.name
 
 
@@ -52,9 +52,10 @@ def read_output(path: Path, index: Index, hello: Hello, languages: tuple[Languag
     if not path.exists():
         raise UserError("ascendc.no-output", path=path)
     content = read_bytes(path, MAX_RESULTS_BYTES)
-    if len(content) < layout.OUTPUT_HEAD.size or not content.startswith(layout.OUTPUT_MAGIC):
+    head = file_format.OUTPUT_HEAD
+    if len(content) < head.size or not content.startswith(file_format.OUTPUT_MAGIC):
         raise UserError("ascendc.not-output", path=path)
-    _, export, _, run_mode, name = layout.OUTPUT_HEAD.unpack_from(content)
+    _, export, _, run_mode, name = head.unpack_from(content)
     if export.hex() != index.export:
         raise UserError("ascendc.other-export", path=path)
     remarks = [note("ascendc.cpu-mode")] if _label(run_mode) == CPU_MODE else []
@@ -82,36 +83,38 @@ def read_output(path: Path, index: Index, hello: Hello, languages: tuple[Languag
 
 
 def _results(content: bytes, entries: list[Entry], path: Path) -> Iterator[Answer | Note]:
-    start = layout.OUTPUT_HEAD.size
+    start = file_format.OUTPUT_HEAD.size
     crc = zlib.crc32(content[:start])
     for entry in entries:
-        body = start + layout.RESULT_HEAD.size
+        body = start + file_format.RESULT_HEAD.size
         end = body + entry.output_bytes
-        if end + layout.CHECKSUM.size > len(content):
+        if end + file_format.CHECKSUM.size > len(content):
             return
         crc = zlib.crc32(content[start:end], crc)
-        if layout.CHECKSUM.unpack_from(content, end) != (crc,):
+        if file_format.CHECKSUM.unpack_from(content, end) != (crc,):
             raise UserError("ascendc.damaged", path=path, id=entry.id)
-        status, code = layout.RESULT_HEAD.unpack_from(content, start)
+        status, code = file_format.RESULT_HEAD.unpack_from(content, start)
         yield _answer(entry, status, code, content[body:end])
-        start = end + layout.CHECKSUM.size
+        start = end + file_format.CHECKSUM.size
     if start < len(content):
         raise UserError("ascendc.extra", path=path, count=len(content) - start)
 
 
 def _answer(entry: Entry, status: int, code: int, output: bytes) -> Answer | Note:
-    if status == layout.KERNEL_UNUSABLE:
+    if status == file_format.KERNEL_UNUSABLE:
         return note("ascendc.kernel-unusable", code=code)
-    if status == layout.RUNTIME_ERROR:
+    if status == file_format.RUNTIME_ERROR:
         return Crash(entry.id, "exit", note("ascendc.runtime-error", code=code))
-    if status != layout.FINISHED:
+    if status != file_format.FINISHED:
         return Crash(entry.id, "exit", note("ascendc.unfinished"))
     replies = {}
     for slot in entry.slots:
         starts = (slot.offset + row * slot.pitch for row in range(slot.rows))
         data = b"".join(output[start : start + slot.size] for start in starts)
-        value = int.from_bytes(data, "little", signed=True) if slot.kind == "value" else None
-        replies[slot.step] = Reply(data.hex()) if value is None else Reply(value=value)
+        if slot.kind == "value":
+            replies[slot.step] = Reply(value=int.from_bytes(data, "little", signed=True))
+        else:
+            replies[slot.step] = Reply(data.hex())
     return Result(entry.id, [replies.get(step, Reply()) for step in range(entry.steps)])
 
 

@@ -8,10 +8,11 @@ from dataclasses import dataclass, field
 
 import jinja2
 
-from ascert.devices.ascendc import calls, layout
+from ascert.devices.ascendc import calls, file_format
 from ascert.devices.ascendc.calls import Call, Core, Inexpressible, round_up
 from ascert.devices.ascendc.compile_checks import compile_checks
-from ascert.devices.ascendc.layout import Entry, Index, Slot
+from ascert.devices.ascendc.file_format import Entry, Index, Slot
+from ascert.spec import fields
 from ascert.spec import steps as st
 from ascert.spec.language import languages, say
 from ascert.spec.protocol import Run
@@ -45,28 +46,30 @@ def write_project(
 
     Each export has an id of its own, so that no earlier output can answer for it.
     """
-    export = secrets.token_bytes(layout.ID_BYTES)
+    export = secrets.token_bytes(file_format.ID_BYTES)
     kernels: list[Kernel] = []
-    entries, packed = [], []
+    entries, packed, extensions = [], [], set()
     for program in programs:
         try:
-            made = [calls.call_for(step, spec) for step in program.steps]
+            step_calls = [calls.call_for(step, spec) for step in program.steps]
         except Inexpressible as refusal:
             entries.append(Entry(program.id, skipped=refusal.reason))
             continue
-        entry, content = _pack(program.id, made, _kernel_for(made, kernels))
+        entry, content = _pack(program.id, step_calls, _kernel_for(step_calls, kernels))
         entries.append(entry)
         packed.append(content)
-    data = b"".join([layout.INPUT_HEAD.pack(layout.INPUT_MAGIC, export, len(packed)), *packed])
-    files = _sources(spec, kernels, export.hex(), zlib.crc32(data), arena_bytes)
-    return Index(1, export.hex(), entries), files | {layout.INPUT: data}
+        extensions |= {st.op_of(step).extension for step in program.steps}
+    head = file_format.INPUT_HEAD.pack(file_format.INPUT_MAGIC, export, len(packed))
+    data = b"".join([head, *packed])
+    files = _sources(spec, kernels, export.hex(), zlib.crc32(data), arena_bytes, extensions)
+    return Index(1, export.hex(), entries), files | {file_format.INPUT: data}
 
 
-def _kernel_for(made: list[Call], kernels: list[Kernel]) -> Kernel:
-    core = calls.core_for(made)
-    lines = dict.fromkeys((call.place, call.code) for call in made)
+def _kernel_for(step_calls: list[Call], kernels: list[Kernel]) -> Kernel:
+    core = calls.core_for(step_calls)
+    lines = dict.fromkeys((call.place, call.code) for call in step_calls)
     for kernel in reversed(kernels):
-        new = sum(line not in kernel.lines for line in lines)
+        new = len(lines.keys() - kernel.lines.keys())
         fits = not new or len(kernel.lines) + new <= len(lines) + CALLS_A_KERNEL
         if kernel.core == core and fits:
             break
@@ -77,46 +80,50 @@ def _kernel_for(made: list[Call], kernels: list[Kernel]) -> Kernel:
     return kernel
 
 
-def _pack(run_id: str, made: list[Call], kernel: Kernel) -> tuple[Entry, bytes]:
+def _pack(run_id: str, step_calls: list[Call], kernel: Kernel) -> tuple[Entry, bytes]:
     """A record for each step, then the operands. The output begins with the kernel's stamp."""
-    record = struct.Struct(f"<{layout.RECORD_WORDS}Q")
-    content, output_bytes = bytearray(len(made) * record.size), layout.SLOT_ALIGNMENT
+    record = struct.Struct(f"<{file_format.RECORD_WORDS}Q")
+    content, output_bytes = bytearray(len(step_calls) * record.size), file_format.SLOT_ALIGNMENT
     slots = []
-    for position, call in enumerate(made):
+    for position, call in enumerate(step_calls):
         words = [kernel.lines[call.place, call.code], *(value & _WORD for value in call.numbers)]
         for operand in call.operands:
-            content += bytes(-len(content) % layout.SLOT_ALIGNMENT)
+            content += bytes(-len(content) % file_format.SLOT_ALIGNMENT)
             words.append(len(content))
             content += operand
         if call.reply:
             words.append(output_bytes)
             size, rows = call.reply_bytes, call.reply_rows
-            pitch = round_up(size, layout.SLOT_ALIGNMENT)
+            pitch = round_up(size, file_format.SLOT_ALIGNMENT)
             slots.append(Slot(position, call.reply, output_bytes, size, rows, pitch))
             output_bytes += rows * pitch
-        words += [0] * (layout.RECORD_WORDS - len(words))
+        words += [0] * (file_format.RECORD_WORDS - len(words))
         record.pack_into(content, position * record.size, *words)
-    head = layout.PROGRAM_HEAD.pack(kernel.number, len(made), len(content), output_bytes)
-    return Entry(run_id, len(made), output_bytes, slots), head + content
+    head = file_format.PROGRAM_HEAD.pack(kernel.number, len(step_calls), len(content), output_bytes)
+    return Entry(run_id, len(step_calls), output_bytes, slots), head + content
 
 
 def _sources(
-    spec: Spec, kernels: list[Kernel], export: str, input_crc: int, arena_bytes: int
+    spec: Spec, kernels: list[Kernel], export: str, crc: int, arena_bytes: int, extensions: set[str]
 ) -> dict[str, bytes]:
     checks = compile_checks(spec)
     defaults = [st.SetCtrlSpr(*rule.bits, rule.default) for rule in spec.fields.values()]
+    # Only the extensions in use, so that no other export needs their calls from the toolchain.
+    elementwise = st.ops_in("elementwise", extensions)
     values = {
+        "binary": [op.name for op in elementwise if issubclass(op.step, st.Binary)],
+        "with_scalar": [op.name for op in elementwise if issubclass(op.step, st.WithScalar)],
         "kernels": kernels,
         "checks": checks,
         "export": export,
-        "input_crc": input_crc,
+        "input_crc": crc,
         "arena_bytes": arena_bytes,
         "ub_bytes": spec.amounts["memory.ub-usable"],
-        "atomics": spec.fields["ctrl.field.atomic-type"],
-        "inherited": spec.fields["ctrl.field.float-saturation"],
+        "atomics": spec.fields[fields.ATOMIC_TYPE],
+        "inherited": spec.fields[fields.FLOAT_SATURATION],
         "cpu_mode": [say("ascendc.cpu-mode", lang) for lang in languages("both")],
         "defaults": [calls.set_ctrl(step) for step in defaults],
-        "layout": layout,
+        "file_format": file_format,
         "calls": calls,
     }
 

@@ -14,6 +14,7 @@ own-hello: {en: "--format ascendc has its own hello, and takes neither --hello n
 nothing-to-run: {en: "No case in this scope can run as an Ascend C kernel.", zh: "该范围内没有能以 Ascend C 核函数运行的用例。"}
 
 # why a program is not run
+no-code: {en: "The export has no kernel code for this call of {op}.", zh: "导出功能没有可执行该 {op} 调用的核函数代码。"}
 from-l1: {en: "Ascend C has no copy from L1 to GM on this product.", zh: "在该产品上，Ascend C 没有从 L1 到 GM 的搬运接口。"}
 copy-out-size: {en: "A kernel can place 1 to {limit} bytes in L0C, through the bias table.", zh: "核函数经由 BiasTable 只能向 L0C 写入 1 到 {limit} 字节。"}
 matrix-size: {en: "Matrices of m = {m}, n = {n}, k = {k} do not fit the cube core's buffers at once.", zh: "m = {m}、n = {n}、k = {k} 的矩阵无法一次放入 Cube 核的缓冲区。"}

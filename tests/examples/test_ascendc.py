@@ -1,5 +1,6 @@
 import json
 import os
+import random
 import shutil
 import subprocess
 
@@ -13,6 +14,7 @@ from ascert.conformance.suite import matches
 from ascert.devices.ascendc.outputs import read_output
 from ascert.devices.ascendc.project import write_project
 from ascert.spec import steps as st
+from ascert.spec.dtypes import SIZE
 from ascert.spec.files import write_atomically
 from ascert.spec.loader import load_spec
 from ascert.spec.paths import INBOUND, OUTBOUND
@@ -117,6 +119,21 @@ def build_programs(folder, *programs, arena_bytes=4096):
 def answers(folder, index):
     output = read_output(folder / "output/results.bin", index, HELLO, ("en",))
     return [json.loads(line).get("steps") for line in output.lines.splitlines()[1:]]
+
+
+def test_every_elementwise_op_is_right_on_every_type(tmp_path):
+    """The vectors are longer than a register, and end in the middle of one."""
+    rng = random.Random(1)
+    steps = [st.SetCtrlSpr(53, 53, 1)]
+    for op in st.ops_in("elementwise"):
+        for dtype in load_spec().dtypes(op.name):
+            scalar = rng.getrandbits(8 * SIZE[dtype] - 2) if "int" not in dtype else 3
+            operands = [
+                rng.randbytes(600).hex() if name in op.vectors else scalar for name in op.operands
+            ]
+            steps.append(op.step(dtype, *operands))
+    (replies,) = answers(tmp_path, build_programs(tmp_path, steps))
+    assert judge(steps, replies) is None
 
 
 BOARD_CTRL, DEFAULT_CTRL = 0x1001000000000008, 0x1000000000000008

@@ -7,7 +7,7 @@
 
 namespace ascert {
 
-constexpr uint32_t RECORD_WORDS = {{ layout.RECORD_WORDS }};
+constexpr uint32_t RECORD_WORDS = {{ file_format.RECORD_WORDS }};
 
 enum class Cores { Vector, Cube, Mixed };
 

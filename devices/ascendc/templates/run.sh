@@ -4,7 +4,7 @@ set -eu
 cd "$(dirname "$0")"
 
 # Were the build to fail, an earlier run's results must not be taken for this one's.
-rm -f {{ layout.OUTPUT }}
+rm -f {{ file_format.OUTPUT }}
 cmake -S . -B build "$@"
 cmake --build build --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}"
 build/demo .

@@ -1,3 +1,17 @@
+{# Calls the Reg API's function of the op's own name. #}
+{% macro dispatch(enum, names, arguments) %}
+{% for name in names %}
+{% if loop.first %}
+    if constexpr (operation == {{ enum }}::{{ name }}) {
+{% elif loop.last %}
+    } else {
+{% else %}
+    } else if constexpr (operation == {{ enum }}::{{ name }}) {
+{% endif %}
+        AscendC::Reg::{{ name }}({{ arguments }});
+{% endfor %}
+    }
+{%- endmacro %}
 // The steps of the vector core: the back door to UB, the copies, Cast and arithmetic.
 #pragma once
 
@@ -179,7 +193,7 @@ __aicore__ inline void Convert(const Step& s)
     Flush(s);
 }
 
-enum class Operation { Add, Sub, Mul };
+enum class Operation { {{ binary | join(", ") }} };
 
 template <typename T, Operation operation>
 __simd_vf__ inline void CombineRegisters(__ubuf__ uint8_t* result, __ubuf__ uint8_t* first, __ubuf__ uint8_t* second)
@@ -188,13 +202,7 @@ __simd_vf__ inline void CombineRegisters(__ubuf__ uint8_t* result, __ubuf__ uint
     AscendC::Reg::RegTensor<T> left, right, combined;
     AscendC::Reg::LoadAlign((Bytes&)left, first);
     AscendC::Reg::LoadAlign((Bytes&)right, second);
-    if constexpr (operation == Operation::Add) {
-        AscendC::Reg::Add(combined, left, right, all);
-    } else if constexpr (operation == Operation::Sub) {
-        AscendC::Reg::Sub(combined, left, right, all);
-    } else {
-        AscendC::Reg::Mul(combined, left, right, all);
-    }
+{{ dispatch("Operation", binary, "combined, left, right, all") }}
     AscendC::Reg::StoreAlign(result, (Bytes&)combined, all);
 }
 
@@ -218,4 +226,37 @@ __aicore__ inline void Arithmetic(const Step& s)
     Flush(s);
 }
 
+{% if with_scalar %}
+enum class ScalarOperation { {{ with_scalar | join(", ") }} };
+
+template <typename T, ScalarOperation operation>
+__simd_vf__ inline void CombineWithScalar(__ubuf__ uint8_t* result, __ubuf__ uint8_t* source, T scalar)
+{
+    AscendC::Reg::MaskReg all = AscendC::Reg::CreateMask<uint8_t, AscendC::Reg::MaskPattern::ALL>();
+    AscendC::Reg::RegTensor<T> elements, combined;
+    AscendC::Reg::LoadAlign((Bytes&)elements, source);
+{{ dispatch("ScalarOperation", with_scalar, "combined, elements, scalar, all") }}
+    AscendC::Reg::StoreAlign(result, (Bytes&)combined, all);
+}
+
+// Arguments: bytes, the scalar's bits, the vector, reply.
+template <typename T, ScalarOperation operation>
+__aicore__ inline void ScalarArithmetic(const Step& s)
+{
+    Scratch scratch;
+    for (uint64_t done = 0; done < s[0]; done += REGISTER_BYTES) {
+        const uint32_t count = s[0] - done < REGISTER_BYTES ? s[0] - done : REGISTER_BYTES;
+        scratch.Clear();
+        scratch.Put(Scratch::LEFT, s.input + s[2] + done, count, 1, 1);
+        Barrier();
+        asc_vf_call<CombineWithScalar<T, operation>>(
+            scratch.At(Scratch::RESULT), scratch.At(Scratch::LEFT), FromBits<T>(s[1]));
+        Barrier();
+        scratch.Take(s.output + s[3] + done, count, 1, 1);
+    }
+    scratch.GiveBack();
+    Flush(s);
+}
+
+{% endif %}
 }  // namespace ascert

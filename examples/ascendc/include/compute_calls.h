@@ -95,5 +95,23 @@ void Mul(RegTensor<T>& to, RegTensor<T>& left, RegTensor<T>& right, MaskReg&)
     stand_in::CombineLanes(stand_in::Operation::Mul, stand_in::TYPE<T>, to.bytes, left.bytes, right.bytes);
 }
 
+// A call with a scalar is its twin on two vectors, with the scalar in every lane.
+template <typename T>
+RegTensor<T> InEveryLane(T scalar)
+{
+    RegTensor<T> lanes;
+    for (unsigned at = 0; at < sizeof lanes.bytes; at += sizeof(T)) {
+        std::memcpy(lanes.bytes + at, &scalar, sizeof(T));
+    }
+    return lanes;
+}
+
+template <typename T>
+void Muls(RegTensor<T>& to, RegTensor<T>& from, T scalar, MaskReg& mask)
+{
+    RegTensor<T> factors = InEveryLane(scalar);
+    Mul(to, from, factors, mask);
+}
+
 }  // namespace Reg
 }  // namespace AscendC

@@ -1,6 +1,7 @@
 // The part of the Ascend C interface that exported kernels use, for a host compiler.
 #pragma once
 
+#include <cstring>
 #include <type_traits>
 
 #include "stand_in.h"

@@ -1,4 +1,5 @@
 import json
+import re
 import zlib
 
 import numpy as np
@@ -9,11 +10,12 @@ from ascert.conformance.judging.admission import why_not
 from ascert.conformance.offline.ascendc import HELLO
 from ascert.conformance.results import Scope
 from ascert.conformance.suite import plan_run
-from ascert.devices.ascendc import layout
+from ascert.devices.ascendc import file_format
 from ascert.devices.ascendc.calls import call_for, fractals
 from ascert.devices.ascendc.outputs import read_output, route_hello
 from ascert.devices.ascendc.project import CALLS_A_KERNEL, write_project
 from ascert.spec import steps as st
+from ascert.spec.language import note
 from ascert.spec.loader import load_spec
 from ascert.spec.paths import INBOUND
 from ascert.spec.protocol import Run
@@ -55,6 +57,23 @@ def test_programs_share_calls_and_kernels_stay_small():
     assert (sum(sizes), max(sizes)) == (len(gets), CALLS_A_KERNEL + 1)
 
 
+def test_the_export_calls_no_extension_unless_a_program_does():
+    called = re.findall(r"Reg::(\w+)\(combined", project([GET])[1]["vector_steps.h"].decode())
+    assert called == [op.name for op in st.ops_in("elementwise", ())]
+    assert HELLO.extensions == []
+
+
+def test_an_op_without_kernel_code_is_skipped_by_name(monkeypatch):
+    class Fused(st.Binary, frozen=True):
+        addend: st.Hex
+
+    operands = dict.fromkeys(("src0", "src1", "addend"), "dtype")
+    monkeypatch.setitem(st.OPS, "Fused", st.OPS["Add"]._replace(step=Fused, operands=operands))
+    monkeypatch.setitem(st.OP_NAMES, Fused, "Fused")
+    (entry,) = project([Fused("half", "0000", "0000", "0000")])[0].entries
+    assert entry.skipped == note("ascendc.no-code", op="Fused")
+
+
 def test_a_matrix_lies_in_strips_of_32_bytes():
     matrix = np.arange(1, 1 + 17 * 9, dtype="<u4").reshape(17, 9)
     laid = np.frombuffer(fractals(matrix), "<u4")
@@ -75,10 +94,12 @@ def test_a_matrix_lies_in_strips_of_32_bytes():
 def test_what_no_kernel_can_express_is_a_skip(step, key, tmp_path):
     index, files = project([GET, step], [GET])
     assert [entry.skipped and entry.skipped.key for entry in index.entries] == [key, None]
-    assert layout.INPUT_HEAD.unpack_from(files[layout.INPUT])[2] == 1
-    head = layout.OUTPUT_HEAD.pack(layout.OUTPUT_MAGIC, bytes.fromhex(index.export), 0, b"", b"")
-    content = head + layout.RESULT_HEAD.pack(layout.FINISHED, 0) + b"\xff" * 128
-    (tmp_path / "out").write_bytes(content + layout.CHECKSUM.pack(zlib.crc32(content)))
+    assert file_format.INPUT_HEAD.unpack_from(files[file_format.INPUT])[2] == 1
+    head = file_format.OUTPUT_HEAD.pack(
+        file_format.OUTPUT_MAGIC, bytes.fromhex(index.export), 0, b"", b""
+    )
+    content = head + file_format.RESULT_HEAD.pack(file_format.FINISHED, 0) + b"\xff" * 128
+    (tmp_path / "out").write_bytes(content + file_format.CHECKSUM.pack(zlib.crc32(content)))
     output = read_output(tmp_path / "out", index, route_hello(4096), ("zh",))
     _, skip, result = map(json.loads, output.lines.splitlines())
     assert skip == {"msg": "skip", "id": "p0", "reason": index.entries[0].skipped.in_("zh")}
@@ -99,7 +120,9 @@ def test_a_right_950_can_complete_the_silicon_profile(tier):
 def test_output_of_the_cpu_run_mode_is_said_not_to_be_the_chip(mode, tmp_path):
     index, _ = project()
     label = f"CMAKE_ASC_RUN_MODE={mode}".encode()
-    head = layout.OUTPUT_HEAD.pack(layout.OUTPUT_MAGIC, bytes.fromhex(index.export), 0, label, b"")
+    head = file_format.OUTPUT_HEAD.pack(
+        file_format.OUTPUT_MAGIC, bytes.fromhex(index.export), 0, label, b""
+    )
     (tmp_path / "out").write_bytes(head)
     output = read_output(tmp_path / "out", index, HELLO, ("en",))
     assert ("not the chip" in json.loads(output.lines)["emulated"]) == (mode == "cpu")
