@@ -6,35 +6,18 @@ without sight of the cases, and carries a witness program on which it answers wr
 
 from collections.abc import Mapping
 from difflib import get_close_matches
+from importlib import import_module
+from pkgutil import iter_modules
 from types import MappingProxyType
 
 from ascert.devices.simple import Simple
 
-from . import (  # noqa: F401 (importing an area registers its faults)
-    arithmetic,
-    atomic_setters,
-    atomics,
-    cast_codes,
-    cast_rounding,
-    cast_saturation,
-    cast_switches,
-    copy_layout,
-    copy_limits,
-    ctrl_access,
-    ctrl_state,
-    editions,
-    errors,
-    loop_addressing,
-    loop_limits,
-    loop_state,
-    padding,
-    partial_copies,
-    partial_numbers,
-    readings,
-)
 from .registry import REGISTERED, Fault
 
 __all__ = ["FAULTS", "Fault", "make"]
+
+for _area in iter_modules(__path__):  # Importing a module registers its faults.
+    import_module(f".{_area.name}", __name__)
 
 FAULTS: Mapping[str, Fault] = MappingProxyType(REGISTERED)
 

@@ -77,9 +77,7 @@ class WrongVector(Faulty):
     bits(b53=1),
     vector("Sub", "uint8_t", 0, 1),
 )
-class UnsignedSubNeverClamps(WrongVector):
-    op, dtype = "Sub", "uint8_t"
-
+class UnsignedSubNeverClamps(WrongVector, op="Sub", dtype="uint8_t"):
     def wrong(self, left: Array, right: Array, saturate: bool) -> Array:
         return self.proper(left, right, False)
 
@@ -90,9 +88,7 @@ class UnsignedSubNeverClamps(WrongVector):
     bits(b53=1),
     vector("Add", "int16_t", -32768, -32768),
 )
-class AddStopsAtMinusMax(WrongVector):
-    op, dtype = "Add", "int16_t"
-
+class AddStopsAtMinusMax(WrongVector, op="Add", dtype="int16_t"):
     def wrong(self, left: Array, right: Array, saturate: bool) -> Array:
         return self.proper(left, right, saturate).clip(-32767 if saturate else -32768)
 
@@ -103,9 +99,7 @@ class AddStopsAtMinusMax(WrongVector):
     bits(b53=1),
     vector("Sub", "int32_t", 0, -(2**31)),
 )
-class SubNegatesOperand(WrongVector):
-    op, dtype = "Sub", "int32_t"
-
+class SubNegatesOperand(WrongVector, op="Sub", dtype="int32_t"):
     def wrong(self, left: Array, right: Array, saturate: bool) -> Array:
         return self.operate("Add", self.dtype, left, -right, saturate)
 
@@ -116,9 +110,7 @@ class SubNegatesOperand(WrongVector):
     bits(b53=1),
     vector("Mul", "uint32_t", 2**32 - 1, 2**32 - 1),
 )
-class ProductOverflowsInt64(WrongVector):
-    op, dtype = "Mul", "uint32_t"
-
+class ProductOverflowsInt64(WrongVector, op="Mul", dtype="uint32_t"):
     def wrong(self, left: Array, right: Array, saturate: bool) -> Array:
         return fit_integer(left.astype(np.int64) * right, self.dtype, saturate)
 
@@ -129,9 +121,7 @@ class ProductOverflowsInt64(WrongVector):
     bits(b48=0),
     vector("Add", "half", -65504.0, INF),
 )
-class InputsClampedFirst(WrongVector):
-    op, dtype = "Add", "half"
-
+class InputsClampedFirst(WrongVector, op="Add", dtype="half"):
     def wrong(self, left: Array, right: Array, saturate: bool) -> Array:
         if saturate:
             left, right = (codes - (codes & 0x7FFF == 0x7C00) for codes in (left, right))
@@ -145,18 +135,14 @@ class InputsClampedFirst(WrongVector):
     vector("Mul", "half", 300.0, 300.0),
     vector("Mul", "half", 0.0, INF),
 )
-class Bit50ReachesArithmetic(WrongVector):
-    op, dtype = "Mul", "half"
-
+class Bit50ReachesArithmetic(WrongVector, op="Mul", dtype="half"):
     def wrong(self, left: Array, right: Array, saturate: bool) -> Array:
         product = to_float(left, "half") * to_float(right, "half")
         return to_narrow(product, "half", "RINT", saturate, self.bit(50) or not saturate)
 
 
 @fault("Add on bfloat16 truncates.", "bfloat16 的 Add 直接截断。", vector("Add", BF16, 256.0, 1.5))
-class Bfloat16AddTruncates(WrongVector):
-    op, dtype = "Add", BF16
-
+class Bfloat16AddTruncates(WrongVector, op="Add", dtype=BF16):
     def wrong(self, left: Array, right: Array, saturate: bool) -> Array:
         return to_narrow(to_float(left, BF16) + to_float(right, BF16), BF16, "TRUNC", False, True)
 
@@ -164,9 +150,7 @@ class Bfloat16AddTruncates(WrongVector):
 @fault(
     "Mul on float never gives -0.", "float 的 Mul 不会得到 -0。", vector("Mul", "float", -1.0, 0.0)
 )
-class ProductLosesMinusZero(WrongVector):
-    op, dtype = "Mul", "float"
-
+class ProductLosesMinusZero(WrongVector, op="Mul", dtype="float"):
     def wrong(self, left: Array, right: Array, saturate: bool) -> Array:
         return self.proper(left, right, saturate) + np.float32(0)
 
@@ -226,8 +210,6 @@ class Bit45NeedsBit60(Faulty):
     "第 45 位为 0 时 hifloat8 矩阵被当作 e4m3fn。",
     mmad(HIF8, HIF8, 0x08, 0x08),
 )
-class Hifloat8NeedsBit45(Misread):
-    ops = ("Mmad",)
-
-    def sees(self, step: Step) -> Step:
-        return {"aType": E4M3, "bType": E4M3} if step["aType"] == HIF8 else {}
+class Hifloat8NeedsBit45(
+    Misread, ops=("Mmad",), where={"aType": HIF8}, instead={"aType": E4M3, "bType": E4M3}
+): ...

@@ -14,11 +14,7 @@ from .steps import atomic, call, get_ctrl, set_ctrl
     call("SetAtomicMax", dtype="int32_t"),
     atomic("Add", "int32_t", 1, 2),
 )
-class AtomicAddKeepsOperation(Misread):
-    ops = ("SetAtomicAdd",)
-
-    def sees(self, step: Step) -> Step:
-        return {"op": "SetAtomicType"}
+class AtomicAddKeepsOperation(Misread, ops=("SetAtomicAdd",), instead={"op": "SetAtomicType"}): ...
 
 
 @fault(
@@ -27,11 +23,9 @@ class AtomicAddKeepsOperation(Misread):
     set_ctrl(9, 10, 2),
     atomic("Type", "int32_t", 1, 2),
 )
-class AtomicTypeResetsOperation(Misread):
-    ops = ("SetAtomicType",)
-
-    def sees(self, step: Step) -> Step:
-        return {"op": "SetAtomicAdd"}
+class AtomicTypeResetsOperation(
+    Misread, ops=("SetAtomicType",), instead={"op": "SetAtomicAdd"}
+): ...
 
 
 @fault(
@@ -52,8 +46,9 @@ class DisableLeavesBit8(Faulty):
     "原子操作设置接口接受 uint32_t。",
     call("SetAtomicAdd", dtype="uint32_t"),
 )
-class AtomicsAcceptUint32(Misread):
-    ops = (*SETTER_CODES, "SetAtomicType")
-
-    def sees(self, step: Step) -> Step:
-        return {"dtype": "int32_t"} if step["dtype"] == "uint32_t" else {}
+class AtomicsAcceptUint32(
+    Misread,
+    ops=(*SETTER_CODES, "SetAtomicType"),
+    where={"dtype": "uint32_t"},
+    instead={"dtype": "int32_t"},
+): ...

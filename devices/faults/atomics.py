@@ -31,17 +31,14 @@ ADD_FLOAT, STORE_FLOAT = set_ctrl(6, 8, 1), pad_copy(OUT, dtype="float")
 
 
 class Overwrites(Faulty):
-    """Stores without the atomic operation where `when` holds."""
-
-    def when(self, step: Step) -> bool:
-        raise NotImplementedError
+    """Stores without the atomic operation in the steps that it applies to."""
 
     def execute(self, step: Step) -> Reply:
         self.step = step
         return super().execute(step)
 
     def combine(self, op: str, dtype: str, old: bytes, incoming: bytes) -> bytes:
-        return incoming if self.when(self.step) else super().combine(op, dtype, old, incoming)
+        return incoming if self.applies(self.step) else super().combine(op, dtype, old, incoming)
 
 
 @fault(
@@ -49,9 +46,7 @@ class Overwrites(Faulty):
     "原子写入变成了直接覆盖。",
     stored("float", 1.0, 2.0, ADD_FLOAT, STORE_FLOAT),
 )
-class AtomicsOverwrite(Overwrites):
-    def when(self, step: Step) -> bool:
-        return True
+class AtomicsOverwrite(Overwrites): ...
 
 
 @fault(
@@ -59,9 +54,7 @@ class AtomicsOverwrite(Overwrites):
     "从 L0C 搬出时不做原子操作。",
     stored("float", 1.0, 2.0, ADD_FLOAT, copy_out("L0C", "float", 2.0)),
 )
-class AtomicsSkipL0c(Overwrites):
-    def when(self, step: Step) -> bool:
-        return step.get("from") == "L0C"
+class AtomicsSkipL0c(Overwrites, where={"from": "L0C"}): ...
 
 
 @fault(
@@ -69,9 +62,7 @@ class AtomicsSkipL0c(Overwrites):
     "从 L1 搬出时，原子写入变成了直接覆盖。",
     stored("float", 1.0, 2.0, ADD_FLOAT, copy_out("L1", "float", 2.0)),
 )
-class AtomicsSkipL1(Overwrites):
-    def when(self, step: Step) -> bool:
-        return step.get("from") == "L1"
+class AtomicsSkipL1(Overwrites, where={"from": "L1"}): ...
 
 
 @fault(
@@ -79,9 +70,7 @@ class AtomicsSkipL1(Overwrites):
     "Compact 模式的搬运不做原子操作。",
     stored("float", 1.0, 2.0, ADD_FLOAT, STORE_FLOAT | {"mode": "Compact"}),
 )
-class AtomicsSkipCompact(Overwrites):
-    def when(self, step: Step) -> bool:
-        return step.get("mode") == "Compact"
+class AtomicsSkipCompact(Overwrites, where={"mode": "Compact"}): ...
 
 
 @fault(
@@ -90,7 +79,7 @@ class AtomicsSkipCompact(Overwrites):
     stored("float", 1.0, 2.0, ADD_FLOAT, loop(OUT, 1, 2, 0, 0, 32, 32), STORE_FLOAT),
 )
 class AtomicsSkipOuterLoop(Overwrites):
-    def when(self, step: Step) -> bool:
+    def applies(self, step: Step) -> bool:
         return step["op"] in COPIES and self.loops[OUT].size2 > 1
 
 
@@ -144,8 +133,7 @@ class WrongOperation(Faulty):
     "bfloat16 的原子取小变成了取大。",
     atomic("Min", BF16, 1.0, 2.0),
 )
-class AtomicMinIsMax(WrongOperation):
-    instead: ClassVar = {("Min", BF16): ("Max", BF16)}
+class AtomicMinIsMax(WrongOperation, instead={("Min", BF16): ("Max", BF16)}): ...
 
 
 @fault(
@@ -153,8 +141,7 @@ class AtomicMinIsMax(WrongOperation):
     "原子取大把 int8 当作无符号数比较。",
     atomic("Max", "int8_t", -1, 1),
 )
-class AtomicMaxUnsigned(WrongOperation):
-    instead: ClassVar = {("Max", "int8_t"): ("Max", "uint8_t")}
+class AtomicMaxUnsigned(WrongOperation, instead={("Max", "int8_t"): ("Max", "uint8_t")}): ...
 
 
 @fault(
@@ -162,8 +149,7 @@ class AtomicMaxUnsigned(WrongOperation):
     "原子取小按比特模式比较 float。",
     atomic("Min", "float", -1.0, -2.0),
 )
-class AtomicMinComparesBits(WrongOperation):
-    instead: ClassVar = {("Min", "float"): ("Min", "int32_t")}
+class AtomicMinComparesBits(WrongOperation, instead={("Min", "float"): ("Min", "int32_t")}): ...
 
 
 @fault(
@@ -171,8 +157,7 @@ class AtomicMinComparesBits(WrongOperation):
     "int32 的原子累加在第 15 位之后不进位。",
     atomic("Add", "int32_t", 0xFFFF, 1),
 )
-class AtomicAddLosesCarry(WrongOperation):
-    instead: ClassVar = {("Add", "int32_t"): ("Add", "int16_t")}
+class AtomicAddLosesCarry(WrongOperation, instead={("Add", "int32_t"): ("Add", "int16_t")}): ...
 
 
 @fault(

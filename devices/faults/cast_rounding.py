@@ -16,8 +16,7 @@ from .steps import BF16, E4M3, E5M2, HIF8, bits, cast
     "转 e4m3fn 时不论舍入模式一律截断。",
     cast("float", E4M3, 1.1875),
 )
-class CastTruncates(WrongMode):
-    target, instead = E4M3, "TRUNC"
+class CastTruncates(WrongMode, target=E4M3, instead="TRUNC"): ...
 
 
 @fault(
@@ -25,8 +24,7 @@ class CastTruncates(WrongMode):
     "bfloat16 转 half 的 RINT 在中点处远离零舍入。",
     cast(BF16, "half", 2.0**-25),
 )
-class RintTiesAway(WrongMode):
-    source, target, mode, instead = BF16, "half", "RINT", "ROUND"
+class RintTiesAway(WrongMode, source=BF16, target="half", mode="RINT", instead="ROUND"): ...
 
 
 @fault(
@@ -34,8 +32,9 @@ class RintTiesAway(WrongMode):
     "int32 转 float 的 ROUND 在中点处向偶数舍入。",
     cast("int32_t", "float", 2**24 + 1, mode="ROUND", trait="UNKNOWN"),
 )
-class RoundTiesToEven(WrongMode):
-    source, target, mode, instead = "int32_t", "float", "ROUND", "RINT"
+class RoundTiesToEven(
+    WrongMode, source="int32_t", target="float", mode="ROUND", instead="RINT"
+): ...
 
 
 @fault(
@@ -43,8 +42,7 @@ class RoundTiesToEven(WrongMode):
     "int16 转 half 的 FLOOR 变成了向零舍入。",
     cast("int16_t", "half", -2049, mode="FLOOR", trait="UNKNOWN"),
 )
-class FloorIsTrunc(WrongMode):
-    source, target, mode, instead = "int16_t", "half", "FLOOR", "TRUNC"
+class FloorIsTrunc(WrongMode, source="int16_t", target="half", mode="FLOOR", instead="TRUNC"): ...
 
 
 @fault(
@@ -52,8 +50,7 @@ class FloorIsTrunc(WrongMode):
     "half 的 HYBRID 舍入等同于 ROUND。",
     cast("half", HIF8, 17.0, mode="HYBRID"),
 )
-class HybridIsRound(WrongMode):
-    source, mode, instead = "half", "HYBRID", "ROUND"
+class HybridIsRound(WrongMode, source="half", mode="HYBRID", instead="ROUND"): ...
 
 
 @fault(
@@ -61,19 +58,15 @@ class HybridIsRound(WrongMode):
     "ODD 对精确结果也把末位置 1。",
     cast("float", "half", 1.0, mode="ODD"),
 )
-class OddAlwaysSetsBit(WrongCast):
-    mode = "ODD"
-
+class OddAlwaysSetsBit(WrongCast, mode="ODD"):
     def wrong(self, step: Step, src: Array) -> Array:
         result = self.right(step, src)
         result[(abs(src) >= 2.0**-14) & (abs(src) <= 65504)] |= 1
         return result
 
 
-class ThroughHalf(WrongCast):
+class ThroughHalf(WrongCast, source="float"):
     """Rounds a float to half before it rounds to the target."""
-
-    source = "float"
 
     def wrong(self, step: Step, src: Array) -> Array:
         return self.right(step, np.where(abs(src) < 65504, src.astype("f2").astype("f4"), src))
@@ -84,8 +77,7 @@ class ThroughHalf(WrongCast):
     "float 转 e5m2 经由 half 舍入了两次。",
     cast("float", E5M2, 1.125 + 2.0**-20),
 )
-class E5m2RoundsThroughHalf(ThroughHalf):
-    target = E5M2
+class E5m2RoundsThroughHalf(ThroughHalf, target=E5M2): ...
 
 
 @fault(
@@ -93,8 +85,7 @@ class E5m2RoundsThroughHalf(ThroughHalf):
     "float 按 ROUND 转 hifloat8 时经由 half 舍入了两次。",
     cast("float", HIF8, 1.0625 - 2.0**-20, mode="ROUND"),
 )
-class Hifloat8RoundsThroughHalf(ThroughHalf):
-    target, mode = HIF8, "ROUND"
+class Hifloat8RoundsThroughHalf(ThroughHalf, target=HIF8, mode="ROUND"): ...
 
 
 @fault(
@@ -102,9 +93,7 @@ class Hifloat8RoundsThroughHalf(ThroughHalf):
     "int64 转 float 经由 double 舍入了两次。",
     cast("int64_t", "float", 2**60 + 2**36 + 1, trait="UNKNOWN"),
 )
-class Int64RoundsThroughDouble(WrongCast):
-    source, target, mode = "int64_t", "float", "RINT"
-
+class Int64RoundsThroughDouble(WrongCast, source="int64_t", target="float", mode="RINT"):
     def wrong(self, step: Step, src: Array) -> Array:
         return src.astype(np.float64).astype(np.float32)
 
@@ -114,9 +103,7 @@ class Int64RoundsThroughDouble(WrongCast):
     "float 转 bfloat16 时忽略了输入的最低位。",
     cast("float", BF16, 0x3F808001),
 )
-class StickyBitLost(WrongCast):
-    source, target = "float", BF16
-
+class StickyBitLost(WrongCast, source="float", target=BF16):
     def wrong(self, step: Step, src: Array) -> Array:
         cut = (src.view(np.uint32) >> 1 << 1).view(np.float32)
         return self.right(step, np.where(np.isnan(src), src, cut))
@@ -128,9 +115,7 @@ class StickyBitLost(WrongCast):
     bits(b48=1),
     cast("float", E4M3, 464.0),
 )
-class OverflowBeforeRounding(WrongCast):
-    target = E4M3
-
+class OverflowBeforeRounding(WrongCast, target=E4M3):
     def wrong(self, step: Step, src: Array) -> Array:
         return self.right(step, np.where(abs(src) > 448, src * 2, src))
 
@@ -141,9 +126,7 @@ class OverflowBeforeRounding(WrongCast):
     bits(b48=1),
     cast("float", "half", 65520.0),
 )
-class OverflowStartsLate(WrongCast):
-    source, target, mode = "float", "half", "RINT"
-
+class OverflowStartsLate(WrongCast, source="float", target="half", mode="RINT"):
     def wrong(self, step: Step, src: Array) -> Array:
         return self.right(step, np.where(abs(src) < 65536, np.clip(src, -65504, 65504), src))
 
@@ -153,9 +136,7 @@ class OverflowStartsLate(WrongCast):
     "按 ROUND 转 int32 时以 float 精度加 0.5。",
     cast("float", "int32_t", 0x3EFFFFFF, mode="ROUND"),
 )
-class RoundAddsHalfInFloat(WrongCast):
-    source, target, mode = "float", "int32_t", "ROUND"
-
+class RoundAddsHalfInFloat(WrongCast, source="float", target="int32_t", mode="ROUND"):
     def wrong(self, step: Step, src: Array) -> Array:
         return self.right(step, src + np.copysign(0.5, src), roundMode="TRUNC")
 
@@ -165,9 +146,7 @@ class RoundAddsHalfInFloat(WrongCast):
     "按 CEIL 转 half 时，远小于最小非规格化数的输入得到 0。",
     cast("float", "half", 2.0**-60, mode="CEIL"),
 )
-class CeilLosesTinyInputs(WrongCast):
-    source, target, mode = "float", "half", "CEIL"
-
+class CeilLosesTinyInputs(WrongCast, source="float", target="half", mode="CEIL"):
     def wrong(self, step: Step, src: Array) -> Array:
         return self.right(step, np.where(abs(src) < 2.0**-46, src * 0, src))
 
@@ -177,9 +156,7 @@ class CeilLosesTinyInputs(WrongCast):
     "e4m3fn 的某一个负中点舍入方向错误。",
     cast("float", E4M3, -21.0),
 )
-class OneMidpointWrong(WrongCast):
-    target = E4M3
-
+class OneMidpointWrong(WrongCast, target=E4M3):
     def wrong(self, step: Step, src: Array) -> Array:
         return self.right(step, np.where(src == -21, -22, src))
 
@@ -189,9 +166,7 @@ class OneMidpointWrong(WrongCast):
     "float 转 half 在某一个指数上中点远离零舍入。",
     cast("float", "half", 512.25),
 )
-class OneExponentTiesAway(WrongCast):
-    source, target, mode = "float", "half", "RINT"
-
+class OneExponentTiesAway(WrongCast, source="float", target="half", mode="RINT"):
     def wrong(self, step: Step, src: Array) -> Array:
         affected = (abs(src) >= 512) & (abs(src) < 1024)
         return np.where(affected, self.right(step, src, roundMode="ROUND"), self.right(step, src))
@@ -216,6 +191,5 @@ class HybridComparesStrictly(Faulty):
 )
 class HybridStartsLate(Faulty):
     def hybrid(self, src: Array, values: Array) -> Array:
-        return np.where(
-            (abs(values) >= 16) & (abs(values) < 32), values, super().hybrid(src, values)
-        )
+        first_exponent = (abs(values) >= 16) & (abs(values) < 32)
+        return np.where(first_exponent, values, super().hybrid(src, values))

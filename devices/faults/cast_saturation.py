@@ -16,13 +16,10 @@ from .steps import BF16, INF, NAN, bits, cast, widen
     bits(b48=0),
     cast("float", BF16, INF),
 )
-class SaturationKeepsInf(WrongCast):
-    target, source = BF16, "float"
-
+class SaturationKeepsInf(WrongCast, target=BF16, source="float"):
     def wrong(self, step: Step, src: Array) -> Array:
-        return np.where(np.isinf(src), src.view(np.uint32) >> 16, self.right(step, src)).astype(
-            "u2"
-        )
+        high_halves = (src.view(np.uint32) >> 16).astype(np.uint16)
+        return np.where(np.isinf(src), high_halves, self.right(step, src))
 
 
 @fault(
@@ -31,9 +28,7 @@ class SaturationKeepsInf(WrongCast):
     bits(b48=0),
     widen("half", "float", INF),
 )
-class WideningSaturates(WrongCast):
-    source, target = "half", "float"
-
+class WideningSaturates(WrongCast, source="half", target="float"):
     def wrong(self, step: Step, src: Array) -> Array:
         result = self.right(step, src)
         return np.nan_to_num(result) if self.half_saturates() else result
@@ -44,9 +39,7 @@ class WideningSaturates(WrongCast):
     "转 int8 时下限饱和到 -MAX 而不是 MIN。",
     cast("half", "int8_t", -200.0),
 )
-class IntegerCastStopsAtMinusMax(WrongCast):
-    target = "int8_t"
-
+class IntegerCastStopsAtMinusMax(WrongCast, target="int8_t"):
     def wrong(self, step: Step, src: Array) -> Array:
         result = self.right(step, src)
         result[(to_float(src, "half") < -128) & self.cast_saturates(step)] = -127
@@ -59,9 +52,7 @@ class IntegerCastStopsAtMinusMax(WrongCast):
     bits(b59=1),
     cast("float", "int32_t", INF),
 )
-class InfWrapsToZero(WrongCast):
-    source, target = "float", "int32_t"
-
+class InfWrapsToZero(WrongCast, source="float", target="int32_t"):
     def wrong(self, step: Step, src: Array) -> Array:
         return self.right(step, np.clip(src, -(2.0**100), 2.0**100))
 
@@ -71,9 +62,7 @@ class InfWrapsToZero(WrongCast):
     "NaN 转 int64 时像 x86 一样得到最小值。",
     cast("float", "int64_t", NAN),
 )
-class NanBecomesMin(WrongCast):
-    target = "int64_t"
-
+class NanBecomesMin(WrongCast, target="int64_t"):
     def wrong(self, step: Step, src: Array) -> Array:
         return self.right(step, np.where(np.isnan(src), -INF, src))
 
@@ -84,9 +73,7 @@ class NanBecomesMin(WrongCast):
     bits(b59=1),
     cast("float", "int16_t", 2.0**32),
 )
-class WrapsAfterInt32Clamp(WrongCast):
-    source, target = "float", "int16_t"
-
+class WrapsAfterInt32Clamp(WrongCast, source="float", target="int16_t"):
     def wrong(self, step: Step, src: Array) -> Array:
         result = self.right(step, src)
         result[(src >= 2**31) & (src < INF) & (not self.cast_saturates(step))] = -1
@@ -98,9 +85,7 @@ class WrapsAfterInt32Clamp(WrongCast):
     "uint32 源数据被当作有符号数做饱和处理。",
     cast("uint32_t", "int16_t", 2**32 - 1, mode="UNKNOWN"),
 )
-class Uint32ClampedAsSigned(WrongCast):
-    source = "uint32_t"
-
+class Uint32ClampedAsSigned(WrongCast, source="uint32_t"):
     def wrong(self, step: Step, src: Array) -> Array:
         return self.right(step, src.view(np.int32))
 
@@ -111,8 +96,6 @@ class Uint32ClampedAsSigned(WrongCast):
     bits(b59=1),
     widen("int16_t", "uint32_t", -1),
 )
-class NegativeToUint32Wraps(WrongCast):
-    source, target = "int16_t", "uint32_t"
-
+class NegativeToUint32Wraps(WrongCast, source="int16_t", target="uint32_t"):
     def wrong(self, step: Step, src: Array) -> Array:
         return self.right(step, src, satMode="SAT")

@@ -31,9 +31,7 @@ class WrongSwitch(Faulty):
     bits(b60=1, b48=1),
     cast("float", E4M3, 490.0),
 )
-class TraitBeatsGlobalMode(WrongSwitch):
-    targets = SPECIALS
-
+class TraitBeatsGlobalMode(WrongSwitch, targets=SPECIALS):
     def saturates(self, trait: bool) -> bool:
         return trait
 
@@ -44,9 +42,7 @@ class TraitBeatsGlobalMode(WrongSwitch):
     bits(b60=0, b48=1),
     cast("float", HIF8, 1e6, NAN, mode="ROUND"),
 )
-class TraitIgnored(WrongSwitch):
-    targets = (HIF8,)
-
+class TraitIgnored(WrongSwitch, targets=(HIF8,)):
     def saturates(self, trait: bool) -> bool:
         return not self.bit(48)
 
@@ -57,9 +53,7 @@ class TraitIgnored(WrongSwitch):
     bits(b59=0),
     cast("int32_t", "int16_t", 40000, mode="UNKNOWN"),
 )
-class Bit59Inverted(WrongSwitch):
-    targets = INTEGERS
-
+class Bit59Inverted(WrongSwitch, targets=INTEGERS):
     def saturates(self, trait: bool) -> bool:
         return self.bit(59) if self.bit(60) else trait
 
@@ -70,9 +64,7 @@ class Bit59Inverted(WrongSwitch):
     bits(b60=0, b59=1),
     cast("float", "int16_t", 40000.0),
 )
-class Bit59ActsWithoutBit60(WrongSwitch):
-    targets = INTEGERS
-
+class Bit59ActsWithoutBit60(WrongSwitch, targets=INTEGERS):
     def saturates(self, trait: bool) -> bool:
         return not self.bit(59) and (self.bit(60) or trait)
 
@@ -83,9 +75,7 @@ class Bit59ActsWithoutBit60(WrongSwitch):
     bits(b48=1),
     cast("float", "half", 1e6),
 )
-class HalfCastFollowsBit59(WrongSwitch):
-    targets = ("half",)
-
+class HalfCastFollowsBit59(WrongSwitch, targets=("half",)):
     def saturates(self, trait: bool) -> bool:
         return not self.bit(59) if self.bit(60) else trait
 
@@ -96,9 +86,7 @@ class HalfCastFollowsBit59(WrongSwitch):
     bits(b59=1, b53=1),
     cast("half", "uint8_t", 257.0),
 )
-class Bit53ClampsCasts(WrongSwitch):
-    targets = ("uint8_t",)
-
+class Bit53ClampsCasts(WrongSwitch, targets=("uint8_t",)):
     def saturates(self, trait: bool) -> bool:
         return self.bit(53) or (not self.bit(59) if self.bit(60) else trait)
 
@@ -142,8 +130,6 @@ class Bit50StopsSaturation(Faulty):
     bits(b45=1),
     widen(E4M3, "float", 0x08),
 )
-class Bit45ReachesCast(WrongCast):
-    source = E4M3
-
+class Bit45ReachesCast(WrongCast, source=E4M3):
     def wrong(self, step: Step, src: Array) -> Array:
         return self.right(step, src, srcType=HIF8 if self.bit(45) else E4M3)

@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from ascert.devices.simple.copies import Layout, up
+from ascert.devices.simple.copies import BlockLayout, align32
 from ascert.devices.simple.core import Reply, Step
 from ascert.devices.simple.memory import Memory
 
@@ -16,10 +16,10 @@ class WrongLayout(Faulty):
 
     path: str
 
-    def lays(self, layout: Layout, step: Step) -> Layout:
+    def lays(self, layout: BlockLayout, step: Step) -> BlockLayout:
         raise NotImplementedError
 
-    def copy(self, step: Step, layout: Layout) -> Reply:
+    def copy(self, step: Step, layout: BlockLayout) -> Reply:
         return super().copy(step, self.lays(layout, step) if step["type"] == self.path else layout)
 
 
@@ -28,10 +28,8 @@ class WrongLayout(Faulty):
     "GM 侧的负间隔被当作无符号数。",
     moved(IN, pad_copy(IN, blockCount=2, blockLen=48, srcStride=-48)),
 )
-class NegativeGapUnsigned(WrongLayout):
-    path = IN
-
-    def lays(self, layout: Layout, step: Step) -> Layout:
+class NegativeGapUnsigned(WrongLayout, path=IN):
+    def lays(self, layout: BlockLayout, step: Step) -> BlockLayout:
         return layout._replace(gm_pitch=layout.length + (layout.gm_pitch - layout.length) % 2**40)
 
 
@@ -40,10 +38,8 @@ class NegativeGapUnsigned(WrongLayout):
     "搬出方向的 GM 侧间隔只保存 32 位。",
     moved(OUT, pad_copy(OUT, blockCount=2, dstStride=2**32), dst_at=2**32),
 )
-class GmGapHas32Bits(WrongLayout):
-    path = OUT
-
-    def lays(self, layout: Layout, step: Step) -> Layout:
+class GmGapHas32Bits(WrongLayout, path=OUT):
+    def lays(self, layout: BlockLayout, step: Step) -> BlockLayout:
         return layout._replace(gm_pitch=layout.length + (layout.gm_pitch - layout.length) % 2**32)
 
 
@@ -52,10 +48,8 @@ class GmGapHas32Bits(WrongLayout):
     "DataCopyPad 搬出时 UB 侧间隔按字节计算。",
     moved(OUT, pad_copy(OUT, blockCount=2, srcStride=1)),
 )
-class UbGapInBytes(WrongLayout):
-    path = OUT
-
-    def lays(self, layout: Layout, step: Step) -> Layout:
+class UbGapInBytes(WrongLayout, path=OUT):
+    def lays(self, layout: BlockLayout, step: Step) -> BlockLayout:
         gap = step["srcStride"] if step.get("mode") == "Normal" else 0
         return layout._replace(ub_pitch=layout.ub_pitch - 31 * gap)
 
@@ -65,11 +59,9 @@ class UbGapInBytes(WrongLayout):
     "loop mode 下搬出的数据块被补齐到 32 字节写入。",
     moved(OUT, loop(OUT, 2, 1, 32, 64), pad_copy(OUT, blockLen=20)),
 )
-class LoopedStoreRoundsUp(WrongLayout):
-    path = OUT
-
-    def lays(self, layout: Layout, step: Step) -> Layout:
-        return layout._replace(length=up(layout.length)) if self.loops[OUT].on else layout
+class LoopedStoreRoundsUp(WrongLayout, path=OUT):
+    def lays(self, layout: BlockLayout, step: Step) -> BlockLayout:
+        return layout._replace(length=align32(layout.length)) if self.loops[OUT].on else layout
 
 
 @fault(
@@ -77,11 +69,9 @@ class LoopedStoreRoundsUp(WrongLayout):
     "Compact 模式搬出时仍按 Normal 模式读取 UB。",
     moved(OUT, pad_copy(OUT, mode="Compact", blockCount=2, blockLen=20)),
 )
-class OutboundCompactIsNormal(WrongLayout):
-    path = OUT
-
-    def lays(self, layout: Layout, step: Step) -> Layout:
-        return layout._replace(ub_pitch=up(layout.ub_pitch))
+class OutboundCompactIsNormal(WrongLayout, path=OUT):
+    def lays(self, layout: BlockLayout, step: Step) -> BlockLayout:
+        return layout._replace(ub_pitch=align32(layout.ub_pitch))
 
 
 @fault(
@@ -89,10 +79,8 @@ class OutboundCompactIsNormal(WrongLayout):
     "Compact 模式搬入时忽略 GM 侧间隔。",
     moved(IN, pad_copy(IN, mode="Compact", blockCount=2, blockLen=16, srcStride=8)),
 )
-class CompactIgnoresGmGap(WrongLayout):
-    path = IN
-
-    def lays(self, layout: Layout, step: Step) -> Layout:
+class CompactIgnoresGmGap(WrongLayout, path=IN):
+    def lays(self, layout: BlockLayout, step: Step) -> BlockLayout:
         return layout._replace(gm_pitch=layout.length) if step.get("mode") == "Compact" else layout
 
 
@@ -101,10 +89,8 @@ class CompactIgnoresGmGap(WrongLayout):
     "搬出数据块的长度只保存 16 位。",
     moved(OUT, pad_copy(OUT, blockLen=2**16)),
 )
-class BlockLenHas16Bits(WrongLayout):
-    path = OUT
-
-    def lays(self, layout: Layout, step: Step) -> Layout:
+class BlockLenHas16Bits(WrongLayout, path=OUT):
+    def lays(self, layout: BlockLayout, step: Step) -> BlockLayout:
         return layout._replace(length=layout.length % 2**16)
 
 
@@ -113,10 +99,8 @@ class BlockLenHas16Bits(WrongLayout):
     "搬入时 blockCount 为 0 仍搬运一个数据块。",
     moved(IN, copy(IN, blockCount=0)),
 )
-class ZeroBlocksMovesOne(WrongLayout):
-    path = IN
-
-    def lays(self, layout: Layout, step: Step) -> Layout:
+class ZeroBlocksMovesOne(WrongLayout, path=IN):
+    def lays(self, layout: BlockLayout, step: Step) -> BlockLayout:
         return layout._replace(blocks=layout.blocks or 1)
 
 
@@ -125,9 +109,7 @@ class ZeroBlocksMovesOne(WrongLayout):
     "搬出方向的 DataCopy 互换了源和目的间隔。",
     moved(OUT, copy(OUT, blockCount=2, dstGap=1)),
 )
-class DataCopyGapsSwapped(Misread):
-    ops = ("DataCopy",)
-
+class DataCopyGapsSwapped(Misread, ops=("DataCopy",)):
     def sees(self, step: Step) -> Step:
         return {"srcGap": step["dstGap"], "dstGap": step["srcGap"]} if step["type"] == OUT else {}
 
@@ -137,9 +119,7 @@ class DataCopyGapsSwapped(Misread):
     "DataCopy 搬入时 GM 侧间隔按 int16 保存。",
     moved(IN, copy(IN, blockCount=2, srcGap=2**15), src_at=2**20),
 )
-class DataCopyGapSigned(Misread):
-    ops = ("DataCopy",)
-
+class DataCopyGapSigned(Misread, ops=("DataCopy",)):
     def sees(self, step: Step) -> Step:
         return {"srcGap": (step["srcGap"] ^ 2**15) - 2**15} if step["type"] == IN else {}
 
@@ -149,9 +129,7 @@ class DataCopyGapSigned(Misread):
     "搬运的 GM 起始地址只保存 32 位。",
     moved(IN, pad_copy(IN, src=2**32), src_at=2**32),
 )
-class GmStartHas32Bits(Misread):
-    ops = COPIES
-
+class GmStartHas32Bits(Misread, ops=COPIES):
     def sees(self, step: Step) -> Step:
         side = "src" if step["type"] == IN else "dst"
         return {side: step[side] % 2**32}

@@ -1,6 +1,6 @@
 """Faults in what DataCopyPad and DataCopy accept."""
 
-from ascert.devices.simple.copies import UB_SIZE, Layout
+from ascert.devices.simple.copies import UB_SIZE, BlockLayout
 from ascert.devices.simple.core import Reply, Step
 from ascert.devices.simple.loops import OFF, Loop
 
@@ -15,8 +15,7 @@ from .steps import IN, OUT, copy, loop, pad_copy, reset_loop
     pad_copy(OUT, blockCount=4096),
     pad_copy(OUT, blockCount=4097),
 )
-class BlockCountLimitInclusive(WrongCheck):
-    op, params, stop = "DataCopyPad", ("blockCount",), 4097
+class BlockCountLimitInclusive(WrongCheck, op="DataCopyPad", params=("blockCount",), stop=4097): ...
 
 
 @fault(
@@ -24,8 +23,7 @@ class BlockCountLimitInclusive(WrongCheck):
     "DataCopy 拒绝 blockCount 为 4095。",
     copy(IN, blockCount=4095),
 )
-class BlockCountLimitOneShort(WrongCheck):
-    op, params, stop = "DataCopy", ("blockCount",), 4095
+class BlockCountLimitOneShort(WrongCheck, op="DataCopy", params=("blockCount",), stop=4095): ...
 
 
 @fault(
@@ -33,8 +31,9 @@ class BlockCountLimitOneShort(WrongCheck):
     "搬出方向 GM 侧间隔的上限只有 2^39。",
     pad_copy(OUT, dstStride=2**39 + 1),
 )
-class GmGapLimitHalved(WrongCheck):
-    op, path, params, stop = "DataCopyPad", OUT, ("dstStride",), 2**39 + 1
+class GmGapLimitHalved(
+    WrongCheck, op="DataCopyPad", path=OUT, params=("dstStride",), stop=2**39 + 1
+): ...
 
 
 @fault(
@@ -42,8 +41,7 @@ class GmGapLimitHalved(WrongCheck):
     "搬入方向 GM 侧的负间隔被拒绝。",
     pad_copy(IN, blockCount=2, srcStride=-32),
 )
-class NegativeGapRefused(WrongCheck):
-    op, path, params, low = "DataCopyPad", IN, ("srcStride",), 0
+class NegativeGapRefused(WrongCheck, op="DataCopyPad", path=IN, params=("srcStride",), low=0): ...
 
 
 @fault(
@@ -51,8 +49,9 @@ class NegativeGapRefused(WrongCheck):
     "接受小于 -blockLen 的搬入方向 GM 侧间隔。",
     pad_copy(IN, srcStride=-33),
 )
-class NegativeGapUnbounded(WrongCheck):
-    op, path, params, low = "DataCopyPad", IN, ("srcStride",), -(2**63)
+class NegativeGapUnbounded(
+    WrongCheck, op="DataCopyPad", path=IN, params=("srcStride",), low=-(2**63)
+): ...
 
 
 @fault(
@@ -60,8 +59,9 @@ class NegativeGapUnbounded(WrongCheck):
     "填充长度的上限是 32 个元素而不是 32 字节。",
     pad_copy(IN, dtype="half", rightPadding=17),
 )
-class PaddingLimitInElements(WrongCheck):
-    op, params, stop = "DataCopyPad", ("leftPadding", "rightPadding"), 33
+class PaddingLimitInElements(
+    WrongCheck, op="DataCopyPad", params=("leftPadding", "rightPadding"), stop=33
+): ...
 
 
 @fault(
@@ -69,9 +69,7 @@ class PaddingLimitInElements(WrongCheck):
     "仅在 isPad 为 true 时才检查 64 位类型的 paddingValue。",
     pad_copy(IN, dtype="int64_t", paddingValue=1),
 )
-class WidePadValueUnchecked(Misread):
-    ops = ("DataCopyPad",)
-
+class WidePadValueUnchecked(Misread, ops=("DataCopyPad",)):
     def sees(self, step: Step) -> Step:
         return {} if step.get("isPad") else {"paddingValue": 0}
 
@@ -81,8 +79,9 @@ class WidePadValueUnchecked(Misread):
     "搬出方向的 blockLen 可以不是元素大小的整数倍。",
     pad_copy(OUT, dtype="half", blockLen=3),
 )
-class BlockLenSplitsElement(WrongCheck):
-    op, path, params, unit = "DataCopyPad", OUT, ("blockLen",), 1
+class BlockLenSplitsElement(
+    WrongCheck, op="DataCopyPad", path=OUT, params=("blockLen",), unit=1
+): ...
 
 
 @fault(
@@ -90,8 +89,7 @@ class BlockLenSplitsElement(WrongCheck):
     "搬出方向的 DataCopy 不检查 UB 起始地址的对齐。",
     copy(OUT, src=16),
 )
-class UbStartUnaligned(WrongCheck):
-    op, path, params, unit = "DataCopy", OUT, ("src",), 1
+class UbStartUnaligned(WrongCheck, op="DataCopy", path=OUT, params=("src",), unit=1): ...
 
 
 @fault(
@@ -102,7 +100,7 @@ class UbStartUnaligned(WrongCheck):
     pad_copy(IN, src=1),
 )
 class GmStartCheckOutlivesLoop(Faulty):
-    def copy(self, step: Step, layout: Layout) -> Reply:
+    def copy(self, step: Step, layout: BlockLayout) -> Reply:
         if self.loop_for(step) != OFF:
             self.check_multiple(step, "src" if step["type"] == IN else "dst", 32)
         return super().copy(step, layout)
@@ -115,7 +113,7 @@ class GmStartCheckOutlivesLoop(Faulty):
     pad_copy(IN),
 )
 class BoundsIgnoreOuterLoop(Faulty):
-    def check_bounds(self, step: Step, layout: Layout, loop: Loop) -> None:
+    def check_bounds(self, step: Step, layout: BlockLayout, loop: Loop) -> None:
         super().check_bounds(step, layout, loop._replace(size2=1))
 
 
@@ -125,7 +123,7 @@ class BoundsIgnoreOuterLoop(Faulty):
     pad_copy(IN, dstStride=65535),
 )
 class BoundsCountTrailingGap(Faulty):
-    def check_bounds(self, step: Step, layout: Layout, loop: Loop) -> None:
+    def check_bounds(self, step: Step, layout: BlockLayout, loop: Loop) -> None:
         super().check_bounds(step, layout._replace(tail=layout.ub_pitch - layout.length), loop)
 
 
@@ -135,5 +133,5 @@ class BoundsCountTrailingGap(Faulty):
     pad_copy(IN, dst=192 * 1024),
 )
 class UbTooSmall(Faulty):
-    def check_bounds(self, step: Step, layout: Layout, loop: Loop) -> None:
+    def check_bounds(self, step: Step, layout: BlockLayout, loop: Loop) -> None:
         super().check_bounds(step, layout._replace(tail=layout.tail + 64 * 1024), loop)

@@ -30,12 +30,7 @@ class SetNeverClears(Faulty):
     set_ctrl(6, 8, 1),
     get_ctrl(9, 10),
 )
-class SetMaskOneTooWide(SideEffect):
-    ops = ("SetCtrlSpr",)
-
-    def after(self, step: Step) -> None:
-        if step["endBit"] == 8:
-            self.put(9, 9, 0)
+class SetMaskOneTooWide(SideEffect, ops=("SetCtrlSpr",), where={"endBit": 8}, writes=(9, 9, 0)): ...
 
 
 @fault(
@@ -44,27 +39,21 @@ class SetMaskOneTooWide(SideEffect):
     set_ctrl(9, 10, 1),
     get_ctrl(60, 60),
 )
-class SetMaskHas32Bits(SideEffect):
-    ops = ("SetCtrlSpr",)
-
+class SetMaskHas32Bits(SideEffect, ops=("SetCtrlSpr",)):
     def after(self, step: Step) -> None:
         if step["endBit"] < 32:
             self.put(32, 63, 0)
 
 
 @fault("Set takes the bits in either order.", "Set 接受起止顺序颠倒的比特位。", set_ctrl(8, 6, 1))
-class SetAcceptsReversedBits(Misread):
-    ops = ("SetCtrlSpr",)
-
+class SetAcceptsReversedBits(Misread, ops=("SetCtrlSpr",)):
     def sees(self, step: Step) -> Step:
         start, end = sorted((step["startBit"], step["endBit"]))
         return {"startBit": start, "endBit": end}
 
 
 @fault("Bit numbers are taken modulo 64.", "比特位编号按 64 取模。", set_ctrl(112, 112, 1))
-class SetBitNumberWraps(Misread):
-    ops = ("SetCtrlSpr",)
-
+class SetBitNumberWraps(Misread, ops=("SetCtrlSpr",)):
     def sees(self, step: Step) -> Step:
         return {"startBit": step["startBit"] % 64, "endBit": step["endBit"] % 64}
 
@@ -85,18 +74,15 @@ class ExtraPair(Faulty):
     "Set 把第 59、60 位当作一个位域接受。",
     set_ctrl(59, 60, 1),
 )
-class SetJoinsTopFields(ExtraPair):
-    pair = (59, 60)
+class SetJoinsTopFields(ExtraPair, pair=(59, 60)): ...
 
 
 @fault("Set accepts the unsupported bit 49.", "Set 接受不支持的第 49 位。", set_ctrl(49, 49, 1))
-class SetAcceptsBit49(ExtraPair):
-    pair = (49, 49)
+class SetAcceptsBit49(ExtraPair, pair=(49, 49)): ...
 
 
 @fault("Reset accepts bits 9 to 11.", "Reset 接受第 9 至 11 位。", reset_ctrl(9, 11))
-class ResetAcceptsBit11(ExtraPair):
-    op, pair = "ResetCtrlSpr", (9, 11)
+class ResetAcceptsBit11(ExtraPair, op="ResetCtrlSpr", pair=(9, 11)): ...
 
 
 @fault(
@@ -119,7 +105,8 @@ class SetRefusesLastTypeCode(Faulty):
 )
 class GetDoesNotShift(Faulty):
     def get_ctrl_spr(self, step: Step) -> Reply:
-        return {"value": super().get_ctrl_spr(step)["value"] << 9 * (step["startBit"] == 9)}
+        value = super().get_ctrl_spr(step)["value"]
+        return {"value": value << 9 if step["startBit"] == 9 else value}
 
 
 @fault(
@@ -155,11 +142,9 @@ class GetRefusesOtherRanges(Faulty):
 
 
 @fault("Get accepts an endBit of 64.", "Get 接受 endBit 为 64。", get_ctrl(60, 64))
-class GetAcceptsBit64(Misread):
-    ops = ("GetCtrlSpr",)
-
-    def sees(self, step: Step) -> Step:
-        return {"endBit": 63} if step["endBit"] == 64 else {}
+class GetAcceptsBit64(
+    Misread, ops=("GetCtrlSpr",), where={"endBit": 64}, instead={"endBit": 63}
+): ...
 
 
 @fault(
@@ -168,9 +153,7 @@ class GetAcceptsBit64(Misread):
     reset_ctrl(60, 60),
     get_ctrl(60, 60),
 )
-class ResetWritesZero(SideEffect):
-    ops = ("ResetCtrlSpr",)
-
+class ResetWritesZero(SideEffect, ops=("ResetCtrlSpr",)):
     def after(self, step: Step) -> None:
         self.put(step["startBit"], step["endBit"], 0)
 
@@ -182,12 +165,9 @@ class ResetWritesZero(SideEffect):
     reset_ctrl(6, 8),
     get_ctrl(9, 10),
 )
-class ResetTakesNeighbour(SideEffect):
-    ops = ("ResetCtrlSpr",)
-
-    def after(self, step: Step) -> None:
-        if step["startBit"] == 6:
-            self.put(9, 10, 0)
+class ResetTakesNeighbour(
+    SideEffect, ops=("ResetCtrlSpr",), where={"startBit": 6}, writes=(9, 10, 0)
+): ...
 
 
 @fault(
@@ -198,9 +178,7 @@ class ResetTakesNeighbour(SideEffect):
     reset_ctrl(53, 53),
     get_ctrl(53, 53),
 )
-class ResetUndoesLastSet(SideEffect):
-    ops = ("ResetCtrlSpr",)
-
+class ResetUndoesLastSet(SideEffect, ops=("ResetCtrlSpr",)):
     def power_on(self) -> None:
         super().power_on()
         self.previous = self.ctrl

@@ -40,19 +40,25 @@ class PowerOnBit60Clear(Faulty):
         self.put(60, 60, 0)
 
 
+class SurvivesPowerOn(Faulty):
+    """Keeps some bits of CTRL from the run before."""
+
+    kept: tuple[int, int]
+    ctrl: int = 0
+
+    def power_on(self) -> None:
+        old = field(self.ctrl, *self.kept)
+        super().power_on()
+        self.put(*self.kept, old)
+
+
 @fault(
     "Bit 59 is inherited from the run before.",
     "第 59 位沿用了上一次运行的值。",
     get_ctrl(59, 59),
     before=bits(b59=1),
 )
-class Bit59SurvivesPowerOn(Faulty):
-    ctrl = 0
-
-    def power_on(self) -> None:
-        old = self.bit(59)
-        super().power_on()
-        self.put(59, 59, old)
+class Bit59SurvivesPowerOn(SurvivesPowerOn, kept=(59, 59)): ...
 
 
 @fault(
@@ -61,13 +67,7 @@ class Bit59SurvivesPowerOn(Faulty):
     stored("float", 1.0, 2.0, pad_copy(OUT, dtype="float")),
     before=set_ctrl(6, 8, 1),
 )
-class AtomicsSurvivePowerOn(Faulty):
-    ctrl = 0
-
-    def power_on(self) -> None:
-        old = field(self.ctrl, 6, 10)
-        super().power_on()
-        self.put(6, 10, old)
+class AtomicsSurvivePowerOn(SurvivesPowerOn, kept=(6, 10)): ...
 
 
 @fault(
@@ -77,11 +77,7 @@ class AtomicsSurvivePowerOn(Faulty):
     call("InitSocState"),
     get_ctrl(48, 48),
 )
-class InitClearsBit48(SideEffect):
-    ops = ("InitSocState",)
-
-    def after(self, step: Step) -> None:
-        self.put(48, 48, 0)
+class InitClearsBit48(SideEffect, ops=("InitSocState",), writes=(48, 48, 0)): ...
 
 
 @fault(
@@ -106,9 +102,7 @@ class InitKeepsBit50(Faulty):
     bits(b60=1),
     get_ctrl(59, 59),
 )
-class ClearingBit60LosesBit59(SideEffect):
-    ops = ("SetCtrlSpr",)
-
+class ClearingBit60LosesBit59(SideEffect, ops=("SetCtrlSpr",)):
     def after(self, step: Step) -> None:
         if step["startBit"] == 60 and not self.bit(60):
             self.put(59, 59, 0)
@@ -121,11 +115,7 @@ class ClearingBit60LosesBit59(SideEffect):
     call("DataCacheCleanAndInvalid"),
     get_ctrl(48, 48),
 )
-class CacheCleanClearsBit48(SideEffect):
-    ops = ("DataCacheCleanAndInvalid",)
-
-    def after(self, step: Step) -> None:
-        self.put(48, 48, 0)
+class CacheCleanClearsBit48(SideEffect, ops=("DataCacheCleanAndInvalid",), writes=(48, 48, 0)): ...
 
 
 @fault(
@@ -134,11 +124,7 @@ class CacheCleanClearsBit48(SideEffect):
     bits(b45=1),
     [mmad(E4M3, E4M3, 0x08, 0x08)] * 2,
 )
-class MmadClearsBit45(SideEffect):
-    ops = ("Mmad",)
-
-    def after(self, step: Step) -> None:
-        self.put(45, 45, 0)
+class MmadClearsBit45(SideEffect, ops=("Mmad",), writes=(45, 45, 0)): ...
 
 
 @fault(
@@ -148,11 +134,7 @@ class MmadClearsBit45(SideEffect):
     cast("float", "half", 1.0),
     get_ctrl(60, 60),
 )
-class CastRestoresBit60(SideEffect):
-    ops = ("Cast",)
-
-    def after(self, step: Step) -> None:
-        self.put(60, 60, 1)
+class CastRestoresBit60(SideEffect, ops=("Cast",), writes=(60, 60, 1)): ...
 
 
 @fault(
@@ -162,11 +144,7 @@ class CastRestoresBit60(SideEffect):
     reset_loop(OUT),
     get_ctrl(6, 8),
 )
-class LoopResetDisablesAtomics(SideEffect):
-    ops = ("ResetLoopModePara",)
-
-    def after(self, step: Step) -> None:
-        self.put(6, 8, 0)
+class LoopResetDisablesAtomics(SideEffect, ops=("ResetLoopModePara",), writes=(6, 8, 0)): ...
 
 
 class StaleCopy(Faulty):
@@ -196,8 +174,7 @@ class StaleCopy(Faulty):
     reset_ctrl(48, 48),
     vector("Add", "half", 60000.0, 10000.0),
 )
-class ResetDoesNotReachCompute(StaleCopy):
-    missed = ("ResetCtrlSpr",)
+class ResetDoesNotReachCompute(StaleCopy, missed=("ResetCtrlSpr",)): ...
 
 
 @fault(
@@ -207,8 +184,7 @@ class ResetDoesNotReachCompute(StaleCopy):
     call("InitSocState"),
     vector("Add", "int8_t", 127, 1),
 )
-class InitDoesNotReachCompute(StaleCopy):
-    missed = ("InitSocState",)
+class InitDoesNotReachCompute(StaleCopy, missed=("InitSocState",)): ...
 
 
 @fault(

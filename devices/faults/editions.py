@@ -1,17 +1,16 @@
 """Devices that take a wider limit of the 2026-11 edition, but only by halves."""
 
 from ascert.devices.simple import EDITIONS
-from ascert.devices.simple.copies import Layout
+from ascert.devices.simple.copies import BlockLayout
 from ascert.devices.simple.core import Reply, Step
-from ascert.devices.simple.loops import OFF, TO_L1, Loop
+from ascert.devices.simple.loops import TO_L1
 
-from .kinds import Faulty, Misread, SideEffect, TwoReadings, WrongCheck, WrongLoop
+from .kinds import Faulty, LosesLoopBits, Misread, SideEffect, TwoReadings, WrongCheck
 from .registry import fault
 from .steps import IN, OUT, copy, loop, moved, pad_copy, reset_loop
 
 
-class LaterEdition(Faulty):
-    takes = EDITIONS["2026-11"]
+class LaterEdition(Faulty, takes=EDITIONS["2026-11"]): ...
 
 
 @fault(
@@ -20,13 +19,13 @@ class LaterEdition(Faulty):
     loop(IN, 1, 2**21),
     loop(OUT, 1, 2**21 + 1),
 )
-class OuterSizeLimitInclusive(WrongCheck):
-    params, stop = ("loop2Size",), 2**21 + 1
+class OuterSizeLimitInclusive(WrongCheck, params=("loop2Size",), stop=2**21 + 1): ...
 
 
 @fault("A loop2Size of 2^22 is accepted.", "接受 loop2Size 为 2^22。", loop(OUT, 1, 2**22))
-class WideOuterSizeLimitInclusive(WrongCheck, LaterEdition):
-    params, stop = ("loop2Size",), 2**22 + 1
+class WideOuterSizeLimitInclusive(
+    WrongCheck, LaterEdition, params=("loop2Size",), stop=2**22 + 1
+): ...
 
 
 @fault(
@@ -34,8 +33,7 @@ class WideOuterSizeLimitInclusive(WrongCheck, LaterEdition):
     "loop1Size 也像 loop2Size 一样放宽到 22 位。",
     loop(IN, 2**21),
 )
-class InnerSizeWidenedToo(WrongCheck, LaterEdition):
-    params, stop = ("loop1Size",), 2**22
+class InnerSizeWidenedToo(WrongCheck, LaterEdition, params=("loop1Size",), stop=2**22): ...
 
 
 @fault(
@@ -44,11 +42,9 @@ class InnerSizeWidenedToo(WrongCheck, LaterEdition):
     loop(IN, 1, 2**21),
     loop(OUT, 1, 2**21),
 )
-class WideOuterSizeInboundOnly(TwoReadings):
-    point, other = "open.loop2-size", "22-bits"
-
-    def when(self, step: Step) -> bool:
-        return step.get("type") == IN
+class WideOuterSizeInboundOnly(
+    TwoReadings, point="open.loop2-size", other="22-bits", where={"type": IN}
+): ...
 
 
 @fault(
@@ -58,8 +54,9 @@ class WideOuterSizeInboundOnly(TwoReadings):
     reset_loop(TO_L1),
     loop(TO_L1, 1, 2**21),
 )
-class WideOuterSizeSkipsL1(WrongCheck, LaterEdition):
-    path, params, stop = TO_L1, ("loop2Size",), 2**21
+class WideOuterSizeSkipsL1(
+    WrongCheck, LaterEdition, path=TO_L1, params=("loop2Size",), stop=2**21
+): ...
 
 
 @fault(
@@ -68,9 +65,7 @@ class WideOuterSizeSkipsL1(WrongCheck, LaterEdition):
     loop(IN, 1, 2**21 + 1, d2=32),
     pad_copy(IN),
 )
-class WideOuterSizeHas21Bits(WrongLoop, LaterEdition):
-    def uses(self, loop: Loop, step: Step) -> Loop:
-        return loop._replace(size2=loop.size2 % 2**21)
+class WideOuterSizeHas21Bits(LosesLoopBits, LaterEdition, setting="size2", mask=2**21 - 1): ...
 
 
 @fault(
@@ -79,7 +74,7 @@ class WideOuterSizeHas21Bits(WrongLoop, LaterEdition):
     moved(OUT, pad_copy(OUT, blockCount=4097)),
 )
 class WideCountHas12Bits(LaterEdition):
-    def copy(self, step: Step, layout: Layout) -> Reply:
+    def copy(self, step: Step, layout: BlockLayout) -> Reply:
         return super().copy(step, layout._replace(blocks=layout.blocks % 2**12))
 
 
@@ -88,8 +83,9 @@ class WideCountHas12Bits(LaterEdition):
     "DataCopy 也像 DataCopyPad 一样接受大于 4095 的 blockCount。",
     copy(IN, blockCount=4096),
 )
-class DataCopyCountWidenedToo(WrongCheck, LaterEdition):
-    op, params, stop = "DataCopy", ("blockCount",), 2**16
+class DataCopyCountWidenedToo(
+    WrongCheck, LaterEdition, op="DataCopy", params=("blockCount",), stop=2**16
+): ...
 
 
 @fault(
@@ -97,8 +93,9 @@ class DataCopyCountWidenedToo(WrongCheck, LaterEdition):
     "放宽后的 blockCount 像 int16 一样只到 32767。",
     [pad_copy(OUT, mode="Compact", blockCount=count, blockLen=1) for count in (4096, 2**15)],
 )
-class WideCountSigned(WrongCheck, LaterEdition):
-    op, params, stop = "DataCopyPad", ("blockCount",), 2**15
+class WideCountSigned(
+    WrongCheck, LaterEdition, op="DataCopyPad", params=("blockCount",), stop=2**15
+): ...
 
 
 @fault(
@@ -107,11 +104,9 @@ class WideCountSigned(WrongCheck, LaterEdition):
     pad_copy(OUT, blockCount=4096),
     pad_copy(IN, blockCount=4096),
 )
-class WideCountOutboundOnly(TwoReadings):
-    point, other = "open.pad-count", "to-65535"
-
-    def when(self, step: Step) -> bool:
-        return step.get("type") == OUT
+class WideCountOutboundOnly(
+    TwoReadings, point="open.pad-count", other="to-65535", where={"type": OUT}
+): ...
 
 
 @fault(
@@ -140,9 +135,7 @@ class L1PathCheckedAsOutbound(LaterEdition):
     "L1 通路的 Set 改写了搬入通路的循环设置。",
     moved(IN, loop(TO_L1, 2, 1, 32, 32), pad_copy(IN)),
 )
-class L1SetReachesInbound(SideEffect, LaterEdition):
-    ops = ("SetLoopModePara",)
-
+class L1SetReachesInbound(SideEffect, LaterEdition, ops=("SetLoopModePara",)):
     def after(self, step: Step) -> None:
         if step["type"] == TO_L1:
             self.loops[IN] = self.loops[TO_L1]
@@ -153,12 +146,9 @@ class L1SetReachesInbound(SideEffect, LaterEdition):
     "L1 通路的 Reset 使搬出方向的 loop mode 失效。",
     moved(OUT, loop(OUT, 2, 1, 32, 32), reset_loop(TO_L1), pad_copy(OUT)),
 )
-class L1ResetReachesOutbound(SideEffect, LaterEdition):
-    ops = ("ResetLoopModePara",)
-
-    def after(self, step: Step) -> None:
-        if step["type"] == TO_L1:
-            self.loops[OUT] = OFF
+class L1ResetReachesOutbound(
+    SideEffect, LaterEdition, ops=("ResetLoopModePara",), where={"type": TO_L1}, ends_loops=(OUT,)
+): ...
 
 
 @fault(
@@ -167,16 +157,16 @@ class L1ResetReachesOutbound(SideEffect, LaterEdition):
     loop(TO_L1),
     reset_loop(TO_L1),
 )
-class L1PathOnlyInSet(Misread, LaterEdition):
-    ops = ("ResetLoopModePara",)
-
-    def sees(self, step: Step) -> Step:
-        return {"type": 255} if step["type"] == TO_L1 else {}
+class L1PathOnlyInSet(
+    Misread, LaterEdition, ops=("ResetLoopModePara",), where={"type": TO_L1}, instead={"type": 255}
+): ...
 
 
 @fault("A type of 3 is taken for the path to L1.", "type 为 3 时被当作 L1 通路。", loop(3))
-class FourthPathAccepted(Misread, LaterEdition):
-    ops = ("SetLoopModePara", "ResetLoopModePara")
-
-    def sees(self, step: Step) -> Step:
-        return {"type": TO_L1} if step["type"] == 3 else {}
+class FourthPathAccepted(
+    Misread,
+    LaterEdition,
+    ops=("SetLoopModePara", "ResetLoopModePara"),
+    where={"type": 3},
+    instead={"type": TO_L1},
+): ...

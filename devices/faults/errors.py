@@ -53,8 +53,7 @@ class WrongLabel(WrongRefusal):
 @fault(
     "An unaligned stride is called out of range.", "步长未对齐被报告为超出范围。", loop(IN, d1=33)
 )
-class AlignmentCalledRange(WrongLabel):
-    op, right, wrong = "SetLoopModePara", "alignment", "range"
+class AlignmentCalledRange(WrongLabel, op="SetLoopModePara", right="alignment", wrong="range"): ...
 
 
 @fault(
@@ -62,13 +61,13 @@ class AlignmentCalledRange(WrongLabel):
     "Reset 的非法比特位被报告为超出范围。",
     reset_ctrl(49, 49),
 )
-class BitsCalledRange(WrongLabel):
-    op, right, wrong = "ResetCtrlSpr", "bits", "range"
+class BitsCalledRange(WrongLabel, op="ResetCtrlSpr", right="bits", wrong="range"): ...
 
 
 @fault("A bad enumerator is called unsupported.", "非法枚举值被报告为不支持。", reset_loop(3))
-class EnumCalledUnsupported(WrongLabel):
-    op, right, wrong = "ResetLoopModePara", "enum", "unsupported"
+class EnumCalledUnsupported(
+    WrongLabel, op="ResetLoopModePara", right="enum", wrong="unsupported"
+): ...
 
 
 @fault(
@@ -76,8 +75,7 @@ class EnumCalledUnsupported(WrongLabel):
     "DataCopy 越出 UB 被报告为超出范围。",
     copy(IN, dst=UB_SIZE - 16384, blockLen=1024),
 )
-class BoundsCalledRange(WrongLabel):
-    op, right, wrong = "DataCopy", "bounds", "range"
+class BoundsCalledRange(WrongLabel, op="DataCopy", right="bounds", wrong="range"): ...
 
 
 @fault(
@@ -85,8 +83,9 @@ class BoundsCalledRange(WrongLabel):
     "loop2DstStride 出错时报告的是 loop1DstStride。",
     loop(IN, d2=33),
 )
-class ErrorNamesInnerStride(WrongLabel):
-    op, right, wrong = "SetLoopModePara", "loop2DstStride", "loop1DstStride"
+class ErrorNamesInnerStride(
+    WrongLabel, op="SetLoopModePara", right="loop2DstStride", wrong="loop1DstStride"
+): ...
 
 
 @fault(
@@ -94,8 +93,9 @@ class ErrorNamesInnerStride(WrongLabel):
     "rightPadding 出错时报告的是 leftPadding。",
     pad_copy(IN, rightPadding=33),
 )
-class ErrorNamesLeftPadding(WrongLabel):
-    op, right, wrong = "DataCopyPad", "rightPadding", "leftPadding"
+class ErrorNamesLeftPadding(
+    WrongLabel, op="DataCopyPad", right="rightPadding", wrong="leftPadding"
+): ...
 
 
 @fault(
@@ -103,9 +103,7 @@ class ErrorNamesLeftPadding(WrongLabel):
     "因步长被拒绝的 Set 已写入了循环次数。",
     moved(IN, loop(IN, 0, 1, d1=33), pad_copy(IN)),
 )
-class RefusedSetStoresSizes(WrongRefusal):
-    op = "SetLoopModePara"
-
+class RefusedSetStoresSizes(WrongRefusal, op="SetLoopModePara"):
     def refused(self, step: Step, error: dict[str, str]) -> None:
         if "Stride" in error.get("param", ""):
             sizes = step["loop1Size"], step["loop2Size"]
@@ -117,9 +115,7 @@ class RefusedSetStoresSizes(WrongRefusal):
     "被拒绝的搬运使 loop mode 失效。",
     moved(IN, loop(IN, 2, 1, 32, 32), pad_copy(IN, dst=1), pad_copy(IN)),
 )
-class RefusedCopyEndsLoop(WrongRefusal):
-    op = "DataCopyPad"
-
+class RefusedCopyEndsLoop(WrongRefusal, op="DataCopyPad"):
     def refused(self, step: Step, error: dict[str, str]) -> None:
         self.loops[step["type"]] = OFF
 
@@ -129,9 +125,7 @@ class RefusedCopyEndsLoop(WrongRefusal):
     "越出 UB 的搬运已执行了第一次迭代。",
     moved(IN, loop(IN, 2, d1=UB_SIZE), pad_copy(IN)),
 )
-class RefusedCopyIsPartlyDone(WrongRefusal):
-    op = "DataCopyPad"
-
+class RefusedCopyIsPartlyDone(WrongRefusal, op="DataCopyPad"):
     def refused(self, step: Step, error: dict[str, str]) -> None:
         loops, self.loops = self.loops, dict.fromkeys(self.loops, OFF)
         if error["kind"] == "bounds":
@@ -146,9 +140,7 @@ class RefusedCopyIsPartlyDone(WrongRefusal):
     set_ctrl(59, 60, 0),
     get_ctrl(60, 60),
 )
-class RefusedSetClearsBits(WrongRefusal):
-    op = "SetCtrlSpr"
-
+class RefusedSetClearsBits(WrongRefusal, op="SetCtrlSpr"):
     def refused(self, step: Step, error: dict[str, str]) -> None:
         if error["kind"] == "bits" and 0 <= step["startBit"] <= step["endBit"] < 64:
             self.put(step["startBit"], step["endBit"], 0)
@@ -160,9 +152,7 @@ class RefusedSetClearsBits(WrongRefusal):
     call("SetAtomicMax", dtype="uint8_t"),
     get_ctrl(9, 10),
 )
-class RefusedAtomicSetsOperation(WrongRefusal):
-    op = "SetAtomicMax"
-
+class RefusedAtomicSetsOperation(WrongRefusal, op="SetAtomicMax"):
     def refused(self, step: Step, error: dict[str, str]) -> None:
         self.put(9, 10, 1)
 
@@ -210,8 +200,7 @@ class WrongProduct(Faulty):
     loop(IN),
     reset_loop(IN),
 )
-class A3HasLoopMode(WrongProduct):
-    claims, op = "atlas-a3", "SetLoopModePara"
+class A3HasLoopMode(WrongProduct, claims="atlas-a3", op="SetLoopModePara"): ...
 
 
 @fault(
@@ -220,5 +209,4 @@ class A3HasLoopMode(WrongProduct):
     bits(b48=1),
     loop(IN),
 )
-class TrainingProductHasCtrl(WrongProduct):
-    claims, op = "atlas-training", "SetCtrlSpr"
+class TrainingProductHasCtrl(WrongProduct, claims="atlas-training", op="SetCtrlSpr"): ...

@@ -1,4 +1,7 @@
-"""Base classes for the kinds of fault that recur, so that each fault states only its defect."""
+"""Base classes for the kinds of fault that recur, so that each fault states only its defect.
+
+A fault gives its kind's settings as class keywords: `class Name(WrongCheck, stop=4097)`.
+"""
 
 from typing import ClassVar
 
@@ -6,7 +9,7 @@ from ascert.devices.simple import READINGS, Simple
 from ascert.devices.simple.core import Reply, Step
 from ascert.devices.simple.ctrl import with_field
 from ascert.devices.simple.formats import Array
-from ascert.devices.simple.loops import Loop
+from ascert.devices.simple.loops import OFF, Loop
 
 
 class Faulty(Simple):
@@ -14,6 +17,14 @@ class Faulty(Simple):
     max_blocks = 2**17
     max_bytes = 2**26
     takes: ClassVar[dict[str, str]] = {}  # The readings that the defect builds on.
+    where: ClassVar[Step] = {}  # The fields of the steps that `applies` picks.
+
+    def __init_subclass__(cls, **settings: object) -> None:
+        for name, value in settings.items():
+            setattr(cls, name, value)
+
+    def applies(self, step: Step) -> bool:
+        return self.where.items() <= step.items()
 
     def power_on(self) -> None:
         self.readings |= self.takes
@@ -24,16 +35,13 @@ class Faulty(Simple):
 
 
 class TwoReadings(Faulty):
-    """Takes the reading `other` where `when` holds, and the default elsewhere."""
+    """Takes the reading `other` in the steps that it applies to, and the default elsewhere."""
 
     point: str
     other: str
 
-    def when(self, step: Step) -> bool:
-        raise NotImplementedError
-
     def choose(self, step: Step) -> None:
-        self.readings[self.point] = self.other if self.when(step) else READINGS[self.point][0]
+        self.readings[self.point] = self.other if self.applies(step) else READINGS[self.point][0]
 
     def execute(self, step: Step) -> Reply:
         self.choose(step)
@@ -72,26 +80,33 @@ class Misread(Faulty):
     """Sees other arguments than it was given, in the calls named by `ops`."""
 
     ops: tuple[str, ...]
+    instead: Step
 
     def sees(self, step: Step) -> Step:
         """The fields that it gets wrong."""
-        raise NotImplementedError
+        return self.instead
 
     def execute(self, step: Step) -> Reply:
-        return super().execute(step | self.sees(step) if step["op"] in self.ops else step)
+        if step["op"] in self.ops and self.applies(step):
+            step = step | self.sees(step)
+        return super().execute(step)
 
 
 class SideEffect(Faulty):
     """Does something more after the calls named by `ops`, when they succeed."""
 
     ops: tuple[str, ...]
+    writes: tuple[int, int, int] | None = None  # To CTRL: the first bit, the last and the value.
+    ends_loops: tuple[str, ...] = ()
 
     def after(self, step: Step) -> None:
-        raise NotImplementedError
+        if self.writes:
+            self.put(*self.writes)
+        self.loops |= dict.fromkeys(self.ends_loops, OFF)
 
     def execute(self, step: Step) -> Reply:
         reply = super().execute(step)
-        if step["op"] in self.ops:
+        if step["op"] in self.ops and self.applies(step):
             self.after(step)
         return reply
 
@@ -107,6 +122,16 @@ class WrongLoop(Faulty):
     def loop_for(self, step: Step) -> Loop:
         loop = super().loop_for(step)
         return self.uses(loop, step) if self.path in (None, step["type"]) else loop
+
+
+class LosesLoopBits(WrongLoop):
+    """Keeps only the bits of `mask` in one of the loop settings."""
+
+    setting: str
+    mask: int
+
+    def uses(self, loop: Loop, step: Step) -> Loop:
+        return loop._replace(**{self.setting: getattr(loop, self.setting) & self.mask})
 
 
 class WrongCast(Faulty):

@@ -1,12 +1,12 @@
 """Faults in where the iterations of a looped copy read and write."""
 
-from ascert.devices.simple.copies import Layout, up
+from ascert.devices.simple.copies import BlockLayout, align32
 from ascert.devices.simple.core import Refused, Reply, Step
 from ascert.devices.simple.formats import STORAGE
 from ascert.devices.simple.loops import OFF, Loop
 from ascert.devices.simple.memory import Memory
 
-from .kinds import Faulty, WrongLoop
+from .kinds import Faulty, LosesLoopBits, WrongLoop
 from .registry import fault
 from .steps import IN, OUT, call, copy, flat, loop, looped, moved, pad_copy
 
@@ -32,9 +32,7 @@ class OuterLoopNeedsInner(WrongLoop):
     "搬出时内外层循环次数互换。",
     looped(OUT, 2, 1, 32, 32, 64, 64),
 )
-class LoopSizesSwapped(WrongLoop):
-    path = OUT
-
+class LoopSizesSwapped(WrongLoop, path=OUT):
     def uses(self, loop: Loop, step: Step) -> Loop:
         return loop._replace(size1=loop.size2, size2=loop.size1)
 
@@ -47,7 +45,7 @@ class LoopSizesSwapped(WrongLoop):
 class LoopStridesAreGaps(WrongLoop):
     def uses(self, loop: Loop, step: Step) -> Loop:
         length = step["blockCount"] * step["blockLen"]
-        return loop._replace(src1=loop.src1 + length, dst1=loop.dst1 + up(length))
+        return loop._replace(src1=loop.src1 + length, dst1=loop.dst1 + align32(length))
 
 
 @fault(
@@ -83,11 +81,7 @@ class BroadcastAdvances(WrongLoop):
     "搬入方向内层 GM 侧步长只保存 32 位。",
     looped(IN, 2, 1, 2**32, 32, src_at=2**32),
 )
-class GmStrideHas32Bits(WrongLoop):
-    path = IN
-
-    def uses(self, loop: Loop, step: Step) -> Loop:
-        return loop._replace(src1=loop.src1 % 2**32)
+class GmStrideHas32Bits(LosesLoopBits, path=IN, setting="src1", mask=2**32 - 1): ...
 
 
 @fault(
@@ -95,9 +89,7 @@ class GmStrideHas32Bits(WrongLoop):
     "搬入方向外层 GM 侧步长的第 39 位被当作符号位。",
     looped(IN, 1, 2, 0, 0, 2**39, 32, src_at=2**39),
 )
-class GmStrideSignExtended(WrongLoop):
-    path = IN
-
+class GmStrideSignExtended(WrongLoop, path=IN):
     def uses(self, loop: Loop, step: Step) -> Loop:
         return loop._replace(src2=(loop.src2 ^ 2**39) - 2**39)
 
@@ -107,11 +99,7 @@ class GmStrideSignExtended(WrongLoop):
     "搬出方向外层 GM 侧步长的第 35 位恒为 0。",
     looped(OUT, 1, 2, 0, 0, 32, 2**35 + 32, dst_at=2**35),
 )
-class GmStrideBitStuck(WrongLoop):
-    path = OUT
-
-    def uses(self, loop: Loop, step: Step) -> Loop:
-        return loop._replace(dst2=loop.dst2 & ~(2**35))
+class GmStrideBitStuck(LosesLoopBits, path=OUT, setting="dst2", mask=~(2**35)): ...
 
 
 @fault(
@@ -119,11 +107,7 @@ class GmStrideBitStuck(WrongLoop):
     "搬出方向内层 GM 侧步长丢失最低位。",
     looped(OUT, 2, 1, 32, 33),
 )
-class GmStrideMadeEven(WrongLoop):
-    path = OUT
-
-    def uses(self, loop: Loop, step: Step) -> Loop:
-        return loop._replace(dst1=loop.dst1 & ~1)
+class GmStrideMadeEven(LosesLoopBits, path=OUT, setting="dst1", mask=~1): ...
 
 
 @fault(
@@ -131,11 +115,7 @@ class GmStrideMadeEven(WrongLoop):
     "搬入方向外层 UB 侧步长只保存 17 位。",
     looped(IN, 1, 2, 0, 0, 32, 2**17 + 32, dst_at=2**17),
 )
-class UbStrideHas17Bits(WrongLoop):
-    path = IN
-
-    def uses(self, loop: Loop, step: Step) -> Loop:
-        return loop._replace(dst2=loop.dst2 % 2**17)
+class UbStrideHas17Bits(LosesLoopBits, path=IN, setting="dst2", mask=2**17 - 1): ...
 
 
 @fault(
@@ -143,11 +123,7 @@ class UbStrideHas17Bits(WrongLoop):
     "搬出方向内层循环计数器只有 16 位。",
     moved(OUT, loop(OUT, 2**16, 1, 0, 32), copy(OUT)),
 )
-class InnerCounterHas16Bits(WrongLoop):
-    path = OUT
-
-    def uses(self, loop: Loop, step: Step) -> Loop:
-        return loop._replace(size1=loop.size1 % 2**16)
+class InnerCounterHas16Bits(LosesLoopBits, path=OUT, setting="size1", mask=2**16 - 1): ...
 
 
 @fault(
@@ -155,11 +131,7 @@ class InnerCounterHas16Bits(WrongLoop):
     "搬入方向外层循环计数器只有 8 位。",
     looped(IN, 1, 256, 0, 0, 0, 32),
 )
-class OuterCounterHas8Bits(WrongLoop):
-    path = IN
-
-    def uses(self, loop: Loop, step: Step) -> Loop:
-        return loop._replace(size2=loop.size2 % 2**8)
+class OuterCounterHas8Bits(LosesLoopBits, path=IN, setting="size2", mask=2**8 - 1): ...
 
 
 @fault(
@@ -179,9 +151,7 @@ class IterationOffsetWraps(Faulty):
     "搬出方向的 DataCopy 不受 loop mode 控制。",
     moved(OUT, loop(OUT, 2, 1, 32, 32), copy(OUT)),
 )
-class DataCopyIgnoresLoop(WrongLoop):
-    path = OUT
-
+class DataCopyIgnoresLoop(WrongLoop, path=OUT):
     def uses(self, loop: Loop, step: Step) -> Loop:
         return OFF if step["op"] == "DataCopy" else loop
 
@@ -191,9 +161,7 @@ class DataCopyIgnoresLoop(WrongLoop):
     "DataCopyPad 把内层 GM 侧步长按元素个数计算。",
     moved(IN, loop(IN, 2, 1, 32, 32), pad_copy(IN, dtype="half")),
 )
-class LoopStrideInElements(WrongLoop):
-    path = IN
-
+class LoopStrideInElements(WrongLoop, path=IN):
     def uses(self, loop: Loop, step: Step) -> Loop:
         width = STORAGE[step["dtype"]].itemsize if step["op"] == "DataCopyPad" else 1
         return loop._replace(src1=loop.src1 * width)
@@ -205,7 +173,7 @@ class LoopStrideInElements(WrongLoop):
     moved(IN, loop(IN, 2, 1, 64, 32), pad_copy(IN, blockCount=2, dstStride=1)),
 )
 class InterleavingRefused(Faulty):
-    def check_bounds(self, step: Step, layout: Layout, loop: Loop) -> None:
+    def check_bounds(self, step: Step, layout: BlockLayout, loop: Loop) -> None:
         super().check_bounds(step, layout, loop)
         pitch = layout.ub_pitch if step["type"] == IN else layout.gm_pitch
         if loop.size1 > 1 and layout.length <= loop.dst1 < (layout.blocks - 1) * pitch:
@@ -222,6 +190,5 @@ class InterleavingRefused(Faulty):
 )
 class OverlapDropsCopy(Faulty):
     def scatter(self, memory: Memory, targets: list[int], blocks: list[bytes]) -> Reply:
-        return super().scatter(Memory(), targets, blocks) or super().scatter(
-            memory, targets, blocks
-        )
+        overlap = super().scatter(Memory(), targets, blocks)
+        return overlap or super().scatter(memory, targets, blocks)

@@ -10,8 +10,7 @@ from .steps import IN, OUT, loop, reset_loop
 
 
 @fault("A loop1Size of 2^21 is accepted.", "接受 loop1Size 为 2^21。", loop(IN, 2**21))
-class LoopSizeLimitInclusive(WrongCheck):
-    params, stop = ("loop1Size",), 2**21 + 1
+class LoopSizeLimitInclusive(WrongCheck, params=("loop1Size",), stop=2**21 + 1): ...
 
 
 @fault(
@@ -19,13 +18,11 @@ class LoopSizeLimitInclusive(WrongCheck):
     "搬出方向 loop2Size 的最大合法值被拒绝。",
     loop(OUT, 1, 2**21 - 1),
 )
-class LoopSizeLimitOneShort(WrongCheck):
-    path, params, stop = OUT, ("loop2Size",), 2**21 - 1
+class LoopSizeLimitOneShort(WrongCheck, path=OUT, params=("loop2Size",), stop=2**21 - 1): ...
 
 
 @fault("A loop size of 0 is refused.", "循环次数为 0 时被拒绝。", loop(IN, 0))
-class LoopSizeZeroRefused(WrongCheck):
-    params, low = SIZES, 1
+class LoopSizeZeroRefused(WrongCheck, params=SIZES, low=1): ...
 
 
 @fault(
@@ -53,8 +50,7 @@ class LoopSizeProductLimited(Faulty):
 @fault(
     "Inbound GM strides stop at 2^39.", "搬入方向 GM 侧步长的上限只有 2^39。", loop(IN, s1=2**39)
 )
-class GmStrideLimitHalved(WrongCheck):
-    path, params, stop = IN, SRC_STRIDES, 2**39
+class GmStrideLimitHalved(WrongCheck, path=IN, params=SRC_STRIDES, stop=2**39): ...
 
 
 @fault(
@@ -62,8 +58,7 @@ class GmStrideLimitHalved(WrongCheck):
     "搬出方向接受 loop2DstStride 为 2^40。",
     loop(OUT, d2=2**40),
 )
-class GmStrideLimitInclusive(WrongCheck):
-    path, params, stop = OUT, ("loop2DstStride",), 2**40 + 1
+class GmStrideLimitInclusive(WrongCheck, path=OUT, params=("loop2DstStride",), stop=2**40 + 1): ...
 
 
 @fault(
@@ -82,8 +77,7 @@ class StrideCheckedSigned(Faulty):
     "搬出方向接受 loop1SrcStride 为 2^21。",
     loop(OUT, s1=2**21),
 )
-class UbStrideLimitInclusive(WrongCheck):
-    path, params, stop = OUT, ("loop1SrcStride",), 2**21 + 1
+class UbStrideLimitInclusive(WrongCheck, path=OUT, params=("loop1SrcStride",), stop=2**21 + 1): ...
 
 
 @fault(
@@ -91,8 +85,7 @@ class UbStrideLimitInclusive(WrongCheck):
     "搬入方向 UB 侧步长被限制在 UB 容量以内。",
     loop(IN, d1=2**20),
 )
-class UbStrideLimitedToUb(WrongCheck):
-    path, params, stop = IN, DST_STRIDES, UB_SIZE
+class UbStrideLimitedToUb(WrongCheck, path=IN, params=DST_STRIDES, stop=UB_SIZE): ...
 
 
 @fault(
@@ -100,9 +93,7 @@ class UbStrideLimitedToUb(WrongCheck):
     "UB 侧步长在检查前被截断为 32 位。",
     loop(IN, d2=2**32 + 32),
 )
-class UbStrideCheckedIn32Bits(Misread):
-    ops = ("SetLoopModePara",)
-
+class UbStrideCheckedIn32Bits(Misread, ops=("SetLoopModePara",)):
     def sees(self, step: Step) -> Step:
         names = DST_STRIDES if step["type"] == IN else SRC_STRIDES
         return {name: step[name] % 2**32 for name in names}
@@ -123,8 +114,7 @@ class OutboundCheckedAsInbound(Faulty):
     "搬入方向 UB 侧步长只要求 16 字节对齐。",
     loop(IN, d1=16),
 )
-class UbStrideAlignedTo16(WrongCheck):
-    path, params, unit = IN, DST_STRIDES, 16
+class UbStrideAlignedTo16(WrongCheck, path=IN, params=DST_STRIDES, unit=16): ...
 
 
 @fault(
@@ -132,8 +122,7 @@ class UbStrideAlignedTo16(WrongCheck):
     "未检查搬出方向 loop2SrcStride 的对齐。",
     loop(OUT, s2=33),
 )
-class OuterUbStrideUnaligned(WrongCheck):
-    path, params, unit = OUT, ("loop2SrcStride",), 1
+class OuterUbStrideUnaligned(WrongCheck, path=OUT, params=("loop2SrcStride",), unit=1): ...
 
 
 @fault(
@@ -153,11 +142,12 @@ class GmStrideMustBeAligned(Faulty):
     "loop2Size 为 1 时不检查外层步长。",
     loop(IN, 2, 1, d1=32, d2=2**21),
 )
-class UnusedStrideUnchecked(Misread):
-    ops = ("SetLoopModePara",)
-
-    def sees(self, step: Step) -> Step:
-        return {"loop2SrcStride": 0, "loop2DstStride": 0} if step["loop2Size"] == 1 else {}
+class UnusedStrideUnchecked(
+    Misread,
+    ops=("SetLoopModePara",),
+    where={"loop2Size": 1},
+    instead={"loop2SrcStride": 0, "loop2DstStride": 0},
+): ...
 
 
 @fault(
@@ -165,9 +155,7 @@ class UnusedStrideUnchecked(Misread):
     "Set 把任何非零的 type 都当作 OUT_TO_UB。",
     loop(3),
 )
-class LoopSetAcceptsBadType(Misread):
-    ops = ("SetLoopModePara",)
-
+class LoopSetAcceptsBadType(Misread, ops=("SetLoopModePara",)):
     def sees(self, step: Step) -> Step:
         return {} if step["type"] == OUT else {"type": IN}
 

@@ -15,9 +15,7 @@ LOOP_IN, LOOP_OUT = loop(IN, 2, 1, 32, 32), loop(OUT, 2, 1, 32, 32)
     "两条通路共用一份循环状态。",
     moved(OUT, LOOP_IN, pad_copy(OUT)),
 )
-class PathsShareLoop(SideEffect):
-    ops = ("SetLoopModePara", "ResetLoopModePara")
-
+class PathsShareLoop(SideEffect, ops=("SetLoopModePara", "ResetLoopModePara")):
     def after(self, step: Step) -> None:
         self.loops = dict.fromkeys(self.loops, self.loops[step["type"]])
 
@@ -27,9 +25,7 @@ class PathsShareLoop(SideEffect):
     "搬入方向的 Set 覆盖了搬出方向的步长。",
     moved(OUT, LOOP_OUT, loop(IN, 2, 1, 64, 64), pad_copy(OUT)),
 )
-class PathsShareStrides(SideEffect):
-    ops = ("SetLoopModePara",)
-
+class PathsShareStrides(SideEffect, ops=("SetLoopModePara",)):
     def after(self, step: Step) -> None:
         self.loops[OUT] = Loop(*self.loops[OUT][:2], *self.loops[step["type"]][2:])
 
@@ -39,9 +35,7 @@ class PathsShareStrides(SideEffect):
     "loop mode 在一次搬运后自动关闭。",
     moved(OUT, LOOP_OUT, pad_copy(OUT), pad_copy(OUT, dst=128)),
 )
-class LoopLastsOneCopy(SideEffect):
-    ops = COPIES
-
+class LoopLastsOneCopy(SideEffect, ops=COPIES):
     def after(self, step: Step) -> None:
         self.loops[step["type"]] = OFF
 
@@ -51,12 +45,7 @@ class LoopLastsOneCopy(SideEffect):
     "一次搬出使搬入方向的 loop mode 失效。",
     moved(IN, LOOP_IN, pad_copy(OUT, dst=512), pad_copy(IN)),
 )
-class OtherPathCopyEndsLoop(SideEffect):
-    ops = COPIES
-
-    def after(self, step: Step) -> None:
-        if step["type"] == OUT:
-            self.loops[IN] = OFF
+class OtherPathCopyEndsLoop(SideEffect, ops=COPIES, where={"type": OUT}, ends_loops=(IN,)): ...
 
 
 @fault(
@@ -64,9 +53,7 @@ class OtherPathCopyEndsLoop(SideEffect):
     "第二次搬运时未重新装载外层循环计数器。",
     moved(IN, loop(IN, 1, 2, 0, 0, 32, 32), pad_copy(IN), pad_copy(IN, dst=128)),
 )
-class OuterCounterNotReloaded(SideEffect):
-    ops = COPIES
-
+class OuterCounterNotReloaded(SideEffect, ops=COPIES):
     def after(self, step: Step) -> None:
         used = self.loops[step["type"]]
         self.loops[step["type"]] = used._replace(size2=min(used.size2, 1))
@@ -87,11 +74,7 @@ class OutboundResetIgnored(Faulty):
     "Reset 同时复位了两条通路。",
     moved(IN, LOOP_IN, reset_loop(OUT), pad_copy(IN)),
 )
-class LoopResetTakesBothPaths(SideEffect):
-    ops = ("ResetLoopModePara",)
-
-    def after(self, step: Step) -> None:
-        self.loops = dict.fromkeys(self.loops, OFF)
+class LoopResetTakesBothPaths(SideEffect, ops=("ResetLoopModePara",), ends_loops=(IN, OUT)): ...
 
 
 @fault(
@@ -99,9 +82,7 @@ class LoopResetTakesBothPaths(SideEffect):
     "Reset 把循环次数写为 0，之后的搬运不再搬数据。",
     moved(IN, LOOP_IN, reset_loop(IN), pad_copy(IN)),
 )
-class LoopResetWritesZeros(SideEffect):
-    ops = ("ResetLoopModePara",)
-
+class LoopResetWritesZeros(SideEffect, ops=("ResetLoopModePara",)):
     def after(self, step: Step) -> None:
         self.loops[step["type"]] = Loop(0, 0)
 
@@ -178,11 +159,7 @@ class LoopSurvivesPowerOn(Faulty):
     "SetPadValue 使搬入方向的 loop mode 失效。",
     moved(IN, LOOP_IN, call("SetPadValue", dtype="int8_t", paddingValue=1), pad_copy(IN)),
 )
-class PadValueEndsLoop(SideEffect):
-    ops = ("SetPadValue",)
-
-    def after(self, step: Step) -> None:
-        self.loops[IN] = OFF
+class PadValueEndsLoop(SideEffect, ops=("SetPadValue",), ends_loops=(IN,)): ...
 
 
 @fault(
@@ -190,11 +167,7 @@ class PadValueEndsLoop(SideEffect):
     "SetCtrlSpr 使搬出方向的 loop mode 失效。",
     moved(OUT, LOOP_OUT, bits(b60=0), pad_copy(OUT)),
 )
-class CtrlWriteEndsLoop(SideEffect):
-    ops = ("SetCtrlSpr",)
-
-    def after(self, step: Step) -> None:
-        self.loops[OUT] = OFF
+class CtrlWriteEndsLoop(SideEffect, ops=("SetCtrlSpr",), ends_loops=(OUT,)): ...
 
 
 @fault(
@@ -202,9 +175,7 @@ class CtrlWriteEndsLoop(SideEffect):
     "搬出方向的 loop mode 也作用于 L0C 和 L1 的搬出。",
     moved(OUT, LOOP_OUT, copy_out("L0C", "float", 1.0)),
 )
-class CopyOutObeysLoop(SideEffect):
-    ops = ("CopyOut",)
-
+class CopyOutObeysLoop(SideEffect, ops=("CopyOut",)):
     def after(self, step: Step) -> None:
         if self.loops[OUT].size1 > 1:
             self.copy_out(step | {"dst": step["dst"] + self.loops[OUT].dst1})

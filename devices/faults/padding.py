@@ -1,6 +1,6 @@
 """Faults in the fill that inbound DataCopyPad puts around its blocks."""
 
-from ascert.devices.simple.copies import Layout
+from ascert.devices.simple.copies import BlockLayout
 from ascert.devices.simple.core import Reply, Step
 from ascert.devices.simple.formats import STORAGE
 
@@ -28,7 +28,7 @@ class UnalignedLoadOverruns(Faulty):
     moved(IN, pad_copy(IN, mode="Compact", blockCount=2, blockLen=48)),
 )
 class AlignedCompactGetsFill(Faulty):
-    def pad_layout(self, step: Step) -> Layout:
+    def pad_layout(self, step: Step) -> BlockLayout:
         layout = super().pad_layout(step)
         compact = (step["type"], step["mode"]) == (IN, "Compact")
         return layout._replace(tail=layout.tail or 32) if compact else layout
@@ -40,7 +40,7 @@ class AlignedCompactGetsFill(Faulty):
     moved(IN, loop(IN, 2, 1, 32, 32), pad_copy(IN, mode="Compact", blockLen=20, isPad=True)),
 )
 class CompactFillsOnce(Faulty):
-    def load(self, step: Step, layout: Layout, starts: list[tuple[int, int]]) -> Reply:
+    def load(self, step: Step, layout: BlockLayout, starts: list[tuple[int, int]]) -> Reply:
         super().load(step, layout._replace(tail=0), starts)
         return super().load(step, layout, starts[-1:])
 
@@ -73,7 +73,7 @@ class LeftPaddingInBytes(Faulty):
     moved(IN, pad_copy(IN, isPad=True, rightPadding=1)),
 )
 class RightPaddingNeverGrows(Faulty):
-    def pad_layout(self, step: Step) -> Layout:
+    def pad_layout(self, step: Step) -> BlockLayout:
         return super().pad_layout(step | {"rightPadding": 0})
 
 
@@ -126,9 +126,7 @@ class PresetBeatsIsPad(Faulty):
     "SetPadValue 只对一次搬运有效。",
     moved(IN, PRESET, SHORT, SHORT | {"dst": 64}),
 )
-class PresetLastsOneCopy(SideEffect):
-    ops = COPIES
-
+class PresetLastsOneCopy(SideEffect, ops=COPIES):
     def after(self, step: Step) -> None:
         self.pad_value = None
 

@@ -1,8 +1,6 @@
 """Devices that take the second reading of a contested copy, but only by halves."""
 
-from typing import ClassVar
-
-from ascert.devices.simple.copies import Layout
+from ascert.devices.simple.copies import BlockLayout
 from ascert.devices.simple.core import Reply, Step
 
 from .kinds import Faulty, TwoReadings, WrongCheck
@@ -19,10 +17,8 @@ LOOP_IN = loop(IN, 2, 1, 32, 64)
     pad_copy(IN, leftPadding=1),
     pad_copy(IN, rightPadding=1),
 )
-class LoopRefusesLeftPaddingOnly(TwoReadings):
-    point, other = "open.loop-padding", "refused"
-
-    def when(self, step: Step) -> bool:
+class LoopRefusesLeftPaddingOnly(TwoReadings, point="open.loop-padding", other="refused"):
+    def applies(self, step: Step) -> bool:
         return bool(step.get("leftPadding"))
 
 
@@ -32,9 +28,7 @@ class LoopRefusesLeftPaddingOnly(TwoReadings):
     LOOP_IN,
     pad_copy(IN, blockLen=20, isPad=True),
 )
-class LoopRefusesIsPad(Faulty):
-    takes: ClassVar = {"open.loop-padding": "refused"}
-
+class LoopRefusesIsPad(Faulty, takes={"open.loop-padding": "refused"}):
     def check_padding_in_loop(self, step: Step) -> None:
         super().check_padding_in_loop(step | {"leftPadding": 1} if step["isPad"] else step)
 
@@ -45,7 +39,7 @@ class LoopRefusesIsPad(Faulty):
     moved(IN, LOOP_IN, pad_copy(IN, isPad=True, leftPadding=4)),
 )
 class LoopDropsPadding(Faulty):
-    def pad_layout(self, step: Step) -> Layout:
+    def pad_layout(self, step: Step) -> BlockLayout:
         if self.loops[IN].on:
             step = step | {"leftPadding": 0, "rightPadding": 0}
         return super().pad_layout(step)
@@ -57,11 +51,9 @@ class LoopDropsPadding(Faulty):
     pad_copy(IN, dtype=HIF8),
     pad_copy(IN, dtype=E4M3),
 )
-class PadCopyTakesHifloat8Only(TwoReadings):
-    point, other = "open.pad-8-bit-floats", "copied"
-
-    def when(self, step: Step) -> bool:
-        return step.get("dtype") == HIF8
+class PadCopyTakesHifloat8Only(
+    TwoReadings, point="open.pad-8-bit-floats", other="copied", where={"dtype": HIF8}
+): ...
 
 
 @fault(
@@ -70,11 +62,9 @@ class PadCopyTakesHifloat8Only(TwoReadings):
     pad_copy(IN, dtype=E4M3),
     pad_copy(OUT, dtype=E4M3),
 )
-class PadCopyTakesFloat8InboundOnly(TwoReadings):
-    point, other = "open.pad-8-bit-floats", "copied"
-
-    def when(self, step: Step) -> bool:
-        return step.get("type") == IN
+class PadCopyTakesFloat8InboundOnly(
+    TwoReadings, point="open.pad-8-bit-floats", other="copied", where={"type": IN}
+): ...
 
 
 @fault(
@@ -82,8 +72,9 @@ class PadCopyTakesFloat8InboundOnly(TwoReadings):
     "接受小于 -blockLen 的搬出方向 GM 侧间隔。",
     pad_copy(OUT, dstStride=-33),
 )
-class OutboundNegativeGapUnbounded(WrongCheck):
-    op, path, params, low = "DataCopyPad", OUT, ("dstStride",), -(2**63)
+class OutboundNegativeGapUnbounded(
+    WrongCheck, op="DataCopyPad", path=OUT, params=("dstStride",), low=-(2**63)
+): ...
 
 
 @fault(
@@ -92,10 +83,8 @@ class OutboundNegativeGapUnbounded(WrongCheck):
     moved(OUT, pad_copy(OUT, blockCount=2, dstStride=-8))[:-1],
     call("read", mem="GM", addr=32, size=32),
 )
-class OutboundNegativeGapIsZero(Faulty):
-    takes: ClassVar = {"open.negative-gm-gap": "steps-back"}
-
-    def pad_layout(self, step: Step) -> Layout:
+class OutboundNegativeGapIsZero(Faulty, takes={"open.negative-gm-gap": "steps-back"}):
+    def pad_layout(self, step: Step) -> BlockLayout:
         return super().pad_layout(step | {"dstStride": max(step["dstStride"], 0)})
 
 
@@ -105,10 +94,8 @@ class OutboundNegativeGapIsZero(Faulty):
     stored("float", 1.0, 2.0, set_ctrl(6, 8, 1), copy_out("L1", "float", 2.0)),
     stored("float", 1.0, 2.0, set_ctrl(9, 10, 1), copy_out("L1", "float", 2.0)),
 )
-class L1CopyOnlyAdds(TwoReadings):
-    point, other = "open.atomic-from-l1", "ignored"
-
-    def when(self, step: Step) -> bool:
+class L1CopyOnlyAdds(TwoReadings, point="open.atomic-from-l1", other="ignored"):
+    def applies(self, step: Step) -> bool:
         active = self.atomic()
         return not active or active[0] != "Add"
 
@@ -118,8 +105,6 @@ class L1CopyOnlyAdds(TwoReadings):
     "从 L0C 的原子搬出也像从 L1 搬出一样不执行任何操作。",
     stored("float", 1.0, 2.0, set_ctrl(6, 8, 1), copy_out("L0C", "float", 2.0)),
 )
-class L0cCopyIgnoredToo(Faulty):
-    takes: ClassVar = {"open.atomic-from-l1": "ignored"}
-
+class L0cCopyIgnoredToo(Faulty, takes={"open.atomic-from-l1": "ignored"}):
     def copy_out(self, step: Step) -> Reply:
         return {} if self.atomic() else super().copy_out(step)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ascert.devices.simple.core import Step
-from ascert.devices.simple.formats import INTEGERS, STORAGE, Array, flush_subnormals
+from ascert.devices.simple.formats import Array, flush_subnormals
 
 from .kinds import Faulty, TwoReadings, WrongCast
 from .registry import fault
@@ -17,11 +17,9 @@ from .steps import BF16, HIF8, INF, NAN, atomic, bits, cast, vector
     vector("Mul", "int16_t", 300, 300),
     vector("Mul", "half", 300.0, 300.0),
 )
-class HalfMulNeverSaturates(TwoReadings):
-    point, other = "open.mul-overflow", "never"
-
-    def when(self, step: Step) -> bool:
-        return step.get("dtype") == "half"
+class HalfMulNeverSaturates(
+    TwoReadings, point="open.mul-overflow", other="never", where={"dtype": "half"}
+): ...
 
 
 @fault(
@@ -31,10 +29,8 @@ class HalfMulNeverSaturates(TwoReadings):
     vector("Mul", "uint16_t", 300, 300),
     vector("Mul", "int16_t", 300, 300),
 )
-class OnlyUint16MulSaturates(TwoReadings):
-    point, other = "open.mul-overflow", "never"
-
-    def when(self, step: Step) -> bool:
+class OnlyUint16MulSaturates(TwoReadings, point="open.mul-overflow", other="never"):
+    def applies(self, step: Step) -> bool:
         return step.get("dtype") != "uint16_t"
 
 
@@ -44,11 +40,9 @@ class OnlyUint16MulSaturates(TwoReadings):
     atomic("Add", BF16, 1, 1),
     atomic("Add", "float", 1, 1),
 )
-class AtomicsFlushBfloat16Only(TwoReadings):
-    point, other = "open.atomic-subnormals", "flushed"
-
-    def when(self, step: Step) -> bool:
-        return step.get("dtype") == BF16
+class AtomicsFlushBfloat16Only(
+    TwoReadings, point="open.atomic-subnormals", other="flushed", where={"dtype": BF16}
+): ...
 
 
 @fault(
@@ -57,31 +51,13 @@ class AtomicsFlushBfloat16Only(TwoReadings):
     atomic("Add", "half", 1, 1),
     atomic("Min", "half", 1, 2),
 )
-class AtomicMinKeepsSubnormals(TwoReadings):
-    point, other = "open.atomic-subnormals", "flushed"
-
-    def when(self, step: Step) -> bool:
+class AtomicMinKeepsSubnormals(TwoReadings, point="open.atomic-subnormals", other="flushed"):
+    def applies(self, step: Step) -> bool:
         active = self.atomic()
         return not active or active[0] != "Min"
 
 
-class WrongFlush(Faulty):
-    """Treats the operands and the result of a floating atomic each in its own way."""
-
-    def operand(self, elements: Array, dtype: str) -> Array:
-        return flush_subnormals(elements, dtype)
-
-    def result(self, elements: Array, dtype: str) -> Array:
-        return flush_subnormals(elements, dtype)
-
-    def combine(self, op: str, dtype: str, old: bytes, incoming: bytes) -> bytes:
-        if dtype in INTEGERS:
-            return super().combine(op, dtype, old, incoming)
-        left, right = (
-            self.operand(np.frombuffer(data, STORAGE[dtype]), dtype) for data in (old, incoming)
-        )
-        combined = self.operate(op, dtype, left, right, self.atomic_saturates(dtype))
-        return self.result(combined, dtype).tobytes()
+class Flushes(Faulty, takes={"open.atomic-subnormals": "flushed"}): ...
 
 
 @fault(
@@ -90,8 +66,8 @@ class WrongFlush(Faulty):
     atomic("Add", "half", 1, 1),
     atomic("Add", "half", 0x0401, 0x8400),
 )
-class AtomicsFlushOperandsOnly(WrongFlush):
-    def result(self, elements: Array, dtype: str) -> Array:
+class AtomicsFlushOperandsOnly(Flushes):
+    def flush_result(self, elements: Array, dtype: str) -> Array:
         return elements
 
 
@@ -101,8 +77,8 @@ class AtomicsFlushOperandsOnly(WrongFlush):
     atomic("Add", "half", 1, 1),
     atomic("Add", "half", 0x0400, 1),
 )
-class AtomicsFlushResultsOnly(WrongFlush):
-    def operand(self, elements: Array, dtype: str) -> Array:
+class AtomicsFlushResultsOnly(Flushes):
+    def flush_operand(self, elements: Array, dtype: str) -> Array:
         return elements
 
 
@@ -111,8 +87,8 @@ class AtomicsFlushResultsOnly(WrongFlush):
     "原子操作把负的非规格化结果清为 +0。",
     atomic("Add", "half", 0x8401, 0x0400),
 )
-class AtomicFlushLosesSign(WrongFlush):
-    def result(self, elements: Array, dtype: str) -> Array:
+class AtomicFlushLosesSign(Flushes):
+    def flush_result(self, elements: Array, dtype: str) -> Array:
         flushed = flush_subnormals(elements, dtype)
         return np.where(flushed == elements, elements, 0)
 
@@ -123,9 +99,7 @@ class AtomicFlushLosesSign(WrongFlush):
     bits(b48=0),
     cast("float", HIF8, 1e6, INF, mode="ROUND"),
 )
-class Hifloat8ClampsOverflowOnly(WrongCast):
-    source, target = "float", HIF8
-
+class Hifloat8ClampsOverflowOnly(WrongCast, source="float", target=HIF8):
     def wrong(self, step: Step, src: Array) -> Array:
         result = self.right(step, src)
         result[np.isinf(src)] |= 1  # The codes of Inf follow those of MAX.
@@ -149,11 +123,9 @@ class Hifloat8NeverSaturates(Faulty):
     bits(b48=0),
     [cast(source, HIF8, INF, mode="ROUND") for source in ("float", "half")],
 )
-class Hifloat8SaturationDependsOnSource(TwoReadings):
-    point, other = "open.hifloat8-saturation", "infinity"
-
-    def when(self, step: Step) -> bool:
-        return step.get("srcType") == "half"
+class Hifloat8SaturationDependsOnSource(
+    TwoReadings, point="open.hifloat8-saturation", other="infinity", where={"srcType": "half"}
+): ...
 
 
 @fault(
@@ -162,11 +134,9 @@ class Hifloat8SaturationDependsOnSource(TwoReadings):
     bits(b48=1),
     [cast(source, HIF8, 36864.0, mode="HYBRID") for source in ("float", "half")],
 )
-class HybridTopDependsOnSource(TwoReadings):
-    point, other = "open.hybrid-top", "nearest"
-
-    def when(self, step: Step) -> bool:
-        return step.get("srcType") == "half"
+class HybridTopDependsOnSource(
+    TwoReadings, point="open.hybrid-top", other="nearest", where={"srcType": "half"}
+): ...
 
 
 @fault(

@@ -16,10 +16,8 @@ from .steps import IN, OUT, atomic, bits, cast, loop, pad_copy, reset_ctrl, set_
     set_ctrl(53, 53, 2),
     set_ctrl(53, 53, -1),
 )
-class NegativeValueMasked(TwoReadings):
-    point, other = "open.oversize-value", "masked"
-
-    def when(self, step: Step) -> bool:
+class NegativeValueMasked(TwoReadings, point="open.oversize-value", other="masked"):
+    def applies(self, step: Step) -> bool:
         return bool(step.get("value", 0) < 0)
 
 
@@ -29,9 +27,7 @@ class NegativeValueMasked(TwoReadings):
     set_ctrl(53, 53, 2),
     set_ctrl(53, 53, 2**32),
 )
-class ValueCheckedIn32Bits(Misread):
-    ops = ("SetCtrlSpr",)
-
+class ValueCheckedIn32Bits(Misread, ops=("SetCtrlSpr",)):
     def sees(self, step: Step) -> Step:
         return {"value": step["value"] % 2**32}
 
@@ -42,11 +38,9 @@ class ValueCheckedIn32Bits(Misread):
     set_ctrl(7, 7, 1),
     reset_ctrl(7, 7),
 )
-class PartialFieldOnlyInReset(TwoReadings):
-    point, other = "open.partial-field", "accepted"
-
-    def when(self, step: Step) -> bool:
-        return bool(step["op"] == "ResetCtrlSpr")
+class PartialFieldOnlyInReset(
+    TwoReadings, point="open.partial-field", other="accepted", where={"op": "ResetCtrlSpr"}
+): ...
 
 
 @fault(
@@ -56,11 +50,9 @@ class PartialFieldOnlyInReset(TwoReadings):
     reset_ctrl(6, 8),
     set_ctrl(9, 10, 3),
 )
-class ReservedCodesTreatedApart(TwoReadings):
-    point, other = "open.reserved-code", "refused"
-
-    def when(self, step: Step) -> bool:
-        return (step.get("startBit"), step.get("value")) == (9, 3)
+class ReservedCodesTreatedApart(
+    TwoReadings, point="open.reserved-code", other="refused", where={"startBit": 9, "value": 3}
+): ...
 
 
 @fault(
@@ -69,11 +61,9 @@ class ReservedCodesTreatedApart(TwoReadings):
     [loop(IN, 2)] * 2,
     [loop(OUT, 2)] * 2,
 )
-class SecondSetDependsOnPath(TwoReadings):
-    point, other = "open.second-set", "refused"
-
-    def when(self, step: Step) -> bool:
-        return step.get("type") == OUT
+class SecondSetDependsOnPath(
+    TwoReadings, point="open.second-set", other="refused", where={"type": OUT}
+): ...
 
 
 @fault(
@@ -84,11 +74,9 @@ class SecondSetDependsOnPath(TwoReadings):
     loop(OUT, 2, d1=32),
     pad_copy(OUT, dst=1),
 )
-class GmStartDependsOnPath(TwoReadings):
-    point, other = "open.gm-start", "copied"
-
-    def when(self, step: Step) -> bool:
-        return step.get("type") == OUT
+class GmStartDependsOnPath(
+    TwoReadings, point="open.gm-start", other="copied", where={"type": OUT}
+): ...
 
 
 @fault(
@@ -100,11 +88,9 @@ class GmStartDependsOnPath(TwoReadings):
     vector("Add", "half", 60000.0, 60000.0),
     vector("Mul", "half", 300.0, 300.0),
 )
-class HalfFallbackDependsOnOp(TwoReadings):
-    point, other = "open.half-bit-60-clear", "never"
-
-    def when(self, step: Step) -> bool:
-        return bool(step["op"] == "Mul")
+class HalfFallbackDependsOnOp(
+    TwoReadings, point="open.half-bit-60-clear", other="never", where={"op": "Mul"}
+): ...
 
 
 @fault(
@@ -113,11 +99,9 @@ class HalfFallbackDependsOnOp(TwoReadings):
     bits(b48=1),
     [cast("float", "half", 1e6, mode=mode) for mode in ("TRUNC", "ODD")],
 )
-class OverflowDependsOnMode(TwoReadings):
-    point, other = "open.directed-overflow", "ieee"
-
-    def when(self, step: Step) -> bool:
-        return step.get("roundMode") == "ODD"
+class OverflowDependsOnMode(
+    TwoReadings, point="open.directed-overflow", other="ieee", where={"roundMode": "ODD"}
+): ...
 
 
 @fault(
@@ -126,8 +110,6 @@ class OverflowDependsOnMode(TwoReadings):
     atomic("Add", "int16_t", 32767, 1),
     atomic("Add", "int8_t", 127, 1),
 )
-class AtomicOverflowDependsOnType(TwoReadings):
-    point, other = "open.atomic-int-overflow", "clamps"
-
-    def when(self, step: Step) -> bool:
-        return step.get("dtype") == "int8_t"
+class AtomicOverflowDependsOnType(
+    TwoReadings, point="open.atomic-int-overflow", other="clamps", where={"dtype": "int8_t"}
+): ...

@@ -7,18 +7,18 @@ import numpy as np
 
 from .compute import ComputeUnit
 from .core import Refused, Reply, Step
-from .formats import FLOAT8, INTEGERS, STORAGE, flush_subnormals
+from .formats import FLOAT8, INTEGERS, STORAGE, Array, flush_subnormals
 from .loops import INBOUND, OFF, Loop, LoopUnit
 from .memory import Memory, junk
 
 UB_SIZE = 256 * 1024
 
 
-def up(size: int) -> int:
+def align32(size: int) -> int:
     return -(-size // 32) * 32
 
 
-class Layout(NamedTuple):
+class BlockLayout(NamedTuple):
     """One loop iteration: so many blocks of `length` bytes, a pitch apart on each side."""
 
     blocks: int
@@ -58,7 +58,7 @@ class CopyUnit(ComputeUnit, LoopUnit):
         length = 32 * step["blockLen"]
         src, dst = length + 32 * step["srcGap"], length + 32 * step["dstGap"]
         gm_pitch, ub_pitch = (src, dst) if inbound else (dst, src)
-        return self.copy(step, Layout(step["blockCount"], length, gm_pitch, ub_pitch))
+        return self.copy(step, BlockLayout(step["blockCount"], length, gm_pitch, ub_pitch))
 
     def data_copy_pad(self, step: Step) -> Reply:
         self.check_pad_copy(step)
@@ -91,24 +91,24 @@ class CopyUnit(ComputeUnit, LoopUnit):
         if padded and self.loops[INBOUND].on:
             raise Refused("state", None, "there is no left or right padding in loop mode")
 
-    def pad_layout(self, step: Step) -> Layout:
+    def pad_layout(self, step: Step) -> BlockLayout:
         count, length, inbound = step["blockCount"], step["blockLen"], step["type"] == INBOUND
         gm_pitch = length + step["srcStride" if inbound else "dstStride"]
         if step["mode"] == "Compact":
-            tail = up(count * length) - count * length if inbound else 0
-            return Layout(count, length, gm_pitch, length, tail=tail)
+            tail = align32(count * length) - count * length if inbound else 0
+            return BlockLayout(count, length, gm_pitch, length, tail=tail)
         if not inbound:
-            return Layout(count, length, gm_pitch, up(length) + 32 * step["srcStride"])
+            return BlockLayout(count, length, gm_pitch, align32(length) + 32 * step["srcStride"])
         width = STORAGE[step["dtype"]].itemsize
         left = step["leftPadding"] * width
-        padded = up(left + length + step["rightPadding"] * width)
+        padded = align32(left + length + step["rightPadding"] * width)
         ub_pitch = padded + 32 * step["dstStride"]
-        return Layout(count, length, gm_pitch, ub_pitch, left, padded - left - length)
+        return BlockLayout(count, length, gm_pitch, ub_pitch, left, padded - left - length)
 
     def loop_for(self, step: Step) -> Loop:
         return self.loops[step["type"]]
 
-    def copy(self, step: Step, layout: Layout) -> Reply:
+    def copy(self, step: Step, layout: BlockLayout) -> Reply:
         loop, inbound = self.loop_for(step), step["type"] == INBOUND
         self.check_multiple(step, "dst" if inbound else "src", 32)
         if loop.on and self.readings["open.gm-start"] == "refused":
@@ -127,7 +127,7 @@ class CopyUnit(ComputeUnit, LoopUnit):
         targets = [dst + n * layout.gm_pitch for _, dst in starts for n in count]
         return self.store(targets, [self.ub.read(addr, length) for addr in sources])
 
-    def check_bounds(self, step: Step, layout: Layout, loop: Loop) -> None:
+    def check_bounds(self, step: Step, layout: BlockLayout, loop: Loop) -> None:
         start, stride1, stride2 = (
             (step["dst"], loop.dst1, loop.dst2)
             if step["type"] == INBOUND
@@ -149,7 +149,7 @@ class CopyUnit(ComputeUnit, LoopUnit):
             for i in range(size1)
         ]
 
-    def load(self, step: Step, layout: Layout, starts: list[tuple[int, int]]) -> Reply:
+    def load(self, step: Step, layout: BlockLayout, starts: list[tuple[int, int]]) -> Reply:
         count, length, gm_pitch, ub_pitch, left, right, tail = layout
         blocks = [
             self.gm.read(src + n * gm_pitch, length) for src, _ in starts for n in range(count)
@@ -210,8 +210,14 @@ class CopyUnit(ComputeUnit, LoopUnit):
         saturate = self.atomic_saturates(dtype)
         if dtype in INTEGERS or self.readings["open.atomic-subnormals"] == "kept":
             return self.operate(op, dtype, left, right, saturate).tobytes()
-        left, right = flush_subnormals(left, dtype), flush_subnormals(right, dtype)
-        return flush_subnormals(self.operate(op, dtype, left, right, saturate), dtype).tobytes()
+        left, right = self.flush_operand(left, dtype), self.flush_operand(right, dtype)
+        return self.flush_result(self.operate(op, dtype, left, right, saturate), dtype).tobytes()
+
+    def flush_operand(self, elements: Array, dtype: str) -> Array:
+        return flush_subnormals(elements, dtype)
+
+    def flush_result(self, elements: Array, dtype: str) -> Array:
+        return flush_subnormals(elements, dtype)
 
     def scatter(self, memory: Memory, targets: list[int], blocks: list[bytes]) -> Reply:
         """Write blocks of one length. Bytes written twice are undefined, so they get junk."""

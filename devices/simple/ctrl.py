@@ -29,7 +29,9 @@ def with_field(register: int, start: int, end: int, value: int) -> int:
 class CtrlUnit(Core):
     def power_on(self) -> None:
         super().power_on()
-        self.ctrl = DEFAULT | (self.readings["open.power-on-48"] == "one") << 48
+        self.ctrl = DEFAULT
+        if self.readings["open.power-on-48"] == "one":
+            self.ctrl |= 1 << 48
 
     def bit(self, number: int) -> bool:
         return bool(self.ctrl >> number & 1)

@@ -23,7 +23,7 @@ STORAGE: dict[str, np.dtype[Any]] = {
     "double": np.dtype("float64"),
 }
 # Exponent and fraction bits.
-LAYOUTS = {"half": (5, 10), "bfloat16_t": (8, 7), "fp8_e5m2_t": (5, 2), "fp8_e4m3fn_t": (4, 3)}
+WIDTHS = {"half": (5, 10), "bfloat16_t": (8, 7), "fp8_e5m2_t": (5, 2), "fp8_e4m3fn_t": (4, 3)}
 
 
 def hifloat8_magnitude(code: int) -> float:
@@ -50,7 +50,7 @@ def code_values(dtype: str) -> Array:
     if dtype == "hifloat8_t":
         positive = np.array([hifloat8_magnitude(code) for code in range(0x80)])
         return np.concatenate([positive, [np.nan], -positive[1:]]).astype(np.float32)
-    exponent_bits, fraction_bits = LAYOUTS[dtype]
+    exponent_bits, fraction_bits = WIDTHS[dtype]
     one = 1 << fraction_bits
     exponent, fraction = np.divmod(np.arange(one << exponent_bits), one)
     bias = (1 << exponent_bits - 1) - 1
@@ -73,7 +73,7 @@ def to_float(elements: Array, dtype: str) -> Array:
 
 def flush_subnormals(elements: Array, dtype: str) -> Array:
     """Turn each subnormal float, half or bfloat16_t into a zero of the same sign."""
-    exponent_bits, fraction_bits = (8, 23) if dtype == "float" else LAYOUTS[dtype]
+    exponent_bits, fraction_bits = (8, 23) if dtype == "float" else WIDTHS[dtype]
     codes = elements.view(f"u{elements.itemsize}")
     exponents = codes >> fraction_bits & (1 << exponent_bits) - 1
     zeros = codes & 1 << exponent_bits + fraction_bits

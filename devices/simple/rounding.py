@@ -1,8 +1,8 @@
 """Rounding to narrow floats, to float and to integers. Nothing here looks at CTRL.
 
-A narrow format is a ladder of magnitudes, with one rung past MAX that stands for overflow.
+A narrow format is a sorted list of magnitudes, with one more past MAX that stands for overflow.
 The bits of a float32 sort as its magnitude does, so rounding is a search among the first
-bit patterns that reach each rung.
+bit patterns that round to each magnitude.
 """
 
 from functools import cache
@@ -33,8 +33,8 @@ SPECIALS = {
 
 
 @cache
-def ladder(dtype: str) -> tuple[Array, Array]:
-    """The rungs from zero up, and the codes of all but the last."""
+def magnitudes(dtype: str) -> tuple[Array, Array]:
+    """The magnitudes from zero up, and the codes of all but the last."""
     values = code_values(dtype)
     finite = np.flatnonzero(np.isfinite(values[: len(values) // 2]))
     codes = finite[np.argsort(values[finite])]
@@ -43,11 +43,11 @@ def ladder(dtype: str) -> tuple[Array, Array]:
 
 @cache
 def thresholds(dtype: str, mode: str, ieee_overflow: bool) -> Array:
-    """The float32 bits at which the result changes: rungs then NaN, for + and then for -."""
-    rungs, codes = ladder(dtype)
+    """The float32 bits at which the result changes: each magnitude, then NaN; for + and -."""
+    grid, codes = magnitudes(dtype)
     lo, mid, hi = (
         values.astype(np.float32).view(np.uint32).astype(np.int64)
-        for values in (rungs[:-1], (rungs[:-1] + rungs[1:]) / 2, rungs[1:])
+        for values in (grid[:-1], (grid[:-1] + grid[1:]) / 2, grid[1:])
     )
     even = codes % 2 == 0
     away, toward_zero, to_odd = lo + 1, hi, np.where(even, lo + 1, hi)
@@ -68,7 +68,7 @@ def thresholds(dtype: str, mode: str, ieee_overflow: bool) -> Array:
 @cache
 def outcomes(dtype: str, saturate: bool, keep_nan: bool) -> Array:
     """The code for each stretch between thresholds. -0 keeps its sign, but in hifloat8."""
-    codes, specials = ladder(dtype)[1], SPECIALS[dtype]
+    codes, specials = magnitudes(dtype)[1], SPECIALS[dtype]
     positive = np.append(codes, codes[-1] if saturate else specials.infinity)
     negative = positive + len(code_values(dtype)) // 2
     if dtype == "hifloat8_t":
@@ -90,14 +90,14 @@ def hybrid_choice(values: Array, low_bits: Array, width: int, exact_moves_up: bo
 
     It goes up when its place between the neighbours, on a scale of 2^width, reaches `low_bits`.
     """
-    rungs = ladder("hifloat8_t")[0]
+    grid = magnitudes("hifloat8_t")[0]
     size = np.abs(values).astype(np.float64)
-    below = np.minimum(rungs.searchsorted(size, "right"), len(rungs) - 1) - 1
-    lo, hi = rungs[below], rungs[below + 1]
+    below = np.minimum(grid.searchsorted(size, "right"), len(grid) - 1) - 1
+    lo, hi = grid[below], grid[below + 1]
     up = (size - lo) / (hi - lo) * 2**width >= low_bits
     if not exact_moves_up:
         up &= size > lo
-    applies = ((size >= 2.0**-23) & (size < 2.0**-3)) | ((size >= 16) & (size < rungs[-1]))
+    applies = ((size >= 2.0**-23) & (size < 2.0**-3)) | ((size >= 16) & (size < grid[-1]))
     return np.where(applies, np.copysign(np.where(up, hi, lo), values), values).astype(np.float32)
 
 

@@ -2,6 +2,7 @@
 
 import random
 import re
+from typing import get_type_hints
 
 import numpy as np
 import pytest
@@ -145,6 +146,13 @@ def test_names_and_descriptions(fault):
     assert make(fault.name).hello()["name"] == f"fault:{fault.name}"
     assert not re.search(r"[\u4e00-\u9fff]", fault.en)
     assert re.search(r"[\u4e00-\u9fff]", fault.zh)
+
+
+@each_fault
+def test_each_setting_is_one_that_its_kind_declares(fault):
+    settings = {name for name, value in vars(fault.device).items() if not callable(value)}
+    declared = {*get_type_hints(fault.device), *dir(fault.device.__base__)}
+    assert {name for name in settings if not name.startswith("__")} <= declared
 
 
 def test_an_unknown_name_gets_the_nearest():
