@@ -12,11 +12,9 @@ from typing import Any, BinaryIO
 
 import msgspec
 
-from ascert.devices.transport.inprocess import answer_message, crash_by, hello_message, plain_scalar
+from ascert.devices.transport.inprocess import ENCODER, answer_message, crash_by, hello_message
 from ascert.devices.transport.link import Device
 from ascert.spec.language import UserError
-
-_ENCODER = msgspec.json.Encoder(enc_hook=plain_scalar)
 
 
 def take_stdio() -> tuple[BinaryIO, BinaryIO]:
@@ -29,7 +27,7 @@ def take_stdio() -> tuple[BinaryIO, BinaryIO]:
 
 
 def serve(make: Callable[[], Device], requests: Iterable[bytes], replies: BinaryIO) -> None:
-    """Answer until the input ends. An exception is the device's death, and a new one is made."""
+    """Answer until the input ends. An exception counts as a crash, and a new device is made."""
     device: Device | None = None
     for number, line in enumerate(requests, 1):
         if not line.strip():
@@ -48,7 +46,7 @@ def serve(make: Callable[[], Device], requests: Iterable[bytes], replies: Binary
                 answer = answer_message(run_id, device.run(request["steps"]))
             except Exception as error:
                 answer, device = crash_by(error, run_id), None
-        replies.write(_ENCODER.encode(answer) + b"\n")
+        replies.write(ENCODER.encode(answer) + b"\n")
         replies.write(payload)
         replies.flush()
 
@@ -113,7 +111,7 @@ def main() -> None:
         serve(load(sys.argv[1], sys.argv[2], sys.argv[3:]), requests, replies)
     except UserError as error:
         # The supervisor shows this in the user's language.
-        replies.write(_ENCODER.encode({"msg": "failed", "problem": error.note}) + b"\n")
+        replies.write(ENCODER.encode({"msg": "failed", "problem": error.note}) + b"\n")
         replies.flush()
         sys.exit(2)
 

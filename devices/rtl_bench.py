@@ -10,10 +10,8 @@ from typing import Any, Protocol
 
 import msgspec
 
-from ascert.devices.transport.inprocess import answer_message, plain_scalar
+from ascert.devices.transport.inprocess import ENCODER, answer_message
 from ascert.spec.language import UserError
-
-_ENCODER = msgspec.json.Encoder(enc_hook=plain_scalar)
 
 
 class Bench(Protocol):
@@ -35,11 +33,11 @@ async def serve(bench: Bench) -> None:
     channel = socket.socket(fileno=os.dup(0))
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)  # the prompt of a $stop must not read programs
     with channel, channel.makefile("rb") as programs, contextlib.suppress(ConnectionError):
-        channel.sendall(_ENCODER.encode(bench.hello()) + b"\n")
+        channel.sendall(ENCODER.encode(bench.hello()) + b"\n")
         for line in programs:
             answer = answer_message("", await bench.run(msgspec.json.decode(line)))
             del answer["id"]  # the host adds it
-            channel.sendall(_ENCODER.encode(answer) + b"\n")
+            channel.sendall(ENCODER.encode(answer) + b"\n")
 
 
 class SparseMemory:

@@ -19,6 +19,7 @@ from ascert.spec.language import note, printable
 from ascert.spec.protocol import PROTOCOL_VERSION, Result, Skip
 
 _LOG_CHARACTERS = 1500
+_BINARY = (bytes, bytearray)
 
 
 def hello_message(device: Device) -> Any:
@@ -34,11 +35,7 @@ def answer_message(run_id: str, returned: Any) -> dict[str, Any]:
         return {"msg": "result", "id": run_id} | returned
     if isinstance(returned, list):
         for index, reply in enumerate(returned):
-            if (
-                reply
-                and isinstance(reply, dict)
-                and isinstance(reply.get("data"), bytes | bytearray)
-            ):
+            if reply and isinstance(reply, dict) and isinstance(reply.get("data"), _BINARY):
                 returned[index] = reply | {"data": reply["data"].hex()}
     return {"msg": "result", "id": run_id, "steps": returned}
 
@@ -50,6 +47,9 @@ def plain(value: Any) -> Any:
 def plain_scalar(value: Any) -> Any:
     """NumPy scalars become Python's; anything else becomes text, for the reader to refuse."""
     return value.tolist() if hasattr(value, "tolist") else repr(value)
+
+
+ENCODER = msgspec.json.Encoder(enc_hook=plain_scalar)
 
 
 def crash_by(error: BaseException, run_id: str) -> Crash:

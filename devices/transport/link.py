@@ -77,9 +77,9 @@ def parse_hello(message: Any, where: str = "hello") -> Hello:
                 "device.protocol", found=repr(message.get("protocol")), known=PROTOCOL_VERSION
             )
         given = {
-            k: printable(v) if isinstance(v, str) else v
-            for k, v in message.items()
-            if v is not None
+            name: printable(value) if isinstance(value, str) else value
+            for name, value in message.items()
+            if value is not None
         }
         hello: Hello = convert(given, Hello, where)
     except UserError as error:

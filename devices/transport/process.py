@@ -62,12 +62,12 @@ class ProcessLink(Link):
             line = child.read_message(self._timeout, _reply_limit(steps, request))
             self._slowest = max(self._slowest, child.stopwatch.read())
         except DeviceLost as lost:
-            return self._record(self._bury(run_id, lost))
+            return self._record(self._after_loss(run_id, lost))
         if line.startswith(_RAISED) and self._is_hosted:
             return self._record(self._after_exception(msgspec.json.decode(line, type=Crash)))
         answer = parse_answer(line, run_id, len(steps))
         if isinstance(answer, Crash):
-            return self._record(self._bury(run_id, DeviceLost("garbage", answer.problem)))
+            return self._record(self._after_loss(run_id, DeviceLost("garbage", answer.problem)))
         self._busy = False
         if self.hello.aborts and isinstance(answer, Result) and any(r.error for r in answer.steps):
             self._end_child()  # it may die just after saying why, which must not cost the next case
@@ -89,7 +89,7 @@ class ProcessLink(Link):
                 raise DeviceLost("garbage", garbage("", line.decode(errors="replace")).problem)
             answer = header if isinstance(header, Skip) else child.read_bytes(size)
         except DeviceLost as lost:
-            return self._bury(request.id, lost)
+            return self._after_loss(request.id, lost)
         self._busy = False
         return answer
 
@@ -164,22 +164,23 @@ class ProcessLink(Link):
         self._busy, self._is_greeted = False, True
         return hello, line
 
-    def _after_exception(self, death: Crash) -> Crash:
+    def _after_exception(self, crash: Crash) -> Crash:
         """A device that refuses by raising keeps its host: a restart for each refusal is slow."""
-        log = (self.log() + death.log)[-LOG_TAIL_BYTES:]
+        log = (self.log() + crash.log)[-LOG_TAIL_BYTES:]
         self._busy = not self.hello.aborts
         self._is_greeted = False  # the host makes a new instance, which may say something else
         if self._busy:
             self._end_child()
-        return msgspec.structs.replace(death, log=log)
+        return msgspec.structs.replace(crash, log=log)
 
-    def _bury(self, run_id: str, lost: DeviceLost) -> Crash:
+    def _after_loss(self, run_id: str, lost: DeviceLost) -> Crash:
         log = self.log()
         self._end_child()
         return Crash(run_id, lost.how, lost.problem, log)
 
 
 def _reply_limit(steps: st.Program, request: bytes) -> int:
+    """Only a read and a matrix product can answer with far more than they were sent."""
     limit = REPLY_SLACK_BYTES + 4 * len(request)
     for step in steps:
         if type(step) is st.Read:

@@ -15,6 +15,11 @@ from ascert.spec.protocol import GREETING, Hello
 
 MAX_RESULTS_BYTES = 1 << 30
 
+try:  # msgspec has no error type for input that ends early, so it is asked for a sample.
+    msgspec.json.decode(b"{")
+except msgspec.DecodeError as sample:
+    _END_OF_INPUT = sample
+
 
 class _Envelope(msgspec.Struct):
     msg: str = ""
@@ -89,7 +94,7 @@ class RecordedLink(Link):
             except (msgspec.DecodeError, RecursionError) as error:
                 # A dying simulator's last words may follow its half-written reply.
                 is_broken_off = number == lines[-1][0] and not line.endswith(b"}")
-                if "truncated" not in str(error) and not is_broken_off:
+                if error.args != _END_OF_INPUT.args and not is_broken_off:
                     raise UserError("offline.unreadable", path=path, line=number) from None
                 self.truncated.append(number)
             else:
@@ -102,10 +107,10 @@ class RecordedLink(Link):
         if reply.kind != "died":
             return self._record(parse_answer(reply.line, run_id, len(steps)), reply.line)
         try:
-            death = msgspec.json.decode(reply.line, type=Crash)
+            crash = msgspec.json.decode(reply.line, type=Crash)
         except (msgspec.DecodeError, RecursionError):
-            death = garbage(run_id, reply.line.decode())
-        return self._record(death, reply.line)
+            crash = garbage(run_id, reply.line.decode())
+        return self._record(crash, reply.line)
 
     def has_valid_answer(self) -> bool:
         return any(r.kind == "result" and b'"error"' not in r.line for r in self.replies.values())

@@ -92,11 +92,12 @@ class Child:
             if self._in_log_line or (received and not received.startswith(b"{")):
                 self._skip_log_text()
             end = received.find(b"\n", self._scanned)
-            if end >= 0 or (received and self._stdout_closed):
-                if end < 0:  # it may have been killed in the middle of its reply
-                    self._exit_code()
-                line = bytes(received[: end if end >= 0 else None]).rstrip()
-                del received[: end + 1 if end >= 0 else None]
+            if end < 0 and received and self._stdout_closed:
+                self._exit_code()  # it may have been killed in the middle of its reply
+                end = len(received)
+            if end >= 0:
+                line = bytes(received[:end]).rstrip()
+                del received[: end + 1]
                 self._scanned = 0
                 return line
             self._scanned = len(received)

@@ -136,9 +136,9 @@ def test_bool_and_calls_of_the_wider_readings_cross_whole(link):
     ids=["fatal", "finish", "x"],
 )
 def test_a_crash_costs_one_case(link, number, log):
-    death = order(link, number)
-    assert death.how == "exit"
-    assert log in death.log
+    crash = order(link, number)
+    assert crash.how == "exit"
+    assert log in crash.log
     assert order(link, 10).steps[0].value == 11
 
 

@@ -137,7 +137,7 @@ values = hs.recursive(
     hs.binary()
     | values.map(lambda steps: json.dumps({"msg": "result", "id": "a", "steps": steps}).encode())
 )
-def test_any_line_is_an_answer_or_a_death(line):
+def test_any_line_is_an_answer_or_a_crash(line):
     assert isinstance(parse_answer(line, "a", 1), Result | Skip | Crash)
 
 
@@ -147,5 +147,5 @@ def test_a_stray_byte_in_a_message_is_only_text():
 
 
 def test_a_reply_of_the_wrong_shape_names_the_field():
-    death = parse_answer(b'{"msg":"result","id":"a","steps":[{"value":"0x0"}]}', "a", 1)
-    assert "steps[0].value: expected `int" in death.problem.in_("en")
+    crash = parse_answer(b'{"msg":"result","id":"a","steps":[{"value":"0x0"}]}', "a", 1)
+    assert "steps[0].value: expected `int" in crash.problem.in_("en")

@@ -117,7 +117,7 @@ def start(tmp_path):
 
 
 def outcome(tmp_path):
-    """`skip` if the device's reply came through, and `death` or `died` if not."""
+    """`skip` if the device's reply came through, and `crash` or `died` if not."""
     last = ["", *(tmp_path / "output").read_text().splitlines()][-1]
     return json.loads(last)["msg"] if last.startswith("{") else last.partition(" ")[0]
 
@@ -144,7 +144,7 @@ def test_time_spent_suspended_is_not_a_timeout(start, tmp_path, supervisor, when
 def test_a_hang_still_times_out(start, tmp_path, supervisor, how):
     process, _ = start(supervisor, "run", how, timeout=1)
     assert process.wait(30) == 0
-    assert outcome(tmp_path) in ("death", "died")
+    assert outcome(tmp_path) in ("crash", "died")
 
 
 def test_a_timeout_ends_what_hangs_in_another_process_group(start):
@@ -200,7 +200,7 @@ def test_a_device_that_alone_is_killed_has_crashed(start, tmp_path, supervisor):
     process, (device,) = start(supervisor, "run", "wait")
     os.kill(device, signal.SIGKILL)
     assert process.wait() == 0
-    assert outcome(tmp_path) in ("death", "died")
+    assert outcome(tmp_path) in ("crash", "died")
 
 
 def test_the_exported_driver_carries_the_same_guard():
