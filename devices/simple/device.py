@@ -61,7 +61,7 @@ class Simple(CopyUnit):
 
     @np.errstate(all="ignore")
     def run_arrays(self, steps: list[Step]) -> Array:
-        """Like `run`, but the last step is a Cast, Add, Sub or Mul of arrays: give its result."""
+        """Like `run`, but the last step is a Cast or arithmetic on arrays: give its result."""
         self.run(steps[:-1])
         return self.vector_result(steps[-1])
 
