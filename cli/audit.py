@@ -23,7 +23,7 @@ def command(path: Path, amendments: Path | None, exported: Path | None) -> int:
 
     from ascert.conformance.offline.audit import audit, is_of_this_release
     from ascert.conformance.offline.bundle import load_bundle
-    from ascert.reports.words import Words
+    from ascert.reports.view import ReportView
     from ascert.spec.loader import load_spec
 
     run = load_run(path)
@@ -45,11 +45,11 @@ def command(path: Path, amendments: Path | None, exported: Path | None) -> int:
         output.tell("offline.disagrees", count=len(differences))
     else:
         for lang in output.shown_languages():
-            words = Words(report, lang)
+            view = ReportView(report, lang)
             agrees = note(
-                "offline.agrees", verdict=words.verdict(report.verdict), scope=words.scope()
+                "offline.agrees", verdict=view.verdict(report.verdict), scope=view.scope()
             )
-            print(printable("\n".join([agrees.in_(lang), *words.caveats()])))
+            print(printable("\n".join([agrees.in_(lang), *view.caveats()])))
     output.tell("offline.audit-limit")
     return 1 if differences else 0
 

@@ -12,7 +12,7 @@ import click
 from click.core import ParameterSource
 
 from ascert.cli import output
-from ascert.spec.convert import unknown_name
+from ascert.spec.convert import malformed, unknown_name
 from ascert.spec.files import os_error, read_utf8, syntax_error
 from ascert.spec.language import UserError, note
 
@@ -95,6 +95,7 @@ def _read(path: Path) -> dict[str, Any]:
     except UnicodeError:
         raise UserError("input.encoding", path=path) from None
     except (ValueError, RecursionError) as error:
+        # Before Python 3.14, tomllib gives the place only in its text.
         place = re.search(r"line (\d+), column (\d+)\)$", str(error))
         line, column = map(int, place.groups()) if place else (len(lines), len(lines[-1]) + 1)
         raise syntax_error(path, "TOML", content, line, column) from None
@@ -107,9 +108,7 @@ def _defaults_for(
     options = {p.opts[-1].lstrip("-"): p for p in command.params if isinstance(p, click.Option)}
     context = click.Context(command)
     names = command.list_commands(context) if isinstance(command, click.Group) else []
-    tables = {
-        key: value for key, value in table.items() if key in names and isinstance(value, dict)
-    }
+    tables = {name: table[name] for name in names if isinstance(table.get(name), dict)}
     own = {key.replace("_", "-"): value for key, value in table.items() if key not in tables}
     values, known = inherited | own, set(options) - {"version"}
     defaults: dict[str, Any] = {
@@ -141,7 +140,5 @@ def _value(option: click.Option, key: str, value: Any, path: Path) -> str | list
     if option.multiple:
         return [typed(item) for item in (value if isinstance(value, list) else [value])]
     if isinstance(value, list) or isinstance(value, bool) != option.is_flag:
-        raise UserError(
-            "input.at", note("input.malformed", value=repr(value)[:60]), where=path, place=key
-        )
+        raise UserError("input.at", malformed(value), where=path, place=key)
     return typed(value)

@@ -37,9 +37,8 @@ class Command(click.Command):
         if isinstance(self, Group):
             prefix = "" if key == "ascert" else f"{key}-"
             with formatter.section(_help("commands")):
-                formatter.write_dl(
-                    [(name, _help(prefix + name)) for name in self.list_commands(ctx)]
-                )
+                names = self.list_commands(ctx)
+                formatter.write_dl([(name, _help(prefix + name)) for name in names])
 
     def _usage(self, ctx: click.Context) -> list[str]:
         arguments = [piece for p in self.get_params(ctx) for piece in p.get_usage_pieces(ctx)]
@@ -73,12 +72,9 @@ def usage_problem(error: click.UsageError) -> Note:
     command = context.command_path if context else "ascert"
     cause = note("cli.usage-other")
     if isinstance(error, click.NoSuchOption):
-        known = (
-            [flag for p in context.command.get_params(context) for flag in p.opts]
-            if context
-            else []
-        )
-        cause = unknown_name(error.option_name, [flag for flag in known if flag.startswith("-")])
+        params = context.command.get_params(context) if context else []
+        flags = [flag for param in params for flag in param.opts if flag.startswith("-")]
+        cause = unknown_name(error.option_name, flags)
     elif isinstance(error, click.BadOptionUsage):
         cause = note("cli.option-value", name=error.option_name)
     elif isinstance(error, click.BadParameter) and (param := error.param) and context:
@@ -90,11 +86,8 @@ def usage_problem(error: click.UsageError) -> Note:
         elif isinstance(param.type, click.Choice):
             cause = note("cli.choice", name=name, valid=", ".join(map(str, param.type.choices)))
         else:
-            cause = note(
-                "cli.value",
-                name=name,
-                expected=_help(f"takes-{param.type.name.split()[0]}", "takes-other"),
-            )
+            expected = _help(f"takes-{param.type.name.split()[0]}", "takes-other")
+            cause = note("cli.value", name=name, expected=expected)
         if context.get_parameter_source(param.name or "") is ParameterSource.DEFAULT_MAP:
             cause = note("input.in", cause, where=current_defaults(context).path)
     elif context and isinstance(context.command, Group):

@@ -32,5 +32,6 @@ def command(pages: tuple[Path, ...], amendments: Path | None) -> int:
             exit_code = 2
             continue
         output.show(partial(check_text, path, check, spec))
-        exit_code = max(exit_code, int(not check.agrees))
+        if not check.agrees:
+            exit_code = max(exit_code, 1)
     return exit_code

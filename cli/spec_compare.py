@@ -37,16 +37,15 @@ def command(left: Path, right: Path, list_unread: bool, amendments: Path | None)
     if not differs:
         output.tell("pages.same", left=left, right=right)
     _tell_unread(len(ours[1].unread) + len(theirs[1].unread), list_unread)
-    return int(differs)
+    return 1 if differs else 0
 
 
 def _compare_folders(left: Path, right: Path, products: "Products", list_unread: bool) -> int:
     from ascert.spec.pages.pairing import pair_pages
     from ascert.spec.pages.reader import read_folder
 
-    (ours, our_problems), (theirs, their_problems) = (
-        read_folder(f, products) for f in (left, right)
-    )
+    ours, our_problems = read_folder(left, products)
+    theirs, their_problems = read_folder(right, products)
     for problem in our_problems + their_problems:
         output.complain(problem)
     pairs, left_only, right_only = pair_pages(ours, theirs)
@@ -62,7 +61,9 @@ def _compare_folders(left: Path, right: Path, products: "Products", list_unread:
         output.tell("pages.unpaired", path=path)
     _tell_unread(sum(len(ours[a].unread) + len(theirs[b].unread) for a, b in pairs), list_unread)
     output.tell("pages.folders", pairs=len(pairs), differing=differing, unpaired=len(unpaired))
-    return 2 if our_problems or their_problems else int(bool(differing or unpaired))
+    if our_problems or their_problems:
+        return 2
+    return 1 if differing or unpaired else 0
 
 
 def _compare_pair(left: tuple[Path, "Page"], right: tuple[Path, "Page"], list_unread: bool) -> bool:

@@ -5,7 +5,7 @@ from ascert.conformance.verdicts.diff import KINDS, WORSE, CaseChange, Diff
 from ascert.reports.document import clip
 from ascert.reports.report_set import identity, shown_verdict
 from ascert.reports.terminal import table
-from ascert.reports.words import Words
+from ascert.reports.view import ReportView, listed_readings
 from ascert.spec.language import Language, say
 
 _SHOWN_CASES = 20
@@ -14,18 +14,17 @@ _SHOWN_DIGITS = 12
 
 
 def comparison(diff: Diff, lang: Language, list_all: bool = False) -> str:
-    words = Words(diff.new, lang)
+    view = ReportView(diff.new, lang)
     sides = [say("diff.old", lang), say("diff.new", lang)]
     old, new = _facts(diff.old, lang), _facts(diff.new, lang)
     facts = [(label, old[label], new[label]) for label in old]
-    always = (words("device"), words("scope"), words("verdict"))
+    always = (view.text("device"), view.text("scope"), view.text("verdict"))
     parts = [table([row for row in facts if row[0] in always or row[1] != row[2]], ["", *sides])]
-    blamed = {key: cause.rule for cause in diff.new.causes for key in cause.cases}
 
     def row(change: CaseChange) -> list[str]:
-        statuses = [words(f"status-{s}") if s else "-" for s in (change.old, change.new)]
-        case = words.cases.get(change.id)
-        why = case.reason.in_(lang) if case and case.reason else blamed.get(change.id, "")
+        statuses = [view.text(f"status-{s}") if s else "-" for s in (change.old, change.new)]
+        case = view.cases.get(change.id)
+        why = case.reason.in_(lang) if case and case.reason else view.blamed.get(change.id, "")
         return [change.id, *statuses, clip(why, 120)]
 
     for kind in KINDS:
@@ -33,7 +32,7 @@ def comparison(diff: Diff, lang: Language, list_all: bool = False) -> str:
             title = say(f"diff.{kind}", lang, count=len(changes))
             limit = _SHOWN_SCOPE if kind in ("added", "removed") else _SHOWN_CASES
             shown = changes if list_all else changes[:limit]
-            lines = table(map(row, shown), [title, *sides, words("reason")])
+            lines = table(map(row, shown), [title, *sides, view.text("reason")])
             if hidden := len(changes) - len(shown):
                 lines += "\n" + say("diff.more", lang, count=hidden)
             parts.append(lines)
@@ -49,19 +48,18 @@ def comparison(diff: Diff, lang: Language, list_all: bool = False) -> str:
 
 
 def _facts(report: Report, lang: Language) -> dict[str, str]:
-    words = Words(report, lang)
-    pinned = ", ".join(f"{point}={reading}" for point, reading in report.scope.pinned.items())
+    view = ReportView(report, lang)
     digests = {
-        words.phrase(f"digest-{name}"): report.digests.get(name, "")[:_SHOWN_DIGITS]
+        view.phrase(f"digest-{name}"): report.digests.get(name, "")[:_SHOWN_DIGITS]
         for name in ("spec", "cases", "waivers")
     }
     return {
-        words("device"): clip(identity(report), 200),
-        words.phrase("emulated"): clip(report.device.emulated or "-", 200),
-        words("scope"): words.scope(),
-        say("diff.pinned", lang): pinned or "-",
-        words("edition"): report.edition or "-",
-        words.phrase("versions"): words.versions(),
+        view.text("device"): clip(identity(report), 200),
+        view.phrase("emulated"): clip(report.device.emulated or "-", 200),
+        view.text("scope"): view.scope(),
+        say("diff.pinned", lang): listed_readings(report.scope.pinned) or "-",
+        view.text("edition"): report.edition or "-",
+        view.phrase("versions"): view.versions(),
         **digests,
-        words("verdict"): words.verdict(shown_verdict(report)),
+        view.text("verdict"): view.verdict(shown_verdict(report)),
     }

@@ -12,6 +12,7 @@ from ascert.spec.rulebook import Spec
 
 CONSTANTS_FORMAT = 1
 _WORD = 64
+_INT64_MAX = 2**63 - 1
 
 
 class Constant(NamedTuple):
@@ -73,7 +74,8 @@ def _constants_of(rule: schema.Rule) -> Iterator[Constant]:
         case schema.MultipleRule(multiple_of=int(unit)):
             yield Constant(f"{stem}_MULTIPLE", unit)
         case schema.AmountRule() if not rule.untested:  # those limit the suite, not the device
-            yield Constant(stem + "_MULTIPLE" * rule.id.endswith(".aligned"), rule.amount)
+            name = f"{stem}_MULTIPLE" if rule.id.endswith(".aligned") else stem
+            yield Constant(name, rule.amount)
         case schema.EnumRule():
             yield from (Constant(f"{stem}_{name}", code) for name, code in rule.members.items())
         case schema.TypesRule():  # a library that declares this set must not name `bool` unawares
@@ -138,7 +140,7 @@ def _comment(text: str) -> str:
 
 def _c_literal(constant: Constant) -> str:
     _, value, width = constant
-    if width > 8 or value >> _WORD - 1 > 0:
+    if width > 8 or value > _INT64_MAX:
         return f"UINT64_C(0x{value:x})"
     if value < 0:  # the least int64_t has no literal
         return f"(-INT64_C({-value - 1}) - 1)"
@@ -147,8 +149,9 @@ def _c_literal(constant: Constant) -> str:
 
 def _sv_parameter(constant: Constant) -> str:
     name, value, width = constant
-    if width := width or _WORD * (value >> _WORD - 1 > 0):
+    if width or value > _INT64_MAX:
+        width = width or _WORD
         return f"localparam logic [{width - 1}:0] {name} = {width}'h{value:x};"
     if abs(value) >> 31:
-        return f"localparam longint {name} = {'-' * (value < 0)}{_WORD}'sd{abs(value)};"
+        return f"localparam longint {name} = {'-' if value < 0 else ''}{_WORD}'sd{abs(value)};"
     return f"localparam int {name} = {value};"

@@ -3,67 +3,60 @@
 from collections import Counter, defaultdict
 
 from ascert.conformance.results import FAILING
-from ascert.reports import findings
-from ascert.reports.cover import cover, included_name
-from ascert.reports.document import (
-    Block,
-    Cell,
-    Document,
-    Group,
-    Heading,
-    Paragraph,
-    Section,
-    Table,
-    Value,
-    code,
-)
+from ascert.reports import document, findings
+from ascert.reports.document import Block, Cell, Group, Heading, Paragraph, Table, Value, code
 from ascert.reports.register_figure import register_map
 from ascert.reports.report_set import ReportSet, shown_verdict
-from ascert.reports.rule_states import RULE_STATES, RuleStates
-from ascert.reports.spec_tables import page_title, source_text, spec_tables
-from ascert.reports.words import Words
-from ascert.spec.language import Language, say
+from ascert.reports.rule_states import RuleStates
+from ascert.reports.spec_tables import (
+    grade_text,
+    page_title,
+    source_text,
+    spec_tables,
+    why_untested,
+)
+from ascert.reports.title_page import included_name, title_page
+from ascert.reports.view import ReportView
+from ascert.spec.language import Language
 from ascert.spec.rulebook import Spec
 
 _PAGE_TABLES = ("support", "fields", "saturation", "limits", "statements")
 _DIGESTS = ("spec", "cases", "waivers", "replies")
 
 
-def compose(report_set: ReportSet, lang: Language) -> Document:
+def build_document(report_set: ReportSet, lang: Language) -> document.Document:
     report, states = report_set.report, report_set.states
-    words, spec = Words(report, lang), Spec(report.spec)
-    # A search has no fixed cases, so it says nothing of the rules that it did not find broken.
+    view, spec = ReportView(report, lang), Spec(report.spec)
+    # Fuzzing and sweeps have no fixed cases, so they say nothing of the rules that held.
     is_suite = report.kind == "certify"
     parts: dict[str, list[Block]] = {
-        "failures": findings.failures(words),
-        "not-run": findings.not_run(words),
-        "waivers": findings.waivers(words),
-        "included": _included(report_set, words),
-        "pages": _page_tables(words, spec, states) if is_suite else [],
-        "rules": _rules(words, spec, states) if is_suite else [],
-        "coverage": _coverage(words, spec, states) if is_suite else [_areas(words)],
-        "readings": _readings(words, spec),
-        "record": [Table(_record(words), style="record"), _sign_off(words)],
+        "failures": findings.failures(view),
+        "not-run": findings.not_run(view),
+        "waivers": findings.waivers(view),
+        "included": _included(report_set, view),
+        "pages": _page_tables(view, spec, states) if is_suite else [],
+        "rules": _rules(view, spec, states) if is_suite else [],
+        "coverage": _coverage(view, spec, states) if is_suite else [_areas(view)],
+        "readings": _readings(view, spec),
+        "record": [Table(_record(view), style="record"), _sign_off(view)],
     }
-    sections = [Section(key, words.phrase(key), blocks) for key, blocks in parts.items() if blocks]
-    title = words.phrase(f"title-{report.kind}")
-    return Document(
-        title, words.phrase("subtitle"), words.device(), cover(report_set, words), sections
-    )
+    sections = [document.Section(key, view.phrase(key), parts[key]) for key in parts if parts[key]]
+    title, subtitle = view.phrase(f"title-{report.kind}"), view.phrase("subtitle")
+    return document.Document(title, subtitle, view.device(), title_page(report_set, view), sections)
 
 
-def _included(report_set: ReportSet, words: Words) -> list[Block]:
+def _included(report_set: ReportSet, view: ReportView) -> list[Block]:
     blocks: list[Block] = []
     for number, report in enumerate(report_set.included, 1):
-        theirs = Words(report, words.lang)
+        theirs = ReportView(report, view.lang)
         facts: list[tuple[str, Value]] = [
-            (words("device"), theirs.device()),
-            (words("scope"), theirs.scope()),
-            *((words("row-note"), text) for text in theirs.caveats()),
+            (view.text("device"), theirs.device()),
+            (view.text("scope"), theirs.scope()),
+            *((view.text("row-note"), text) for text in theirs.caveats()),
         ]
         badge = theirs.verdict_badge(shown_verdict(report))
         blocks += [
-            Heading(included_name(words, number, report), badge),
+            Heading(included_name(view, number, report), badge),
             Table(facts + _record(theirs), style="record"),
             _areas(theirs),
             *findings.failures(theirs, f"included-{number}-"),
@@ -73,21 +66,20 @@ def _included(report_set: ReportSet, words: Words) -> list[Block]:
     return blocks
 
 
-def _page_tables(words: Words, spec: Spec, states: RuleStates) -> list[Block]:
-    legend = [(words.badge("standing", s), words.phrase(f"means-{s}")) for s in RULE_STATES]
-    blocks: list[Block] = [Paragraph(words.phrase("pages-intro")), Table(legend, style="key")]
-    for table in spec_tables(spec, words.lang, _PAGE_TABLES):
+def _page_tables(view: ReportView, spec: Spec, states: RuleStates) -> list[Block]:
+    legend = [(view.badge("rule-state", s), view.phrase(f"means-{s}")) for s in states.names]
+    blocks: list[Block] = [Paragraph(view.phrase("pages-intro")), Table(legend, style="key")]
+    for table in spec_tables(spec, view.lang, _PAGE_TABLES):
         rows = []
         for row in table.rows:
-            status = words.badge("standing", states.of_rules(row.rules))
-            if row.product not in (None, words.report.device.product):
-                status = Cell(words.phrase("other-product"), "badge untested")
-            cells = [_linked(text, spec) for text in row.cells]
-            rows.append([*cells, status])
+            status = view.badge("rule-state", states.of_rules(row.rules))
+            if row.product not in (None, view.report.device.product):
+                status = Cell(view.phrase("other-product"), "badge untested")
+            rows.append([*(_linked(text, spec) for text in row.cells), status])
         blocks.append(Heading(table.title))
         if table.key == "fields":
-            blocks.append(register_map(words, spec, states))
-        blocks.append(Table(rows, [*table.headers, words("state")], table.key))
+            blocks.append(register_map(view, spec, states))
+        blocks.append(Table(rows, [*table.headers, view.text("state")], table.key))
     return blocks
 
 
@@ -97,95 +89,87 @@ def _linked(text: str, spec: Spec) -> Value:
     return code(text) if text.partition("\n")[0] in spec.rules else text
 
 
-def _rules(words: Words, spec: Spec, states: RuleStates) -> list[Block]:
+def _rules(view: ReportView, spec: Spec, states: RuleStates) -> list[Block]:
     rules = [rule for rule in spec.rules.values() if rule.id not in spec.points]
     rows: list[list[Value]] = []
     for rule in rules:
-        counts, lang = states.counts[rule.id], words.lang
-        why = say("tables.untested", lang, why=rule.untested.in_(lang)) if rule.untested else ""
-        grade = say(f"tables.grade-{rule.source.grade}", lang)
-        total = counts.total()
-        rows.append(
-            [
-                code(rule.id),
-                Cell(rule.statement(lang), detail=why),
-                Cell(source_text(rule.source, lang), detail=grade),
-                Cell(f"{total:,}", "number", rule=rule.id if total else ""),
-                counts["pass"],
-                sum(counts[status] for status in FAILING),
-                words.badge("standing", states.of_rule(rule.id)),
-            ]
-        )
+        counts, total = states.counts[rule.id], states.counts[rule.id].total()
+        statement = Cell(rule.statement(view.lang), detail=why_untested(rule, view.lang))
+        grade = grade_text(rule.source.grade, view.lang)
+        source = Cell(source_text(rule.source, view.lang), detail=grade)
+        cases = Cell(f"{total:,}", "number", rule=rule.id if total else "")
+        failed = sum(counts[status] for status in FAILING)
+        state = view.badge("rule-state", states.of_rule(rule.id))
+        rows.append([code(rule.id), statement, source, cases, counts["pass"], failed, state])
     anchors = [f"rule-{rule.id}" for rule in rules]
-    headers = words.phrase("rule-headers").split("|")
-    return [Paragraph(words.phrase("rules-intro")), Table(rows, headers, "rules", anchors)]
+    return [
+        Paragraph(view.phrase("rules-intro")),
+        Table(rows, view.headers("rule"), "rules", anchors),
+    ]
 
 
-def _coverage(words: Words, spec: Spec, states: RuleStates) -> list[Block]:
+def _coverage(view: ReportView, spec: Spec, states: RuleStates) -> list[Block]:
     families: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for rule in spec.rules:
         families[rule.partition(".")[0]][states.of_rule(rule)] += 1
     total = sum(families.values(), Counter[str]())
     rows: list[list[Value]] = [
-        [name, *(counts[standing] for standing in RULE_STATES)]
-        for name, counts in (*families.items(), (words("total"), total))
+        [name, *(counts[state] for state in states.names)]
+        for name, counts in (*families.items(), (view.text("total"), total))
     ]
-    headers = [words.phrase("rule-family"), *(words(f"standing-{s}") for s in RULE_STATES)]
-    judged = total.total() - total["untested"] - total["not-run"]
+    headers = [view.phrase("rule-family"), *(view.text(f"rule-state-{s}") for s in states.names)]
+    in_scope = total.total() - total["out-of-scope"]
+    judged = in_scope - total["untested"] - total["not-run"]
     return [
-        Paragraph(words.phrase("coverage-intro", judged=judged, total=total.total())),
+        Paragraph(view.phrase("coverage-intro", judged=judged, total=in_scope)),
         Table(rows, headers, "counts totalled"),
-        Heading(words.phrase("by-area")),
-        _areas(words),
+        Heading(view.phrase("by-area")),
+        _areas(view),
     ]
 
 
-def _areas(words: Words) -> Table:
-    rows = words.by_area(2 if words.report.kind == "sweep" else 1)  # a row for each conversion
+def _areas(view: ReportView) -> Table:
+    rows = view.by_area(2 if view.report.kind == "sweep" else 1)  # a row for each conversion
     style = "counts totalled" if len(rows) > 1 else "counts"
-    return Table(rows, [words("area"), *words.status_headers()], style)
+    return Table(rows, [view.text("area"), *view.status_headers()], style)
 
 
-def _readings(words: Words, spec: Spec) -> list[Block]:
+def _readings(view: ReportView, spec: Spec) -> list[Block]:
     rows: list[list[Value]] = []
-    for result in words.report.readings:
+    for result in view.report.readings:
         if point := spec.points.get(result.point):
             taken = {name: r for name, r in point.readings.items() if name in result.readings}
-            texts = [r.zh if words.lang == "zh" else r.en for r in taken.values()]
-            says = [page_title(r.says, words.lang) for r in taken.values()]
-            state = words.phrase(f"point-{result.state}")
-            rows.append(
-                [
-                    Cell(point.id, "code", detail=point.statement(words.lang)),
-                    Cell(" / ".join(taken), "code", detail="\n".join(texts)),
-                    "\n".join(dict.fromkeys(says)),
-                    Cell(state, "badge partial" if result.state == "open" else "badge untested"),
-                ]
-            )
-    table = Table(rows, words.phrase("reading-headers").split("|"), "readings")
-    return [Paragraph(words.phrase("readings-intro")), table] if rows else []
+            question = Cell(point.id, "code", detail=point.statement(view.lang))
+            meanings = "\n".join(getattr(reading, view.lang) for reading in taken.values())
+            answer = Cell(" / ".join(taken), "code", detail=meanings)
+            sources = dict.fromkeys(page_title(r.says, view.lang) for r in taken.values())
+            style = "badge partial" if result.state == "open" else "badge untested"
+            state = Cell(view.phrase(f"point-{result.state}"), style)
+            rows.append([question, answer, "\n".join(sources), state])
+    table = Table(rows, view.headers("reading"), "readings")
+    return [Paragraph(view.phrase("readings-intro")), table] if rows else []
 
 
-def _record(words: Words) -> list[tuple[str, Value]]:
-    report = words.report
+def _record(view: ReportView) -> list[tuple[str, Value]]:
+    report = view.report
     digests = [(name, report.digests[name]) for name in _DIGESTS if name in report.digests]
     rows: list[tuple[str, Value]] = [
-        (words.phrase("command"), code(report.command)),
-        (words.phrase("target"), code(report.target)),
-        (words.phrase("started"), report.started.replace("T", " ")),
-        (words.phrase("duration"), words.phrase("seconds", seconds=report.seconds)),
+        (view.phrase("command"), code(report.command)),
+        (view.phrase("target"), code(report.target)),
+        (view.phrase("started"), report.started.replace("T", " ")),
+        (view.phrase("duration"), view.phrase("seconds", seconds=report.seconds)),
     ]
-    return rows + [(words.phrase(f"digest-{name}"), code(digest)) for name, digest in digests]
+    return rows + [(view.phrase(f"digest-{name}"), code(digest)) for name, digest in digests]
 
 
-def _sign_off(words: Words) -> Block:
-    headers = words.phrase("sign-headers").split("|")
+def _sign_off(view: ReportView) -> Block:
+    headers = view.headers("sign")
     blank = [""] * (len(headers) - 1)
-    rows = [[role, *blank] for role in words.phrase("sign-roles").split("|")]
+    rows = [[role, *blank] for role in view.phrase("sign-roles").split("|")]
     blocks: list[Block] = [
-        Paragraph(words.phrase("audit")),
-        Heading(words.phrase("sign-off")),
-        Paragraph(words.phrase("attestation", device=words.device())),
+        Paragraph(view.phrase("audit")),
+        Heading(view.phrase("sign-off")),
+        Paragraph(view.phrase("attestation", device=view.device())),
         Table(rows, headers, "signatures"),
     ]
     return Group("sign-off", blocks)

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import ClassVar, NamedTuple
+from typing import NamedTuple
 
 from ascert.spec.language import printable
 
 MAX_TEXT = 2000
-CHARACTER = 6.8  # the width of one character of a figure's small labels
+CHARACTER_WIDTH = 6.8  # the width of one character of a figure's small labels
 
 
 def clip(text: str, limit: int = MAX_TEXT) -> str:
@@ -44,8 +44,6 @@ def code(text: str, link: str = "") -> Cell:
 class Table:
     """With no headers, the first column labels the rows. `anchors` name the rows."""
 
-    kind = "table"
-
     def __init__(
         self,
         rows: Iterable[Sequence[Value]],
@@ -59,30 +57,22 @@ class Table:
         self.numeric = [value.style.startswith("number") for value in first]
 
 
-@dataclass(frozen=True)
-class Heading:
-    kind: ClassVar[str] = "heading"
+class Heading(NamedTuple):
     text: str
     badge: Cell | None = None
 
 
-@dataclass(frozen=True)
-class Paragraph:
-    kind: ClassVar[str] = "paragraph"
+class Paragraph(NamedTuple):
     text: str
 
 
-@dataclass(frozen=True)
-class Bullets:
-    kind: ClassVar[str] = "bullets"
+class Bullets(NamedTuple):
     items: list[str]
 
 
-@dataclass(frozen=True)
-class Banner:
+class Banner(NamedTuple):
     """The verdict, what qualifies it, and the labelled verdicts that it is made of."""
 
-    kind: ClassVar[str] = "banner"
     label: str
     verdict: Cell
     parts: list[tuple[str, Cell]]
@@ -93,7 +83,6 @@ class Banner:
 class Figure:
     """Boxes are (x, y, width, height, style), and labels are (x, y, text, style). HTML only."""
 
-    kind: ClassVar[str] = "figure"
     caption: str
     width: int
     height: int
@@ -104,7 +93,6 @@ class Figure:
 
 @dataclass(frozen=True)
 class Group:
-    kind: ClassVar[str] = "group"
     style: str
     blocks: "list[Block]"
     anchor: str = ""
@@ -113,17 +101,15 @@ class Group:
 Block = Table | Heading | Paragraph | Bullets | Banner | Figure | Group
 
 
-@dataclass(frozen=True)
-class Section:
+class Section(NamedTuple):
     key: str
     title: str
     blocks: list[Block]
 
 
-@dataclass(frozen=True)
-class Document:
+class Document(NamedTuple):
     title: str
     subtitle: str
     device: str
-    cover: list[Block]
+    title_page: list[Block]
     sections: list[Section]

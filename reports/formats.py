@@ -1,17 +1,17 @@
-"""A report_set in any format, from its results alone."""
+"""A report in any format, from its results alone."""
 
 from typing import Literal
 
 import msgspec
 
-from ascert.reports.contents import compose
-from ascert.reports.cover import inclusion_notes
+from ascert.reports.contents import build_document
 from ascert.reports.html import to_html
 from ascert.reports.junit import to_junit
 from ascert.reports.markdown import to_markdown
 from ascert.reports.report_set import ReportSet
 from ascert.reports.terminal import summary, table
-from ascert.reports.words import Words
+from ascert.reports.title_page import inclusion_notes
+from ascert.reports.view import ReportView
 from ascert.spec.language import Language, LanguageChoice, UserError, languages
 
 Format = Literal["html", "md", "junit", "json", "text"]
@@ -35,7 +35,7 @@ def render(report_set: ReportSet, form: Format, lang: LanguageChoice = "en") -> 
         return to_junit(report_set, shown)
     if form == "text":
         return "\n\n".join(_text(report_set, each) for each in shown) + "\n"
-    documents = {each: compose(report_set, each) for each in shown}
+    documents = {each: build_document(report_set, each) for each in shown}
     if form == "html":
         return to_html(report_set, documents)
     return "\n---\n\n".join(map(to_markdown, documents.values()))
@@ -44,13 +44,9 @@ def render(report_set: ReportSet, form: Format, lang: LanguageChoice = "en") -> 
 def _text(report_set: ReportSet, lang: Language) -> str:
     parts = [summary(report, lang) for report in report_set.reports]
     if report_set.included:
-        words = Words(report_set.report, lang)
-        rows = [(words("row-note"), text) for text in inclusion_notes(report_set, words)]
-        rows.append(
-            (
-                words.phrase("joint-verdict"),
-                words.verdict(report_set.verdict, report_set.qualifiers),
-            )
-        )
+        view = ReportView(report_set.report, lang)
+        rows = [(view.text("row-note"), text) for text in inclusion_notes(report_set, view)]
+        verdict = view.verdict(report_set.verdict, report_set.qualifiers)
+        rows.append((view.phrase("joint-verdict"), verdict))
         parts.append(table(rows))
     return "\n\n".join(parts)

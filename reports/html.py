@@ -14,9 +14,9 @@ from ascert.conformance.results import LEVELS, STATUSES
 from ascert.reports.document import Document, clip
 from ascert.reports.findings import DETAILED_CAUSES
 from ascert.reports.report_set import ReportSet
-from ascert.reports.rule_states import RULE_STATES
-from ascert.reports.words import Words
-from ascert.spec.language import Language, say
+from ascert.reports.spec_tables import grade_text
+from ascert.reports.view import ReportView
+from ascert.spec.language import Language
 from ascert.spec.schema import GRADES
 
 # Of the page's 5 MB, what the searchable list of cases may take. Passes are the first to go.
@@ -43,44 +43,45 @@ def _template() -> jinja2.Template:
 
 
 def to_html(report_set: ReportSet, documents: Mapping[Language, Document]) -> str:
-    words = {lang: Words(report_set.report, lang) for lang in documents}
+    views = {lang: ReportView(report_set.report, lang) for lang in documents}
     script = _asset("report.js")
     digest = report_set.report.digests.get("replies", "")
     return _template().render(
         documents=documents,
         first=next(iter(documents)),
-        words=words,
+        views=views,
         statuses=STATUSES,
-        states=RULE_STATES,
+        states=report_set.states.names,
         style=_asset("report.css"),
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         footer=re.sub("[^0-9a-f]", "", digest)[:16],
-        data=_case_list(report_set, words),
+        data=_case_list(report_set, views),
     )
 
 
-def _case_list(report_set: ReportSet, words: Mapping[Language, Words]) -> dict[str, Any]:
+def _case_list(report_set: ReportSet, views: Mapping[Language, ReportView]) -> dict[str, Any]:
     """The cases, failures first, as rows of indices into the lists beside them."""
     report = report_set.report
     causes = {key: n for n, cause in enumerate(report.causes, 1) for key in cause.cases}
-    excuses = {key: result.waiver.reason for result in report.waivers for key in result.cases}
     rules: dict[str, int] = {}
     rule_sets: dict[tuple[str, ...], int] = {}
     remarks: dict[tuple[str, ...], int] = {}
     rows, room = [], CASE_LIST_BYTES
 
     def intern(table: dict[Any, int], key: Hashable, size: int) -> int:
+        """The index of `key` in `table`. A new key takes `size` bytes of the room."""
         nonlocal room
-        room -= 0 if key in table else size
+        if key not in table:
+            room -= size
         return table.setdefault(key, len(table))
 
     order = (*STATUSES[1:], "pass")
     for case in sorted(report.cases, key=lambda case: order.index(case.status)):
         remark: tuple[str, ...] = ()
-        if why := case.failure.problem if case.failure else case.reason:
-            remark = tuple(clip(excuses.get(case.id) or why.in_(lang), 200) for lang in words)
-        name, rests_on = clip(case.id, 300), (case.rule, *case.rules)
+        if case.failure or case.reason:
+            remark = tuple(clip(view.remark(case), 200) for view in views.values())
+        name, rests_on = clip(case.id, 300), tuple(case.rules)
         room -= len(name) + _ROW_BYTES
         rows.append(
             (
@@ -107,11 +108,11 @@ def _case_list(report_set: ReportSet, words: Mapping[Language, Words]) -> dict[s
             lang: {
                 "index": index,
                 "statuses": each.status_headers(),
-                "levels": [each(f"level-{level}") for level in LEVELS],
-                "grades": [say(f"tables.grade-{grade}", lang) for grade in GRADES],
+                "levels": [each.text(f"level-{level}") for level in LEVELS],
+                "grades": [grade_text(grade, lang) for grade in GRADES],
                 "shown": each.phrase("cases-shown", shown="{shown}", total="{total}"),
                 "cause": each.phrase("cause-link", number="{number}"),
             }
-            for index, (lang, each) in enumerate(words.items())
+            for index, (lang, each) in enumerate(views.items())
         },
     }

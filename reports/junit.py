@@ -7,7 +7,7 @@ from ascert.conformance.results import STALE, CaseResult, Report, qualifiers_of
 from ascert.reports.document import clip
 from ascert.reports.findings import replay_command
 from ascert.reports.report_set import ReportSet, shown_verdict
-from ascert.reports.words import Words, area_of
+from ascert.reports.view import ReportView, cases_by_area
 from ascert.spec.language import Language
 
 _TAGS = {
@@ -23,8 +23,8 @@ _COUNTED = {"failures": "failure", "errors": "error", "skipped": "skipped"}
 def to_junit(report_set: ReportSet, languages: Sequence[Language]) -> str:
     root = Element("testsuites", name="ascert")
     for number, report in enumerate(report_set.reports):
-        prefix = f"ascert.{report.kind}" + f"-{number}" * bool(number)
-        root.extend(_Run(report, languages, prefix).suites())
+        prefix = f"ascert.{report.kind}-{number}" if number else f"ascert.{report.kind}"
+        root.extend(_Suites(report, languages, prefix).suites())
     for name in ("tests", "failures", "errors"):
         root.set(name, str(sum(int(suite.attrib[name]) for suite in root)))
     root.set("time", f"{sum(report.seconds for report in report_set.reports):.2f}")
@@ -32,33 +32,27 @@ def to_junit(report_set: ReportSet, languages: Sequence[Language]) -> str:
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, encoding="unicode")}\n'
 
 
-class _Run:
+class _Suites:
     """One report, as a test suite for each area."""
 
     def __init__(self, report: Report, languages: Sequence[Language], prefix: str) -> None:
         self.report, self.prefix = report, prefix
-        self.words = [Words(report, lang) for lang in languages]
-        self.blamed = {key: cause.rule for cause in report.causes for key in cause.cases}
-        self.excuses = {key: r.waiver.reason for r in report.waivers for key in r.cases}
+        self.views = [ReportView(report, lang) for lang in languages]
 
     def suites(self) -> Iterator[Element]:
-        areas: dict[str, list[Element]] = {}
-        for case in self.report.cases:
-            areas.setdefault(area_of(case), []).append(self._case(case))
+        by_area = cases_by_area(self.report.cases)
+        areas = {area: list(map(self._case, cases)) for area, cases in by_area.items()}
         if stale := list(self._stale_waivers()):
             areas["waivers"] = stale
         if whole := self._whole_run([test for tests in areas.values() for test in tests]):
             areas["run"] = whole
+        qualifiers = [f"({name})" for name in qualifiers_of(self.report)]
         facts = {
-            "verdict": " ".join(
-                [shown_verdict(self.report), *(f"({name})" for name in qualifiers_of(self.report))]
-            ),
-            "device": self.words[0].device(),
-            "scope": self._text(Words.scope),
-            "skips": self._text(
-                lambda w: w("separator").join(f"{n}: {why}" for why, n in w.not_run())
-            ),
-            "notes": self._text(lambda words: " ".join(words.caveats())),
+            "verdict": " ".join([shown_verdict(self.report), *qualifiers]),
+            "device": self.views[0].device(),
+            "scope": self._text(ReportView.scope),
+            "skips": self._text(self._skips),
+            "notes": self._text(lambda view: " ".join(view.caveats())),
         }
         for area, tests in areas.items():
             name = clip(f"{self.prefix}.{area}")
@@ -76,37 +70,39 @@ class _Run:
             suite.extend(tests)
             yield suite
 
-    def _text(self, say: Callable[[Words], str], joint: str = " / ") -> str:
-        return joint.join(dict.fromkeys(filter(None, map(say, self.words))))
+    def _text(self, say: Callable[[ReportView], str], joint: str = " / ") -> str:
+        """What `say` gives in each language, joined."""
+        return joint.join(dict.fromkeys(filter(None, map(say, self.views))))
+
+    def _skips(self, view: ReportView) -> str:
+        return view.text("separator").join(f"{count}: {why}" for why, count in view.not_run())
 
     def _case(self, case: CaseResult) -> Element:
         test = Element("testcase", name=clip(case.id), time="0")
         if tag := _TAGS.get(case.status):
-            result = SubElement(test, tag, message=self._text(lambda w: self._message(w, case)))
+            result = SubElement(test, tag, message=self._text(lambda v: self._message(v, case)))
             if tag != "skipped":
                 result.set("type", case.status)
-                result.text = self._text(lambda words: self._details(words, case), "\n\n")
+                result.text = self._text(lambda view: self._details(view, case), "\n\n")
         return test
 
-    def _message(self, words: Words, case: CaseResult) -> str:
-        why = case.failure.problem if case.failure else case.reason
-        text = why.in_(words.lang) if why else ""
-        text = self.excuses.get(case.id, text) if case.status == "waived" else text
-        return clip(words.phrase("labelled", label=words(f"status-{case.status}"), text=text))
+    def _message(self, view: ReportView, case: CaseResult) -> str:
+        status = view.text(f"status-{case.status}")
+        return clip(view.phrase("labelled", label=status, text=view.remark(case)))
 
-    def _details(self, words: Words, case: CaseResult) -> str:
-        rule = self.blamed.get(case.id, case.rule)
-        rows = words.failure_rows(case.failure, rule) if case.failure else []
+    def _details(self, view: ReportView, case: CaseResult) -> str:
+        rule = view.blamed.get(case.id, case.rule)
+        rows = view.failure_rows(case.failure, rule) if case.failure else []
         if case.file:
-            rows.append((words("row-replay"), clip(replay_command(self.report, case.file))))
-        return "\n".join(words.phrase("labelled", label=label, text=text) for label, text in rows)
+            rows.append((view.text("row-replay"), clip(replay_command(self.report, case.file))))
+        return "\n".join(view.phrase("labelled", label=label, text=text) for label, text in rows)
 
     def _stale_waivers(self) -> Iterator[Element]:
         for number, result in enumerate(self.report.waivers, 1):
             if result.state in STALE:
                 name = clip(f"{number} {result.waiver.case or result.waiver.rule}")
                 test = Element("testcase", name=name, time="0")
-                message = " / ".join(words(f"waiver-{result.state}") for words in self.words)
+                message = " / ".join(view.text(f"waiver-{result.state}") for view in self.views)
                 failure = SubElement(test, "failure", message=message, type="stale-waiver")
                 failure.text = clip(result.waiver.reason)
                 yield test
@@ -119,6 +115,6 @@ class _Run:
             return []
         test = Element("testcase", name="verdict", time="0")
         if verdict != "conformant":
-            message = self._text(lambda words: words.phrase(f"junit-{verdict}"))
+            message = self._text(lambda view: view.phrase(f"junit-{verdict}"))
             SubElement(test, "error", message=message, type=verdict)
         return [test]

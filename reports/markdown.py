@@ -5,17 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from tabulate import tabulate
 
-from ascert.reports.document import (
-    Banner,
-    Block,
-    Bullets,
-    Cell,
-    Document,
-    Group,
-    Heading,
-    Paragraph,
-    Table,
-)
+from ascert.reports import document as doc
 
 _ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;", "@": "&#64;", "\n": "<br>", "\t": " "}
 # An underscore within a word, and brackets that begin no link, are harmless and stay readable.
@@ -29,44 +19,44 @@ def escape(text: str) -> str:
     return _MARKUP.sub(lambda match: _ENTITIES.get(match[0], "\\" + match[0]), text)
 
 
-def to_markdown(document: Document) -> str:
-    parts = [f"# {document.title}", document.subtitle, *_blocks(document.cover, "##")]
+def to_markdown(document: doc.Document) -> str:
+    parts = [f"# {document.title}", document.subtitle, *_blocks(document.title_page, "##")]
     for section in document.sections:
         parts += [f"## {section.title}", *_blocks(section.blocks, "###")]
     return "\n\n".join(filter(None, parts)) + "\n"
 
 
-def _blocks(blocks: Iterable[Block], level: str) -> Iterator[str]:
+def _blocks(blocks: Iterable[doc.Block], level: str) -> Iterator[str]:
     for block in blocks:
         match block:
-            case Heading(text, badge):
+            case doc.Heading(text, badge):
                 yield f"{level} {escape(text)}" + (f" ({badge.text})" if badge else "")
-            case Paragraph(text):
+            case doc.Paragraph(text):
                 yield escape(text)
-            case Bullets(items):
+            case doc.Bullets(items):
                 yield "\n".join(f"- {escape(item)}" for item in items)
-            case Banner(label, verdict, parts, caveats):
+            case doc.Banner(label, verdict, parts, caveats):
                 yield f"{level} {label}"
                 yield f"**{verdict.text}**"
                 yield verdict.detail
-                yield from _blocks([Bullets(caveats)], level)
+                yield from _blocks([doc.Bullets(caveats)], level)
                 if parts:
                     names, badges = zip(*parts, strict=True)
-                    yield _table(Table([badges], names))
-            case Group():
+                    yield _table(doc.Table([badges], names))
+            case doc.Group():
                 yield from _blocks(block.blocks, level)
-            case Table() if block.rows:
+            case doc.Table() if block.rows:
                 yield _table(block)
 
 
-def _table(table: Table) -> str:
+def _table(table: doc.Table) -> str:
     rows = [[_cell(cell) for cell in row] for row in table.rows]
     align = ["right" if is_number else "left" for is_number in table.numeric]
     headers = table.headers or [" "] * len(align)
     return tabulate(rows, headers, "pipe", disable_numparse=True, colalign=align)
 
 
-def _cell(cell: Cell) -> str:
+def _cell(cell: doc.Cell) -> str:
     text = escape(cell.text)
     if cell.style == "code":
         lines = cell.text.split("\n")

@@ -1,22 +1,28 @@
-"""How each rule stands after a run. A failure counts against one rule, not all that it rests on."""
+"""Each rule's state after a run. A failure counts against one rule, not all that it rests on."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import Literal, get_args
 
 from ascert.conformance.results import FAILING, Report, Status
+from ascert.reports.extensions import extension_of
 
 # Worst first. `affected`: a case that may rest on the rule failed, with another rule blamed.
-RuleState = Literal["fail", "waived", "affected", "not-run", "partial", "pass", "untested"]
+RuleState = Literal[
+    "fail", "waived", "affected", "not-run", "partial", "pass", "untested", "out-of-scope"
+]
 RULE_STATES: tuple[RuleState, ...] = get_args(RuleState)
 
 
 class RuleStates:
-    """`counts` holds the statuses of each rule's cases. Included runs add only their failures."""
+    """`counts` holds the statuses of the cases in which the model recorded each rule.
+
+    A case's label (`case.rule`) is no evidence. Included runs add only their failures.
+    """
 
     def __init__(self, report: Report, included: Iterable[Report] = ()) -> None:
         self.counts: defaultdict[str, Counter[Status]] = defaultdict(Counter)
-        alike = Counter((case.status, (case.rule, *case.rules)) for case in report.cases)
+        alike = Counter((case.status, tuple(case.rules)) for case in report.cases)
         for (status, rules), count in alike.items():
             for rule in set(rules):
                 self.counts[rule][status] += count
@@ -25,9 +31,13 @@ class RuleStates:
         self._suspect: set[str] = set()
         for case in report.cases:
             if case.failure:
-                self._suspect.update(case.failure.rules, [case.rule])
+                self._suspect.update(case.failure.rules, {case.rule}.intersection(case.rules))
                 if case.status == "waived":
                     self._waived.update(case.failure.rules[:1])
+        in_scope = ("", *report.scope.extensions)
+        self._out_of_scope = {r.id for r in report.spec.rules if extension_of(r) not in in_scope}
+        # The states that the documents list.
+        self.names = [s for s in RULE_STATES if s != "out-of-scope" or self._out_of_scope]
 
     def of_rule(self, rule: str) -> RuleState:
         counts = self.counts[rule]
@@ -38,6 +48,8 @@ class RuleStates:
         failed = any(counts[status] for status in (*FAILING, "waived"))
         if rule in self._suspect or (failed and not counts["pass"]):
             return "affected"
+        if rule in self._out_of_scope and not counts["pass"]:
+            return "out-of-scope"
         if counts["not-run"]:
             return "partial" if counts["pass"] else "not-run"
         return "pass" if counts["pass"] else "untested"

@@ -1,22 +1,22 @@
 """The rules as tables, for the terminal, the generated reference and the reports."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
+from typing import NamedTuple
 
 from tabulate import tabulate
 
 from ascert.spec import schema
 from ascert.spec.convert import unknown_name
 from ascert.spec.language import Language, UserError, catalog, printable, say
+from ascert.spec.pages.numbers import binary
 from ascert.spec.paths import PATHS
 from ascert.spec.rulebook import Spec
 
 _COLUMN_WIDTH = 56
 
 
-@dataclass(frozen=True)
-class Row:
+class Row(NamedTuple):
     """`rules` are those that the row stands for. A cell may hold newlines."""
 
     rules: tuple[str, ...]
@@ -24,8 +24,7 @@ class Row:
     product: str | None = None  # the only product that the row speaks of
 
 
-@dataclass(frozen=True)
-class Table:
+class Table(NamedTuple):
     key: str
     title: str
     headers: list[str]
@@ -66,7 +65,7 @@ def spec_text(
     for table in spec_tables(spec, lang):
         rows = [row for row in table.rows if not patterns or any(map(is_wanted, row.rules))]
         if rows:
-            parts.append((markdown_table if markdown else _text_table)(replace(table, rows=rows)))
+            parts.append((markdown_table if markdown else _text_table)(table._replace(rows=rows)))
     if not parts:
         raise UserError(unknown_name(patterns[0], spec.rules))
     return "\n\n".join(parts)
@@ -98,91 +97,71 @@ def page_title(page: str, lang: Language) -> str:
     return title.in_(lang) if title else page
 
 
-def _words(
-    item: schema.Product | schema.Code | schema.Reading | schema.Statement | schema.Edition,
-    lang: Language,
-) -> str:
-    return item.zh if lang == "zh" else item.en
+def grade_text(grade: schema.Grade, lang: Language) -> str:
+    return say(f"tables.grade-{grade}", lang)
+
+
+def why_untested(rule: schema.Rule, lang: Language) -> str:
+    return say("tables.untested", lang, why=rule.untested.in_(lang)) if rule.untested else ""
 
 
 def _support(spec: Spec, lang: Language) -> Iterator[Row]:
     for rule in spec.of_kind(schema.SupportRule):
-        for product in spec.products.values():
-            has = say(
-                "tables.supported" if rule.products.get(product.id) else "tables.unsupported", lang
-            )
-            yield Row(
-                (rule.id,), [rule.calls[0], _words(product, lang), product.id, has], product.id
-            )
+        for name, product in spec.products.items():
+            mark = say(f"tables.{'supported' if rule.products.get(name) else 'unsupported'}", lang)
+            yield Row((rule.id,), [rule.calls[0], getattr(product, lang), name, mark], name)
 
 
 def _fields(spec: Spec, lang: Language) -> Iterator[Row]:
     for field in spec.fields.values():
-        codes = [
-            f"{field.width}'b{value:0{field.width}b}  {_words(code, lang)}"
-            for value, code in field.codes.items()
-        ]
+        codes = [f"{binary(field.width, n)}  {getattr(c, lang)}" for n, c in field.codes.items()]
         depends = spec.fields[field.depends_on].label if field.depends_on else ""
-        default = f"{field.width}'b{field.default:0{field.width}b}"
+        default = binary(field.width, field.default)
         yield Row((field.id,), [field.label, field.id, "\n".join(codes), default, depends])
 
 
 def _saturation(spec: Spec, lang: Language) -> Iterator[Row]:
     for rule in spec.of_kind(schema.SaturationRule):
         when = [f"{spec.fields[key].label} = {code}" for key, code in rule.when.items()]
-        when += [f"satMode = {rule.satMode}"] * bool(rule.satMode)
+        if rule.satMode:
+            when.append(f"satMode = {rule.satMode}")
+        results = say(f"tables.results-{rule.results}", lang)
         effect = say("tables.saturates" if rule.saturates else "tables.does-not-saturate", lang)
-        yield Row(
-            (rule.id,),
-            [", ".join(when), say(f"tables.results-{rule.results}", lang), effect, rule.id],
-        )
+        yield Row((rule.id,), [", ".join(when), results, effect, rule.id])
 
 
 def _limits(spec: Spec, lang: Language) -> Iterator[Row]:
     for rule in spec.rules.values():
         if isinstance(rule, schema.RangeRule | schema.MultipleRule):
-            if isinstance(rule, schema.RangeRule):
-                limit = (
-                    say("tables.range-in-bytes", lang, range=rule.range)
-                    if rule.in_bytes
-                    else rule.range
-                )
-                limit += f" ({', '.join(rule.dtypes)})" * bool(rule.dtypes)
-            else:
-                key = (
-                    "tables.multiple-of-element"
-                    if rule.multiple_of == "element"
-                    else "tables.multiple-of"
-                )
-                limit = say(key, lang, number=rule.multiple_of)
-            for path in PATHS if isinstance(rule.params, dict) else [None]:
-                if params := rule.params_on(path or next(iter(PATHS))):
-                    shown = path or say("tables.both-paths", lang)
-                    yield Row(
-                        (rule.id,),
-                        [", ".join(rule.calls), shown, ", ".join(params), limit, rule.id],
-                    )
+            calls, limit = ", ".join(rule.calls), _parameter_limit(rule, lang)
+            by_path = {say("tables.both-paths", lang): rule.all_params()}
+            if isinstance(rule.params, dict):
+                by_path = {path: rule.params_on(path) for path in PATHS}
+            for path, params in by_path.items():
+                if params:
+                    yield Row((rule.id,), [calls, path, ", ".join(params), limit, rule.id])
+
+
+def _parameter_limit(rule: schema.RangeRule | schema.MultipleRule, lang: Language) -> str:
+    if isinstance(rule, schema.MultipleRule):
+        key = "multiple-of-element" if rule.multiple_of == "element" else "multiple-of"
+        return say(f"tables.{key}", lang, number=rule.multiple_of)
+    text = say("tables.range-in-bytes", lang, range=rule.range) if rule.in_bytes else rule.range
+    return f"{text} ({', '.join(rule.dtypes)})" if rule.dtypes else text
 
 
 def _casts(spec: Spec, lang: Language) -> Iterator[Row]:
     for rule in spec.of_kind(schema.CastsRule):
         for pair in rule.pairs:
             trait = "SAT, NO_SAT" if pair.satMode else "UNKNOWN"
-            yield Row(
-                (rule.id,), [", ".join(pair.src), ", ".join(pair.dst), ", ".join(pair.modes), trait]
-            )
+            yield Row((rule.id,), [*map(", ".join, (pair.src, pair.dst, pair.modes)), trait])
 
 
 def _rules(spec: Spec, lang: Language) -> Iterator[Row]:
     for rule in spec.rules.values():
         if not isinstance(rule, schema.OpenPoint):
-            text = _with_evidence(rule, lang)
-            text += (
-                "\n" + say("tables.untested", lang, why=rule.untested.in_(lang))
-                if rule.untested
-                else ""
-            )
-            grade = say(f"tables.grade-{rule.source.grade}", lang)
+            text = "\n".join(filter(None, [_with_evidence(rule, lang), why_untested(rule, lang)]))
+            grade = grade_text(rule.source.grade, lang)
             yield Row((rule.id,), [rule.id, text, source_text(rule.source, lang), grade])
 
 
@@ -190,7 +169,7 @@ def _points(spec: Spec, lang: Language) -> Iterator[Row]:
     for point in spec.points.values():
         for index, (name, reading) in enumerate(point.readings.items()):
             head = ["", ""] if index else [point.id, _with_evidence(point, lang)]
-            lines = [_words(reading, lang), *(_limit_text(x, lang) for x in reading.limits)]
+            lines = [getattr(reading, lang), *(_limit_text(x, lang) for x in reading.limits)]
             if reading.less_favoured:
                 lines.append(say("tables.less-favoured", lang))
             yield Row((point.id,), [*head, name, "\n".join(lines), page_title(reading.says, lang)])
@@ -211,11 +190,11 @@ def _limit_text(limit: schema.Limit, lang: Language) -> str:
 def _editions(spec: Spec, lang: Language) -> Iterator[Row]:
     for edition in spec.editions.values():
         for index, (point, reading) in enumerate(edition.readings.items()):
-            head = ["", ""] if index else [edition.id, _words(edition, lang)]
+            head = ["", ""] if index else [edition.id, getattr(edition, lang)]
             yield Row((point,), [*head, point, reading])
 
 
 def _statements(spec: Spec, lang: Language) -> Iterator[Row]:
     for statement in spec.document.statements:
         became = statement.no_rule.in_(lang) if statement.no_rule else "\n".join(statement.rules)
-        yield Row(statement.rules, [statement.page, _words(statement, lang), became])
+        yield Row(statement.rules, [statement.page, getattr(statement, lang), became])

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable, Sequence
 
 from tabulate import tabulate
 
-from ascert.conformance.results import STALE, Report
+from ascert.conformance.results import STALE, Cause, Report
 from ascert.reports.report_set import shown_verdict
-from ascert.reports.words import Words
+from ascert.reports.view import ReportView
 from ascert.spec.language import Language, printable, say
 
 SHOWN_CAUSES = 10
@@ -27,42 +27,43 @@ def table(rows: Iterable[Sequence[object]], headers: Sequence[str] = ()) -> str:
 
 def summary(report: Report, lang: Language, replay: Callable[[str], str] | None = None) -> str:
     """`replay` gives the command that runs a failure file."""
-    words, parts = Words(report, lang), []
-    for cause in report.causes[:SHOWN_CAUSES]:
-        rows = [
-            (label, "\n".join(text.splitlines()[-_SHOWN_LINES:]))
-            for label, text in words.cause_rows(cause)
-        ]
-        if cause.file and replay:
-            rows.append((words("row-replay"), replay(cause.file)))
-        status = words(f"status-{words.status_of(cause)}").upper()
-        body = "\n".join("  " + line for line in table(rows).splitlines())
-        parts.append(f"{status}  {printable(cause.example)}\n{body}")
-    if len(report.causes) > SHOWN_CAUSES:
-        hidden = report.causes[SHOWN_CAUSES:]
-        parts.append(
-            words("more-causes", count=len(hidden), rules=", ".join(cause.rule for cause in hidden))
-        )
+    view = ReportView(report, lang)
+    parts = [_cause(view, cause, replay) for cause in report.causes[:SHOWN_CAUSES]]
+    if hidden := [cause.rule for cause in report.causes[SHOWN_CAUSES:]]:
+        parts.append(view.text("more-causes", count=len(hidden), rules=", ".join(hidden)))
     if report.kind in ("certify", "sweep"):
-        parts.append(table(words.by_area(), [words("area"), *words.status_headers()]))
-    if reasons := words.not_run():
+        parts.append(table(view.by_area(), [view.text("area"), *view.status_headers()]))
+    if reasons := view.not_run():
         counts = [(count, why) for why, count in reasons[:SHOWN_REASONS]]
         if rest := sum(count for _, count in reasons[SHOWN_REASONS:]):
             counts.append((rest, say("run.other-reasons", lang)))
-        parts.append(table(counts, [words("status-not-run"), words("reason")]))
-    stale = [result for result in report.waivers if result.state in STALE]
-    if stale:
-        rows = [(r.waiver.case or r.waiver.rule or "", words(f"waiver-{r.state}")) for r in stale]
-        rows = rows[:SHOWN_WAIVERS]
-        parts.append(table(rows, [words("waiver"), words("state")]))
-    closing = [(words("device"), words.device()), (words("scope"), words.scope())]
+        parts.append(table(counts, [view.text("status-not-run"), view.text("reason")]))
+    if stale := [result for result in report.waivers if result.state in STALE][:SHOWN_WAIVERS]:
+        rows = [(r.waiver.case or r.waiver.rule, view.text(f"waiver-{r.state}")) for r in stale]
+        parts.append(table(rows, [view.text("waiver"), view.text("state")]))
+    return "\n\n".join([*parts, table((view.text(key), text) for key, text in _closing(view))])
+
+
+def _cause(view: ReportView, cause: Cause, replay: Callable[[str], str] | None) -> str:
+    rows = view.failure_rows(cause.failure, cause.rule)
+    rows = [(label, "\n".join(text.splitlines()[-_SHOWN_LINES:])) for label, text in rows]
+    if len(cause.cases) > 1:
+        rows.append((view.text("row-also"), view.text("also", count=len(cause.cases) - 1)))
+    if cause.unstable:
+        rows.append((view.text("row-note"), view.text("unstable")))
+    if cause.file and replay:
+        rows.append((view.text("row-replay"), replay(cause.file)))
+    status = view.text(f"status-{view.status_of(cause)}").upper()
+    body = "\n".join("  " + line for line in table(rows).splitlines())
+    return f"{status}  {printable(cause.example)}\n{body}"
+
+
+def _closing(view: ReportView) -> list[tuple[str, str]]:
+    """The last lines, each with the message key of its label."""
+    report, rows = view.report, [("device", view.device()), ("scope", view.scope())]
     if report.edition:
-        closing.append((words("edition"), words.edition() or ""))
-    closing += [(words("row-note"), text) for text in words.caveats()]
-    if report.kind == "certify":
-        closing += [
-            (words(f"level-{level}"), words.verdict(shown_verdict(report, level)))
-            for level in report.levels
-        ]
-    closing.append((words("verdict"), words.verdict(shown_verdict(report))))
-    return "\n\n".join([*parts, table(closing)])
+        rows.append(("edition", view.edition() or ""))
+    rows += [("row-note", text) for text in view.caveats()]
+    for level in report.levels if report.kind == "certify" else ():
+        rows.append((f"level-{level}", view.verdict(shown_verdict(report, level))))
+    return [*rows, ("verdict", view.verdict(shown_verdict(report)))]

@@ -8,7 +8,7 @@ import yaml
 
 from ascert.conformance.results import STALE, Report
 from ascert.conformance.verdicts.waivers import WAIVERS_FORMAT
-from ascert.reports.words import Words
+from ascert.reports.view import ReportView
 from ascert.spec.language import Language, printable
 
 
@@ -22,15 +22,15 @@ def draft_waivers(
 
     A file with an empty reason is refused, so a draft excuses nothing until a person fills it in.
     """
-    words = [Words(report, lang) for lang in languages]
+    views = [ReportView(report, lang) for lang in languages]
     statuses = {case.id: case.status for case in report.cases}
-    head = [each.phrase("draft-head") for each in words]
-    if deaths := sum(status in ("crash", "timeout") for status in statuses.values()):
-        head += [each.phrase("draft-crashes", count=deaths) for each in words]
+    head = [view.phrase("draft-head") for view in views]
+    if crashes := sum(status in ("crash", "timeout") for status in statuses.values()):
+        head += [view.phrase("draft-crashes", count=crashes) for view in views]
     entries = [_entry([], fields) for fields in _kept(report)]
     for cause in report.causes:
         if failed := [glob.escape(key) for key in cause.cases if statuses.get(key) == "fail"]:
-            about = [f"{cause.rule}  {each.statement(cause.rule)}" for each in words]
+            about = [f"{cause.rule}  {view.statement(cause.rule)}" for view in views]
             entries.append(_entry(about, {"reason": reason, "expires": expires, "case": failed}))
     return f"{_comments(head)}format: {WAIVERS_FORMAT}\nwaivers:\n" + "\n".join(entries)
 

@@ -10,6 +10,7 @@ from typing import Any
 import yaml
 
 from ascert.spec.language import UserError, note
+from ascert.spec.steps import OPS, wire_types
 
 MAX_FILE_BYTES = 64 << 20
 MAX_YAML_BYTES = 8 << 20
@@ -17,11 +18,10 @@ MAX_YAML_NODES = 500_000
 MAX_NESTING = 32
 
 _OWN_DATA = Path(__file__).parent
-_BYTE_FIELDS = {"data", "src0", "src1", "a", "b"}
 _INTEGER = re.compile(r"[-+]?(0[xX][0-9a-fA-F_]{1,40}|0b[01_]{1,80}|0|[1-9][0-9_]{0,40})")
-_WORDS = {"true": True, "false": False, "null": None, "~": None, "": None}
+_KEYWORDS = {"true": True, "false": False, "null": None, "~": None, "": None}
 # What pasting and Chinese input methods leave in a file, with the message that names it.
-_SLIPS = {
+_TYPOS = {
     "input.slip-fence": r"^```",
     "input.slip-tab": r"^ *\t",
     "input.slip-space": r"(^\s*|[:=,-] *)[\xa0\u3000]",
@@ -100,11 +100,11 @@ def read_document(path: Path) -> Any:
 
 
 def syntax_error(path: Path, kind: str, content: bytes, line: int, column: int) -> UserError:
-    """Names a slip that is hard to see. A parser may notice it only on the line after."""
+    """Names a stray character that is hard to see. A parser may report the line after it."""
     problem = note("input.syntax", path=path, kind=kind, line=line, column=column)
     lines = content.splitlines()[:line]
     for number, text in reversed(list(enumerate(lines[-2:], max(1, len(lines) - 1)))):
-        for key, pattern in _SLIPS.items():
+        for key, pattern in _TYPOS.items():
             if key == "input.slip-tab" and kind != "YAML":
                 continue
             if re.search(pattern, text[:1000].decode(errors="replace")):
@@ -180,14 +180,14 @@ def _build(node: yaml.Node, is_hex: bool = False) -> Any:
     if isinstance(node, yaml.MappingNode):
         _MERGER.flatten_mapping(node)
         fields = {key.value: value for key, value in node.value}
-        # Only a Cast has a source type, and only its `src` is bytes and not an address.
-        hex_fields = {"src"} if "srcType" in fields else _BYTE_FIELDS
-        return {key: _build(value, key in hex_fields) for key, value in fields.items()}
+        op = fields["op"].value if isinstance(fields.get("op"), yaml.ScalarNode) else None
+        types = wire_types(op) if op in OPS else {}
+        return {key: _build(value, types.get(key) == "hex") for key, value in fields.items()}
     if is_hex or getattr(node, "style", None):
         return node.value
     if _INTEGER.fullmatch(node.value):
         return int(node.value, 0)
-    return _WORDS.get(node.value.lower(), node.value)
+    return _KEYWORDS.get(node.value.lower(), node.value)
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:

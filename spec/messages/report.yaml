@@ -88,6 +88,7 @@ means-not-run: {en: None of its cases was run., zh: 其用例均未运行。}
 means-partial: {en: Some of its cases passed and some were not run., zh: 部分用例通过，部分未运行。}
 means-pass: {en: "It has cases that passed, and no failure points to it.", zh: 有用例通过，且没有失败指向该规则。}
 means-untested: {en: No case in this scope rests on it., zh: 本次范围内没有用例涉及该规则。}
+means-out-of-scope: {en: It belongs to an optional extension that the device does not declare., zh: 该规则属于设备未声明的可选扩展。}
 rules: {en: Rules, zh: 规则}
 rules-intro:
   en: A case counts under every rule that decided one of its results, so a rule can pass although one of those cases failed elsewhere.

@@ -38,6 +38,9 @@ kind-fuzz: {en: Fuzzing, zh: 模糊测试}
 kind-sweep: {en: Exhaustive sweep, zh: 穷举扫描}
 kind-replay: {en: One replayed program, zh: 重放单个程序}
 scope-suite: {en: "{level} level, tier {tier}, profile {profile}", zh: "{level}，档位 {tier}，配置集 {profile}"}
+extension-tested: {en: "extension {name} (only {ops} tested)", zh: "扩展 {name}（仅测试了 {ops}）"}
+extension-limited: {en: "extension {name} (limited to {ops})", zh: "扩展 {name}（仅限 {ops}）"}
+extension-untested: {en: "extension {name} (no op tested)", zh: "扩展 {name}（未测试任何接口）"}
 scope-only: {en: "only {patterns}", zh: "仅限 {patterns}"}
 scope-shard: {en: "shard {index} of {count}", zh: "第 {index} 个分片（共 {count} 个）"}
 effort-fuzz:
@@ -87,11 +90,12 @@ row-replay: {en: replay, zh: 重放}
 also: {en: "more cases with this cause: {count}", zh: "另有 {count} 个用例出于同一原因"}
 unstable: {en: "Unstable: it did not fail again on a fresh device.", zh: "不稳定：在重新启动的设备上未能复现。"}
 more-causes: {en: "The report has {count} more causes: {rules}", zh: "报告中另有 {count} 个原因：{rules}"}
-standing-fail: {en: Broken, zh: 违反}
-standing-waived: {en: Waived, zh: 已豁免}
-standing-affected: {en: Affected, zh: 受影响}
-standing-not-run: {en: Not run, zh: 未运行}
-standing-partial: {en: Partly run, zh: 部分运行}
-standing-pass: {en: Pass, zh: 通过}
-standing-untested: {en: No case, zh: 无用例}
+rule-state-fail: {en: Broken, zh: 违反}
+rule-state-waived: {en: Waived, zh: 已豁免}
+rule-state-affected: {en: Affected, zh: 受影响}
+rule-state-not-run: {en: Not run, zh: 未运行}
+rule-state-partial: {en: Partly run, zh: 部分运行}
+rule-state-pass: {en: Pass, zh: 通过}
+rule-state-untested: {en: No case, zh: 无用例}
+rule-state-out-of-scope: {en: Not in scope, zh: 不在范围内}
 unknown-names: {en: "The hello lists names that ascert does not know: {names}", zh: "hello 中有 ascert 无法识别的名称：{names}"}

@@ -44,7 +44,7 @@ def check_page(page: Page, spec: Spec, path: Path | str = "") -> Check:
 def _expected_of_edition(
     page: Page, spec: Spec, outline: Outline
 ) -> tuple[list[Fact], list[Difference]]:
-    """A page that supports all of an open point's products is held to the edition on record."""
+    """A page that supports all of an open point's products is checked as that edition."""
     expected = expected_facts(spec, outline)
     recorded: list[Difference] = []
     for edition in outline.editions:
@@ -53,9 +53,8 @@ def _expected_of_edition(
             continue
         marks = [f for f in expected if f.kind is Kind.SUPPORT and f.subject in products]
         said = [f for f in page.facts if f.kind is Kind.SUPPORT and f.subject in products]
-        recorded += (
-            replace(d, point=edition.point, recorded=True) for d in differences(said, marks)
-        )
+        for difference in differences(said, marks):
+            recorded.append(replace(difference, point=edition.point, recorded=True))
         registers = {f.subject.partition("[")[0] for f in expected if f.kind is Kind.FIELD}
         for index, fact in enumerate(expected):
             if fact in marks:
@@ -92,15 +91,15 @@ def _unconfirmed(page: Page, expected: list[Fact]) -> list[Unread]:
 
 
 def _prose_differences(prose: Prose, page: Page) -> list[Difference]:
-    """Behaviour is not read, but a sentence that is gone or turned round is still noticed."""
+    """Behaviour is not read, but a sentence that was removed or negated is still noticed."""
     wanted = terms(prose.words)
     said, agreed = [], False
     for unread in page.unread:
-        gist = dict(terms(unread.text).groups)
+        meaning = dict(terms(unread.text).groups)
         if prose.names and re.search(rf"{START}{prose.names}{END}", unread.text):
-            agrees = "need" not in gist
-        elif wanted.groups and all(group in gist for group, _ in wanted.groups):
-            agrees = all(gist[group] == value for group, value in wanted.groups)
+            agrees = "need" not in meaning
+        elif wanted.groups and all(group in meaning for group, _ in wanted.groups):
+            agrees = all(meaning[group] == value for group, value in wanted.groups)
         else:
             continue
         agreed |= agrees

@@ -32,6 +32,7 @@ _VARIABLE = re.compile(rf"(.*?)\s*+{START}({NAME})\s*+(\[\w*+\])?", re.S)
 _QUALIFIER = re.compile(
     r"\b(?:__\w+__|static|inline|constexpr|const|extern)\b|\b(?:AscendC|std)::|&"
 )
+_BRACKET_DEPTH = {"<": 1, "(": 1, "{": 1, ">": -1, ")": -1, "}": -1}
 _MAX_DECLARATOR = 300
 
 
@@ -106,7 +107,7 @@ def _split(text: str, separator: str, start: int) -> Iterator[tuple[str, int]]:
     depth = begin = 0
     for match in re.finditer(rf"<<|[<({{>)}}{separator}]|\Z", text):
         mark = match[0]
-        depth += (mark in ("<", "(", "{")) - (mark in (">", ")", "}"))
+        depth += _BRACKET_DEPTH.get(mark, 0)
         if not mark or (mark == separator and depth <= 0):
             item = text[begin : match.start()]
             if item.strip():

@@ -11,7 +11,7 @@ from ascert.spec.pages.terms import Terms
 # A page may leave these unsaid, so they are compared only where both sides have them.
 _INCIDENTAL = {Kind.ORDER, Kind.DIRECTION, Kind.UNIT, Kind.MEANING, Kind.ARITHMETIC, Kind.REFERENCE}
 
-_MAX_CASES = 32
+_MAX_ENUMERATORS = 32
 _Key = tuple[Kind, str, tuple[str, ...], str]  # the last is a product
 
 
@@ -24,17 +24,14 @@ class Difference:
     when: tuple[str, ...]
     left: tuple[Fact, ...]
     right: tuple[Fact, ...]
-    products: tuple[str, ...] = ()
-    """Empty: every product that both sides support."""
-    point: str = ""
-    """The open point that it touches."""
-    recorded: bool = False
-    """The page is an edition that the open point records, so the rules need no change."""
+    products: tuple[str, ...] = ()  # empty: every product that both sides support
+    point: str = ""  # the open point that it touches
+    recorded: bool = False  # the open point knows this edition, so the rules need no change
 
 
 def differences(left: Sequence[Fact], right: Sequence[Fact]) -> list[Difference]:
     shared = sorted(supported(left) & supported(right) or supported([*left, *right])) or [""]
-    cases = _cases(left) | _cases(right)
+    cases = _condition_names(left) | _condition_names(right)
     ours, theirs = _index(left, shared, cases), _index(right, shared, cases)
     products: dict[Difference, list[str]] = defaultdict(list)
     for key in ours | theirs:
@@ -54,11 +51,11 @@ def supported(facts: Iterable[Fact]) -> set[str]:
     return {fact.subject for fact in facts if fact.kind is Kind.SUPPORT and fact.value}
 
 
-def _cases(facts: Sequence[Fact]) -> set[str]:
-    """The enumerators of a page, if its conditions go by them."""
+def _condition_names(facts: Sequence[Fact]) -> set[str]:
+    """The enumerators of a page, if its conditions name any of them."""
     names = {fact.subject for fact in facts if fact.kind is Kind.ENUMERATOR}
     used = any(names.intersection(fact.when) for fact in facts)
-    return names if used and len(names) <= _MAX_CASES else set()
+    return names if used and len(names) <= _MAX_ENUMERATORS else set()
 
 
 def _index(facts: Sequence[Fact], products: list[str], cases: set[str]) -> dict[_Key, list[Fact]]:
@@ -79,13 +76,13 @@ def _index(facts: Sequence[Fact], products: list[str], cases: set[str]) -> dict[
 def _same(left: list[Fact], right: list[Fact]) -> bool:
     ours, theirs = {fact.value for fact in left}, {fact.value for fact in right}
     return all(
-        value in others or any(_follows(value, other) for other in others)
+        value in others or any(_is_implied(value, other) for other in others)
         for values, others in ((ours, theirs), (theirs, ours))
         for value in values
     )
 
 
-def _follows(value: object, other: object) -> bool:
+def _is_implied(value: object, other: object) -> bool:
     if isinstance(value, Terms) and isinstance(other, Terms):
         return value.agrees(other)
     if isinstance(value, Range) and isinstance(other, Range):  # one end of it, said again

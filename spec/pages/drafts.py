@@ -3,8 +3,8 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Any, get_args
+from functools import partial
+from typing import Any, NamedTuple, get_args
 
 import msgspec
 import yaml
@@ -16,15 +16,16 @@ from ascert.spec.language import Language, printable, say
 from ascert.spec.pages.facts import Fact, Kind, Page
 from ascert.spec.pages.markup import as_printed
 from ascert.spec.pages.numbers import Range
+from ascert.spec.pages.terms import bit_span
 from ascert.spec.pages.wording import translate_words
 from ascert.spec.paths import PATHS
 
 _ELEMENT_SIZE = re.compile(r"sizeof\([A-Z]\w?\)")
+_PLACEHOLDERS = {"range": "{range}", "multiple": "{multiple_of}"}
 _QUOTE_LENGTH = 300
 
 
-@dataclass(frozen=True)
-class Draft:
+class Draft(NamedTuple):
     rule: schema.Rule
     quote: str
 
@@ -37,11 +38,10 @@ def draft_rules(page: Page) -> list[Draft]:
         by_kind[fact.kind].append(fact)
     drafts = [*drafter.support(by_kind[Kind.SUPPORT]), *drafter.enums(by_kind[Kind.ENUMERATOR])]
     drafts += drafter.fields(by_kind[Kind.FIELD])
-    seen = set()
+    limits: dict[object, Fact] = {}  # the first statement of each
     for fact in by_kind[Kind.RANGE] + by_kind[Kind.MULTIPLE]:
-        if (key := (fact.kind, fact.subject, fact.value, fact.when, fact.products)) not in seen:
-            seen.add(key)
-            drafts.append(drafter.limit(fact))
+        limits.setdefault((fact.kind, fact.subject, fact.value, fact.when, fact.products), fact)
+    drafts += map(drafter.limit, limits.values())
     return sorted(drafts, key=lambda draft: draft.rule.source.line or 0)
 
 
@@ -74,44 +74,27 @@ class _Drafter:
         self.ids: Counter[str] = Counter()
 
     def _draft(self, kind: type[Any], topic: str, fact: Fact, said: str = "", **own: Any) -> Draft:
-        """`topic` ends the id and picks the statement; `said` is its value where no field is."""
-        words = [self.page.api.lower() or "page", fact.subject if topic != "support" else "", topic]
-        stem = ".".join(
-            filter(None, (re.sub(r"\W+", "-", w, flags=re.A).strip("-_") for w in words))
-        )
+        """`topic` ends the id and picks the statement. `said` is a value that no field holds."""
+        page = self.page
+        words = [page.api.lower() or "page", fact.subject if topic != "support" else "", topic]
+        slugs = (re.sub(r"\W+", "-", word, flags=re.ASCII).strip("-_") for word in words)
+        stem = ".".join(filter(None, slugs))
         self.ids[stem] += 1
-        statements = {lang: self._statement(topic, fact, said, lang) for lang in get_args(Language)}
-        source = schema.Source(
-            self.page.api or self.page.title, "doc", self.page.lang, line=fact.line
-        )
-        rule = kind(
-            id=stem if self.ids[stem] == 1 else f"{stem}-{self.ids[stem]}",
-            calls=tuple(filter(None, [self.page.api])),
-            source=source,
-            draft=True,
-            **statements,
-            **own,
-        )
-        return Draft(rule, fact.text)
+        rule_id = stem if self.ids[stem] == 1 else f"{stem}-{self.ids[stem]}"
+        own |= {lang: self._statement(topic, fact, said, lang) for lang in get_args(Language)}
+        source = schema.Source(page.api or page.title, "doc", page.lang, line=fact.line)
+        calls = (page.api,) if page.api else ()
+        return Draft(kind(id=rule_id, calls=calls, source=source, draft=True, **own), fact.text)
 
     def _statement(self, topic: str, fact: Fact, said: str, lang: Language) -> str:
         def literal(text: str) -> str:  # a statement's braces name values of the rule
             return text.replace("{", "{{").replace("}", "}}")
 
         subject = literal(fact.subject) or say("pages.unnamed", lang)
-        value = literal(translate_words(said, lang)) or {
-            "range": "{range}",
-            "multiple": "{multiple_of}",
-        }.get(topic, "")
+        value = literal(translate_words(said, lang)) or _PLACEHOLDERS.get(topic, "")
         text = say(f"pages.draft-{topic}", lang, subject=subject, value=value)
-        if scope := ", ".join(fact.when + fact.products):
-            return say(
-                "pages.draft-only",
-                lang,
-                statement=text,
-                scope=literal(translate_words(scope, lang)),
-            )
-        return text
+        scope = literal(translate_words(", ".join(fact.when + fact.products), lang))
+        return say("pages.draft-only", lang, statement=text, scope=scope) if scope else text
 
     def support(self, facts: list[Fact]) -> Iterator[Draft]:
         for overload in dict.fromkeys(fact.when for fact in facts):
@@ -137,10 +120,10 @@ class _Drafter:
             about[fact.subject.partition("=")[0], fact.products].append(fact)
         for field in {(fact.subject, fact.products): fact for fact in fields}.values():
             facts = about[field.subject, field.products]
-            ends = sorted(int(bit) for bit in re.findall(r"\d+(?=[:\]])", field.subject))
+            bits = bit_span(field.subject)
             said = {fact.kind: str(fact.value) for fact in facts}
             default = _code_number(said.get(Kind.DEFAULT, ""))
-            if default is None or ends[-1] > 63:
+            if default is None or bits[1] > 63:
                 yield self._draft(schema.BehaviourRule, "field", field)
                 continue
             codes = {
@@ -148,11 +131,9 @@ class _Drafter:
                 for fact in facts
                 if fact.kind is Kind.ENCODING and (number := _code_number(fact.subject)) is not None
             }
-            dtypes = [
-                name for name in said.get(Kind.DTYPES, "").split(", ") if name in get_args(DType)
-            ]
+            dtypes = [t for t in said.get(Kind.DTYPES, "").split(", ") if t in get_args(DType)]
             yield self._draft(
-                schema.FieldRule, "field", field, bits=(ends[0], ends[-1]), default=default,
+                schema.FieldRule, "field", field, bits=bits, default=default,
                 codes=codes, depends_on=said.get(Kind.GATE), dtypes=tuple(dtypes),
             )  # fmt: skip
 
@@ -161,19 +142,19 @@ class _Drafter:
         params: Any = (fact.subject,) if fact.subject else ()
         if fact.when and set(fact.when) <= set(PATHS):
             params = dict.fromkeys(fact.when, params)
+        draft = partial(self._draft, topic=topic, fact=fact)
         if isinstance(value, Range) and (text := _interval_text(value)):
-            return self._draft(schema.RangeRule, topic, fact, params=params, range=text)
+            return draft(schema.RangeRule, params=params, range=text)
         if isinstance(value, int) and value > 0:
-            return self._draft(schema.MultipleRule, topic, fact, params=params, multiple_of=value)
+            return draft(schema.MultipleRule, params=params, multiple_of=value)
         if isinstance(value, str) and _ELEMENT_SIZE.fullmatch(value):
-            return self._draft(
-                schema.MultipleRule, topic, fact, value, params=params, multiple_of="element"
-            )
-        return self._draft(schema.BehaviourRule, topic, fact, str(value))
+            return draft(schema.MultipleRule, said=value, params=params, multiple_of="element")
+        return draft(schema.BehaviourRule, said=str(value))
 
 
-def _code(number: int, gist: str) -> schema.Code:
-    return schema.Code(f"code-{number}", translate_words(gist, "en"), translate_words(gist, "zh"))
+def _code(number: int, meaning: str) -> schema.Code:
+    en, zh = translate_words(meaning, "en"), translate_words(meaning, "zh")
+    return schema.Code(f"code-{number}", en, zh)
 
 
 def _code_number(text: str) -> int | None:
@@ -182,15 +163,13 @@ def _code_number(text: str) -> int | None:
 
 def _interval_text(value: Range) -> str:
     """The range as the rules write it; empty if they cannot."""
-    text = str(value)
-    if isinstance(value.high, int) and re.fullmatch(
-        r"2\^\d\d", power := short_number(value.high + 1)
-    ):
-        text = str(value._replace(high=power, high_open=True))
+    if value.low_open or value.high_open:  # only a range of real numbers keeps an open end
+        return ""
+    power = short_number(value.high + 1) if isinstance(value.high, int) else ""
+    if re.fullmatch(r"2\^\d\d", power):
+        value = value._replace(high=power, high_open=True)
     try:
-        parse_interval(text)
+        parse_interval(str(value))
     except ValueError:
         return ""
-    return (
-        "" if value.low_open or value.high_open else text
-    )  # an open end is left only on real numbers
+    return str(value)

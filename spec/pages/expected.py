@@ -11,7 +11,7 @@ from ascert.spec import schema
 from ascert.spec.dtypes import DType
 from ascert.spec.files import read_document
 from ascert.spec.pages.facts import Fact, Kind, Value
-from ascert.spec.pages.numbers import bracketed_range
+from ascert.spec.pages.numbers import binary, bracketed_range
 from ascert.spec.pages.terms import DTYPE, listing, terms
 from ascert.spec.rulebook import Spec
 from ascert.spec.steps import STEP_TYPES, wire_types
@@ -25,7 +25,7 @@ class _Record(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class StatedFact(_Record, frozen=True):
-    """A field's id stands for its label. With no value: its rule's amount, or that it is there."""
+    """`subject` may be a field's id. The default value is the rule's amount, or else True."""
 
     kind: Kind
     subject: str
@@ -73,7 +73,7 @@ def expected_facts(spec: Spec, outline: Outline) -> list[Fact]:
     fields = [rule for rule in spec.fields.values() if outline.call in rule.calls]
     for rule in spec.rules.values():
         if outline.call in rule.calls:
-            facts += _rule_facts(rule, spec, outline)
+            facts += (replace(fact, rule=rule.id) for fact in _rule_facts(rule, spec, outline))
     if fields:
         facts.append(_writable(fields, outline))
         facts += (_combination(rule, spec) for rule in spec.of_kind(schema.SaturationRule))
@@ -88,10 +88,6 @@ def edition_facts(spec: Spec, outline: Outline, edition: Edition) -> list[Fact]:
     facts.append(Fact(Kind.ARITHMETIC, field.label, listing(edition.dtypes)))
     products = spec.points[edition.point].products
     return [replace(fact, products=products, rule=edition.point) for fact in facts]
-
-
-def code_text(field: schema.FieldRule, code: int) -> str:
-    return f"{field.width}'b{code:0{field.width}b}"
 
 
 def _signature(outline: Outline) -> Iterator[Fact]:
@@ -119,20 +115,18 @@ def _stated(spec: Spec, outline: Outline) -> Iterator[Fact]:
             value = terms(stated.value)
         elif stated.kind is Kind.RELATED:
             value = listing(names(stated.value))
-        yield from (
-            Fact(stated.kind, name, value, rule=stated.rule) for name in names(stated.subject)
-        )
+        for name in names(stated.subject):
+            yield Fact(stated.kind, name, value, rule=stated.rule)
 
 
 def _rule_facts(rule: schema.Rule, spec: Spec, outline: Outline) -> Iterator[Fact]:
     match rule:
         case schema.SupportRule():
-            for product, supported in rule.products.items():
-                yield Fact(Kind.SUPPORT, product, supported, rule=rule.id)
+            yield from (Fact(Kind.SUPPORT, name, has) for name, has in rule.products.items())
         case schema.EnumRule():
             for name, number in rule.members.items():
-                yield Fact(Kind.ROW, name, True, rule=rule.id)
-                yield Fact(Kind.ENUMERATOR, name, number, rule=rule.id)
+                yield Fact(Kind.ROW, name, True)
+                yield Fact(Kind.ENUMERATOR, name, number)
         case schema.RangeRule():
             yield from _per_parameter(rule, Kind.RANGE, bracketed_range(rule.range.strip()) or "")
         case schema.MultipleRule():
@@ -143,26 +137,24 @@ def _rule_facts(rule: schema.Rule, spec: Spec, outline: Outline) -> Iterator[Fac
 
 def _per_parameter(
     rule: schema.RangeRule | schema.MultipleRule, kind: Kind, value: Value
-) -> Iterator[Fact]:
+) -> list[Fact]:
     if isinstance(rule.params, dict):
-        for direction, names in rule.params.items():
-            yield from (Fact(kind, name, value, (direction,), rule=rule.id) for name in names)
-    else:
-        yield from (Fact(kind, name, value, rule=rule.id) for name in rule.params)
+        return [Fact(kind, n, value, (path,)) for path, names in rule.params.items() for n in names]
+    return [Fact(kind, name, value) for name in rule.params]
 
 
 def _field_facts(field: schema.FieldRule, spec: Spec, outline: Outline) -> Iterator[Fact]:
     label, extra = field.label, outline.codes.get(field.id, {})
-    yield Fact(Kind.FIELD, label, True, rule=field.id)
-    yield Fact(Kind.DEFAULT, label, code_text(field, field.default), rule=field.id)
+    yield Fact(Kind.FIELD, label, True)
+    yield Fact(Kind.DEFAULT, label, binary(field.width, field.default))
     if field.depends_on:
-        yield Fact(Kind.GATE, label, spec.fields[field.depends_on].label, rule=field.id)
+        yield Fact(Kind.GATE, label, spec.fields[field.depends_on].label)
     words = {n: f"{code.en}, {extra.get(code.name, '')}" for n, code in field.codes.items()}
     for number, text in words.items():
-        yield Fact(Kind.ENCODING, f"{label}={code_text(field, number)}", terms(text), rule=field.id)
+        yield Fact(Kind.ENCODING, f"{label}={binary(field.width, number)}", terms(text))
     # Types that a code already names get no list of their own.
     if set(field.dtypes) - set(DTYPE.findall(" ".join(words.values()))):
-        yield Fact(Kind.DTYPES, label, listing(field.dtypes), rule=field.id)
+        yield Fact(Kind.DTYPES, label, listing(field.dtypes))
 
 
 def _writable(fields: list[schema.FieldRule], outline: Outline) -> Fact:
@@ -172,7 +164,7 @@ def _writable(fields: list[schema.FieldRule], outline: Outline) -> Fact:
 
 def _combination(rule: schema.SaturationRule, spec: Spec) -> Fact:
     fields = [(spec.fields[field_id], code) for field_id, code in rule.when.items()]
-    settings = [f"{field.label}={code_text(field, code)}" for field, code in fields]
+    settings = [f"{field.label}={binary(field.width, code)}" for field, code in fields]
     words = [
         "per-instruction" if rule.satMode else "global",
         "saturating" if rule.saturates else "non-saturating",

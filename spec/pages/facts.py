@@ -32,8 +32,7 @@ class Kind(StrEnum):
     PROSE = "prose"  # a constraint on behaviour, known by its key terms: Terms
 
 
-VAGUE = "..."
-"""A condition in words alone, which cannot be compared across languages."""
+VAGUE = "..."  # a condition in words alone, which cannot be compared across languages
 
 Value = bool | Quantity | Range | Terms
 
@@ -43,16 +42,12 @@ class Fact:
     kind: Kind
     subject: str
     value: Value
-    when: tuple[str, ...] = ()
-    """The enumerators, types, memories and numbers of the condition under which it holds."""
-    products: tuple[str, ...] = ()
-    """Empty: every product that supports the API."""
+    when: tuple[str, ...] = ()  # the enumerators, types, memories and numbers of its condition
+    products: tuple[str, ...] = ()  # empty: every product that supports the API
     line: int = 0
     text: str = ""
-    owner: str = ""
-    """The enum of an enumerator."""
-    rule: str = ""
-    """Set on a fact that the rules expect, which has no line."""
+    owner: str = ""  # the enum of an enumerator
+    rule: str = ""  # set on a fact that the rules expect, which has no line
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,8 +61,7 @@ class Unread:
 @dataclass(frozen=True)
 class Page:
     title: str
-    api: str
-    """Empty if the page declares no function and its title names none."""
+    api: str  # empty if the page declares no function and its title names none
     lang: Language
     facts: tuple[Fact, ...]
     unread: tuple[Unread, ...]

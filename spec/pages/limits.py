@@ -44,12 +44,11 @@ def _ranges(sentence: str, expect_range: bool) -> Iterator[Limit]:
             ends = quantity(match["low"]), quantity(match["high"])
             chain = make_range(*ends, match["left"] == "<", match["right"] == "<")
             yield Limit(Kind.RANGE, chain, *match.span())
-    if inequality := phrases.INEQUALITY.fullmatch(sentence):
-        match = inequality
-        end, is_open = quantity(match["n"]), match["sign"] in "<>"
-        upper = match["sign"][0] in "<≤"
+    if alone := phrases.INEQUALITY.fullmatch(sentence):
+        end, is_open = quantity(alone["n"]), alone["sign"] in "<>"
+        upper = alone["sign"][0] in "<≤"
         bound = make_range(None, end, False, is_open) if upper else make_range(end, None, is_open)
-        yield Limit(Kind.RANGE, bound, match.start("sign"), match.end("n"))
+        yield Limit(Kind.RANGE, bound, alone.start("sign"), alone.end("n"))
 
 
 def _states_range(value: Range, match: re.Match[str], expect_range: bool) -> bool:
@@ -57,11 +56,8 @@ def _states_range(value: Range, match: re.Match[str], expect_range: bool) -> boo
     sentence = match.string
     before = sentence[max(match.start() - 160, 0) : match.start()]
     clause = clause_before(sentence, match.start())
-    if (
-        phrases.SHAPE_CUE.search(before)
-        or phrases.LOOP_INDEX.search(before)
-        or phrases.OUTSIDE.search(clause)
-    ):
+    is_shape_or_index = phrases.SHAPE_CUE.search(before) or phrases.LOOP_INDEX.search(before)
+    if is_shape_or_index or phrases.OUTSIDE.search(clause):
         return False
     if "∈" in before[-2:]:
         return True
@@ -70,24 +66,20 @@ def _states_range(value: Range, match: re.Match[str], expect_range: bool) -> boo
     if cues and len(before) - cues[-1] <= 4:
         return any(numeric)
     if phrases.RANGE_AFTER.match(sentence, match.end()):
-        return any(numeric) and bool(
-            phrases.DEMAND.search(clause) or phrases.ALLOWED.search(clause)
-        )
+        is_demanded = phrases.DEMAND.search(clause) or phrases.ALLOWED.search(clause)
+        return any(numeric) and bool(is_demanded)
     if re.search(r"[A-Za-z0-9_\]]$", before) or not all(numeric):
         return False
-    expect_range |= bool(ENUMERATOR.search(before) and phrases.LEADS_IN.search(before))
+    if expect_range or (phrases.LEADS_IN.search(before) and (cues or ENUMERATOR.search(before))):
+        return True
     ends_list = before.rstrip().endswith(",") and not sentence[match.end() :].strip("。.;")
-    ascending = (
-        isinstance(value.low, int) and isinstance(value.high, int) and value.low < value.high
-    )
-    return bool(
-        expect_range or (cues and phrases.LEADS_IN.search(before)) or (ends_list and ascending)
-    )
+    low, high = value.low, value.high
+    return ends_list and isinstance(low, int) and isinstance(high, int) and low < high
 
 
 def _bounds(sentence: str) -> Iterator[Limit]:
     for match in phrases.BOUND.finditer(sentence):
-        if _is_case(sentence, match):
+        if _is_condition(sentence, match):
             continue
         amount = _amount(match, bytes_as=" bytes")
         if match["exactly"]:
@@ -104,28 +96,23 @@ def _multiples(sentence: str) -> Iterator[Limit]:
         return
     for match in (match for pattern in phrases.MULTIPLES for match in pattern.finditer(sentence)):
         before = clause_before(sentence, match.start())
-        if phrases.NO_DEMAND.search(before) or _is_case(sentence, match):
+        if phrases.NO_DEMAND.search(before) or _is_condition(sentence, match):
             continue
         amount = _amount(match, bytes_as="")
-        terse = (
-            phrases.TERSE.search(before) and phrases.CLAUSE_END.match(sentence, match.end())
-        ) or "%" in match[0]
+        is_terse = phrases.TERSE.search(before) and phrases.CLAUSE_END.match(sentence, match.end())
         # "x is a multiple of n" describes x as often as it limits it, unless n holds a number.
-        if amount is not None and (
-            phrases.DEMAND.search(before)
-            or (terse and (match["n"][:1].isdigit() or "%" in match[0]))
-        ):
+        is_implied = "%" in match[0] or (is_terse and match["n"][:1].isdigit())
+        if amount is not None and (is_implied or phrases.DEMAND.search(before)):
             yield Limit(Kind.MULTIPLE, amount, *match.span())
 
 
-def _is_case(sentence: str, match: re.Match[str]) -> bool:
-    """Whether the words are a condition, not a demand."""
+def _is_condition(sentence: str, match: re.Match[str]) -> bool:
+    """Whether the words say when something holds, and so demand nothing."""
     before = clause_before(sentence, match.start())
-    opens_case = (
-        phrases.IF.match(before) and not re.search(r"时|则|的话|then", before)
-    ) or re.search(r"当(?!前)[^时]*$|\($", before)
+    follows_if = phrases.IF.match(before) and not re.search(r"时|则|的话|then", before)
+    is_open = follows_if or re.search(r"当(?!前)[^时]*$|\($", before)
     demanded = phrases.DEMAND.search(before + match[0])
-    return bool(phrases.CASE_AFTER.match(sentence, match.end()) or (opens_case and not demanded))
+    return bool(phrases.CASE_AFTER.match(sentence, match.end()) or (is_open and not demanded))
 
 
 def _amount(match: re.Match[str], bytes_as: str) -> Quantity | None:

@@ -3,7 +3,9 @@
 import html
 import re
 import unicodedata
-from collections.abc import Iterator
+from bisect import bisect_right
+from collections.abc import Callable, Iterator
+from itertools import accumulate
 from typing import NamedTuple
 
 
@@ -39,6 +41,12 @@ _LOOKALIKES |= {"〜": "~", "⩽": "≤", "⩾": "≥", "●": "•", "▪": "�
 _LOOKALIKES |= dict.fromkeys("\u200b\u200c\u200d\ufeff\u00ad", "")
 _LOOKALIKE = re.compile(f"[{''.join(_LOOKALIKES)}]")
 _BESIDE_CHINESE = re.compile(r"(?<=[\u4e00-\u9fff])[,;:]|[,;:](?=[\u4e00-\u9fff])")
+
+
+def passage_finder(passages: list[Passage]) -> Callable[[int], Passage]:
+    """Gives the passage at an offset into their texts, joined by single characters."""
+    ends = list(accumulate(len(passage.text) + 1 for passage in passages))
+    return lambda offset: passages[bisect_right(ends, offset)]
 
 
 def normalise(text: str) -> str:

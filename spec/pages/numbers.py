@@ -38,6 +38,11 @@ class Range(NamedTuple):
         return f"{left}, {right}"
 
 
+def binary(width: int, value: int) -> str:
+    """As the pages write a bit field's code: `3'b010`."""
+    return f"{width}'b{value:0{width}b}"
+
+
 def make_range(
     low: Quantity | None, high: Quantity | None, low_open: bool = False, high_open: bool = False
 ) -> Range:
@@ -71,13 +76,12 @@ def quantity(text: str) -> Quantity | None:
         return None
     if text.count("(") != text.count(")"):
         return None
-    text = _LIMIT_MACRO.sub(lambda m: f"(2^{int(m[2]) - (not m[1])}-1)", text)
+    text = _LIMIT_MACRO.sub(lambda m: f"(2^{int(m[2]) if m[1] else int(m[2]) - 1}-1)", text)
     if text.isascii() and text.isdecimal():
         return int(text)
     formula = re.sub(r"\^\((\w+)\)", r"^\1", text.replace(" ", ""))
-    if re.search(
-        r"[^\W0-9]|,", re.sub(r"0[xX][\da-fA-F]+|0b[01]+|(?<=\d)[eE](?=[-+\d])", "", text)
-    ):
+    without_numbers = re.sub(r"0[xX][\da-fA-F]+|0b[01]+|(?<=\d)[eE](?=[-+\d])", "", text)
+    if re.search(r"[^\W0-9]|,", without_numbers):  # it holds a name
         return formula
     try:
         return _evaluate(ast.parse(text.replace("^", "**"), mode="eval").body)

@@ -3,28 +3,20 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable
 from pathlib import Path
-from typing import NamedTuple
 
 from ascert.spec.language import UserError
 from ascert.spec.pages.facts import Kind, Page
 from ascert.spec.pages.reader import title_name
 
-Pages = dict[Path, Page]
-"""By path inside the folder."""
-
-
-class Pairing(NamedTuple):
-    pairs: list[tuple[Path, Path]]
-    left_only: list[Path]
-    right_only: list[Path]
+Pages = dict[Path, Page]  # by path inside the folder
 
 
 def _signature(page: Page) -> Hashable:
     return frozenset((f.subject, f.value) for f in page.facts if f.kind is Kind.ORDER) or None
 
 
-# Folder and file names are translated and pages move, so weaker likenesses follow the path.
-_LIKENESSES: tuple[Callable[[Path, Page], Hashable], ...] = (
+# Folder and file names are translated and pages move, so weaker keys are tried after the path.
+_PAIRING_KEYS: tuple[Callable[[Path, Page], Hashable], ...] = (
     lambda path, page: path,
     lambda path, page: (path.name.partition(".")[0], page.api),
     lambda path, page: page.title,
@@ -34,7 +26,7 @@ _LIKENESSES: tuple[Callable[[Path, Page], Hashable], ...] = (
 
 
 def require_comparable(left: tuple[Path, Page], right: tuple[Path, Page]) -> None:
-    """Two pages with no facts would agree, and two of different APIs differ, to no purpose."""
+    """Refuses a page with no facts, which would agree with any, and pages of different APIs."""
     names = []
     for path, page in (left, right):
         if not page.facts:
@@ -44,16 +36,16 @@ def require_comparable(left: tuple[Path, Page], right: tuple[Path, Page]) -> Non
         raise UserError("pages.different-apis", left=left[1].api, right=right[1].api)
 
 
-def pair_pages(left: Pages, right: Pages) -> Pairing:
-    """A likeness pairs two pages only if no other unpaired page has it."""
+def pair_pages(left: Pages, right: Pages) -> tuple[list[tuple[Path, Path]], list[Path], list[Path]]:
+    """The pairs, and what is left over on each side. A key must match one page of each side."""
     unpaired, pairs = (dict(left), dict(right)), []
-    for likeness in _LIKENESSES:
+    for key_of in _PAIRING_KEYS:
         alike: dict[Hashable, tuple[list[Path], list[Path]]] = defaultdict(lambda: ([], []))
         for side, pages in enumerate(unpaired):
             for path, page in pages.items():
-                alike[likeness(path, page)][side].append(path)
+                alike[key_of(path, page)][side].append(path)
         for key, (ours, theirs) in alike.items():
             if key and len(ours) == len(theirs) == 1:
                 pairs.append((ours[0], theirs[0]))
                 del unpaired[0][ours[0]], unpaired[1][theirs[0]]
-    return Pairing(sorted(pairs), sorted(unpaired[0]), sorted(unpaired[1]))
+    return sorted(pairs), sorted(unpaired[0]), sorted(unpaired[1])

@@ -67,6 +67,5 @@ class Products:
         """`Atlas A2 .../Atlas A3 ...` in running text names two products."""
         if _key(name) in self._by_key:
             return [self.identify(name)]
-        return [
-            self.identify(part) for part in re.split(rf"[/&] ?(?={_BRAND})", name) if _key(part)
-        ]
+        parts = re.split(rf"[/&] ?(?={_BRAND})", name)
+        return [self.identify(part) for part in parts if _key(part)]

@@ -4,11 +4,11 @@ import re
 from dataclasses import replace
 
 from ascert.spec.pages import declarations, registers, sentences, terms
+from ascert.spec.pages.collector import Collector, source_of
 from ascert.spec.pages.facts import VAGUE, Kind
-from ascert.spec.pages.findings import Findings, source_of
-from ascert.spec.pages.layout import CAPTION, Topic
 from ascert.spec.pages.markup import Passage
 from ascert.spec.pages.products import without_names
+from ascert.spec.pages.sections import CAPTION, Topic
 from ascert.spec.pages.sentences import Context
 
 CONSTRAINT_LIKE = re.compile(
@@ -24,56 +24,52 @@ _UNIT_SIZE = re.compile(r"\(\d++ ?(?:B|[Bb]ytes?|字节)\)")
 _SAYS_RANGE = re.compile(r"范围|range", re.I)
 
 
-def read_prose(run: list[Passage], base: Context, topic: Topic, findings: Findings) -> None:
-    """Read consecutive passages. One that ends in a colon leads in the items after it."""
+def read_prose(run: list[Passage], base: Context, topic: Topic, collector: Collector) -> None:
+    """Read consecutive passages. One that ends in a colon sets the context of those after it."""
     lead = base
-    for passage, text in zip(run, _without_definitions(run, findings), strict=False):
+    for passage, text in zip(run, _without_definitions(run, collector), strict=False):
         context = lead
         for sentence in sentences.split_sentences(text):
             if sentence.startswith("•"):
                 context = lead
             if label := sentences.label_of(sentence, base.names):
                 context = replace(context, subjects=(label,))
-            if products := findings.products.named_in(sentence):
+            if products := collector.products.named_in(sentence):
                 context = replace(context, products=products)
-            _read_sentence(passage._replace(text=sentence.lstrip("• ")), context, topic, findings)
+            _read_sentence(passage._replace(text=sentence.lstrip("• ")), context, topic, collector)
             if sentence.endswith(":") and base.subjects:
-                lead = context = replace(
-                    context,
-                    when=sentences.condition_of(sentence),
-                    products=products,
-                    expect_range=bool(_SAYS_RANGE.search(sentence)),
-                )
+                when, says_range = sentences.condition_of(sentence), _SAYS_RANGE.search(sentence)
+                context = replace(context, when=when, products=products)
+                lead = context = replace(context, expect_range=bool(says_range))
             elif base.subjects and (when := sentences.condition_of(sentence)) not in ((), (VAGUE,)):
                 context = replace(context, when=when)
 
 
-def _without_definitions(run: list[Passage], findings: Findings) -> list[str]:
+def _without_definitions(run: list[Passage], collector: Collector) -> list[str]:
     """Each passage's text, less the structs and enums in it, which are read here."""
     source = source_of(run)
     if "{" in source:
-        findings.declare(declarations.definitions(source), run)
+        collector.add_declared(declarations.definitions(source), run)
         source = declarations.DEFINITION.sub(lambda match: "\n" * match[0].count("\n"), source)
     return source.split("\n")
 
 
-def _read_sentence(where: Passage, context: Context, topic: Topic, findings: Findings) -> None:
+def _read_sentence(where: Passage, context: Context, topic: Topic, collector: Collector) -> None:
     text = rest = where.text
     if topic is Topic.CONSTRAINTS and (fields := terms.bit_fields(text)):
         kind = Kind.WRITABLE if registers.ONLY.search(text) else Kind.RELATED
         register = fields[0].partition("[")[0]
-        findings.add(kind, register, terms.listing(fields), where, (), context.products)
+        collector.add(kind, register, terms.listing(fields), where, (), context.products)
         if kind is Kind.RELATED:
-            findings.leave(where)
+            collector.add_unread(where)
         return
-    worth_reading = (
-        context.subjects or topic is Topic.CONSTRAINTS or "sizeof" in text or _NUMBER.search(text)
-    )
+    has_quantity = "sizeof" in text or _NUMBER.search(text)
+    worth_reading = context.subjects or topic is Topic.CONSTRAINTS or has_quantity
     found = list(sentences.statements(text, context)) if worth_reading else []
     for limit, subjects, when in found:
         rest = rest[: limit.start].ljust(limit.end) + rest[limit.end :]
         for subject in subjects:
-            findings.add(limit.kind, subject, limit.value, where, when, context.products)
+            collector.add(limit.kind, subject, limit.value, where, when, context.products)
     if CAPTION.match(text) or _NAME_ONLY.fullmatch(without_names(text)):
         return
     if any(statement.limit.kind in (Kind.RANGE, Kind.MULTIPLE) for statement in found):
@@ -83,7 +79,7 @@ def _read_sentence(where: Passage, context: Context, topic: Topic, findings: Fin
             CONSTRAINT_LIKE.search(rest) or (context.subjects and _NUMBER.search(_bare(rest)))
         )
     if doubtful:
-        findings.leave(where)
+        collector.add_unread(where)
 
 
 def _has_unread_clause(text: str, rest: str) -> bool:

@@ -6,14 +6,14 @@ from itertools import accumulate
 from pathlib import Path
 
 from ascert.spec.files import read_utf8
-from ascert.spec.language import Note, UserError
+from ascert.spec.language import Language, Note, UserError
 from ascert.spec.pages import declarations, rows
+from ascert.spec.pages.collector import Collector, source_of
 from ascert.spec.pages.facts import Kind, Page
-from ascert.spec.pages.findings import Findings, source_of
-from ascert.spec.pages.layout import CAPTION, Code, Section, Topic, sections
 from ascert.spec.pages.markup import Passage
 from ascert.spec.pages.products import Products, split_mark
 from ascert.spec.pages.prose import read_prose
+from ascert.spec.pages.sections import CAPTION, Code, Section, Topic, sections
 from ascert.spec.pages.sentences import Context
 from ascert.spec.pages.tables import Table
 from ascert.spec.pages.terms import NAME
@@ -63,29 +63,26 @@ def read_text(text: str, products: Products) -> Page:
     sizes = accumulate(1 + len(passage.text) for cell in cells for passage in cell)
     if any(size > MAX_TABLE_CHARACTERS for size in sizes):
         raise UserError("pages.tables-too-large", limit=MAX_TABLE_CHARACTERS)
-    findings = Findings(products)
+    collector = Collector(products)
     for _, table in tables:
-        findings.names.update(name for row in table.rows[1:] for name in rows.row_names(table, row))
-    sorts = {n: rows.table_sort(table) for text, table in tables if (n := rows.table_number(text))}
+        collector.names.update(*(rows.row_names(table, row) for row in table.rows[1:]))
+    kinds = {n: rows.table_kind(table) for text, table in tables if (n := rows.table_number(text))}
     functions: list[str] = []
     for section in parts:
         if section.topic is Topic.PROTOTYPE:
-            functions += _read_prototypes(section, findings)
+            functions += _read_prototypes(section, collector)
             if any(isinstance(block, Code) for block in section.blocks) or section.subheading:
-                _read_section(section, sorts, findings)
+                _read_section(section, kinds, collector)
         elif section.topic is not Topic.EXAMPLES:
-            _read_section(section, sorts, findings)
-    if len({fact.subject for fact in findings.facts if fact.kind is Kind.SUPPORT}) > MAX_PRODUCTS:
+            _read_section(section, kinds, collector)
+    if len({fact.subject for fact in collector.facts if fact.kind is Kind.SUPPORT}) > MAX_PRODUCTS:
         raise UserError("pages.too-many-products", limit=MAX_PRODUCTS)
     prose = [block.text for part in parts for block in part.blocks if isinstance(block, Passage)]
     title = prose[0] if prose else ""
-    return Page(
-        title,
-        _api(title, functions),
-        "zh" if sum(bool(_CHINESE.search(text)) for text in prose) * 4 > len(prose) else "en",
-        tuple(sorted(dict.fromkeys(findings.facts), key=lambda fact: fact.line)),
-        tuple(sorted(dict.fromkeys(findings.unread), key=lambda unread: unread.line)),
-    )
+    lang: Language = "zh" if len(list(filter(_CHINESE.search, prose))) > len(prose) / 4 else "en"
+    facts = sorted(dict.fromkeys(collector.facts), key=lambda fact: fact.line)
+    unread = sorted(dict.fromkeys(collector.unread), key=lambda item: item.line)
+    return Page(title, _api(title, functions), lang, tuple(facts), tuple(unread))
 
 
 def title_name(title: str) -> str:
@@ -106,37 +103,37 @@ def _captioned_tables(section: Section) -> Iterator[tuple[str, Table]]:
         caption = block.text if isinstance(block, Passage) and CAPTION.match(block.text) else ""
 
 
-def _read_prototypes(section: Section, findings: Findings) -> Iterator[str]:
+def _read_prototypes(section: Section, collector: Collector) -> Iterator[str]:
     """Saved text has no fences, so there the whole section is code."""
     fenced = [line for block in section.blocks if isinstance(block, Code) for line in block.lines]
     lines = fenced or [block for block in section.blocks if isinstance(block, Passage)]
-    findings.declare(declarations.definitions(source_of(lines)), lines)
+    collector.add_declared(declarations.definitions(source_of(lines)), lines)
     for name, found in declarations.functions(source_of(lines)):
-        findings.declare(found, lines)
+        collector.add_declared(found, lines)
         yield name
 
 
-def _read_section(section: Section, sorts: dict[str, str], findings: Findings) -> None:
+def _read_section(section: Section, kinds: dict[str, str], collector: Collector) -> None:
     captions = (caption for caption, _ in _captioned_tables(section))
     run: list[Passage] = []
     for block in (*section.blocks, Code()):
         if isinstance(block, Passage):
-            if section.topic is not Topic.SUPPORT or not _support_item(block, section, findings):
+            if section.topic is not Topic.SUPPORT or not _support_item(block, section, collector):
                 run.append(block)
             continue
-        read_prose(run, Context(findings.names), section.topic, findings)
+        read_prose(run, Context(collector.names), section.topic, collector)
         run = []
         if isinstance(block, Code):
-            findings.declare(declarations.definitions(source_of(block.lines)), block.lines)
+            collector.add_declared(declarations.definitions(source_of(block.lines)), block.lines)
         else:
-            findings.captioned = findings.products.named_in(next(captions))
-            rows.read_table(block, section, sorts, findings)
-            findings.captioned = ()
+            collector.captioned = collector.products.named_in(next(captions))
+            rows.read_table(block, section, kinds, collector)
+            collector.captioned = ()
 
 
-def _support_item(passage: Passage, section: Section, findings: Findings) -> bool:
+def _support_item(passage: Passage, section: Section, collector: Collector) -> bool:
     if ":" in passage.text:
         name, _, mark = passage.text.partition(":")
     else:
         name, mark = split_mark(passage.text)
-    return rows.read_support(name, mark, passage, section, findings)
+    return rows.read_support(name, mark, passage, section, collector)

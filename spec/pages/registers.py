@@ -3,21 +3,12 @@
 import re
 from collections.abc import Iterator
 
+from ascert.spec.pages import terms
 from ascert.spec.pages.facts import Kind, Value
-from ascert.spec.pages.markup import Passage
-from ascert.spec.pages.numbers import quantity
+from ascert.spec.pages.markup import Passage, passage_finder
+from ascert.spec.pages.numbers import binary, quantity
 from ascert.spec.pages.tables import Cell, Row, cell_text
-from ascert.spec.pages.terms import (
-    BIT_CODE,
-    BIT_FIELD,
-    DTYPE,
-    Terms,
-    bit_code,
-    bit_fields,
-    enumerators,
-    listing,
-    terms,
-)
+from ascert.spec.pages.terms import BIT_CODE, BIT_FIELD, DTYPE, bit_code, bit_fields, listing
 
 Found = tuple[Kind, str, Value, Passage]
 
@@ -33,6 +24,7 @@ _TYPE_LIST = re.compile(
     r"|(?:This (?:\w+ ){1,2})?(?:supports only|only supports|applies only|[Oo]nly the following)"
     r"|[Ss]upported (?:data )?types|支持的数据类型"
 )
+_PURPOSE_GROUPS = ("route", "memory", "number")
 _ARITHMETIC = re.compile(r"计算|运算|computation|calculation|arithmetic")
 _DTYPE_RUN = re.compile(rf"{DTYPE.pattern}(?:(?:[、,/和 ]|and){{1,4}}{DTYPE.pattern})*+")
 
@@ -67,9 +59,9 @@ def field_facts(row: Row, default_column: int | None) -> Iterator[Found]:
 
 def combination_fact(row: Row) -> Found:
     *causes, effect = map(cell_text, row)
-    settings = [word for cause in causes for word in _settings(cause) or enumerators(cause)]
+    settings = [word for cause in causes for word in _settings(cause) or terms.enumerators(cause)]
     where = next(cell for cell in reversed(row) if cell)[0]
-    return Kind.COMBINATION, listing(settings), terms(effect), where
+    return Kind.COMBINATION, listing(settings), terms.terms(effect), where
 
 
 def _settings(text: str) -> list[str]:
@@ -83,9 +75,8 @@ def _code(text: str, field: str) -> Value:
     if match := BIT_CODE.fullmatch(text):
         return bit_code(match)
     number = quantity(text)
-    bits = [int(bit) for bit in re.findall(r"\d+(?=[:\]])", field)]
-    width = abs(bits[0] - bits[-1]) + 1
-    return f"{width}'b{number:0{width}b}" if isinstance(number, int) else text
+    low, high = terms.bit_span(field)
+    return binary(high - low + 1, number) if isinstance(number, int) else text
 
 
 def _function_facts(name: str, cell: Cell) -> Iterator[Found]:
@@ -95,17 +86,17 @@ def _function_facts(name: str, cell: Cell) -> Iterator[Found]:
     types = _TYPE_LIST.search(text, labels[-1].end() if labels else 0)
     cuts = [*(label.start() for label in labels), types.start() if types else len(text)]
     purpose = text[: cuts[0]]
-    gist = Terms(
-        tuple(pair for pair in terms(purpose).groups if pair[0] in ("route", "memory", "number"))
-    )
-    if gist.groups:
-        yield Kind.MEANING, name, gist, cell[0]._replace(text=purpose)
+    groups = [pair for pair in terms.terms(purpose).groups if pair[0] in _PURPOSE_GROUPS]
+    meaning = terms.Terms(tuple(groups))
+    if meaning.groups:
+        yield Kind.MEANING, name, meaning, cell[0]._replace(text=purpose)
     if gates := set(bit_fields(purpose)) - {name}:
         yield Kind.GATE, name, listing(gates), cell[0]._replace(text=purpose)
-    passages = _passages_at(cell, cuts)
+    passages = list(map(passage_finder(cell), cuts))
     for label, end, passage in zip(labels, cuts[1:], passages, strict=False):
         where = passage._replace(text=text[label.start() : end].strip("• "))
-        yield Kind.ENCODING, f"{name}={bit_code(label)}", terms(text[label.end() : end]), where
+        effect = terms.terms(text[label.end() : end])
+        yield Kind.ENCODING, f"{name}={bit_code(label)}", effect, where
     if types:
         listed = text[types.start() :]
         where = passages[-1]._replace(text=listed)
@@ -113,14 +104,3 @@ def _function_facts(name: str, cell: Cell) -> Iterator[Found]:
         if (cue := _ARITHMETIC.search(listed)) and (runs := list(_DTYPE_RUN.finditer(listed))):
             run = min(runs, key=lambda run: max(run.start() - cue.end(), cue.start() - run.end()))
             yield Kind.ARITHMETIC, name, listing(DTYPE.findall(run[0])), where
-
-
-def _passages_at(cell: Cell, offsets: list[int]) -> list[Passage]:
-    """The passage that holds each of the ascending offsets into the cell's text."""
-    found: list[Passage] = []
-    end = 0
-    for passage in cell:
-        end += len(passage.text) + 1
-        while len(found) < len(offsets) and offsets[len(found)] < end:
-            found.append(passage)
-    return found

@@ -3,12 +3,12 @@
 import re
 
 from ascert.spec.pages import declarations, registers, terms
+from ascert.spec.pages.collector import Collector
 from ascert.spec.pages.facts import Kind, Value
-from ascert.spec.pages.findings import Findings
-from ascert.spec.pages.layout import HEADER_NAME, Section, Topic
 from ascert.spec.pages.markup import Passage
 from ascert.spec.pages.products import support_mark
 from ascert.spec.pages.prose import CONSTRAINT_LIKE, read_prose
+from ascert.spec.pages.sections import HEADER_NAME, Section, Topic
 from ascert.spec.pages.sentences import Context, split_sentences
 from ascert.spec.pages.tables import Cell, Row, Table, cell_text
 
@@ -21,14 +21,8 @@ _COLUMNS = {
     Kind.TYPE: re.compile(r"(?:数据|参数)?类型|(?:data )?type", re.I),
     Kind.RANGE: re.compile(r".{0,20}(?:范围|range)", re.I),
 }
-_DIRECTIONS = {
-    "输入": "in",
-    "input": "in",
-    "in": "in",
-    "输出": "out",
-    "output": "out",
-    "out": "out",
-}
+_DIRECTIONS = dict.fromkeys(("输入", "input", "in"), "in")
+_DIRECTIONS |= dict.fromkeys(("输出", "output", "out"), "out")
 _TABLE_NUMBER = re.compile(r"(?:表|\bTable) ?(\d{1,4})", re.I)
 
 
@@ -46,8 +40,8 @@ def table_number(caption: str) -> str:
     return match[1] if (match := _TABLE_NUMBER.match(caption)) else ""
 
 
-def table_sort(table: Table) -> str:
-    """What the table is a table of, which says whether a reference to it is right."""
+def table_kind(table: Table) -> str:
+    """What its rows describe. This shows whether a reference to the table is right."""
     row: Row = next((row for row in table.rows[1:] if row), [[]])
     if registers.is_field_row(row):
         return "fields"
@@ -59,21 +53,23 @@ def table_sort(table: Table) -> str:
 
 
 def read_support(
-    name: str, mark: str, where: Passage, section: Section, findings: Findings
+    name: str, mark: str, where: Passage, section: Section, collector: Collector
 ) -> bool:
     """False if the text is not a product with its mark."""
     supported = support_mark(re.split(r"[,(]", mark)[0])
     if supported is None or not name.strip():
         return False
     overload = (f"#{section.subheading}",) if section.subheading else ()
-    findings.add(Kind.SUPPORT, findings.products.identify(name.strip()), supported, where, overload)
+    collector.add(
+        Kind.SUPPORT, collector.products.identify(name.strip()), supported, where, overload
+    )
     if support_mark(mark) is None:
-        findings.leave(where)
+        collector.add_unread(where)
     return True
 
 
-def read_table(table: Table, section: Section, sorts: dict[str, str], findings: Findings) -> None:
-    """`sorts` has the `table_sort` of each numbered table of the page."""
+def read_table(table: Table, section: Section, kinds: dict[str, str], collector: Collector) -> None:
+    """`kinds` has the `table_kind` of each numbered table of the page."""
     columns = _columns(table)
     default = next((column for column, kind in columns.items() if kind is Kind.DEFAULT), None)
     for index, row in enumerate(table.rows):
@@ -84,23 +80,23 @@ def read_table(table: Table, section: Section, sorts: dict[str, str], findings: 
         names = row_names(table, row) if index else ()
         if section.topic is Topic.SUPPORT:
             mark = texts[1] if len(texts) > 1 else ""
-            is_header = not index and not findings.products.named_in(texts[0])
-            if not is_header and not read_support(texts[0], mark, where, section, findings):
-                findings.leave(where)
+            is_header = not index and not collector.products.named_in(texts[0])
+            if not is_header and not read_support(texts[0], mark, where, section, collector):
+                collector.add_unread(where)
         elif registers.is_field_row(row):
             names = tuple(terms.bit_fields(texts[0]))
             for found in registers.field_facts(row, default):
-                findings.add(*found)
+                collector.add(*found)
             for cell in row[1:]:
-                _leave_remarks(cell, findings)
+                _add_unread_remarks(cell, collector)
         elif registers.is_combination_row(row):
-            findings.add(*registers.combination_fact(row))
+            collector.add(*registers.combination_fact(row))
         elif index:
-            _read_row(names, row, columns, section.topic, findings)
+            _read_row(names, row, columns, section.topic, collector)
             if not names and section.topic is Topic.PARAMETERS and "[" in texts[0]:
-                findings.leave(where)
-        for number in _TABLE_NUMBER.findall(where.text) if sorts and names else ():
-            findings.add(Kind.REFERENCE, names[0], sorts.get(number, "?"), where)
+                collector.add_unread(where)
+        for number in _TABLE_NUMBER.findall(where.text) if kinds and names else ():
+            collector.add(Kind.REFERENCE, names[0], kinds.get(number, "?"), where)
 
 
 def _columns(table: Table) -> dict[int, Kind]:
@@ -112,32 +108,33 @@ def _columns(table: Table) -> dict[int, Kind]:
     }
 
 
-def _leave_remarks(cell: Cell, findings: Findings) -> None:
+def _add_unread_remarks(cell: Cell, collector: Collector) -> None:
     """List the constraints in a bit field's row that its facts do not hold."""
     for passage in cell:
         for text in split_sentences(passage.text):
             if CONSTRAINT_LIKE.search(text) and not registers.holds_facts(text):
-                findings.leave(passage._replace(text=text.lstrip("• ")))
+                collector.add_unread(passage._replace(text=text.lstrip("• ")))
 
 
 def _read_row(
-    names: tuple[str, ...], row: Row, columns: dict[int, Kind], topic: Topic, findings: Findings
+    names: tuple[str, ...], row: Row, columns: dict[int, Kind], topic: Topic, collector: Collector
 ) -> None:
     for name in names:
-        findings.add(Kind.ROW, name, True, row[0][0])
+        collector.add(Kind.ROW, name, True, row[0][0])
         if terms.ENUMERATOR.fullmatch(name) and row[-1]:
-            findings.add(Kind.MEANING, name, terms.terms(cell_text(row[-1])), row[-1][0])
+            collector.add(Kind.MEANING, name, terms.terms(cell_text(row[-1])), row[-1][0])
     for column, cell in enumerate(row):
+        # The names are read above, and a cell that spans columns is read once.
         if not cell or (cell is row[column - 1] if column else names):
             continue
         kind = columns.get(column)
         if kind and names and (value := _column_value(kind, cell_text(cell))) is not None:
             for name in names:
-                findings.add(kind, name, value, cell[0])
+                collector.add(kind, name, value, cell[0])
         else:
-            products = findings.products.named_in(cell_text(row[0]))
-            context = Context(findings.names, names, (), products, kind is Kind.RANGE)
-            read_prose(cell, context, topic, findings)
+            products = collector.products.named_in(cell_text(row[0]))
+            context = Context(collector.names, names, (), products, kind is Kind.RANGE)
+            read_prose(cell, context, topic, collector)
 
 
 def _column_value(kind: Kind, text: str) -> Value | None:

@@ -12,38 +12,27 @@ from ascert.spec.pages.limits import Limit, clause_before, limits
 from ascert.spec.pages.products import without_names
 from ascert.spec.pages.terms import DTYPE, END, NAME, START
 
-MAX_SENTENCE = 1000
-"""A longer sentence is listed as unread."""
+MAX_SENTENCE = 1000  # a longer sentence is listed as unread
 
 _SENTENCE_END = re.compile(r"(?<=[。;])|(?<=\.)(?<!e\.g\.)(?<!i\.e\.) (?=[A-Za-z\d•])|(?=•)")
 _TYPE = rf"(?P<n>{DTYPE.pattern})"
-_ATTRIBUTES = [
-    (
-        Kind.TYPE,
-        re.compile(
-            rf"(?:类型 ?(?:固定)?[为是:]|(?i:type)(?: is| ?:)?) ?"
-            rf"{_TYPE}(?! ?[/、时]| or)"
-        ),
-    ),
-    (Kind.TYPE, re.compile(rf"(?:^|[,(] ?|of (?:the )?){_TYPE}(?: ?类型| type)?(?=[,。.)]|$)")),
-    (
-        Kind.DEFAULT,
-        re.compile(
-            r"(?:默认取?值? ?[为是:]|默认值|[Dd]efault(?: value)?(?: is| ?:)|[Dd]efaults to"
-            r"|default value(?= \d)) ?"
-            rf"(?P<n>-?\d++(?:\.\d++)?|true|false|(?:{NAME}::)*+[A-Z][A-Za-z0-9_]*+){END}"
-        ),
-    ),
-    (
-        Kind.UNIT,
-        re.compile(
-            r"(?:单位 ?[为是:]?|[Uu]nit(?: is| ?:)|, in) ?"
-            r"(?P<n>(?:\d++ ?)?(?:字节|个?元素|比特|"
-            r"(?i:bytes?|elements?|bits?|data ?blocks?)|KB|B))"
-            r"(?![A-Za-z])"
-        ),
-    ),
-]
+_NAMED_TYPE = rf"(?:类型 ?(?:固定)?[为是:]|(?i:type)(?: is| ?:)?) ?{_TYPE}(?! ?[/、时]| or)"
+_BARE_TYPE = rf"(?:^|[,(] ?|of (?:the )?){_TYPE}(?: ?类型| type)?(?=[,。.)]|$)"
+_DEFAULT = (
+    r"(?:默认取?值? ?[为是:]|默认值|[Dd]efault(?: value)?(?: is| ?:)|[Dd]efaults to"
+    r"|default value(?= \d)) ?"
+    rf"(?P<n>-?\d++(?:\.\d++)?|true|false|(?:{NAME}::)*+[A-Z][A-Za-z0-9_]*+){END}"
+)
+_UNIT = (
+    r"(?:单位 ?[为是:]?|[Uu]nit(?: is| ?:)|, in) ?(?P<n>(?:\d++ ?)?"
+    r"(?:字节|个?元素|比特|(?i:bytes?|elements?|bits?|data ?blocks?)|KB|B))(?![A-Za-z])"
+)
+_ATTRIBUTES = {
+    re.compile(_NAMED_TYPE): Kind.TYPE,
+    re.compile(_BARE_TYPE): Kind.TYPE,
+    re.compile(_DEFAULT): Kind.DEFAULT,
+    re.compile(_UNIT): Kind.UNIT,
+}
 _UNIT_NAMES = {"字节": "byte", "b": "byte", "元素": "element", "比特": "bit"}
 _CONDITION = re.compile(
     rf"(?:当(?!前)|若|如果|对于|针对|{START}(?i:when|if|for(?! (?:details|example|more))){END})"
@@ -52,6 +41,7 @@ _CONDITION = re.compile(
     rf"|^•? ?(?:(?:{terms.ENUMERATOR.pattern}|{DTYPE.pattern})[/、 ]{{0,3}})++(?=[^,:;]{{0,12}}:)"
     rf"|{START}(?i:in|with|under) (?:the )?(?:mode )?{terms.ENUMERATOR.pattern}"
 )
+_SYMBOL = re.compile(rf"{START}(?:true|false|b\d++|[A-Z]{{2}}2[A-Z]{{2}}|[A-Z]{{4,}}+){END}")
 _NEGATION = re.compile(r"[不未非]|\b(?:not|disabled|without)\b")
 _IDENTIFIER = re.compile(rf"{START}{NAME}(?:\.{NAME})?(?:\[\d\])?(?!个元素)", re.ASCII)
 _CODE_LIKE = re.compile(r"[a-z][a-z0-9]*+[A-Z_.]|(?!float|u?int)[a-z]{3,}\d+$|src$|dst$")
@@ -81,10 +71,8 @@ class Statement(NamedTuple):
 class Context:
     """What a sentence takes from its surroundings."""
 
-    names: Collection[str]
-    """The page's parameters."""
-    subjects: tuple[str, ...] = ()
-    """What the table row is about."""
+    names: Collection[str]  # the page's parameters
+    subjects: tuple[str, ...] = ()  # what the table row is about
     when: tuple[str, ...] = ()
     products: tuple[str, ...] = ()
     expect_range: bool = False
@@ -140,7 +128,7 @@ def statements(sentence: str, context: Context) -> Iterator[Statement]:
 
 
 def _attributes(sentence: str) -> Iterator[Limit]:
-    for kind, pattern in _ATTRIBUTES:
+    for pattern, kind in _ATTRIBUTES.items():
         for match in pattern.finditer(sentence):
             if kind is Kind.TYPE and len(DTYPE.findall(sentence)) > 1:
                 continue  # a list of the types that a tensor may hold
@@ -150,8 +138,8 @@ def _attributes(sentence: str) -> Iterator[Limit]:
 
 def _unit(text: str) -> str:
     name = text.lstrip("0123456789 个").lower().replace(" ", "").removesuffix("s")
-    count = re.match(r"\d*", text)
-    prefix = f"{count[0]} " if count and count[0] not in ("", "1") else ""
+    count = re.match(r"\d+", text)
+    prefix = f"{count[0]} " if count and count[0] != "1" else ""
     return prefix + _UNIT_NAMES.get(name, name)
 
 
@@ -159,14 +147,8 @@ def _conditions(sentence: str) -> list[tuple[range, tuple[str, ...]]]:
     found = []
     for match in _CONDITION.finditer(sentence):
         text = without_names(match[0])
-        words = terms.enumerators(text) or [
-            *DTYPE.findall(text),
-            *terms.numbers(text),
-            *filter(None, [terms.route(text)]),
-            *re.findall(
-                rf"{START}(?:true|false|b\d++|[A-Z]{{2}}2[A-Z]{{2}}|[A-Z]{{4,}}+){END}", text
-            ),
-        ]
+        values = [*DTYPE.findall(text), *terms.numbers(text), *_SYMBOL.findall(text)]
+        words = terms.enumerators(text) or [*values, *filter(None, [terms.route(text)])]
         if not words and text != match[0]:
             continue  # it names products, which a fact carries apart
         negated = ("not",) if words and _NEGATION.search(text) else ()

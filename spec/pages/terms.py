@@ -1,8 +1,10 @@
-"""The gist of a sentence as terms that survive translation: types, bits, numbers and concepts."""
+"""The meaning of a sentence as key terms that survive translation: types, bits and concepts."""
 
 import re
 from collections.abc import Iterable
 from typing import NamedTuple
+
+from ascert.spec.pages.numbers import binary
 
 # `\b` does not separate Latin letters from Chinese ones.
 START, END = r"(?<![A-Za-z0-9_])", r"(?![A-Za-z0-9_])"
@@ -66,10 +68,6 @@ _CONCEPTS = {
     },
     "need": {"needless": r"无需|不需要|不必|need not|no need|not (?:need|required|necessary)"},
 }
-_CONCEPT_PATTERNS = [
-    (group, [(name, re.compile(pattern, re.I)) for name, pattern in concepts.items()])
-    for group, concepts in _CONCEPTS.items()
-]
 _EXACT_GROUPS = ("dtype", "field")
 
 
@@ -91,13 +89,16 @@ class Terms(NamedTuple):
         return bool(dict(self.groups).keys() & dict(other.groups).keys())
 
 
-def field_name(register: str, high: int | str, low: int | str | None) -> str:
-    same = low is None or int(low) == int(high)
-    return f"{register}[{int(high)}]" if same else f"{register}[{int(high)}:{int(low or 0)}]"
-
-
 def bit_fields(text: str) -> list[str]:
-    return [field_name(*match.groups()) for match in BIT_FIELD.finditer(text)]
+    """Each in one spelling: `CTRL[8:6]`, or `CTRL[48]` for a single bit."""
+    spans = ((name, int(high), int(low or high)) for name, high, low in BIT_FIELD.findall(text))
+    return [f"{name}[{a}]" if a == b else f"{name}[{a}:{b}]" for name, a, b in spans]
+
+
+def bit_span(field: str) -> tuple[int, int]:
+    """The lowest and the highest bit of one of `bit_fields`."""
+    bits = [int(bit) for bit in re.findall(r"\d+(?=[:\]])", field)]
+    return min(bits), max(bits)
 
 
 def bit_code(match: re.Match[str]) -> str:
@@ -106,7 +107,7 @@ def bit_code(match: re.Match[str]) -> str:
     if base == 2:
         return f"{width}'b{match[3].replace('_', '')}"
     try:
-        return f"{width}'b{int(match[3], base):0{width}b}"
+        return binary(width, int(match[3], base))
     except ValueError:
         return match[0]
 
@@ -117,11 +118,12 @@ def enumerators(text: str) -> list[str]:
 
 def route(text: str) -> str:
     """The memories named, as `sources -> destinations` where the text says which is which."""
-    ends: tuple[list[str], list[str]] = [], []
+    sources: list[str] = []
+    destinations: list[str] = []
     for match in _MEMORY.finditer(text):
-        arrives = _TO.search(text, max(match.start() - 10, 0), match.start())
-        ends[bool(arrives)].append((match.lastgroup or match[0]).rstrip("_"))
-    return " -> ".join(listing(names) for names in ends if names)
+        follows_to = _TO.search(text, max(match.start() - 10, 0), match.start())
+        (destinations if follows_to else sources).append((match.lastgroup or match[0]).rstrip("_"))
+    return " -> ".join(listing(names) for names in (sources, destinations) if names)
 
 
 def numbers(text: str) -> list[str]:
@@ -144,11 +146,12 @@ def terms(text: str) -> Terms:
         "keyword": listing(_KEYWORD.findall(rest)),
         "number": listing(numbers(rest)),
     }
-    for group, concepts in _CONCEPT_PATTERNS:
+    for group, concepts in _CONCEPTS.items():
         remaining, found = rest, []
-        for name, pattern in concepts:
-            remaining, count = pattern.subn(" ", remaining)
-            found += [name] * bool(count)
+        for name, pattern in concepts.items():
+            remaining, count = re.subn(pattern, " ", remaining, flags=re.I)
+            if count:
+                found.append(name)
         groups[group] = listing(found)
     if not groups["keyword"] and not groups["overflow"]:
         spelled = (name for name, word in _OPERATIONS.items() if re.search(word, rest, re.I))

@@ -37,10 +37,8 @@ def check_text(path: Path, check: Check, spec: Spec, lang: Language) -> str:
         lines.append(unread_text(path, check.unread, lang))
     count = sum(not found.recorded for found in check.differences) or len(check.differences)
     verdict = "differs" if not check.agrees else "agrees-but-open" if count else "agrees"
-    lines.append(
-        say(f"pages.{verdict}", lang, path=path, call=check.call, count=count, facts=check.facts)
-    )
-    return "\n".join(lines)
+    last = say(f"pages.{verdict}", lang, path=path, call=check.call, count=count, facts=check.facts)
+    return "\n".join([*lines, last])
 
 
 def comparison_text(left: Path, right: Path, found: list[Difference], lang: Language) -> str:

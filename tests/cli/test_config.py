@@ -127,3 +127,13 @@ def test_another_users_file_in_this_folder_never_means_the_bundled_simulator(
     code, text = cli("certify", *scope)
     assert (code, "Give --target" in text) == (2, True)
     assert cli("certify", *scope, "--target", "simple")[0] == 0
+
+
+@pytest.mark.parametrize(
+    ("content", "place"),
+    [("jobs = 1\ntier = smoke\nseed = 1", "line 2, column 8"), ("\njobs =", "line 2, column 7")],
+)
+def test_a_syntax_error_names_its_place(cli, project, content, place):
+    (project / "ascert.toml").write_text(content)
+    code, text = cli("certify")
+    assert (code, f"{place}: not valid TOML" in text) == (2, True)

@@ -2,9 +2,9 @@ import pytest
 from report_samples import smoke
 
 from ascert.conformance.results import Blocks, CopyLayout, Register
-from ascert.reports.layout_figure import layout_figure
+from ascert.reports.copy_figure import copy_figure
 from ascert.reports.register_figure import misread_register
-from ascert.reports.words import Words
+from ascert.reports.view import ReportView
 from ascert.spec.language import note
 
 
@@ -19,7 +19,7 @@ def label_over(figure, x, y):
 
 def test_the_wrong_bit_stands_under_its_number():
     register = Register(read=0b111 << 6, expected=0b010 << 6, actual=0b110 << 6, wrong=1 << 8)
-    figure = misread_register(Words(smoke(), "en"), register)
+    figure = misread_register(ReportView(smoke(), "en"), register)
     [(x, y, width, height)] = boxes(figure, "wrong")
     column = [text for at, row, text, _ in figure.labels if at == x + width / 2 and row > y - 40]
     assert column == ["8", "0", "1"]
@@ -34,7 +34,7 @@ def test_wrong_bytes_stand_in_their_block_however_large_the_copy(counts, place):
     side = Blocks("GM", 4096, 32, tuple(zip(counts, strides, strict=True)))
     addr = 4096 + sum(index * stride for index, stride in zip(place, strides, strict=True))
     at = note("judge.at-block", **dict(zip(("outer", "inner", "block"), place, strict=True)))
-    figure = layout_figure(Words(smoke(), "en"), CopyLayout(side, side, 0, 32, [(addr, 16)]), at)
+    figure = copy_figure(ReportView(smoke(), "en"), CopyLayout(side, side, 0, 32, [(addr, 16)]), at)
     [(x, y, width, _)] = boxes(figure, "wrong")
     [block] = [box for box in boxes(figure, "data") if box[0] == x and box[1] <= y < box[1] + 30]
     assert width == pytest.approx(block[2] / 2, abs=0.2)
@@ -46,6 +46,6 @@ def test_wrong_bytes_stand_in_their_block_however_large_the_copy(counts, place):
 @pytest.mark.parametrize("dims", [(), ((0, 0), (1, 0), (1, 32)), ((3, 0), (1, 0), (2, -64))])
 def test_a_stray_write_lies_outside_every_block(dims):
     layout = CopyLayout(None, Blocks("UB", 256, 32, dims), 0, 32, [(288, 8)])
-    figure = layout_figure(Words(smoke(), "zh"), layout, None)
+    figure = copy_figure(ReportView(smoke(), "zh"), layout, None)
     [(x, *_)] = boxes(figure, "wrong")
     assert all(left + width <= x + 0.2 for left, _, width, _ in boxes(figure, "data"))

@@ -16,6 +16,7 @@ from ascert.spec.files import read_document, to_utf8
 from ascert.spec.language import UserError
 from ascert.spec.loader import load_spec
 from ascert.spec.protocol import Skip
+from ascert.spec.steps import OPS, wire_types
 
 SAVED = {
     "utf-8": str.encode,
@@ -118,3 +119,12 @@ def test_a_transcript_reads_as_the_live_reply_did(tmp_path):
 def test_the_bundled_rules_do_not_pay_for_the_reader():
     code = "import sys, ascert.spec.loader as l; l.load_spec(); print('bs4' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code]) == b"False\n"
+
+
+@pytest.mark.parametrize("op", OPS)
+def test_only_the_hex_fields_of_a_step_stay_text(tmp_path, op):
+    types = wire_types(op)
+    path = tmp_path / "step.yaml"
+    path.write_text(f"op: {op}\n" + "".join(f"{name}: 1000\n" for name in types))
+    expected = {name: "1000" if kind == "hex" else 1000 for name, kind in types.items()}
+    assert read_document(path) == {"op": op} | expected

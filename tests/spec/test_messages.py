@@ -56,7 +56,7 @@ def uses():
         for call in ast.walk(ast.parse(path.read_text("utf-8"))):
             if isinstance(call, ast.Call) and call.args:
                 name = getattr(call.func, "id", None) or getattr(call.func, "attr", "")
-                area = {"words": "summary.", "phrase": "report."}.get(name, "")
+                area = {"text": "summary.", "phrase": "report."}.get(name, "")
                 area = area if "reports" in path.parts else ""
                 given = {keyword.arg for keyword in call.keywords}
                 given |= {"cause"} if len(call.args) > 1 else set()
@@ -113,7 +113,7 @@ def test_every_key_in_the_template_has_a_message():
         ("summary.verdict-", get_args(results.Verdict)),
         ("summary.waiver-", get_args(results.WaiverState)),
         ("summary.qualifier-", get_args(results.Qualifier)),
-        ("summary.standing-", RULE_STATES),
+        ("summary.rule-state-", RULE_STATES),
         ("summary.kind-", get_args(results.Report.__annotations__["kind"])),
         ("report.title-", get_args(results.Report.__annotations__["kind"])),
         ("report.point-", get_args(results.PointResult.__annotations__["state"])),

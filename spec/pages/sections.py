@@ -40,8 +40,7 @@ class Code:
 @dataclass
 class Section:
     topic: Topic
-    subheading: int = 0
-    """Which subheading of its topic this is, from 1; overloads each get one."""
+    subheading: int = 0  # which subheading of its topic this is, from 1; overloads each get one
     blocks: list[Passage | Table | Code] = field(default_factory=list)
 
 

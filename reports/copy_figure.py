@@ -5,8 +5,8 @@ from itertools import accumulate, pairwise
 from math import prod
 
 from ascert.conformance.results import Blocks, CopyLayout
-from ascert.reports.document import CHARACTER, Figure
-from ascert.reports.words import Words
+from ascert.reports.document import CHARACTER_WIDTH, Figure
+from ascert.reports.view import ReportView
 from ascert.spec.language import Note
 
 _WIDTH = 900
@@ -18,20 +18,22 @@ _AXES = ("outer", "inner", "block")
 Span = tuple[int, int]
 
 
-def layout_figure(words: Words, layout: CopyLayout, at: Note | None) -> Figure:
+def copy_figure(view: ReportView, layout: CopyLayout, at: Note | None) -> Figure:
     """`at` may name the iteration and block of the first wrong byte."""
     focus = [index for axis in _AXES if at and isinstance(index := at.values.get(axis), int)]
     sides = {"source": layout.source, "destination": layout.destination}
     strips = {name: (side, _chosen(side, focus)) for name, side in sides.items() if side}
     is_partial = any(len(chosen) < _count(side) for side, chosen in strips.values())
-    caption = words.phrase("figure-copy") + words.phrase("figure-copy-partial") * is_partial
+    caption = view.phrase("figure-copy")
+    if is_partial:
+        caption += view.phrase("figure-copy-partial")
     has_fill = layout.data_length < layout.destination.length
-    styles = ["data", *["fill"] * has_fill, "wrong"]
-    legend = [(style, words.phrase(f"legend-{style}")) for style in styles]
+    styles = ["data", "fill", "wrong"] if has_fill else ["data", "wrong"]
+    legend = [(style, view.phrase(f"legend-{style}")) for style in styles]
     figure = Figure(caption, _WIDTH, 84 * len(strips), legend)
     for row, (name, (side, chosen)) in enumerate(strips.items()):
         top = 22 + 84 * row
-        title = words.phrase(f"figure-{name}", memory=side.memory[:8], length=side.length)
+        title = view.phrase(f"figure-{name}", memory=side.memory[:8], length=side.length)
         figure.labels.append((0, top - 8, title, "small start"))
         starts: dict[int, str] = {}
         for indices in chosen:  # blocks that coincide keep the first one's name
@@ -110,20 +112,18 @@ def _draw(
         if high - low > longest:
             figure.labels.append((round((x[low] + x[high]) / 2), top + 16, "⋯", ""))
     names = [(x[start], starts[start]) for start in sorted(starts)]
-    _label_apart(figure, top + 14, names, 3)
+    _label_apart(figure, top + 14, names)
     marks = sorted({*starts, *(low for low, _ in wrong[:1])})
     addresses = [(x[mark], str(mark) if mark < 1 << 20 else hex(mark)) for mark in marks]
-    for at in _label_apart(figure, top + _STRIP + 16, addresses, 3):
+    for at in _label_apart(figure, top + _STRIP + 16, addresses):
         figure.boxes.append((at, top + _STRIP, 1, 16, "line"))
 
 
-def _label_apart(
-    figure: Figure, y: float, texts: list[tuple[float, str]], indent: float
-) -> list[float]:
+def _label_apart(figure: Figure, y: float, texts: list[tuple[float, str]]) -> list[float]:
     """Writes those texts that have room, from left to right. Returns where they begin."""
-    free, placed = 0.0, []
+    free, indent, placed = 0.0, 3, []
     for x, text in texts:
-        end = x + indent + len(text) * CHARACTER
+        end = x + indent + len(text) * CHARACTER_WIDTH
         if x >= free and end <= _WIDTH:
             figure.labels.append((round(x + indent, 1), y, text, "small start"))
             placed.append(round(x, 1))

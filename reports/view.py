@@ -1,0 +1,208 @@
+"""The phrases and tables that every rendering of a report shares."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from msgspec.structs import asdict
+
+from ascert.conformance import results
+from ascert.conformance.results import STATUSES, CaseResult, Cause, Failure, Qualifier, Verdict
+from ascert.reports.document import Cell, clip
+from ascert.reports.extensions import covered_ops
+from ascert.spec.language import Language, printable, say
+from ascert.spec.schema import OpenPoint
+
+_SHOWN_RESUMPTIONS = 5
+
+
+class ReportView:
+    """A report in one language. Everything returned is plain text, free of control characters."""
+
+    def __init__(self, report: results.Report, lang: Language) -> None:
+        self.report, self.lang = report, lang
+        self.rules = {rule.id: rule for rule in report.spec.rules}
+        self.cases = {case.id: case for case in report.cases}
+        # By case id: the rule blamed for its failure, and the reason for which it is waived.
+        self.blamed = {key: cause.rule for cause in report.causes for key in cause.cases}
+        self.excuses = {key: r.waiver.reason for r in report.waivers for key in r.cases}
+
+    def text(self, key: str, /, **values: object) -> str:
+        return printable(say(f"summary.{key}", self.lang, **values))
+
+    def phrase(self, key: str, /, **values: object) -> str:
+        """A message that only the documents use."""
+        return printable(say(f"report.{key}", self.lang, **values))
+
+    def headers(self, table: str) -> list[str]:
+        return self.phrase(f"{table}-headers").split("|")
+
+    def badge(self, family: str, name: str) -> Cell:
+        """`family` is `status`, `waiver` or `rule-state`."""
+        return Cell(self.text(f"{family}-{name}"), f"badge {name}")
+
+    def verdict(self, verdict: Verdict, qualifiers: Sequence[Qualifier] | None = None) -> str:
+        """With its qualifiers, by default the report's. A verdict is never shown without them."""
+        found = results.qualifiers_of(self.report) if qualifiers is None else qualifiers
+        return self._qualified(verdict, found)
+
+    def verdict_badge(self, verdict: Verdict, found: Sequence[Qualifier] | None = None) -> Cell:
+        """Only a full pass is green. Only the fixed suite can call a device conformant."""
+        found = results.qualifiers_of(self.report) if found is None else found
+        style = "qualified" if verdict == "conformant" and found else verdict
+        is_search_pass = verdict == "conformant" and self.report.kind != "certify"
+        text = self._qualified("nothing-found" if is_search_pass else verdict, found)
+        return Cell(text, f"badge {style}")
+
+    def _qualified(self, name: str, qualifiers: Sequence[Qualifier]) -> str:
+        verdict = self.text(f"verdict-{name}")
+        listed = self.text("comma").join(self.text(f"qualifier-{each}") for each in qualifiers)
+        return self.text("qualified", verdict=verdict, qualifiers=listed) if listed else verdict
+
+    def edition(self) -> str | None:
+        """Which edition of the vendor's pages the device follows; None if the rules know none."""
+        report = self.report
+        editions = {edition.id: edition for edition in report.spec.editions}
+        if not editions:
+            return None
+        if found := editions.get(report.edition or ""):
+            return clip(self.text("edition-followed", id=found.id, name=getattr(found, self.lang)))
+        if report.edition != results.MIXED_EDITIONS:
+            return self.text("edition-unknown")
+        points = {point for edition in editions.values() for point in edition.readings}
+        taken = {r.point: r.taken for r in report.readings if r.taken and r.point in points}
+        return clip(self.text("edition-mixed", readings=listed_readings(taken)))
+
+    def remark(self, case: CaseResult) -> str:
+        """Why the case failed, was not run or is waived."""
+        why = case.failure.problem if case.failure else case.reason
+        return self.excuses.get(case.id) or (why.in_(self.lang) if why else "")
+
+    def status_of(self, cause: Cause) -> results.Status:
+        example = self.cases.get(cause.example)
+        return example.status if example else "fail"
+
+    def statement(self, rule_id: str) -> str:
+        rule = self.rules.get(rule_id)
+        return printable(rule.statement(self.lang)) if rule else ""
+
+    def device(self) -> str:
+        hello = self.report.device
+        return clip(" ".join(f"{hello.name} {hello.version} ({hello.product})".split()), 200)
+
+    def scope(self) -> str:
+        report, scope = self.report, self.report.scope
+        parts = [self.text(f"kind-{report.kind}")]
+        if report.kind == "certify":
+            level = self.text(f"level-{scope.level}")
+            parts = [self.text("scope-suite", level=level, tier=scope.tier, profile=scope.profile)]
+        for name in scope.extensions:
+            ops = self.text("comma").join(covered_ops(report, name))
+            key = f"extension-{'tested' if report.kind == 'certify' else 'limited'}"
+            parts.append(self.text(key if ops else "extension-untested", name=name, ops=ops))
+        if scope.only:
+            parts.append(self.text("scope-only", patterns=" ".join(scope.only)))
+        if scope.shard:
+            parts.append(self.text("scope-shard", index=scope.shard[0], count=scope.shard[1]))
+        if report.effort and report.kind in ("fuzz", "sweep"):
+            parts.append(self.text(f"effort-{report.kind}", **asdict(report.effort)))
+        return self.text("separator").join(parts)
+
+    def versions(self) -> str:
+        report = self.report
+        suite, spec, ascert = report.suite_version, report.spec.version, report.ascert_version
+        return self.phrase("version-list", suite=suite, spec=spec, ascert=ascert)
+
+    def caveats(self) -> list[str]:
+        """Why this verdict is less than a full certificate. It stands wherever the verdict does."""
+        report, hello = self.report, self.report.device
+        waived = sum(case.status == "waived" for case in report.cases)
+        unobserved = sum(case.unobserved for case in report.cases)
+        stale = sum(result.state in results.STALE for result in report.waivers)
+        pinned = listed_readings(report.scope.pinned)
+        unconfirmed = {r.point: r.readings[0] for r in report.readings if r.unconfirmed}
+        unknown = ", ".join(hello.unknown_names())
+        candidates = [
+            (report.target in ("simple", "model"), self.text("bundled", target=report.target)),
+            (report.kind != "certify", self.text("not-the-suite")),
+            (report.kind == "certify" and report.scope.narrowed, self.text("narrowed")),
+            (waived, self.text("waived-count", count=waived)),
+            (stale, self.text("stale-count", count=stale)),
+            (report.amended_rules, self.text("amended", rules=", ".join(report.amended_rules))),
+            (pinned, self.text("pinned", readings=pinned)),
+            (report.scope.edition, self.text("pinned-edition", edition=report.scope.edition)),
+            (unconfirmed, self.text("unconfirmed", readings=listed_readings(unconfirmed))),
+            (unobserved, self.text("unobserved", count=unobserved)),
+            (unknown, self.text("unknown-names", names=unknown)),
+            (hello.emulated, self.text("emulated", text=hello.emulated)),
+            (hello.build, self.text("build", text=hello.build)),
+        ]
+        endings = [report.ended_early]
+        if report.kind == "fuzz":
+            endings += [case.reason for case in report.cases]
+        ended = dict.fromkeys(ending.in_(self.lang) for ending in endings if ending)
+        resumed = [
+            self.text(f"resumed-{report.kind}", kept=r.kept, started=r.started, target=r.target)
+            for r in report.resumed[-_SHOWN_RESUMPTIONS:]
+        ]
+        applying = [text for applies, text in candidates if applies]
+        return [clip(text) for text in (*ended, *resumed, *applying, *self._less_favoured())]
+
+    def _less_favoured(self) -> Iterator[str]:
+        """Such a reading is allowed, but may be a bug that happens to look like one."""
+        for result in self.report.readings:
+            point = self.rules.get(result.point)
+            if isinstance(point, OpenPoint) and result.taken in point.readings:
+                reading, name = point.readings[result.taken], f"{point.id}={result.taken}"
+                question, answer = point.statement(self.lang), getattr(reading, self.lang)
+                if reading.less_favoured:
+                    yield self.text("less-favoured", reading=name, question=question, answer=answer)
+
+    def status_headers(self) -> list[str]:
+        return [self.text(f"status-{status}") for status in STATUSES]
+
+    def by_area(self, depth: int = 1) -> list[list[str | int]]:
+        """A row of status counts for each area, and their total."""
+        areas = cases_by_area(self.report.cases, depth)
+        if len(areas) > 1:
+            areas[self.text("total")] = self.report.cases
+        return [[area, *status_counts(cases)] for area, cases in areas.items()]
+
+    def not_run(self) -> list[tuple[str, int]]:
+        """Each reason for not running a case or a fuzzed program, with how many it kept back."""
+        if self.report.kind == "fuzz":
+            return [(clip(s.reason.in_(self.lang)), s.count) for s in self.report.skips]
+        reasons = (case.reason for case in self.report.cases if case.reason)
+        return Counter(clip(reason.in_(self.lang)) for reason in reasons).most_common()
+
+    def failure_rows(self, failure: Failure, rule: str) -> list[tuple[str, str]]:
+        """Labelled lines that describe a failure; a value may hold newlines."""
+        fields = [(self.rules.get(key), code) for key, code in failure.ctrl.items()]
+        rows = {
+            "rule": f"{rule}  {self.statement(rule)}",
+            "problem": failure.problem.in_(self.lang),
+            "call": "\n".join(failure.calls),
+            "at": failure.at and failure.at.in_(self.lang),
+            "input": failure.input,
+            "expected": failure.expected and failure.expected.in_(self.lang),
+            "actual": failure.actual and failure.actual.in_(self.lang),
+            "ctrl": ", ".join(f"{getattr(field, 'label', '?')} = {code}" for field, code in fields),
+            "log": failure.log.rstrip(),
+        }
+        return [(self.text(f"row-{key}"), clip(value)) for key, value in rows.items() if value]
+
+
+def listed_readings(readings: Mapping[str, str]) -> str:
+    return ", ".join(f"{point}={reading}" for point, reading in readings.items())
+
+
+def status_counts(cases: Iterable[CaseResult]) -> list[int]:
+    counts = Counter(case.status for case in cases)
+    return [counts[status] for status in STATUSES]
+
+
+def cases_by_area(cases: Iterable[CaseResult], depth: int = 1) -> dict[str, list[CaseResult]]:
+    """An area is the first `depth` parts of a case's id."""
+    areas = defaultdict(list)
+    for case in cases:
+        areas["/".join(case.id.split("/")[:depth])].append(case)
+    return areas
