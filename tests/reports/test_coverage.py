@@ -56,7 +56,7 @@ def test_the_scope_names_the_ops_that_were_tested(mul_is_optional, status, en, z
 
 def test_fuzzing_claims_only_a_limit(mul_is_optional):
     report = replace(fuzz_report(), scope=Scope(extensions=("extra",)))
-    assert "extension extra (limited to Mul, Mmad)" in ReportView(report, "en").scope()
+    assert "extension extra (limited to Mmad, Mul)" in ReportView(report, "en").scope()
 
 
 def test_a_rule_of_an_undeclared_extension_is_no_gap(mul_is_optional):

@@ -161,8 +161,8 @@ def test_fuzz_and_sweep_reports_stand_alone_without_reading_as_certificates():
 def test_an_included_run_lowers_the_verdict(status, verdict):
     report_set = ReportSet(smoke(), [fuzz_report(), sweep_report(case("sweep/a", status))])
     assert headline(page(*report_set.reports)).lower() == f"{verdict}, in a narrowed scope"
-    assert f"**{verdict.capitalize()}**" in render(report_set, "md")
-    assert render(report_set, "text").split()[-1] == verdict
+    assert f"**{verdict.capitalize()}, in a narrowed scope**" in render(report_set, "md")
+    assert render(report_set, "text").endswith(f" {verdict}, in a narrowed scope\n")
 
 
 def test_an_included_failure_marks_its_rule():
