@@ -1,7 +1,9 @@
 """A fuzzing campaign: probes, earlier findings, programs from Hypothesis, then programs in bulk."""
 
+import threading
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain, count
@@ -17,6 +19,7 @@ from ascert.conformance.running.executor import Executor, call
 from ascert.conformance.running.runner import Progress, Request, Run
 from ascert.conformance.running.worker import Worker
 from ascert.conformance.suite import plan_programs
+from ascert.devices.transport.supervisor import Stopwatch
 from ascert.fuzz.batch import Batch, BatchResult, menu_of, run_batch, signature_of
 from ascert.fuzz.generate import moves
 from ascert.spec import steps as st
@@ -53,14 +56,37 @@ def fuzz(
     run = Run(executor, request, partial(plan_programs, request.spec, None), journal)
     if not moves(menu_of(request.spec, run.hello)):
         raise UserError("fuzz.nothing-to-send")
-    with run.to_its_end():
-        _Campaign(run, request, budget, progress).search(earlier)
+    with run.to_its_end(), _working_time(run.journal.elapsed()) as elapsed:
+        _Campaign(run, request, budget, elapsed, progress).search(earlier)
     return run.journal
 
 
+@contextmanager
+def _working_time(so_far: float) -> Iterator[Callable[[], float]]:
+    """A clock that stands still while the job is suspended. A thread keeps its laps short."""
+    stopwatch, is_over = Stopwatch(longest_lap=1.0), threading.Event()
+
+    def keep_reading() -> None:
+        while not is_over.wait(0.2):
+            stopwatch.read()
+
+    threading.Thread(target=keep_reading, daemon=True).start()
+    try:
+        yield lambda: so_far + stopwatch.read()
+    finally:
+        is_over.set()
+
+
 class _Campaign:
-    def __init__(self, run: Run, request: Request, budget: Budget, progress: Progress | None):
-        self._run, self._budget, self._progress = run, budget, progress
+    def __init__(
+        self,
+        run: Run,
+        request: Request,
+        budget: Budget,
+        elapsed: Callable[[], float],
+        progress: Progress | None,
+    ) -> None:
+        self._run, self._budget, self._elapsed, self._progress = run, budget, elapsed, progress
         self._journal, self._search = run.journal, run.journal.search
         self._seed, self._shard = request.seed or 0, request.scope.shard or (1, 1)
         self._menu = menu_of(request.spec, run.hello)
@@ -92,13 +118,13 @@ class _Campaign:
             return
         from ascert.fuzz.drawing import draw_programs  # Hypothesis is slow to import
 
-        until = self._journal.elapsed() + _HYPOTHESIS_SHARE * self._budget.seconds
+        until = self._elapsed() + _HYPOTHESIS_SHARE * self._budget.seconds
         places, first = count(), next(self._search.unsent("drawn", _ENDLESS)).start
 
         def wants_more(steps: list[st.Step]) -> bool:
             if (place := next(places)) >= first:
                 self._send_one("drawn", place, Case("fuzz/hypothesis", "", steps))
-            return self._journal.elapsed() < until and not self._is_over()
+            return self._elapsed() < until and not self._is_over()
 
         draw_programs(self._menu, self._seed, examples, wants_more)
 
@@ -132,7 +158,7 @@ class _Campaign:
         return Batch(stage, places, self._readings, self._seed, self._shard, known, case)
 
     def _left(self) -> float:
-        return self._budget.seconds - self._journal.elapsed()
+        return self._budget.seconds - self._elapsed()
 
     def _is_over(self) -> bool:
         # However short the time, one program is sent.

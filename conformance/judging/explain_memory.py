@@ -54,9 +54,8 @@ def explain_memory(
         failure = _with_position(failure, transfer, span, *place)
     rules += [rule for _, other in copies for rule in (*other.loop_rules, *other.gap_rules)]
     loop_calls = [step for step in program[:index] if isinstance(step, _LOOP_CALLS)][-2:]
-    other = "GM" if read.mem == "UB" else "UB"
     layout = CopyLayout(
-        _blocks(other, transfer.source) if transfer.source else None,
+        _blocks(transfer.source_memory or "", transfer.source) if transfer.source else None,
         _blocks(read.mem, transfer.destination),
         transfer.left,
         transfer.data_length,
@@ -119,9 +118,8 @@ def _with_position(
         block += extra
         strides = [stride for _, stride in source.dims]
         origin = source.addr + outer * strides[0] + inner * strides[1] + block * strides[2] + within
-        memory = "GM" if transfer.memory == "UB" else "UB"
         key = "judge.combined" if "atomic.apply" in transfer.value_rules else "judge.from"
-        expected = note(key, failure.expected, memory=memory, addr=_address(origin))
+        expected = note(key, failure.expected, memory=transfer.source_memory, addr=_address(origin))
     at = note("judge.at-block", span=span, outer=outer, inner=inner, block=block)
     return replace(failure, at=at, expected=expected)
 

@@ -1,22 +1,24 @@
-"""Every input of a conversion, in chunks: what is swept, and the work done next to the device."""
+"""The part of a sweep that runs next to the device: it sends and judges chunks of inputs."""
 
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
-
-from msgspec.structs import replace
+from typing import cast
 
 from ascert.conformance.cases.sweeps import program_for, swept_operands
 from ascert.conformance.journal.swept import Swept, join_ranges
 from ascert.conformance.judging.explain import explain_elements
+from ascert.conformance.judging.session import less_favoured
 from ascert.conformance.programs.case import Case
-from ascert.conformance.results import Failure
+from ascert.conformance.results import Failure, Status
 from ascert.conformance.running.worker import Worker
-from ascert.devices.transport.link import Answer, Crash
+from ascert.devices.transport.link import Crash, Link
 from ascert.devices.transport.process import ProcessLink
 from ascert.devices.transport.sweep_inputs import input_bits
+from ascert.model.compute import operands_of
 from ascert.model.expected import Elements
-from ascert.model.numerics.formats import Bits
-from ascert.model.prediction import Readings, predictions
+from ascert.model.prediction import Prediction, Readings, predictions
+from ascert.model.switches import ElementOperation
 from ascert.spec.dtypes import SIZE
 from ascert.spec.language import note
 from ascert.spec.program import describe
@@ -34,79 +36,72 @@ class SweepTask:
 
 
 def sweep_inputs(worker: Worker, task: SweepTask) -> Swept:
-    runs = predictions(task.case.steps, worker.spec, task.readings, worker.link.hello.product)
-    outcomes = [run.outcomes[-1] for run in runs]
-    operations = list(
-        dict.fromkeys(o.expected.operation for o in outcomes if isinstance(o.expected, Elements))
-    )
+    # Readings that are still open may each make another operation of the step.
+    runs: dict[ElementOperation, list[Prediction]] = {}
+    for run in predictions(task.case.steps, worker.spec, task.readings, worker.link.hello.product):
+        if isinstance(expected := run.outcomes[-1].expected, Elements):
+            runs.setdefault(cast(ElementOperation, expected.operation), []).append(run)
     size, done = ARRAY_CHUNK if worker.link.hello.sweep else HEX_CHUNK, Swept()
-    for first in task.inputs[::size]:
-        chunk = _sweep_chunk(
-            worker, task.case, operations, first, min(size, task.inputs.stop - first)
-        )
-        if chunk.failure and chunk.status == "fail":
-            chunk = replace(chunk, failure=replace(chunk.failure, ctrl=dict(outcomes[0].ctrl)))
-        done = done.then(chunk)
+    for start in range(0, len(task.inputs), size):
+        done = done.then(_judge_chunk(worker, task, task.inputs[start : start + size], runs))
         if done.is_cut_short:
             break
     return done
 
 
-def _sweep_chunk(
-    worker: Worker, case: Case, operations: list[Any], first: int, count: int
+def _judge_chunk(
+    worker: Worker, task: SweepTask, inputs: range, runs: dict[ElementOperation, list[Prediction]]
 ) -> Swept:
+    case, allowed = task.case, dict[ElementOperation, Elements]()
     dtype, names = swept_operands(case)
-    allowed: list[Elements] = []
 
     def predict() -> None:
-        operands: tuple[Bits, ...] = tuple(input_bits(dtype, len(names), first, count))
-        allowed.extend(
-            Elements(operation, operands, operation.apply(*operands)) for operation in operations
-        )
+        vectors = input_bits(dtype, len(names), inputs.start, len(inputs))
+        operands = operands_of(case.steps[-1], dict(zip(names, vectors, strict=True)))
+        allowed.update({each: Elements(each, operands, each.apply(*operands)) for each in runs})
 
-    link, run_id, size = (
-        worker.link,
-        f"{case.id}@{first:x}",
-        count * SIZE[operations[0].result_type],
-    )
-    answer: Answer | bytes | bytearray
+    size = len(inputs) * SIZE[next(iter(runs)).result_type]
+    results = _results(worker.link, case, inputs, size, predict)
+    if isinstance(results, Swept):
+        return results
+    mismatches = {operation: expected.wrong(results) for operation, expected in allowed.items()}
+    if fitting := [run for each in runs if not mismatches[each].size for run in runs[each]]:
+        taken = less_favoured(worker.spec, fitting, task.readings)
+        return Swept(judged=len(inputs), less_favoured=frozenset(taken))
+    nearest = min(runs, key=lambda operation: mismatches[operation].size)
+    wrong = mismatches[nearest] + inputs.start
+    step = program_for(case, int(wrong[0]), 1)[-1]
+    ctrl = dict(runs[nearest][0].outcomes[-1].ctrl)
+    failure = Failure(note("judge.wrong-data"), [], calls=[describe(step)], ctrl=ctrl)
+    failure = explain_elements(failure, step, allowed[nearest], results)
+    ranges = join_ranges(wrong, wrong)
+    return Swept("fail", len(inputs), wrong.size, ranges, failure, shown=(int(wrong[0]), 1))
+
+
+def _results(
+    link: Link, case: Case, inputs: range, size: int, meanwhile: Callable[[], None]
+) -> bytes | bytearray | Swept:
+    """The device's `size` bytes, or else what the chunk comes to without them."""
+    first, count, run_id = inputs.start, len(inputs), f"{case.id}@{inputs.start:x}"
+    answer: Result | Skip | Crash | bytearray
     if isinstance(link, ProcessLink) and link.hello.sweep:
-        answer = link.sweep(Sweep(run_id, case.steps, first, count), size, predict)
+        answer = link.sweep(Sweep(run_id, case.steps, first, count), size, meanwhile)
     else:
         answer = link.exchange(run_id, program_for(case, first, count))
-        predict()
-    if isinstance(answer, Result):
-        replies = answer.steps
-        try:
-            answer = bytes.fromhex(replies[-1].data or "")
-        except ValueError:
-            answer = b""
-        if len(answer) != size or any(reply.error for reply in replies):
-            problem = note(
-                "judge.refused" if any(reply.error for reply in replies) else "judge.wrong-length"
-            )
-            return Swept(
-                "fail", failure=Failure(problem, [case.rule]), shown=(first, count), reason=problem
-            )
+        meanwhile()
     if isinstance(answer, Skip):
         return Swept("not-run", reason=note("run.skipped", reason=answer.reason[:300]))
     if isinstance(answer, Crash):
+        status: Status = "timeout" if answer.how == "timeout" else "crash"
         failure = Failure(answer.problem, ["call.answered"], log=answer.log)
-        return Swept(
-            "timeout" if answer.how == "timeout" else "crash",
-            failure=failure,
-            shown=(first, min(count, HEX_CHUNK)),
-        )
-    wrong, expected = min(
-        ((each.wrong(answer), each) for each in allowed), key=lambda pair: pair[0].size
-    )
-    if not wrong.size:
-        return Swept(judged=count)
-    step = program_for(case, first + int(wrong[0]), 1)[-1]
-    failure = explain_elements(
-        Failure(note("judge.wrong-data"), [], calls=[describe(step)]), step, expected, answer
-    )
-    inputs = wrong + first
+        return Swept(status, failure=failure, shown=(first, min(count, HEX_CHUNK)))
+    if not isinstance(answer, Result):
+        return answer
+    is_refused = any(reply.error for reply in answer.steps)
+    with suppress(ValueError):
+        if not is_refused and len(data := bytes.fromhex(answer.steps[-1].data or "")) == size:
+            return data
+    problem = note("judge.refused" if is_refused else "judge.wrong-length")
     return Swept(
-        "fail", count, wrong.size, join_ranges(inputs, inputs), failure, (int(inputs[0]), 1)
+        "fail", failure=Failure(problem, [case.rule]), shown=(first, count), reason=problem
     )

@@ -34,12 +34,13 @@ class Stopwatch:
     No signal announces every kind of suspension, but each shows as a long gap between readings.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, longest_lap: float = _LONGEST_LAP_SECONDS) -> None:
+        self._longest_lap = longest_lap
         self._seconds, self._last_read = 0.0, time.monotonic()
 
     def read(self) -> float:
         now = time.monotonic()
-        self._seconds += min(now - self._last_read, _LONGEST_LAP_SECONDS)
+        self._seconds += min(now - self._last_read, self._longest_lap)
         self._last_read = now
         return self._seconds
 

@@ -100,3 +100,17 @@ def test_only_ctrl_c_ends_a_search_without_leaving_it_incomplete(plan, options, 
     arrange(at=150, **plan)
     assert run(*FUZZ, *options)[0] == code
     assert ('errors="0"' in Path("o/junit.xml").read_text().splitlines()[1]) == (code == 0)
+
+
+def test_time_spent_suspended_is_not_taken_from_a_search():
+    arrange(at=45)
+    with start(
+        "fuzz", "--seed", 1, "--time", 15, "--programs", 20, *TARGET, "--out", "o"
+    ) as process:
+        wait_for_device()
+        process.send_signal(signal.SIGSTOP)
+        Path("go").touch()
+        time.sleep(16)
+        process.send_signal(signal.SIGCONT)
+        process.communicate()
+    assert process.returncode == 0 and load_report("o").effort.bins_hit == 20
