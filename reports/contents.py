@@ -166,10 +166,6 @@ def _sign_off(view: ReportView) -> Block:
     headers = view.headers("sign")
     blank = [""] * (len(headers) - 1)
     rows = [[role, *blank] for role in view.phrase("sign-roles").split("|")]
-    blocks: list[Block] = [
-        Paragraph(view.phrase("audit")),
-        Heading(view.phrase("sign-off")),
-        Paragraph(view.phrase("attestation", device=view.device())),
-        Table(rows, headers, "signatures"),
-    ]
-    return Group("sign-off", blocks)
+    audit, heading = Paragraph(view.phrase("audit")), Heading(view.phrase("sign-off"))
+    attestation = Paragraph(view.phrase("attestation", device=view.device()))
+    return Group("sign-off", [audit, heading, attestation, Table(rows, headers, "signatures")])

@@ -47,6 +47,5 @@ def _text(report_set: ReportSet, lang: Language) -> str:
         view = ReportView(report_set.report, lang)
         rows = [(view.text("row-note"), text) for text in inclusion_notes(report_set, view)]
         verdict = view.verdict(report_set.verdict, report_set.qualifiers)
-        rows.append((view.phrase("joint-verdict"), verdict))
-        parts.append(table(rows))
+        parts.append(table([*rows, (view.phrase("joint-verdict"), verdict)]))
     return "\n\n".join(parts)

@@ -149,13 +149,14 @@ class ReportView:
 
     def _less_favoured(self) -> Iterator[str]:
         """Such a reading is allowed, but may be a bug that happens to look like one."""
-        for result in self.report.readings:
-            point = self.rules.get(result.point)
-            if isinstance(point, OpenPoint) and result.taken in point.readings:
-                reading, name = point.readings[result.taken], f"{point.id}={result.taken}"
+        taken = [(result.point, result.taken or "") for result in self.report.readings]
+        taken += [pair for case in self.report.cases for pair in case.less_favoured]
+        for point_id, name in dict.fromkeys(taken):
+            point, pair = self.rules.get(point_id), f"{point_id}={name}"
+            if isinstance(point, OpenPoint) and (reading := point.readings.get(name)):
                 question, answer = point.statement(self.lang), getattr(reading, self.lang)
                 if reading.less_favoured:
-                    yield self.text("less-favoured", reading=name, question=question, answer=answer)
+                    yield self.text("less-favoured", reading=pair, question=question, answer=answer)
 
     def status_headers(self) -> list[str]:
         return [self.text(f"status-{status}") for status in STATUSES]

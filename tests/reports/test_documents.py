@@ -68,6 +68,12 @@ def test_the_first_screen_has_what_the_verdict_must_be_read_with():
         assert text in header
 
 
+def test_a_less_favoured_reading_that_only_cases_showed_is_named_once():
+    shown = [("open.mul-overflow", "never")]
+    report = report_of(*(case(f"a/{n}", less_favoured=shown) for n in range(2)), readings=[])
+    assert text_of(page(report), "banner").count("open.mul-overflow=never") == 1
+
+
 def test_the_end_has_the_digests_and_a_place_to_sign():
     record = page(smoke()).findall(".//section")[-1].text_content()
     assert len(smoke().digests) == 4
