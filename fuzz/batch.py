@@ -11,8 +11,9 @@ from ascert.conformance.journal.entries import Finding, Fuzzed, Signature, Stage
 from ascert.conformance.programs.case import Case
 from ascert.conformance.results import CaseResult, Skips, count_skips
 from ascert.conformance.running.worker import TASK_SECONDS, Worker
+from ascert.fuzz.bins import bins
 from ascert.fuzz.capabilities import Capabilities
-from ascert.fuzz.generate import bins, numbered_program
+from ascert.fuzz.generate import numbered_program
 from ascert.model.prediction import Readings
 from ascert.spec import steps as st
 from ascert.spec.language import Note
@@ -41,12 +42,12 @@ class BatchResult:
 
 
 @lru_cache(maxsize=4)
-def _menu(spec: Spec, hello: bytes) -> Capabilities:
+def _capabilities(spec: Spec, hello: bytes) -> Capabilities:
     return Capabilities(spec, msgspec.json.decode(hello, type=Hello))
 
 
-def menu_of(spec: Spec, hello: Hello) -> Capabilities:
-    return _menu(spec, msgspec.json.encode(hello))
+def capabilities_of(spec: Spec, hello: Hello) -> Capabilities:
+    return _capabilities(spec, msgspec.json.encode(hello))
 
 
 def signature_of(case: Case, result: CaseResult) -> Signature:
@@ -60,13 +61,13 @@ def signature_of(case: Case, result: CaseResult) -> Signature:
 
 def run_batch(worker: Worker, batch: Batch) -> BatchResult:
     """Stops at the first failure with a new signature."""
-    session, menu = worker.session(batch.readings), menu_of(worker.spec, worker.link.hello)
-    fuzzed = Fuzzed(batch.stage, batch.places.start, bins_in_all=len(bins(menu)))
+    session, caps = worker.session(batch.readings), capabilities_of(worker.spec, worker.link.hello)
+    fuzzed = Fuzzed(batch.stage, batch.places.start, bins_in_all=len(bins(caps)))
     index, count = batch.shard
     deadline, giving_up = time.monotonic() + TASK_SECONDS, None
     for place in batch.places:
         fuzzed.past, number = place + 1, index - 1 + place * count
-        case = batch.case or Case(f"fuzz/{number}", "", numbered_program(menu, batch.seed, number))
+        case = batch.case or Case(f"fuzz/{number}", "", numbered_program(caps, batch.seed, number))
         if not case.steps:
             continue
         previous, attempt = session.previous, session.attempt(case)

@@ -20,7 +20,7 @@ from ascert.conformance.running.runner import Progress, Request, Run
 from ascert.conformance.running.worker import Worker
 from ascert.conformance.suite import plan_programs
 from ascert.devices.transport.supervisor import Stopwatch
-from ascert.fuzz.batch import Batch, BatchResult, menu_of, run_batch, signature_of
+from ascert.fuzz.batch import Batch, BatchResult, capabilities_of, run_batch, signature_of
 from ascert.fuzz.generate import moves
 from ascert.spec import steps as st
 from ascert.spec.language import UserError
@@ -54,7 +54,7 @@ def fuzz(
 ) -> Journal:
     """`earlier` findings are tried first."""
     run = Run(executor, request, partial(plan_programs, request.spec, None), journal)
-    if not moves(menu_of(request.spec, run.hello)):
+    if not moves(capabilities_of(request.spec, run.hello)):
         raise UserError("fuzz.nothing-to-send")
     with run.to_its_end(), _working_time(run.journal.elapsed()) as elapsed:
         _Campaign(run, request, budget, elapsed, progress).search(earlier)
@@ -89,7 +89,7 @@ class _Campaign:
         self._run, self._budget, self._elapsed, self._progress = run, budget, elapsed, progress
         self._journal, self._search = run.journal, run.journal.search
         self._seed, self._shard = request.seed or 0, request.scope.shard or (1, 1)
-        self._menu = menu_of(request.spec, run.hello)
+        self._menu = capabilities_of(request.spec, run.hello)
 
     def search(self, earlier: Sequence[Case]) -> None:
         self._confirm_finding()

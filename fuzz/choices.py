@@ -22,7 +22,10 @@ class Choices:
     def one_in(self, count: int) -> bool:
         return self.below(count) == count - 1
 
-    def edgy(self, low: int, high: int, multiple: int = 1) -> int:
+    def either_order(self, one: T, other: T) -> tuple[T, T]:
+        return (other, one) if self.one_in(2) else (one, other)
+
+    def near_edge(self, low: int, high: int, multiple: int = 1) -> int:
         """A multiple in [low, high], mostly near an end or a power of two."""
         low, high = -(-low // multiple), high // multiple
         kind = self.below(6)

@@ -1,33 +1,30 @@
 """Calls that break exactly one rule, each made from a valid call by changing one argument."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache, partial
+from itertools import combinations_with_replacement, product
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from ascert.conformance.programs.boundaries import (
-    bad_path_codes,
-    breaking_values,
-    further_types,
-    is_unchecked,
-    valid_span,
-    widest,
-)
-from ascert.conformance.programs.calls import Style, copy_call
+from ascert.conformance.programs import boundaries
+from ascert.conformance.programs.calls import Style
 from ascert.conformance.programs.ctrl_calls import SETTERS, malformed_pairs
-from ascert.fuzz.capabilities import Capabilities
+from ascert.fuzz.capabilities import COPY_OP, Capabilities
 from ascert.fuzz.choices import Choices
-from ascert.fuzz.transfers import Reach, loop_setting, valid_copy
+from ascert.fuzz.sampled import calls_that_break
+from ascert.fuzz.transfers import loop_setting, valid_copy
 from ascert.model.constraints import Constraint
 from ascert.model.ctrl import layout_of
 from ascert.spec import steps as st
 from ascert.spec.dtypes import SIZE, DType
 from ascert.spec.fields import FLOAT_SATURATION
+from ascert.spec.loader import load_spec
 from ascert.spec.paths import PATHS, Direction
 from ascert.spec.schema import FieldRule, MultipleRule
 
 _PAIRS_A_BIN = 4
+TypedLimits = list[tuple[DType, Constraint]]
 
 
 class InvalidCall(NamedTuple):
@@ -43,199 +40,191 @@ class InvalidCall(NamedTuple):
 
 
 @lru_cache(maxsize=8)
-def breaches(menu: Capabilities) -> list[InvalidCall]:
-    found = [
-        InvalidCall(menu.spec.lacking(menu.hello.product)[op], op, partial(_lacking, menu, op))
-        for op in menu.refused_ops
+def invalid_calls_of(caps: Capabilities) -> list[InvalidCall]:
+    found = [*_lacking_calls(caps), *_ctrl_calls(caps), *_loop_calls(caps)]
+    for path, style in product(caps.paths, caps.styles):
+        found += _copy_calls(caps, path, style)
+    # Those are made with the bundled rules in mind, and might break a new one with others.
+    found = [call for call in found if call.rule in load_spec().rules]
+    for rule, op in caps.extra_limits.pairs:
+        if calls := calls_that_break(caps, rule, op):
+            found.append(InvalidCall(rule, op, partial(_one_of, calls)))
+    return sorted(found, key=lambda call: (call.rule, call.label))
+
+
+def copy_limits(
+    caps: Capabilities, path: Direction, style: Style, wanted: Callable[..., object]
+) -> dict[tuple[str, str], TypedLimits]:
+    """By rule and parameter, each limit of which `wanted(limit, all limits, a copy)` holds."""
+    found: dict[tuple[str, str], TypedLimits] = {}
+    for dtype in caps.copy_types[style]:
+        sample = caps.copy(path, style, dtype, SIZE[dtype])
+        limits = caps.limits(COPY_OP[style], path, dtype)
+        for limit in limits:
+            if not boundaries.is_unchecked(style, limit) and wanted(limit, limits, sample):
+                found.setdefault((limit.rule.id, limit.param), []).append((dtype, limit))
+    return found
+
+
+def _lacking_calls(caps: Capabilities) -> Iterator[InvalidCall]:
+    """Calls that the device lists although its product does not have them."""
+
+    def loop_call(op: str, choices: Choices) -> st.Step:
+        path = choices.pick(caps.paths or list(PATHS))
+        if op == "SetLoopModePara":
+            return loop_setting(choices, caps, path, "near")
+        return st.ResetLoopModePara(path)
+
+    for op in caps.refused_ops:
+        rule, fields = caps.spec.lacking(caps.hello.product)[op], caps.fields
+        if op == "SetCtrlSpr" and caps.hello.product in caps.spec.points["open.a2-a3"].products:
+            make = partial(_set_one_of, [caps.spec.fields[FLOAT_SATURATION]])
+            yield InvalidCall(rule, FLOAT_SATURATION, make, contested=True)
+            fields = [field for field in fields if field.id != FLOAT_SATURATION]
+        make = partial(_set_one_of, fields) if op == "SetCtrlSpr" else partial(loop_call, op)
+        yield InvalidCall(rule, op, make)
+
+
+def _ctrl_calls(caps: Capabilities) -> Iterator[InvalidCall]:
+    layout = layout_of(caps.spec)
+    every = combinations_with_replacement(range(layout.width), 2)
+    wrong = [pair for pair in every if pair not in layout.whole and pair not in layout.partial]
+    near = [
+        (a, b)
+        for a, b in wrong
+        if a == b or any(abs(a - start) + abs(b - end) <= 2 for start, end in layout.whole)
     ]
-    if "SetCtrlSpr" in menu.refused_ops and _may_have_one_field(menu):
-        make = partial(_set_one_of, [menu.spec.fields[FLOAT_SATURATION]])
-        found.append(InvalidCall("ctrl.support", FLOAT_SATURATION, make, contested=True))
-    for op in menu.ops.intersection(("SetCtrlSpr", "ResetCtrlSpr", "GetCtrlSpr")):
-        rule = "ctrl.get" if op == "GetCtrlSpr" else "ctrl.bits"
-        for kind, pairs in _bad_pairs(menu, op).items():
+    unreadable = {"malformed": malformed_pairs(layout.width, list(layout.whole))}
+    unwritable = unreadable | {"partial": sorted(layout.partial), "any": wrong, "near": near}
+    for op in sorted(caps.ops & {"SetCtrlSpr", "ResetCtrlSpr", "GetCtrlSpr"}):
+        rule, kinds = ("ctrl.get", unreadable) if st.OPS[op].reply else ("ctrl.bits", unwritable)
+        for kind, pairs in kinds.items():
             size = len(pairs) if kind == "any" else _PAIRS_A_BIN
             for at in range(0, len(pairs), size):
                 make = partial(_bad_pair, op, pairs[at : at + size])
-                found.append(InvalidCall(rule, f"{op}/{kind}/{at}", make, kind == "partial"))
-    for field in menu.spec.fields.values() if "SetCtrlSpr" in menu.ops else ():
-        found.append(InvalidCall("ctrl.value", field.id, partial(_oversize, field), contested=True))
-    foreign = [dtype for dtype in menu.dtypes if dtype not in menu.atomic_types]
+                yield InvalidCall(rule, f"{op}/{kind}/{at}", make, contested=kind == "partial")
+    for field in caps.fields if "SetCtrlSpr" in caps.ops else ():
+        yield InvalidCall("ctrl.value", field.id, partial(_oversize, field), contested=True)
     for setter in SETTERS.values():
-        if foreign and setter.__name__ in menu.ops:
-            found.append(
-                InvalidCall("atomic.types", setter.__name__, partial(_bad_setter, setter, foreign))
-            )
-    for op in menu.ops.intersection(("SetLoopModePara", "ResetLoopModePara")):
-        if codes := bad_path_codes(menu.spec, op):
-            found.append(InvalidCall("loop.type", op, partial(_bad_enumerator, menu, op, codes)))
-    for path in menu.paths:
-        limits = menu.limits("SetLoopModePara", path) if "SetLoopModePara" in menu.ops else ()
+        calls = [setter(dtype) for dtype in caps.dtypes if dtype not in caps.atomic_types]
+        if calls and st.OP_NAMES[setter] in caps.ops:
+            yield InvalidCall("atomic.types", st.OP_NAMES[setter], partial(_one_of, calls))
+
+
+def _loop_calls(caps: Capabilities) -> Iterator[InvalidCall]:
+    def bad_path(op: str, codes: list[int], choices: Choices) -> st.Step:
+        wanted = choices.near_edge(codes[0], codes[-1])
+        code = next(code for code in codes if code >= wanted)
+        if op == "ResetLoopModePara":
+            return st.ResetLoopModePara(code)
+        outer = 1 + choices.below(2)
+        strides = [caps.unit * (1 + choices.below(4)) for _ in range(4)]
+        return st.SetLoopModePara(code, 2, outer, *strides)
+
+    def bad_setting(path: Direction, limit: Constraint, choices: Choices) -> st.Step:
+        valid = loop_setting(choices, caps, path, choices.pick(("near", "near", "zero")))
+        return _broken(choices, valid, limit, caps.limits("SetLoopModePara", path))
+
+    for op in sorted(caps.ops & {"SetLoopModePara", "ResetLoopModePara"}):
+        if codes := boundaries.bad_path_codes(caps.spec, op):
+            yield InvalidCall("loop.type", op, partial(bad_path, op, codes))
+    for path in caps.paths if "SetLoopModePara" in caps.ops else ():
+        limits = caps.limits("SetLoopModePara", path)
         for limit in limits:
             if _can_break(limit, limits, st.SetLoopModePara(path)):
-                make = partial(_bad_loop, menu, path, limit)
-                found.append(InvalidCall(limit.rule.id, f"{path}/{limit.param}", make))
-        for style in menu.styles:
-            found += _copy_breaches(menu, path, style)
-    return sorted(found, key=lambda breach: breach[:2])
+                make = partial(bad_setting, path, limit)
+                yield InvalidCall(limit.rule.id, f"{path}/{limit.param}", make)
 
 
-def _copy_breaches(menu: Capabilities, path: Direction, style: Style) -> list[InvalidCall]:
-    found = [InvalidCall("memory.ub", f"{path}/{style}", partial(_beyond_ub, menu, path, style))]
-    foreign = [dtype for dtype in menu.dtypes if dtype not in menu.copy_types[style]]
+def _copy_calls(caps: Capabilities, path: Direction, style: Style) -> Iterator[InvalidCall]:
+    block, unit, usable = caps.block, caps.unit, caps.usable[path]
+
+    def beyond_buffer(choices: Choices) -> st.Step:
+        """It gets there by its address, by the length of one or two blocks, or by its gap."""
+        capacity = caps.spec.amounts[caps.size_rule[path]]
+        copy = partial(caps.copy, path, style, choices.pick(caps.copy_types[style]))
+        way = choices.below(3 if style == "compact" else 4)
+        if way == 0:
+            return copy(block, ub=choices.near_edge(capacity, (1 << 64) - 1, unit))
+        ub = choices.near_edge(0, usable - unit, unit)
+        past = capacity - ub + choices.near_edge(block, capacity, block)
+        if way == 3:
+            return copy(block, ub=ub, count=2, ub_gap=past // block - 2)
+        return copy(-(-past // (way * block)) * block, ub=ub, count=way)
+
+    def bad_type(dtypes: list[DType], choices: Choices) -> st.Step:
+        return valid_copy(choices, caps, path, style, choices.pick(dtypes))
+
+    def bad_number(options: TypedLimits, choices: Choices) -> st.Step:
+        dtype, limit = choices.pick(options)
+        valid, most = valid_copy(choices, caps, path, style, dtype), None
+        if limit.param == "blockCount":
+            valid, most = caps.copy(path, style, dtype, SIZE[dtype]), usable // block
+        return _broken(choices, valid, limit, caps.limits(COPY_OP[style], path, dtype), most)
+
+    yield InvalidCall(caps.size_rule[path], f"{path}/{style}", beyond_buffer)
+    foreign = [dtype for dtype in caps.dtypes if dtype not in caps.copy_types[style]]
+    further = boundaries.further_types(caps.spec)
     for contested in (False, True):
-        if dtypes := [t for t in foreign if (t in further_types(menu.spec)) == contested]:
-            make = partial(_bad_copy_type, menu, path, style, dtypes)
-            found.append(InvalidCall("pad.types", f"{path}/{style}/{dtypes[0]}", make, contested))
-    types_by_limit: dict[tuple[str, str], list[tuple[DType, Constraint]]] = {}
-    for dtype in menu.copy_types[style]:
-        sample = copy_call(path, style, menu.block, ub=0, gm=0, length=SIZE[dtype], dtype=dtype)
-        limits = menu.limits(st.op_name(sample), path, dtype)
-        for limit in limits:
-            ignored = is_unchecked(style, limit)
-            leaves_ub = limit.param == "blockLen" and not isinstance(limit.rule, MultipleRule)
-            if not ignored and not leaves_ub and _can_break(limit, limits, sample):
-                types_by_limit.setdefault((limit.rule.id, limit.param), []).append((dtype, limit))
-    for (rule, param), options in types_by_limit.items():
-        found.append(
-            InvalidCall(
-                rule, f"{path}/{style}/{param}", partial(_bad_copy, menu, path, style, options)
-            )
-        )
-    return found
+        if dtypes := [t for t in foreign if (t in further) == contested]:
+            label = f"{path}/{style}/{dtypes[0]}"
+            yield InvalidCall("pad.types", label, partial(bad_type, dtypes), contested)
+    for (rule, param), options in copy_limits(caps, path, style, _can_break).items():
+        # A block that is too long would leave the buffer as well.
+        if param != "blockLen" or isinstance(caps.spec.rules[rule], MultipleRule):
+            yield InvalidCall(rule, f"{path}/{style}/{param}", partial(bad_number, options))
 
 
 def _can_break(limit: Constraint, limits: tuple[Constraint, ...], step: st.Step) -> bool:
     """Whether the parameter's C type holds a value that every reading refuses."""
-    return any(breaking_values(limit, tuple(widest(each, step) for each in limits), step))
+    widest = tuple(boundaries.widest(each, step) for each in limits)
+    return any(boundaries.breaking_values(limit, widest, step))
 
 
 def _broken(
-    c: Choices,
+    choices: Choices,
     step: st.Step,
     limit: Constraint,
     limits: tuple[Constraint, ...],
     most: int | None = None,
 ) -> st.Step:
-    span = valid_span(limit, tuple(widest(each, step) for each in limits), step)
+    span = boundaries.valid_span(limit, tuple(boundaries.widest(x, step) for x in limits), step)
     low, high = st.c_range(st.op_name(step), limit.param)
+    valid, just_past = getattr(step, limit.param) or 0, span[-1] + span.step
     if isinstance(limit.rule, MultipleRule):
-        value = min(getattr(step, limit.param), span[-1] - span.step) + c.edgy(
-            1, limit.multiple - 1
-        )
-    elif low < span[0] and (span[-1] + span.step > high or c.one_in(3)):
-        value = span[0] - c.edgy(span.step, span[0] - low, span.step)
+        value = min(valid, span[-1] - span.step) + choices.near_edge(1, limit.multiple - 1)
+    elif low < span[0] and (just_past > high or choices.one_in(3)):
+        value = span[0] - choices.near_edge(span.step, span[0] - low, span.step)
     else:
-        high = high if most is None else max(most, span[-1] + span.step)
-        value = c.edgy(span[-1] + 1, high, span.step)
-        if c.one_in(3):
-            value = span[-1] + span.step
-        elif c.one_in(2):  # what a narrower field would take for the valid call
-            bit = 1 << c.edgy(span[-1].bit_length(), high.bit_length() - 1)
-            value = min(bit + max(0, getattr(step, limit.param) or 0), high - high % span.step)
+        high = high if most is None else max(most, just_past)
+        value = choices.near_edge(span[-1] + 1, high, span.step)
+        if choices.one_in(3):
+            value = just_past
+        elif choices.one_in(2):  # a device that drops the high bits would see the valid call
+            bit = 1 << choices.near_edge(span[-1].bit_length(), high.bit_length() - 1)
+            value = min(bit + max(0, valid), high - high % span.step)
     return replace(step, **{limit.param: value})
 
 
-def _bad_loop(menu: Capabilities, path: Direction, limit: Constraint, c: Choices) -> st.Step:
-    valid = loop_setting(c, menu, path, c.pick(("near", "near", "zero")))
-    return _broken(c, valid, limit, menu.limits("SetLoopModePara", path))
-
-
-def _bad_copy(
-    menu: Capabilities,
-    path: Direction,
-    style: Style,
-    options: list[tuple[DType, Constraint]],
-    c: Choices,
-) -> st.Step:
-    dtype, limit = c.pick(options)
-    valid, most = valid_copy(c, menu, path, style, dtype, Reach(), single=True), None
-    if limit.param == "blockCount":
-        valid, most = (
-            copy_call(path, style, menu.block, ub=0, gm=0, length=SIZE[dtype], dtype=dtype),
-            menu.usable // menu.block,
-        )
-    return _broken(c, valid, limit, menu.limits(st.op_name(valid), path, dtype), most)
-
-
-def _bad_copy_type(
-    menu: Capabilities, path: Direction, style: Style, foreign: list[DType], c: Choices
-) -> st.Step:
-    return valid_copy(c, menu, path, style, c.pick(foreign), Reach(), single=True)
-
-
-def _beyond_ub(menu: Capabilities, path: Direction, style: Style, c: Choices) -> st.Step:
-    capacity, block = menu.spec.amounts["memory.ub"], menu.block
-    call = partial(copy_call, path, style, block, gm=0, dtype=c.pick(menu.copy_types[style]))
-    way = c.below(3 if style == "compact" else 4)
-    if way == 0:
-        return call(ub=c.edgy(capacity, (1 << 64) - 1, menu.unit), length=block)
-    ub = c.edgy(0, menu.usable - menu.unit, menu.unit)
-    past = capacity - ub + c.edgy(block, capacity, block)
-    if way == 3:
-        return call(ub=ub, length=block, count=2, ub_gap=past // block - 2)
-    return call(ub=ub, length=-(-past // (way * block)) * block, count=way)
-
-
-def _bad_pair(op: str, pairs: list[tuple[int, int]], c: Choices) -> st.Step:
-    start, end = c.pick(pairs)
+def _bad_pair(op: str, pairs: list[tuple[int, int]], choices: Choices) -> st.Step:
+    start, end = choices.pick(pairs)
     if op == "SetCtrlSpr":
-        return st.SetCtrlSpr(start, end, c.below(2))
+        return st.SetCtrlSpr(start, end, choices.below(2))
     return st.GetCtrlSpr(start, end) if op == "GetCtrlSpr" else st.ResetCtrlSpr(start, end)
 
 
-def _bad_pairs(menu: Capabilities, op: str) -> dict[str, list[tuple[int, int]]]:
-    layout = layout_of(menu.spec)
-    kinds = {"malformed": malformed_pairs(layout.width, list(layout.whole))}
-    if op != "GetCtrlSpr":
-        every = [(a, b) for a in range(layout.width) for b in range(a, layout.width)]
-        kinds["partial"] = sorted(layout.partial)
-        kinds["any"] = [p for p in every if p not in layout.whole and p not in layout.partial]
-        kinds["near"] = [
-            (a, b)
-            for a, b in kinds["any"]
-            if a == b or any(abs(a - start) + abs(b - end) <= 2 for start, end in layout.whole)
-        ]
-    return kinds
-
-
-def _oversize(field: FieldRule, c: Choices) -> st.Step:
+def _oversize(field: FieldRule, choices: Choices) -> st.Step:
     """The bits just above a wide field stay clear, so no reading makes a reserved code of it."""
-    spare = field.width + 3 * (field.width > 1)
-    excess = c.pick((1 << field.width, 1 << c.edgy(spare, 62), -(1 << c.edgy(spare, 63))))
-    return st.SetCtrlSpr(*field.bits, excess + c.pick(list(field.codes)))
+    lowest = field.width + 3 if field.width > 1 else field.width
+    positive, negative = 1 << choices.near_edge(lowest, 62), -(1 << choices.near_edge(lowest, 63))
+    excess = choices.pick((1 << field.width, positive, negative))
+    return st.SetCtrlSpr(*field.bits, excess + choices.pick(list(field.codes)))
 
 
-def _bad_setter(setter: Callable[[DType], st.Step], foreign: list[DType], c: Choices) -> st.Step:
-    return setter(c.pick(foreign))
+def _set_one_of(fields: list[FieldRule], choices: Choices) -> st.Step:
+    field = choices.pick(fields)
+    return st.SetCtrlSpr(*field.bits, choices.pick(list(field.codes)))
 
 
-def _bad_enumerator(menu: Capabilities, op: str, codes: list[int], c: Choices) -> st.Step:
-    wanted = c.edgy(codes[0], codes[-1])
-    code = next(code for code in codes if code >= wanted)
-    if op == "ResetLoopModePara":
-        return st.ResetLoopModePara(code)
-    return st.SetLoopModePara(
-        code, 2, 1 + c.below(2), *[menu.unit * (1 + c.below(4)) for _ in range(4)]
-    )
-
-
-def _may_have_one_field(menu: Capabilities) -> bool:
-    return menu.hello.product in menu.spec.points["open.a2-a3"].products
-
-
-def _set_one_of(fields: list[FieldRule], c: Choices) -> st.Step:
-    field = c.pick(fields)
-    return st.SetCtrlSpr(*field.bits, c.pick(list(field.codes)))
-
-
-def _lacking(menu: Capabilities, op: str, c: Choices) -> st.Step:
-    if op == "SetCtrlSpr":
-        spared = FLOAT_SATURATION if _may_have_one_field(menu) else None
-        return _set_one_of([field for field in menu.fields if field.id != spared], c)
-    path = c.pick(menu.paths or list(PATHS))
-    return (
-        loop_setting(c, menu, path, "near")
-        if op == "SetLoopModePara"
-        else st.ResetLoopModePara(path)
-    )
+def _one_of(calls: Sequence[st.Step], choices: Choices) -> st.Step:
+    return choices.pick(calls)

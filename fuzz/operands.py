@@ -1,84 +1,79 @@
 """Valid compute steps, with operands weighted to rounding edges and the ends of each range."""
 
+from itertools import cycle
+
 import numpy as np
 
-from ascert.conformance.programs.arithmetic_operands import operand_pairs
+from ascert.conformance.programs.arithmetic_operands import elementwise_steps, operand_pairs
+from ascert.conformance.programs.calls import sat_modes
 from ascert.conformance.programs.cast_inputs import beyond_range, cast_inputs, ties
 from ascert.conformance.programs.matrices import finite_codes, small_operands, wide_factors
-from ascert.fuzz.capabilities import Capabilities
 from ascert.fuzz.choices import Choices
-from ascert.model.numerics.formats import Bits
+from ascert.model.numerics.formats import Bits, as_bits
 from ascert.spec import steps as st
 from ascert.spec.dtypes import SIZE, DType
+from ascert.spec.rulebook import Spec
 
-_ARITHMETIC: dict[str, type[st.Add | st.Sub | st.Mul]] = {
-    "Add": st.Add,
-    "Sub": st.Sub,
-    "Mul": st.Mul,
-}
+CastKind = tuple[DType, DType, st.RoundMode]
+_MOST_SCALARS = 8  # each takes a step of its own
 
 
-def drawn(picks: bytes, pool: Bits) -> bytes:
-    """One element of the pool for each two bytes of `picks`."""
-    elements: Bits = pool[np.frombuffer(picks, np.uint16) % np.uint32(pool.size)]
-    return elements.tobytes()
+def cast(choices: Choices, spec: Spec, kind: CastKind, most: int) -> st.Cast:
+    src, dst, mode = kind
+    count = 1 + choices.below(most)
+    data = _sample(choices, cast_inputs(src, dst), count)
+    data += _sample(choices, ties(src, dst), count // 2)
+    data += _sample(choices, beyond_range(src, dst), count // 8)
+    data += choices.data(count // 8 * SIZE[src])
+    sat_mode = choices.pick(sat_modes(spec, src, dst))
+    return st.Cast(srcType=src, dstType=dst, roundMode=mode, satMode=sat_mode, src=data.hex())
 
 
-def cast(
-    c: Choices, menu: Capabilities, src: DType, dst: DType, mode: st.RoundMode, most: int
-) -> st.Cast:
-    count = 1 + c.below(most)
-    data = drawn(c.data(2 * count), cast_inputs(src, dst)) + drawn(
-        c.data(count // 2 * 2), ties(src, dst)
-    )
-    data += drawn(c.data(count // 8 * 2), beyond_range(src, dst)) + c.data(count // 8 * SIZE[src])
-    traits: tuple[st.SatMode, ...] = (
-        ("SAT", "NO_SAT") if menu.spec.casts[src, dst][1] else ("UNKNOWN",)
-    )
-    return st.Cast(srcType=src, dstType=dst, roundMode=mode, satMode=c.pick(traits), src=data.hex())
+def elementwise(choices: Choices, op: st.Op, dtype: DType, most: int) -> list[st.Step]:
+    count = 1 + choices.below(most)
+    picks = choices.data(2 * count)  # the same for each operand, so that pairs stay together
+    arrays = []
+    for name, pool in zip(op.operands, cycle(operand_pairs(dtype))):
+        array = as_bits(_picked(pool, picks) + choices.data(count // 4 * SIZE[dtype]), dtype)
+        if name not in op.vectors:
+            array = np.resize(array[: 1 + choices.below(_MOST_SCALARS)], array.size)
+        arrays.append(array)
+    return elementwise_steps(op, dtype, *arrays)
 
 
-def arithmetic(c: Choices, op: str, dtype: DType, most: int) -> st.Step:
-    count = 1 + c.below(most)
-    picks = c.data(2 * count)
-    left, right = (
-        (drawn(picks, pool) + c.data(count // 4 * SIZE[dtype])).hex()
-        for pool in operand_pairs(dtype)
-    )
-    return _ARITHMETIC[op](dtype, left, right)
-
-
-def mmad(c: Choices, a: DType, b: DType, read_as: tuple[DType, DType]) -> st.Mmad:
+def mmad(choices: Choices, a: DType, b: DType, read_as: tuple[DType, DType]) -> st.Mmad:
     """Either small numbers in long sums, or any code or wide factors in sums of one product."""
-    m, n, k = (c.edgy(1, 20 if c.one_in(4) else 3) for _ in range(3))
-    left, right = (
-        small_operands(c.data(m * k), read_as[0]).tobytes(),
-        small_operands(c.data(k * n), read_as[1]).tobytes(),
-    )
-    if c.one_in(4):
-        k, (left, right) = (
-            1,
-            (
-                drawn(c.data(2 * size), wide_factors(t))
-                for size, t in zip((m, n), read_as, strict=True)
-            ),
-        )
-    elif c.one_in(3):
-        k = 1
-        if c.one_in(2):
-            m, n, right = 16 * m, 1, small_operands(b"\x01", read_as[1]).tobytes()
-            left = drawn(c.data(2 * m), finite_codes(read_as[0]))
+    left_type, right_type = read_as
+    m, n, k = (choices.near_edge(1, 20 if choices.one_in(4) else 3) for _ in range(3))
+    left = small_operands(choices.data(m * k), left_type).tobytes()
+    right = small_operands(choices.data(k * n), right_type).tobytes()
+    if choices.one_in(4):
+        k, left = 1, _sample(choices, wide_factors(left_type), m)
+        right = _sample(choices, wide_factors(right_type), n)
+    elif choices.one_in(3):
+        if choices.one_in(2):
+            m, n, k, right = 16 * m, 1, 1, small_operands(b"\x01", right_type).tobytes()
+            left = _sample(choices, finite_codes(left_type), m)
         else:
-            m, n, left = 1, 16 * n, small_operands(b"\x01", read_as[0]).tobytes()
-            right = drawn(c.data(2 * n), finite_codes(read_as[1]))
+            m, n, k, left = 1, 16 * n, 1, small_operands(b"\x01", left_type).tobytes()
+            right = _sample(choices, finite_codes(right_type), n)
     return st.Mmad(a, b, m, n, k, left.hex(), right.hex())
 
 
-def atomic_values(c: Choices, dtype: DType, size: int) -> bytes:
-    pool = operand_pairs(dtype)[c.below(2)]
-    return drawn(c.data(2 * -(-size // SIZE[dtype])), pool)[:size]
+def atomic_values(choices: Choices, dtype: DType, size: int) -> bytes:
+    return _sample(choices, choices.pick(operand_pairs(dtype)), -(-size // SIZE[dtype]))[:size]
 
 
-def truth_values(c: Choices, size: int) -> bytes:
+def truth_values(choices: Choices, size: int) -> bytes:
     """C++ gives no meaning to a bool that is neither 0 nor 1."""
-    return bytes(byte & 1 for byte in c.data(size))
+    return bytes(byte & 1 for byte in choices.data(size))
+
+
+def _sample(choices: Choices, pool: Bits, count: int) -> bytes:
+    return _picked(pool, choices.data(2 * count))
+
+
+def _picked(pool: Bits, picks: bytes) -> bytes:
+    """One element of the pool for each two bytes of `picks`."""
+    elements: Bits = pool[np.frombuffer(picks, np.uint16) % np.uint32(pool.size)]
+    return elements.tobytes()

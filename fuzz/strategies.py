@@ -1,7 +1,7 @@
 """The generators as Hypothesis strategies. They give steps as the protocol has them: dicts."""
 
-from collections.abc import Callable
-from functools import lru_cache
+from collections.abc import Callable, Sequence
+from functools import lru_cache, partial
 from typing import Any
 
 import msgspec
@@ -9,11 +9,12 @@ from hypothesis import strategies as hs
 
 from ascert.conformance.programs.script import noise
 from ascert.devices.transport.link import parse_hello
+from ascert.fuzz.bins import bins
 from ascert.fuzz.capabilities import Capabilities
 from ascert.fuzz.choices import Choices
-from ascert.fuzz.generate import bins, program
-from ascert.fuzz.invalid import breaches
-from ascert.fuzz.valid import valid_call
+from ascert.fuzz.generate import program
+from ascert.fuzz.invalid import invalid_calls_of
+from ascert.fuzz.valid import moves_by_op, valid_call
 from ascert.spec import steps as st
 from ascert.spec.convert import unknown_name
 from ascert.spec.language import UserError
@@ -44,12 +45,12 @@ def valid_calls(
     op: str | None = None, *, hello: dict[str, Any] | None = None, spec: Spec | None = None
 ) -> hs.SearchStrategy[WireStep]:
     """One call that is valid at power-on under every reading: of `op`, or of any."""
-    menu = menu_for(hello, spec)
-    ops = [name for name in st.STEP_TYPES if valid_call(menu, name)]
+    named = st.OPS.get(op or "")
+    caps = capabilities_for(hello, spec, [named.extension] if named and named.extension else [])
+    ops = [name for name in moves_by_op(caps) if st.OPS[name].family != "back-door"]
     if op is not None and op not in ops:
         raise UserError(unknown_name(op, ops))
-    makers = [valid_call(menu, name) for name in ([op] if op else ops)]
-    return _drawing(lambda c: c.pick([maker for maker in makers if maker])(c))
+    return _drawing(lambda choices: valid_call(caps, op or choices.pick(ops), choices)).filter(bool)
 
 
 def invalid_calls(
@@ -59,32 +60,43 @@ def invalid_calls(
 
     If `rule` has no such call, it gives calls that the default readings refuse.
     """
-    ways = breaches(menu_for(hello, spec))
-    chosen = [way for way in ways if rule in (None, way.rule)]
-    chosen = [way for way in chosen if not way.contested] or chosen
+    caps = capabilities_for(hello, spec)
+    if rule and all(call.rule != rule for call in invalid_calls_of(caps)):
+        caps = capabilities_for(hello, spec, st.EXTENSIONS)  # it may name only their ops
+    calls = invalid_calls_of(caps)
+    chosen = [call for call in calls if rule in (None, call.rule)]
+    chosen = [call for call in chosen if not call.contested] or chosen
     if not chosen:
-        raise UserError(unknown_name(rule, [way.rule for way in ways]))
-    return _drawing(lambda c: c.pick(chosen).make(c))
+        raise UserError(unknown_name(rule, [call.rule for call in calls]))
+
+    def make(choices: Choices) -> st.Step | None:
+        call = choices.pick(chosen)
+        step = call.make(choices)
+        return step if caps.extra_limits.broken_by(step) <= {call.rule} else None
+
+    return _drawing(make).filter(bool)
 
 
 def programs(
     *, valid_only: bool = False, hello: dict[str, Any] | None = None, spec: Spec | None = None
 ) -> hs.SearchStrategy[list[WireStep]]:
     """Whole programs within what `hello` declares, which read back what they could have changed."""
-    menu = menu_for(hello, spec)
+    caps = capabilities_for(hello, spec)
     if valid_only:
-        menu = Capabilities(menu.spec, msgspec.structs.replace(menu.hello, checks=False))
-    return _drawing(lambda c: drawn_program(menu, c))
+        caps = Capabilities(caps.spec, msgspec.structs.replace(caps.hello, checks=False))
+    return _drawing(partial(drawn_program, caps))
 
 
-def drawn_program(menu: Capabilities, c: Choices) -> list[st.Step]:
-    return program(menu, c, c.pick([None, *bins(menu)]))
+def drawn_program(caps: Capabilities, choices: Choices) -> list[st.Step]:
+    return program(caps, choices, choices.pick([None, *bins(caps)]))
 
 
-def menu_for(hello: dict[str, Any] | None, spec: Spec | None) -> Capabilities:
-    return Capabilities(
-        spec or load_spec(), parse_hello(GREETING | hello) if hello else full_hello("")
-    )
+def capabilities_for(
+    hello: dict[str, Any] | None, spec: Spec | None, extensions: Sequence[str] = ()
+) -> Capabilities:
+    """With no `hello`, those of a device that has the core and `extensions`."""
+    declared = parse_hello(GREETING | hello) if hello else full_hello("", extensions=extensions)
+    return Capabilities(spec or load_spec(), declared)
 
 
 def _drawing(make: Callable[[Choices], object]) -> hs.SearchStrategy[Any]:

@@ -1,64 +1,66 @@
 """One call of a chosen op that is valid on its own, at power-on."""
 
-from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 
 from ascert.conformance.programs.ctrl_calls import SETTERS
-from ascert.fuzz.capabilities import Capabilities
+from ascert.fuzz.capabilities import COPY_OP, Capabilities
 from ascert.fuzz.choices import Choices
-from ascert.fuzz.generate import Move
-from ascert.fuzz.generator import ProgramGenerator
+from ascert.fuzz.generator import Move, ProgramGenerator
 from ascert.spec import steps as st
 from ascert.spec.fields import HIFLOAT8
 
 
-def valid_call(menu: Capabilities, op: str) -> Callable[[Choices], st.Step] | None:
-    """None if the device lacks the op, or if it is a harness step."""
-    move = _moves(menu).get(op) if op in menu.ops else None
-    return partial(_first_of, menu, op, move) if move else None
+def valid_call(caps: Capabilities, op: str, choices: Choices) -> st.Step | None:
+    """None if none was drawn that keeps to the extra limits."""
+    generator = ProgramGenerator(caps, choices)
+    generator.make(moves_by_op(caps)[op])
+    calls = [step for step in generator.script.steps if st.op_name(step) == op]
+    return choices.pick(calls) if calls else None
 
 
-def _first_of(menu: Capabilities, op: str, move: Move, c: Choices) -> st.Step:
-    author = ProgramGenerator(menu, c)
-    move(author)
-    return next(step for step in author.script.steps if st.op_name(step) == op)
-
-
-def _moves(menu: Capabilities) -> dict[str, Move | None]:
-    def copy(a: ProgramGenerator, styles: list[str]) -> None:
-        a.copy(style=a.c.pick([style for style in menu.styles if style in styles]))
-
-    def arithmetic(a: ProgramGenerator, op: str) -> None:
-        a.arithmetic(a.c.pick([which for which in menu.arithmetic if which[0] == op]))
-
-    def loop(a: ProgramGenerator) -> None:
-        a.set_and_reset_loop() if a.c.one_in(2) else a.set_loop()
-
-    def reset(a: ProgramGenerator) -> None:
-        a.script.add(st.ResetCtrlSpr(*a.c.pick([f for f in menu.fields if f.id != HIFLOAT8]).bits))
-
-    padded = ["normal", "compact"]
-    needs: dict[str, tuple[object, Move]] = {
-        "SetCtrlSpr": (True, ProgramGenerator.set_field),
-        "GetCtrlSpr": (True, ProgramGenerator.get),
-        "ResetCtrlSpr": (True, reset),
+@lru_cache(maxsize=8)
+def moves_by_op(caps: Capabilities) -> dict[str, Move]:
+    """For each op of which the device can be sent a valid call, a move that makes one."""
+    # Each move stands with what it picks from.
+    table: dict[str, tuple[object, Move]] = {
+        "SetCtrlSpr": (caps.fields, ProgramGenerator.set_field),
+        "GetCtrlSpr": (caps.fields, ProgramGenerator.get),
+        "ResetCtrlSpr": (caps.fields, _uncontested_reset),
         "InitSocState": (True, ProgramGenerator.init),
-        "SetLoopModePara": (menu.paths, loop),
-        "ResetLoopModePara": (menu.paths, ProgramGenerator.reset_loop),
-        "SetPadValue": (menu.pad_types, ProgramGenerator.set_pad_value),
-        "DataCopyPad": (set(padded) & set(menu.styles), partial(copy, styles=padded)),
-        "DataCopy": ("data-copy" in menu.styles, partial(copy, styles=["data-copy"])),
+        "SetLoopModePara": (caps.paths, _loop),
+        "ResetLoopModePara": (caps.paths, ProgramGenerator.reset_loop),
+        "SetPadValue": (caps.pad_types, ProgramGenerator.set_pad_value),
         "DisableDmaAtomic": (True, ProgramGenerator.disable_atomic),
         "DataCacheCleanAndInvalid": (True, ProgramGenerator.flush),
-        "CopyOut": (menu.types_of("CopyOut"), ProgramGenerator.copy_out),
-        "Cast": (menu.casts, ProgramGenerator.cast),
-        "Mmad": (menu.matrices, ProgramGenerator.mmad),
+        "CopyOut": (caps.types_of("CopyOut"), ProgramGenerator.copy_out),
+        "Cast": (caps.casts, ProgramGenerator.cast),
+        "Mmad": (caps.matrices, ProgramGenerator.mmad),
     }
-    for op in ("Add", "Sub", "Mul"):
-        needs[op] = (menu.types_of(op), partial(arithmetic, op=op))
-    for name, setter in SETTERS.items():
-        needs[setter.__name__] = (
-            menu.atomic_types,
-            partial(ProgramGenerator.set_atomic, name=name),
-        )
-    return {op: move if available else None for op, (available, move) in needs.items()}
+    for setter in SETTERS.values():
+        move = partial(ProgramGenerator.set_atomic, setter=setter)
+        table[st.OP_NAMES[setter]] = caps.atomic_types, move
+    for op in st.ops_in("back-door"):
+        table[op.name] = caps.styles, ProgramGenerator.copy
+    for op in st.ops_in("elementwise"):
+        table[op.name] = caps.types_of(op.name), partial(_elementwise, op.name)
+    for name in COPY_OP.values():
+        table[name] = any(COPY_OP[style] == name for style in caps.styles), partial(_copy, name)
+    return {op: table[op][1] for op in st.OPS if op in caps.ops and table[op][0]}
+
+
+def _uncontested_reset(generator: ProgramGenerator) -> None:
+    fields = [field.id for field in generator.caps.fields if field.id != HIFLOAT8]
+    generator.reset_field(generator.choices.pick(fields))
+
+
+def _loop(generator: ProgramGenerator) -> None:
+    generator.choices.pick((generator.set_loop, generator.set_and_reset_loop))()
+
+
+def _copy(op: str, generator: ProgramGenerator) -> None:
+    styles = [style for style in generator.caps.styles if COPY_OP[style] == op]
+    generator.copy(style=generator.choices.pick(styles))
+
+
+def _elementwise(op: str, generator: ProgramGenerator) -> None:
+    generator.elementwise((op, generator.choices.pick(generator.caps.types_of(op))))

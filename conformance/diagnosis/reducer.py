@@ -59,7 +59,7 @@ def minimise(session: Session, task: Reduction) -> Reduced:
         return small
     if small.failure and (failure := afresh(small.case)):
         return Reduced(small.case, failure)
-    # It leaned on what earlier runs had left in the device, or it comes and goes.
+    # The failure needs state that earlier runs left in the device, or it is intermittent.
     failure = afresh(case)
     if not failure and task.previous and not case.before:
         case = replace(case, before=task.previous)
@@ -72,11 +72,12 @@ def minimise(session: Session, task: Reduction) -> Reduced:
 
 
 def _symptom(case: Case, attempt: Attempt) -> tuple[Status, str, object]:
+    """Two programs fail in the same way if this is the same for both."""
     failure = attempt.failure
     if failure is None or failure.step is None:
         return attempt.status, failure.problem.key if failure else "", None
     broken = failure.rules[0] if attempt.runs[0].outcomes[failure.step].violations else ""
-    # Wrong bytes that can be traced to where they came from say more, so they stay traceable.
+    # If the report can say where the wrong bytes came from, it still must after shrinking.
     traced = failure.actual and failure.actual.key
     return attempt.status, failure.problem.key, (type(case.steps[failure.step]), broken, traced)
 
@@ -115,10 +116,9 @@ class _Reducer:
         self._attempts += 1
         candidate = replace(self.case, steps=steps)
         attempt = self._session.attempt(candidate)
-        if (
-            _symptom(candidate, attempt) != self._symptom
-            or attempt.needs.diagnostic > self._diagnostic
-        ):
+        # A valid program must not shrink to one that holds an invalid call.
+        turned_invalid = attempt.needs.diagnostic and not self._diagnostic
+        if turned_invalid or _symptom(candidate, attempt) != self._symptom:
             return False
         self.case, self.failure = candidate, attempt.failure
         return True
@@ -149,9 +149,8 @@ class _Reducer:
     def _lower_fields(self) -> None:
         def candidates(index: int) -> Iterator[list[st.Step]]:
             steps = self.case.steps
-            return (
-                [*steps[:index], step, *steps[index + 1 :]] for step in simpler_steps(steps[index])
-            )
+            for step in simpler_steps(steps[index]):
+                yield [*steps[:index], step, *steps[index + 1 :]]
 
         for index in reversed(range(len(self.case.steps))):
             while self._first_of(candidates(index)):

@@ -1,12 +1,13 @@
 """The reducer's moves: simpler versions of one step, or of a program's addresses."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from typing import get_args
 
 from msgspec.structs import replace
 
 from ascert.spec import steps as st
 from ascert.spec.dtypes import SIZE
-from ascert.spec.paths import INBOUND
+from ascert.spec.paths import PATHS, Mem
 
 _ROUND = 32  # only a guess at what keeps addresses aligned; the model decides validity
 _KEPT = {"startBit", "endBit", "m", "n", "k", "type", "byte"}
@@ -19,30 +20,31 @@ def single_elements(step: st.Step, index: int) -> Iterator[st.Step]:
         yield replace(step, addr=step.addr + start, size=min(_ROUND, step.size - start))
     elif isinstance(step, st.Mmad):
         row, column = divmod(index, step.n)
-        a = _elements(step.a, SIZE[step.aType])[row * step.k : (row + 1) * step.k]
-        b = _elements(step.b, SIZE[step.bType])[column :: step.n]
-        yield from (
-            replace(step, m=1, n=1, k=1, a=x, b=y) for x, y in list(zip(a, b, strict=True))[:4]
-        )
+        a = _elements(step, "a")[row * step.k : (row + 1) * step.k]
+        b = _elements(step, "b")[column :: step.n]
+        for left, right in zip(a[:4], b[:4], strict=True):
+            yield replace(step, m=1, n=1, k=1, a=left, b=right)
         yield replace(step, m=1, n=1, a="".join(a), b="".join(b))
-    else:
-        yield from _slices(step, lambda count: [slice(index, index + 1)])
+    elif st.op_of(step).result_type:
+        yield _sliced(step, slice(index, index + 1))
 
 
 def simpler_steps(step: st.Step) -> Iterator[st.Step]:
-    yield from _slices(
-        step, lambda count: [slice(count // 2), slice(count // 2, None)] * (count > 1)
-    )
+    """Numbers only move towards zero, so a scalar or a pad value stays within its type."""
+    op = st.op_of(step)
+    if op.result_type and (middle := len(_elements(step, op.vectors[0])) // 2):
+        yield _sliced(step, slice(middle))
+        yield _sliced(step, slice(middle, None))
     if isinstance(step, st.Write | st.CopyOut) and (size := len(step.data) // 2) > _ROUND:
         half = -(-size // (2 * _ROUND)) * _ROUND
-        place = "addr" if isinstance(step, st.Write) else "dst"
+        (place,) = _address_fields(step).values()
         yield replace(step, data=step.data[: 2 * half])
         yield replace(step, data=step.data[2 * half :], **{place: getattr(step, place) + half})
     if isinstance(step, st.Read) and step.size <= _ROUND:
         return  # a whole block still shows where the wrong bytes came from
     if isinstance(step, st.DataCopyPad):
         yield replace(step, mode="Normal")
-    for name in st.wire_types(st.op_name(step)):
+    for name in st.wire_types(op.name):
         value = getattr(step, name)
         if type(value) is int and name not in _KEPT:
             yield from (replace(step, **{name: lower}) for lower in _lower(value))
@@ -50,53 +52,42 @@ def simpler_steps(step: st.Step) -> Iterator[st.Step]:
 
 def relocations(program: list[st.Step]) -> Iterator[list[st.Step]]:
     """The program moved to the bottom of a memory."""
-    for memory in ("GM", "UB"):
-        places = [(step, _address_field(step, memory)) for step in program]
-        base = min((getattr(step, name) for step, name in places if name), default=0)
-        if base := base - base % _ROUND:
+    for memory in get_args(Mem):
+        places = [(step, _address_fields(step).get(memory)) for step in program]
+        lowest = min((getattr(step, name) for step, name in places if name), default=0)
+        if base := lowest - lowest % _ROUND:
             yield [
-                replace(s, **{name: getattr(s, name) - base}) if name else s for s, name in places
+                replace(step, **{name: getattr(step, name) - base}) if name else step
+                for step, name in places
             ]
 
 
-def _address_field(step: st.Step, memory: str) -> str | None:
+def _address_fields(step: st.Step) -> dict[Mem, str]:
     if isinstance(step, st.Write | st.Fill | st.Read):
-        return "addr" if step.mem == memory else None
+        return {step.mem: "addr"}
     if isinstance(step, st.Copy):
-        return "dst" if (step.type == INBOUND) == (memory == "UB") else "src"
-    return "dst" if isinstance(step, st.CopyOut) and memory == "GM" else None
+        return {PATHS[step.type].source: "src", PATHS[step.type].destination: "dst"}
+    return {"GM": "dst"} if isinstance(step, st.CopyOut) else {}
 
 
 def _lower(value: int) -> list[int]:
     if value < 0:
-        return [0, *[-1] * (value < -1)]
-    top = 1 << value.bit_length() >> 1
+        return [0, -1] if value < -1 else [0]
+    top_bit = 1 << value.bit_length() >> 1
     halved = value // (2 * _ROUND) * _ROUND if value > 2 * _ROUND else value // 2
-    options = [
-        0,
-        1,
-        2,
-        _ROUND,
-        value - top,
-        halved,
-        top,
-        top + value % _ROUND,
-        *[value - 1] * (value < 8),
-    ]
+    options = [0, 1, 2, _ROUND, value - top_bit, halved, top_bit, top_bit + value % _ROUND]
+    if value < 8:
+        options.append(value - 1)
     return [option for option in dict.fromkeys(options) if 0 <= option < value]
 
 
-def _slices(step: st.Step, choose: Callable[[int], list[slice]]) -> Iterator[st.Step]:
-    if isinstance(step, st.Cast):
-        size, names = SIZE[step.srcType], ["src"]
-    elif isinstance(step, st.Elementwise):
-        size, names = SIZE[step.dtype], ["src0", "src1"]
-    else:
-        return
-    operands = {name: _elements(getattr(step, name), size) for name in names}
-    for part in choose(len(operands[names[0]])):
-        yield replace(step, **{name: "".join(items[part]) for name, items in operands.items()})
+def _sliced(step: st.Step, part: slice) -> st.Step:
+    """For an op that works element by element: the same part of each of its vectors."""
+    vectors = {name: "".join(_elements(step, name)[part]) for name in st.op_of(step).vectors}
+    return replace(step, **vectors)
 
 
-def _elements(text: str, size: int) -> list[str]:
-    return [text[at : at + 2 * size] for at in range(0, len(text), 2 * size)]
+def _elements(step: st.Step, operand: str) -> list[str]:
+    text, dtype = getattr(step, operand), getattr(step, st.op_of(step).operands[operand])
+    digits = 2 * SIZE[dtype]
+    return [text[at : at + digits] for at in range(0, len(text), digits)]

@@ -13,10 +13,11 @@ from ascert.conformance.running.runner import Request
 from ascert.conformance.verdicts.record import conclude
 from ascert.devices.faults import FAULTS, make
 from ascert.devices.simple import Simple
+from ascert.fuzz.bins import bins
 from ascert.fuzz.campaign import Budget, fuzz
-from ascert.fuzz.generate import bins, numbered_program
+from ascert.fuzz.generate import numbered_program
 from ascert.fuzz.selftest import selftest
-from ascert.fuzz.strategies import menu_for
+from ascert.fuzz.strategies import capabilities_for
 from ascert.model.prediction import predictions, requirements_of
 from ascert.spec import steps as st
 from ascert.spec.loader import load_spec
@@ -45,15 +46,15 @@ def campaign(device, programs=1100, seed=1):
     ids=str,
 )
 def test_programs_stay_within_the_suite_and_what_the_device_declares(declared):
-    menu = menu_for(Declaring(**declared).hello(), SPEC)
-    for number in range(max(len(bins(menu)), 500)):
-        steps = numbered_program(menu, 7, number)
+    caps = capabilities_for(Declaring(**declared).hello(), SPEC)
+    for number in range(max(len(bins(caps)), 500)):
+        steps = numbered_program(caps, 7, number)
         assert parse_steps(steps) == steps
         assert (
             next(predictions(steps, SPEC, {}, dry=True)).trace.work.get("limit.blocks", 0) <= 2**17
         )
         assert (
-            why_not(steps, requirements_of(predictions(steps, SPEC, {}, dry=True)), menu.hello)
+            why_not(steps, requirements_of(predictions(steps, SPEC, {}, dry=True)), caps.hello)
             is None
         ), number
 

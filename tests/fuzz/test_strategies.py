@@ -10,11 +10,12 @@ from ascert.conformance.running.tester import Nonconformance
 from ascert.devices.faults import make
 from ascert.devices.simple import Simple
 from ascert.fuzz import invalid_calls, programs, state_machine, valid_calls
+from ascert.fuzz.bins import bins
 from ascert.fuzz.choices import SeededChoices
 from ascert.fuzz.contested import contested_calls
-from ascert.fuzz.generate import bins, numbered_program
-from ascert.fuzz.invalid import breaches
-from ascert.fuzz.strategies import menu_for
+from ascert.fuzz.generate import numbered_program
+from ascert.fuzz.invalid import invalid_calls_of
+from ascert.fuzz.strategies import capabilities_for
 from ascert.model import run
 from ascert.model.prediction import predictions, requirements_of
 from ascert.spec import steps as st
@@ -38,22 +39,24 @@ def test_a_valid_call_is_accepted_by_both_implementations(op, data):
     assert "error" not in Simple().run([call])[0]
 
 
-def test_every_breach_breaks_its_rule_and_no_other():
-    for breach in breaches(menu_for(None, None)):
+def test_every_invalid_call_breaks_its_rule_and_no_other():
+    for invalid in invalid_calls_of(capabilities_for(None, None)):
         for seed in range(40):
-            (outcome,) = run([breach.make(SeededChoices(seed))]).outcomes
-            assert [violation.rule for violation in outcome.violations] == [breach.rule], breach
+            (outcome,) = run([invalid.make(SeededChoices(seed))]).outcomes
+            assert [violation.rule for violation in outcome.violations] == [invalid.rule], invalid
             assert not outcome.outside
 
 
-def test_only_a_breach_marked_contested_is_taken_by_some_reading():
+def test_only_a_call_marked_contested_is_taken_by_some_reading():
     for product in ("ascend950", "atlas-a2"):
-        menu = menu_for(Simple(product=product).hello(), None)
-        for breach, seed in itertools.product([*breaches(menu), *contested_calls(menu)], range(8)):
-            call = breach.make(SeededChoices(seed))
-            runs = list(predictions([call], menu.spec, {}, product, dry=True))
-            assert requirements_of(runs).outside is None, breach
-            assert breach.contested or all(run.outcomes[0].violations for run in runs), breach
+        caps = capabilities_for(Simple(product=product).hello(), None)
+        for invalid, seed in itertools.product(
+            [*invalid_calls_of(caps), *contested_calls(caps)], range(8)
+        ):
+            call = invalid.make(SeededChoices(seed))
+            runs = list(predictions([call], caps.spec, {}, product, dry=True))
+            assert requirements_of(runs).outside is None, invalid
+            assert invalid.contested or all(run.outcomes[0].violations for run in runs), invalid
 
 
 @pytest.mark.parametrize(
@@ -79,16 +82,16 @@ def test_a_rule_that_is_wholly_contested_gives_what_the_default_refuses(call):
 
 
 def test_generated_programs_reach_the_contested_points():
-    menu, reached = menu_for(None, None), set()
-    for number in range(len(bins(menu))):
-        reached |= next(predictions(numbered_program(menu, 3, number), menu.spec, {})).rules()
-    assert reached >= {key for key, point in menu.spec.points.items() if point.since}
+    caps, reached = capabilities_for(None, None), set()
+    for number in range(len(bins(caps))):
+        reached |= next(predictions(numbered_program(caps, 3, number), caps.spec, {})).rules()
+    assert reached >= {key for key, point in caps.spec.points.items() if point.since}
 
 
 def test_bool_is_generated_only_for_a_device_that_names_it():
     def types_sent(dtypes):
-        menu = menu_for(Simple().hello() | {"dtypes": dtypes, "ops": COPY_OPS}, None)
-        programs = [numbered_program(menu, 3, number) for number in range(len(bins(menu)))]
+        caps = capabilities_for(Simple().hello() | {"dtypes": dtypes, "ops": COPY_OPS}, None)
+        programs = [numbered_program(caps, 3, number) for number in range(len(bins(caps)))]
         return {(st.op_name(s), getattr(s, "dtype", None)) for steps in programs for s in steps}
 
     assert {op for op, dtype in types_sent(["half", "bool"]) if dtype == "bool"} == {

@@ -1,0 +1,124 @@
+"""The coverage bins, at which numbered programs aim in turn."""
+
+from collections.abc import Iterator
+from functools import lru_cache, partial
+from itertools import product
+from operator import methodcaller as move
+from typing import NamedTuple
+
+from ascert.conformance.programs.ctrl_calls import non_default_code
+from ascert.fuzz import refusals
+from ascert.fuzz.capabilities import Capabilities
+from ascert.fuzz.choices import SeededChoices
+from ascert.fuzz.contested import contested_calls
+from ascert.fuzz.generator import Move
+from ascert.fuzz.invalid import invalid_calls_of
+from ascert.fuzz.transfers import LOOP_KINDS
+from ascert.spec import fields
+from ascert.spec import steps as st
+from ascert.spec.dtypes import SIZE
+from ascert.spec.paths import PATHS
+
+_AIMED_ELEMENTS = 160
+
+
+class Bin(NamedTuple):
+    """A rule by boundary, direction, type and CTRL state, and the moves that reach it."""
+
+    name: str
+    moves: list[Move]
+
+
+@lru_cache(maxsize=8)
+def bins(caps: Capabilities) -> list[Bin]:
+    """In a fixed, shuffled order, so that a short campaign reaches every area."""
+    found = [*_transfer_bins(caps), *_compute_bins(caps)]
+    if "SetCtrlSpr" in caps.ops:
+        found += [*_atomic_bins(caps), *_field_bins(caps)]
+    if caps.hello.checks:
+        for call in (*invalid_calls_of(caps), *contested_calls(caps)):
+            found.append(Bin(f"{call.rule}/{call.label}", [partial(refusals.send, call)]))
+    return sorted(found, key=lambda each: SeededChoices(each.name).data(8))
+
+
+def _in_each_state(
+    caps: Capabilities, name: str, field_ids: list[str], *moves: Move
+) -> Iterator[Bin]:
+    """A bin for each combination of the codes of these fields, if the device can set them."""
+    field_ids = field_ids if "SetCtrlSpr" in caps.ops else []
+    for codes in product(*(caps.spec.fields[key].codes for key in field_ids)):
+        settings = [move("set_field", *pair) for pair in zip(field_ids, codes, strict=True)]
+        yield Bin(f"{name}/{''.join(map(str, codes))}", [*settings, *moves])
+
+
+def _transfer_bins(caps: Capabilities) -> Iterator[Bin]:
+    for path, style in product(caps.paths, caps.styles):
+        for dtype in caps.copy_types[style]:
+            copy = move("copy", path, style, dtype)
+            yield Bin(f"copy/{path}/{style}/{dtype}", [copy])
+            pads = PATHS[path].pads and style == "normal"
+            if pads and "SetPadValue" in caps.ops and dtype in caps.pad_types:
+                yield Bin(f"pad.set-value/{dtype}", [move("set_pad_value", dtype), copy, copy] * 2)
+        yield Bin(f"copy/{path}/{style}/many-blocks", [move("copy_many_blocks", path, style)])
+        if "SetLoopModePara" not in caps.ops:
+            continue
+        copy = move("copy", path, style)
+        for number, kind in enumerate([*LOOP_KINDS, "far", "far"]):
+            name = f"loop/{path}/{style}/{kind}/{number}"
+            yield Bin(name, [move("set_loop", path, kind), copy, copy])
+        if caps.hello.checks and "ResetLoopModePara" in caps.ops:
+            name = f"{caps.size_rule[path]}/{path}/{style}/loop"
+            yield Bin(name, [partial(refusals.loop_out_of_buffer, path)])
+        if style == caps.styles[0]:
+            yield Bin(f"loop/{path}/longest", [move("set_loop", path, "longest"), copy])
+
+
+def _atomic_bins(caps: Capabilities) -> Iterator[Bin]:
+    field = caps.spec.fields[fields.ATOMIC_TYPE]
+    deciding = [fields.ATOMIC_OP, fields.FLOAT_SATURATION]
+    for path in (path for path in caps.paths if caps.styles and PATHS[path].takes_atomics):
+        routes = {PATHS[path].buffer.lower(): [move("copy", path)]}
+        if "SetLoopModePara" in caps.ops:
+            routes["loop"] = [move("set_loop", path, "near"), move("copy", path)]
+        if "CopyOut" in caps.ops:
+            routes["copy-out"] = [move("copy_out")]
+        for dtype, (name, route) in product(caps.atomic_types, routes.items()):
+            enable = move("set_field", field.id, field.code_of(dtype))
+            yield from _in_each_state(caps, f"atomic/{dtype}/{name}", deciding, enable, *route)
+
+
+def _compute_bins(caps: Capabilities) -> Iterator[Bin]:
+    nan = caps.spec.fields[fields.NAN_SATURATION]
+    for src, dst, mode in caps.casts:
+        deciding = [fields.GLOBAL, st.OPS["Cast"].saturation_field(dst)]
+        if nan.depends_on in deciding and SIZE[dst] == 1:  # also the 8-bit types that it spares
+            deciding.append(nan.id)
+        cast = move("cast", (src, dst, mode), _AIMED_ELEMENTS)
+        yield from _in_each_state(caps, f"cast/{src}/{dst}/{mode}", deciding, cast)
+    for op, dtype in caps.elementwise:
+        deciding = [fields.GLOBAL, st.OPS[op].saturation_field(dtype)]
+        compute = move("elementwise", (op, dtype), _AIMED_ELEMENTS)
+        yield from _in_each_state(caps, f"arith/{op}/{dtype}", deciding, compute)
+    for a, b in caps.matrices:
+        deciding, mmad = [fields.HIFLOAT8, fields.GLOBAL], move("mmad", (a, b))
+        yield from _in_each_state(caps, f"mmad/{a}/{b}", deciding, mmad, mmad)
+
+
+def _field_bins(caps: Capabilities) -> Iterator[Bin]:
+    """Each code is read back. And a field is changed, used, put back, and used again."""
+    casts = [kind for kind in caps.casts if kind[0] == "float" and kind[2] == "RINT"]
+    uses = [move("cast", kind, 64) for kind in casts[1::2]]
+    for op, dtype in caps.elementwise:
+        if st.OPS[op].function == "add" and dtype in ("half", "int16_t"):
+            uses.append(move("elementwise", (op, dtype), 64))
+    reread = set(caps.spec.fields[fields.HIFLOAT8].dtypes)
+    uses += [move("mmad", pair) for pair in caps.matrices if reread.issuperset(pair)]
+    if caps.styles:
+        uses.append(move("copy"))
+    for field in caps.fields:
+        yield from _in_each_state(caps, field.id, [field.id], move("get_all"))
+        change = move("set_field", field.id, non_default_code(field))
+        restores = {"ResetCtrlSpr": move("reset_field", field.id), "InitSocState": move("init")}
+        for op, restore in restores.items():
+            if op in caps.ops:
+                yield Bin(f"{field.id}/{op}", [change, *uses, restore, *uses])

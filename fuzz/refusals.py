@@ -1,0 +1,84 @@
+"""Moves that send a call which the device may refuse, then whatever would show its effect."""
+
+from ascert.conformance.programs.calls import loop_call
+from ascert.fuzz.generator import ProgramGenerator
+from ascert.fuzz.invalid import InvalidCall
+from ascert.model.ctrl import layout_of
+from ascert.spec import steps as st
+from ascert.spec.fields import ATOMIC_OP, ATOMIC_TYPE, HIFLOAT8
+from ascert.spec.paths import PATHS, Direction
+
+
+def send_one_of(calls: list[InvalidCall], generator: ProgramGenerator) -> None:
+    send(generator.choices.pick(calls), generator)
+
+
+def send(call: InvalidCall, generator: ProgramGenerator) -> None:
+    caps, script = generator.caps, generator.script
+    generator.meant_invalid = step = call.make(generator.choices)
+    if isinstance(step, st.SetCtrlSpr) and call.rule == "ctrl.value":
+        _send_oversize(step, generator)
+    elif isinstance(step, st.SetCtrlSpr | st.ResetCtrlSpr) and st.op_name(step) in caps.ops:
+        _send_ctrl_write(step, call.rule, generator)
+    elif isinstance(step, st.Copy):
+        is_plain = generator.turn_modes_off(step.type)
+        if is_plain and (not call.contested or generator.spend(step.blockCount)):
+            generator.observe(step, start_only=not call.contested)
+    elif isinstance(step, st.SetLoopModePara) and call.contested:
+        if not isinstance(step.type, int):
+            generator.turn_loop_off(step.type)
+        script.add(step, st.ResetLoopModePara(step.type))
+        if caps.styles:
+            generator.copy()
+    elif isinstance(step, st.SetLoopModePara | st.ResetLoopModePara) and caps.styles:
+        script.add(step)
+        generator.copy(None if isinstance(step.type, int) else step.type)
+    else:
+        script.add(step)
+        generator.get_all()
+
+
+def _send_oversize(step: st.SetCtrlSpr, generator: ProgramGenerator) -> None:
+    """The value may spill into bits that only InitSocState clears."""
+    if "InitSocState" not in generator.caps.ops:
+        generator.last_step = step
+        return
+    if step.endBit == generator.spec.fields[ATOMIC_TYPE].bits[1]:
+        generator.read_and_settle(ATOMIC_OP)  # or a spill could complete a reserved code
+    generator.script.add(step)
+    generator.get_all()
+    generator.init()
+
+
+def _send_ctrl_write(
+    step: st.SetCtrlSpr | st.ResetCtrlSpr, rule: str, generator: ProgramGenerator
+) -> None:
+    if rule == "ctrl.bits" and "SetCtrlSpr" in generator.caps.ops:
+        for field in generator.caps.fields:  # so that clearing a bit shows too
+            if field.width == 1 and generator.choices.one_in(2):
+                generator.set_field(field.id, 1)
+    is_partial = (step.startBit, step.endBit) in layout_of(generator.spec).partial
+    if isinstance(step, st.SetCtrlSpr) and step.value and is_partial:
+        generator.read_and_settle(ATOMIC_TYPE, ATOMIC_OP)  # or it could complete a reserved code
+    generator.script.add(step)
+    generator.read_and_settle(ATOMIC_TYPE, ATOMIC_OP, HIFLOAT8)
+
+
+def set_reserved_code(generator: ProgramGenerator) -> None:
+    field = generator.spec.fields[generator.choices.pick((ATOMIC_TYPE, ATOMIC_OP))]
+    if reserved := [code for code in range(1 << field.width) if code not in field.codes]:
+        generator.script.set(field.id, reserved[0])
+        generator.read_and_settle(field.id)
+
+
+def loop_out_of_buffer(path: Direction, generator: ProgramGenerator) -> None:
+    """A copy that would fit, but for one of the loops."""
+    caps, choices, script = generator.caps, generator.choices, generator.script
+    highest = caps.span("SetLoopModePara", path, PATHS[path].buffer_fields.loop_strides[0])[1]
+    capacity, style = caps.spec.amounts[caps.size_rule[path]], choices.pick(caps.styles)
+    if highest >= capacity and generator.turn_modes_off(path):
+        copy = caps.copy(path, style, caps.copy_types[style][0], caps.block)
+        reads = script.prepare(copy, old=script.visible_bytes)
+        strides = choices.either_order(choices.near_edge(capacity, highest, caps.unit), caps.unit)
+        script.add(loop_call(path, 2, 2, strides, (caps.unit, 2 * caps.unit)), copy, *reads)
+        generator.reset_loop(path)
