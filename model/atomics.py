@@ -36,6 +36,8 @@ class Atomics:
         """How this transfer combines with what GM holds; None if it simply overwrites."""
         trace, ctrl = self._trace, self._ctrl
         if len(ctrl.history) == 1 and not self.are_on:  # CTRL is as it was at power-on
+            if takes_atomics:
+                trace.now.background += ("ctrl.power-on",)
             return None
         kind, function = ctrl.name(ATOMIC_TYPE), ctrl.name(ATOMIC_OP)
         if "reserved" in (kind, function):

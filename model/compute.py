@@ -48,7 +48,7 @@ class Compute:
 
     def elementwise(self, step: st.Elementwise) -> None:
         trace, op = self._trace, st.op_of(step)
-        if op.extension and not trace.spec.has_op(op.name):
+        if not trace.spec.has_op(op.name):
             trace.leave_unjudged("model.later-op", op=op.name)
         elif not trace.now.violations:
             self._expect(step, self._switches.for_vector(op, step.dtype))

@@ -10,7 +10,7 @@ from ascert.spec.dtypes import SIZE, DType
 from ascert.spec.intervals import parse_interval, short_number
 from ascert.spec.paths import PATHS, Direction
 from ascert.spec.rulebook import Spec
-from ascert.spec.schema import EnumRule, MultipleRule, RangeRule, TypesRule
+from ascert.spec.schema import EnumRule, MultipleRule, ParameterRule, RangeRule, TypesRule
 
 
 class Constraint(NamedTuple):
@@ -19,7 +19,7 @@ class Constraint(NamedTuple):
     Where an open `point` bears on it, `readings` has what each reading makes of it.
     """
 
-    rule: RangeRule | MultipleRule
+    rule: ParameterRule
     param: str
     low: int
     high: int

@@ -47,6 +47,7 @@ class Ctrl:
         self._fields = trace.spec.fields
         self._layout = layout_of(trace.spec)
         self.bits = self._layout.default
+        self._written = 0  # the bits that some call has written
         self._unsettled = self._layout.spans[FLOAT_SATURATION][1]  # its power-on value is open
         self.history = ["ctrl.power-on"]  # the rules behind the present value, oldest first
 
@@ -54,6 +55,8 @@ class Ctrl:
         """The field's value, noted as one of the bits that decided the present step."""
         low, mask = self._layout.spans[field_id]
         self._settle(mask)
+        if not mask & self._written:
+            self._trace.now.background += ("ctrl.power-on",)
         code = (self.bits & mask) >> low
         self._trace.now.ctrl += ((field_id, code),)
         return code
@@ -160,14 +163,14 @@ class Ctrl:
 
     def _write(self, cleared: int, ored: int, rule: str) -> None:
         self.bits = self.bits & ~cleared | ored
-        self._unsettled &= ~(cleared | ored)
+        self._written |= cleared | ored
         rules = self._trace.now.rules
         written = [rule, *(point for point in rules if point.startswith("open."))]
         self.history = [earlier for earlier in self.history if earlier not in written] + written
         rules.append(rule)
 
     def _settle(self, mask: int) -> None:
-        if mask & self._unsettled:
+        if mask & self._unsettled & ~self._written:
             if self._trace.reading("open.power-on-48") == "one":
                 self.bits |= self._unsettled
             self._unsettled = 0

@@ -143,11 +143,14 @@ class Dma:
                 trace.leave_unjudged("model.compact-ignores")
             if (step.leftPadding or step.rightPadding) and step.mode == "Normal" and turns_on(loop):
                 self._contest_padding_under_loop()
+        now.rules.append("copy.block")
+        if buffer.end > self._amounts[usable]:
+            if not now.violations:  # the limits that it keeps rule out any other kind of refusal
+                now.background += tuple(now.rules)
+            if not self._check_capacity(path.buffer, buffer.end):
+                trace.leave_unjudged("model.past-usable-ub", end=str(buffer.end))
         if 2 * buffer.end > self._amounts[usable]:  # a smaller copy does not test it
             now.rules.insert(0, usable)
-        now.rules.append("copy.block")
-        if buffer.end > self._amounts[usable] and not self._check_capacity(path.buffer, buffer.end):
-            trace.leave_unjudged("model.past-usable-ub", end=str(buffer.end))
         if empty and now.violations:
             # A limit that rules out the zero itself is a source that says it is checked.
             zeros = [(name,) for name in ("blockCount", "blockLen") if not getattr(step, name)]

@@ -23,7 +23,7 @@ class Loops:
         trace.now.rules[:0] = ["loop.type"]
         trace.now.rules.append("loop.support")
         if any(_is_unused(step, name) for v in trace.now.violations for name in v.params):
-            trace.now.refusal_rules += ("loop.unused-stride",)
+            trace.now.background += ("loop.unused-stride",)
         if was_on and step.type in PATHS:
             trace.contest(SECOND_SET, Violation(SECOND_SET, "state"))
         elif was_on and trace.refuses(SECOND_SET):
@@ -35,6 +35,8 @@ class Loops:
         self._follow(step, "loop.reset")
 
     def init(self, step: st.InitSocState) -> None:
+        if any(map(self.state.is_on, PATHS)):
+            self._trace.now.background += ("loop.init",)
         self.state.follow(step)
         self._origin |= dict.fromkeys(PATHS, "loop.init")
 
@@ -49,6 +51,8 @@ class Loops:
                 rules.insert(len(rules) if origin == "loop.reset" else 0, "loop.paths")
         if self._has_copied.get(path.name) and self.state.settings(path.name):
             rules.insert(0, "loop.persists")
+        elif self.state.is_on(path.name) and self._trace.last_call is not setting:
+            self._trace.now.background += ("loop.persists",)  # it has outlived another call
         self._has_copied[path.name] = True
         return tuple(rules)
 

@@ -47,7 +47,7 @@ class Machine:
         """Raises `WorkLimitError` before doing any work that is past a limit."""
         trace = self.trace
         outcome = trace.now = Outcome()
-        op, follows_ctrl, handler = _DISPATCH[type(step)]
+        op, family, follows_ctrl, handler = _DISPATCH[type(step)]
         if self._lacking and not self._has_call(op, step):
             return outcome
         if follows_ctrl and self.ctrl.has_spilled:
@@ -56,6 +56,8 @@ class Machine:
             check_call(trace, op, step)
         mode_before = self.ctrl.peek(FLOAT_SATURATION) if self.atomics.unflushed else None
         handler(self, step)
+        if family != "back-door":
+            trace.last_call = step
         if self.atomics.unflushed and mode_before not in (None, self.ctrl.peek(FLOAT_SATURATION)):
             self.atomics.mode_changed(self.dma.memories["GM"])
         return outcome
@@ -120,6 +122,6 @@ _BY_STEP: dict[type, _Handler] = {
 }
 # An op with no handler of its own or of its family stops the import here.
 _DISPATCH = {
-    op.step: (op.name, op.follows_ctrl, _BY_STEP.get(op.step) or _BY_FAMILY[op.family])
+    op.step: (op.name, op.family, op.follows_ctrl, _BY_STEP.get(op.step) or _BY_FAMILY[op.family])
     for op in st.OPS.values()
 }

@@ -47,7 +47,7 @@ class Outcome:
 
     rules: list[str] = field(default_factory=list)
     violations: tuple[Violation, ...] = ()
-    refusal_rules: tuple[str, ...] = ()  # those that decided a refusal, besides the broken ones
+    background: tuple[str, ...] = ()  # rules that the result or refusal rests on, but not suspects
     outside: Note | None = None
     contested: tuple[str, ...] = ()
     warnings: tuple[Note, ...] = ()

@@ -29,12 +29,13 @@ class Prediction:
         found = set(self.trace.consulted)
         refused = False
         for outcome in self.outcomes:
+            found.update(outcome.background)
             if outcome.violations:
                 refused = True
                 found.update(violation.rule for violation in outcome.violations)
                 found.add("call.error-report")
                 continue
-            found.update(outcome.rules)
+            found.update(outcome.rules, ["call.answered"])
             if transfer := outcome.transfer:
                 found.update(transfer.loop_rules, transfer.value_rules)
                 found.update(transfer.fill_rules, transfer.block_rules, transfer.gap_rules)

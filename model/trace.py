@@ -1,10 +1,12 @@
 """The record that a run of the model keeps, and the readings that it runs under."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from ascert.model.outcome import Outcome, Violation
 from ascert.spec.language import Note, note
 from ascert.spec.rulebook import Spec
+from ascert.spec.steps import Step
 
 
 class WorkLimitError(Exception):
@@ -15,23 +17,21 @@ class WorkLimitError(Exception):
         self.reason = reason
 
 
+@dataclass(slots=True, eq=False)
 class Trace:
     """With `dry` set, calls are validated and registers kept, but no data is computed."""
 
-    __slots__ = (
-        "chosen", "consulted", "data_only", "dry", "gm_end", "needs_power_on", "now", "spec",
-        "wide_pitch", "work",
-    )  # fmt: skip
-
-    def __init__(self, spec: Spec, chosen: Mapping[str, str], dry: bool) -> None:
-        self.spec, self.chosen, self.dry = spec, chosen, dry
-        self.consulted: dict[str, str] = {}
-        self.data_only: tuple[str, ...] = ()  # consulted points that a dry run cannot depend on
-        self.now = Outcome()
-        self.work: dict[str, int] = {}
-        self.gm_end = 0
-        self.needs_power_on = False
-        self.wide_pitch = False  # a copy's GM pitch does not fit the hardware's field
+    spec: Spec
+    chosen: Mapping[str, str]
+    dry: bool
+    consulted: dict[str, str] = field(default_factory=dict)
+    data_only: tuple[str, ...] = ()  # consulted points that a dry run cannot depend on
+    now: Outcome = field(default_factory=Outcome)
+    last_call: Step | None = None  # before the present step
+    work: dict[str, int] = field(default_factory=dict)
+    gm_end: int = 0
+    needs_power_on: bool = False
+    wide_pitch: bool = False  # a copy's GM pitch does not fit the hardware's field
 
     def assumed(self, point: str) -> str:
         """The reading in force, for a result that is the same under all of them."""
@@ -84,8 +84,5 @@ class Trace:
     def spend(self, limit: str, amount: int) -> None:
         """Called before the work is done, so that an enormous call costs nothing."""
         total = self.work[limit] = self.work.get(limit, 0) + amount
-        if total > self.spec.amounts[limit]:
-            allowed = self.spec.amounts[limit]
-            raise WorkLimitError(
-                note("model.work-limit", rule=limit, total=str(total), limit=allowed)
-            )
+        if total > (most := self.spec.amounts[limit]):
+            raise WorkLimitError(note("model.work-limit", rule=limit, total=str(total), limit=most))

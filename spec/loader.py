@@ -1,6 +1,7 @@
 """Loads the bundled rules and a user's amendments, and refuses a malformed spec."""
 
 import hashlib
+from copy import copy
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -52,8 +53,7 @@ def load_spec(amendments: Path | None = None) -> Spec:
     """The bundled rules. In `amendments`, a rule needs only its `id` and the fields it changes."""
     if amendments is None:
         return _bundled()
-    files = _RuleFiles()
-    files.read(BUNDLED_RULES)
+    files = _RuleFiles(**{name: copy(part) for name, part in vars(_bundled_files()).items()})
     stated = files.read(amendments)
     files.drop_superseded(stated, amendments)
     document = files.document()
@@ -61,9 +61,15 @@ def load_spec(amendments: Path | None = None) -> Spec:
 
 
 @cache
-def _bundled() -> Spec:
+def _bundled_files() -> "_RuleFiles":
     files = _RuleFiles()
     files.read(BUNDLED_RULES)
+    return files
+
+
+@cache
+def _bundled() -> Spec:
+    files = _bundled_files()
     return files.checked(Spec(files.document()), BUNDLED_RULES, None)
 
 

@@ -1,67 +1,86 @@
-"""What makes a rule or an edition malformed, beyond its shape."""
+"""What makes a rule or an edition malformed, or a change to a rule one that cannot take effect."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import product
-from typing import get_args
+from typing import Any, get_args
 
 from msgspec.structs import replace
 
-from ascert.spec import schema
+from ascert.spec import fields, schema
+from ascert.spec import steps as st
 from ascert.spec.convert import unknown_name
+from ascert.spec.dtypes import SIZE, is_integer
 from ascert.spec.intervals import parse_interval
 from ascert.spec.language import Note, note
 from ascert.spec.rulebook import Spec
-from ascert.spec.schema import Rule
-from ascert.spec.steps import STEP_TYPES, Family, c_range, wire_types
+from ascert.spec.schema import ParameterRule, Rule
 
-_NEW_RULE_KINDS = (schema.RangeRule, schema.MultipleRule)
+# What an amendment may change. The model's code stands for every other field.
+_AMENDABLE = {
+    "en", "zh", "source", "evidence", "untested", "draft",
+    "dtypes", "products", "bits", "default", "codes", "when", "saturates", "amount", "readings",
+}  # fmt: skip
+_INTEGERS = [dtype for dtype in SIZE if is_integer(dtype)]
+_NARROW_FLOATS = ["half", "bfloat16_t", "hifloat8_t", "fp8_e4m3fn_t", "fp8_e5m2_t", "fp8_e8m0_t"]
+# The types on which the model can apply each CTRL field.
+_FIELD_TYPES: dict[str, Collection[str]] = {
+    fields.HIFLOAT8: ["fp8_e4m3fn_t", "fp8_e5m2_t"],
+    fields.FLOAT_SATURATION: _NARROW_FLOATS,
+    fields.NAN_SATURATION: _NARROW_FLOATS,
+    fields.INTEGER_SATURATION: _INTEGERS,
+    fields.CAST_SATURATION: _INTEGERS,
+}
+
+
+def _unknown(names: Iterable[str | None], known: Collection[str]) -> Iterator[Note]:
+    return (unknown_name(name, known) for name in names if name is not None and name not in known)
 
 
 def edition_problems(edition: schema.Edition, spec: Spec) -> Iterator[Note]:
+    """Like every check here, this is read only as far as its first problem."""
+    yield from _unknown(edition.readings, spec.points)
     for point, reading in edition.readings.items():
-        if point not in spec.points:
-            yield unknown_name(point, spec.points)
-        elif reading not in spec.points[point].readings:
-            yield unknown_name(reading, spec.points[point].readings)
+        yield from _unknown([reading], spec.points[point].readings)
 
 
 def rule_problems(rule: Rule, spec: Spec, base: Spec | None) -> Iterator[Note]:
+    """`base` has the rules that are being amended. Rules that were stored are checked without."""
     if rule.draft:
         yield note("spec.draft")
-    known = [*STEP_TYPES, *get_args(Family)]
-    yield from (unknown_name(call, known) for call in rule.calls if call not in known)
+    yield from _unknown(rule.calls, [*st.OPS, *get_args(st.Family)])
     try:
         rule.statement("en"), rule.statement("zh")
     except (LookupError, ValueError, AttributeError, TypeError):
         yield note("spec.placeholder", valid=", ".join(rule.values()) or "-")
+    if base and isinstance(rule, ParameterRule):
+        yield from _enforcement_problems(rule)
     if base:
-        yield from _amendment_problems(rule, base.rules.get(rule.id))
-    if isinstance(rule, schema.RangeRule | schema.MultipleRule):
+        yield from _amendment_problems(rule, base.rules.get(rule.id), spec)
+    if isinstance(rule, ParameterRule):
         yield from _parameter_problems(rule)
     elif isinstance(rule, schema.OpenPoint):
         yield from _point_problems(rule, spec)
     elif rule.id == "memory.ub" and spec.amounts[rule.id] < spec.amounts["memory.ub-usable"]:
         yield note("spec.usable-ub")
     elif rule.id == "atomic.types" and isinstance(rule, schema.TypesRule):
-        coded = [code.name for code in spec.fields["ctrl.field.atomic-type"].codes.values()]
-        yield from (unknown_name(dtype, coded) for dtype in rule.dtypes if dtype not in coded)
+        codes = spec.fields[fields.ATOMIC_TYPE].codes.values()
+        yield from _unknown(rule.dtypes, [code.name for code in codes])
     elif isinstance(rule, schema.SupportRule):
-        yield from (unknown_name(p, spec.products) for p in rule.products if p not in spec.products)
+        yield from _unknown(rule.products, spec.products)
     elif isinstance(rule, schema.SaturationRule):
-        yield from (unknown_name(key, spec.fields) for key in rule.when if key not in spec.fields)
+        yield from _unknown(rule.when, spec.fields)
     elif isinstance(rule, schema.FieldRule):
         if rule.width < 1 or any(code < 0 or code >> rule.width for code in rule.codes):
             yield note("spec.field-width")
         if rule.default not in rule.codes:
             yield note("spec.field-default")
-        if rule.depends_on and rule.depends_on not in spec.fields:
-            yield unknown_name(rule.depends_on, spec.fields)
+        yield from _unknown([rule.depends_on], spec.fields)
         for other in spec.fields.values():
             if other is not rule and other.width > 0 and other.mask & rule.mask:
                 yield note("spec.field-overlap", other=other.id)
 
 
-def _parameter_problems(rule: schema.RangeRule | schema.MultipleRule) -> Iterator[Note]:
+def _parameter_problems(rule: ParameterRule) -> Iterator[Note]:
     names = rule.all_params()
     if not rule.calls or not names:
         yield note("input.missing", name="params" if rule.calls else "calls")
@@ -70,21 +89,40 @@ def _parameter_problems(rule: schema.RangeRule | schema.MultipleRule) -> Iterato
             names += tuple(filter(None, [parse_interval(rule.range).negated]))
         except ValueError:
             yield note("spec.interval", text=rule.range)
-    for call in rule.ops:
-        numeric = [name for name, c_type in wire_types(call).items() if c_type != "hex"]
-        yield from (unknown_name(name, numeric) for name in names if name not in numeric)
+    for op in rule.ops:
+        yield from _unknown(names, [key for key, of in st.wire_types(op).items() if of != "hex"])
+
+
+def _enforcement_problems(rule: ParameterRule) -> Iterator[Note]:
+    by_path = rule.params if isinstance(rule.params, dict) else {}
+    for op in (st.OPS[name] for name in rule.ops):
+        has = op.step.__struct_fields__
+        if op.family == "back-door":
+            yield note("spec.back-door", call=op.name)
+        if by_path and "type" not in has:
+            yield note("spec.no-path", call=op.name)
+        for path in by_path or [None]:
+            numeric = st.numeric_fields(op.name, path)
+            for name in (name for name in rule.params_on(path) if name not in numeric):
+                if name not in has:
+                    yield unknown_name(name, numeric)
+                yield note("spec.not-a-number", name=name, call=f"{op.name} {path or ''}".strip())
+        if isinstance(rule, schema.MultipleRule):
+            typed = "multiple_of: element" if rule.multiple_of == "element" else ""
+        else:
+            typed = "in_bytes" if rule.in_bytes else "dtypes" if rule.dtypes else ""
+        if typed and "dtype" not in has:
+            yield note("spec.no-type", name=typed, call=op.name)
+        if typed == "in_bytes" and op.operands.keys() & rule.all_params():
+            yield note("spec.not-a-count")
 
 
 def _point_problems(point: schema.OpenPoint, spec: Spec) -> Iterator[Note]:
     if not point.readings:
         yield note("input.missing", name="readings")
-    if point.about and point.about not in spec.rules:
-        yield unknown_name(point.about, spec.rules)
+    yield from _unknown([point.about, *(limit.rule for limit in point.limits)], spec.rules)
     for limit in point.limits:
-        if limit.rule in spec.rules:
-            yield from _limit_problems(limit, point, spec)
-        else:
-            yield unknown_name(limit.rule, spec.rules)
+        yield from _limit_problems(limit, point, spec)
     limits = [reading.limits for reading in point.readings.values()]
     if point.limits and any(limits.count(each) > 1 for each in limits):
         yield note("spec.same-limits")
@@ -99,15 +137,15 @@ def _limit_problems(limit: schema.Limit, point: schema.OpenPoint, spec: Spec) ->
         field = {"pad.types": "dtypes", "loop.type": "codes"}.get(rule.id, "")
     if [name for name in ("range", "dtypes", "codes") if getattr(limit, name)] != [field]:
         yield note("spec.limit-kind", rule=rule.id)
-    yield from (unknown_name(call, rule.calls) for call in limit.calls if call not in rule.calls)
-    yield from (unknown_name(name, params) for name in limit.params if name not in params)
+    yield from _unknown(limit.calls, rule.ops)
+    yield from _unknown(limit.params, params)
     if isinstance(rule, schema.RangeRule):
         yield from _parameter_problems(replace(rule, range=limit.range))
     elif isinstance(rule, schema.EnumRule):
-        low, high = max(rule.members.values()) + 1, c_range(rule.calls[0], rule.param)[1]
+        low, high = max(rule.members.values()) + 1, st.c_range(rule.ops[0], rule.param)[1]
         if not all(low <= code <= high for code in limit.codes):
             yield note("spec.limit-codes", low=low, high=high)
-    for call, param in product(limit.calls or rule.calls, limit.params or params or [""]):
+    for call, param in product(limit.calls or rule.ops, limit.params or params or [""]):
         owner = spec.limits_by_reading(rule.id, call, param)[0]
         twice = any(
             sum(each.covers(rule.id, call, param) for each in reading.limits) > 1
@@ -117,25 +155,54 @@ def _limit_problems(limit: schema.Limit, point: schema.OpenPoint, spec: Spec) ->
             yield note("spec.limit-taken", rule=rule.id, point=owner)
 
 
-def _amendment_problems(rule: Rule, old: Rule | None) -> Iterator[Note]:
-    """The model's code goes by ids and by the names of codes and readings, so those must stay."""
+def _amendment_problems(rule: Rule, old: Rule | None, spec: Spec) -> Iterator[Note]:
     if old is None:
-        if isinstance(rule, schema.OpenPoint):
-            if not rule.limits or not rule.id.startswith("open."):
-                yield note("spec.new-point")
-        elif not isinstance(rule, _NEW_RULE_KINDS):
+        if not isinstance(rule, ParameterRule | schema.OpenPoint):
             yield note("spec.new-kind")
+        if isinstance(rule, schema.OpenPoint) and not (rule.limits and rule.id.startswith("open.")):
+            yield note("spec.new-point")
     elif type(old) is not type(rule):
         yield note("spec.fixed", name="kind")
-    elif isinstance(rule, schema.FieldRule) and isinstance(old, schema.FieldRule):
-        if sorted(c.name for c in rule.codes.values()) != sorted(
-            c.name for c in old.codes.values()
-        ):
-            yield note("spec.fixed", name="codes.name")
-    elif isinstance(rule, schema.OpenPoint) and isinstance(old, schema.OpenPoint):
-        if not old.limits and (rule.limits or rule.readings.keys() - old.readings.keys()):
-            yield note("spec.fixed", name="readings")
-        elif old.limits and not rule.limits and len(rule.readings) > 1:
+    else:
+        yield from (note("spec.fixed", name=name) for name in _fixed_changes(rule, old, spec))
+    if isinstance(rule, schema.FieldRule):
+        yield from _unsupported_types(rule.dtypes, _FIELD_TYPES.get(rule.id, ()))
+    elif isinstance(rule, schema.TypesRule) and rule.id.startswith("arith."):
+        yield from _unsupported_types(rule.dtypes, [*_INTEGERS, "half", "bfloat16_t", "float"])
+    elif isinstance(rule, schema.OpenPoint):
+        yield from _unknown(rule.products, spec.products)
+        if not rule.limits and len(rule.readings) > 1 and getattr(old, "limits", None):
             yield note("spec.same-limits")
-    elif isinstance(rule, schema.CastsRule | schema.OperandsRule | schema.EnumRule) and rule != old:
-        yield note("spec.fixed", name=rule.id)
+
+
+def _unsupported_types(dtypes: Iterable[str], supported: Collection[str]) -> Iterator[Note]:
+    for dtype in (dtype for dtype in dtypes if dtype not in supported):
+        yield note("spec.unsupported-type", dtype=dtype, valid=", ".join(supported) or "-")
+
+
+def _fixed_changes(rule: Rule, old: Any, spec: Spec) -> Iterator[str]:
+    """The names of what differs although the model's code depends on it."""
+    if rule.since != old.since:
+        yield "since"
+    if isinstance(rule, ParameterRule):
+        return
+    # Earlier releases spelt a family out, and lacked its later ops.
+    if any(map(spec.has_op, set(rule.ops) ^ set(old.ops))):
+        yield "calls"
+    changed = {key for key in rule.__struct_fields__ if getattr(rule, key) != getattr(old, key)}
+    yield from sorted(changed - _AMENDABLE - {"calls"})
+    if isinstance(rule, schema.FieldRule):
+        names, old_names = (sorted(c.name for c in each.codes.values()) for each in (rule, old))
+        if names != old_names:
+            yield "codes.name"
+        if old.dtypes and not rule.dtypes:  # which would mean every type
+            yield "dtypes: []"
+    elif isinstance(rule, schema.SaturationRule) and rule.when.keys() != old.when.keys():
+        yield "when"
+    elif isinstance(rule, schema.OpenPoint):
+        yield from (k for k in ("products", "untested") if getattr(rule, k) and not getattr(old, k))
+        if not old.limits:  # the model has code for each reading
+            if rule.limits or rule.readings.keys() - old.readings.keys():
+                yield "readings"
+            if any(new.refuses != old.readings[key].refuses for key, new in rule.readings.items()):
+                yield "refuses"

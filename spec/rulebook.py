@@ -12,7 +12,7 @@ from ascert.spec.convert import unknown_name
 from ascert.spec.dtypes import OPTIONAL_DTYPES, DType
 from ascert.spec.language import UserError
 from ascert.spec.protocol import MAIN_PRODUCT
-from ascert.spec.schema import GRADES, Grade, Limit, Rule, SpecDocument
+from ascert.spec.schema import GRADES, Grade, Limit, ParameterRule, Rule, SpecDocument
 from ascert.spec.steps import OPS, RoundMode
 
 R = TypeVar("R", bound=Rule)
@@ -33,10 +33,10 @@ class Spec:
         self._support = self.of_kind(schema.SupportRule)
         self.amounts = {rule.id: rule.amount for rule in self.of_kind(schema.AmountRule)}
         self._types = {op: rule for rule in self.of_kind(schema.TypesRule) for op in rule.ops}
-        self.parameter_rules: dict[str, list[schema.RangeRule | schema.MultipleRule]] = {}  # by op
-        for rule in document.rules:
-            if isinstance(rule, schema.RangeRule | schema.MultipleRule):
-                for op in rule.ops:
+        self.parameter_rules: dict[str, list[ParameterRule]] = {}  # by op
+        for rule in (rule for rule in document.rules if isinstance(rule, ParameterRule)):
+            for op in rule.ops:
+                if OPS[op].family != "back-door":  # which a stored rule may still name
                     self.parameter_rules.setdefault(op, []).append(rule)
         # The ops whose arguments some rule limits.
         self.checked_ops = {*self._types, *self.parameter_rules}
@@ -63,8 +63,8 @@ class Spec:
         return self._types.get(op)
 
     def has_op(self, op: str) -> bool:
-        """False for an elementwise op that is newer than these rules."""
-        return OPS[op].family != "elementwise" or op in self._types
+        """False for an extension's op that is newer than these rules."""
+        return not OPS[op].extension or op in self._types
 
     def limits_by_reading(
         self, rule_id: str, op: str, param: str = ""

@@ -238,6 +238,7 @@ class OpenPoint(_Rule, frozen=True, kw_only=True, tag="open"):
         return [limit for reading in self.readings.values() for limit in reading.limits]
 
 
+ParameterRule = RangeRule | MultipleRule
 Rule = (
     RangeRule | MultipleRule | EnumRule | TypesRule | SupportRule | FieldRule | SaturationRule
     | CastsRule | OperandsRule | AmountRule | BehaviourRule | OpenPoint

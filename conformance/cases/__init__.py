@@ -20,6 +20,7 @@ from ascert.conformance.cases import (
     probes,
     products,
     side_effects,
+    stated_limits,
 )
 from ascert.conformance.cases.builder import CaseBuilder
 from ascert.conformance.programs.case import Case
@@ -63,4 +64,4 @@ def build_cases(
         for add_cases, covered in _FAMILIES:
             if areas is None or covered.intersection(areas):
                 add_cases(builder)
-    return sorted(builder.cases(), key=lambda case: not case.is_probe)
+    return sorted(stated_limits.all_cases(builder), key=lambda case: not case.is_probe)

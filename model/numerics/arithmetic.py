@@ -56,7 +56,9 @@ class Arithmetic:
             exact = function(*map(widen_bfloat16, operands))
             return widen_bfloat16(_TO_BFLOAT16.apply(exact.view(np.uint32)))
         wide: type | None = np.int64 if is_integer(dtype) else None
-        if dtype == "uint32_t" and function is np.multiply:  # MAX × MAX does not fit int64
+        if dtype in ("int64_t", "uint64_t"):  # only under amended rules
+            wide = object
+        elif dtype == "uint32_t" and function is np.multiply:  # MAX × MAX does not fit int64
             wide = np.uint64
         values = [operand.view(NATIVE_DTYPE[dtype]) for operand in operands]
         result: NDArray[Any] = function(*values, dtype=wide)

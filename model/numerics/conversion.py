@@ -165,7 +165,7 @@ def fit_integer(whole: NDArray[np.integer[Any]], dtype: DType, saturate: bool) -
     if saturate:
         low, high = integer_range(dtype)
         whole = np.minimum(np.maximum(whole, low), high)
-    return whole.astype(BITS_DTYPE[dtype])
+    return (whole % 2**64 if whole.dtype == object else whole).astype(BITS_DTYPE[dtype])
 
 
 @lru_cache(maxsize=8)

@@ -38,3 +38,21 @@ limit-codes: {en: "A further code lies in [{low}, {high}].", zh: "新增的编�
 limit-taken:
   en: "{point} already sets this limit of {rule}. Add a reading to that point instead."
   zh: "{rule} 的这项约束已由 {point} 设定，请改为给该待定点增加一种解读。"
+back-door:
+  en: "`{call}` is a step of the test harness, not a call that a device checks, so no limit can be set on it."
+  zh: "`{call}` 是测试辅助步骤，不是设备会检查的调用，因此不能为它设定约束。"
+no-path:
+  en: "`params` is given by path, but {call} has no path. Give a plain list."
+  zh: "`params` 按通路给出，但 {call} 没有通路。请直接给出列表。"
+not-a-number:
+  en: "`{name}` is not a number that {call} takes, so no limit can be set on it."
+  zh: "`{name}` 不是 {call} 的数值参数，因此不能为它设定约束。"
+no-type:
+  en: "`{name}` needs an element type, but {call} has no `dtype`."
+  zh: "`{name}` 需要元素的数据类型，但 {call} 没有 `dtype`。"
+not-a-count:
+  en: "`in_bytes` is for a parameter that counts elements, not for one that holds an element."
+  zh: "`in_bytes` 适用于表示元素个数的参数，不适用于表示元素值的参数。"
+unsupported-type:
+  en: "The model cannot apply this rule to {dtype}. It can to: {valid}."
+  zh: "参考模型无法把该规则用于 {dtype}。可用的数据类型有：{valid}。"
