@@ -27,6 +27,8 @@ def test_the_starter_runs_at_once_and_is_really_judged(language, tmp_path):
     passed = {case["id"].split("/")[0] for case in report["cases"] if case["status"] == "pass"}
     assert passed >= {"ctrl", "loop"}
 
+    assert ascert("fuzz", "--seed", 1, "--programs", 300, cwd=folder).returncode == 0
+
     (adapter,) = (path for path in folder.glob("adapter.*") if path.suffix != ".so")
     adapter.write_text(adapter.read_text().replace("loop2SrcStride", "loop1SrcStride"))
     code, report = verdict("--tier", "smoke")
