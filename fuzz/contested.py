@@ -1,7 +1,6 @@
 """Calls that some readings take and others refuse, derived from the limits that they set."""
 
 from functools import lru_cache, partial
-from typing import Any
 
 from msgspec.structs import replace
 
@@ -19,23 +18,23 @@ from ascert.spec.paths import PATHS, Direction
 
 @lru_cache(maxsize=8)
 def contested_calls(caps: Capabilities) -> list[InvalidCall]:
-    found: list[tuple[str, str, Any]] = []
+    found, call = [], partial(InvalidCall, contested=True)
     # A loop setting that a device may have taken is always reset before anything else runs.
     has_loops = caps.ops >= {"SetLoopModePara", "ResetLoopModePara"}
     for code, like in further_paths(caps.spec, "SetLoopModePara").items() if has_loops else ():
-        found.append(("loop.type", str(code), partial(_further_path, caps, code, like)))
+        found.append(call("loop.type", str(code), partial(_further_path, caps, code, like)))
     for path in caps.paths:
         limits = caps.limits("SetLoopModePara", path) if has_loops else ()
         for limit in limits:
             if contested_spans(limit, limits, st.SetLoopModePara(path)):
                 label = f"{path}/{limit.param}/contested"
-                found.append((limit.rule.id, label, partial(_loop, caps, path, limit)))
+                found.append(call(limit.rule.id, label, partial(_loop, caps, path, limit)))
         for style in caps.styles:
             for (rule, param), options in copy_limits(caps, path, style, contested_spans).items():
                 if param != "blockLen" and any(limit.point for _, limit in options):
                     label = f"{path}/{style}/{param}/contested"
-                    found.append((rule, label, partial(_copy, caps, path, style, options)))
-    return [InvalidCall(*each, contested=True) for each in found]
+                    found.append(call(rule, label, partial(_copy, caps, path, style, options)))
+    return found
 
 
 def _value(choices: Choices, spans: list[range], most: int | None = None) -> int:

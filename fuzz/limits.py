@@ -41,13 +41,16 @@ class ExtraLimits:
         }
 
     def fit(self, step: st.Step) -> st.Step:
-        """The step with each parameter that breaks a rule moved to a value that does not."""
+        """Moves each parameter that breaks a rule to a near value that does not, if it can."""
         limits = self.on(step)
         for limit in limits:
             value, span = getattr(step, limit.param), spans_by_agreement(limit, limits, step)[0]
             if span and value not in span:
-                rounded_up = -(-value // span.step) * span.step
-                step = with_value(step, limit.param, min(max(rounded_up, span[0]), span[-1]))
+                rounded = value - value % span.step or span.step  # a size of 0 would test nothing
+                value = min(max(rounded, span[0]), span[-1])
+                type_field = st.op_of(step).operands.get(limit.param)
+                if not type_field or value < 256 ** SIZE[getattr(step, type_field)]:
+                    step = with_value(step, limit.param, value)
         return step
 
 

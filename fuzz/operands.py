@@ -4,7 +4,8 @@ from itertools import cycle
 
 import numpy as np
 
-from ascert.conformance.programs.arithmetic_operands import elementwise_steps, operand_pairs
+from ascert.conformance.programs import arithmetic_operands as arithmetic
+from ascert.conformance.programs.bit_patterns import every_pair, special_codes
 from ascert.conformance.programs.calls import sat_modes
 from ascert.conformance.programs.cast_inputs import beyond_range, cast_inputs, ties
 from ascert.conformance.programs.matrices import finite_codes, small_operands, wide_factors
@@ -32,13 +33,15 @@ def cast(choices: Choices, spec: Spec, kind: CastKind, most: int) -> st.Cast:
 def elementwise(choices: Choices, op: st.Op, dtype: DType, most: int) -> list[st.Step]:
     count = 1 + choices.below(most)
     picks = choices.data(2 * count)  # the same for each operand, so that pairs stay together
-    arrays = []
-    for name, pool in zip(op.operands, cycle(operand_pairs(dtype))):
+    pools, arrays = arithmetic.operand_pairs(dtype), []
+    if arithmetic.has_scalar(op) and choices.one_in(2):  # or special values would seldom meet
+        pools = every_pair(special_codes(dtype), special_codes(dtype))
+    for name, pool in zip(op.operands, cycle(pools)):
         array = as_bits(_picked(pool, picks) + choices.data(count // 4 * SIZE[dtype]), dtype)
         if name not in op.vectors:
             array = np.resize(array[: 1 + choices.below(_MOST_SCALARS)], array.size)
         arrays.append(array)
-    return elementwise_steps(op, dtype, *arrays)
+    return arithmetic.elementwise_steps(op, dtype, *arrays)
 
 
 def mmad(choices: Choices, a: DType, b: DType, read_as: tuple[DType, DType]) -> st.Mmad:
@@ -61,7 +64,8 @@ def mmad(choices: Choices, a: DType, b: DType, read_as: tuple[DType, DType]) -> 
 
 
 def atomic_values(choices: Choices, dtype: DType, size: int) -> bytes:
-    return _sample(choices, choices.pick(operand_pairs(dtype)), -(-size // SIZE[dtype]))[:size]
+    pool = choices.pick(arithmetic.operand_pairs(dtype))
+    return _sample(choices, pool, -(-size // SIZE[dtype]))[:size]
 
 
 def truth_values(choices: Choices, size: int) -> bytes:

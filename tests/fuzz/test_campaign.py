@@ -1,4 +1,7 @@
 import json
+import os
+import subprocess
+import sys
 
 import pytest
 from fake_devices import Aborts, Declaring, StopsAtError, target
@@ -74,6 +77,22 @@ def test_the_same_seed_gives_the_same_programs():
     for device, seed in ((first, 1), (again, 1), (other, 2)):
         campaign(device, 50, seed)
     assert first.sent == again.sent != other.sent
+
+
+def test_programs_do_not_depend_on_how_python_hashes_strings():
+    script = """
+from ascert.fuzz.generate import numbered_program
+from ascert.fuzz.strategies import capabilities_for
+caps = capabilities_for(None, None)
+print([numbered_program(caps, 1, number) for number in range(300)])
+"""
+    outputs = {
+        subprocess.check_output(
+            [sys.executable, "-c", script], env=os.environ | {"PYTHONHASHSEED": n}
+        )
+        for n in "123"
+    }
+    assert len(outputs) == 1
 
 
 def test_it_goes_on_after_a_finding_and_shrinks_each():
