@@ -8,6 +8,7 @@ from functools import lru_cache
 import msgspec
 
 from ascert.conformance.journal.entries import Finding, Fuzzed, Signature, Stage
+from ascert.conformance.judging.session import less_favoured
 from ascert.conformance.programs.case import Case
 from ascert.conformance.results import CaseResult, Skips, count_skips
 from ascert.conformance.running.worker import TASK_SECONDS, Worker
@@ -78,7 +79,9 @@ def run_batch(worker: Worker, batch: Batch) -> BatchResult:
             fuzzed.steps += attempt.judged
             if fuzzed.bins_in_all and not batch.case:
                 fuzzed.bins.add(number % fuzzed.bins_in_all)
-        if attempt.failure:
+        if attempt.status == "pass":
+            fuzzed.less_favoured.update(less_favoured(worker.spec, attempt.runs, batch.readings))
+        elif attempt.failure:
             result = session.result(case, attempt)
             if (signature := signature_of(case, result)) not in batch.known:
                 fuzzed.finding = Finding(case, result, previous, signature)

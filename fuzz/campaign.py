@@ -89,7 +89,7 @@ class _Campaign:
         self._run, self._budget, self._elapsed, self._progress = run, budget, elapsed, progress
         self._journal, self._search = run.journal, run.journal.search
         self._seed, self._shard = request.seed or 0, request.scope.shard or (1, 1)
-        self._menu = capabilities_of(request.spec, run.hello)
+        self._capabilities = capabilities_of(request.spec, run.hello)
 
     def search(self, earlier: Sequence[Case]) -> None:
         self._confirm_finding()
@@ -126,7 +126,7 @@ class _Campaign:
                 self._send_one("drawn", place, Case("fuzz/hypothesis", "", steps))
             return self._elapsed() < until and not self._is_over()
 
-        draw_programs(self._menu, self._seed, examples, wants_more)
+        draw_programs(self._capabilities, self._seed, examples, wants_more)
 
     def _send_numbered(self) -> None:
         executor, (index, shards) = self._run.executor, self._shard

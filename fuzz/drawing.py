@@ -14,7 +14,7 @@ class _Enough(BaseException):
 
 
 def draw_programs(
-    menu: Capabilities, seed: int, count: int, wants_more: Callable[[list[st.Step]], bool]
+    capabilities: Capabilities, seed: int, count: int, wants_more: Callable[[list[st.Step]], bool]
 ) -> None:
     """The same seed gives the same programs. Whatever `wants_more` raises is passed on."""
 
@@ -28,7 +28,7 @@ def draw_programs(
         verbosity=h.Verbosity.quiet,
         derandomize=False,
     )
-    @h.given(h.strategies.composite(lambda draw: drawn_program(menu, DrawnChoices(draw)))())
+    @h.given(h.strategies.composite(lambda draw: drawn_program(capabilities, DrawnChoices(draw)))())
     def explore(steps: list[st.Step]) -> None:
         try:
             if not wants_more(steps):

@@ -1,5 +1,6 @@
 """Reading the files that people write, and writing ours atomically."""
 
+import errno
 import json
 import os
 import re
@@ -73,6 +74,8 @@ def os_error(error: OSError, path: Path | str) -> UserError:
         FileExistsError: "input.not-folder",
         PermissionError: "input.no-permission",
     }
+    if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        return UserError("input.disk-full", path=path)
     return UserError(causes.get(type(error), "input.os-error"), path=path, detail=error.strerror)
 
 

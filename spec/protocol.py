@@ -7,7 +7,7 @@ import msgspec
 
 from ascert.spec.dtypes import DType
 from ascert.spec.paths import Direction
-from ascert.spec.steps import OPS, STEP_TYPES, PadMode, RoundMode, Step
+from ascert.spec.steps import EXTENSIONS, OPS, STEP_TYPES, PadMode, RoundMode, Step
 
 PROTOCOL_VERSION = 1
 GREETING = {"msg": "hello", "protocol": PROTOCOL_VERSION}
@@ -46,11 +46,12 @@ class Hello(_Message, frozen=True, tag="hello"):
         """A later protocol may add names, so these are pointed out and not refused."""
         known = {
             *STEP_TYPES,
+            *EXTENSIONS,
             *(name for kind in (DType, Direction, PadMode, RoundMode) for name in get_args(kind)),
         }
         casts = [name for src, dst, modes in self.casts or () for name in (src, dst, *modes)]
         listed = [*self.ops, *(self.dtypes or ()), *(self.paths or ()), *(self.modes or ()), *casts]
-        return [name for name in dict.fromkeys(listed) if name not in known]
+        return [name for name in dict.fromkeys(listed + self.extensions) if name not in known]
 
 
 class Run(_Message, frozen=True, tag="run"):

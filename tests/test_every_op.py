@@ -11,7 +11,7 @@ import pytest
 from ascert import model
 from ascert.conformance.cases import build_cases
 from ascert.conformance.cases.sweeps import every_sweep
-from ascert.conformance.diagnosis.simplify import simpler_steps
+from ascert.conformance.diagnosis.simplify import simpler_steps, single_elements
 from ascert.devices.ascendc.calls import Inexpressible, call_for
 from ascert.devices.c.header import interface_header
 from ascert.devices.simple import Simple
@@ -69,6 +69,14 @@ def is_exported(op):
     return False
 
 
+def is_reduced(op):
+    for step in steps_in_cases()[op.name]:
+        cut = list(single_elements(step, 0)) if op.reply == "data" else []
+        if any(simpler != step for simpler in (*cut, *simpler_steps(step))):
+            return True
+    return False
+
+
 def is_read_back(op):
     steps = steps_in_cases()[op.name]
     return op.step in get_args(st.Step) and parse_steps(msgspec.to_builtins(steps)) == steps
@@ -81,9 +89,7 @@ ROUTES = {
     "cases": lambda op: bool(steps_in_cases()[op.name]),
     "sweeps": lambda op: op.name in swept_ops(),
     "fuzzer": lambda op: op.name in fuzzed_ops(),
-    "reducer": lambda op: any(
-        simpler != step for step in steps_in_cases()[op.name] for simpler in simpler_steps(step)
-    ),
+    "reducer": is_reduced,
     "C header": lambda op: f" ascert_{op.name}(" in interface_header(),
     "Ascend C": is_exported,
     "protocol page": lambda op: f"`{op.name}`" in protocol_table(),

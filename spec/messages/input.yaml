@@ -4,6 +4,7 @@ not-found: {en: "{path}: no such file or folder.", zh: "{path}：文件或目录
 is-folder: {en: "{path} is a folder; a file is needed.", zh: "{path} 是目录，此处需要文件。"}
 not-folder: {en: "{path}: a file stands where a folder is needed.", zh: "{path}：此处需要目录，但该位置是文件。"}
 no-permission: {en: "{path}: permission denied.", zh: "{path}：没有访问权限。"}
+disk-full: {en: "{path}: the disk is full, or a quota or size limit is reached.", zh: "{path}：磁盘已满，或已达到配额、文件大小上限。"}
 os-error: {en: "{path}: the system refused: {detail}", zh: "{path}：系统报错：{detail}"}
 too-large: {en: "{path} is larger than the limit of {limit} MiB.", zh: "{path} 超过 {limit} MiB 的大小上限。"}
 too-deep: {en: "{path} is nested deeper than {limit} levels.", zh: "{path} 的嵌套超过 {limit} 层。"}

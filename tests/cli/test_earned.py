@@ -260,3 +260,26 @@ def test_fail_fast_passes_over_a_waived_failure(cli):
     for expires, code in (("2999-01-01", 0), ("2020-01-01", 1)):
         Path("w.yaml").write_text(f"- {{case: loop, reason: known, expires: {expires}}}")
         assert cli(*command, "--waivers", "w.yaml")[0] == code
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        ("certify", "--only", "arith/mul/half"),
+        ("fuzz", "--seed", 1, "--programs", 200),
+        ("sweep", "--only", "cast/half-to-hifloat8/round/saturate"),
+    ],
+    ids=lambda command: command[0],
+)
+def test_a_less_favoured_reading_is_named_even_if_its_probe_cannot_run(cli, command):
+    readings = {"open.mul-overflow": "never", "open.hifloat8-saturation": "infinity"}
+    target = sim_target(readings=readings, dtypes=["half", "hifloat8_t"])
+    code, text = cli(*command, "--target", target)
+    assert code == 0 and re.search("may be a bug: open.(mul-overflow|hifloat8-saturation)", text)
+
+
+def test_pytest_names_a_less_favoured_reading(pytester):
+    target = sim_target(readings={"open.mul-overflow": "never"})
+    result = pytester.runpytest_subprocess("--ascert-target", target, "--ascert-tier=smoke")
+    assert result.ret == 0
+    result.stdout.fnmatch_lines(["*may be a bug: open.mul-overflow=never*"])
