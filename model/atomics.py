@@ -13,7 +13,7 @@ from ascert.model.numerics.formats import BITS_DTYPE, Bits, Mask, decode, flush_
 from ascert.model.outcome import Transfer
 from ascert.model.switches import Switches
 from ascert.model.trace import Trace
-from ascert.spec.dtypes import SIZE, DType, is_integer
+from ascert.spec.dtypes import ARRAY_TYPE, SIZE, DType, is_integer
 from ascert.spec.fields import ATOMIC_OP, ATOMIC_TYPE, FLOAT_SATURATION
 
 Combine = Callable[[Memory, bytearray], bytearray]
@@ -24,6 +24,7 @@ class Atomics:
     def __init__(self, trace: Trace, ctrl: Ctrl, switches: Switches) -> None:
         self._trace, self._ctrl, self._switches = trace, ctrl, switches
         self._off = trace.spec.fields[ATOMIC_TYPE].code_of("disabled")
+        self._mode_field = trace.spec.fields[FLOAT_SATURATION]
         self.left_loose_elements = False
         self.unflushed = False
         self._mode_bound: list[int] = []  # unflushed elements that the other mode would change
@@ -69,9 +70,7 @@ class Atomics:
         self._mode_bound.clear()
 
     def mode_changed(self, gm: Memory) -> None:
-        self._trace.warn(
-            "model.flush-hazard", field=self._trace.spec.fields[FLOAT_SATURATION].label
-        )
+        self._trace.warn("model.flush-hazard", field=self._mode_field.label)
         for addr in self._mode_bound:
             gm.forget(addr, SIZE["half"])
         self.flush()
@@ -92,21 +91,21 @@ class Atomics:
             result = flush_subnormals(operation.finish(plain), dtype)
         flags = np.repeat(np.where(known, KNOWN, UNKNOWN).astype(np.uint8), size).reshape(-1, size)
         if is_integer(dtype):
-            special = plain != result.view(dtype.removesuffix("_t"))
+            special = plain != result.view(ARRAY_TYPE[dtype])
         else:
-            special, is_nan = ~np.isfinite(plain), np.isnan(plain)
-            loose = [(is_nan, (ANY_ZERO if operation.saturate else ANY_NAN)[dtype])]
-            if operation.function != "add":
-                flags[is_nan] = UNKNOWN
-                zeros = (decode(left, dtype) == 0) & (decode(right, dtype) == 0) & (left != right)
-                loose = [(zeros, ANY_ZERO[dtype])]
-            for where, code in loose:
-                if where.any():
-                    flags[where & known] = code + np.arange(size)
-                    self.left_loose_elements = True
-        follows_mode = FLOAT_SATURATION in operation.deciding or (
-            dtype == "half" and self._trace.spec.fields[FLOAT_SATURATION].governs(dtype)
-        )
+            special = ~np.isfinite(plain)
+            if operation.function == "add":
+                loose, code = np.isnan(plain), (ANY_ZERO if operation.saturate else ANY_NAN)[dtype]
+            else:  # no source gives the maximum or minimum with a NaN, or of +0 and -0
+                flags[np.isnan(plain)] = UNKNOWN
+                loose = (decode(left, dtype) == 0) & (decode(right, dtype) == 0) & (left != right)
+                code = ANY_ZERO[dtype]
+            if loose.any():
+                flags[loose & known] = code + np.arange(size)
+                self.left_loose_elements = True
+        follows_mode = FLOAT_SATURATION in operation.deciding
+        if dtype == "half":  # also where a reading lets another bit decide
+            follows_mode = self._mode_field.governs(dtype)
         self.unflushed |= follows_mode
         if special.any():
             if operation.saturate and not is_integer(dtype):
@@ -114,9 +113,8 @@ class Atomics:
             transfer.value_rules += operation.deciding
             if follows_mode:
                 block, offset = np.divmod(np.flatnonzero(special) * size, region.length)
-                self._mode_bound += [
-                    region.addr + at for at in (region.offsets()[block] + offset).tolist()
-                ]
+                offsets = region.offsets()[block] + offset
+                self._mode_bound += [region.addr + at for at in offsets.tolist()]
         cells[::2], cells[1::2] = result.tobytes(), flags.tobytes()
         return cells
 
@@ -134,7 +132,7 @@ class Atomics:
 def _split(cells: bytearray, dtype: DType) -> tuple[Bits, Mask]:
     """The elements, and which of them are wholly known."""
     flags = np.frombuffer(cells[1::2], BITS_DTYPE[dtype])
-    return np.frombuffer(cells[::2], BITS_DTYPE[dtype]), flags == (1 << 8 * SIZE[dtype]) - 1
+    return np.frombuffer(cells[::2], BITS_DTYPE[dtype]), flags == 256 ** SIZE[dtype] - 1
 
 
 def _make_unknown(gm: Memory, new: bytearray) -> bytearray:

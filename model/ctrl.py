@@ -150,9 +150,7 @@ class Ctrl:
                 self._trace.refuse(violation)
 
     def _holds_reserved_code(self) -> bool:
-        return any(
-            self.peek(key) not in self._fields[key].codes for key in (ATOMIC_TYPE, ATOMIC_OP)
-        )
+        return any(self.peek(key) not in field.codes for key, field in self._fields.items())
 
     def _write_code(self, field_id: str, name: str, rule: str) -> None:
         field = self._fields[field_id]
@@ -170,6 +168,7 @@ class Ctrl:
         rules.append(rule)
 
     def _settle(self, mask: int) -> None:
+        """Reading the float saturation bit before any write consults an open point, once."""
         if mask & self._unsettled & ~self._written:
             if self._trace.reading("open.power-on-48") == "one":
                 self.bits |= self._unsettled

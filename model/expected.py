@@ -34,12 +34,12 @@ class RegisterBits:
     def wrong_bits(self, actual: int) -> int:
         if not -(1 << 63) <= actual < 1 << 64:
             return -1
-        return (actual ^ self.value) & ~self.unjudged & (1 << 64) - 1
+        return (actual ^ self.value) & ~self.unjudged & ((1 << 64) - 1)
 
 
 @dataclass(slots=True)
 class MemoryImage:
-    """`data` is one allowed answer, and `flags` says for each byte how far it binds."""
+    """`data` is one allowed answer, and `flags` marks each byte as known, unknown or loose."""
 
     data: bytes
     flags: bytes

@@ -22,19 +22,15 @@ def listing(program: st.Program, execution: Execution, spec: Spec, lang: Languag
         lines.append(f"{index:>3}  {describe(step)}")
         lines += [f"       {line}" for line in _remarks(step, outcome, spec, lang)]
     lines += [say("model.warning", lang, text=item.in_(lang)) for item in execution.left_on]
-    lines.append(
-        say(
-            "model.totals", lang, broken=len(execution.violations), warnings=len(execution.warnings)
-        )
-    )
+    broken, warnings = len(execution.violations), len(execution.warnings)
+    lines.append(say("model.totals", lang, broken=broken, warnings=warnings))
     return "\n".join(lines)
 
 
 def _remarks(step: st.Step, outcome: Outcome, spec: Spec, lang: Language) -> Iterator[str]:
     for violation in outcome.violations:
-        yield say(
-            "model.broken", lang, kind=violation.kind, text=violation_note(violation).in_(lang)
-        )
+        text = violation_note(violation).in_(lang)
+        yield say("model.broken", lang, kind=violation.kind, text=text)
         yield "  " + spec.rules[violation.rule].statement(lang)
     for item in outcome.cautions:
         yield say("model.warning", lang, text=item.in_(lang))
@@ -43,21 +39,15 @@ def _remarks(step: st.Step, outcome: Outcome, spec: Spec, lang: Language) -> Ite
         yield f"= {expected.value} ({expected.value:#x})"
     elif isinstance(expected, Elements):
         rows, dtype = expected.bits.size, expected.operation.result_type
-        yield from (
-            f"= {show_number(expected.bits[at : at + 1], dtype)}"
-            for at in range(min(rows, _SHOWN_ROWS))
-        )
+        for at in range(min(rows, _SHOWN_ROWS)):
+            yield f"= {show_number(expected.bits[at : at + 1], dtype)}"
     elif isinstance(expected, MemoryImage) and isinstance(step, st.Read):
         starts = range(0, len(expected.data), _ROW_BYTES)
         rows = len(starts)
         for at in starts[:_SHOWN_ROWS]:
-            cells = zip(
-                expected.data[at : at + _ROW_BYTES],
-                expected.flags[at : at + _ROW_BYTES],
-                strict=True,
-            )
-            yield f"{step.addr + at:#08x}  " + "".join(
-                "??" if flag == UNKNOWN else f"{byte:02x}" for byte, flag in cells
-            )
+            row = slice(at, at + _ROW_BYTES)
+            cells = zip(expected.data[row], expected.flags[row], strict=True)
+            shown = "".join("??" if flag == UNKNOWN else f"{byte:02x}" for byte, flag in cells)
+            yield f"{step.addr + at:#08x}  {shown}"
     if rows > _SHOWN_ROWS:
         yield say("model.more-rows", lang, count=rows - _SHOWN_ROWS)

@@ -90,10 +90,10 @@ class Machine:
                 trace.contest(point.id, violation)
                 return not trace.now.violations
             trace.refuse(violation)
-            if not trace.refuses(point.id):
+            if not trace.refuses(point.id):  # the call exists, so the bits may be blamed instead
                 trace.refuse(Violation(rule, "bits", ("startBit", "endBit")))
-            return False
-        trace.refuse(violation)
+        else:
+            trace.refuse(violation)
         return False
 
 

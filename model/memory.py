@@ -60,21 +60,20 @@ class Memory:
             view[...] = dense[index]
 
     def copy_from(self, other: "Memory", source: Region, destination: Region) -> None:
-        """The cells as they are; from view to view where each side is one cluster."""
+        """Copies the cells unchanged, in one strided copy if each side is a single cluster."""
         if source.blocks > _FEW_BLOCKS and source.length == destination.length:
-            reads, writes = (
-                list(islice(m._views(r), 2)) for m, r in ((other, source), (self, destination))
-            )
+            reads = [view for _, view in islice(other._views(source), 2)]
+            writes = [view for _, view in islice(self._views(destination), 2)]
             if len(reads) == len(writes) == 1:
-                writes[0][1][...] = reads[0][1]
+                writes[0][...] = reads[0]
                 return
         self.scatter(destination, other.gather(source))
 
     def _views(self, region: Region) -> Iterator[tuple[tuple[Any, ...], NDArray[np.void]]]:
         """A strided view for each cluster of nearby blocks, with its index among all blocks."""
         near, span = region.cluster()
-        shape = [region.dims[axis][0] for axis in near]
-        strides = [2 * region.dims[axis][1] * (region.dims[axis][0] > 1) for axis in near]
+        dims = [region.dims[axis] for axis in near]
+        shape, strides = [n for n, _ in dims], [2 * stride if n > 1 else 0 for n, stride in dims]
         choices = [
             [(slice(None), 0)] if axis in near else [(i, i * stride) for i in range(count)]
             for axis, (count, stride) in enumerate(region.dims)

@@ -105,7 +105,7 @@ class Switches:
         return Arithmetic(function, dtype, saturate, self._deciding(mark))
 
     def _deciding(self, mark: int) -> tuple[str, ...]:
-        """Takes back the rules noted since `mark`: they count only for elements that overflow."""
+        """Moves out the rules recorded since `mark`, which decide only elements that overflow."""
         now = self._trace.now
         rules = (*now.rules[mark:], *[field for field, _ in reversed(now.ctrl)])
         del now.rules[mark:]

@@ -37,8 +37,8 @@ def is_integer(dtype: DType) -> bool:
 
 
 def integer_range(dtype: DType) -> tuple[int, int]:
-    bits = 8 * SIZE[dtype]
-    return (0, (1 << bits) - 1) if dtype[0] == "u" else (-(1 << bits - 1), (1 << bits - 1) - 1)
+    count = 1 << (8 * SIZE[dtype])
+    return (0, count - 1) if dtype.startswith("u") else (-count // 2, count // 2 - 1)
 
 
 def short_name(dtype: DType) -> str:

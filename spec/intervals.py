@@ -24,25 +24,25 @@ def parse_interval(text: str) -> Interval:
         raise ValueError(text)
     opening, low, high, closing = match.groups()
     negated = low[1:] if low[1:2].isalpha() else ""
-    interval = Interval(
-        (0 if negated else _number(low)) + (opening == "("),
-        _number(high) - (closing == ")"),
-        negated,
-    )
-    if interval.low > interval.high:
+    least, most = 0 if negated else _number(low), _number(high)
+    if opening == "(":
+        least += 1
+    if closing == ")":
+        most -= 1
+    if least > most:
         raise ValueError(text)
-    return interval
+    return Interval(least, most, negated)
 
 
 def short_number(value: int) -> str:
     """`2^40 - 1` for a large number next to a power of two, else decimal."""
     for power in (abs(value).bit_length(), abs(value).bit_length() - 1):
         if power >= 20 and abs(rest := value - (1 << power)) <= 4096:
-            return f"2^{power}" + (f" {'+' if rest > 0 else '-'} {abs(rest)}" if rest else "")
+            return f"2^{power} {'+' if rest > 0 else '-'} {abs(rest)}" if rest else f"2^{power}"
     return str(value)
 
 
 def _number(text: str) -> int:
     if power := re.fullmatch(r"2\^(\d+)(-1)?", text):
-        return (1 << int(power[1])) - bool(power[2])
+        return (1 << int(power[1])) + int(power[2] or 0)
     return int(text)

@@ -18,35 +18,10 @@ from ascert.spec.rule_checks import edition_problems, rule_problems
 from ascert.spec.rulebook import Spec
 from ascert.spec.schema import Rule, SpecDocument
 
+_Entry = dict[str, Any]  # a rule or a whole file, as it is written
 BUNDLED_RULES = Path(__file__).parent / "rules"
+_SUFFIXES = (".yaml", ".yml", ".json")
 _LIMIT_FIELDS = {"calls", "params", "range", "in_bytes", "dtypes", "members"}
-
-# The rules that have changed since version 1.0, with the `rule_digest` that each had then.
-_FIRST_RELEASE: dict[str, str] = {
-    "loop.zero-size": "562d4c55bf9e3b08eda67a618ec6a9a8",
-    "loop.broadcast": "a23eadf8029df27aeef6af6dbeaba0ce",
-    "pad.types": "4f266ad5d6c5485ea54975d88e48efe4",
-    "ctrl.field.cast-saturation": "1bd1fbaaf2b4dccf0d05ac5b526cc690",
-    "atomic.float": "6b1d167670d4572e5dc1de4168e6919b",
-    "cast.signed-zero": "ca2e89b31028fe950f9096c9b2307308",
-    "cast.to-integer.special": "33d7445c70cdbf08c73d89ea301fe0c3",
-    "arith.float": "1419d93e9c46e404f7c78ad017e1fd5b",
-    "arith.half-saturation": "0aec0c36b3ee3d7c60ea20fa8eb211e2",
-    "arith.integer": "80139b279d71b11e2dcb7cf54939d949",
-    "open.power-on-48": "5a957fc698906c6ac59a01da23c1650d",
-    "open.oversize-value": "c4ae133162589ba332b4f3ec16471178",
-    "open.reserved-code": "bdc12a4d66cf84a9c4523a18b4d39969",
-    "open.atomic-from-l1": "4d7622fcb8bd420cb787ffbc44748159",
-    "open.half-bit-60-clear": "9a7a240e99a1f4964b0384ec36c8650b",
-    "open.cast-without-trait": "43f730add6a300d932fbac7c59c6aad7",
-    "open.directed-overflow": "72622739fd0125d884a3b31418e8a110",
-    "open.e8m0-inf": "479bc312a4ad18207d37a4980e804911",
-    "open.e8m0-code-0": "38ad91aa9675c4b46b76bf32133e9c18",
-    "open.e8m0-code-ff": "cb13bc260b8f74e9f6cf35571d1bea89",
-    "open.half-int16-overflow": "5413baeb0c7df8fa8972eb967c0af364",
-    "open.atomic-int-overflow": "f50d3553d5342b3ab8eb59cb542572c1",
-    "open.atomic-bfloat16": "0994296e22b7b4a47b3159e5a77eb60e",
-}
 
 
 def load_spec(amendments: Path | None = None) -> Spec:
@@ -78,7 +53,8 @@ def amended_ids(document: SpecDocument) -> tuple[str, ...]:
     ours, given = _bundled(), Spec(document)
     changed = [key for key, rule in given.rules.items() if ours.rules.get(key) != rule]
     if document.version != ours.document.version and not any(r.since for r in document.rules):
-        changed = [k for k in changed if _FIRST_RELEASE.get(k) != rule_digest(given.rules[k])]
+        earlier = read_document(BUNDLED_RULES.with_name("first-release.yaml"))
+        changed = [key for key in changed if earlier.get(key) != rule_digest(given.rules[key])]
     else:
         dropped = [r for r in ours.document.rules if r.since and r.id not in given.rules]
         changed += [rule.id for rule in dropped if getattr(rule, "about", None) not in changed]
@@ -95,11 +71,8 @@ def rule_digest(rule: Rule) -> str:
 
 def _pruned(edition: schema.Edition, rules: dict[str, Rule]) -> schema.Edition:
     """Without the readings that an amendment has taken away."""
-    kept = {
-        point: reading
-        for point, reading in edition.readings.items()
-        if reading in getattr(rules.get(point), "readings", ())
-    }
+    left = {point: getattr(rules.get(point), "readings", ()) for point in edition.readings}
+    kept = {point: name for point, name in edition.readings.items() if name in left[point]}
     return replace(edition, readings=kept)
 
 
@@ -107,7 +80,7 @@ def _pruned(edition: schema.Edition, rules: dict[str, Rule]) -> schema.Edition:
 class _RuleFiles:
     """Folders of rule files, each read over those before it."""
 
-    raw: dict[str, dict[str, Any]] = field(default_factory=dict)
+    raw: dict[str, _Entry] = field(default_factory=dict)
     rules: dict[str, Rule] = field(default_factory=dict)
     origin: dict[str, Path] = field(default_factory=dict)  # of each rule and edition
     products: dict[str, schema.Product] = field(default_factory=dict)
@@ -119,16 +92,14 @@ class _RuleFiles:
         """Returns the fields that the folder states, by rule."""
         stated: dict[str, set[str]] = {}
         for path in _rule_files(folder):
-            content: dict[str, Any] = convert(read_document(path), dict[str, Any], path)
+            content: _Entry = convert(read_document(path), _Entry, path)
             head: SpecDocument = convert(content | {"rules": []}, SpecDocument, path)
             self.version = head.version or self.version
             self.products |= {product.id: product for product in head.products}
             self.editions |= {edition.id: edition for edition in head.editions}
             self.origin |= {edition.id: path for edition in head.editions}
             self.statements += [item for item in head.statements if item not in self.statements]
-            entries: list[dict[str, Any]] = convert(
-                content.get("rules", []), list[dict[str, Any]], path
-            )
+            entries: list[_Entry] = convert(content.get("rules", []), list[_Entry], path)
             for index, entry in enumerate(entries):
                 rule_id = str(entry.get("id", f"rules[{index}]"))
                 where = f"{path}: {rule_id}"
@@ -145,9 +116,7 @@ class _RuleFiles:
     def drop_superseded(self, stated: dict[str, set[str]], folder: Path) -> None:
         """A stated limit is required as stated, and a whole set of rules gains no later ones."""
         bundled = _bundled()
-        is_whole = all(
-            "kind" in stated.get(r.id, ()) for r in bundled.document.rules if not r.since
-        )
+        is_whole = all("kind" in stated.get(k, ()) for k, r in bundled.rules.items() if not r.since)
         for rule in bundled.document.rules:
             if rule.id in stated:
                 continue
@@ -179,25 +148,19 @@ class _RuleFiles:
 
 
 def _rule_files(folder: Path) -> list[Path]:
-    found = sorted(
-        p for p in folder.glob("[!.]*") if p.suffix.lower() in (".yaml", ".yml", ".json")
-    )
+    found = sorted(path for path in folder.glob("[!.]*") if path.suffix.lower() in _SUFFIXES)
     if not found:
         raise UserError("spec.no-files", path=folder)
     return found
 
 
-def _amend(old: dict[str, Any], new: dict[str, Any]) -> dict[str, Any]:
+def _amend(old: _Entry, new: _Entry) -> _Entry:
     """A field is replaced whole, but for a support table and for readings that are all new."""
     if "products" in old and isinstance(new.get("products"), dict):
         new = new | {"products": old["products"] | new["products"]}
-    readings = new.get("readings")
-    if (
-        readings
-        and isinstance(readings, dict)
-        and readings.keys().isdisjoint(old.get("readings", ()))
-    ):
-        new = new | {"readings": old.get("readings", {}) | readings}
+    readings, old_readings = new.get("readings"), old.get("readings", {})
+    if readings and isinstance(readings, dict) and readings.keys().isdisjoint(old_readings):
+        new = new | {"readings": old_readings | readings}
     if "source" in new and "evidence" in old:  # it spoke of the source that is being replaced
         new = {"evidence": None} | new
     return old | new

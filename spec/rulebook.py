@@ -106,13 +106,8 @@ class Spec:
         required = self.editions[edition].readings
         for point, reading in readings.items():
             if required.get(point, reading) != reading:
-                raise UserError(
-                    "spec.against-edition",
-                    edition=edition,
-                    point=point,
-                    theirs=required[point],
-                    given=reading,
-                )
+                clash = {"point": point, "theirs": required[point], "given": reading}
+                raise UserError("spec.against-edition", edition=edition, **clash)
         return required | dict(readings)
 
     def weakest_grade(self, rule_ids: Iterable[str]) -> Grade:

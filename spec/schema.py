@@ -1,6 +1,7 @@
 """The shape of the rules. `kind` says how code evaluates a rule; `en` and `zh` say it in words."""
 
-from typing import Annotated, Literal
+from collections.abc import Callable
+from typing import Annotated, Any, Literal
 
 import msgspec
 
@@ -18,6 +19,12 @@ GRADES: tuple[Grade, ...] = ("page", "doc", "hdr", "field", "decision")
 
 Bit = Annotated[int, msgspec.Meta(ge=0, le=63)]
 Positive = Annotated[int, msgspec.Meta(ge=1)]
+_SHOWN_AS: dict[str, Callable[[Any], object]] = {
+    **dict.fromkeys(("range", "multiple_of", "default"), lambda value: value),
+    "dtypes": ", ".join,
+    "amount": short_number,
+    "members": lambda members: ", ".join(f"{name} = {code}" for name, code in members.items()),
+}
 
 
 def bit_mask(low: int, high: int) -> int:
@@ -56,7 +63,9 @@ class _Rule(_Record, frozen=True, kw_only=True, tag_field="kind"):
         return [name for name, op in OPS.items() if name in self.calls or op.family in self.calls]
 
     def values(self) -> dict[str, object]:
-        return {}
+        """What a statement may name in braces."""
+        present = (name for name in _SHOWN_AS if hasattr(self, name))
+        return {name: _SHOWN_AS[name](getattr(self, name)) for name in present}
 
     def statement(self, lang: Language) -> str:
         return (self.zh if lang == "zh" else self.en).format(**self.values())
@@ -85,30 +94,18 @@ class RangeRule(_ParameterRule, frozen=True, kw_only=True, tag="range"):
     def interval(self) -> Interval:
         return parse_interval(self.range)
 
-    def values(self) -> dict[str, object]:
-        return {"range": self.range}
-
 
 class MultipleRule(_ParameterRule, frozen=True, kw_only=True, tag="multiple"):
     multiple_of: Positive | Literal["element"]
-
-    def values(self) -> dict[str, object]:
-        return {"multiple_of": self.multiple_of}
 
 
 class EnumRule(_Rule, frozen=True, kw_only=True, tag="enum"):
     param: str
     members: dict[str, int]
 
-    def values(self) -> dict[str, object]:
-        return {"members": ", ".join(f"{name} = {code}" for name, code in self.members.items())}
-
 
 class TypesRule(_Rule, frozen=True, kw_only=True, tag="types"):
     dtypes: tuple[DType, ...]
-
-    def values(self) -> dict[str, object]:
-        return {"dtypes": ", ".join(self.dtypes)}
 
 
 class SupportRule(_Rule, frozen=True, kw_only=True, tag="support"):
@@ -153,7 +150,7 @@ class FieldRule(_Rule, frozen=True, kw_only=True, tag="field"):
         return next(value for value, code in self.codes.items() if code.name == name)
 
     def values(self) -> dict[str, object]:
-        return {"field": self.label, "default": self.default, "dtypes": ", ".join(self.dtypes)}
+        return {"field": self.label, **super().values()}
 
 
 class SaturationRule(_Rule, frozen=True, kw_only=True, tag="saturation"):
@@ -186,9 +183,6 @@ class AmountRule(_Rule, frozen=True, kw_only=True, tag="amount"):
     """A capacity, a unit or a limit of the suite."""
 
     amount: Positive
-
-    def values(self) -> dict[str, object]:
-        return {"amount": short_number(self.amount)}
 
 
 class BehaviourRule(_Rule, frozen=True, kw_only=True, tag="behaviour"):

@@ -24,7 +24,7 @@ from ascert.spec.steps import RoundMode
 
 CHUNK = 1 << 13  # elements whose temporaries stay in cache
 _TABLE_CHUNK = 1 << 16
-# A table is built once a conversion has seen as many inputs, in large arrays, as it would have.
+# Inputs seen so far in large arrays. A look-up table is built once they outnumber its entries.
 _converted: "Counter[Conversion]" = Counter()
 _HALF_LEAST_NORMAL = 2.0**-14
 
@@ -54,7 +54,7 @@ class Conversion:
         result = np.empty(bits.size, BITS_DTYPE[self.result_type])
         shift = self._table_shift()
         _converted[self] += bits.size
-        if shift is not None and _converted[self] >= 1 << 8 * bits.itemsize - shift:
+        if shift is not None and _converted[self] >= 1 << (8 * bits.itemsize - shift):
             _look_up(_table(self, shift), bits, shift, result)
         else:
             for at in range(0, bits.size, CHUNK):
@@ -123,9 +123,8 @@ class Conversion:
 
     def _round(self, values: Values, bits: Bits) -> Values:
         if self.mode == "HYBRID":
-            return round_hybrid(
-                values, bits, self.source_type, self.exact_moves_up, self.nearest_at_top
-            )
+            readings = self.exact_moves_up, self.nearest_at_top
+            return round_hybrid(values, bits, self.source_type, *readings)
         return round_to(values, FLOATS[self.result_type], self.mode)
 
     def _to_integer(self, whole: Values) -> Bits:
@@ -171,10 +170,9 @@ def fit_integer(whole: NDArray[np.integer[Any]], dtype: DType, saturate: bool) -
 @lru_cache(maxsize=8)
 def _table(conversion: Conversion, shift: int) -> Bits:
     kind = BITS_DTYPE[conversion.source_type]
-    inputs = np.arange(1 << 8 * kind.itemsize - shift, dtype=kind) << kind.type(shift)
-    return np.concatenate(
-        [conversion.apply(inputs[at : at + CHUNK]) for at in range(0, inputs.size, CHUNK)]
-    )
+    inputs = np.arange(1 << (8 * kind.itemsize - shift), dtype=kind) << kind.type(shift)
+    chunks = [inputs[at : at + CHUNK] for at in range(0, inputs.size, CHUNK)]
+    return np.concatenate([conversion.apply(chunk) for chunk in chunks])
 
 
 def _look_up(table: Bits, bits: Bits, shift: int, result: Bits) -> None:

@@ -68,7 +68,7 @@ def as_bits(data: bytes, dtype: DType) -> Bits:
 
 @np.errstate(invalid="ignore")
 def decode(bits: Bits, dtype: DType) -> Values:
-    """Exact, but for 64-bit integers past 2^53: those round to odd, so later rounding is right."""
+    """Exact, except that int64 values past 2^53 round to odd, which keeps later rounding right."""
     if dtype == "bfloat16_t":
         return widen_bfloat16(bits).astype(np.float64)
     if dtype not in NATIVE_DTYPE:
@@ -96,8 +96,8 @@ def encode(values: Values, dtype: DType) -> Bits:
 
 def flush_subnormals(bits: Bits, dtype: DType) -> Bits:
     """Each subnormal becomes the zero of its sign."""
-    sign = bits & bits.dtype.type(1 << 8 * SIZE[dtype] - 1)
-    return np.where(bits ^ sign < 1 << FLOATS[dtype].fraction_bits, sign, bits)
+    sign = bits & bits.dtype.type(1 << (8 * SIZE[dtype] - 1))
+    return np.where((bits ^ sign) < (1 << FLOATS[dtype].fraction_bits), sign, bits)
 
 
 def widen_bfloat16(bits: Bits) -> NDArray[np.float32]:
@@ -123,7 +123,8 @@ def _byte_values(dtype: DType) -> Values:
     positive = np.array(_hifloat8_magnitudes() if dtype == "hifloat8_t" else _ieee_magnitudes(form))
     beyond = np.flatnonzero(positive > form.max)
     positive[beyond] = np.nan
-    positive[beyond[: form.has_infinity]] = np.inf
+    if form.has_infinity:
+        positive[beyond[0]] = np.inf
     values = np.append(positive, -positive)
     values[form.nan_code] = np.nan
     return values
@@ -131,8 +132,9 @@ def _byte_values(dtype: DType) -> Values:
 
 def _ieee_magnitudes(form: FloatFormat) -> list[float]:
     steps = 1 << form.fraction_bits
-    fields = [divmod(code, steps) for code in range(128)]
-    return [(f + steps * bool(e)) * 2.0 ** (form.least_exponent + max(e - 1, 0)) for e, f in fields]
+    # In units of the least value: subnormals count up from 0, and each binade doubles the last.
+    normals = [(steps + code % steps) << (code // steps - 1) for code in range(steps, 128)]
+    return [units * 2.0**form.least_exponent for units in (*range(steps), *normals)]
 
 
 def _hifloat8_magnitudes() -> list[float]:

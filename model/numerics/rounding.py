@@ -45,9 +45,8 @@ def round_hybrid(
     magnitude, spacing = np.abs(values), _HIFLOAT8.spacing(values)
     low = np.floor(magnitude / spacing)
     dropped = magnitude / spacing - low
-    up = (dropped * (1 << width) >= threshold) & (
-        magnitude >= 2.0 ** (_HIFLOAT8.least_exponent - 1)
-    )
+    half_of_least = 2.0 ** (_HIFLOAT8.least_exponent - 1)
+    up = (dropped * (1 << width) >= threshold) & (magnitude >= half_of_least)
     if not exact_moves_up:
         up &= dropped != 0
     limit = _HIFLOAT8.tiers[0][0]
