@@ -23,7 +23,6 @@ SUBNORMALS = "open.atomic-subnormals"
 class Atomics:
     def __init__(self, trace: Trace, ctrl: Ctrl, switches: Switches) -> None:
         self._trace, self._ctrl, self._switches = trace, ctrl, switches
-        self._off = trace.spec.fields[ATOMIC_TYPE].code_of("disabled")
         self._mode_field = trace.spec.fields[FLOAT_SATURATION]
         self.left_loose_elements = False
         self.unflushed = False
@@ -31,7 +30,8 @@ class Atomics:
 
     @property
     def are_on(self) -> bool:
-        return self._ctrl.peek(ATOMIC_TYPE) != self._off
+        code = self._trace.spec.fields[ATOMIC_TYPE].codes.get(self._ctrl.peek(ATOMIC_TYPE))
+        return not code or code.name != "disabled"
 
     def plan(self, dtype: DType, transfer: Transfer, takes_atomics: bool) -> Combine | None:
         """How this transfer combines with what GM holds; None if it simply overwrites."""

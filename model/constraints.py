@@ -27,6 +27,7 @@ class Constraint(NamedTuple):
     negated: str = ""
     point: str = ""
     readings: "dict[str, Constraint]" = {}  # noqa: RUF012  (never changed)
+    agreed: range = range(0)  # values that every reading takes, so that most calls pass quickly
 
     def low_for(self, step: st.Step) -> int:
         return self.low - (getattr(step, self.negated) or 0) if self.negated else self.low
@@ -61,7 +62,12 @@ def _range_constraint(spec: Spec, rule: RangeRule, op: str, param: str, size: in
 
     point, limits = spec.limits_by_reading(rule.id, op, param)
     readings = {name: within(limit.range or rule.range) for name, limit in limits.items()}
-    return within(rule.range)._replace(point=point, readings=readings)
+    own = within(rule.range)._replace(point=point, readings=readings)
+    variants = own.variants()
+    if any(each.negated and st.c_range(op, each.negated)[0] < 0 for each in variants):
+        return own  # a low end of minus a signed parameter may be any number
+    low, high = max(each.low for each in variants), min(each.high for each in variants)
+    return own._replace(agreed=range(low, high + 1))
 
 
 def check_call(trace: Trace, op: str, step: st.Step) -> None:
@@ -82,8 +88,10 @@ def check_call(trace: Trace, op: str, step: st.Step) -> None:
 
 def _check_parameters(trace: Trace, step: st.Step, limits: tuple[Constraint, ...]) -> None:
     for limit in limits:
-        rule, param, low, high, multiple, negated, point, _ = limit
+        rule, param, low, high, multiple, negated, point, _, agreed = limit
         value = getattr(step, param)
+        if value in agreed:
+            continue
         if point:
             in_force = _in_force(trace, step, limit, value)
             low, high = in_force.low_for(step), in_force.high

@@ -109,7 +109,7 @@ class Ctrl:
             trace.contest(_RESERVED_CODE, reserved)
         if trace.now.violations:
             return
-        self._write(mask, (value << start) & bit_mask(0, self._layout.width - 1), "ctrl.set")
+        self._write(mask, (value << start) % (1 << self._layout.width), "ctrl.set")
         # Part of a field, or a value that spills over, can leave a reserved code behind.
         is_indirect = trace.now.contested and trace.now.contested[-1] != _RESERVED_CODE
         if is_indirect and self._holds_reserved_code() and trace.refuses(_RESERVED_CODE):
@@ -162,9 +162,11 @@ class Ctrl:
     def _write(self, cleared: int, ored: int, rule: str) -> None:
         self.bits = self.bits & ~cleared | ored
         self._written |= cleared | ored
-        rules = self._trace.now.rules
-        written = [rule, *(point for point in rules if point.startswith("open."))]
-        self.history = [earlier for earlier in self.history if earlier not in written] + written
+        rules, written = self._trace.now.rules, [rule]
+        if self._trace.consulted:
+            written += [point for point in rules if point.startswith("open.")]
+        if self.history[-1:] != written:
+            self.history = [earlier for earlier in self.history if earlier not in written] + written
         rules.append(rule)
 
     def _settle(self, mask: int) -> None:

@@ -1,6 +1,6 @@
 """The loop-mode calls, and the rules that explain how often a copy runs."""
 
-from ascert.model.loop_state import LoopState
+from ascert.model.loop_state import LoopState, turns_on
 from ascert.model.outcome import Violation
 from ascert.model.trace import Trace
 from ascert.spec import steps as st
@@ -46,12 +46,13 @@ class Loops:
         rules = [origin, "loop.addressing"] if origin == SECOND_SET else [origin]
         if not setting.loop1Size or not setting.loop2Size:
             rules.insert(0, "loop.zero-size")
-        for other, its_origin in self._origin.items():
-            if other != path.name and its_origin not in _UNTOUCHED and "loop.paths" not in rules:
+        for other in PATHS:
+            if other != path.name and self._origin[other] not in _UNTOUCHED:
                 rules.insert(len(rules) if origin == "loop.reset" else 0, "loop.paths")
+                break
         if self._has_copied.get(path.name) and self.state.settings(path.name):
             rules.insert(0, "loop.persists")
-        elif self.state.is_on(path.name) and self._trace.last_call is not setting:
+        elif self._trace.last_call is not setting and turns_on(setting):
             self._trace.now.background += ("loop.persists",)  # it has outlived another call
         self._has_copied[path.name] = True
         return tuple(rules)

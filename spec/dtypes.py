@@ -1,5 +1,6 @@
 """The element types of the protocol."""
 
+from functools import cache
 from typing import TYPE_CHECKING, Any, Literal
 
 if TYPE_CHECKING:
@@ -36,6 +37,7 @@ def is_integer(dtype: DType) -> bool:
     return "int" in dtype
 
 
+@cache
 def integer_range(dtype: DType) -> tuple[int, int]:
     count = 1 << (8 * SIZE[dtype])
     return (0, count - 1) if dtype.startswith("u") else (-count // 2, count // 2 - 1)
