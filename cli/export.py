@@ -8,6 +8,7 @@ import click
 from click.core import ParameterSource
 
 from ascert.cli import common, output
+from ascert.conformance.results import Scope
 from ascert.spec.language import UserError
 
 if TYPE_CHECKING:
@@ -25,45 +26,39 @@ if TYPE_CHECKING:
 @common.spec_option
 @common.shard_option
 def command(folder: Path, kind: str, amendments: Path | None, **options: Any) -> int:
+    from ascert.conformance.offline.ascendc import HELLO, ascendc_export
     from ascert.conformance.offline.bundle import make_bundle, write_bundle
     from ascert.conformance.offline.jsonl import CASES, DRIVER, jsonl_export
     from ascert.spec.loader import load_spec
 
     if kind == "ascendc":
-        return _export_kernels(folder, amendments, options["level"])
-    hello = _assumed_hello(options["hello_file"], options["target"])
-    bundle = make_bundle(load_spec(amendments), common.chosen_scope(), hello)
-    manifest, files = jsonl_export(bundle)
-    write_bundle(folder, manifest, files)
-    counts = {"programs": len(manifest.requests), "cases": len(bundle.plan.cases)}
-    output.tell("offline.exported", folder=folder, **counts)
-    paths = _quoted(folder, folder="", cases=CASES, driver=DRIVER)
-    output.tell("offline.next-aborts" if hello.aborts else "offline.next", **paths)
-    return 0
-
-
-def _export_kernels(folder: Path, amendments: Path | None, level: str) -> int:
-    """The scope is one that silicon can complete, unless another profile or level is named."""
-    from ascert.conformance.offline.ascendc import HELLO, ascendc_export
-    from ascert.conformance.offline.bundle import make_bundle, write_bundle
-    from ascert.spec.loader import load_spec
-
-    if _is_typed("hello_file") or _is_typed("target"):
-        raise UserError("ascendc.own-hello")
-    scope = common.chosen_scope()
-    source = click.get_current_context().get_parameter_source("profile")
-    if source is ParameterSource.DEFAULT and not (_is_typed("level") and level == "diagnostic"):
-        scope = common.chosen_scope(profile="silicon")
-    bundle = make_bundle(load_spec(amendments), scope, HELLO)
-    manifest, files, left_out = ascendc_export(bundle)
+        bundle = make_bundle(load_spec(amendments), _kernel_scope(options["level"]), HELLO)
+        manifest, files, left_out = ascendc_export(bundle)
+        paths = _quoted(folder, folder="", script="run.sh", output="output", build="build")
+        next_step = "ascendc.next"
+    else:
+        hello = _assumed_hello(options["hello_file"], options["target"])
+        bundle = make_bundle(load_spec(amendments), common.chosen_scope(), hello)
+        (manifest, files), left_out = jsonl_export(bundle), 0
+        paths = _quoted(folder, folder="", cases=CASES, driver=DRIVER)
+        next_step = "offline.next-aborts" if hello.aborts else "offline.next"
     write_bundle(folder, manifest, files)
     counts = {"programs": len(manifest.requests) - left_out, "cases": len(bundle.plan.cases)}
     output.tell("offline.exported", folder=folder, **counts)
     if left_out:
         output.tell("ascendc.left-out", count=left_out)
-    paths = _quoted(folder, folder="", script="run.sh", output="output", build="build")
-    output.tell("ascendc.next", **paths)
+    output.tell(next_step, **paths)
     return 0
+
+
+def _kernel_scope(level: str) -> Scope:
+    """One that silicon can complete, unless another profile or level is named."""
+    if _is_typed("hello_file") or _is_typed("target"):
+        raise UserError("ascendc.own-hello")
+    source = click.get_current_context().get_parameter_source("profile")
+    if source is ParameterSource.DEFAULT and not (_is_typed("level") and level == "diagnostic"):
+        return common.chosen_scope(profile="silicon")
+    return common.chosen_scope()
 
 
 def _assumed_hello(hello_file: Path | None, target: str | None) -> "Hello":

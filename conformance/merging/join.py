@@ -1,7 +1,6 @@
 """Joins what the shards of any run found: their results, and the readings that they saw."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from msgspec.structs import replace
 
@@ -16,21 +15,6 @@ from ascert.conformance.suite import Plan, shard_of
 from ascert.conformance.verdicts.stored import StoredRun
 from ascert.spec.language import UserError, note
 from ascert.spec.rulebook import Spec
-
-Shown = dict[str, tuple[str, ...]]  # the readings left, by open point
-
-
-@dataclass(frozen=True)
-class Part:
-    """What one shard found. `readings` has each point that its cases depend on."""
-
-    cases: list[CaseResult]
-    readings: Shown
-
-    @classmethod
-    def of(cls, report: Report) -> "Part":
-        shown = (result for result in report.readings if not result.unconfirmed)
-        return cls(report.cases, {result.point: tuple(result.readings) for result in shown})
 
 
 def join_shards(
@@ -58,15 +42,15 @@ def join(
     journal.ended = Ended(KILLED if KILLED in endings else next(iter(endings), None))
     journal.seconds = round(sum(report.seconds for report in reports), 2)
     journal.resumptions = [each for report in reports for each in report.resumed]
-    parts, found = [Part.of(report) for report in reports], dict[str, CaseResult]()
-    for case in (case for part in parts for case in part.cases):
+    found: dict[str, CaseResult] = {}
+    for case in (case for report in reports for case in report.cases):
         if case.id not in found or _severity(case) > _severity(found[case.id]):
             found[case.id] = replace(case, file=None)
     for probe in plan.probes:
         if probe.id in found and found[probe.id].failure:
             continue
         every = journal.readings.get(probe.rule) or tuple(spec.points[probe.rule].readings)
-        shown = _readings_shown(parts, probe.rule, every)
+        shown = _readings_shown(reports, probe.rule, every)
         if len(shown) > 1:
             found[probe.id] = _disagreement(probe, shown, every, plan, spec)
         elif shown:
@@ -82,14 +66,15 @@ def _severity(case: CaseResult) -> tuple[bool, bool]:
 
 
 def _readings_shown(
-    parts: Sequence[Part], point: str, every: tuple[str, ...]
+    reports: Sequence[Report], point: str, every: tuple[str, ...]
 ) -> list[tuple[str, ...]]:
     """An open point matters only in a shard that went on to judge cases with it open."""
     shown = []
-    for part in (part for part in parts if point in part.readings):
-        judged = any(c.status != "not-run" and not c.id.startswith("probe/") for c in part.cases)
-        if judged or set(part.readings[point]) != set(every):
-            shown.append(part.readings[point])
+    for report in reports:
+        judged = any(c.status != "not-run" and not c.id.startswith("probe/") for c in report.cases)
+        for result in (r for r in report.readings if r.point == point and not r.unconfirmed):
+            if judged or set(result.readings) != set(every):
+                shown.append(tuple(result.readings))
     return list(dict.fromkeys(shown))
 
 
