@@ -166,7 +166,7 @@ class Effort(_Record, frozen=True):
     steps: int = 0
     inputs: int = 0
     seed: int | None = None
-    bins_hit: int = 0
+    bins_hit: int = 0  # only 0.1.0 set these two, to the bins that it aimed at
     bins: int = 0
 
 

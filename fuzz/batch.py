@@ -12,7 +12,6 @@ from ascert.conformance.judging.session import less_favoured
 from ascert.conformance.programs.case import Case
 from ascert.conformance.results import CaseResult, Skips, count_skips
 from ascert.conformance.running.worker import TASK_SECONDS, Worker
-from ascert.fuzz.bins import bins
 from ascert.fuzz.capabilities import Capabilities
 from ascert.fuzz.generate import numbered_program
 from ascert.model.prediction import Readings
@@ -63,7 +62,7 @@ def signature_of(case: Case, result: CaseResult) -> Signature:
 def run_batch(worker: Worker, batch: Batch) -> BatchResult:
     """Stops at the first failure with a new signature."""
     session, caps = worker.session(batch.readings), capabilities_of(worker.spec, worker.link.hello)
-    fuzzed = Fuzzed(batch.stage, batch.places.start, bins_in_all=len(bins(caps)))
+    fuzzed = Fuzzed(batch.stage, batch.places.start)
     index, count = batch.shard
     deadline, giving_up = time.monotonic() + TASK_SECONDS, None
     for place in batch.places:
@@ -77,8 +76,6 @@ def run_batch(worker: Worker, batch: Batch) -> BatchResult:
         else:
             fuzzed.programs += 1
             fuzzed.steps += attempt.judged
-            if fuzzed.bins_in_all and not batch.case:
-                fuzzed.bins.add(number % fuzzed.bins_in_all)
         if attempt.status == "pass":
             fuzzed.less_favoured.update(less_favoured(worker.spec, attempt.runs, batch.readings))
         elif attempt.failure:

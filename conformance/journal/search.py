@@ -14,8 +14,7 @@ class Search:
     """`unconfirmed` is a finding that has yet to be run again and shrunk."""
 
     def __init__(self) -> None:
-        self.programs = self.steps = self.bins_in_all = 0
-        self.bins: set[int] = set()
+        self.programs = self.steps = 0
         self.less_favoured: set[tuple[str, str]] = set()
         self.skips: list[Skips] = []
         self.known: set[Signature] = set()
@@ -29,9 +28,7 @@ class Search:
             self.known.add(batch.finding.signature)
         self.programs += batch.programs
         self.steps += batch.steps
-        self.bins |= batch.bins
         self.less_favoured |= batch.less_favoured
-        self.bins_in_all = max(self.bins_in_all, batch.bins_in_all)
         if batch.skips:
             self.skips = count_skips([*self.skips, *batch.skips])
         self._sent[batch.stage] = _joined([*self._sent[batch.stage], (batch.first, batch.past)])

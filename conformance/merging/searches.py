@@ -1,6 +1,5 @@
 """Joins the shards of a fuzz campaign or a sweep. Their failure files are carried as they are."""
 
-import math
 from collections.abc import Sequence
 
 from msgspec.structs import replace
@@ -69,18 +68,9 @@ def _findings(results: list[CaseResult], shards: Sequence[StoredRun]) -> list[Ca
 
 
 def _total_effort(efforts: list[Effort]) -> Effort:
-    """`bins_hit` is a lower bound, since a report does not say which bins were hit.
-
-    Program n aims at bin n mod `bins` and goes to shard n mod N, so two shards can have a bin in
-    common only if their numbers agree modulo the greatest common divisor.
-    """
-    bins = max(effort.bins for effort in efforts)
-    classes = math.gcd(len(efforts), bins)
-    return replace(
-        efforts[0],
-        bins=bins,
+    return Effort(
         programs=sum(effort.programs for effort in efforts),
         steps=sum(effort.steps for effort in efforts),
         inputs=sum(effort.inputs for effort in efforts),
-        bins_hit=sum(max(e.bins_hit for e in efforts[at::classes]) for at in range(classes)),
+        seed=efforts[0].seed,
     )

@@ -207,8 +207,7 @@ def _search_results(journal: Journal) -> Results:
         causes.append(Cause(case.rule, [case.id], case.id, shrunk.failure, file, shrunk.unstable))
     if not causes:
         cases.append(_whole_search(journal))
-    seed, bins = journal.started.seed, search.bins_in_all
-    effort = Effort(search.programs, search.steps, 0, seed, len(search.bins), bins)
+    effort = Effort(search.programs, search.steps, seed=journal.started.seed)
     return Results(cases, causes, files, effort=effort, skips=search.skips)
 
 

@@ -44,8 +44,8 @@ extension-untested: {en: "extension {name} (no op tested)", zh: "扩展 {name}�
 scope-only: {en: "only {patterns}", zh: "仅限 {patterns}"}
 scope-shard: {en: "shard {index} of {count}", zh: "第 {index} 个分片（共 {count} 个）"}
 effort-fuzz:
-  en: "seed {seed}, {programs} programs, {steps} steps judged, {bins_hit} of {bins} coverage bins"
-  zh: "种子 {seed}，{programs} 个程序，已判定 {steps} 个步骤，覆盖点 {bins_hit}/{bins}"
+  en: "seed {seed}, {programs} programs, {steps} steps judged"
+  zh: "种子 {seed}，{programs} 个程序，已判定 {steps} 个步骤"
 effort-sweep: {en: "{inputs} inputs", zh: "{inputs} 个输入"}
 narrowed: {en: The scope is narrowed; this is not a full certificate., zh: 测试范围已缩小，本结论不是完整认证。}
 not-the-suite: {en: This run is not the fixed suite and is no certificate., zh: 本次运行的不是固定用例集，其结论不构成认证。}

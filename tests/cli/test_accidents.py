@@ -113,4 +113,4 @@ def test_time_spent_suspended_is_not_taken_from_a_search():
         time.sleep(16)
         process.send_signal(signal.SIGCONT)
         process.communicate()
-    assert process.returncode == 0 and load_report("o").effort.bins_hit == 20
+    assert process.returncode == 0 and load_report("o").effort.programs >= 20

@@ -40,7 +40,7 @@ def report_of(*cases, waivers=(), **fields):
 
 
 def fuzz_report(*cases):
-    effort = Effort(programs=1234, steps=56789, seed=7, bins_hit=80, bins=90)
+    effort = Effort(programs=1234, steps=56789, seed=7)
     return report_of(*cases or [case("fuzz/programs")], kind="fuzz", effort=effort)
 
 

@@ -37,7 +37,6 @@ def test_a_merged_campaign_sums_its_effort(tmp_path):
     merged, shards = merged_run(tmp_path, FUZZ, "simple", "simple")
     assert (merged.verdict, merged.kind, merged.effort.seed) == ("conformant", "fuzz", 7)
     assert merged.effort.programs == sum(shard.effort.programs for shard in shards) > 100
-    assert merged.effort.bins_hit <= min(150, merged.effort.bins)
     ascert(*FUZZ[:-1], "8", "--shard", "2/2", "--out", tmp_path / "2")
     code, text = ascert("merge", tmp_path / "1", tmp_path / "2", "--out", tmp_path / "m")
     assert code == 2 and "seed" in text
