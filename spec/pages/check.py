@@ -7,7 +7,8 @@ from pathlib import Path
 from ascert.spec.language import UserError
 from ascert.spec.pages.differences import Difference, differences, supported
 from ascert.spec.pages.expected import Outline, Prose, edition_facts, expected_facts, outlines
-from ascert.spec.pages.facts import Fact, Kind, Page, Unread
+from ascert.spec.pages.facts import Fact, Kind, Page
+from ascert.spec.pages.markup import Passage
 from ascert.spec.pages.reader import title_name
 from ascert.spec.pages.terms import END, START, Terms, terms
 from ascert.spec.rulebook import Spec
@@ -20,7 +21,7 @@ class Check:
     call: str
     facts: int
     differences: list[Difference]
-    unread: list[Unread]
+    unread: list[Passage]
 
     @property
     def agrees(self) -> bool:
@@ -77,11 +78,11 @@ def _with_point(difference: Difference, spec: Spec, outline: Outline) -> Differe
     return replace(difference, point=point)
 
 
-def _unconfirmed(page: Page, expected: list[Fact]) -> list[Unread]:
+def _unconfirmed(page: Page, expected: list[Fact]) -> list[Passage]:
     """Encodings in words that neither confirm nor contradict the rule."""
     wanted = {(fact.kind, fact.subject): fact.value for fact in expected}
     return [
-        Unread(fact.line, fact.text)
+        Passage(fact.text, fact.line)
         for fact in page.facts
         if isinstance(fact.value, Terms)
         and isinstance(other := wanted.get((fact.kind, fact.subject)), Terms)

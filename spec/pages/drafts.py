@@ -33,13 +33,9 @@ class Draft(NamedTuple):
 def draft_rules(page: Page) -> list[Draft]:
     """What no rule kind can hold, such as a bound that is a formula, is drafted as behaviour."""
     drafter = _Drafter(page)
-    by_kind: dict[Kind, list[Fact]] = defaultdict(list)
-    for fact in page.facts:
-        by_kind[fact.kind].append(fact)
-    drafts = [*drafter.support(by_kind[Kind.SUPPORT]), *drafter.enums(by_kind[Kind.ENUMERATOR])]
-    drafts += drafter.fields(by_kind[Kind.FIELD])
+    drafts = [*drafter.support(), *drafter.enums(), *drafter.fields()]
     limits: dict[object, Fact] = {}  # the first statement of each
-    for fact in by_kind[Kind.RANGE] + by_kind[Kind.MULTIPLE]:
+    for fact in page.of_kind(Kind.RANGE) + page.of_kind(Kind.MULTIPLE):
         limits.setdefault((fact.kind, fact.subject, fact.value, fact.when, fact.products), fact)
     drafts += map(drafter.limit, limits.values())
     return sorted(drafts, key=lambda draft: draft.rule.source.line or 0)
@@ -96,29 +92,30 @@ class _Drafter:
         scope = literal(translate_words(", ".join(fact.when + fact.products), lang))
         return say("pages.draft-only", lang, statement=text, scope=scope) if scope else text
 
-    def support(self, facts: list[Fact]) -> Iterator[Draft]:
+    def support(self) -> Iterator[Draft]:
+        facts = self.page.of_kind(Kind.SUPPORT)
         for overload in dict.fromkeys(fact.when for fact in facts):
             marks = [fact for fact in facts if fact.when == overload]
             products = {fact.subject: fact.value for fact in marks}
             yield self._draft(schema.SupportRule, "support", marks[0], products=products)
 
-    def enums(self, facts: list[Fact]) -> Iterator[Draft]:
+    def enums(self) -> Iterator[Draft]:
         enums: dict[str, list[Fact]] = defaultdict(list)
-        for fact in facts:
+        for fact in self.page.of_kind(Kind.ENUMERATOR):
             if isinstance(fact.value, int):
                 enums[fact.owner].append(fact)
-        users = {f.value: f.subject for f in reversed(self.page.facts) if f.kind is Kind.TYPE}
+        users = {f.value: f.subject for f in reversed(self.page.of_kind(Kind.TYPE))}
         for name, members in enums.items():
             param = users.get(name, name)
             head = Fact(Kind.ENUMERATOR, param, name, line=members[0].line, text=f"enum {name}")
             numbers = {fact.subject: fact.value for fact in members}
             yield self._draft(schema.EnumRule, "enum", head, param=param, members=numbers)
 
-    def fields(self, fields: list[Fact]) -> Iterator[Draft]:
+    def fields(self) -> Iterator[Draft]:
         about: dict[tuple[str, tuple[str, ...]], list[Fact]] = defaultdict(list)
         for fact in self.page.facts:
             about[fact.subject.partition("=")[0], fact.products].append(fact)
-        for field in {(fact.subject, fact.products): fact for fact in fields}.values():
+        for field in {(f.subject, f.products): f for f in self.page.of_kind(Kind.FIELD)}.values():
             facts = about[field.subject, field.products]
             bits = bit_span(field.subject)
             said = {fact.kind: str(fact.value) for fact in facts}

@@ -135,9 +135,7 @@ def _rule_facts(rule: schema.Rule, spec: Spec, outline: Outline) -> Iterator[Fac
             yield from _field_facts(rule, spec, outline)
 
 
-def _per_parameter(
-    rule: schema.RangeRule | schema.MultipleRule, kind: Kind, value: Value
-) -> list[Fact]:
+def _per_parameter(rule: schema.ParameterRule, kind: Kind, value: Value) -> list[Fact]:
     if isinstance(rule.params, dict):
         return [Fact(kind, n, value, (path,)) for path, names in rule.params.items() for n in names]
     return [Fact(kind, name, value) for name in rule.params]

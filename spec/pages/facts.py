@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from ascert.spec.language import Language
+from ascert.spec.pages.markup import Passage
 from ascert.spec.pages.numbers import Quantity, Range
 from ascert.spec.pages.terms import Terms
 
@@ -50,18 +51,13 @@ class Fact:
     rule: str = ""  # set on a fact that the rules expect, which has no line
 
 
-@dataclass(frozen=True, slots=True)
-class Unread:
-    """Text that looks like a constraint and gave no fact, or not all of its facts."""
-
-    line: int
-    text: str
-
-
 @dataclass(frozen=True)
 class Page:
     title: str
     api: str  # empty if the page declares no function and its title names none
     lang: Language
     facts: tuple[Fact, ...]
-    unread: tuple[Unread, ...]
+    unread: tuple[Passage, ...]  # what looks like a constraint, and is not wholly in the facts
+
+    def of_kind(self, kind: Kind) -> list[Fact]:
+        return [fact for fact in self.facts if fact.kind is kind]

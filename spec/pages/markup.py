@@ -19,8 +19,7 @@ class Passage(NamedTuple):
 
 _COMMENT = re.compile(r"<!--((?:(?!<!--|-->).)*+)-->")
 _PRODUCT_COMMENT = re.compile(r"""\s*npu\s*=\s*["']([^"']*)""")
-_ATTRIBUTES = r"(?:\s[^<>]*+)?/?>"
-_BREAK = re.compile(rf"</?(?:br|p|li|ul|ol|pre|div){_ATTRIBUTES}", re.I)
+_BREAK = re.compile(r"</?(?:br|p|li|ul|ol|pre|div)(?:\s[^<>]*+)?/?>", re.I)
 # Only real tag names, so that `LocalTensor<T>` and `a<b` stay text.
 _TAG = re.compile(
     r"</?(?:a|b|i|u|em|strong|span|term|code|su[bp]|img|font|details|summary|cann-filter)"

@@ -11,16 +11,12 @@ from ascert.spec.pages.reader import title_name
 Pages = dict[Path, Page]  # by path inside the folder
 
 
-def _signature(page: Page) -> Hashable:
-    return frozenset((f.subject, f.value) for f in page.facts if f.kind is Kind.ORDER) or None
-
-
 # Folder and file names are translated and pages move, so weaker keys are tried after the path.
 _PAIRING_KEYS: tuple[Callable[[Path, Page], Hashable], ...] = (
     lambda path, page: path,
     lambda path, page: (path.name.partition(".")[0], page.api),
     lambda path, page: page.title,
-    lambda path, page: _signature(page),
+    lambda path, page: frozenset((f.subject, f.value) for f in page.of_kind(Kind.ORDER)),
     lambda path, page: page.api,
 )
 

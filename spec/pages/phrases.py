@@ -6,8 +6,8 @@ from ascert.spec.pages.terms import END, NAME, START
 
 _POWER = r"(?:\^(?:\d++|\{[\d -]++\}|\([\d -]++\)))?"
 _ATOM = rf"(?:0[xX][\da-fA-F]++|\d{{1,3}}(?:,\d{{3}})++(?!\d)|\d++(?:\.\d++)?{_POWER})"
-_NUMBER = rf"(?<![A-Za-z0-9_.^])-?{_ATOM}(?: ?[-+*×] ?{_ATOM}){{0,4}}+"
 _SIMPLE = rf"(?<![A-Za-z0-9_.^])-?{_ATOM}"
+_NUMBER = rf"{_SIMPLE}(?: ?[-+*×] ?{_ATOM}){{0,4}}+"
 _FACTOR = rf"(?:sizeof ?\([\w ]++\)|\d++{_POWER}|[A-Za-z_][\w.]*+)"
 _FORMULA = rf"{START}\(?{_FACTOR}(?: ?[*/] ?{_FACTOR}){{0,4}}\)?"
 _UNIT = (

@@ -24,7 +24,10 @@ def support_mark(text: str) -> bool | None:
 
 
 def split_mark(text: str) -> tuple[str, str]:
-    """A line such as `Atlas A2 - not supported` as its name and its mark."""
+    """A line such as `Atlas A2: yes` or `Atlas A2 - not supported` as its name and its mark."""
+    if ":" in text:
+        name, _, mark = text.partition(":")
+        return name, mark
     match = _LAST_MARK.search(text)
     return (text[: match.start()], match[0].strip()) if match else (text, "")
 

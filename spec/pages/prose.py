@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from ascert.spec.pages import declarations, registers, sentences, terms
+from ascert.spec.pages import declarations, sentences, terms
 from ascert.spec.pages.collector import Collector, source_of
 from ascert.spec.pages.facts import VAGUE, Kind
 from ascert.spec.pages.markup import Passage
@@ -17,6 +17,9 @@ CONSTRAINT_LIKE = re.compile(
     r"|\b(?:must|shall|should|cannot|only|range|align|multiple of|needs? to|exceed|power of"
     r"|at (?:most|least)|(?:less|greater) than|not (?:allowed|supported)|maximum|minimum)",
     re.I,
+)
+_ONLY = re.compile(
+    r"[仅只]支持|[仅只]能|仅适用|仅对|仅限|支持的比特位|\bonly\b|(?:supported|writable) bits", re.I
 )
 _NUMBER = re.compile(rf"{terms.START}\d")
 _NAME_ONLY = re.compile(rf"[ /、]*+(?:{terms.NAME}|\[!\w++\].{{0,8}})?")
@@ -57,7 +60,7 @@ def _without_definitions(run: list[Passage], collector: Collector) -> list[str]:
 def _read_sentence(where: Passage, context: Context, topic: Topic, collector: Collector) -> None:
     text = rest = where.text
     if topic is Topic.CONSTRAINTS and (fields := terms.bit_fields(text)):
-        kind = Kind.WRITABLE if registers.ONLY.search(text) else Kind.RELATED
+        kind = Kind.WRITABLE if _ONLY.search(text) else Kind.RELATED
         register = fields[0].partition("[")[0]
         collector.add(kind, register, terms.listing(fields), where, (), context.products)
         if kind is Kind.RELATED:
@@ -72,7 +75,7 @@ def _read_sentence(where: Passage, context: Context, topic: Topic, collector: Co
             collector.add(limit.kind, subject, limit.value, where, when, context.products)
     if CAPTION.match(text) or _NAME_ONLY.fullmatch(without_names(text)):
         return
-    if any(statement.limit.kind in (Kind.RANGE, Kind.MULTIPLE) for statement in found):
+    if any(limit.kind in (Kind.RANGE, Kind.MULTIPLE) for limit, _, _ in found):
         doubtful = _has_unread_clause(text, rest)
     else:
         doubtful = topic in (Topic.CONSTRAINTS, Topic.SUPPORT) or bool(
@@ -86,7 +89,7 @@ def _has_unread_clause(text: str, rest: str) -> bool:
     """Whether a constraint is left in `rest`, which is `text` with what was read blanked out."""
     clauses = (match.span() for match in re.finditer(r"(?:(?!且| and )[^,])+", rest))
     untouched = (rest[start:end] for start, end in clauses if rest[start:end] == text[start:end])
-    numbered = _NUMBER.search(sentences.without_conditions(_bare(rest)))
+    numbered = _NUMBER.search(sentences.CONDITION.sub(" ", _bare(rest)))
     return bool(numbered) or any(map(CONSTRAINT_LIKE.search, untouched))
 
 

@@ -11,9 +11,9 @@ from ascert.spec.pages import declarations, rows
 from ascert.spec.pages.collector import Collector, source_of
 from ascert.spec.pages.facts import Kind, Page
 from ascert.spec.pages.markup import Passage
-from ascert.spec.pages.products import Products, split_mark
+from ascert.spec.pages.products import Products
 from ascert.spec.pages.prose import read_prose
-from ascert.spec.pages.sections import CAPTION, Code, Section, Topic, sections
+from ascert.spec.pages.sections import Code, Section, Topic, sections
 from ascert.spec.pages.sentences import Context
 from ascert.spec.pages.tables import Table
 from ascert.spec.pages.terms import NAME
@@ -58,23 +58,24 @@ def read_page(path: Path, products: Products) -> Page:
 
 def read_text(text: str, products: Products) -> Page:
     parts = sections(text)
-    tables = [pair for section in parts for pair in _captioned_tables(section)]
-    cells = (cell for _, table in tables for row in table.rows for cell in row)
+    tables = [block for part in parts for block in part.blocks if isinstance(block, Table)]
+    cells = (cell for table in tables for row in table.rows for cell in row)
     sizes = accumulate(1 + len(passage.text) for cell in cells for passage in cell)
     if any(size > MAX_TABLE_CHARACTERS for size in sizes):
         raise UserError("pages.tables-too-large", limit=MAX_TABLE_CHARACTERS)
     collector = Collector(products)
-    for _, table in tables:
+    for table in tables:
         collector.names.update(*(rows.row_names(table, row) for row in table.rows[1:]))
-    kinds = {n: rows.table_kind(table) for text, table in tables if (n := rows.table_number(text))}
+        if number := rows.TABLE_NUMBER.match(table.caption):
+            collector.table_kinds[number[1]] = rows.table_kind(table)
     functions: list[str] = []
     for section in parts:
         if section.topic is Topic.PROTOTYPE:
             functions += _read_prototypes(section, collector)
             if any(isinstance(block, Code) for block in section.blocks) or section.subheading:
-                _read_section(section, kinds, collector)
+                _read_section(section, collector)
         elif section.topic is not Topic.EXAMPLES:
-            _read_section(section, kinds, collector)
+            _read_section(section, collector)
     if len({fact.subject for fact in collector.facts if fact.kind is Kind.SUPPORT}) > MAX_PRODUCTS:
         raise UserError("pages.too-many-products", limit=MAX_PRODUCTS)
     prose = [block.text for part in parts for block in part.blocks if isinstance(block, Passage)]
@@ -95,14 +96,6 @@ def _api(title: str, functions: list[str]) -> str:
     return next(iter([name for name in functions if name in words] or functions), title_name(title))
 
 
-def _captioned_tables(section: Section) -> Iterator[tuple[str, Table]]:
-    caption = ""
-    for block in section.blocks:
-        if isinstance(block, Table):
-            yield caption, block
-        caption = block.text if isinstance(block, Passage) and CAPTION.match(block.text) else ""
-
-
 def _read_prototypes(section: Section, collector: Collector) -> Iterator[str]:
     """Saved text has no fences, so there the whole section is code."""
     fenced = [line for block in section.blocks if isinstance(block, Code) for line in block.lines]
@@ -113,12 +106,12 @@ def _read_prototypes(section: Section, collector: Collector) -> Iterator[str]:
         yield name
 
 
-def _read_section(section: Section, kinds: dict[str, str], collector: Collector) -> None:
-    captions = (caption for caption, _ in _captioned_tables(section))
+def _read_section(section: Section, collector: Collector) -> None:
+    lists_products = section.topic is Topic.SUPPORT
     run: list[Passage] = []
-    for block in (*section.blocks, Code()):
+    for block in (*section.blocks, Code()):  # the empty block ends the last run of passages
         if isinstance(block, Passage):
-            if section.topic is not Topic.SUPPORT or not _support_item(block, section, collector):
+            if not (lists_products and rows.read_support(block, section, collector)):
                 run.append(block)
             continue
         read_prose(run, Context(collector.names), section.topic, collector)
@@ -126,14 +119,4 @@ def _read_section(section: Section, kinds: dict[str, str], collector: Collector)
         if isinstance(block, Code):
             collector.add_declared(declarations.definitions(source_of(block.lines)), block.lines)
         else:
-            collector.captioned = collector.products.named_in(next(captions))
-            rows.read_table(block, section, kinds, collector)
-            collector.captioned = ()
-
-
-def _support_item(passage: Passage, section: Section, collector: Collector) -> bool:
-    if ":" in passage.text:
-        name, _, mark = passage.text.partition(":")
-    else:
-        name, mark = split_mark(passage.text)
-    return rows.read_support(name, mark, passage, section, collector)
+            rows.read_table(block, section, collector)

@@ -1,20 +1,17 @@
 """Facts from register tables: bit fields, their codes, and combinations of bits."""
 
 import re
-from collections.abc import Iterator
 
 from ascert.spec.pages import terms
+from ascert.spec.pages.collector import Collector
 from ascert.spec.pages.facts import Kind, Value
-from ascert.spec.pages.markup import Passage, passage_finder
+from ascert.spec.pages.markup import passage_finder
 from ascert.spec.pages.numbers import binary, quantity
+from ascert.spec.pages.prose import CONSTRAINT_LIKE
+from ascert.spec.pages.sentences import split_sentences
 from ascert.spec.pages.tables import Cell, Row, cell_text
 from ascert.spec.pages.terms import BIT_CODE, BIT_FIELD, DTYPE, bit_code, bit_fields, listing
 
-Found = tuple[Kind, str, Value, Passage]
-
-ONLY = re.compile(
-    r"[仅只]支持|[仅只]能|仅适用|仅对|仅限|支持的比特位|\bonly\b|(?:supported|writable) bits", re.I
-)
 _CODE_LABEL = re.compile(rf"{BIT_CODE.pattern} ?(?::|-|表示|means)")
 _SETTING = re.compile(
     rf"{BIT_FIELD.pattern} ?(?:==?|为|is) ?(?P<code>{BIT_CODE.pattern}|\d{{1,9}})"
@@ -37,31 +34,36 @@ def is_combination_row(row: Row) -> bool:
     return len(row) > 1 and bool(_SETTING.match(cell_text(row[0])))
 
 
-def holds_facts(sentence: str) -> bool:
-    """Whether `field_facts` reads this sentence of a field's row."""
-    return any(pattern.search(sentence) for pattern in (BIT_CODE, BIT_FIELD, _TYPE_LIST))
-
-
-def field_facts(row: Row, default_column: int | None) -> Iterator[Found]:
+def read_field(row: Row, default_column: int | None, collector: Collector) -> None:
     (name,) = bit_fields(cell_text(row[0]))
-    yield Kind.FIELD, name, True, row[0][0]
+    collector.add(Kind.FIELD, name, True, row[0][0])
+    _add_unread_remarks(row, collector)
     cells = [cell for column, cell in enumerate(row) if column not in (0, default_column) and cell]
     if default_column is not None and default_column < len(row) and (cell := row[default_column]):
-        yield Kind.DEFAULT, name, _code(cell_text(cell), name), cell[0]
+        collector.add(Kind.DEFAULT, name, _code(cell_text(cell), name), cell[0])
     if not cells:
         return
     function = next((cell for cell in cells if _CODE_LABEL.search(cell_text(cell))), cells[0])
-    yield from _function_facts(name, function)
+    _read_function(name, function, collector)
     for cell in cells:
         if cell is not function and (others := set(bit_fields(cell_text(cell))) - {name}):
-            yield Kind.RELATED, name, listing(others), cell[0]
+            collector.add(Kind.RELATED, name, listing(others), cell[0])
 
 
-def combination_fact(row: Row) -> Found:
+def read_combination(row: Row, collector: Collector) -> None:
     *causes, effect = map(cell_text, row)
     settings = [word for cause in causes for word in _settings(cause) or terms.enumerators(cause)]
     where = next(cell for cell in reversed(row) if cell)[0]
-    return Kind.COMBINATION, listing(settings), terms.terms(effect), where
+    collector.add(Kind.COMBINATION, listing(settings), terms.terms(effect), where)
+
+
+def _add_unread_remarks(row: Row, collector: Collector) -> None:
+    """List the constraints in a bit field's row that its facts do not hold."""
+    for passage in (passage for cell in row[1:] for passage in cell):
+        for text in split_sentences(passage.text):
+            is_read = any(pattern.search(text) for pattern in (BIT_CODE, BIT_FIELD, _TYPE_LIST))
+            if CONSTRAINT_LIKE.search(text) and not is_read:
+                collector.add_unread(passage._replace(text=text.lstrip("• ")))
 
 
 def _settings(text: str) -> list[str]:
@@ -79,7 +81,7 @@ def _code(text: str, field: str) -> Value:
     return binary(high - low + 1, number) if isinstance(number, int) else text
 
 
-def _function_facts(name: str, cell: Cell) -> Iterator[Found]:
+def _read_function(name: str, cell: Cell, collector: Collector) -> None:
     """The cell reads: what the field does, then a line a code, then the types it applies to."""
     text = cell_text(cell)
     labels = list(_CODE_LABEL.finditer(text))
@@ -87,20 +89,21 @@ def _function_facts(name: str, cell: Cell) -> Iterator[Found]:
     cuts = [*(label.start() for label in labels), types.start() if types else len(text)]
     purpose = text[: cuts[0]]
     groups = [pair for pair in terms.terms(purpose).groups if pair[0] in _PURPOSE_GROUPS]
-    meaning = terms.Terms(tuple(groups))
-    if meaning.groups:
-        yield Kind.MEANING, name, meaning, cell[0]._replace(text=purpose)
+    if groups:
+        collector.add(
+            Kind.MEANING, name, terms.Terms(tuple(groups)), cell[0]._replace(text=purpose)
+        )
     if gates := set(bit_fields(purpose)) - {name}:
-        yield Kind.GATE, name, listing(gates), cell[0]._replace(text=purpose)
+        collector.add(Kind.GATE, name, listing(gates), cell[0]._replace(text=purpose))
     passages = list(map(passage_finder(cell), cuts))
     for label, end, passage in zip(labels, cuts[1:], passages, strict=False):
         where = passage._replace(text=text[label.start() : end].strip("• "))
         effect = terms.terms(text[label.end() : end])
-        yield Kind.ENCODING, f"{name}={bit_code(label)}", effect, where
+        collector.add(Kind.ENCODING, f"{name}={bit_code(label)}", effect, where)
     if types:
         listed = text[types.start() :]
         where = passages[-1]._replace(text=listed)
-        yield Kind.DTYPES, name, listing(DTYPE.findall(listed)), where
+        collector.add(Kind.DTYPES, name, listing(DTYPE.findall(listed)), where)
         if (cue := _ARITHMETIC.search(listed)) and (runs := list(_DTYPE_RUN.finditer(listed))):
             run = min(runs, key=lambda run: max(run.start() - cue.end(), cue.start() - run.end()))
-            yield Kind.ARITHMETIC, name, listing(DTYPE.findall(run[0])), where
+            collector.add(Kind.ARITHMETIC, name, listing(DTYPE.findall(run[0])), where)

@@ -1,16 +1,17 @@
 """Reads a table row by row: product support, parameters, bit fields and their combinations."""
 
 import re
+from collections.abc import Sequence
 
 from ascert.spec.pages import declarations, registers, terms
 from ascert.spec.pages.collector import Collector
 from ascert.spec.pages.facts import Kind, Value
 from ascert.spec.pages.markup import Passage
-from ascert.spec.pages.products import support_mark
-from ascert.spec.pages.prose import CONSTRAINT_LIKE, read_prose
+from ascert.spec.pages.products import split_mark, support_mark
+from ascert.spec.pages.prose import read_prose
 from ascert.spec.pages.sections import HEADER_NAME, Section, Topic
-from ascert.spec.pages.sentences import Context, split_sentences
-from ascert.spec.pages.tables import Cell, Row, Table, cell_text
+from ascert.spec.pages.sentences import Context
+from ascert.spec.pages.tables import Row, Table, cell_text
 
 _NAME = r"[A-Za-z_][\w.]*+(?:\[\w*+\])?"
 _NAMES = re.compile(rf"{_NAME}(?: ?[/、, ] ?{_NAME}){{0,15}}", re.ASCII)
@@ -23,7 +24,7 @@ _COLUMNS = {
 }
 _DIRECTIONS = dict.fromkeys(("输入", "input", "in"), "in")
 _DIRECTIONS |= dict.fromkeys(("输出", "output", "out"), "out")
-_TABLE_NUMBER = re.compile(r"(?:表|\bTable) ?(\d{1,4})", re.I)
+TABLE_NUMBER = re.compile(r"(?:表|\bTable) ?(\d{1,4})", re.I)
 
 
 def row_names(table: Table, row: Row) -> tuple[str, ...]:
@@ -34,10 +35,6 @@ def row_names(table: Table, row: Row) -> tuple[str, ...]:
     if not _NAMES.fullmatch(text):
         return ()
     return tuple(re.split(r"[/、, ]+", re.sub(r"\[\w*\]", "", text)))
-
-
-def table_number(caption: str) -> str:
-    return match[1] if (match := _TABLE_NUMBER.match(caption)) else ""
 
 
 def table_kind(table: Table) -> str:
@@ -53,23 +50,25 @@ def table_kind(table: Table) -> str:
 
 
 def read_support(
-    name: str, mark: str, where: Passage, section: Section, collector: Collector
+    where: Passage, section: Section, collector: Collector, cells: Sequence[str] = ()
 ) -> bool:
-    """False if the text is not a product with its mark."""
+    """False if the line, or the row with these `cells`, is not a product with its mark."""
+    # A row of one cell has an empty mark.
+    name, mark, *_ = (*cells, "") if cells else split_mark(where.text)
     supported = support_mark(re.split(r"[,(]", mark)[0])
     if supported is None or not name.strip():
         return False
     overload = (f"#{section.subheading}",) if section.subheading else ()
-    collector.add(
-        Kind.SUPPORT, collector.products.identify(name.strip()), supported, where, overload
-    )
+    product = collector.products.identify(name.strip())
+    collector.add(Kind.SUPPORT, product, supported, where, overload)
     if support_mark(mark) is None:
         collector.add_unread(where)
     return True
 
 
-def read_table(table: Table, section: Section, kinds: dict[str, str], collector: Collector) -> None:
-    """`kinds` has the `table_kind` of each numbered table of the page."""
+def read_table(table: Table, section: Section, collector: Collector) -> None:
+    collector.captioned = collector.products.named_in(table.caption)
+    kinds = collector.table_kinds
     columns = _columns(table)
     default = next((column for column, kind in columns.items() if kind is Kind.DEFAULT), None)
     for index, row in enumerate(table.rows):
@@ -79,24 +78,21 @@ def read_table(table: Table, section: Section, kinds: dict[str, str], collector:
         where = next(filter(None, row))[0]._replace(text=" | ".join(texts))
         names = row_names(table, row) if index else ()
         if section.topic is Topic.SUPPORT:
-            mark = texts[1] if len(texts) > 1 else ""
             is_header = not index and not collector.products.named_in(texts[0])
-            if not is_header and not read_support(texts[0], mark, where, section, collector):
+            if not is_header and not read_support(where, section, collector, texts):
                 collector.add_unread(where)
         elif registers.is_field_row(row):
             names = tuple(terms.bit_fields(texts[0]))
-            for found in registers.field_facts(row, default):
-                collector.add(*found)
-            for cell in row[1:]:
-                _add_unread_remarks(cell, collector)
+            registers.read_field(row, default, collector)
         elif registers.is_combination_row(row):
-            collector.add(*registers.combination_fact(row))
+            registers.read_combination(row, collector)
         elif index:
             _read_row(names, row, columns, section.topic, collector)
             if not names and section.topic is Topic.PARAMETERS and "[" in texts[0]:
                 collector.add_unread(where)
-        for number in _TABLE_NUMBER.findall(where.text) if kinds and names else ():
+        for number in TABLE_NUMBER.findall(where.text) if kinds and names else ():
             collector.add(Kind.REFERENCE, names[0], kinds.get(number, "?"), where)
+    collector.captioned = ()
 
 
 def _columns(table: Table) -> dict[int, Kind]:
@@ -106,14 +102,6 @@ def _columns(table: Table) -> dict[int, Kind]:
         for kind, pattern in _COLUMNS.items()
         if pattern.fullmatch(cell_text(cell))
     }
-
-
-def _add_unread_remarks(cell: Cell, collector: Collector) -> None:
-    """List the constraints in a bit field's row that its facts do not hold."""
-    for passage in cell:
-        for text in split_sentences(passage.text):
-            if CONSTRAINT_LIKE.search(text) and not registers.holds_facts(text):
-                collector.add_unread(passage._replace(text=text.lstrip("• ")))
 
 
 def _read_row(

@@ -129,10 +129,8 @@ class _Scanner:
         if "\t" not in source.strip() or _TAB_AFTER_BULLET.match(source):
             return False
         # A blank line ends the table only if a new header follows.
-        if self.table and self.after_blank:
-            first = normalise(source.split("\t")[0])
-            if HEADER_NAME.fullmatch(first):
-                self._close_table()
+        if self.after_blank and HEADER_NAME.fullmatch(normalise(source.partition("\t")[0])):
+            self._close_table()
         return True
 
     def _text(self, line: str) -> None:
@@ -195,7 +193,11 @@ class _Scanner:
 
     def _add(self, block: Passage | Table | Code) -> None:
         self._close_table()
-        self.sections[-1].blocks.append(block)
+        blocks = self.sections[-1].blocks
+        above = blocks[-1] if blocks else None
+        if isinstance(block, Table) and isinstance(above, Passage) and CAPTION.match(above.text):
+            block.caption = above.text
+        blocks.append(block)
 
     def _open_table(self, tabbed: bool) -> Table:
         if self.table is None or self.tabbed != tabbed:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from ascert.spec.pages import terms
 from ascert.spec.pages.declarations import literal
@@ -11,6 +10,8 @@ from ascert.spec.pages.facts import VAGUE, Kind
 from ascert.spec.pages.limits import Limit, clause_before, limits
 from ascert.spec.pages.products import without_names
 from ascert.spec.pages.terms import DTYPE, END, NAME, START
+
+Words = tuple[str, ...]
 
 MAX_SENTENCE = 1000  # a longer sentence is listed as unread
 
@@ -34,7 +35,7 @@ _ATTRIBUTES = {
     re.compile(_UNIT): Kind.UNIT,
 }
 _UNIT_NAMES = {"字节": "byte", "b": "byte", "元素": "element", "比特": "bit"}
-_CONDITION = re.compile(
+CONDITION = re.compile(
     rf"(?:当(?!前)|若|如果|对于|针对|{START}(?i:when|if|for(?! (?:details|example|more))){END})"
     r"(?:(?!取值范围|范围[为是:]|the value range)(?:::|[^,:;时则]))++"
     r"|(?:^|(?<=[,•]))[^,:;]{1,80}?(?:时(?![间钟])|(?:模式|场景|情况|方向|通路)下)"
@@ -61,20 +62,14 @@ _OPERANDS = {
 }
 
 
-class Statement(NamedTuple):
-    limit: Limit
-    subjects: tuple[str, ...]
-    when: tuple[str, ...]
-
-
 @dataclass
 class Context:
     """What a sentence takes from its surroundings."""
 
     names: Collection[str]  # the page's parameters
-    subjects: tuple[str, ...] = ()  # what the table row is about
-    when: tuple[str, ...] = ()
-    products: tuple[str, ...] = ()
+    subjects: Words = ()  # what the table row is about
+    when: Words = ()
+    products: Words = ()
     expect_range: bool = False
 
 
@@ -82,14 +77,10 @@ def split_sentences(text: str) -> list[str]:
     return [part.strip() for part in _SENTENCE_END.split(text) if part.strip(" •。;.")]
 
 
-def condition_of(sentence: str) -> tuple[str, ...]:
+def condition_of(sentence: str) -> Words:
     """The last condition that the sentence states."""
     conditions = _conditions(sentence[:MAX_SENTENCE])
     return conditions[-1][1] if conditions else ()
-
-
-def without_conditions(sentence: str) -> str:
-    return _CONDITION.sub(" ", sentence)
 
 
 def label_of(sentence: str, names: Collection[str]) -> str | None:
@@ -100,7 +91,8 @@ def label_of(sentence: str, names: Collection[str]) -> str | None:
     return None
 
 
-def statements(sentence: str, context: Context) -> Iterator[Statement]:
+def statements(sentence: str, context: Context) -> Iterator[tuple[Limit, Words, Words]]:
+    """Each with its subjects and its condition."""
     if len(sentence) > MAX_SENTENCE:
         return
     stated = limits(sentence, context.expect_range)
@@ -124,7 +116,7 @@ def statements(sentence: str, context: Context) -> Iterator[Statement]:
         else:
             subjects = context.subjects
         if is_limit or any(subjects):
-            yield Statement(limit, subjects, when)
+            yield limit, subjects, when
 
 
 def _attributes(sentence: str) -> Iterator[Limit]:
@@ -143,9 +135,9 @@ def _unit(text: str) -> str:
     return prefix + _UNIT_NAMES.get(name, name)
 
 
-def _conditions(sentence: str) -> list[tuple[range, tuple[str, ...]]]:
+def _conditions(sentence: str) -> list[tuple[range, Words]]:
     found = []
-    for match in _CONDITION.finditer(sentence):
+    for match in CONDITION.finditer(sentence):
         text = without_names(match[0])
         values = [*DTYPE.findall(text), *terms.numbers(text), *_SYMBOL.findall(text)]
         words = terms.enumerators(text) or [*values, *filter(None, [terms.route(text)])]
@@ -163,8 +155,8 @@ def _is_parameter(word: str, names: Collection[str]) -> bool:
 
 
 def _subjects(
-    sentence: str, limit: Limit, conditions: list[tuple[range, tuple[str, ...]]], context: Context
-) -> tuple[str, ...]:
+    sentence: str, limit: Limit, conditions: list[tuple[range, Words]], context: Context
+) -> Words:
     """The names just before the statement; else the row's; else the nearest names or operands."""
     words = [
         word
@@ -191,7 +183,7 @@ def _subjects(
     return ("",)
 
 
-def _run_ending_at(last: re.Match[str], words: list[re.Match[str]], text: str) -> tuple[str, ...]:
+def _run_ending_at(last: re.Match[str], words: list[re.Match[str]], text: str) -> Words:
     """`a, b and c`, from its last name."""
     run = [last]
     for word in reversed(words[: words.index(last)]):

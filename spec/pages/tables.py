@@ -22,6 +22,7 @@ class Table:
     """`rows[0]` is the header. A spanned cell is the same object in each row that it covers."""
 
     rows: list[Row] = field(default_factory=list)
+    caption: str = ""
 
 
 def cell_text(cell: Cell) -> str:

@@ -9,8 +9,8 @@ from ascert.spec.language import Language, catalog, say
 from ascert.spec.pages.check import Check
 from ascert.spec.pages.differences import Difference
 from ascert.spec.pages.expected import PROTOCOL
-from ascert.spec.pages.facts import Fact, Kind, Unread
-from ascert.spec.pages.markup import as_printed
+from ascert.spec.pages.facts import Fact, Kind
+from ascert.spec.pages.markup import Passage, as_printed
 from ascert.spec.pages.numbers import Range
 from ascert.spec.rulebook import Spec
 
@@ -51,7 +51,7 @@ def comparison_text(left: Path, right: Path, found: list[Difference], lang: Lang
     return "\n".join(lines)
 
 
-def unread_text(path: Path, unread: Sequence[Unread], lang: Language) -> str:
+def unread_text(path: Path, unread: Sequence[Passage], lang: Language) -> str:
     lines = (f"  {path}:{item.line}: {as_printed(item.text)}" for item in unread)
     return "\n".join([say("pages.unread", lang, count=len(unread)), *lines])
 
