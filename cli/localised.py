@@ -24,7 +24,9 @@ class Command(click.Command):
 
     def format_help(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         key = "-".join(ctx.command_path.split()[1:]) or "ascert"
-        formatter.write(f"{_help('usage')} {ctx.command_path} {' '.join(self._usage(ctx))}\n\n")
+        self.options_metavar = _help("any-options")
+        usage = " ".join(self.collect_usage_pieces(ctx))
+        formatter.write(f"{_help('usage')} {ctx.command_path} {usage}\n\n")
         formatter.write_text(_help(key))
         options = []
         for option in self.get_params(ctx):
@@ -34,17 +36,6 @@ class Command(click.Command):
                 options.append((flag + value, _help(key + flag, flag)))
         with formatter.section(_help("options")):
             formatter.write_dl(options, col_max=24)
-        if isinstance(self, Group):
-            prefix = "" if key == "ascert" else f"{key}-"
-            with formatter.section(_help("commands")):
-                names = self.list_commands(ctx)
-                formatter.write_dl([(name, _help(prefix + name)) for name in names])
-
-    def _usage(self, ctx: click.Context) -> list[str]:
-        arguments = [piece for p in self.get_params(ctx) for piece in p.get_usage_pieces(ctx)]
-        if isinstance(self, Group):
-            arguments.append(_help("any-command"))
-        return [_help("any-options"), *arguments]
 
 
 class Group(Command, click.Group):
@@ -54,6 +45,13 @@ class Group(Command, click.Group):
         super().__init__(*arguments, **options)
         self.no_args_is_help = False
         self._lazy = lazy
+        self._prefix = "" if self.name == "ascert" else f"{self.name}-"
+
+    def format_help(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        self.subcommand_metavar = _help("any-command")
+        super().format_help(ctx, formatter)
+        with formatter.section(_help("commands")):
+            formatter.write_dl([(name, _help(self._prefix + name)) for name in self._lazy])
 
     def list_commands(self, ctx: click.Context | None) -> list[str]:
         return list(self._lazy)
@@ -61,8 +59,7 @@ class Group(Command, click.Group):
     def get_command(self, ctx: click.Context | None, cmd_name: str) -> click.Command:
         if cmd_name not in self._lazy:
             raise UserError(unknown_name(cmd_name, self._lazy))
-        prefix = "" if self.name == "ascert" else f"{self.name}_"
-        module = importlib.import_module(f"ascert.cli.{prefix}{cmd_name.replace('-', '_')}")
+        module = importlib.import_module(f"ascert.cli.{self._prefix}{cmd_name}".replace("-", "_"))
         command: click.Command = module.command
         return command
 
