@@ -15,7 +15,7 @@ from ascert.reports.spec_tables import (
     spec_tables,
     why_untested,
 )
-from ascert.reports.title_page import included_name, title_page
+from ascert.reports.title_page import included_runs, title_page
 from ascert.reports.view import ReportView
 from ascert.spec.language import Language
 from ascert.spec.rulebook import Spec
@@ -26,7 +26,7 @@ _DIGESTS = ("spec", "cases", "waivers", "replies")
 
 def build_document(report_set: ReportSet, lang: Language) -> document.Document:
     report, states = report_set.report, report_set.states
-    view, spec = ReportView(report, lang), Spec(report.spec)
+    view = ReportView(report, lang)
     # Fuzzing and sweeps have no fixed cases, so they say nothing of the rules that held.
     is_suite = report.kind == "certify"
     parts: dict[str, list[Block]] = {
@@ -34,10 +34,10 @@ def build_document(report_set: ReportSet, lang: Language) -> document.Document:
         "not-run": findings.not_run(view),
         "waivers": findings.waivers(view),
         "included": _included(report_set, view),
-        "pages": _page_tables(view, spec, states) if is_suite else [],
-        "rules": _rules(view, spec, states) if is_suite else [],
-        "coverage": _coverage(view, spec, states) if is_suite else [_areas(view)],
-        "readings": _readings(view, spec),
+        "pages": _page_tables(view, states) if is_suite else [],
+        "rules": _rules(view, states) if is_suite else [],
+        "coverage": _coverage(view, states) if is_suite else [_areas(view)],
+        "readings": _readings(view),
         "record": [Table(_record(view), style="record"), _sign_off(view)],
     }
     sections = [document.Section(key, view.phrase(key), parts[key]) for key in parts if parts[key]]
@@ -47,16 +47,14 @@ def build_document(report_set: ReportSet, lang: Language) -> document.Document:
 
 def _included(report_set: ReportSet, view: ReportView) -> list[Block]:
     blocks: list[Block] = []
-    for number, report in enumerate(report_set.included, 1):
-        theirs = ReportView(report, view.lang)
+    for number, (name, theirs) in enumerate(included_runs(report_set, view), 1):
         facts: list[tuple[str, Value]] = [
             (view.text("device"), theirs.device()),
             (view.text("scope"), theirs.scope()),
             *((view.text("row-note"), text) for text in theirs.caveats()),
         ]
-        badge = theirs.verdict_badge(shown_verdict(report))
         blocks += [
-            Heading(included_name(view, number, report), badge),
+            Heading(name, theirs.verdict_badge(shown_verdict(theirs.report))),
             Table(facts + _record(theirs), style="record"),
             _areas(theirs),
             *findings.failures(theirs, f"included-{number}-"),
@@ -66,19 +64,19 @@ def _included(report_set: ReportSet, view: ReportView) -> list[Block]:
     return blocks
 
 
-def _page_tables(view: ReportView, spec: Spec, states: RuleStates) -> list[Block]:
+def _page_tables(view: ReportView, states: RuleStates) -> list[Block]:
     legend = [(view.badge("rule-state", s), view.phrase(f"means-{s}")) for s in states.names]
     blocks: list[Block] = [Paragraph(view.phrase("pages-intro")), Table(legend, style="key")]
-    for table in spec_tables(spec, view.lang, _PAGE_TABLES):
+    for table in spec_tables(view.spec, view.lang, _PAGE_TABLES):
         rows = []
         for row in table.rows:
             status = view.badge("rule-state", states.of_rules(row.rules))
             if row.product not in (None, view.report.device.product):
                 status = Cell(view.phrase("other-product"), "badge untested")
-            rows.append([*(_linked(text, spec) for text in row.cells), status])
+            rows.append([*(_linked(text, view.spec) for text in row.cells), status])
         blocks.append(Heading(table.title))
         if table.key == "fields":
-            blocks.append(register_map(view, spec, states))
+            blocks.append(register_map(view, states))
         blocks.append(Table(rows, [*table.headers, view.text("state")], table.key))
     return blocks
 
@@ -89,8 +87,8 @@ def _linked(text: str, spec: Spec) -> Value:
     return code(text) if text.partition("\n")[0] in spec.rules else text
 
 
-def _rules(view: ReportView, spec: Spec, states: RuleStates) -> list[Block]:
-    rules = [rule for rule in spec.rules.values() if rule.id not in spec.points]
+def _rules(view: ReportView, states: RuleStates) -> list[Block]:
+    rules = [rule for rule in view.spec.rules.values() if rule.id not in view.spec.points]
     rows: list[list[Value]] = []
     for rule in rules:
         counts, total = states.counts[rule.id], states.counts[rule.id].total()
@@ -108,9 +106,9 @@ def _rules(view: ReportView, spec: Spec, states: RuleStates) -> list[Block]:
     ]
 
 
-def _coverage(view: ReportView, spec: Spec, states: RuleStates) -> list[Block]:
+def _coverage(view: ReportView, states: RuleStates) -> list[Block]:
     families: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    for rule in spec.rules:
+    for rule in view.spec.rules:
         families[rule.partition(".")[0]][states.of_rule(rule)] += 1
     total = sum(families.values(), Counter[str]())
     rows: list[list[Value]] = [
@@ -134,10 +132,10 @@ def _areas(view: ReportView) -> Table:
     return Table(rows, [view.text("area"), *view.status_headers()], style)
 
 
-def _readings(view: ReportView, spec: Spec) -> list[Block]:
+def _readings(view: ReportView) -> list[Block]:
     rows: list[list[Value]] = []
     for result in view.report.readings:
-        if point := spec.points.get(result.point):
+        if point := view.spec.points.get(result.point):
             taken = {name: r for name, r in point.readings.items() if name in result.readings}
             question = Cell(point.id, "code", detail=point.statement(view.lang))
             meanings = "\n".join(getattr(reading, view.lang) for reading in taken.values())

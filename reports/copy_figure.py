@@ -1,15 +1,14 @@
 """A copy drawn as two strips of memory, source above destination, with the wrong bytes marked."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from itertools import accumulate, pairwise
 from math import prod
 
 from ascert.conformance.results import Blocks, CopyLayout
-from ascert.reports.document import CHARACTER_WIDTH, Figure
+from ascert.reports.document import CHARACTER_WIDTH, FIGURE_WIDTH, Figure
 from ascert.reports.view import ReportView
 from ascert.spec.language import Note
 
-_WIDTH = 900
 _STRIP = 30
 _ALL_BLOCKS = 12  # a longer copy shows its ends, and the blocks around the first wrong byte
 _LONGEST_GAP = 2  # in block lengths; a longer one is drawn cut short
@@ -30,15 +29,12 @@ def copy_figure(view: ReportView, layout: CopyLayout, at: Note | None) -> Figure
     has_fill = layout.data_length < layout.destination.length
     styles = ["data", "fill", "wrong"] if has_fill else ["data", "wrong"]
     legend = [(style, view.phrase(f"legend-{style}")) for style in styles]
-    figure = Figure(caption, _WIDTH, 84 * len(strips), legend)
+    figure = Figure(caption, FIGURE_WIDTH, 84 * len(strips), legend)
     for row, (name, (side, chosen)) in enumerate(strips.items()):
         top = 22 + 84 * row
         title = view.phrase(f"figure-{name}", memory=side.memory[:8], length=side.length)
         figure.labels.append((0, top - 8, title, "small start"))
-        starts: dict[int, str] = {}
-        for indices in chosen:  # blocks that coincide keep the first one's name
-            start, label = _start(side, indices), _name(side, indices)
-            starts[start] = starts[start].rstrip("+") + "+" if start in starts else label
+        starts = _named_starts(side, chosen)
         if name == "source":
             _draw(figure, top, starts, side.length, (0, side.length), [])
             continue
@@ -59,32 +55,30 @@ def _count(side: Blocks) -> int:
     return prod(max(count, 0) for count, _ in side.dims)
 
 
-def _chosen(side: Blocks, focus: list[int]) -> list[list[int]]:
-    """The indices of the blocks to draw, outermost first."""
+def _chosen(side: Blocks, focus: list[int]) -> Sequence[int]:
+    """The blocks to draw, numbered in the order of copying."""
     total, middle = _count(side), 0
     for index, (count, _) in zip(focus, side.dims, strict=False):
         middle = middle * count + min(index, count - 1)
-    numbers: Iterable[int] = range(total)
-    if total > _ALL_BLOCKS:
-        near = {*range(5), middle - 1, middle, middle + 1, total - 2, total - 1}
-        numbers = sorted(number for number in near if 0 <= number < total)
-    chosen = []
-    for number in numbers:
-        indices: list[int] = []
-        for count, _ in reversed(side.dims):
-            number, index = divmod(number, count)
-            indices.insert(0, index)
-        chosen.append(indices)
-    return chosen
+    if total <= _ALL_BLOCKS:
+        return range(total)
+    near = {*range(5), middle - 1, middle, middle + 1, total - 2, total - 1}
+    return sorted(number for number in near if 0 <= number < total)
 
 
-def _start(side: Blocks, indices: list[int]) -> int:
-    return side.addr + sum(i * stride for i, (_, stride) in zip(indices, side.dims, strict=True))
-
-
-def _name(side: Blocks, indices: list[int]) -> str:
+def _named_starts(side: Blocks, numbers: Sequence[int]) -> dict[int, str]:
+    """Each block's address and its indices. Blocks that coincide keep the first one's, with `+`."""
     is_looped = any(count > 1 for count, _ in side.dims[:-1])
-    return ".".join(map(str, indices if is_looped else indices[-1:]))
+    starts: dict[int, str] = {}
+    for number in numbers:
+        start, indices = side.addr, list[str]()
+        for count, stride in reversed(side.dims):
+            number, index = divmod(number, count)
+            start += index * stride
+            indices.insert(0, str(index))
+        name = ".".join(indices if is_looped else indices[-1:])
+        starts[start] = starts[start].rstrip("+") + "+" if start in starts else name
+    return starts
 
 
 def _draw(
@@ -95,14 +89,14 @@ def _draw(
     edges = sorted({edge for span in (*blocks, *inner, *wrong) for edge in span})
     longest = max(length, 1) * _LONGEST_GAP
     sizes = [min(high - low, longest) for low, high in pairwise(edges)]
-    scale = (_WIDTH - 4) / max(sum(sizes), 1)
+    scale = (FIGURE_WIDTH - 4) / max(sum(sizes), 1)
     x = {edge: 1 + scale * at for edge, at in zip(edges, accumulate([0, *sizes]), strict=False)}
 
     def box(span: Span, style: str, y: float = top, height: float = _STRIP) -> None:
         width = max(x[span[1]] - x[span[0]], 3 if style == "wrong" else 0)
         figure.boxes.append((round(x[span[0]], 1), y, round(width, 1), height, style))
 
-    figure.boxes.append((1, top, _WIDTH - 4, _STRIP, "blank"))
+    figure.boxes.append((1, top, FIGURE_WIDTH - 4, _STRIP, "blank"))
     for spans, style in ((blocks, "fill"), (inner, "data")):
         for span in spans:
             box(span, style)
@@ -124,7 +118,7 @@ def _label_apart(figure: Figure, y: float, texts: list[tuple[float, str]]) -> li
     free, indent, placed = 0.0, 3, []
     for x, text in texts:
         end = x + indent + len(text) * CHARACTER_WIDTH
-        if x >= free and end <= _WIDTH:
+        if x >= free and end <= FIGURE_WIDTH:
             figure.labels.append((round(x + indent, 1), y, text, "small start"))
             placed.append(round(x, 1))
             free = end + indent

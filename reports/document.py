@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ascert.spec.language import printable
 
 MAX_TEXT = 2000
+FIGURE_WIDTH = 900
 CHARACTER_WIDTH = 6.8  # the width of one character of a figure's small labels
 
 

@@ -94,7 +94,7 @@ def replay_command(report: Report, file: str) -> str:
 
 
 def _cause(view: ReportView, number: int, cause: Cause) -> list[Block]:
-    failure, rule = cause.failure, view.rules.get(cause.rule)
+    failure, rule = cause.failure, view.spec.rules.get(cause.rule)
     rows: list[tuple[str, Value]] = []
     if rule:
         grade = grade_text(rule.source.grade, view.lang)

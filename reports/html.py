@@ -24,7 +24,6 @@ CASE_LIST_BYTES = 2_500_000
 _ROW_BYTES = 28
 
 
-@cache
 def _asset(name: str) -> str:
     return resources.files("ascert.reports").joinpath("templates", name).read_text("utf-8")
 

@@ -1,25 +1,23 @@
 """CTRL drawn as a bit field, in two rows of 32 bits with the high bits first."""
 
 from ascert.conformance.results import Register
-from ascert.reports.document import CHARACTER_WIDTH, Figure
+from ascert.reports.document import CHARACTER_WIDTH, FIGURE_WIDTH, Figure
 from ascert.reports.rule_states import RULE_STATES, RuleStates
 from ascert.reports.view import ReportView
-from ascert.spec.rulebook import Spec
 
 _BITS = 64
 _ROW_BITS = 32
 _BOX = 26
 _LINE = 15
-_WIDTH = 900
 
 
-def register_map(view: ReportView, spec: Spec, states: RuleStates) -> Figure:
+def register_map(view: ReportView, states: RuleStates) -> Figure:
     """Each field holds its default, in the colour of its state."""
-    fields = sorted(spec.fields.values(), key=lambda field: field.bits)
+    fields = sorted(view.spec.fields.values(), key=lambda field: field.bits)
     styles = {field.id: states.of_rule(field.id) for field in fields}
     legend = [(s, view.text(f"rule-state-{s}")) for s in RULE_STATES if s in styles.values()]
     left, row_height = 2, 116
-    figure = Figure(view.phrase("figure-map"), _WIDTH, 196, legend)
+    figure = Figure(view.phrase("figure-map"), FIGURE_WIDTH, 196, legend)
     for bit in range(_BITS):
         x, y = _corner(bit, left, row_height)
         figure.labels.append((x + _BOX / 2, y - 4, str(bit), "faint"))
@@ -48,7 +46,7 @@ def misread_register(view: ReportView, register: Register) -> Figure:
     """The expected bits above those that the device gave."""
     legend = [("data", view.phrase("legend-read")), ("wrong", view.phrase("legend-wrong-bit"))]
     left, row_height = 66, 2 * _BOX + 26
-    figure = Figure(view.phrase("figure-ctrl"), _WIDTH, 152, legend)
+    figure = Figure(view.phrase("figure-ctrl"), FIGURE_WIDTH, 152, legend)
     lines = (("row-expected", register.expected, 0), ("row-actual", register.actual, _BOX))
     for bit in range(_BITS):
         x, top = _corner(bit, left, row_height)

@@ -57,9 +57,7 @@ def spec_text(
     """`patterns` keep the rows of the rules whose id they match, or begin."""
 
     def is_wanted(rule_id: str) -> bool:
-        return any(
-            fnmatchcase(rule_id, glob) or rule_id.startswith(f"{glob}.") for glob in patterns
-        )
+        return any(fnmatchcase(rule_id, p) or rule_id.startswith(f"{p}.") for p in patterns)
 
     parts = []
     for table in spec_tables(spec, lang):
@@ -86,9 +84,11 @@ def _text_table(table: Table) -> str:
 
 def source_text(source: schema.Source, lang: Language) -> str:
     parts = [page_title(source.page, lang)]
-    parts += [say(f"tables.edition-{source.lang}", lang)] if source.lang else []
-    parts += [say("tables.table", lang, number=source.table)] if source.table else []
-    return say("tables.comma", lang).join([*parts, *filter(None, [source.row])])
+    if source.lang:
+        parts.append(say(f"tables.edition-{source.lang}", lang))
+    if source.table:
+        parts.append(say("tables.table", lang, number=source.table))
+    return say("tables.comma", lang).join([*parts, source.row] if source.row else parts)
 
 
 def page_title(page: str, lang: Language) -> str:
@@ -132,7 +132,7 @@ def _saturation(spec: Spec, lang: Language) -> Iterator[Row]:
 
 def _limits(spec: Spec, lang: Language) -> Iterator[Row]:
     for rule in spec.rules.values():
-        if isinstance(rule, schema.RangeRule | schema.MultipleRule):
+        if isinstance(rule, schema.ParameterRule):
             calls, limit = ", ".join(rule.calls), _parameter_limit(rule, lang)
             by_path = {say("tables.both-paths", lang): rule.all_params()}
             if isinstance(rule.params, dict):
@@ -142,7 +142,7 @@ def _limits(spec: Spec, lang: Language) -> Iterator[Row]:
                     yield Row((rule.id,), [calls, path, ", ".join(params), limit, rule.id])
 
 
-def _parameter_limit(rule: schema.RangeRule | schema.MultipleRule, lang: Language) -> str:
+def _parameter_limit(rule: schema.ParameterRule, lang: Language) -> str:
     if isinstance(rule, schema.MultipleRule):
         key = "multiple-of-element" if rule.multiple_of == "element" else "multiple-of"
         return say(f"tables.{key}", lang, number=rule.multiple_of)
@@ -176,9 +176,8 @@ def _points(spec: Spec, lang: Language) -> Iterator[Row]:
 
 
 def _with_evidence(rule: schema.Rule, lang: Language) -> str:
-    if rule.evidence:
-        return f"{rule.statement(lang)}\n{rule.evidence.in_(lang)}"
-    return rule.statement(lang)
+    statement = rule.statement(lang)
+    return f"{statement}\n{rule.evidence.in_(lang)}" if rule.evidence else statement
 
 
 def _limit_text(limit: schema.Limit, lang: Language) -> str:

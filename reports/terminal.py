@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 from tabulate import tabulate
 
-from ascert.conformance.results import STALE, Cause, Report
+from ascert.conformance.results import Cause, Report
 from ascert.reports.report_set import shown_verdict
 from ascert.reports.view import ReportView
 from ascert.spec.language import Language, printable, say
@@ -38,7 +38,7 @@ def summary(report: Report, lang: Language, replay: Callable[[str], str] | None 
         if rest := sum(count for _, count in reasons[SHOWN_REASONS:]):
             counts.append((rest, say("run.other-reasons", lang)))
         parts.append(table(counts, [view.text("status-not-run"), view.text("reason")]))
-    if stale := [result for result in report.waivers if result.state in STALE][:SHOWN_WAIVERS]:
+    if stale := view.stale[:SHOWN_WAIVERS]:
         rows = [(r.waiver.case or r.waiver.rule, view.text(f"waiver-{r.state}")) for r in stale]
         parts.append(table(rows, [view.text("waiver"), view.text("state")]))
     return "\n\n".join([*parts, table((view.text(key), text) for key, text in _closing(view))])

@@ -10,7 +10,7 @@ from ascert.conformance.results import STATUSES, CaseResult, Cause, Failure, Qua
 from ascert.reports.document import Cell, clip
 from ascert.reports.extensions import covered_ops
 from ascert.spec.language import Language, printable, say
-from ascert.spec.schema import OpenPoint
+from ascert.spec.rulebook import Spec
 
 _SHOWN_RESUMPTIONS = 5
 
@@ -20,11 +20,13 @@ class ReportView:
 
     def __init__(self, report: results.Report, lang: Language) -> None:
         self.report, self.lang = report, lang
-        self.rules = {rule.id: rule for rule in report.spec.rules}
+        self.spec = Spec(report.spec)
         self.cases = {case.id: case for case in report.cases}
         # By case id: the rule blamed for its failure, and the reason for which it is waived.
         self.blamed = {key: cause.rule for cause in report.causes for key in cause.cases}
         self.excuses = {key: r.waiver.reason for r in report.waivers for key in r.cases}
+        self.counts = Counter(case.status for case in report.cases)
+        self.stale = [result for result in report.waivers if result.state in results.STALE]
 
     def text(self, key: str, /, **values: object) -> str:
         return printable(say(f"summary.{key}", self.lang, **values))
@@ -40,28 +42,24 @@ class ReportView:
         """`family` is `status`, `waiver` or `rule-state`."""
         return Cell(self.text(f"{family}-{name}"), f"badge {name}")
 
-    def verdict(self, verdict: Verdict, qualifiers: Sequence[Qualifier] | None = None) -> str:
+    def verdict(self, verdict: str, qualifiers: Sequence[Qualifier] | None = None) -> str:
         """With its qualifiers, by default the report's. A verdict is never shown without them."""
         found = results.qualifiers_of(self.report) if qualifiers is None else qualifiers
-        return self._qualified(verdict, found)
+        name = self.text(f"verdict-{verdict}")
+        listed = self.text("comma").join(self.text(f"qualifier-{each}") for each in found)
+        return self.text("qualified", verdict=name, qualifiers=listed) if listed else name
 
     def verdict_badge(self, verdict: Verdict, found: Sequence[Qualifier] | None = None) -> Cell:
         """Only a full pass is green. Only the fixed suite can call a device conformant."""
         found = results.qualifiers_of(self.report) if found is None else found
         style = "qualified" if verdict == "conformant" and found else verdict
         is_search_pass = verdict == "conformant" and self.report.kind != "certify"
-        text = self._qualified("nothing-found" if is_search_pass else verdict, found)
+        text = self.verdict("nothing-found" if is_search_pass else verdict, found)
         return Cell(text, f"badge {style}")
-
-    def _qualified(self, name: str, qualifiers: Sequence[Qualifier]) -> str:
-        verdict = self.text(f"verdict-{name}")
-        listed = self.text("comma").join(self.text(f"qualifier-{each}") for each in qualifiers)
-        return self.text("qualified", verdict=verdict, qualifiers=listed) if listed else verdict
 
     def edition(self) -> str | None:
         """Which edition of the vendor's pages the device follows; None if the rules know none."""
-        report = self.report
-        editions = {edition.id: edition for edition in report.spec.editions}
+        report, editions = self.report, self.spec.editions
         if not editions:
             return None
         if found := editions.get(report.edition or ""):
@@ -82,7 +80,7 @@ class ReportView:
         return example.status if example else "fail"
 
     def statement(self, rule_id: str) -> str:
-        rule = self.rules.get(rule_id)
+        rule = self.spec.rules.get(rule_id)
         return printable(rule.statement(self.lang)) if rule else ""
 
     def device(self) -> str:
@@ -112,12 +110,11 @@ class ReportView:
         suite, spec, ascert = report.suite_version, report.spec.version, report.ascert_version
         return self.phrase("version-list", suite=suite, spec=spec, ascert=ascert)
 
-    def caveats(self) -> list[str]:
+    def caveats(self, with_setup: bool = True) -> list[str]:
         """Why this verdict is less than a full certificate. It stands wherever the verdict does."""
         report, hello = self.report, self.report.device
-        waived = sum(case.status == "waived" for case in report.cases)
+        waived, stale = self.counts["waived"], len(self.stale)
         unobserved = sum(case.unobserved for case in report.cases)
-        stale = sum(result.state in results.STALE for result in report.waivers)
         pinned = listed_readings(report.scope.pinned)
         unconfirmed = {r.point: r.readings[0] for r in report.readings if r.unconfirmed}
         unknown = ", ".join(hello.unknown_names())
@@ -133,8 +130,8 @@ class ReportView:
             (unconfirmed, self.text("unconfirmed", readings=listed_readings(unconfirmed))),
             (unobserved, self.text("unobserved", count=unobserved)),
             (unknown, self.text("unknown-names", names=unknown)),
-            (hello.emulated, self.text("emulated", text=hello.emulated)),
-            (hello.build, self.text("build", text=hello.build)),
+            (with_setup and hello.emulated, self.text("emulated", text=hello.emulated)),
+            (with_setup and hello.build, self.text("build", text=hello.build)),
         ]
         endings = [report.ended_early]
         if report.kind == "fuzz":
@@ -152,11 +149,10 @@ class ReportView:
         taken = [(result.point, result.taken or "") for result in self.report.readings]
         taken += [pair for case in self.report.cases for pair in case.less_favoured]
         for point_id, name in dict.fromkeys(taken):
-            point, pair = self.rules.get(point_id), f"{point_id}={name}"
-            if isinstance(point, OpenPoint) and (reading := point.readings.get(name)):
+            point, pair = self.spec.points.get(point_id), f"{point_id}={name}"
+            if point and (reading := point.readings.get(name)) and reading.less_favoured:
                 question, answer = point.statement(self.lang), getattr(reading, self.lang)
-                if reading.less_favoured:
-                    yield self.text("less-favoured", reading=pair, question=question, answer=answer)
+                yield self.text("less-favoured", reading=pair, question=question, answer=answer)
 
     def status_headers(self) -> list[str]:
         return [self.text(f"status-{status}") for status in STATUSES]
@@ -177,7 +173,7 @@ class ReportView:
 
     def failure_rows(self, failure: Failure, rule: str) -> list[tuple[str, str]]:
         """Labelled lines that describe a failure; a value may hold newlines."""
-        fields = [(self.rules.get(key), code) for key, code in failure.ctrl.items()]
+        fields = [(self.spec.fields.get(key), code) for key, code in failure.ctrl.items()]
         rows = {
             "rule": f"{rule}  {self.statement(rule)}",
             "problem": failure.problem.in_(self.lang),

@@ -10,7 +10,6 @@ from ascert.spec.pages.reader import title_name
 
 Pages = dict[Path, Page]  # by path inside the folder
 
-
 # Folder and file names are translated and pages move, so weaker keys are tried after the path.
 _PAIRING_KEYS: tuple[Callable[[Path, Page], Hashable], ...] = (
     lambda path, page: path,
