@@ -164,10 +164,9 @@ class ProductLosesMinusZero(WrongVector, op="Mul", dtype="float"):
 class Bit45Converts(Faulty):
     def mmad(self, step: Step) -> Reply:
         if self.mmad_types(step)[0] != step["aType"]:
-            values = {name: to_float(elements_of(step[name], E4M3), E4M3) for name in "ab"}
-            step = step | {
-                name: to_narrow(values[name], HIF8, "ROUND", True, False) for name in "ab"
-            }
+            for name in "ab":
+                values = to_float(elements_of(step[name], E4M3), E4M3)
+                step = step | {name: to_narrow(values, HIF8, "ROUND", True, False)}
         return super().mmad(step)
 
 
@@ -211,5 +210,5 @@ class Bit45NeedsBit60(Faulty):
     mmad(HIF8, HIF8, 0x08, 0x08),
 )
 class Hifloat8NeedsBit45(
-    Misread, ops=("Mmad",), where={"aType": HIF8}, instead={"aType": E4M3, "bType": E4M3}
+    Misread, op="Mmad", where={"aType": HIF8}, instead={"aType": E4M3, "bType": E4M3}
 ): ...

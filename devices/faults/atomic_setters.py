@@ -1,9 +1,8 @@
 """Faults in the calls that set up atomics."""
 
-from ascert.devices.simple.core import Reply, Step
 from ascert.devices.simple.ctrl import SETTER_CODES
 
-from .kinds import Faulty, Misread
+from .kinds import Misread, SideEffect
 from .registry import fault
 from .steps import atomic, call, get_ctrl, set_ctrl
 
@@ -14,7 +13,7 @@ from .steps import atomic, call, get_ctrl, set_ctrl
     call("SetAtomicMax", dtype="int32_t"),
     atomic("Add", "int32_t", 1, 2),
 )
-class AtomicAddKeepsOperation(Misread, ops=("SetAtomicAdd",), instead={"op": "SetAtomicType"}): ...
+class AtomicAddKeepsOperation(Misread, op="SetAtomicAdd", instead={"op": "SetAtomicType"}): ...
 
 
 @fault(
@@ -23,9 +22,7 @@ class AtomicAddKeepsOperation(Misread, ops=("SetAtomicAdd",), instead={"op": "Se
     set_ctrl(9, 10, 2),
     atomic("Type", "int32_t", 1, 2),
 )
-class AtomicTypeResetsOperation(
-    Misread, ops=("SetAtomicType",), instead={"op": "SetAtomicAdd"}
-): ...
+class AtomicTypeResetsOperation(Misread, op="SetAtomicType", instead={"op": "SetAtomicAdd"}): ...
 
 
 @fault(
@@ -35,10 +32,7 @@ class AtomicTypeResetsOperation(
     call("DisableDmaAtomic"),
     get_ctrl(6, 8),
 )
-class DisableLeavesBit8(Faulty):
-    def disable_dma_atomic(self, step: Step) -> Reply:
-        self.put(6, 7, 0)
-        return {}
+class DisableLeavesBit8(SideEffect, op="DisableDmaAtomic", keeps=(8, 8)): ...
 
 
 @fault(
@@ -48,7 +42,7 @@ class DisableLeavesBit8(Faulty):
 )
 class AtomicsAcceptUint32(
     Misread,
-    ops=(*SETTER_CODES, "SetAtomicType"),
+    op=(*SETTER_CODES, "SetAtomicType"),
     where={"dtype": "uint32_t"},
     instead={"dtype": "int32_t"},
 ): ...

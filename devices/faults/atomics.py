@@ -6,26 +6,12 @@ import numpy as np
 
 from ascert.devices.simple.core import Reply, Step
 from ascert.devices.simple.ctrl import field
-from ascert.devices.simple.formats import Array
+from ascert.devices.simple.formats import Array, flush_subnormals
 from ascert.devices.simple.memory import Memory
 
 from .kinds import Faulty
 from .registry import fault
-from .steps import (
-    BF16,
-    COPIES,
-    IN,
-    INF,
-    OUT,
-    atomic,
-    bits,
-    call,
-    copy_out,
-    loop,
-    pad_copy,
-    set_ctrl,
-    stored,
-)
+from .steps import BF16, IN, INF, OUT, atomic, call, copy_out, loop, pad_copy, set_ctrl, stored
 
 ADD_FLOAT, STORE_FLOAT = set_ctrl(6, 8, 1), pad_copy(OUT, dtype="float")
 
@@ -78,9 +64,9 @@ class AtomicsSkipCompact(Overwrites, where={"mode": "Compact"}): ...
     "带外层循环的搬运不做原子操作。",
     stored("float", 1.0, 2.0, ADD_FLOAT, loop(OUT, 1, 2, 0, 0, 32, 32), STORE_FLOAT),
 )
-class AtomicsSkipOuterLoop(Overwrites):
+class AtomicsSkipOuterLoop(Overwrites, path=OUT):
     def applies(self, step: Step) -> bool:
-        return step["op"] in COPIES and self.loops[OUT].size2 > 1
+        return super().applies(step) and self.loops[OUT].size2 > 1
 
 
 @fault(
@@ -163,7 +149,7 @@ class AtomicAddLosesCarry(WrongOperation, instead={("Add", "int32_t"): ("Add", "
 @fault(
     "half atomics saturate whatever bit 48 is.",
     "half 原子操作不论第 48 位取值都做饱和处理。",
-    bits(b48=1),
+    set_ctrl(48, 48, 1),
     atomic("Add", "half", 60000.0, 10000.0),
 )
 class HalfAtomicsAlwaysSaturate(Faulty):
@@ -174,7 +160,7 @@ class HalfAtomicsAlwaysSaturate(Faulty):
 @fault(
     "half atomic max and min do not clamp Inf.",
     "half 的原子取大和取小不对 Inf 做饱和处理。",
-    bits(b48=0),
+    set_ctrl(48, 48, 0),
     atomic("Max", "half", 1.0, INF),
 )
 class AtomicMaxKeepsInf(Faulty):
@@ -193,5 +179,4 @@ class AtomicAddFlushes(Faulty):
         result = super().combine(op, dtype, old, incoming)
         if (op, dtype) != ("Add", "float"):
             return result
-        values = np.frombuffer(result, np.float32)
-        return np.where(abs(values) < 2.0**-126, values * 0, values).tobytes()
+        return flush_subnormals(np.frombuffer(result, np.float32), dtype).tobytes()

@@ -5,19 +5,9 @@ import numpy as np
 from ascert.devices.simple.core import Step
 from ascert.devices.simple.formats import Array
 
-from .kinds import WrongCast
+from .kinds import WrongCast, WrongCode
 from .registry import fault
 from .steps import BF16, E5M2, E8M0, HIF8, bits, cast, widen
-
-
-class WrongCode(WrongCast):
-    """Reads one code of the source as another."""
-
-    code: int
-    read_as: int
-
-    def wrong(self, step: Step, src: Array) -> Array:
-        return self.right(step, np.where(src == self.code, self.read_as, src))
 
 
 @fault(
@@ -66,8 +56,7 @@ class MinusZeroLosesSign(WrongCode, source="half", target=BF16, code=0x8000, rea
 class UnderflowGivesNanCode(WrongCast, source="float", target=HIF8):
     def wrong(self, step: Step, src: Array) -> Array:
         result = self.right(step, src)
-        result[(result == 0) & (src < 0)] = 0x80
-        return result
+        return np.where((result == 0) & (src < 0), 0x80, result)
 
 
 @fault(

@@ -6,7 +6,7 @@ from ascert.devices.simple.core import Step
 from ascert.devices.simple.formats import Array
 from ascert.devices.simple.rounding import hybrid_choice
 
-from .kinds import Faulty, WrongCast, WrongMode
+from .kinds import Faulty, WrongCast, WrongCode
 from .registry import fault
 from .steps import BF16, E4M3, E5M2, HIF8, bits, cast
 
@@ -16,7 +16,7 @@ from .steps import BF16, E4M3, E5M2, HIF8, bits, cast
     "转 e4m3fn 时不论舍入模式一律截断。",
     cast("float", E4M3, 1.1875),
 )
-class CastTruncates(WrongMode, target=E4M3, instead="TRUNC"): ...
+class CastTruncates(WrongCast, target=E4M3, instead={"roundMode": "TRUNC"}): ...
 
 
 @fault(
@@ -24,7 +24,9 @@ class CastTruncates(WrongMode, target=E4M3, instead="TRUNC"): ...
     "bfloat16 转 half 的 RINT 在中点处远离零舍入。",
     cast(BF16, "half", 2.0**-25),
 )
-class RintTiesAway(WrongMode, source=BF16, target="half", mode="RINT", instead="ROUND"): ...
+class RintTiesAway(
+    WrongCast, source=BF16, target="half", mode="RINT", instead={"roundMode": "ROUND"}
+): ...
 
 
 @fault(
@@ -33,7 +35,7 @@ class RintTiesAway(WrongMode, source=BF16, target="half", mode="RINT", instead="
     cast("int32_t", "float", 2**24 + 1, mode="ROUND", trait="UNKNOWN"),
 )
 class RoundTiesToEven(
-    WrongMode, source="int32_t", target="float", mode="ROUND", instead="RINT"
+    WrongCast, source="int32_t", target="float", mode="ROUND", instead={"roundMode": "RINT"}
 ): ...
 
 
@@ -42,7 +44,9 @@ class RoundTiesToEven(
     "int16 转 half 的 FLOOR 变成了向零舍入。",
     cast("int16_t", "half", -2049, mode="FLOOR", trait="UNKNOWN"),
 )
-class FloorIsTrunc(WrongMode, source="int16_t", target="half", mode="FLOOR", instead="TRUNC"): ...
+class FloorIsTrunc(
+    WrongCast, source="int16_t", target="half", mode="FLOOR", instead={"roundMode": "TRUNC"}
+): ...
 
 
 @fault(
@@ -50,7 +54,7 @@ class FloorIsTrunc(WrongMode, source="int16_t", target="half", mode="FLOOR", ins
     "half 的 HYBRID 舍入等同于 ROUND。",
     cast("half", HIF8, 17.0, mode="HYBRID"),
 )
-class HybridIsRound(WrongMode, source="half", mode="HYBRID", instead="ROUND"): ...
+class HybridIsRound(WrongCast, source="half", mode="HYBRID", instead={"roundMode": "ROUND"}): ...
 
 
 @fault(
@@ -156,9 +160,7 @@ class CeilLosesTinyInputs(WrongCast, source="float", target="half", mode="CEIL")
     "e4m3fn 的某一个负中点舍入方向错误。",
     cast("float", E4M3, -21.0),
 )
-class OneMidpointWrong(WrongCast, target=E4M3):
-    def wrong(self, step: Step, src: Array) -> Array:
-        return self.right(step, np.where(src == -21, -22, src))
+class OneMidpointWrong(WrongCode, target=E4M3, code=-21, read_as=-22): ...
 
 
 @fault(

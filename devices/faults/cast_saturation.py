@@ -41,9 +41,8 @@ class WideningSaturates(WrongCast, source="half", target="float"):
 )
 class IntegerCastStopsAtMinusMax(WrongCast, target="int8_t"):
     def wrong(self, step: Step, src: Array) -> Array:
-        result = self.right(step, src)
-        result[(to_float(src, "half") < -128) & self.cast_saturates(step)] = -127
-        return result
+        clamped = (to_float(src, "half") < -128) & self.cast_saturates(step)
+        return np.where(clamped, -127, self.right(step, src))
 
 
 @fault(
@@ -75,9 +74,8 @@ class NanBecomesMin(WrongCast, target="int64_t"):
 )
 class WrapsAfterInt32Clamp(WrongCast, source="float", target="int16_t"):
     def wrong(self, step: Step, src: Array) -> Array:
-        result = self.right(step, src)
-        result[(src >= 2**31) & (src < INF) & (not self.cast_saturates(step))] = -1
-        return result
+        clamped = (src >= 2**31) & (src < INF) & (not self.cast_saturates(step))
+        return np.where(clamped, -1, self.right(step, src))
 
 
 @fault(
@@ -96,6 +94,6 @@ class Uint32ClampedAsSigned(WrongCast, source="uint32_t"):
     bits(b59=1),
     widen("int16_t", "uint32_t", -1),
 )
-class NegativeToUint32Wraps(WrongCast, source="int16_t", target="uint32_t"):
-    def wrong(self, step: Step, src: Array) -> Array:
-        return self.right(step, src, satMode="SAT")
+class NegativeToUint32Wraps(
+    WrongCast, source="int16_t", target="uint32_t", instead={"satMode": "SAT"}
+): ...

@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from ascert.devices.simple.copies import BlockLayout, align32
+from ascert.devices.simple.copies import GM_SIDE, BlockLayout, align32
 from ascert.devices.simple.core import Reply, Step
 from ascert.devices.simple.memory import Memory
 
@@ -14,13 +14,11 @@ from .steps import COPIES, IN, OUT, copy, loop, moved, pad_copy
 class WrongLayout(Faulty):
     """Checks a copy correctly, then lays its blocks out wrongly."""
 
-    path: str
-
     def lays(self, layout: BlockLayout, step: Step) -> BlockLayout:
         raise NotImplementedError
 
     def copy(self, step: Step, layout: BlockLayout) -> Reply:
-        return super().copy(step, self.lays(layout, step) if step["type"] == self.path else layout)
+        return super().copy(step, self.lays(layout, step) if self.applies(step) else layout)
 
 
 @fault(
@@ -79,9 +77,9 @@ class OutboundCompactIsNormal(WrongLayout, path=OUT):
     "Compact 模式搬入时忽略 GM 侧间隔。",
     moved(IN, pad_copy(IN, mode="Compact", blockCount=2, blockLen=16, srcStride=8)),
 )
-class CompactIgnoresGmGap(WrongLayout, path=IN):
+class CompactIgnoresGmGap(WrongLayout, path=IN, where={"mode": "Compact"}):
     def lays(self, layout: BlockLayout, step: Step) -> BlockLayout:
-        return layout._replace(gm_pitch=layout.length) if step.get("mode") == "Compact" else layout
+        return layout._replace(gm_pitch=layout.length)
 
 
 @fault(
@@ -109,9 +107,9 @@ class ZeroBlocksMovesOne(WrongLayout, path=IN):
     "搬出方向的 DataCopy 互换了源和目的间隔。",
     moved(OUT, copy(OUT, blockCount=2, dstGap=1)),
 )
-class DataCopyGapsSwapped(Misread, ops=("DataCopy",)):
+class DataCopyGapsSwapped(Misread, op="DataCopy", path=OUT):
     def sees(self, step: Step) -> Step:
-        return {"srcGap": step["dstGap"], "dstGap": step["srcGap"]} if step["type"] == OUT else {}
+        return {"srcGap": step["dstGap"], "dstGap": step["srcGap"]}
 
 
 @fault(
@@ -119,9 +117,9 @@ class DataCopyGapsSwapped(Misread, ops=("DataCopy",)):
     "DataCopy 搬入时 GM 侧间隔按 int16 保存。",
     moved(IN, copy(IN, blockCount=2, srcGap=2**15), src_at=2**20),
 )
-class DataCopyGapSigned(Misread, ops=("DataCopy",)):
+class DataCopyGapSigned(Misread, op="DataCopy", path=IN):
     def sees(self, step: Step) -> Step:
-        return {"srcGap": (step["srcGap"] ^ 2**15) - 2**15} if step["type"] == IN else {}
+        return {"srcGap": (step["srcGap"] ^ 2**15) - 2**15}
 
 
 @fault(
@@ -129,9 +127,9 @@ class DataCopyGapSigned(Misread, ops=("DataCopy",)):
     "搬运的 GM 起始地址只保存 32 位。",
     moved(IN, pad_copy(IN, src=2**32), src_at=2**32),
 )
-class GmStartHas32Bits(Misread, ops=COPIES):
+class GmStartHas32Bits(Misread, op=COPIES):
     def sees(self, step: Step) -> Step:
-        side = "src" if step["type"] == IN else "dst"
+        side = GM_SIDE[step["type"]]
         return {side: step[side] % 2**32}
 
 

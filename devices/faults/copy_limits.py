@@ -1,6 +1,6 @@
 """Faults in what DataCopyPad and DataCopy accept."""
 
-from ascert.devices.simple.copies import UB_SIZE, BlockLayout
+from ascert.devices.simple.copies import GM_SIDE, UB_SIZE, BlockLayout
 from ascert.devices.simple.core import Reply, Step
 from ascert.devices.simple.loops import OFF, Loop
 
@@ -69,7 +69,7 @@ class PaddingLimitInElements(
     "仅在 isPad 为 true 时才检查 64 位类型的 paddingValue。",
     pad_copy(IN, dtype="int64_t", paddingValue=1),
 )
-class WidePadValueUnchecked(Misread, ops=("DataCopyPad",)):
+class WidePadValueUnchecked(Misread, op="DataCopyPad"):
     def sees(self, step: Step) -> Step:
         return {} if step.get("isPad") else {"paddingValue": 0}
 
@@ -102,7 +102,7 @@ class UbStartUnaligned(WrongCheck, op="DataCopy", path=OUT, params=("src",), uni
 class GmStartCheckOutlivesLoop(Faulty):
     def copy(self, step: Step, layout: BlockLayout) -> Reply:
         if self.loop_for(step) != OFF:
-            self.check_multiple(step, "src" if step["type"] == IN else "dst", 32)
+            self.check_multiple(step, GM_SIDE[step["type"]], 32)
         return super().copy(step, layout)
 
 

@@ -15,12 +15,9 @@ from .steps import bits, get_ctrl, reset_ctrl, set_ctrl
     set_ctrl(6, 8, 2),
     get_ctrl(6, 8),
 )
-class SetNeverClears(Faulty):
-    def set_ctrl_spr(self, step: Step) -> Reply:
-        old = self.ctrl
-        reply = super().set_ctrl_spr(step)
-        self.ctrl |= old
-        return reply
+class SetNeverClears(SideEffect, op="SetCtrlSpr"):
+    def after(self, step: Step) -> None:
+        self.ctrl |= self.ctrl_before
 
 
 @fault(
@@ -30,7 +27,7 @@ class SetNeverClears(Faulty):
     set_ctrl(6, 8, 1),
     get_ctrl(9, 10),
 )
-class SetMaskOneTooWide(SideEffect, ops=("SetCtrlSpr",), where={"endBit": 8}, writes=(9, 9, 0)): ...
+class SetMaskOneTooWide(SideEffect, op="SetCtrlSpr", where={"endBit": 8}, writes=(9, 9, 0)): ...
 
 
 @fault(
@@ -39,21 +36,21 @@ class SetMaskOneTooWide(SideEffect, ops=("SetCtrlSpr",), where={"endBit": 8}, wr
     set_ctrl(9, 10, 1),
     get_ctrl(60, 60),
 )
-class SetMaskHas32Bits(SideEffect, ops=("SetCtrlSpr",)):
+class SetMaskHas32Bits(SideEffect, op="SetCtrlSpr"):
     def after(self, step: Step) -> None:
         if step["endBit"] < 32:
             self.put(32, 63, 0)
 
 
 @fault("Set takes the bits in either order.", "Set 接受起止顺序颠倒的比特位。", set_ctrl(8, 6, 1))
-class SetAcceptsReversedBits(Misread, ops=("SetCtrlSpr",)):
+class SetAcceptsReversedBits(Misread, op="SetCtrlSpr"):
     def sees(self, step: Step) -> Step:
         start, end = sorted((step["startBit"], step["endBit"]))
         return {"startBit": start, "endBit": end}
 
 
 @fault("Bit numbers are taken modulo 64.", "比特位编号按 64 取模。", set_ctrl(112, 112, 1))
-class SetBitNumberWraps(Misread, ops=("SetCtrlSpr",)):
+class SetBitNumberWraps(Misread, op="SetCtrlSpr"):
     def sees(self, step: Step) -> Step:
         return {"startBit": step["startBit"] % 64, "endBit": step["endBit"] % 64}
 
@@ -65,7 +62,7 @@ class ExtraPair(Faulty):
     pair: tuple[int, int]
 
     def check_writable(self, step: Step) -> None:
-        if (step["op"], (step["startBit"], step["endBit"])) != (self.op, self.pair):
+        if not self.applies(step) or (step["startBit"], step["endBit"]) != self.pair:
             super().check_writable(step)
 
 
@@ -142,9 +139,7 @@ class GetRefusesOtherRanges(Faulty):
 
 
 @fault("Get accepts an endBit of 64.", "Get 接受 endBit 为 64。", get_ctrl(60, 64))
-class GetAcceptsBit64(
-    Misread, ops=("GetCtrlSpr",), where={"endBit": 64}, instead={"endBit": 63}
-): ...
+class GetAcceptsBit64(Misread, op="GetCtrlSpr", where={"endBit": 64}, instead={"endBit": 63}): ...
 
 
 @fault(
@@ -153,7 +148,7 @@ class GetAcceptsBit64(
     reset_ctrl(60, 60),
     get_ctrl(60, 60),
 )
-class ResetWritesZero(SideEffect, ops=("ResetCtrlSpr",)):
+class ResetWritesZero(SideEffect, op="ResetCtrlSpr"):
     def after(self, step: Step) -> None:
         self.put(step["startBit"], step["endBit"], 0)
 
@@ -166,7 +161,7 @@ class ResetWritesZero(SideEffect, ops=("ResetCtrlSpr",)):
     get_ctrl(9, 10),
 )
 class ResetTakesNeighbour(
-    SideEffect, ops=("ResetCtrlSpr",), where={"startBit": 6}, writes=(9, 10, 0)
+    SideEffect, op="ResetCtrlSpr", where={"startBit": 6}, writes=(9, 10, 0)
 ): ...
 
 
@@ -178,7 +173,7 @@ class ResetTakesNeighbour(
     reset_ctrl(53, 53),
     get_ctrl(53, 53),
 )
-class ResetUndoesLastSet(SideEffect, ops=("ResetCtrlSpr",)):
+class ResetUndoesLastSet(SideEffect, op="ResetCtrlSpr"):
     def power_on(self) -> None:
         super().power_on()
         self.previous = self.ctrl

@@ -1,6 +1,6 @@
 """Faults in how CTRL starts, lasts and is left alone by other calls."""
 
-from ascert.devices.simple.core import Reply, Step
+from ascert.devices.simple.core import Step
 from ascert.devices.simple.ctrl import DEFAULT, field
 
 from .kinds import Faulty, SideEffect
@@ -77,7 +77,7 @@ class AtomicsSurvivePowerOn(SurvivesPowerOn, kept=(6, 10)): ...
     call("InitSocState"),
     get_ctrl(48, 48),
 )
-class InitClearsBit48(SideEffect, ops=("InitSocState",), writes=(48, 48, 0)): ...
+class InitClearsBit48(SideEffect, op="InitSocState", writes=(48, 48, 0)): ...
 
 
 @fault(
@@ -87,12 +87,7 @@ class InitClearsBit48(SideEffect, ops=("InitSocState",), writes=(48, 48, 0)): ..
     call("InitSocState"),
     get_ctrl(50, 50),
 )
-class InitKeepsBit50(Faulty):
-    def init_soc_state(self, step: Step) -> Reply:
-        old = self.bit(50)
-        reply = super().init_soc_state(step)
-        self.put(50, 50, old)
-        return reply
+class InitKeepsBit50(SideEffect, op="InitSocState", keeps=(50, 50)): ...
 
 
 @fault(
@@ -102,10 +97,9 @@ class InitKeepsBit50(Faulty):
     bits(b60=1),
     get_ctrl(59, 59),
 )
-class ClearingBit60LosesBit59(SideEffect, ops=("SetCtrlSpr",)):
-    def after(self, step: Step) -> None:
-        if step["startBit"] == 60 and not self.bit(60):
-            self.put(59, 59, 0)
+class ClearingBit60LosesBit59(
+    SideEffect, op="SetCtrlSpr", where={"startBit": 60, "value": 0}, writes=(59, 59, 0)
+): ...
 
 
 @fault(
@@ -115,7 +109,7 @@ class ClearingBit60LosesBit59(SideEffect, ops=("SetCtrlSpr",)):
     call("DataCacheCleanAndInvalid"),
     get_ctrl(48, 48),
 )
-class CacheCleanClearsBit48(SideEffect, ops=("DataCacheCleanAndInvalid",), writes=(48, 48, 0)): ...
+class CacheCleanClearsBit48(SideEffect, op="DataCacheCleanAndInvalid", writes=(48, 48, 0)): ...
 
 
 @fault(
@@ -124,7 +118,7 @@ class CacheCleanClearsBit48(SideEffect, ops=("DataCacheCleanAndInvalid",), write
     bits(b45=1),
     [mmad(E4M3, E4M3, 0x08, 0x08)] * 2,
 )
-class MmadClearsBit45(SideEffect, ops=("Mmad",), writes=(45, 45, 0)): ...
+class MmadClearsBit45(SideEffect, op="Mmad", writes=(45, 45, 0)): ...
 
 
 @fault(
@@ -134,7 +128,7 @@ class MmadClearsBit45(SideEffect, ops=("Mmad",), writes=(45, 45, 0)): ...
     cast("float", "half", 1.0),
     get_ctrl(60, 60),
 )
-class CastRestoresBit60(SideEffect, ops=("Cast",), writes=(60, 60, 1)): ...
+class CastRestoresBit60(SideEffect, op="Cast", writes=(60, 60, 1)): ...
 
 
 @fault(
@@ -144,10 +138,10 @@ class CastRestoresBit60(SideEffect, ops=("Cast",), writes=(60, 60, 1)): ...
     reset_loop(OUT),
     get_ctrl(6, 8),
 )
-class LoopResetDisablesAtomics(SideEffect, ops=("ResetLoopModePara",), writes=(6, 8, 0)): ...
+class LoopResetDisablesAtomics(SideEffect, op="ResetLoopModePara", writes=(6, 8, 0)): ...
 
 
-class StaleCopy(Faulty):
+class StaleCopy(SideEffect):
     """Computes with a copy of CTRL, which the calls named by `missed` do not refresh."""
 
     missed: tuple[str, ...]
@@ -156,12 +150,9 @@ class StaleCopy(Faulty):
         super().power_on()
         self.copy_of_ctrl = self.ctrl
 
-    def execute(self, step: Step) -> Reply:
-        old = self.ctrl
-        reply = super().execute(step)
-        if self.ctrl != old and step["op"] not in self.missed:
+    def after(self, step: Step) -> None:
+        if self.ctrl != self.ctrl_before and step["op"] not in self.missed:
             self.copy_of_ctrl = self.ctrl
-        return reply
 
     def bit(self, number: int) -> bool:
         return bool(self.copy_of_ctrl >> number & 1)

@@ -42,9 +42,7 @@ class InnerSizeWidenedToo(WrongCheck, LaterEdition, params=("loop1Size",), stop=
     loop(IN, 1, 2**21),
     loop(OUT, 1, 2**21),
 )
-class WideOuterSizeInboundOnly(
-    TwoReadings, point="open.loop2-size", other="22-bits", where={"type": IN}
-): ...
+class WideOuterSizeInboundOnly(TwoReadings, takes={"open.loop2-size": "22-bits"}, path=IN): ...
 
 
 @fault(
@@ -104,9 +102,7 @@ class WideCountSigned(
     pad_copy(OUT, blockCount=4096),
     pad_copy(IN, blockCount=4096),
 )
-class WideCountOutboundOnly(
-    TwoReadings, point="open.pad-count", other="to-65535", where={"type": OUT}
-): ...
+class WideCountOutboundOnly(TwoReadings, takes={"open.pad-count": "to-65535"}, path=OUT): ...
 
 
 @fault(
@@ -135,10 +131,9 @@ class L1PathCheckedAsOutbound(LaterEdition):
     "L1 通路的 Set 改写了搬入通路的循环设置。",
     moved(IN, loop(TO_L1, 2, 1, 32, 32), pad_copy(IN)),
 )
-class L1SetReachesInbound(SideEffect, LaterEdition, ops=("SetLoopModePara",)):
+class L1SetReachesInbound(SideEffect, LaterEdition, op="SetLoopModePara", path=TO_L1):
     def after(self, step: Step) -> None:
-        if step["type"] == TO_L1:
-            self.loops[IN] = self.loops[TO_L1]
+        self.loops[IN] = self.loops[TO_L1]
 
 
 @fault(
@@ -147,7 +142,7 @@ class L1SetReachesInbound(SideEffect, LaterEdition, ops=("SetLoopModePara",)):
     moved(OUT, loop(OUT, 2, 1, 32, 32), reset_loop(TO_L1), pad_copy(OUT)),
 )
 class L1ResetReachesOutbound(
-    SideEffect, LaterEdition, ops=("ResetLoopModePara",), where={"type": TO_L1}, ends_loops=(OUT,)
+    SideEffect, LaterEdition, op="ResetLoopModePara", path=TO_L1, ends_loops=(OUT,)
 ): ...
 
 
@@ -158,15 +153,9 @@ class L1ResetReachesOutbound(
     reset_loop(TO_L1),
 )
 class L1PathOnlyInSet(
-    Misread, LaterEdition, ops=("ResetLoopModePara",), where={"type": TO_L1}, instead={"type": 255}
+    Misread, LaterEdition, op="ResetLoopModePara", path=TO_L1, instead={"type": 255}
 ): ...
 
 
 @fault("A type of 3 is taken for the path to L1.", "type 为 3 时被当作 L1 通路。", loop(3))
-class FourthPathAccepted(
-    Misread,
-    LaterEdition,
-    ops=("SetLoopModePara", "ResetLoopModePara"),
-    where={"type": 3},
-    instead={"type": TO_L1},
-): ...
+class FourthPathAccepted(Misread, LaterEdition, path=3, instead={"type": TO_L1}): ...

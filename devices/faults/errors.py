@@ -1,6 +1,7 @@
 """Faults in refusals: the wrong kind or parameter, and refused calls that change something."""
 
 from contextlib import suppress
+from typing import ClassVar
 
 from ascert.devices.simple.copies import UB_SIZE
 from ascert.devices.simple.core import Refused, Reply, Step
@@ -28,32 +29,22 @@ from .steps import (
 class WrongRefusal(Faulty):
     """Refuses the right calls of one op, and then alters the error or its own state."""
 
-    op: str
+    instead: ClassVar[dict[str, str]]  # A right kind or parameter, and what it says in its place.
 
     def refused(self, step: Step, error: dict[str, str]) -> None:
-        raise NotImplementedError
+        error |= {key: self.instead.get(text, text) for key, text in error.items()}
 
     def answer(self, step: Step) -> Reply:
         reply = super().answer(step)
-        if "error" in reply and step["op"] == self.op:
+        if "error" in reply and self.applies(step):
             self.refused(step, reply["error"])
         return reply
-
-
-class WrongLabel(WrongRefusal):
-    """Puts `wrong` in an error where `right` belongs, as its kind or as its parameter."""
-
-    right: str
-    wrong: str
-
-    def refused(self, step: Step, error: dict[str, str]) -> None:
-        error |= {key: self.wrong for key, value in error.items() if value == self.right}
 
 
 @fault(
     "An unaligned stride is called out of range.", "步长未对齐被报告为超出范围。", loop(IN, d1=33)
 )
-class AlignmentCalledRange(WrongLabel, op="SetLoopModePara", right="alignment", wrong="range"): ...
+class AlignmentCalledRange(WrongRefusal, op="SetLoopModePara", instead={"alignment": "range"}): ...
 
 
 @fault(
@@ -61,12 +52,12 @@ class AlignmentCalledRange(WrongLabel, op="SetLoopModePara", right="alignment", 
     "Reset 的非法比特位被报告为超出范围。",
     reset_ctrl(49, 49),
 )
-class BitsCalledRange(WrongLabel, op="ResetCtrlSpr", right="bits", wrong="range"): ...
+class BitsCalledRange(WrongRefusal, op="ResetCtrlSpr", instead={"bits": "range"}): ...
 
 
 @fault("A bad enumerator is called unsupported.", "非法枚举值被报告为不支持。", reset_loop(3))
 class EnumCalledUnsupported(
-    WrongLabel, op="ResetLoopModePara", right="enum", wrong="unsupported"
+    WrongRefusal, op="ResetLoopModePara", instead={"enum": "unsupported"}
 ): ...
 
 
@@ -75,7 +66,7 @@ class EnumCalledUnsupported(
     "DataCopy 越出 UB 被报告为超出范围。",
     copy(IN, dst=UB_SIZE - 16384, blockLen=1024),
 )
-class BoundsCalledRange(WrongLabel, op="DataCopy", right="bounds", wrong="range"): ...
+class BoundsCalledRange(WrongRefusal, op="DataCopy", instead={"bounds": "range"}): ...
 
 
 @fault(
@@ -84,7 +75,7 @@ class BoundsCalledRange(WrongLabel, op="DataCopy", right="bounds", wrong="range"
     loop(IN, d2=33),
 )
 class ErrorNamesInnerStride(
-    WrongLabel, op="SetLoopModePara", right="loop2DstStride", wrong="loop1DstStride"
+    WrongRefusal, op="SetLoopModePara", instead={"loop2DstStride": "loop1DstStride"}
 ): ...
 
 
@@ -94,7 +85,7 @@ class ErrorNamesInnerStride(
     pad_copy(IN, rightPadding=33),
 )
 class ErrorNamesLeftPadding(
-    WrongLabel, op="DataCopyPad", right="rightPadding", wrong="leftPadding"
+    WrongRefusal, op="DataCopyPad", instead={"rightPadding": "leftPadding"}
 ): ...
 
 
@@ -184,13 +175,12 @@ class WrongProduct(Faulty):
     """Says that it is another product, and yet runs one op of the 950."""
 
     claims: str
-    op: str
 
     def __init__(self) -> None:
         super().__init__(product=self.claims)
 
     def check_product(self, step: Step) -> None:
-        if step["op"] != self.op:
+        if not self.applies(step):
             super().check_product(step)
 
 

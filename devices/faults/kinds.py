@@ -5,9 +5,12 @@ A fault gives its kind's settings as class keywords: `class Name(WrongCheck, sto
 
 from typing import ClassVar
 
+import numpy as np
+
 from ascert.devices.simple import READINGS, Simple
 from ascert.devices.simple.core import Reply, Step
-from ascert.devices.simple.ctrl import with_field
+from ascert.devices.simple.ctrl import field
+from ascert.devices.simple.device import HANDLERS
 from ascert.devices.simple.formats import Array
 from ascert.devices.simple.loops import OFF, Loop
 
@@ -17,31 +20,31 @@ class Faulty(Simple):
     max_blocks = 2**17
     max_bytes = 2**26
     takes: ClassVar[dict[str, str]] = {}  # The readings that the defect builds on.
-    where: ClassVar[Step] = {}  # The fields of the steps that `applies` picks.
+    # The steps that `applies` picks: by their op or ops, their path and other fields.
+    op: str | tuple[str, ...] = tuple(HANDLERS)
+    path: str | int | None = None
+    where: ClassVar[Step] = {}
 
     def __init_subclass__(cls, **settings: object) -> None:
         for name, value in settings.items():
             setattr(cls, name, value)
 
     def applies(self, step: Step) -> bool:
-        return self.where.items() <= step.items()
+        ops = (self.op,) if isinstance(self.op, str) else self.op
+        on_path = self.path in (None, step.get("type"))
+        return step["op"] in ops and on_path and self.where.items() <= step.items()
 
     def power_on(self) -> None:
         self.readings |= self.takes
         super().power_on()
 
-    def put(self, start: int, end: int, value: int) -> None:
-        self.ctrl = with_field(self.ctrl, start, end, value)
-
 
 class TwoReadings(Faulty):
-    """Takes the reading `other` in the steps that it applies to, and the default elsewhere."""
-
-    point: str
-    other: str
+    """Takes its readings only in the steps that it applies to, and the defaults elsewhere."""
 
     def choose(self, step: Step) -> None:
-        self.readings[self.point] = self.other if self.applies(step) else READINGS[self.point][0]
+        for point, reading in self.takes.items():
+            self.readings[point] = reading if self.applies(step) else READINGS[point][0]
 
     def execute(self, step: Step) -> Reply:
         self.choose(step)
@@ -56,30 +59,25 @@ class WrongCheck(Faulty):
     """Checks some parameters of one op against other numbers. None keeps the right number."""
 
     op = "SetLoopModePara"
-    path: str | int | None = None
     params: tuple[str, ...]
     low: int | None = None
     stop: int | None = None
     unit: int | None = None
 
-    def affects(self, step: Step, param: str) -> bool:
-        return step["op"] == self.op and param in self.params and self.path in (None, step["type"])
-
     def check_range(self, step: Step, param: str, low: int, stop: int) -> None:
-        if self.affects(step, param):
+        if param in self.params and self.applies(step):
             low, stop = low if self.low is None else self.low, self.stop or stop
         super().check_range(step, param, low, stop)
 
     def check_multiple(self, step: Step, param: str, unit: int) -> None:
-        if self.affects(step, param):
+        if param in self.params and self.applies(step):
             unit = self.unit or unit
         super().check_multiple(step, param, unit)
 
 
 class Misread(Faulty):
-    """Sees other arguments than it was given, in the calls named by `ops`."""
+    """Sees other arguments than it was given, in the steps that it applies to."""
 
-    ops: tuple[str, ...]
     instead: Step
 
     def sees(self, step: Step) -> Step:
@@ -87,26 +85,29 @@ class Misread(Faulty):
         return self.instead
 
     def execute(self, step: Step) -> Reply:
-        if step["op"] in self.ops and self.applies(step):
+        if self.applies(step):
             step = step | self.sees(step)
         return super().execute(step)
 
 
 class SideEffect(Faulty):
-    """Does something more after the calls named by `ops`, when they succeed."""
+    """Does something more after the steps that it applies to, when they succeed."""
 
-    ops: tuple[str, ...]
     writes: tuple[int, int, int] | None = None  # To CTRL: the first bit, the last and the value.
+    keeps: tuple[int, int] | None = None  # The first and last bit of CTRL that it leaves alone.
     ends_loops: tuple[str, ...] = ()
 
     def after(self, step: Step) -> None:
         if self.writes:
             self.put(*self.writes)
+        if self.keeps:
+            self.put(*self.keeps, field(self.ctrl_before, *self.keeps))
         self.loops |= dict.fromkeys(self.ends_loops, OFF)
 
     def execute(self, step: Step) -> Reply:
+        self.ctrl_before, self.loops_before = self.ctrl, self.loops.copy()
         reply = super().execute(step)
-        if step["op"] in self.ops and self.applies(step):
+        if self.applies(step):
             self.after(step)
         return reply
 
@@ -114,14 +115,12 @@ class SideEffect(Faulty):
 class WrongLoop(Faulty):
     """Holds the right loop settings, but copies with others."""
 
-    path: str | None = None
-
     def uses(self, loop: Loop, step: Step) -> Loop:
         raise NotImplementedError
 
     def loop_for(self, step: Step) -> Loop:
         loop = super().loop_for(step)
-        return self.uses(loop, step) if self.path in (None, step["type"]) else loop
+        return self.uses(loop, step) if self.applies(step) else loop
 
 
 class LosesLoopBits(WrongLoop):
@@ -140,9 +139,10 @@ class WrongCast(Faulty):
     source: str | None = None
     target: str | None = None
     mode: str | None = None
+    instead: Step  # The fields that it gets wrong, unless `wrong` is overridden.
 
     def wrong(self, step: Step, src: Array) -> Array:
-        raise NotImplementedError
+        return self.right(step | self.instead, src)
 
     def right(self, step: Step, src: Array, **changes: str) -> Array:
         return super().cast(step | changes, src)
@@ -156,10 +156,11 @@ class WrongCast(Faulty):
         return self.wrong(step, src) if matches else self.right(step, src)
 
 
-class WrongMode(WrongCast):
-    """Rounds with the mode `instead`."""
+class WrongCode(WrongCast):
+    """Reads one code of the source, or one value of a float, as another."""
 
-    instead: str
+    code: int
+    read_as: int
 
     def wrong(self, step: Step, src: Array) -> Array:
-        return self.right(step, src, roundMode=self.instead)
+        return self.right(step, np.where(src == self.code, self.read_as, src))

@@ -8,7 +8,7 @@ from ascert.devices.simple.memory import Memory
 
 from .kinds import Faulty, LosesLoopBits, WrongLoop
 from .registry import fault
-from .steps import IN, OUT, call, copy, flat, loop, looped, moved, pad_copy
+from .steps import IN, OUT, call, copy, loop, looped, moved, pad_copy
 
 
 @fault("Only the first iteration runs.", "只执行第一次迭代。", looped(IN, 2, 1, 32, 32))
@@ -151,9 +151,9 @@ class IterationOffsetWraps(Faulty):
     "搬出方向的 DataCopy 不受 loop mode 控制。",
     moved(OUT, loop(OUT, 2, 1, 32, 32), copy(OUT)),
 )
-class DataCopyIgnoresLoop(WrongLoop, path=OUT):
+class DataCopyIgnoresLoop(WrongLoop, op="DataCopy", path=OUT):
     def uses(self, loop: Loop, step: Step) -> Loop:
-        return OFF if step["op"] == "DataCopy" else loop
+        return OFF
 
 
 @fault(
@@ -161,10 +161,9 @@ class DataCopyIgnoresLoop(WrongLoop, path=OUT):
     "DataCopyPad 把内层 GM 侧步长按元素个数计算。",
     moved(IN, loop(IN, 2, 1, 32, 32), pad_copy(IN, dtype="half")),
 )
-class LoopStrideInElements(WrongLoop, path=IN):
+class LoopStrideInElements(WrongLoop, op="DataCopyPad", path=IN):
     def uses(self, loop: Loop, step: Step) -> Loop:
-        width = STORAGE[step["dtype"]].itemsize if step["op"] == "DataCopyPad" else 1
-        return loop._replace(src1=loop.src1 * width)
+        return loop._replace(src1=loop.src1 * STORAGE[step["dtype"]].itemsize)
 
 
 @fault(
@@ -183,10 +182,8 @@ class InterleavingRefused(Faulty):
 @fault(
     "A copy whose destinations overlap writes nothing at all.",
     "目的地址有重叠时整次搬运都不写入。",
-    flat(
-        moved(OUT, loop(OUT, 2, 1, 32, 16), pad_copy(OUT))[:-1],
-        call("read", mem="GM", addr=0, size=16),
-    ),
+    moved(OUT, loop(OUT, 2, 1, 32, 16), pad_copy(OUT))[:-1],
+    call("read", mem="GM", addr=0, size=16),
 )
 class OverlapDropsCopy(Faulty):
     def scatter(self, memory: Memory, targets: list[int], blocks: list[bytes]) -> Reply:

@@ -93,7 +93,7 @@ class UbStrideLimitedToUb(WrongCheck, path=IN, params=DST_STRIDES, stop=UB_SIZE)
     "UB 侧步长在检查前被截断为 32 位。",
     loop(IN, d2=2**32 + 32),
 )
-class UbStrideCheckedIn32Bits(Misread, ops=("SetLoopModePara",)):
+class UbStrideCheckedIn32Bits(Misread, op="SetLoopModePara"):
     def sees(self, step: Step) -> Step:
         names = DST_STRIDES if step["type"] == IN else SRC_STRIDES
         return {name: step[name] % 2**32 for name in names}
@@ -144,7 +144,7 @@ class GmStrideMustBeAligned(Faulty):
 )
 class UnusedStrideUnchecked(
     Misread,
-    ops=("SetLoopModePara",),
+    op="SetLoopModePara",
     where={"loop2Size": 1},
     instead={"loop2SrcStride": 0, "loop2DstStride": 0},
 ): ...
@@ -155,7 +155,7 @@ class UnusedStrideUnchecked(
     "Set 把任何非零的 type 都当作 OUT_TO_UB。",
     loop(3),
 )
-class LoopSetAcceptsBadType(Misread, ops=("SetLoopModePara",)):
+class LoopSetAcceptsBadType(Misread, op="SetLoopModePara"):
     def sees(self, step: Step) -> Step:
         return {} if step["type"] == OUT else {"type": IN}
 

@@ -15,7 +15,7 @@ LOOP_IN, LOOP_OUT = loop(IN, 2, 1, 32, 32), loop(OUT, 2, 1, 32, 32)
     "两条通路共用一份循环状态。",
     moved(OUT, LOOP_IN, pad_copy(OUT)),
 )
-class PathsShareLoop(SideEffect, ops=("SetLoopModePara", "ResetLoopModePara")):
+class PathsShareLoop(SideEffect, op=("SetLoopModePara", "ResetLoopModePara")):
     def after(self, step: Step) -> None:
         self.loops = dict.fromkeys(self.loops, self.loops[step["type"]])
 
@@ -25,7 +25,7 @@ class PathsShareLoop(SideEffect, ops=("SetLoopModePara", "ResetLoopModePara")):
     "搬入方向的 Set 覆盖了搬出方向的步长。",
     moved(OUT, LOOP_OUT, loop(IN, 2, 1, 64, 64), pad_copy(OUT)),
 )
-class PathsShareStrides(SideEffect, ops=("SetLoopModePara",)):
+class PathsShareStrides(SideEffect, op="SetLoopModePara"):
     def after(self, step: Step) -> None:
         self.loops[OUT] = Loop(*self.loops[OUT][:2], *self.loops[step["type"]][2:])
 
@@ -35,7 +35,7 @@ class PathsShareStrides(SideEffect, ops=("SetLoopModePara",)):
     "loop mode 在一次搬运后自动关闭。",
     moved(OUT, LOOP_OUT, pad_copy(OUT), pad_copy(OUT, dst=128)),
 )
-class LoopLastsOneCopy(SideEffect, ops=COPIES):
+class LoopLastsOneCopy(SideEffect, op=COPIES):
     def after(self, step: Step) -> None:
         self.loops[step["type"]] = OFF
 
@@ -45,7 +45,7 @@ class LoopLastsOneCopy(SideEffect, ops=COPIES):
     "一次搬出使搬入方向的 loop mode 失效。",
     moved(IN, LOOP_IN, pad_copy(OUT, dst=512), pad_copy(IN)),
 )
-class OtherPathCopyEndsLoop(SideEffect, ops=COPIES, where={"type": OUT}, ends_loops=(IN,)): ...
+class OtherPathCopyEndsLoop(SideEffect, op=COPIES, path=OUT, ends_loops=(IN,)): ...
 
 
 @fault(
@@ -53,7 +53,7 @@ class OtherPathCopyEndsLoop(SideEffect, ops=COPIES, where={"type": OUT}, ends_lo
     "第二次搬运时未重新装载外层循环计数器。",
     moved(IN, loop(IN, 1, 2, 0, 0, 32, 32), pad_copy(IN), pad_copy(IN, dst=128)),
 )
-class OuterCounterNotReloaded(SideEffect, ops=COPIES):
+class OuterCounterNotReloaded(SideEffect, op=COPIES):
     def after(self, step: Step) -> None:
         used = self.loops[step["type"]]
         self.loops[step["type"]] = used._replace(size2=min(used.size2, 1))
@@ -74,7 +74,7 @@ class OutboundResetIgnored(Faulty):
     "Reset 同时复位了两条通路。",
     moved(IN, LOOP_IN, reset_loop(OUT), pad_copy(IN)),
 )
-class LoopResetTakesBothPaths(SideEffect, ops=("ResetLoopModePara",), ends_loops=(IN, OUT)): ...
+class LoopResetTakesBothPaths(SideEffect, op="ResetLoopModePara", ends_loops=(IN, OUT)): ...
 
 
 @fault(
@@ -82,7 +82,7 @@ class LoopResetTakesBothPaths(SideEffect, ops=("ResetLoopModePara",), ends_loops
     "Reset 把循环次数写为 0，之后的搬运不再搬数据。",
     moved(IN, LOOP_IN, reset_loop(IN), pad_copy(IN)),
 )
-class LoopResetWritesZeros(SideEffect, ops=("ResetLoopModePara",)):
+class LoopResetWritesZeros(SideEffect, op="ResetLoopModePara"):
     def after(self, step: Step) -> None:
         self.loops[step["type"]] = Loop(0, 0)
 
@@ -92,11 +92,9 @@ class LoopResetWritesZeros(SideEffect, ops=("ResetLoopModePara",)):
     "Reset 未复位外层循环次数。",
     moved(IN, loop(IN, 1, 2, 0, 0, 32, 32), reset_loop(IN), pad_copy(IN)),
 )
-class LoopResetLeavesOuterSize(Faulty):
-    def reset_loop_mode_para(self, step: Step) -> Reply:
-        self.check_path(step)
-        self.loops[step["type"]] = self.loops[step["type"]]._replace(size1=1)
-        return {}
+class LoopResetLeavesOuterSize(SideEffect, op="ResetLoopModePara"):
+    def after(self, step: Step) -> None:
+        self.loops[step["type"]] = self.loops_before[step["type"]]._replace(size1=1)
 
 
 @fault(
@@ -104,15 +102,11 @@ class LoopResetLeavesOuterSize(Faulty):
     "步长为 0 时沿用了之前 Set 的步长。",
     moved(IN, LOOP_IN, reset_loop(IN), loop(IN, 2, 1, 0, 32), pad_copy(IN)),
 )
-class ZeroStrideKeepsOld(Faulty):
-    def set_loop_mode_para(self, step: Step) -> Reply:
-        old = self.loops.get(step["type"], OFF)
-        reply = super().set_loop_mode_para(step)
-        new = self.loops[step["type"]]
-        self.loops[step["type"]] = new._replace(
-            src1=new.src1 or old.src1, src2=new.src2 or old.src2
-        )
-        return reply
+class ZeroStrideKeepsOld(SideEffect, op="SetLoopModePara"):
+    def after(self, step: Step) -> None:
+        path = step["type"]
+        old, new = self.loops_before[path], self.loops[path]
+        self.loops[path] = new._replace(src1=new.src1 or old.src1, src2=new.src2 or old.src2)
 
 
 @fault(
@@ -120,12 +114,9 @@ class ZeroStrideKeepsOld(Faulty):
     "第二次 Set 被接受却不生效。",
     moved(IN, LOOP_IN, loop(IN, 3, 1, 32, 32), pad_copy(IN)),
 )
-class SecondSetIgnored(Faulty):
-    def set_loop_mode_para(self, step: Step) -> Reply:
-        active = {path: loop for path, loop in self.loops.items() if loop.on}
-        reply = super().set_loop_mode_para(step)
-        self.loops |= active
-        return reply
+class SecondSetIgnored(SideEffect, op="SetLoopModePara"):
+    def after(self, step: Step) -> None:
+        self.loops |= {path: loop for path, loop in self.loops_before.items() if loop.on}
 
 
 @fault(
@@ -133,12 +124,9 @@ class SecondSetIgnored(Faulty):
     "InitSocState 未关闭搬出方向的 loop mode。",
     moved(OUT, LOOP_OUT, call("InitSocState"), pad_copy(OUT)),
 )
-class InitKeepsOutboundLoop(Faulty):
-    def init_soc_state(self, step: Step) -> Reply:
-        old = self.loops[OUT]
-        reply = super().init_soc_state(step)
-        self.loops[OUT] = old
-        return reply
+class InitKeepsOutboundLoop(SideEffect, op="InitSocState"):
+    def after(self, step: Step) -> None:
+        self.loops[OUT] = self.loops_before[OUT]
 
 
 @fault(
@@ -159,7 +147,7 @@ class LoopSurvivesPowerOn(Faulty):
     "SetPadValue 使搬入方向的 loop mode 失效。",
     moved(IN, LOOP_IN, call("SetPadValue", dtype="int8_t", paddingValue=1), pad_copy(IN)),
 )
-class PadValueEndsLoop(SideEffect, ops=("SetPadValue",), ends_loops=(IN,)): ...
+class PadValueEndsLoop(SideEffect, op="SetPadValue", ends_loops=(IN,)): ...
 
 
 @fault(
@@ -167,7 +155,7 @@ class PadValueEndsLoop(SideEffect, ops=("SetPadValue",), ends_loops=(IN,)): ...
     "SetCtrlSpr 使搬出方向的 loop mode 失效。",
     moved(OUT, LOOP_OUT, bits(b60=0), pad_copy(OUT)),
 )
-class CtrlWriteEndsLoop(SideEffect, ops=("SetCtrlSpr",), ends_loops=(OUT,)): ...
+class CtrlWriteEndsLoop(SideEffect, op="SetCtrlSpr", ends_loops=(OUT,)): ...
 
 
 @fault(
@@ -175,7 +163,7 @@ class CtrlWriteEndsLoop(SideEffect, ops=("SetCtrlSpr",), ends_loops=(OUT,)): ...
     "搬出方向的 loop mode 也作用于 L0C 和 L1 的搬出。",
     moved(OUT, LOOP_OUT, copy_out("L0C", "float", 1.0)),
 )
-class CopyOutObeysLoop(SideEffect, ops=("CopyOut",)):
+class CopyOutObeysLoop(SideEffect, op="CopyOut"):
     def after(self, step: Step) -> None:
         if self.loops[OUT].size1 > 1:
             self.copy_out(step | {"dst": step["dst"] + self.loops[OUT].dst1})

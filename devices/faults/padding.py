@@ -27,11 +27,10 @@ class UnalignedLoadOverruns(Faulty):
     "Compact 模式下已对齐的迭代仍被填充 32 字节。",
     moved(IN, pad_copy(IN, mode="Compact", blockCount=2, blockLen=48)),
 )
-class AlignedCompactGetsFill(Faulty):
+class AlignedCompactGetsFill(Faulty, path=IN, where={"mode": "Compact"}):
     def pad_layout(self, step: Step) -> BlockLayout:
         layout = super().pad_layout(step)
-        compact = (step["type"], step["mode"]) == (IN, "Compact")
-        return layout._replace(tail=layout.tail or 32) if compact else layout
+        return layout._replace(tail=layout.tail or 32) if self.applies(step) else layout
 
 
 @fault(
@@ -126,7 +125,7 @@ class PresetBeatsIsPad(Faulty):
     "SetPadValue 只对一次搬运有效。",
     moved(IN, PRESET, SHORT, SHORT | {"dst": 64}),
 )
-class PresetLastsOneCopy(SideEffect, ops=COPIES):
+class PresetLastsOneCopy(SideEffect, op=COPIES):
     def after(self, step: Step) -> None:
         self.pad_value = None
 

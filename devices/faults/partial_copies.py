@@ -17,7 +17,7 @@ LOOP_IN = loop(IN, 2, 1, 32, 64)
     pad_copy(IN, leftPadding=1),
     pad_copy(IN, rightPadding=1),
 )
-class LoopRefusesLeftPaddingOnly(TwoReadings, point="open.loop-padding", other="refused"):
+class LoopRefusesLeftPaddingOnly(TwoReadings, takes={"open.loop-padding": "refused"}):
     def applies(self, step: Step) -> bool:
         return bool(step.get("leftPadding"))
 
@@ -52,7 +52,7 @@ class LoopDropsPadding(Faulty):
     pad_copy(IN, dtype=E4M3),
 )
 class PadCopyTakesHifloat8Only(
-    TwoReadings, point="open.pad-8-bit-floats", other="copied", where={"dtype": HIF8}
+    TwoReadings, takes={"open.pad-8-bit-floats": "copied"}, where={"dtype": HIF8}
 ): ...
 
 
@@ -63,7 +63,7 @@ class PadCopyTakesHifloat8Only(
     pad_copy(OUT, dtype=E4M3),
 )
 class PadCopyTakesFloat8InboundOnly(
-    TwoReadings, point="open.pad-8-bit-floats", other="copied", where={"type": IN}
+    TwoReadings, takes={"open.pad-8-bit-floats": "copied"}, path=IN
 ): ...
 
 
@@ -94,7 +94,7 @@ class OutboundNegativeGapIsZero(Faulty, takes={"open.negative-gm-gap": "steps-ba
     stored("float", 1.0, 2.0, set_ctrl(6, 8, 1), copy_out("L1", "float", 2.0)),
     stored("float", 1.0, 2.0, set_ctrl(9, 10, 1), copy_out("L1", "float", 2.0)),
 )
-class L1CopyOnlyAdds(TwoReadings, point="open.atomic-from-l1", other="ignored"):
+class L1CopyOnlyAdds(TwoReadings, takes={"open.atomic-from-l1": "ignored"}):
     def applies(self, step: Step) -> bool:
         active = self.atomic()
         return not active or active[0] != "Add"

@@ -18,7 +18,7 @@ from .steps import BF16, HIF8, INF, NAN, atomic, bits, cast, vector
     vector("Mul", "half", 300.0, 300.0),
 )
 class HalfMulNeverSaturates(
-    TwoReadings, point="open.mul-overflow", other="never", where={"dtype": "half"}
+    TwoReadings, takes={"open.mul-overflow": "never"}, where={"dtype": "half"}
 ): ...
 
 
@@ -29,7 +29,7 @@ class HalfMulNeverSaturates(
     vector("Mul", "uint16_t", 300, 300),
     vector("Mul", "int16_t", 300, 300),
 )
-class OnlyUint16MulSaturates(TwoReadings, point="open.mul-overflow", other="never"):
+class OnlyUint16MulSaturates(TwoReadings, takes={"open.mul-overflow": "never"}):
     def applies(self, step: Step) -> bool:
         return step.get("dtype") != "uint16_t"
 
@@ -41,7 +41,7 @@ class OnlyUint16MulSaturates(TwoReadings, point="open.mul-overflow", other="neve
     atomic("Add", "float", 1, 1),
 )
 class AtomicsFlushBfloat16Only(
-    TwoReadings, point="open.atomic-subnormals", other="flushed", where={"dtype": BF16}
+    TwoReadings, takes={"open.atomic-subnormals": "flushed"}, where={"dtype": BF16}
 ): ...
 
 
@@ -51,7 +51,7 @@ class AtomicsFlushBfloat16Only(
     atomic("Add", "half", 1, 1),
     atomic("Min", "half", 1, 2),
 )
-class AtomicMinKeepsSubnormals(TwoReadings, point="open.atomic-subnormals", other="flushed"):
+class AtomicMinKeepsSubnormals(TwoReadings, takes={"open.atomic-subnormals": "flushed"}):
     def applies(self, step: Step) -> bool:
         active = self.atomic()
         return not active or active[0] != "Min"
@@ -124,7 +124,7 @@ class Hifloat8NeverSaturates(Faulty):
     [cast(source, HIF8, INF, mode="ROUND") for source in ("float", "half")],
 )
 class Hifloat8SaturationDependsOnSource(
-    TwoReadings, point="open.hifloat8-saturation", other="infinity", where={"srcType": "half"}
+    TwoReadings, takes={"open.hifloat8-saturation": "infinity"}, where={"srcType": "half"}
 ): ...
 
 
@@ -135,7 +135,7 @@ class Hifloat8SaturationDependsOnSource(
     [cast(source, HIF8, 36864.0, mode="HYBRID") for source in ("float", "half")],
 )
 class HybridTopDependsOnSource(
-    TwoReadings, point="open.hybrid-top", other="nearest", where={"srcType": "half"}
+    TwoReadings, takes={"open.hybrid-top": "nearest"}, where={"srcType": "half"}
 ): ...
 
 

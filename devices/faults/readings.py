@@ -16,7 +16,7 @@ from .steps import IN, OUT, atomic, bits, cast, loop, pad_copy, reset_ctrl, set_
     set_ctrl(53, 53, 2),
     set_ctrl(53, 53, -1),
 )
-class NegativeValueMasked(TwoReadings, point="open.oversize-value", other="masked"):
+class NegativeValueMasked(TwoReadings, takes={"open.oversize-value": "masked"}):
     def applies(self, step: Step) -> bool:
         return bool(step.get("value", 0) < 0)
 
@@ -27,7 +27,7 @@ class NegativeValueMasked(TwoReadings, point="open.oversize-value", other="maske
     set_ctrl(53, 53, 2),
     set_ctrl(53, 53, 2**32),
 )
-class ValueCheckedIn32Bits(Misread, ops=("SetCtrlSpr",)):
+class ValueCheckedIn32Bits(Misread, op="SetCtrlSpr"):
     def sees(self, step: Step) -> Step:
         return {"value": step["value"] % 2**32}
 
@@ -39,7 +39,7 @@ class ValueCheckedIn32Bits(Misread, ops=("SetCtrlSpr",)):
     reset_ctrl(7, 7),
 )
 class PartialFieldOnlyInReset(
-    TwoReadings, point="open.partial-field", other="accepted", where={"op": "ResetCtrlSpr"}
+    TwoReadings, takes={"open.partial-field": "accepted"}, op="ResetCtrlSpr"
 ): ...
 
 
@@ -51,7 +51,7 @@ class PartialFieldOnlyInReset(
     set_ctrl(9, 10, 3),
 )
 class ReservedCodesTreatedApart(
-    TwoReadings, point="open.reserved-code", other="refused", where={"startBit": 9, "value": 3}
+    TwoReadings, takes={"open.reserved-code": "refused"}, where={"startBit": 9, "value": 3}
 ): ...
 
 
@@ -61,9 +61,7 @@ class ReservedCodesTreatedApart(
     [loop(IN, 2)] * 2,
     [loop(OUT, 2)] * 2,
 )
-class SecondSetDependsOnPath(
-    TwoReadings, point="open.second-set", other="refused", where={"type": OUT}
-): ...
+class SecondSetDependsOnPath(TwoReadings, takes={"open.second-set": "refused"}, path=OUT): ...
 
 
 @fault(
@@ -74,9 +72,7 @@ class SecondSetDependsOnPath(
     loop(OUT, 2, d1=32),
     pad_copy(OUT, dst=1),
 )
-class GmStartDependsOnPath(
-    TwoReadings, point="open.gm-start", other="copied", where={"type": OUT}
-): ...
+class GmStartDependsOnPath(TwoReadings, takes={"open.gm-start": "copied"}, path=OUT): ...
 
 
 @fault(
@@ -88,9 +84,7 @@ class GmStartDependsOnPath(
     vector("Add", "half", 60000.0, 60000.0),
     vector("Mul", "half", 300.0, 300.0),
 )
-class HalfFallbackDependsOnOp(
-    TwoReadings, point="open.half-bit-60-clear", other="never", where={"op": "Mul"}
-): ...
+class HalfFallbackDependsOnOp(TwoReadings, takes={"open.half-bit-60-clear": "never"}, op="Mul"): ...
 
 
 @fault(
@@ -100,7 +94,7 @@ class HalfFallbackDependsOnOp(
     [cast("float", "half", 1e6, mode=mode) for mode in ("TRUNC", "ODD")],
 )
 class OverflowDependsOnMode(
-    TwoReadings, point="open.directed-overflow", other="ieee", where={"roundMode": "ODD"}
+    TwoReadings, takes={"open.directed-overflow": "ieee"}, where={"roundMode": "ODD"}
 ): ...
 
 
@@ -111,5 +105,5 @@ class OverflowDependsOnMode(
     atomic("Add", "int8_t", 127, 1),
 )
 class AtomicOverflowDependsOnType(
-    TwoReadings, point="open.atomic-int-overflow", other="clamps", where={"dtype": "int8_t"}
+    TwoReadings, takes={"open.atomic-int-overflow": "clamps"}, where={"dtype": "int8_t"}
 ): ...

@@ -3,13 +3,12 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TypeVar
 
 from ascert.devices.simple import Simple
 
 from .steps import Step, Steps, flat
 
-Device = TypeVar("Device", bound=type[Simple])
+Device = type[Simple]
 # Digits stay with their word (e4m3, int64), unless they are a number of their own (bit 48).
 WORD_BREAK = re.compile(r"(?<=.)(?=[A-Z])|(?:(?<=Bit|Has)|(?<=In|To))(?=\d)")
 
@@ -19,7 +18,7 @@ class Fault:
     name: str
     en: str
     zh: str
-    device: type[Simple]
+    device: Device
     witness: list[Step]
     """A program whose replies no conforming device of the same product could give."""
     before: list[Step]

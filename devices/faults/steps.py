@@ -4,7 +4,7 @@ import numpy as np
 
 from ascert.devices.simple.core import Step as Step
 from ascert.devices.simple.formats import INTEGERS, STORAGE
-from ascert.devices.simple.loops import INBOUND, OUTBOUND
+from ascert.devices.simple.loops import INBOUND, LOOP_PARAMS, OUTBOUND
 from ascert.devices.simple.rounding import to_narrow
 
 Steps = Step | list[Step]
@@ -58,13 +58,8 @@ def loop(
     path: str | int, n1: int = 1, n2: int = 1, s1: int = 0, d1: int = 0, s2: int = 0, d2: int = 0
 ) -> Step:
     """Sizes, then the source and destination strides of loop1 and of loop2."""
-    step = call("SetLoopModePara", type=path, loop1Size=n1, loop2Size=n2)
-    return step | {
-        "loop1SrcStride": s1,
-        "loop1DstStride": d1,
-        "loop2SrcStride": s2,
-        "loop2DstStride": d2,
-    }
+    settings = dict(zip(LOOP_PARAMS, (n1, n2, s1, s2, d1, d2), strict=True))
+    return call("SetLoopModePara", type=path, **settings)
 
 
 def reset_loop(path: str | int) -> Step:

@@ -8,10 +8,12 @@ import numpy as np
 from .compute import ComputeUnit
 from .core import Refused, Reply, Step
 from .formats import FLOAT8, INTEGERS, STORAGE, Array, flush_subnormals
-from .loops import INBOUND, OFF, Loop, LoopUnit
+from .loops import INBOUND, OFF, OUTBOUND, Loop, LoopUnit
 from .memory import Memory, junk
 
 UB_SIZE = 256 * 1024
+GM_SIDE = {INBOUND: "src", OUTBOUND: "dst"}
+UB_SIDE = {INBOUND: "dst", OUTBOUND: "src"}
 
 
 def align32(size: int) -> int:
@@ -53,11 +55,10 @@ class CopyUnit(ComputeUnit, LoopUnit):
 
     def data_copy(self, step: Step) -> Reply:
         self.check_range(step, "blockCount", 0, 4096)
-        inbound = step["type"] == INBOUND
-        self.check_multiple(step, "src" if inbound else "dst", STORAGE[step["dtype"]].itemsize)
+        gm, ub = GM_SIDE[step["type"]], UB_SIDE[step["type"]]
+        self.check_multiple(step, gm, STORAGE[step["dtype"]].itemsize)
         length = 32 * step["blockLen"]
-        src, dst = length + 32 * step["srcGap"], length + 32 * step["dstGap"]
-        gm_pitch, ub_pitch = (src, dst) if inbound else (dst, src)
+        gm_pitch, ub_pitch = length + 32 * step[f"{gm}Gap"], length + 32 * step[f"{ub}Gap"]
         return self.copy(step, BlockLayout(step["blockCount"], length, gm_pitch, ub_pitch))
 
     def data_copy_pad(self, step: Step) -> Reply:
@@ -109,10 +110,10 @@ class CopyUnit(ComputeUnit, LoopUnit):
         return self.loops[step["type"]]
 
     def copy(self, step: Step, layout: BlockLayout) -> Reply:
-        loop, inbound = self.loop_for(step), step["type"] == INBOUND
-        self.check_multiple(step, "dst" if inbound else "src", 32)
+        loop, path = self.loop_for(step), step["type"]
+        self.check_multiple(step, UB_SIDE[path], 32)
         if loop.on and self.readings["open.gm-start"] == "refused":
-            self.check_multiple(step, "src" if inbound else "dst", 32)
+            self.check_multiple(step, GM_SIDE[path], 32)
         blocks = loop.size1 * loop.size2 * layout.blocks
         if blocks <= 0 or layout.length <= 0:
             return {}
@@ -120,7 +121,7 @@ class CopyUnit(ComputeUnit, LoopUnit):
         if blocks > self.max_blocks or blocks * layout.length > self.max_bytes:
             raise Refused("unsupported", None, "the copy is too large for this simulator")
         starts = self.iterations(step, loop)
-        if inbound:
+        if path == INBOUND:
             return self.load(step, layout, starts)
         count, length = range(layout.blocks), layout.length
         sources = [src + n * layout.ub_pitch for src, _ in starts for n in count]
@@ -128,12 +129,9 @@ class CopyUnit(ComputeUnit, LoopUnit):
         return self.store(targets, [self.ub.read(addr, length) for addr in sources])
 
     def check_bounds(self, step: Step, layout: BlockLayout, loop: Loop) -> None:
-        start, stride1, stride2 = (
-            (step["dst"], loop.dst1, loop.dst2)
-            if step["type"] == INBOUND
-            else (step["src"], loop.src1, loop.src2)
-        )
-        last_iteration = start + (loop.size1 - 1) * stride1 + (loop.size2 - 1) * stride2
+        ub = UB_SIDE[step["type"]]
+        stride1, stride2 = (loop.dst1, loop.dst2) if ub == "dst" else (loop.src1, loop.src2)
+        last_iteration = step[ub] + (loop.size1 - 1) * stride1 + (loop.size2 - 1) * stride2
         last_block = last_iteration + (layout.blocks - 1) * layout.ub_pitch
         end = last_block + layout.left + layout.length + layout.right + layout.tail
         if end > UB_SIZE:

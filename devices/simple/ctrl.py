@@ -36,6 +36,9 @@ class CtrlUnit(Core):
     def bit(self, number: int) -> bool:
         return bool(self.ctrl >> number & 1)
 
+    def put(self, start: int, end: int, value: int) -> None:
+        self.ctrl = with_field(self.ctrl, start, end, value)
+
     def check_writable(self, step: Step) -> None:
         start, end = pair = step["startBit"], step["endBit"]
         if (
@@ -78,7 +81,7 @@ class CtrlUnit(Core):
         start, end = step["startBit"], step["endBit"]
         if start == 45 and self.readings["open.reset-45"] == "refused":
             raise Refused("bits", "startBit", "bit 45 of CTRL cannot be reset")
-        self.ctrl = with_field(self.ctrl, start, end, field(DEFAULT, start, end))
+        self.put(start, end, field(DEFAULT, start, end))
         return {}
 
     def init_soc_state(self, step: Step) -> Reply:
@@ -89,15 +92,15 @@ class CtrlUnit(Core):
         """SetAtomicAdd, Max and Min write both fields; SetAtomicType only the type."""
         if step["dtype"] not in TYPE_CODES:
             raise Refused("unsupported", "dtype", f"there are no atomics on {step['dtype']}")
-        self.ctrl = with_field(self.ctrl, *ATOMIC_TYPE, TYPE_CODES[step["dtype"]])
+        self.put(*ATOMIC_TYPE, TYPE_CODES[step["dtype"]])
         if step["op"] in SETTER_CODES:
-            self.ctrl = with_field(self.ctrl, *ATOMIC_OP, SETTER_CODES[step["op"]])
+            self.put(*ATOMIC_OP, SETTER_CODES[step["op"]])
         return {}
 
     def disable_dma_atomic(self, step: Step) -> Reply:
-        self.ctrl = with_field(self.ctrl, *ATOMIC_TYPE, 0)
+        self.put(*ATOMIC_TYPE, 0)
         if self.readings["open.disable-atomic"] == "cleared":
-            self.ctrl = with_field(self.ctrl, *ATOMIC_OP, 0)
+            self.put(*ATOMIC_OP, 0)
         return {}
 
     def atomic(self) -> tuple[str, str] | None:

@@ -9,6 +9,7 @@ TO_L1 = 2  # OUT_TO_L1. Its loops can be set and reset, but no copy here takes t
 SIZES = ("loop1Size", "loop2Size")
 SRC_STRIDES = ("loop1SrcStride", "loop2SrcStride")
 DST_STRIDES = ("loop1DstStride", "loop2DstStride")
+LOOP_PARAMS = SIZES + SRC_STRIDES + DST_STRIDES  # In the order of the fields of `Loop`.
 
 
 class Loop(NamedTuple):
@@ -57,7 +58,7 @@ class LoopUnit(Core):
         self.check_loop(step)
         if self.readings["open.second-set"] == "refused" and self.loops[step["type"]].on:
             raise Refused("state", None, f"loop mode is already on for {step['type']}")
-        self.loops[step["type"]] = Loop(*[step[name] for name in SIZES + SRC_STRIDES + DST_STRIDES])
+        self.loops[step["type"]] = Loop(*[step[name] for name in LOOP_PARAMS])
         return {}
 
     def reset_loop_mode_para(self, step: Step) -> Reply:
