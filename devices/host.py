@@ -5,6 +5,7 @@ import importlib
 import importlib.util
 import os
 import sys
+from codecs import BOM_UTF8
 from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
@@ -53,9 +54,7 @@ def serve(make: Callable[[], Device], requests: Iterable[bytes], replies: Binary
 
 def _parse(line: bytes, number: int) -> dict[str, Any]:
     try:
-        request = {"msg": "run"} | msgspec.json.decode(
-            line.removeprefix(b"\xef\xbb\xbf"), type=dict
-        )
+        request = {"msg": "run"} | msgspec.json.decode(line.removeprefix(BOM_UTF8), type=dict)
     except (msgspec.DecodeError, UnicodeError, RecursionError):
         request = {}
     if request.get("msg") != "hello" and "steps" not in request:

@@ -8,14 +8,7 @@ from ascert.spec.convert import unknown_name
 from ascert.spec.language import UserError
 
 HOST_MODULE = "ascert.devices.host"
-FORMS = (
-    "simple",
-    "model",
-    "fault:NAME",
-    "exec:COMMAND",
-    "python:MODULE_OR_FILE:CLASS",
-    "lib:PATH.so",
-)
+FORMS = "simple, model, fault:NAME, exec:COMMAND, python:MODULE_OR_FILE:CLASS, lib:PATH.so"
 
 
 def is_bundled(target: str) -> bool:
@@ -49,7 +42,7 @@ def target_command(target: str, rules: Path | None = None, folder: Path = Path()
         return _hosted(_existing(source, folder) if source.endswith(".py") else source, name)
     if scheme == "lib" and rest:
         return _hosted("ascert.devices.c.library", "LibraryDevice", _existing(rest, folder))
-    raise UserError("device.bad-target", target=target, forms=", ".join(FORMS))
+    raise UserError("device.bad-target", target=target, forms=FORMS)
 
 
 def _hosted(*arguments: str) -> list[str]:

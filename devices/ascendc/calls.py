@@ -10,7 +10,7 @@ import numpy as np
 from ascert.spec import schema
 from ascert.spec import steps as st
 from ascert.spec.dtypes import SIZE, DType
-from ascert.spec.language import Note, note
+from ascert.spec.language import UserError
 from ascert.spec.paths import INBOUND, OUTBOUND, PATHS, Direction, Mem
 from ascert.spec.rulebook import Spec
 
@@ -40,11 +40,8 @@ class Call(NamedTuple):
     reply_rows: int = 1
 
 
-class Inexpressible(Exception):
+class Inexpressible(UserError):
     """No kernel can make this step in a way that is sure to be right."""
-
-    def __init__(self, reason: Note) -> None:
-        self.reason = reason
 
 
 def call_for(step: st.Step, spec: Spec) -> Call:
@@ -85,7 +82,7 @@ def call_for(step: st.Step, spec: Spec) -> Call:
             return _mmad(step, spec)
         case st.CopyOut():
             return _copy_out(step)
-    raise Inexpressible(note("ascendc.no-code", op=op))
+    raise Inexpressible("ascendc.no-code", op=op)
 
 
 def ctrl_call(step: st.SetCtrlSpr | st.GetCtrlSpr | st.ResetCtrlSpr) -> str:
@@ -134,7 +131,7 @@ def _back_door(step: st.Write | st.Fill | st.Read) -> Call:
 
 def _copy(step: st.Copy, spec: Spec) -> Call:
     if getattr(step, PATHS[step.type].buffer_fields.address) >= spec.amounts["memory.ub-usable"]:
-        raise Inexpressible(note("ascendc.no-tensor"))
+        raise Inexpressible("ascendc.no-tensor")
     suffix = _COPY_SUFFIXES[step.type]
     if isinstance(step, st.DataCopy):
         code = f"Copy{suffix}<{step.dtype}>(s)"
@@ -170,7 +167,7 @@ def _mmad(step: st.Mmad, spec: Spec) -> Call:
         or rows * columns * SIZE[result] > L0C_BYTES
         or max(longest // FRACTAL_ROWS, depth // FRACTAL_WIDTH) > MAX_FRACTALS_A_SIDE
     ):
-        raise Inexpressible(note("ascendc.matrix-size", m=step.m, n=step.n, k=step.k))
+        raise Inexpressible("ascendc.matrix-size", m=step.m, n=step.n, k=step.k)
     a = _matrix(step.a, step.aType, step.m, step.k)
     b = _matrix(step.b, step.bType, step.k, step.n)
     code = f"Multiply<{result}, {step.aType}, {step.bType}>(s)"
@@ -192,9 +189,9 @@ def fractals(matrix: np.ndarray) -> bytes:
 def _copy_out(step: st.CopyOut) -> Call:
     data = bytes.fromhex(step.data)
     if step.source == "L1":
-        raise Inexpressible(note("ascendc.from-l1"))
+        raise Inexpressible("ascendc.from-l1")
     if not 0 < len(data) <= BIAS_BYTES:
-        raise Inexpressible(note("ascendc.copy-out-size", limit=BIAS_BYTES))
+        raise Inexpressible("ascendc.copy-out-size", limit=BIAS_BYTES)
     count = len(data) // SIZE[step.dtype]
     columns = round_up(count, FRACTAL_ROWS)
     operands = (data.ljust(columns * SIZE[step.dtype], b"\0"), bytes(columns * FRACTAL_WIDTH))

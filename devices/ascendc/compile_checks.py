@@ -39,10 +39,8 @@ def compile_checks(spec: Spec) -> list[CompileCheck]:
     for name, pairs in unwritable.items():
         sets = (set_ctrl(st.SetCtrlSpr(*bits, 0)) for bits in pairs)
         resets = (f"{ctrl_call(st.ResetCtrlSpr(*bits))}()" for bits in pairs)
-        checks += [
-            CompileCheck(f"SetCtrlSpr_{name}", *sets),
-            CompileCheck(f"ResetCtrlSpr_{name}", *resets),
-        ]
+        checks.append(CompileCheck(f"SetCtrlSpr_{name}", *sets))
+        checks.append(CompileCheck(f"ResetCtrlSpr_{name}", *resets))
     for name, pairs in unreadable.items():
         gets = (f"(void){ctrl_call(st.GetCtrlSpr(*bits))}()" for bits in pairs)
         checks.append(CompileCheck(f"GetCtrlSpr_{name}", *gets))

@@ -53,7 +53,7 @@ def write_project(
         try:
             step_calls = [calls.call_for(step, spec) for step in program.steps]
         except Inexpressible as refusal:
-            entries.append(Entry(program.id, skipped=refusal.reason))
+            entries.append(Entry(program.id, skipped=refusal.note))
             continue
         entry, content = _pack(program.id, step_calls, _kernel_for(step_calls, kernels))
         entries.append(entry)

@@ -92,7 +92,8 @@ class LibraryDevice:
             fields[name] = codes.get(fields[name], fields[name])  # a bad enumerator is a number
         inputs = {}  # keeps each buffer alive through the call
         for name in buffers:
-            inputs[name] = data = _buffer(fields[name])
+            given = fields[name]
+            inputs[name] = data = bytearray.fromhex(given) if isinstance(given, str) else given
             fields[name] = abi.Bytes(_address(data), len(data))
         reply, output = abi.Reply(None, 0, _UNWRITTEN_VALUE), None
         if st.OPS[op].reply == "data":
@@ -187,10 +188,6 @@ def _refusal(op: str, status: int, reply: abi.Reply) -> dict[str, str]:
     kind = abi.ERROR_KINDS.get(reply.kind, str(reply.kind or ""))
     given = {"kind": kind, "param": _text(reply.param), "message": _text(reply.message)}
     return {name: text for name, text in given.items() if text}
-
-
-def _buffer(operand: Any) -> Any:
-    return bytearray.fromhex(operand) if isinstance(operand, str) else operand
 
 
 def _address(buffer: Any) -> int:

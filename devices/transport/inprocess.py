@@ -55,9 +55,8 @@ ENCODER = msgspec.json.Encoder(enc_hook=plain_scalar)
 def crash_by(error: BaseException, run_id: str) -> Crash:
     frames = error.__traceback__ and error.__traceback__.tb_next  # the device's own
     log = "".join(traceback.format_exception(type(error), error, frames))[-_LOG_CHARACTERS:]
-    return Crash(
-        run_id, "exit", note("device.raised", error=printable(repr(error)[:200])), printable(log)
-    )
+    problem = note("device.raised", error=printable(repr(error)[:200]))
+    return Crash(run_id, "exit", problem, printable(log))
 
 
 class InProcessLink(Link):
@@ -72,9 +71,9 @@ class InProcessLink(Link):
             returned = self._device.run(msgspec.to_builtins(list(steps)))
         except (Exception, SystemExit) as error:
             return self._record(crash_by(error, run_id))
+        message = plain(answer_message(run_id, returned))
         try:
-            answer = msgspec.convert(plain(answer_message(run_id, returned)), Result | Skip)
+            answer = msgspec.convert(message, Result | Skip)
         except msgspec.ValidationError:
-            text = msgspec.json.encode(plain(answer_message(run_id, returned))).decode()
-            return self._record(misshapen(run_id, text))
+            return self._record(misshapen(run_id, msgspec.json.encode(message).decode()))
         return self._record(checked(answer, run_id, len(steps)))

@@ -72,10 +72,8 @@ def parse_hello(message: Any, where: str = "hello") -> Hello:
             raise UserError(convert(message.get("problem"), Note, where))
         if not isinstance(message, dict) or message.get("msg") != "hello":
             raise UserError("device.not-hello", line=str(message)[:200])
-        if message.get("protocol") != PROTOCOL_VERSION:
-            raise UserError(
-                "device.protocol", found=repr(message.get("protocol")), known=PROTOCOL_VERSION
-            )
+        if (found := message.get("protocol")) != PROTOCOL_VERSION:
+            raise UserError("device.protocol", found=repr(found), known=PROTOCOL_VERSION)
         given = {
             name: printable(value) if isinstance(value, str) else value
             for name, value in message.items()

@@ -29,7 +29,6 @@ REPLY_SLACK_BYTES = 16 << 20  # allowed beyond the data that the program asks fo
 _LEAST_IMPATIENT_SECONDS = 0.15
 _RESTART_TRIES = 3
 _RAISED = b'{"msg":"died"'
-_ENCODER = msgspec.json.Encoder()
 _SWEEP_ANSWER = msgspec.json.Decoder(Swept | Skip)
 
 
@@ -56,7 +55,7 @@ class ProcessLink(Link):
             raise
 
     def exchange(self, run_id: str, steps: st.Program) -> Answer:
-        request = _ENCODER.encode(Run(run_id, list(steps))) + b"\n"
+        request = msgspec.json.encode(Run(run_id, list(steps))) + b"\n"
         try:
             child = self._send(request)
             line = child.read_message(self._timeout, _reply_limit(steps, request))
@@ -78,7 +77,7 @@ class ProcessLink(Link):
     ) -> bytearray | Skip | Crash:
         """The `size` result bytes for a range of inputs. `meanwhile` runs during the wait."""
         try:
-            child = self._send(_ENCODER.encode(request) + b"\n")
+            child = self._send(msgspec.json.encode(request) + b"\n")
             meanwhile()
             line = child.read_message(self._timeout, REPLY_SLACK_BYTES)
             try:
@@ -139,19 +138,17 @@ class ProcessLink(Link):
         try:
             self._child = child = self._child or Child(self._command, self._folder, self._guard)
         except OSError as error:
-            raise StartupFailed(
-                "device.cannot-start", os_error(error, self._command[0]).note
-            ) from None
+            problem = os_error(error, self._command[0]).note
+            raise StartupFailed("device.cannot-start", problem) from None
         self._busy = True
         try:
-            child.send(_ENCODER.encode(GREETING) + b"\n")
+            child.send(msgspec.json.encode(GREETING) + b"\n")
             line = child.read_message(max(self._timeout, LEAST_STARTUP_SECONDS), REPLY_SLACK_BYTES)
             try:
                 hello = parse_hello(json.loads(line.decode(errors="replace")))
             except (ValueError, RecursionError):
-                raise UserError(
-                    "device.not-hello", line=line[:200].decode(errors="replace")
-                ) from None
+                excerpt = line[:200].decode(errors="replace")
+                raise UserError("device.not-hello", line=excerpt) from None
         except (DeviceLost, UserError) as error:
             problem = error.problem if isinstance(error, DeviceLost) else error.note
             log = child.log().rstrip()
