@@ -192,6 +192,9 @@ class Sub(Binary, frozen=True): ...
 class Mul(Binary, frozen=True): ...
 
 
+class Muls(WithScalar, frozen=True): ...
+
+
 class Mmad(_Step, frozen=True):
     aType: DType
     bType: DType
@@ -210,7 +213,7 @@ Step = (
     | SetCtrlSpr | GetCtrlSpr | ResetCtrlSpr | InitSocState
     | SetLoopModePara | ResetLoopModePara | SetPadValue | Copy
     | AtomicSetter | DisableDmaAtomic | DataCacheCleanAndInvalid | CopyOut
-    | Cast | Add | Sub | Mul | Mmad
+    | Cast | Add | Sub | Mul | Muls | Mmad
 )  # fmt: skip
 Program = Sequence[Step]
 
@@ -283,6 +286,7 @@ _TABLE = (
     _elementwise(Add, "add"),
     _elementwise(Sub, "sub"),
     _elementwise(Mul, "mul"),
+    _elementwise(Muls, "mul", extension="vector"),
     Op(Mmad, "matrix", "data", {"a": "aType", "b": "bType"}),
 )
 OPS: dict[str, Op] = {op.name: op for op in _TABLE}

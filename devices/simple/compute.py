@@ -24,6 +24,11 @@ class ComputeUnit(CtrlUnit):
         if step["op"] == "Cast":
             return self.cast(step, elements_of(step["src"], step["srcType"]))
         dtype = step["dtype"]
+        if step["op"] == "Muls":  # Unlike Mul's page, its own does not deny saturation.
+            vector = elements_of(step["src"], dtype)
+            scalar = elements_of(step["scalar"].to_bytes(vector.itemsize, "little").hex(), dtype)
+            factors = np.repeat(scalar, vector.size)
+            return self.operate("Mul", dtype, vector, factors, self.vector_saturates(dtype))
         left, right = elements_of(step["src0"], dtype), elements_of(step["src1"], dtype)
         exempt = step["op"] == "Mul" and self.readings["open.mul-overflow"] == "never"
         saturate = self.vector_saturates(dtype) and not exempt

@@ -32,6 +32,7 @@ HANDLERS = {
     "Add": "vector",
     "Sub": "vector",
     "Mul": "vector",
+    "Muls": "vector",
     "Mmad": "mmad",
 }
 
@@ -50,6 +51,7 @@ class Simple(CopyUnit):
             "product": self.product,
             "ops": list(HANDLERS),
             "checks": True,
+            "extensions": ["vector"],
         }
 
     # Overflow and NaN are results here, not accidents.

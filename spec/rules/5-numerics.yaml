@@ -196,6 +196,14 @@ rules:
     en: Mul is judged on {dtypes}.
     zh: 对 Mul 判定的数据类型为 {dtypes}。
     source: {page: Mul, grade: doc}
+  - id: arith.muls-types
+    kind: types
+    since: "1.1"
+    calls: [Muls]
+    dtypes: [int16_t, uint16_t, int32_t, uint32_t, half, float]
+    en: Muls is judged on {dtypes}.
+    zh: 对 Muls 判定的数据类型为 {dtypes}。
+    source: {page: Muls, grade: doc}
   - id: arith.float
     kind: behaviour
     calls: [elementwise]
