@@ -11,6 +11,7 @@ from ascert.reports.document import Cell, clip
 from ascert.reports.extensions import covered_ops
 from ascert.spec.language import Language, printable, say
 from ascert.spec.rulebook import Spec
+from ascert.spec.steps import EXTENSIONS
 
 _SHOWN_RESUMPTIONS = 5
 
@@ -93,7 +94,8 @@ class ReportView:
         if report.kind == "certify":
             level = self.text(f"level-{scope.level}")
             parts = [self.text("scope-suite", level=level, tier=scope.tier, profile=scope.profile)]
-        for name in scope.extensions:
+        listed = [name for name in EXTENSIONS if name in report.device.extensions]
+        for name in dict.fromkeys([*scope.extensions, *listed]):
             ops = self.text("comma").join(covered_ops(report, name))
             key = f"extension-{'tested' if report.kind == 'certify' else 'limited'}"
             parts.append(self.text(key if ops else "extension-untested", name=name, ops=ops))

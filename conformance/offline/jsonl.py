@@ -11,12 +11,12 @@ from msgspec.structs import replace
 from ascert.conformance.journal.entries import Origin
 from ascert.conformance.journal.state import Journal
 from ascert.conformance.judging.session import Session, starting_readings
-from ascert.conformance.offline.bundle import Bundle, Manifest
+from ascert.conformance.offline.bundle import Bundle, Manifest, make_bundle
 from ascert.conformance.results import Waiver
 from ascert.conformance.running.executor import InlineExecutor
 from ascert.conformance.running.runner import Progress, Request, Run
 from ascert.conformance.running.worker import Worker
-from ascert.conformance.suite import SUITE_VERSION, Plan
+from ascert.conformance.suite import SUITE_VERSION, Plan, scope_for
 from ascert.conformance.verdicts.record import Record, conclude
 from ascert.conformance.verdicts.stored import JOURNAL
 from ascert.devices.transport.link import Link, parse_hello
@@ -92,7 +92,7 @@ def verify(
 ) -> Record:
     """The hello in the results decides what is judged, as a live device's does."""
     manifest = bundle.manifest
-    _check_results(manifest, link)
+    _check_results(bundle, link)
     request = Request("certify", bundle.spec, manifest.scope, origin, waivers, follows_hello=False)
     journal = judge_recorded(link, request, bundle.plan, progress)
     journal.started = replace(journal.started, resumable=False)
@@ -120,17 +120,30 @@ def remarks(manifest: Manifest, link: RecordedLink, record: Record) -> list[Note
     return found
 
 
-def _check_results(manifest: Manifest, link: RecordedLink) -> None:
+def _extension_ids(bundle: Bundle, hello: Hello) -> set[str]:
+    """A live run's replies also answer the device's extensions, which the export may lack."""
+    scope = bundle.manifest.scope
+    if scope_for(scope, hello) == scope:
+        return set()
+    return {request.id for request in requests_of(make_bundle(bundle.spec, scope, hello))}
+
+
+def _check_results(bundle: Bundle, link: RecordedLink) -> None:
+    manifest = bundle.manifest
     if link.hello.product != manifest.hello.product:
         products = {"found": link.hello.product, "expected": manifest.hello.product}
         raise UserError("offline.other-product", path=link.path, **products)
     places = {run_id: place for place, run_id in enumerate(manifest.requests)}
+    foreign = link.replies.keys() - places.keys()
+    ignored = foreign & _extension_ids(bundle, link.hello) if foreign else set()
     last = -1
     for run_id, reply in link.replies.items():
         where = {"path": link.path, "line": reply.number, "id": run_id[:200]}
         if reply.kind == "run":
             raise UserError("offline.requests", **where)
-        if run_id not in places:
+        if run_id in ignored:
+            continue
+        if run_id in foreign:
             raise UserError("offline.foreign", **where)
         if places[run_id] < last:  # a case may rely on the run before it, so order matters
             raise UserError("offline.reordered", **where, other=manifest.requests[last])

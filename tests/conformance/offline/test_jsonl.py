@@ -71,6 +71,18 @@ def test_the_hello_in_the_results_decides_what_is_judged(bundle, tmp_path):
     assert findings(load_report(tmp_path / "out")) == findings(live(device, only=("ctrl",)))
 
 
+def test_an_extension_that_the_export_lacks_is_ignored_and_named(tmp_path):
+    scope = (*SMOKE, "--only", "arith")
+    assert ascert("export", tmp_path / "b", *scope)[0] == 0
+    assert ascert("certify", "--target", "simple", *scope, "--out", tmp_path / "l")[0] == 0
+    kept = (tmp_path / "l/replies.jsonl").read_text().splitlines()
+    code, text = verify(tmp_path / "b", kept)
+    assert code == 0 and "extension vector (no op tested)" in " ".join(text.split())
+    assert len(load_report(tmp_path / "out").cases) < len(load_report(tmp_path / "l").cases)
+    assert ascert("audit", tmp_path / "out")[0] == 0
+    assert verify(tmp_path / "b", [*kept, kept[-1].replace("@", "x@", 1)])[0] == 2
+
+
 def test_a_device_is_sent_only_what_it_can_run(tmp_path):
     device = Sim(checks=False, ops=["SetCtrlSpr", "GetCtrlSpr"])
     bundle = export_for(device, tmp_path, *CTRL)
