@@ -15,14 +15,24 @@ from ascert.spec.language import note
 
 
 @cache
-def smoke(*faults):
-    """The smoke tier on a simulator with all of these faults."""
-    device = type("Sim", (*(FAULTS[name].device for name in faults), Simple), {"name": "sim"})
+def smoke(fault=None):
+    """The smoke tier on a simulator, perhaps with this fault."""
+    device = type("Sim", (FAULTS[fault].device if fault else Simple,), {"name": "sim"})
     return certify(device(), tier="smoke")
 
 
+@cache
 def faulty():
-    return smoke("loop-strides-are-gaps", "reset-writes-zero")
+    """With a CTRL fault and a loop fault. Two faults' classes would mix their settings."""
+    loop_fault = FAULTS["loop-strides-are-gaps"].device()
+
+    class Sim(FAULTS["reset-writes-zero"].device):
+        name = "sim"
+
+        def loop_for(self, step):
+            return loop_fault.uses(super().loop_for(step), step)
+
+    return certify(Sim(), tier="smoke")
 
 
 def case(case_id, status="pass", rule="loop.addressing", **fields):
