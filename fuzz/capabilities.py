@@ -34,7 +34,7 @@ class Capabilities:
         self.usable = {name: spec.amounts[f"{self.size_rule[name]}-usable"] for name in PATHS}
         lacking = spec.lacking(hello.product)
         self.refused_ops = [op for op in lacking if op in hello.ops]
-        known = {name for name, op in st.OPS.items() if op.extension in ("", *hello.extensions)}
+        known = {name for name, op in st.OPS.items() if op.comes_with(hello.extensions)}
         # On a product with neither certified call, only their refusal is judged.
         is_judged = not lacking.keys() >= {"SetCtrlSpr", "SetLoopModePara"}
         self.ops = known.intersection(hello.ops) - lacking.keys() if is_judged else set()

@@ -102,7 +102,7 @@ class Swept(_Message, frozen=True, tag="swept"):
 
 def full_hello(name: str, product: str = MAIN_PRODUCT, extensions: Sequence[str] = ()) -> Hello:
     """The hello of a device that has the whole core and checks its arguments."""
-    ops = [op.name for op in OPS.values() if op.extension in ("", *extensions)]
+    ops = [op.name for op in OPS.values() if op.comes_with(extensions)]
     return Hello(PROTOCOL_VERSION, product, ops, True, name, extensions=list(extensions))
 
 

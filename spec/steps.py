@@ -248,6 +248,10 @@ class Op(NamedTuple):
     def follows_ctrl(self) -> bool:
         return self.family in ("copy", "cast", "elementwise", "matrix")
 
+    def comes_with(self, extensions: Collection[str]) -> bool:
+        """Whether it is of the core, or of one of these extensions."""
+        return not self.extension or self.extension in extensions
+
     def saturation_field(self, result: DType) -> str:
         assert self.saturation
         for_floats, for_integers = self.saturation
@@ -305,7 +309,7 @@ def op_of(step: Step | Elementwise) -> Op:
 
 def ops_in(family: Family, extensions: Collection[str] = EXTENSIONS) -> list[Op]:
     """Those of the core, and of these extensions."""
-    return [op for op in _TABLE if op.family == family and op.extension in ("", *extensions)]
+    return [op for op in _TABLE if op.family == family and op.comes_with(extensions)]
 
 
 @cache

@@ -29,7 +29,7 @@ def missing_capability(program: st.Program, hello: Hello) -> tuple[str, str] | N
     for op in dict.fromkeys(map(st.op_name, program)):
         if op not in hello.ops:
             return "ops", op
-        if st.OPS[op].extension not in ("", *hello.extensions):
+        if not st.OPS[op].comes_with(hello.extensions):
             return "extensions", st.OPS[op].extension
     for step in program:
         dtype = getattr(step, "dtype", None)
