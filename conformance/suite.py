@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from ascert.conformance.cases import build_cases
 from ascert.conformance.cases.sweeps import ALWAYS_SWEPT, every_sweep, input_count
-from ascert.conformance.programs.case import Case
+from ascert.conformance.programs.case import Case, run_order
 from ascert.conformance.results import TIERS, Level, Profile, Scope
 from ascert.model.prediction import Requirements, predictions, requirements_of
 from ascert.spec.convert import unknown_name
@@ -43,8 +43,7 @@ class Plan:
         return "diagnostic" if self.needs[case.id].diagnostic else "functional"
 
     def in_order(self) -> list[Case]:
-        """Everything that is run, as it is run."""
-        return self.probes + [case for case in self.cases if not case.is_probe]
+        return run_order(self.probes, self.cases)
 
 
 def scope_for(scope: Scope, hello: Hello) -> Scope:

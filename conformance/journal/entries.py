@@ -6,7 +6,7 @@ from typing import Literal
 import msgspec
 
 from ascert.conformance.journal.swept import Swept
-from ascert.conformance.programs.case import Case
+from ascert.conformance.programs.case import Case, run_order
 from ascert.conformance.results import CaseResult, Failure, RunKind, Scope, Skips, Waiver
 from ascert.spec import steps as st
 from ascert.spec.language import Note
@@ -60,7 +60,7 @@ class Planned(_Entry, tag="planned"):
     digest: str
 
     def in_order(self) -> list[Case]:
-        return self.probes + [case for case in self.cases if not case.is_probe]
+        return run_order(self.probes, self.cases)
 
 
 class Resumed(_Entry, tag="resumed"):

@@ -37,3 +37,8 @@ class Case(msgspec.Struct, frozen=True):
     def run_id(self, steps: st.Program) -> str:
         """The id on the wire. It names the program, so a reply to another cannot stand in."""
         return f"{self.id}@{hashlib.sha256(msgspec.json.encode(steps)).hexdigest()[:10]}"
+
+
+def run_order(probes: list[Case], cases: list[Case]) -> list[Case]:
+    """Everything that is run, as it is run."""
+    return probes + [case for case in cases if not case.is_probe]
