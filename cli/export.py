@@ -26,12 +26,13 @@ if TYPE_CHECKING:
 @common.spec_option
 @common.shard_option
 def command(folder: Path, kind: str, amendments: Path | None, **options: Any) -> int:
-    from ascert.conformance.offline.ascendc import HELLO, ascendc_export
     from ascert.conformance.offline.bundle import make_bundle, write_bundle
     from ascert.conformance.offline.jsonl import CASES, DRIVER, jsonl_export
     from ascert.spec.loader import load_spec
 
     if kind == "ascendc":
+        from ascert.conformance.offline.ascendc import HELLO, ascendc_export
+
         bundle = make_bundle(load_spec(amendments), _kernel_scope(options["level"]), HELLO)
         manifest, files, left_out = ascendc_export(bundle)
         paths = _quoted(folder, folder="", script="run.sh", output="output", build="build")
