@@ -1,9 +1,7 @@
 """A fuzzing campaign: probes, earlier findings, programs from Hypothesis, then programs in bulk."""
 
-import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain, count
@@ -15,11 +13,11 @@ from ascert.conformance.journal.endings import Stop
 from ascert.conformance.journal.entries import Confirmed, Finding, Fuzzed, Stage
 from ascert.conformance.journal.state import Journal
 from ascert.conformance.programs.case import Case
+from ascert.conformance.running.clock import working_time
 from ascert.conformance.running.executor import Executor, call
 from ascert.conformance.running.runner import Progress, Request, Run
 from ascert.conformance.running.worker import Worker
 from ascert.conformance.suite import plan_programs
-from ascert.devices.transport.supervisor import Stopwatch
 from ascert.fuzz.batch import Batch, BatchResult, capabilities_of, run_batch, signature_of
 from ascert.fuzz.generate import moves
 from ascert.spec import steps as st
@@ -56,25 +54,9 @@ def fuzz(
     run = Run(executor, request, partial(plan_programs, request.spec, None), journal)
     if not moves(capabilities_of(request.spec, run.hello)):
         raise UserError("fuzz.nothing-to-send")
-    with run.to_its_end(), _working_time(run.journal.elapsed()) as elapsed:
+    with run.to_its_end(), working_time(run.journal.elapsed()) as elapsed:
         _Campaign(run, request, budget, elapsed, progress).search(earlier)
     return run.journal
-
-
-@contextmanager
-def _working_time(so_far: float) -> Iterator[Callable[[], float]]:
-    """A clock that stands still while the job is suspended. A thread keeps its laps short."""
-    stopwatch, is_over = Stopwatch(longest_lap=1.0), threading.Event()
-
-    def keep_reading() -> None:
-        while not is_over.wait(0.2):
-            stopwatch.read()
-
-    threading.Thread(target=keep_reading, daemon=True).start()
-    try:
-        yield lambda: so_far + stopwatch.read()
-    finally:
-        is_over.set()
 
 
 class _Campaign:
