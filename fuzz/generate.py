@@ -1,9 +1,9 @@
-"""Whole programs: random moves around those that aim at a coverage bin."""
+"""Whole programs: random moves around those of an aim."""
 
 from functools import lru_cache, partial
 
 from ascert.fuzz import refusals
-from ascert.fuzz.bins import Bin, bins
+from ascert.fuzz.aims import Aim, aims
 from ascert.fuzz.capabilities import Capabilities
 from ascert.fuzz.choices import Choices, SeededChoices
 from ascert.fuzz.contested import contested_calls
@@ -45,7 +45,7 @@ def moves(caps: Capabilities) -> list[Move]:
     return found + [by_op[op.name] for op in st.ops_in("atomic-setter") if op.name in by_op]
 
 
-def program(caps: Capabilities, choices: Choices, aim: Bin | None = None) -> list[st.Step]:
+def program(caps: Capabilities, choices: Choices, aim: Aim | None = None) -> list[st.Step]:
     generator, options = ProgramGenerator(caps, choices), moves(caps)
     fewest = 0 if aim else 1
     for part in (None, aim, None):
@@ -60,6 +60,6 @@ def program(caps: Capabilities, choices: Choices, aim: Bin | None = None) -> lis
 
 def numbered_program(caps: Capabilities, seed: int, number: int) -> list[st.Step]:
     """Depends only on the seed, the number, the spec and the device's hello."""
-    every = bins(caps)
+    every = aims(caps)
     aim = every[number % len(every)] if every else None
     return program(caps, SeededChoices((seed, number)), aim)

@@ -23,7 +23,7 @@ from ascert.spec.loader import load_spec
 from ascert.spec.paths import PATHS, Direction
 from ascert.spec.schema import FieldRule, MultipleRule
 
-_PAIRS_A_BIN = 4
+_PAIRS_AN_AIM = 4
 TypedLimits = list[tuple[DType, Constraint]]
 
 
@@ -99,7 +99,7 @@ def _ctrl_calls(caps: Capabilities) -> Iterator[InvalidCall]:
     for op in sorted(caps.ops & {"SetCtrlSpr", "ResetCtrlSpr", "GetCtrlSpr"}):
         rule, kinds = ("ctrl.get", unreadable) if st.OPS[op].reply else ("ctrl.bits", unwritable)
         for kind, pairs in kinds.items():
-            size = len(pairs) if kind == "any" else _PAIRS_A_BIN
+            size = len(pairs) if kind == "any" else _PAIRS_AN_AIM
             for at in range(0, len(pairs), size):
                 make = partial(_bad_pair, op, pairs[at : at + size])
                 yield InvalidCall(rule, f"{op}/{kind}/{at}", make, contested=kind == "partial")

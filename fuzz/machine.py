@@ -9,7 +9,7 @@ from ascert.conformance.running.tester import NotJudged, Tester
 from ascert.conformance.running.worker import Worker
 from ascert.devices.transport.inprocess import InProcessLink
 from ascert.devices.transport.link import Device
-from ascert.fuzz.bins import bins
+from ascert.fuzz.aims import aims
 from ascert.fuzz.choices import SeededChoices
 from ascert.fuzz.generate import moves
 from ascert.fuzz.generator import ProgramGenerator
@@ -35,7 +35,7 @@ def state_machine(device: Device | Tester, spec: Spec | None = None) -> type[Rul
         @rule(data=hs.data(), aimed=hs.booleans())
         def append(self, data: hs.DataObject, aimed: bool) -> None:
             self.generator.choices = choices = DrawnChoices(data.draw)
-            aim = choices.pick(bins(caps)) if aimed and bins(caps) else None
+            aim = choices.pick(aims(caps)) if aimed and aims(caps) else None
             for move in aim.moves if aim else [choices.pick(moves(caps))]:
                 self.generator.make(move)
 

@@ -16,7 +16,7 @@ from ascert.conformance.running.runner import Request
 from ascert.conformance.verdicts.record import conclude
 from ascert.devices.faults import FAULTS, make
 from ascert.devices.simple import Simple
-from ascert.fuzz.bins import bins
+from ascert.fuzz.aims import aims
 from ascert.fuzz.campaign import Budget, fuzz
 from ascert.fuzz.generate import numbered_program
 from ascert.fuzz.selftest import selftest
@@ -50,7 +50,7 @@ def campaign(device, programs=1100, seed=1):
 )
 def test_programs_stay_within_the_suite_and_what_the_device_declares(declared):
     caps = capabilities_for(Declaring(**declared).hello(), SPEC)
-    for number in range(max(len(bins(caps)), 500)):
+    for number in range(max(len(aims(caps)), 500)):
         steps = numbered_program(caps, 7, number)
         assert parse_steps(steps) == steps
         assert (

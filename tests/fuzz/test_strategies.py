@@ -10,7 +10,7 @@ from ascert.conformance.running.tester import Nonconformance
 from ascert.devices.faults import make
 from ascert.devices.simple import Simple
 from ascert.fuzz import invalid_calls, programs, state_machine, valid_calls
-from ascert.fuzz.bins import bins
+from ascert.fuzz.aims import aims
 from ascert.fuzz.choices import SeededChoices
 from ascert.fuzz.contested import contested_calls
 from ascert.fuzz.generate import numbered_program
@@ -83,7 +83,7 @@ def test_a_rule_that_is_wholly_contested_gives_what_the_default_refuses(call):
 
 def test_generated_programs_reach_the_contested_points():
     caps, reached = capabilities_for(None, None), set()
-    for number in range(len(bins(caps))):
+    for number in range(len(aims(caps))):
         reached |= next(predictions(numbered_program(caps, 3, number), caps.spec, {})).rules()
     assert reached >= {key for key, point in caps.spec.points.items() if point.since}
 
@@ -91,7 +91,7 @@ def test_generated_programs_reach_the_contested_points():
 def test_bool_is_generated_only_for_a_device_that_names_it():
     def types_sent(dtypes):
         caps = capabilities_for(Simple().hello() | {"dtypes": dtypes, "ops": COPY_OPS}, None)
-        programs = [numbered_program(caps, 3, number) for number in range(len(bins(caps)))]
+        programs = [numbered_program(caps, 3, number) for number in range(len(aims(caps)))]
         return {(st.op_name(s), getattr(s, "dtype", None)) for steps in programs for s in steps}
 
     assert {op for op, dtype in types_sent(["half", "bool"]) if dtype == "bool"} == {

@@ -15,7 +15,7 @@ from ascert.conformance.judging.judge import compare
 from ascert.conformance.results import Scope
 from ascert.conformance.suite import plan_run, probe_cases
 from ascert.devices.simple import Simple
-from ascert.fuzz.bins import bins
+from ascert.fuzz.aims import aims
 from ascert.fuzz.generate import numbered_program
 from ascert.fuzz.strategies import capabilities_for
 from ascert.model import ModelDevice
@@ -322,7 +322,7 @@ def test_a_device_is_held_to_the_ends_of_a_further_editions_limits(
 def test_the_fuzzer_keeps_within_the_suite_under_a_further_edition(third):
     spec = load_spec(third)
     menu, points = capabilities_for(None, spec), set()
-    for number in range(len(bins(menu))):
+    for number in range(len(aims(menu))):
         needs = requirements_of(predictions(numbered_program(menu, 5, number), spec, {}, dry=True))
         assert needs.outside is None, number
         points |= needs.points

@@ -1,4 +1,4 @@
-"""The coverage bins, at which numbered programs aim in turn."""
+"""The aims, which generated programs take in turn. What a program reaches is measured apart."""
 
 from collections.abc import Iterator
 from functools import lru_cache, partial
@@ -22,7 +22,7 @@ from ascert.spec.paths import PATHS
 _AIMED_ELEMENTS = 160
 
 
-class Bin(NamedTuple):
+class Aim(NamedTuple):
     """A rule by boundary, direction, type and CTRL state, and the moves that reach it."""
 
     name: str
@@ -30,50 +30,50 @@ class Bin(NamedTuple):
 
 
 @lru_cache(maxsize=8)
-def bins(caps: Capabilities) -> list[Bin]:
+def aims(caps: Capabilities) -> list[Aim]:
     """In a fixed, shuffled order, so that a short campaign reaches every area."""
-    found = [*_transfer_bins(caps), *_compute_bins(caps)]
+    found = [*_transfer_aims(caps), *_compute_aims(caps)]
     if "SetCtrlSpr" in caps.ops:
-        found += [*_atomic_bins(caps), *_field_bins(caps)]
+        found += [*_atomic_aims(caps), *_field_aims(caps)]
     if caps.hello.checks:
         for call in (*invalid_calls_of(caps), *contested_calls(caps)):
-            found.append(Bin(f"{call.rule}/{call.label}", [partial(refusals.send, call)]))
+            found.append(Aim(f"{call.rule}/{call.label}", [partial(refusals.send, call)]))
     return sorted(found, key=lambda each: SeededChoices(each.name).data(8))
 
 
 def _in_each_state(
     caps: Capabilities, name: str, field_ids: list[str], *moves: Move
-) -> Iterator[Bin]:
-    """A bin for each combination of the codes of these fields, if the device can set them."""
+) -> Iterator[Aim]:
+    """An aim for each combination of the codes of these fields, if the device can set them."""
     field_ids = field_ids if "SetCtrlSpr" in caps.ops else []
     for codes in product(*(caps.spec.fields[key].codes for key in field_ids)):
         settings = [move("set_field", *pair) for pair in zip(field_ids, codes, strict=True)]
-        yield Bin(f"{name}/{''.join(map(str, codes))}", [*settings, *moves])
+        yield Aim(f"{name}/{''.join(map(str, codes))}", [*settings, *moves])
 
 
-def _transfer_bins(caps: Capabilities) -> Iterator[Bin]:
+def _transfer_aims(caps: Capabilities) -> Iterator[Aim]:
     for path, style in product(caps.paths, caps.styles):
         for dtype in caps.copy_types[style]:
             copy = move("copy", path, style, dtype)
-            yield Bin(f"copy/{path}/{style}/{dtype}", [copy])
+            yield Aim(f"copy/{path}/{style}/{dtype}", [copy])
             pads = PATHS[path].pads and style == "normal"
             if pads and "SetPadValue" in caps.ops and dtype in caps.pad_types:
-                yield Bin(f"pad.set-value/{dtype}", [move("set_pad_value", dtype), copy, copy] * 2)
-        yield Bin(f"copy/{path}/{style}/many-blocks", [move("copy_many_blocks", path, style)])
+                yield Aim(f"pad.set-value/{dtype}", [move("set_pad_value", dtype), copy, copy] * 2)
+        yield Aim(f"copy/{path}/{style}/many-blocks", [move("copy_many_blocks", path, style)])
         if "SetLoopModePara" not in caps.ops:
             continue
         copy = move("copy", path, style)
         for number, kind in enumerate([*LOOP_KINDS, "far", "far"]):
             name = f"loop/{path}/{style}/{kind}/{number}"
-            yield Bin(name, [move("set_loop", path, kind), copy, copy])
+            yield Aim(name, [move("set_loop", path, kind), copy, copy])
         if caps.hello.checks and "ResetLoopModePara" in caps.ops:
             name = f"{caps.size_rule[path]}/{path}/{style}/loop"
-            yield Bin(name, [partial(refusals.loop_out_of_buffer, path)])
+            yield Aim(name, [partial(refusals.loop_out_of_buffer, path)])
         if style == caps.styles[0]:
-            yield Bin(f"loop/{path}/longest", [move("set_loop", path, "longest"), copy])
+            yield Aim(f"loop/{path}/longest", [move("set_loop", path, "longest"), copy])
 
 
-def _atomic_bins(caps: Capabilities) -> Iterator[Bin]:
+def _atomic_aims(caps: Capabilities) -> Iterator[Aim]:
     field = caps.spec.fields[fields.ATOMIC_TYPE]
     deciding = [fields.ATOMIC_OP, fields.FLOAT_SATURATION]
     for path in (path for path in caps.paths if caps.styles and PATHS[path].takes_atomics):
@@ -87,7 +87,7 @@ def _atomic_bins(caps: Capabilities) -> Iterator[Bin]:
             yield from _in_each_state(caps, f"atomic/{dtype}/{name}", deciding, enable, *route)
 
 
-def _compute_bins(caps: Capabilities) -> Iterator[Bin]:
+def _compute_aims(caps: Capabilities) -> Iterator[Aim]:
     nan = caps.spec.fields[fields.NAN_SATURATION]
     for src, dst, mode in caps.casts:
         deciding = [fields.GLOBAL, st.OPS["Cast"].saturation_field(dst)]
@@ -104,7 +104,7 @@ def _compute_bins(caps: Capabilities) -> Iterator[Bin]:
         yield from _in_each_state(caps, f"mmad/{a}/{b}", deciding, mmad, mmad)
 
 
-def _field_bins(caps: Capabilities) -> Iterator[Bin]:
+def _field_aims(caps: Capabilities) -> Iterator[Aim]:
     """Each code is read back. And a field is changed, used, put back, and used again."""
     casts = [kind for kind in caps.casts if kind[0] == "float" and kind[2] == "RINT"]
     uses = [move("cast", kind, 64) for kind in casts[1::2]]
@@ -121,4 +121,4 @@ def _field_bins(caps: Capabilities) -> Iterator[Bin]:
         restores = {"ResetCtrlSpr": move("reset_field", field.id), "InitSocState": move("init")}
         for op, restore in restores.items():
             if op in caps.ops:
-                yield Bin(f"{field.id}/{op}", [change, *uses, restore, *uses])
+                yield Aim(f"{field.id}/{op}", [change, *uses, restore, *uses])
