@@ -13,11 +13,13 @@ from ascert.cli import common, output
 @common.scope_options
 @click.option("--list", "list_only", is_flag=True)
 @click.option("--fail-fast", is_flag=True)
+@click.option("--time", "seconds", type=common.Seconds(), metavar="S")
 @common.waivers_option
 @common.farm_options
 def command(
     list_only: bool,
     fail_fast: bool,
+    seconds: float | None,
     waiver_file: Path | None,
     out: Path | None,
     resume: bool,
@@ -39,5 +41,5 @@ def command(
     waivers = load_waivers(waiver_file) if waiver_file else []
     with run.on_device() as (executor, spec, progress):
         request = Request("certify", spec, scope, origin, waivers)
-        run_suite(executor, request, run.journal, progress, fail_fast)
+        run_suite(executor, request, run.journal, progress, fail_fast, seconds=seconds)
     return run.finish()

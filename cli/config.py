@@ -18,6 +18,9 @@ from ascert.spec.language import UserError, note
 
 CONFIG = Path("ascert.toml")
 _MAX_BYTES = 1 << 20
+# Keys that a command takes only from its own table. A top-level `time` is the length of a search,
+# and must not cut a certification short.
+_NOT_INHERITED = {"certify": ("time",)}
 
 
 class Defaults(dict[str, Any]):
@@ -110,6 +113,8 @@ def _defaults_for(
     names = command.list_commands(context) if isinstance(command, click.Group) else []
     tables = {name: table[name] for name in names if isinstance(table.get(name), dict)}
     own = {key.replace("_", "-"): value for key, value in table.items() if key not in tables}
+    withheld = _NOT_INHERITED.get(str(command.name), ())
+    inherited = {key: value for key, value in inherited.items() if key not in withheld}
     values, known = inherited | own, set(options) - {"version"}
     defaults: dict[str, Any] = {
         str(options[key].name): _value(options[key], key, values[key], path)

@@ -1,6 +1,6 @@
 """Certifying and replaying on an open executor; and the same for Python callers."""
 
-import time
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
@@ -8,10 +8,12 @@ from functools import partial
 from ascert.conformance.diagnosis.causes import group_by_cause
 from ascert.conformance.diagnosis.reducer import Reduction
 from ascert.conformance.farm.opening import open_executor
+from ascert.conformance.journal.endings import OUT_OF_TIME
 from ascert.conformance.journal.entries import Origin
 from ascert.conformance.journal.state import Journal
 from ascert.conformance.programs.case import Case
-from ascert.conformance.results import Level, Profile, Report, Scope, Tier, Waiver
+from ascert.conformance.results import Failure, Level, Profile, Report, Scope, Tier, Waiver
+from ascert.conformance.running.clock import TimeBudget, working_time
 from ascert.conformance.running.executor import Executor, InlineExecutor, Job, call
 from ascert.conformance.running.runner import Progress, Request, Run
 from ascert.conformance.running.worker import Worker
@@ -23,13 +25,16 @@ from ascert.devices.targets import target_command
 from ascert.devices.transport.inprocess import InProcessLink
 from ascert.devices.transport.link import Device
 from ascert.devices.transport.process import DEFAULT_TIMEOUT
-from ascert.spec.convert import convert
-from ascert.spec.language import UserError, note
+from ascert.spec.convert import convert, malformed
+from ascert.spec.language import UserError
 from ascert.spec.loader import load_spec
 from ascert.spec.rulebook import Spec
 
 SHRINK_SECONDS = 3.0  # for one cause
 SHRINK_SECONDS_IN_ALL = 20.0
+_SHRINK_OVERTIME = 0.1  # the share of a time budget by which shrinking may pass it
+_LEAST_SHRINK_SECONDS = 0.25
+_CONFIRMING_RUNS = 3  # what shrinking costs however little time it is given
 
 
 def run_suite(
@@ -39,28 +44,49 @@ def run_suite(
     progress: Progress | None = None,
     fail_fast: bool = False,
     shrink: bool = True,
+    seconds: float | None = None,
 ) -> Journal:
+    """`seconds` count from the first case of this start, so a resumed run gets them anew."""
     run = Run(executor, request, partial(plan_run, request.spec), journal)
-    with run.to_its_end():
-        run.judge_plan(fail_fast, progress)
-    if shrink and run.journal.ended_early in (None, note("run.fail-fast")):
-        with suppress(KeyboardInterrupt, UserError):  # the verdict stands without short examples
-            _shrink_examples(run)
+    kept = len(run.journal.judged)
+    with working_time() as elapsed:
+        with run.to_its_end():
+            run.judge_plan(fail_fast, progress, TimeBudget(seconds, elapsed) if seconds else None)
+        ending = run.journal.ended_early
+        if shrink and (ending is None or ending.key in ("run.fail-fast", OUT_OF_TIME)):
+            until, case_seconds = elapsed() + SHRINK_SECONDS_IN_ALL, None
+            if seconds:
+                until = min(until, seconds * (1 + _SHRINK_OVERTIME))
+                case_seconds = elapsed() * executor.workers / max(1, len(run.journal.judged) - kept)
+            # The verdict stands without short examples.
+            with suppress(KeyboardInterrupt, UserError):
+                _shrink_examples(run, TimeBudget(until, elapsed), case_seconds)
     return run.journal
 
 
-def _shrink_examples(run: Run) -> None:
-    journal, deadline = run.journal, time.monotonic() + SHRINK_SECONDS_IN_ALL
+def _shrink_examples(run: Run, budget: TimeBudget, case_seconds: float | None) -> None:
+    """Given how long a case takes, it begins only what can end within the budget."""
+    journal = run.journal
     cases = judged_cases(journal)
     if not any(case.failure for case in cases):
         return
     cases, _ = waive(cases, journal.started, journal.spec)
     programs = {case.id: case for case in run.plan.in_order()}
     for cause in group_by_cause(cases)[:MAX_FAILURE_FILES]:
-        if cause.example not in journal.shrunk and time.monotonic() < deadline:
+        needed = 0.0 if case_seconds is None else _least_seconds(cause.failure, case_seconds)
+        if cause.example not in journal.shrunk and (left := budget.left()) > needed:
+            seconds = SHRINK_SECONDS
+            if case_seconds is not None:
+                seconds = min(seconds, left / 2)  # the reducer gives a crash twice its time
             case, previous = programs[cause.example], journal.judged[cause.example].previous
-            task = Reduction(case, cause.failure, previous, journal.readings, SHRINK_SECONDS)
+            task = Reduction(case, cause.failure, previous, journal.readings, seconds)
             journal.append(call(run.executor, Worker.shrink, task))
+
+
+def _least_seconds(failure: Failure, case_seconds: float) -> float:
+    if failure.problem.key == "device.timeout":  # confirming a hang takes the whole timeout
+        case_seconds = float(failure.problem.values["seconds"])
+    return max(_LEAST_SHRINK_SECONDS, _CONFIRMING_RUNS * case_seconds)
 
 
 def replay(executor: Executor, request: Request, case: Case) -> Report:
@@ -95,8 +121,11 @@ def certify(
     spec: Spec | None = None,
     timeout: float = DEFAULT_TIMEOUT,
     jobs: int = 1,
+    time: float | None = None,
 ) -> Report:
     """Run the fixed suite and return its report. No file is written."""
+    if time is not None and not 0 < convert(time, float, "certify: time") < math.inf:
+        raise UserError("input.at", malformed(time), where="certify", place="time")
     spec = spec or load_spec()
     patterns = [only] if isinstance(only, str) else only
     asked = {
@@ -110,5 +139,6 @@ def certify(
     scope: Scope = convert(asked, Scope, "certify")
     origin = Origin(device if isinstance(device, str) else type(device).__name__)
     with connect(device, spec, timeout, jobs) as executor:
-        journal = run_suite(executor, Request("certify", spec, scope, origin, waivers))
+        request = Request("certify", spec, scope, origin, waivers)
+        journal = run_suite(executor, request, seconds=time)
     return without_files(conclude(journal).report)

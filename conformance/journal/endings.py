@@ -4,6 +4,7 @@ from ascert.spec.language import Note, UserError, note
 
 CTRL_C = note("run.interrupted")
 KILLED = note("run.killed")  # the journal does not say how it ended
+OUT_OF_TIME = "run.out-of-time"
 
 
 class Terminated(KeyboardInterrupt):
@@ -11,7 +12,7 @@ class Terminated(KeyboardInterrupt):
 
 
 class Stop(UserError):
-    """The run gives up: after a failure under --fail-fast, or on a device that keeps dying."""
+    """The run gives up: under --fail-fast or --time, or on a device that keeps dying."""
 
 
 def reason_for(error: KeyboardInterrupt | UserError) -> Note:

@@ -47,6 +47,7 @@ class Journal:
         self.write = write
         self.is_open = False  # this process has begun or resumed the run
         self.judged: dict[str, Judged] = {}
+        self.skipped_before: set[str] = set()  # cases that an earlier start did not run
         self.shown: dict[str, tuple[str, ...]] = {}  # the readings that the probes showed
         self.shrunk: dict[str, Shrunk] = {}
         self.sweeps: dict[str, Swept] = {}
@@ -132,6 +133,7 @@ class Journal:
 
     def _resume(self, entry: Resumed) -> None:
         """What the device skipped is tried again, since the reason may have passed."""
+        self.skipped_before |= {k for k, j in self.judged.items() if j.result.status == "not-run"}
         self.judged = {k: j for k, j in self.judged.items() if j.result.status != "not-run"}
         for key, swept in self.sweeps.items():
             if swept.status == "not-run":

@@ -3,8 +3,18 @@
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 
 from ascert.devices.transport.supervisor import Stopwatch
+
+
+@dataclass(frozen=True)
+class TimeBudget:
+    seconds: float
+    elapsed: Callable[[], float]
+
+    def left(self) -> float:
+        return self.seconds - self.elapsed()
 
 
 @contextmanager

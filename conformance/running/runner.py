@@ -9,7 +9,7 @@ from importlib import metadata
 
 from msgspec.structs import replace
 
-from ascert.conformance.journal.endings import Stop, reason_for
+from ascert.conformance.journal.endings import OUT_OF_TIME, Stop, reason_for
 from ascert.conformance.journal.entries import (
     JOURNAL_VERSION,
     Ended,
@@ -22,6 +22,7 @@ from ascert.conformance.journal.state import Journal
 from ascert.conformance.judging.session import starting_readings
 from ascert.conformance.programs.case import Case
 from ascert.conformance.results import FAILING, RunKind, Scope, Waiver
+from ascert.conformance.running.clock import TimeBudget
 from ascert.conformance.running.executor import Executor, call
 from ascert.conformance.running.worker import Worker
 from ascert.conformance.suite import SUITE_VERSION, Plan, scope_for
@@ -110,35 +111,49 @@ class Run:
             reason = reason_for(error)
         self.journal.append(Ended(reason))
 
-    def judge_plan(self, fail_fast: bool = False, progress: Progress | None = None) -> None:
+    def judge_plan(
+        self,
+        fail_fast: bool = False,
+        progress: Progress | None = None,
+        budget: TimeBudget | None = None,
+    ) -> None:
         """Every case that the journal lacks."""
         rest = [case for case in self.plan.cases if not case.is_probe]
         total = len(self.plan.probes) + len(rest)
         is_excused = excused_by(self.journal.started, (case.id for case in self.plan.in_order()))
-        for judging in (self.judge_probes(fail_fast), self._judge(rest, None, fail_fast)):
-            for judged in judging:
+        for cases, readings in ((self.plan.probes, self.journal.starting_readings), (rest, None)):
+            for judged in self._judge(cases, readings, fail_fast, singly=budget is not None):
                 if progress:
                     progress(len(self.journal.judged), total)
                 if fail_fast and judged.result.status in FAILING and not is_excused(judged.result):
                     raise Stop("run.fail-fast")
+                if cases is not rest and judged.result.id in self.journal.skipped_before:
+                    continue  # a probe that is always skipped must not end every start
+                if budget and budget.left() <= 0 and len(self.journal.judged) < total:
+                    raise Stop(OUT_OF_TIME, seconds=f"{budget.seconds:g}")
 
     def judge_probes(self, in_order: bool = True) -> Iterator[Judged]:
         """Each is judged on its own, so that the split of a run cannot change its readings."""
         return self._judge(self.plan.probes, self.journal.starting_readings, in_order)
 
     def _judge(
-        self, cases: list[Case], readings: Readings | None, in_order: bool
+        self, cases: list[Case], readings: Readings | None, in_order: bool, singly: bool = False
     ) -> Iterator[Judged]:
-        """`readings` are by default those that the probes have shown."""
+        """`readings` are by default those that the probes have shown.
+
+        Cases that are given out `singly` start in the plan's order, however many workers there are.
+        """
         if readings is None:
             readings = self.journal.readings
+        # What was skipped before goes last, or it could use up the time of every later start.
+        cases = sorted(cases, key=lambda case: case.id in self.journal.skipped_before)
         waiting = deque(case for case in cases if case.id not in self.journal.judged)
         workers = self.executor.workers
 
         def tasks() -> Iterator[tuple[list[Case], Readings]]:
             while waiting:
                 size = 1
-                if workers > 1 and not in_order:
+                if workers > 1 and not in_order and not singly:
                     size = max(1, min(_CASES_A_TASK, len(waiting) // (4 * workers)))
                 yield [waiting.popleft() for _ in range(size)], readings
 

@@ -10,6 +10,7 @@ ascert:
   en: "A compliance suite and fuzzer for SetCtrlSpr and SetLoopModePara of the Ascend 950. Exit codes: 0 conformant, 1 nonconformant, 2 could not run, 3 incomplete."
   zh: "面向 Ascend 950 的 SetCtrlSpr 和 SetLoopModePara 的符合性测试套件与模糊测试工具。退出码：0 符合，1 不符合，2 无法运行，3 不完整。"
 certify: {en: Run the fixed suite against a device and write its reports., zh: 对设备运行固定用例集并生成报告。}
+certify--time: {en: "Stop after so many seconds of cases, which run most valuable first. --resume carries on.", zh: 用例按价值从高到低运行，达到指定秒数后停止，之后可用 --resume 续跑。}
 replay: {en: Judge one program file on a device., zh: 在设备上运行并判定一个程序文件。}
 run: {en: Run a program on the reference model., zh: 在参考模型上运行程序。}
 serve: {en: Serve the reference model as a device on stdio., zh: 把参考模型作为设备，通过标准输入输出提供服务。}

@@ -9,6 +9,9 @@ no-reply: {en: The results hold no reply to this case., zh: 结果文件中没�
 skipped: {en: "The device skipped it: {reason}", zh: "设备跳过了该用例：{reason}"}
 interrupted: {en: The run was interrupted., zh: 运行被中断。}
 fail-fast: {en: The run stopped at its first failure (--fail-fast)., zh: 运行在首次失败时停止（--fail-fast）。}
+out-of-time:
+  en: "The run stopped when its {seconds} s were spent (--time). --resume carries on in the same folder."
+  zh: "{seconds} 秒的时间预算已用完（--time），运行随即停止。可用 --resume 在同一目录中续跑。"
 keeps-dying:
   en: "The run ended early: the device keeps dying ({deaths} crashes and timeouts)."
   zh: "设备反复崩溃或超时（共 {deaths} 次），运行提前结束。"
