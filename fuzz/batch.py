@@ -76,6 +76,7 @@ def run_batch(worker: Worker, batch: Batch) -> BatchResult:
         else:
             fuzzed.programs += 1
             fuzzed.steps += attempt.judged
+            fuzzed.bins += worker.new_bins(case, attempt)
         if attempt.status == "pass":
             fuzzed.less_favoured.update(less_favoured(worker.spec, attempt.runs, batch.readings))
         elif attempt.failure:

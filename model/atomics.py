@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from ascert.model.ctrl import Ctrl
-from ascert.model.expected import ANY_NAN, ANY_ZERO
+from ascert.model.expected import ANY_NAN, ANY_ZERO, Elements
 from ascert.model.memory import KNOWN, UNKNOWN, Memory
 from ascert.model.numerics.arithmetic import Arithmetic
 from ascert.model.numerics.formats import BITS_DTYPE, Bits, Mask, decode, flush_subnormals
@@ -82,6 +82,7 @@ class Atomics:
         dtype, region = operation.result_type, transfer.destination
         size, cells = SIZE[dtype], gm.gather(transfer.destination)
         (left, left_known), (right, right_known) = _split(cells, dtype), _split(new, dtype)
+        operands = left, right
         plain = operation.unsaturated(left, right)
         result = operation.finish(plain)
         known = left_known & right_known
@@ -115,6 +116,7 @@ class Atomics:
                 block, offset = np.divmod(np.flatnonzero(special) * size, region.length)
                 offsets = region.offsets()[block] + offset
                 self._mode_bound += [region.addr + at for at in offsets.tolist()]
+        transfer.combined = Elements(operation, operands, result)
         cells[::2], cells[1::2] = result.tobytes(), flags.tobytes()
         return cells
 

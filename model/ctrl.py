@@ -162,6 +162,7 @@ class Ctrl:
     def _write(self, cleared: int, ored: int, rule: str) -> None:
         self.bits = self.bits & ~cleared | ored
         self._written |= cleared | ored
+        self._trace.now.ctrl_written |= (cleared | ored) % (1 << self._layout.width)
         rules, written = self._trace.now.rules, [rule]
         if self._trace.consulted:
             written += [point for point in rules if point.startswith("open.")]

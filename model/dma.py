@@ -46,7 +46,7 @@ class Dma:
 
     def copy(self, step: st.Copy) -> None:
         trace, path = self._trace, PATHS[step.type]
-        loop = self._loops.state.setting(step.type)
+        loop = trace.now.loop = self._loops.state.setting(step.type)
         transfer = plan_transfer(step, loop, self._amounts["copy.block"])
         source, destination = transfer.source, transfer.destination
         assert source is not None
@@ -113,7 +113,7 @@ class Dma:
             trace.leave_unjudged("model.l1-without-atomics")
         if trace.now.violations:
             return
-        if any(map(self._loops.state.is_on, PATHS)):
+        if self._loops.paths_on:
             transfer.loop_rules = ("loop.copies-only",)
         trace.now.transfer = transfer
         trace.spend("limit.bytes", size)

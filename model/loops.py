@@ -14,6 +14,7 @@ class Loops:
     def __init__(self, trace: Trace) -> None:
         self._trace = trace
         self.state = LoopState()
+        self.paths_on: tuple[Direction, ...] = ()
         # By path, the rule behind its present setting.
         self._origin: dict[Direction | int, str] = dict.fromkeys(PATHS, "loop.power-on")
         self._has_copied: dict[Direction | int, bool] = {}  # under its latest setting
@@ -35,9 +36,10 @@ class Loops:
         self._follow(step, "loop.reset")
 
     def init(self, step: st.InitSocState) -> None:
-        if any(map(self.state.is_on, PATHS)):
+        if self.paths_on:
             self._trace.now.background += ("loop.init",)
         self.state.follow(step)
+        self.paths_on = ()
         self._origin |= dict.fromkeys(PATHS, "loop.init")
 
     def record_copy(self, path: CopyPath) -> tuple[str, ...]:
@@ -60,6 +62,7 @@ class Loops:
     def _follow(self, step: st.SetLoopModePara | st.ResetLoopModePara, origin: str) -> None:
         if not self._trace.now.violations:
             self.state.follow(step)
+            self.paths_on = tuple(filter(self.state.is_on, PATHS))
             self._origin[step.type], self._has_copied[step.type] = origin, False
 
 

@@ -16,7 +16,6 @@ from ascert.model.trace import Trace
 from ascert.spec import steps as st
 from ascert.spec.fields import FLOAT_SATURATION
 from ascert.spec.language import Note, note
-from ascert.spec.paths import PATHS
 from ascert.spec.protocol import MAIN_PRODUCT
 from ascert.spec.rulebook import Spec
 from ascert.spec.schema import SupportRule
@@ -56,6 +55,7 @@ class Machine:
             check_call(trace, op, step)
         mode_before = self.ctrl.peek(FLOAT_SATURATION) if self.atomics.unflushed else None
         handler(self, step)
+        outcome.register, outcome.looped = self.ctrl.bits, self.loops.paths_on
         if family != "back-door":
             trace.last_call = step
         if self.atomics.unflushed and mode_before not in (None, self.ctrl.peek(FLOAT_SATURATION)):
@@ -64,7 +64,7 @@ class Machine:
 
     def state_left_on(self) -> list[Note]:
         """Warnings for what the next kernel would inherit."""
-        left = [note("model.loop-left-on", path=p) for p in PATHS if self.loops.state.is_on(p)]
+        left = [note("model.loop-left-on", path=p) for p in self.loops.paths_on]
         if self.atomics.are_on:
             left.append(note("model.atomics-left-on"))
         return left

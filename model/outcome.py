@@ -3,11 +3,12 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ascert.model.expected import Expected
+from ascert.model.expected import Elements, Expected
 from ascert.model.region import Region
 from ascert.spec.language import Note
 from ascert.spec.paths import Mem
 from ascert.spec.protocol import ErrorKind
+from ascert.spec.steps import SetLoopModePara
 
 
 class Violation(NamedTuple):
@@ -35,6 +36,7 @@ class Transfer:
     fill_rules: tuple[str, ...] = ()
     block_rules: tuple[str, ...] = ()
     gap_rules: tuple[str, ...] = ()
+    combined: Elements | None = None  # by an atomic write: the old elements with the new ones
 
 
 @dataclass(slots=True, eq=False)
@@ -54,6 +56,10 @@ class Outcome:
     expected: Expected | None = None
     transfer: Transfer | None = None
     ctrl: tuple[tuple[str, int], ...] = ()  # the CTRL fields that it read
+    ctrl_written: int = 0  # as a mask
+    register: int = 0  # CTRL after the step
+    looped: tuple[str, ...] = ()  # the paths on which loop mode is on after the step
+    loop: SetLoopModePara | None = None  # the setting that a copy was called under
 
     @property
     def cautions(self) -> tuple[Note, ...]:

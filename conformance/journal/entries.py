@@ -79,6 +79,7 @@ class Judged(_Entry, tag="judged"):
     replies: list[str] = []
     readings: tuple[str, ...] = ()
     previous: list[st.Step] = []
+    bins: list[str] = []  # those that it was the first on its worker to hit
 
 
 class Shrunk(_Entry, tag="shrunk"):
@@ -117,6 +118,7 @@ class Fuzzed(_Entry, tag="fuzzed"):
     skips: list[Skips] = []
     less_favoured: set[tuple[str, str]] = set()
     finding: Finding | None = None
+    bins: list[str] = []  # as in `Judged`
 
 
 class Confirmed(_Entry, tag="confirmed"):

@@ -49,6 +49,7 @@ class Journal:
         self.judged: dict[str, Judged] = {}
         self.skipped_before: set[str] = set()  # cases that an earlier start did not run
         self.shown: dict[str, tuple[str, ...]] = {}  # the readings that the probes showed
+        self.bins: set[str] = set()  # of coverage, that were hit
         self.shrunk: dict[str, Shrunk] = {}
         self.sweeps: dict[str, Swept] = {}
         self.search = Search()
@@ -106,12 +107,14 @@ class Journal:
                 if entry.readings:
                     self._settle(entry.result.rule, entry.readings)
                 self.judged[entry.result.id] = entry
+                self.bins.update(entry.bins)
             case Shrunk():
                 self.shrunk[entry.case.id] = entry
             case SweptInputs():
                 self.sweeps[entry.id] = self.sweeps.get(entry.id, Swept()).then(entry.swept)
             case Fuzzed():
                 self.search.count(entry)
+                self.bins.update(entry.bins)
             case Confirmed():
                 self.search.confirm(entry)
             case Ended():

@@ -2,7 +2,9 @@
 
 import time
 from dataclasses import dataclass
+from functools import cached_property
 
+from ascert.conformance.coverage.meter import Meter
 from ascert.conformance.diagnosis.reducer import Reduction, minimise
 from ascert.conformance.journal.entries import Judged, Shrunk
 from ascert.conformance.judging.session import Attempt, Session, readings_shown
@@ -13,6 +15,7 @@ from ascert.model.prediction import Readings
 from ascert.spec.language import Note, UserError, note
 from ascert.spec.protocol import Hello, Result
 from ascert.spec.rulebook import Spec
+from ascert.spec.steps import EXTENSIONS
 
 DEATHS_IN_A_ROW = 8
 MAX_TIMEOUTS = 10
@@ -38,6 +41,17 @@ class Worker:
         self._session.readings = readings
         return self._session
 
+    @cached_property
+    def meter(self) -> Meter:
+        return Meter(self.spec, [name for name in EXTENSIONS if name in self.link.hello.extensions])
+
+    def new_bins(self, case: Case, attempt: Attempt) -> list[str]:
+        """Those that the judged steps hit, and no earlier program on this worker did."""
+        if not attempt.judged:
+            return []
+        outcomes = attempt.runs[0].outcomes[: attempt.judged]
+        return self.meter.measure(case.steps, outcomes, case.before)
+
     def greet(self, _: None) -> tuple[Hello, bytes]:
         return self.link.hello, self.link.hello_line
 
@@ -62,6 +76,7 @@ class Worker:
                     [line.decode(errors="replace") for line in transcript],
                     readings_shown(case, attempt) if case.is_probe else (),
                     previous if attempt.failure else [],
+                    self.new_bins(case, attempt),
                 )
             )
             giving_up = self.giving_up(attempt)

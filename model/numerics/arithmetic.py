@@ -1,5 +1,6 @@
 """Element-wise arithmetic, for the vector unit and for atomics."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -20,7 +21,7 @@ from ascert.spec.dtypes import SIZE, DType, integer_range, is_integer
 
 CHUNK = 1 << 18
 _TO_BFLOAT16 = Conversion("float", "bfloat16_t", "RINT")
-_FUNCTIONS = {
+FUNCTIONS: dict[str, Callable[..., NDArray[Any]]] = {
     "add": np.add,
     "sub": np.subtract,
     "mul": np.multiply,
@@ -39,7 +40,7 @@ class Arithmetic:
     deciding: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
-        if self.function not in _FUNCTIONS:
+        if self.function not in FUNCTIONS:
             raise NotImplementedError(f"the model has no arithmetic function {self.function!r}")
 
     def apply(self, *operands: Bits) -> Bits:
@@ -51,7 +52,7 @@ class Arithmetic:
     @np.errstate(all="ignore")
     def unsaturated(self, *operands: Bits) -> NDArray[Any]:
         """The exact integers, or the correctly rounded floats; bfloat16 ones are held in float."""
-        function, dtype = _FUNCTIONS[self.function], self.result_type
+        function, dtype = FUNCTIONS[self.function], self.result_type
         if dtype == "bfloat16_t":
             exact = function(*map(widen_bfloat16, operands))
             return widen_bfloat16(_TO_BFLOAT16.apply(exact.view(np.uint32)))

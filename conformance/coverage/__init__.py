@@ -1,0 +1,1 @@
+"""Coverage: the bins that there are, and which of them a program hits."""

@@ -1,0 +1,42 @@
+"""Every bin of a spec, by name."""
+
+from collections.abc import Collection
+from functools import lru_cache
+
+from ascert.conformance.coverage import of_copies, of_history, of_limits, of_numbers
+from ascert.conformance.coverage.cross import Cross, Point
+from ascert.spec.rulebook import Spec
+
+
+class Bins:
+    """A name is `RULE/CROSS/feature=value,...`. `left_out` has each unreachable bin's reason."""
+
+    def __init__(self, spec: Spec, extensions: Collection[str]) -> None:
+        self.crosses: list[tuple[Cross, dict[str, Point]]] = []
+        self.left_out: dict[str, str] = {}
+        for area in (of_limits, of_copies, of_history, of_numbers):
+            for cross in area.crosses(spec, extensions):
+                reachable = {}
+                for point in cross.points():
+                    name = cross.bin_name(point)
+                    if rule_of(name) not in spec.rules:  # the rules of an earlier release
+                        continue
+                    if reason := cross.why_unreachable(point):
+                        self.left_out[name] = reason
+                    else:
+                        reachable[name] = point
+                self.crosses.append((cross, reachable))
+        self.names = [name for _, reachable in self.crosses for name in reachable]
+
+
+def bins_of_spec(spec: Spec, extensions: Collection[str] = ()) -> Bins:
+    return _bins(spec, frozenset(extensions))
+
+
+@lru_cache(maxsize=4)
+def _bins(spec: Spec, extensions: frozenset[str]) -> Bins:
+    return Bins(spec, extensions)
+
+
+def rule_of(name: str) -> str:
+    return name.partition("/")[0]

@@ -1,0 +1,85 @@
+"""A cross: every combination of some features' values, each a bin under a rule."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from itertools import product
+from typing import Any, Literal
+
+from ascert.model.features import Call
+from ascert.spec import steps as st
+from ascert.spec.paths import PATHS, CopyPath
+
+# The calls that a cross looks at. All but the first three need the call's effect to be read.
+Subject = Literal[
+    "call", "checked", "refused", "read", "copy", "empty-copy", "copy-out", "cast", "arithmetic",
+    "matrix", "SetCtrlSpr",
+]  # fmt: skip
+Point = dict[str, str]  # a value of each feature
+# Several features may share an axis, whose rows are the combinations that the op table has.
+Axes = dict[str, Any]
+Unless = dict[str, Callable[[Point], object]]
+
+
+@dataclass(frozen=True)
+class Cross:
+    """`axes` has each feature's values, or under `"a b"` the rows of both features.
+
+    `unless` holds the reasons why some combinations cannot be reached, as message names.
+    """
+
+    name: str
+    rule: str | Callable[[Point], str]
+    subject: Subject
+    axes: Axes
+    unless: Unless = field(default_factory=dict)
+
+    @property
+    def features(self) -> list[str]:
+        return " ".join(self.axes).split()
+
+    def points(self) -> Iterator[Point]:
+        axes = [
+            [tuple(map(str, row)) if isinstance(row, tuple) else (str(row),) for row in rows]
+            for rows in self.axes.values()
+        ]
+        names = self.features
+        for rows in product(*axes):
+            yield dict(zip(names, sum(rows, ()), strict=True))
+
+    def bin_name(self, point: Point) -> str:
+        rule = self.rule if isinstance(self.rule, str) else self.rule(point)
+        return f"{rule}/{self.name}/{','.join(map('='.join, point.items()))}"
+
+    def why_unreachable(self, point: Point) -> str | None:
+        return next((f"coverage.{key}" for key, holds in self.unless.items() if holds(point)), None)
+
+
+def path_of(point: Point) -> CopyPath:
+    return next(path for name, path in PATHS.items() if name == point["path"])
+
+
+def subjects_of(call: Call) -> list[Subject]:
+    step, outcome = call.step, call.outcome
+    if outcome.outside:
+        return []
+    found: list[Subject] = ["call"]
+    if call.op.name in call.spec.checked_ops:
+        found.append("checked")
+    if outcome.violations or outcome.contested:
+        found.append("refused")
+    if outcome.violations or not call.effect.is_read:
+        return found
+    found.append("read")
+    if transfer := outcome.transfer:
+        if not call.effect.bytes_read:
+            return [*found, "empty-copy"]
+        found.append("copy" if transfer.source else "copy-out")
+        if transfer.combined:
+            found.append("arithmetic")
+    elif call.op.family == "elementwise":
+        found.append("arithmetic")
+    elif call.op.family in ("cast", "matrix"):
+        found.append("cast" if isinstance(step, st.Cast) else "matrix")
+    elif isinstance(step, st.SetCtrlSpr):
+        found.append("SetCtrlSpr")
+    return found

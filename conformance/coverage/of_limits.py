@@ -1,0 +1,162 @@
+"""The bins of arguments: each side of each limit, each way to be refused, and CTRL's accessors."""
+
+from collections.abc import Collection, Iterator
+from itertools import product
+
+from ascert.conformance.coverage.cross import Axes, Cross, Point, path_of
+from ascert.conformance.programs.boundaries import further_paths, is_unchecked
+from ascert.conformance.programs.calls import PAD_STYLES, STYLES, copy_call
+from ascert.model.constraints import constraints
+from ascert.model.features.limits import OVERRUN_BITS, limit_marks
+from ascert.model.features.registers import BAD_BITS, OVERSIZE
+from ascert.spec import steps as st
+from ascert.spec.dtypes import CORE_DTYPES, SIZE, DType, short_name
+from ascert.spec.fields import ATOMIC_OP, ATOMIC_TYPE, FLOAT_SATURATION
+from ascert.spec.paths import PATHS
+from ascert.spec.rulebook import Spec
+
+_NEAREST = ("max", "above-max", "widest", "above-widest", "below-min", "off-by-1")
+_ONE_OF_EACH_SIZE: tuple[DType, ...] = ("int8_t", "half", "float", "int64_t")
+
+
+def crosses(spec: Spec, extensions: Collection[str]) -> Iterator[Cross]:
+    yield from _limits(spec)
+    yield from _refused_copies(spec)
+    yield from _accessors(spec)
+
+
+def _rule_of_limit(point: Point) -> str:
+    return point["limit"].partition(":")[0]
+
+
+def _marks(spec: Spec, step: st.SetLoopModePara | st.Copy, style: str = "") -> list[str]:
+    op, found = st.op_name(step), []
+    assert not isinstance(step.type, int)
+    for each in constraints(spec, op, step.type, getattr(step, "dtype", None)):
+        if style not in STYLES or not is_unchecked(style, each):
+            labels = limit_marks(each, op, each.low_for(step))
+            found += [f"{each.rule.id}:{each.param}:{label}" for label in labels]
+    return found
+
+
+def _limits(spec: Spec) -> Iterator[Cross]:
+    def nearest(rows: list[tuple[str, ...]], *labels: str) -> list[tuple[str, ...]]:
+        return [row for row in rows if row[-1].rpartition(":")[2] in labels]
+
+    rows: list[tuple[str, ...]] = []
+    for path in PATHS:
+        rows += [("SetLoopModePara", path, x) for x in _marks(spec, st.SetLoopModePara(path))]
+    yield Cross("limit", _rule_of_limit, "checked", {"style path limit": rows})
+    strides = [row for row in nearest(rows, "above-max", "off-by-1") if "Stride" in row[-1]]
+    axes: Axes = {"style path limit": strides, "loop-sizes": ("0x0", "1x1", "1xn", "nx1")}
+    yield Cross("limit-unused", "loop.unused-stride", "checked", axes)
+
+    sized: list[tuple[str, ...]] = []
+    plain: dict[tuple[str, ...], None] = {}
+    for path, style, dtype in product(PATHS, STYLES, _ONE_OF_EACH_SIZE):
+        step = copy_call(path, style, 1, ub=0, gm=0, length=SIZE[dtype], dtype=dtype)
+        marks = _marks(spec, step, style)
+        if dtype == _ONE_OF_EACH_SIZE[0]:
+            usual = _by_parameter(spec, step)
+        plain |= dict.fromkeys((style, path, mark) for mark in marks)
+        varying = {
+            key for key, limit in _by_parameter(spec, step).items() if usual.get(key) != limit
+        }
+        sized += [
+            (style, path, str(SIZE[dtype]), mark)
+            for mark in marks
+            if mark.rpartition(":")[0] in varying
+        ]
+    yield Cross("copy-limit", _rule_of_limit, "checked", {"style path limit": plain})
+    axes = {"style path element-bytes limit": nearest(sized, *_NEAREST)}
+    yield Cross("limit-by-type", _rule_of_limit, "checked", axes)
+    invalid = nearest(list(plain), "above-max", "below-min", "off-by-1")
+    axes = {
+        "style path limit": [row for row in invalid if "wide" not in row[-1]],
+        "looped": ["yes"],
+    }
+    yield Cross("limit-in-loop", _rule_of_limit, "checked", axes)
+
+
+def _by_parameter(spec: Spec, step: st.Copy) -> dict[str, tuple[int, ...]]:
+    limits = constraints(spec, st.op_name(step), step.type, step.dtype)
+    return {f"{each.rule.id}:{each.param}": (each.high, each.multiple) for each in limits}
+
+
+def _refused_copies(spec: Spec) -> Iterator[Cross]:
+    def rule(point: Point) -> str:
+        return point["broken"]
+
+    ways = ["just", *(f"wraps-2^{bit}" for bit in OVERRUN_BITS)]
+    parts = ("address", "length", "blocks", "padding", "loop1", "loop2")
+    yield Cross(
+        "overrun",
+        "memory.ub",
+        "refused",
+        {"path": PATHS, "style": STYLES, "overrun": map(":".join, product(parts, ways))},
+        {
+            "too-small-to-wrap": lambda p: (
+                p["overrun"] == "length:wraps-2^32" or p["overrun"].startswith("padding:wraps")
+            ),
+            "no-padding": lambda p: (
+                p["overrun"].startswith("padding")
+                and (p["style"] == "data-copy" or not path_of(p).pads)
+            ),
+        },
+    )
+    axes: Axes = {"path": PATHS, "style": STYLES, "broken": ("open.gm-start", "loop.start.aligned")}
+    yield Cross("start-in-loop", rule, "refused", axes)
+    foreign = [short_name(t) for t in CORE_DTYPES if t not in spec.dtypes("DataCopyPad")]
+    yield Cross(
+        "type", "pad.types", "checked", {"path": PATHS, "style": PAD_STYLES, "dtype": foreign}
+    )
+    codes = [*further_paths(spec, "SetLoopModePara"), 128, 255]
+    ops = ("SetLoopModePara", "ResetLoopModePara")
+    yield Cross("path-code", "loop.type", "refused", {"op": ops, "path": codes})
+    axes = {"path": PATHS, "broken": ["open.second-set"], "loop-sizes": ("0x0", "1x1", "nxn")}
+    yield Cross("second-set", rule, "refused", axes)
+
+
+def _accessors(spec: Spec) -> Iterator[Cross]:
+    fields = spec.fields.values()
+    rule_of = {field.label: field.id for field in fields}
+    held = [f"{field.label}:{code}" for field in fields for code in field.codes]
+    changes = [
+        (field.label, new, f"{field.label}:{old}")
+        for field in fields
+        for new, old in product(field.codes, repeat=2)
+    ]
+    yield Cross(
+        "change", lambda p: rule_of[p["bits"]], "SetCtrlSpr", {"bits code overwrites": changes}
+    )
+    kept = next(field.label for field in fields if field.id == FLOAT_SATURATION)
+    for op, rule in {"ResetCtrlSpr": "ctrl.reset", "InitSocState": "ctrl.init"}.items():
+        unless = {"init-keeps": lambda p: p["op"] == "InitSocState" and kept in p["overwrites"]}
+        yield Cross("restore", rule, "read", {"op": [op], "overwrites": held}, unless)
+    setters = [op.name for op in st.ops_in("atomic-setter")]
+    types = [short_name(dtype) for dtype in CORE_DTYPES]
+    taken = [short_name(dtype) for dtype in spec.dtypes(setters[0])]
+    yield Cross("setter", "atomic.setters", "read", {"op": setters, "dtype": taken})
+    others = [name for name in types if name not in taken]
+    yield Cross("setter-type", "atomic.types", "refused", {"op": setters, "dtype": others})
+    functions = [each for each in held if each.startswith(spec.fields[ATOMIC_OP].label)]
+    selecting = [op.name for op in st.ops_in("atomic-setter") if op.function]
+    yield Cross("setter-over", "atomic.setters", "read", {"op": selecting, "overwrites": functions})
+    in_use = [each for each in held if each.startswith(spec.fields[ATOMIC_TYPE].label)]
+    yield Cross(
+        "disable", "atomic.disable", "read", {"op": ["DisableDmaAtomic"], "overwrites": in_use}
+    )
+
+    misses = ("whole-register", "several-fields", "no-field", "part-of-field", "past-field")
+    writers = ("SetCtrlSpr", "ResetCtrlSpr")
+    yield Cross("bits", "ctrl.bits", "refused", {"op": writers, "bits": (*BAD_BITS, *misses)})
+    yield Cross("bits", "ctrl.get", "refused", {"op": ["GetCtrlSpr"], "bits": BAD_BITS})
+    yield Cross("bits", "ctrl.get", "read", {"op": ["GetCtrlSpr"], "bits": (*rule_of, *misses)})
+    reserved = [
+        (field.label, code)
+        for field in fields
+        for code in range(1 << field.width)
+        if code not in field.codes
+    ]
+    rows = [*product(rule_of, OVERSIZE), *reserved]
+    yield Cross("value", "ctrl.value", "refused", {"op": ["SetCtrlSpr"], "bits code": rows})

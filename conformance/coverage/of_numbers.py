@@ -1,0 +1,252 @@
+"""The bins of values: of Cast, of vector and atomic arithmetic, and of Mmad."""
+
+from collections.abc import Callable, Collection, Iterator
+from itertools import product
+
+from ascert.conformance.coverage.cross import Axes, Cross, Point, Subject, Unless
+from ascert.conformance.programs.calls import sat_modes
+from ascert.conformance.programs.operations import Operation, arithmetic_of, casts_of
+from ascert.model.features import lanes
+from ascert.model.features.lanes import SIGNS, VALUES, class_name, conversion_name
+from ascert.model.features.matrices import DIMENSIONS, SUMS
+from ascert.model.numerics.formats import FLOATS
+from ascert.model.switches import read_as
+from ascert.spec import steps as st
+from ascert.spec.dtypes import SIZE, DType, integer_range, is_integer, short_name
+from ascert.spec.fields import (
+    CAST_SATURATION,
+    FLOAT_SATURATION,
+    GLOBAL,
+    HIFLOAT8,
+    INTEGER_SATURATION,
+    NAN_SATURATION,
+)
+from ascert.spec.rulebook import Spec
+from ascert.spec.schema import OperandsRule
+
+_BIT = (0, 1)
+_SATURATION_FIELDS = (FLOAT_SATURATION, INTEGER_SATURATION, CAST_SATURATION)
+_NEAR_PLACES, _PAST_REPEATS, _PAST_16_BITS = lanes.PLACES[:-2], *lanes.PLACES[-2:]
+_KEPT = ("even", "odd")
+Rule = str | Callable[[Point], str]
+
+
+def crosses(spec: Spec, extensions: Collection[str]) -> Iterator[Cross]:
+    for cast in casts_of(spec):
+        yield from _cast(spec, cast)
+    pairs = [f"{short_name(src)}-to-{short_name(dst)}" for src, dst in spec.casts if SIZE[src] == 1]
+    yield Cross("code", "cast.pairs", "cast", {"operation": pairs, "input-code": range(256)})
+    operations = arithmetic_of(spec, extensions)
+    for operation in operations:
+        yield from _arithmetic(spec, operation)
+    yield from _longest(spec, [each for each in operations if each.has_pairs])
+    yield from _products(spec)
+
+
+def _unless_given(operation: Operation) -> Unless:
+    def lacks(point: Point) -> bool:
+        if "neighbour" in point and not operation.can_give(point["neighbour"]):
+            return True
+        return not operation.can_give(point["value"], point.get("sign"))
+
+    return {"no-such-result": lacks}
+
+
+def _classes(operation: Operation, own: Axes, rule: Rule, subject: Subject) -> Iterator[Cross]:
+    """What Cast and arithmetic share: the classes of results, beside each other and far along."""
+    unless = _unless_given(operation)
+    yield Cross("value", rule, subject, {**own, "value": VALUES[:-1], "sign": SIGNS}, unless)
+    yield Cross("neighbours", rule, subject, {**own, "value": VALUES, "neighbour": VALUES}, unless)
+    lone = [
+        sign + value for value, sign in operation.results() if value not in ("ordinary", "zero")
+    ]
+    yield Cross("alone", rule, subject, {**own, "alone": lone})
+    places = _NEAR_PLACES[:-1] if operation.is_atomic else _NEAR_PLACES
+    axes: Axes = {
+        **own,
+        "place": places,
+        "in-tail": ("no", "yes"),
+        "value": ("ordinary", "overflow"),
+    }
+    yield Cross("place", rule, subject, axes, unless)
+
+
+def _cast(spec: Spec, cast: Operation) -> Iterator[Cross]:
+    src, dst = cast.source, cast.result
+    (modes, takes_sat_mode), unless = spec.casts[src, dst], _unless_given(cast)
+    own: Axes = {"operation": [cast.name]}
+    each_mode = {**own, "round-mode": modes}
+
+    def rule(point: Point) -> str:
+        value, mode = (
+            point.get("value") or point.get("alone", "").lstrip("+-"),
+            point.get("round-mode"),
+        )
+        if dst == "fp8_e8m0_t":
+            return "cast.e8m0"
+        if value == "overflow" or value in ("inf", "nan"):
+            if is_integer(dst):
+                return f"cast.to-integer.{'overflow' if value == 'overflow' else 'special'}"
+            return "cast.nan" if value == "nan" else "cast.overflow"
+        if (value, point.get("sign")) == ("zero", "-") and not is_integer(dst):
+            return "cast.signed-zero"
+        if modes == ("UNKNOWN",):
+            return "cast.exact"
+        return f"cast.round.{mode.lower()}" if mode else "cast.pairs"
+
+    yield from _classes(cast, own, rule, "cast")
+    states = {"saturates": ("no", "yes")} if takes_sat_mode else {}
+    axes: Axes = {**each_mode, **states, "value": VALUES[:-1], "sign": SIGNS}
+    yield Cross("by-mode", rule, "cast", axes, unless)
+    yield Cross("by-mode", rule, "cast", {**each_mode, **states, "value": ["nan"]}, unless)
+    axes = {**own, **states, "place": _NEAR_PLACES[-1:], "value": VALUES}
+    yield Cross("long", rule, "cast", axes, unless)
+
+    deciding = st.OPS["Cast"].saturation_field(dst)
+    fields = [
+        GLOBAL,
+        deciding,
+        *([NAN_SATURATION] if SIZE[dst] == 1 and not is_integer(dst) else []),
+    ]
+    beyond = {"value": ("overflow", "inf", "nan")}
+    ctrl = {spec.fields[key].label: _BIT for key in fields}
+    axes = {**own, "sat-mode": sat_modes(spec, src, dst), **ctrl, **beyond}
+    yield Cross("switches", deciding, "cast", axes, unless)
+    for other in (key for key in _SATURATION_FIELDS if key != deciding):
+        ctrl = {spec.fields[key].label: _BIT for key in (deciding, other)}
+        axes = {**own, spec.fields[GLOBAL].label: [1], **ctrl, "value": ["overflow"]}
+        yield Cross("unrelated-switch", other, "cast", axes, unless)
+
+    if modes != ("UNKNOWN",):
+        is_exact = dst in FLOATS and src in FLOATS and SIZE[dst] > 1
+        is_exact = is_exact and FLOATS[src].fraction_bits <= FLOATS[dst].fraction_bits
+        rounds = {**each_mode, "dropped": lanes.DROPPED, "sign": SIGNS}
+        axes = {**rounds, "value": ["ordinary"], "kept": _KEPT}
+        yield Cross("rounding", rule, "cast", axes, unless | {"exact": lambda _: is_exact})
+        yield Cross("rounding", rule, "cast", {**rounds, "value": ["tiny"]}, unless)
+    if is_integer(src):
+        lengths = range(integer_range(src)[1].bit_length() + 1)
+        yield Cross("magnitude", rule, "cast", {**own, "exponent": lengths})
+    elif SIZE[src] > 1:
+        exponents = range((1 << 8 * SIZE[src] - 1 - FLOATS[src].fraction_bits) - 1)
+        axes = {**own, "exponent": exponents, "significand": ("odd", "all-ones")}
+        yield Cross("exponent", rule, "cast", axes)
+        axes = {**each_mode, "value": ("tiny", "ordinary"), "significand": lanes.SIGNIFICANDS}
+        yield Cross("significand", rule, "cast", axes, unless)
+
+
+def _arithmetic(spec: Spec, operation: Operation) -> Iterator[Cross]:
+    dtype, function, unless = operation.source, operation.function, _unless_given(operation)
+    own: Axes = {"operation": [operation.name], "dtype": [short_name(dtype)]}
+    rule = "arith.integer" if is_integer(dtype) else "arith.float"
+    if operation.is_atomic:
+        rule = "atomic.float" if function == "add" and not is_integer(dtype) else "atomic.apply"
+
+    def cross(name: str, axes: Axes, unless: Unless = {}) -> Cross:  # noqa: B006
+        return Cross(name, rule, "arithmetic", {**own, **axes}, unless)
+
+    yield from _classes(operation, own, rule, "arithmetic")
+    deciding = INTEGER_SATURATION if is_integer(dtype) else FLOAT_SATURATION
+    label, scope = spec.fields[deciding].label, spec.fields[GLOBAL].label
+    beyond = {label: _BIT, "value": ("overflow", "inf", "nan")}
+    switch_rule = "atomic.half-saturation" if operation.is_atomic and dtype == "half" else deciding
+    yield Cross("switches", switch_rule, "arithmetic", {**own, scope: _BIT, **beyond}, unless)
+    yield cross("by-switch", {label: _BIT, "value": VALUES[:-1], "sign": SIGNS}, unless)
+    for other in (key for key in _SATURATION_FIELDS if key != deciding):
+        axes = {**own, label: _BIT, spec.fields[other].label: _BIT, "value": ["overflow"]}
+        yield Cross("unrelated-switch", other, "arithmetic", axes, unless)
+    if not operation.has_pairs:
+        return
+    uniform = map(":".join, product(("left", "right"), ("zeros", "constant")))
+    yield cross("uniform", {"uniform": [*uniform, "equal"]})
+    bits, is_signed = 8 * SIZE[dtype], not dtype.startswith("u")
+    signs = {"signs": ("++", "+-", "-+", "--") if is_signed else ["++"]}
+    if function in ("max", "min"):
+        yield cross("comparison", {"first-difference": range(bits - 1), "signs": ("++", "--")})
+    if is_integer(dtype):
+        yield cross("signs", signs)
+        if function in ("add", "sub"):
+            yield cross("carry", {"carry-chain": range(1, bits + 1)})
+        elif function == "mul":
+            lengths = range(1, 2 * bits + (0 if is_signed else 1))
+            yield cross("product", {"result-bits": lengths, label: _BIT})
+        if function not in ("max", "min"):
+            past = {"below-min": "-", "above-max": "+"}
+            margins = [
+                name
+                for name in lanes.MARGINS
+                if name not in past or operation.can_give("overflow", past[name])
+            ]
+            yield cross("margin", {"margin": margins, label: _BIT})
+        return
+    judged = lanes.OPERANDS[:-1] if function in ("max", "min") else lanes.OPERANDS
+    yield cross("operands", {"left": judged, "right": judged, **signs})
+    precision = FLOATS[dtype].fraction_bits + 1
+    significands = {"significand": lanes.SIGNIFICANDS, "right-significand": lanes.SIGNIFICANDS}
+    rounding = {"dropped": lanes.DROPPED, "kept": _KEPT, "sign": SIGNS}
+    if function in ("add", "sub"):
+        effect = {"effect": ("adds", "subtracts")}
+        widest = min(lanes.WIDEST_GAP, (1 << bits - precision) - 3)
+        yield cross("gap", {"exponent-gap": range(-widest, widest + 1), **effect})
+        yield cross("cancellation", {"cancelled": range(1, precision + 1), "sign": SIGNS})
+        yield cross("rounding", {**rounding, **effect})
+        yield cross("significands", {**significands, **effect})
+    elif function == "mul":
+        yield cross("rounding", {**rounding, "value": ("tiny", "ordinary")})
+        yield cross(
+            "underflow", {"underflow": range(1, precision + 3), "left": ("subnormal", "normal")}
+        )
+        yield cross("significands", significands)
+
+
+def _longest(spec: Spec, operations: list[Operation]) -> Iterator[Cross]:
+    """A call of over 255 vectors is a third of a megabyte, so these cross classes of types."""
+    far: Axes = {"place": [_PAST_REPEATS], "in-tail": ["yes"]}
+    rows: dict[tuple[str, str], None] = {}
+    for (src, dst), (_, takes_sat_mode) in spec.casts.items():
+        for saturates in ("no", "yes") if takes_sat_mode else ("no",):
+            rows[conversion_name(src, dst), saturates] = None
+    yield Cross("longest", "cast.pairs", "cast", {"conversion saturates": rows, **far})
+    modes = dict.fromkeys(mode for modes, _ in spec.casts.values() for mode in modes)
+    yield Cross("longest-by-mode", "cast.pairs", "cast", {"round-mode": modes, **far})
+    axes: Axes = {"source-type": ("half", "float"), "place": [_PAST_16_BITS]}
+    yield Cross("past-16-bits", "cast.pairs", "cast", axes)
+
+    def rule(point: Point) -> str:
+        if point["operation"].startswith("atomic-"):
+            return "atomic.apply"
+        return "arith.integer" if "int" in point.get("type-class", "int") else "arith.float"
+
+    vector = [each for each in operations if not each.is_atomic]
+    kinds = {(each.name, class_name(each.source)): None for each in vector}
+    yield Cross("longest", rule, "arithmetic", {"operation type-class": kinds, **far})
+    yield Cross(
+        "past-16-bits", rule, "arithmetic", {"operation": ["Add"], "place": [_PAST_16_BITS]}
+    )
+
+
+def _products(spec: Spec) -> Iterator[Cross]:
+    field = spec.fields[HIFLOAT8]
+
+    def rule(point: Point) -> str:
+        return "mmad.product" if point[field.label] == str(field.default) else HIFLOAT8
+
+    every, distinct = [], {}
+    for (a, b, _), code in product(spec.rule("mmad.product", OperandsRule).operands, field.codes):
+        row = f"{short_name(a)}-by-{short_name(b)}", str(code)
+        every.append(row)
+        if code == field.default or read_as(spec, a, b, code) != (a, b):
+            distinct[row] = read_as(spec, a, b, code)[0]
+    types = f"operand-types {field.label}"
+
+    def left_type(point: Point) -> DType:
+        return distinct[point["operand-types"], point[field.label]]
+
+    yield Cross("types", rule, "matrix", {types: every})
+    ctrl = {spec.fields[key].label: _BIT for key in (GLOBAL, FLOAT_SATURATION)}
+    yield Cross("unrelated-switch", rule, "matrix", {types: distinct, **ctrl})
+    sizes = [f"{name}:past-{at}" for name, marks in DIMENSIONS.items() for at in marks]
+    sizes = [*map(":".join, product(sizes, ("whole", "ragged"))), "all:ragged"]
+    yield Cross("size", rule, "matrix", {types: distinct, "dimensions": sizes})
+    unless = {"no-such-result": lambda p: p["sums"] == "subnormal" and left_type(p) == "int8_t"}
+    yield Cross("sums", rule, "matrix", {types: distinct, "sums": SUMS}, unless)

@@ -1,0 +1,68 @@
+"""The kinds of call that a history is made of, and which of them share state."""
+
+from functools import cache
+from typing import NamedTuple
+
+from ascert.model.features.history import kind_name
+from ascert.spec import steps as st
+from ascert.spec.paths import PATHS, Direction
+
+
+class Kind(NamedTuple):
+    """`op` stands for its family too, where histories do not tell the family's ops apart."""
+
+    op: str
+    path: Direction | None = None
+    refused: bool = False
+
+    @property
+    def name(self) -> str:
+        return kind_name(st.OPS[self.op], self.path, self.refused)
+
+    @property
+    def is_use(self) -> bool:
+        """Whether its own result can be read."""
+        op = st.OPS[self.op]
+        return not self.refused and (op.follows_ctrl or op.reply is not None)
+
+
+@cache
+def every_kind() -> list[Kind]:
+    found: dict[str, Kind] = {}
+    for op in (op for op in st.OPS.values() if op.family != "back-door"):
+        has_path = "type" in op.step.__struct_fields__
+        # The protocol sends the other calls only with valid arguments.
+        can_be_refused = (has_path or op.family == "atomic-setter" or "Ctrl" in op.name) and (
+            op.name != "ResetLoopModePara"
+        )
+        for path in PATHS if has_path else [None]:
+            for refused in (False, True) if can_be_refused else (False,):
+                kind = Kind(op.name, path, refused)
+                found.setdefault(kind.name, kind)
+    return list(found.values())
+
+
+@cache
+def alphabets() -> dict[Kind, list[Kind]]:
+    """For each kind of use, the calls that write the state which it reads, or nearly do."""
+
+    def named(*names: str) -> list[Kind]:
+        return [next(kind for kind in every_kind() if kind.name == name) for name in names]
+
+    found = {}
+    for path, row in PATHS.items():
+        names = ["SetLoopModePara", "ResetLoopModePara", "copy"]
+        names = [f"{name}:{each}" for each in (path, *row.others) for name in names]
+        names += [f"refused-SetLoopModePara:{path}", f"refused-copy:{path}", "InitSocState"]
+        found[named(f"copy:{path}")[0]] = named(*names, *(["SetPadValue"] if row.pads else []))
+    writers = ["SetCtrlSpr", "ResetCtrlSpr", "InitSocState", "refused-SetCtrlSpr"]
+    atomic = [
+        "atomic-setter",
+        "refused-atomic-setter",
+        "DisableDmaAtomic",
+        "DataCacheCleanAndInvalid",
+    ]
+    found[named("CopyOut")[0]] = named(*writers, *atomic, "CopyOut")
+    for use in ("Cast", "elementwise", "Mmad", "GetCtrlSpr"):
+        found[named(use)[0]] = named(*writers, "refused-ResetCtrlSpr", use)
+    return found

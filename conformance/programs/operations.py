@@ -1,0 +1,84 @@
+"""Each Cast pair, vector op and atomic function on each type, and the results that it can have."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from ascert.conformance.programs.ctrl_calls import ATOMIC_OPERATIONS
+from ascert.model.features.lanes import SIGNS, VALUES, least_normal, value_range
+from ascert.model.numerics.formats import FLOATS
+from ascert.spec import steps as st
+from ascert.spec.dtypes import DType, is_integer, short_name
+from ascert.spec.rulebook import Spec
+
+
+class Operation(NamedTuple):
+    """`name` is its value of the feature `operation`. A Cast has no `function`."""
+
+    name: str
+    function: str
+    source: DType
+    result: DType
+
+    @property
+    def is_atomic(self) -> bool:
+        return self.name.startswith("atomic-")
+
+    @property
+    def has_pairs(self) -> bool:
+        """Whether each element has two operands of its own."""
+        return self.is_atomic or (self.name in st.OPS and len(st.OPS[self.name].vectors) == 2)
+
+    def can_give(self, value: str, sign: str | None = None) -> bool:
+        """Whether some operands have a judged exact result of this class, and of this sign."""
+        if sign is None:
+            return any(self.can_give(value, each) for each in SIGNS)
+        is_float, compares = not is_integer(self.source), self.function in ("max", "min")
+        if value == "nan":
+            return is_float and not compares
+        if value == "inf":
+            return is_float and FLOATS[self.source].has_infinity
+        if value == "zero":
+            return sign == "+" or (is_float and self.source != "hifloat8_t")
+        if value == "tiny":
+            least = 2.0 ** FLOATS[self.source].least_exponent if is_float else 1
+            return least < least_normal(self._ranged)
+        end = SIGNS[::-1].index(sign)
+        own, allowed = abs(self._reach()[end]), abs(value_range(self._ranged)[end])
+        return own > allowed if value == "overflow" else min(own, allowed) > 0
+
+    def results(self) -> list[tuple[str, str]]:
+        """Each class and sign that it can give. A NaN's sign is left empty."""
+        signed = [(value, sign) for value in VALUES[:-1] for sign in SIGNS]
+        return [row for row in [*signed, ("nan", "")] if self.can_give(row[0], row[1] or None)]
+
+    @property
+    def _ranged(self) -> DType:
+        return self.source if self.result == "fp8_e8m0_t" else self.result
+
+    def _reach(self) -> tuple[float, float]:
+        """The least and the greatest exact result."""
+        low, high = value_range(self.source)
+        reaches = {"add": (2 * low, 2 * high), "sub": (low - high, high - low)}
+        return (reaches | {"mul": (low * high, high * high)}).get(self.function, (low, high))
+
+
+def casts_of(spec: Spec) -> list[Operation]:
+    """e8m0 is only an exponent, so as a source it has none of these classes and is left out."""
+    return [
+        Operation(f"{short_name(src)}-to-{short_name(dst)}", "", src, dst)
+        for src, dst in spec.casts
+        if src != "fp8_e8m0_t"
+    ]
+
+
+def arithmetic_of(spec: Spec, extensions: Collection[str]) -> list[Operation]:
+    found = [
+        Operation(op.name, op.function, dtype, dtype)
+        for op in st.ops_in("elementwise", extensions)
+        for dtype in spec.dtypes(op.name)
+    ]
+    return found + [
+        Operation(f"atomic-{function}", function, dtype, dtype)
+        for function in ATOMIC_OPERATIONS
+        for dtype in spec.dtypes("SetAtomicAdd")
+    ]

@@ -1,0 +1,153 @@
+"""Features of what came before a call, and of the state that outlives it."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from msgspec.structs import asdict
+
+from ascert.model.features.call import Call, feature
+from ascert.model.features.effects import LOOP, PAD_VALUE, written_by
+from ascert.model.loop_state import turns_on
+from ascert.model.outcome import Outcome
+from ascert.spec import steps as st
+from ascert.spec.paths import PATHS
+
+# After so many calls of one kind, a narrow counter has wrapped or a queue has filled.
+REPEATS = (16, 64, 256, 1024)
+_LOOP_FIELDS = (
+    ("loop2Size", "loop2SrcStride", "loop2DstStride"),
+    ("loop1Size", "loop1SrcStride", "loop1DstStride"),
+)
+
+
+def kind_name(op: st.Op, path: object = None, refused: bool = False) -> str:
+    """The kinds of call that histories tell apart, such as `refused-copy:OUT_TO_UB`."""
+    name = op.name
+    if op.family in ("atomic-setter", "elementwise") or (op.family == "copy" and path):
+        name = op.family
+    return f"{'refused-' if refused else ''}{name}{f':{path}' if path in PATHS else ''}"
+
+
+@feature()
+def kind(call: Call) -> str:
+    return kind_name(call.op, getattr(call.step, "type", None), call.is_refused)
+
+
+@feature()
+def last_call(call: Call) -> str:
+    return call.previous["kind"] if call.previous else "none"
+
+
+@feature()
+def second_last_call(call: Call) -> str:
+    return call.previous["last-call"] if call.previous else "none"
+
+
+@feature()
+def third_last_call(call: Call) -> str:
+    return call.previous["second-last-call"] if call.previous else "none"
+
+
+@feature("several")
+def repeats(call: Call) -> list[str]:
+    return [f"past-{count}" for count in REPEATS if call.nth > count]
+
+
+@feature()
+def differs_from_last(call: Call) -> str:
+    """The one argument or piece of state in which it differs from the last call of its family."""
+    if not call.alike:
+        return "first"
+    changed = _differences(call, call.alike)
+    return "several" if len(changed) > 1 else next(iter(changed), "nothing")
+
+
+@feature()
+def returns(call: Call) -> str:
+    """Whether it is the third of A, B, A, with the effect of B read too."""
+    middle = call.alike
+    if middle and middle.alike and not _differences(call, middle.alike):
+        return "yes" if middle.effect.is_read else "unread"
+    return "no"
+
+
+@feature("several")
+def rewritten(call: Call) -> Iterator[str]:
+    """What has written to its source or its destination since the last copy on its path."""
+    transfer = call.outcome.transfer
+    if not transfer or not transfer.source:
+        return
+    ends = {
+        "source": (transfer.source_memory, transfer.source),
+        "destination": (transfer.memory, transfer.destination),
+    }
+    for step, outcome in call.writes:
+        writer, memory, start, stop = _write(step, outcome)
+        for name, (own_memory, region) in ends.items():
+            if memory == own_memory and start < region.end and region.addr < stop:
+                yield f"{name}:{writer}"
+
+
+@feature("several")
+def keeps(call: Call) -> Iterator[str]:
+    """The state that it must leave alone and that is read afterwards, with its value."""
+    kept = call.effect.live & ~written_by(call.step, call.outcome)
+    for field in call.spec.fields.values():
+        if kept & field.mask:
+            is_default = call[field.label] == str(field.default)
+            yield f"{field.label}:{'default' if is_default else 'changed'}"
+    for path, mask in LOOP.items():
+        if kept & mask:
+            yield f"loop:{path}:{'on' if path in call.outcome.looped else 'off'}"
+    if kept & PAD_VALUE:
+        yield "pad-value"
+    if call.op.family == "copy" and call.is_refused and call.effect.is_read:
+        yield "destination"
+
+
+@feature("several")
+def inherits(call: Call) -> Iterator[str]:
+    """What the run before had changed, and this program relies on power-on to have put back."""
+    for step in call.inherited:
+        if isinstance(step, st.SetCtrlSpr):
+            fields = call.spec.fields.values()
+            yield from (f.label for f in fields if f.bits[0] == step.startBit)
+        elif isinstance(step, st.SetLoopModePara) and turns_on(step):
+            yield f"loop:{step.type}"
+        elif isinstance(step, st.SetPadValue):
+            yield "pad-value"
+
+
+def _differences(call: Call, other: Call) -> set[str]:
+    ours, theirs = _inputs(call), _inputs(other)
+    changed = {name for name in ours.keys() & theirs.keys() if ours[name] != theirs[name]}
+    vectors = changed.intersection(call.op.vectors)
+    if any(len(ours[name]) != len(theirs[name]) for name in vectors):
+        changed = changed - vectors | {"length"}
+    return {"shape"} if changed and changed <= {"m", "n", "k"} else changed
+
+
+def _inputs(call: Call) -> dict[str, Any]:
+    """All that the call's effect may depend on, but for the content of memory."""
+    if "inputs" not in call:
+        found = call["inputs"] = asdict(call.step) | {"op": call.op.name}
+        register = call.outcome.register
+        found |= {field.label: register & field.mask for field in call.spec.fields.values()}
+        if (transfer := call.outcome.transfer) and transfer.source:
+            dims = zip(_LOOP_FIELDS, transfer.source.dims, transfer.destination.dims, strict=False)
+            for names, (size, source_stride), (_, destination_stride) in dims:
+                found |= zip(names, (size, source_stride, destination_stride), strict=True)
+            found["pad-value"] = call.pad_value
+    inputs: dict[str, Any] = call["inputs"]
+    return inputs
+
+
+def _write(step: st.Step, outcome: Outcome) -> tuple[str, str, int, int]:
+    """The kind of writer, the memory, and the range that it wrote in."""
+    if isinstance(step, st.Write | st.Fill):
+        size = step.size if isinstance(step, st.Fill) else len(step.data) // 2
+        return st.op_name(step), step.mem, step.addr, step.addr + size
+    assert outcome.transfer
+    region, writer = outcome.transfer.destination, "copy" if outcome.transfer.source else "CopyOut"
+    prefix = "atomic-" if outcome.transfer.combined else ""
+    return prefix + writer, outcome.transfer.memory, region.addr, region.end

@@ -1,0 +1,70 @@
+"""Features of the calls that read and write CTRL."""
+
+from collections.abc import Iterator
+
+from ascert.model.ctrl import layout_of
+from ascert.model.features.call import Call, feature
+from ascert.spec import steps as st
+
+BAD_BITS = ("reversed", "negative", "too-high")
+OVERSIZE = ("next-bit", "past-8-bits", "past-32-bits", "negative")
+
+
+@feature()
+def bits(call: Call) -> str:
+    """The field that `startBit` and `endBit` name, or else how they miss one."""
+    if not hasattr(call.step, "startBit"):
+        return ""
+    layout, start, end = layout_of(call.spec), call.step.startBit, call.step.endBit
+    if field := layout.whole.get((start, end)):
+        return field.label
+    if start < 0 or end >= layout.width:
+        return "negative" if start < 0 else "too-high"
+    if start > end:
+        return "reversed"
+    if (start, end) == (0, layout.width - 1):
+        return "whole-register"
+    touched = [(low, high) for low, high in layout.whole if low <= end and start <= high]
+    if len(touched) != 1:
+        return "several-fields" if touched else "no-field"
+    low, high = touched[0]
+    return "part-of-field" if low <= start and end <= high else "past-field"
+
+
+@feature()
+def code(call: Call) -> str:
+    """What SetCtrlSpr is to write: a number if it fits the bits, or else how it is too large."""
+    if not isinstance(call.step, st.SetCtrlSpr):
+        return ""
+    value = call.step.value
+    width = call.step.endBit - call.step.startBit + 1
+    if value < 0:
+        return "negative"
+    if value.bit_length() <= width:
+        return str(value)
+    return "past-32-bits" if value >> 32 else "past-8-bits" if value >> 8 else "next-bit"
+
+
+@feature("several")
+def overwrites(call: Call) -> Iterator[str]:
+    """Each field that it writes and that is read afterwards, with the code that it held."""
+    for field in call.spec.fields.values():
+        if field.mask & call.outcome.ctrl_written & call.effect.live:
+            yield f"{field.label}:{(call.register_before & field.mask) >> field.bits[0]}"
+
+
+@feature("several")
+def shows(call: Call) -> Iterator[str]:
+    """Each field whose value decides its result, with the kind of call that wrote it last."""
+    fields = [call.spec.fields[key] for key, _ in call.outcome.ctrl]
+    unsettled, earlier = sum({field.mask for field in fields}), call.previous
+    while unsettled and earlier:
+        if written := earlier.outcome.ctrl_written & unsettled:
+            changed = earlier.outcome.register ^ earlier.register_before
+            yield from (
+                f"{f.label}:{earlier['kind']}" for f in fields if f.mask & written & changed
+            )
+            unsettled &= ~written
+        if earlier is call.alike:  # so each write counts once, and long programs stay cheap
+            break
+        earlier = earlier.previous
