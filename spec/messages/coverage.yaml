@@ -1,7 +1,7 @@
 # Why a bin cannot be reached.
 aligned-in-loop:
   en: Under loop mode a copy starts at a multiple of 32 bytes.
-  zh: loop mode 下搬运的起始地址为 32 字节对齐。
+  zh: 循环模式下搬运的起始地址为 32 字节对齐。
 aligned-in-ub:
   en: A block starts at a multiple of 32 bytes in UB, unless Compact mode packs it.
   zh: 数据块在 UB 中的起始地址为 32 字节对齐，Compact 模式下紧密排列的后续块除外。
