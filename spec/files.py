@@ -86,7 +86,7 @@ def read_document(path: Path) -> Any:
     content = read(path, MAX_FILE_BYTES if is_json else MAX_YAML_BYTES)
     try:
         if is_json:
-            return json.loads(content, object_pairs_hook=lambda pairs: _unique(pairs, path))
+            return json.loads(content, object_pairs_hook=lambda pairs: unique_keys(pairs, path))
         return _parse_yaml(content, path)
     except (UnicodeError, yaml.reader.ReaderError):
         raise UserError("input.encoding", path=path) from None
@@ -115,7 +115,7 @@ def syntax_error(path: Path, kind: str, content: bytes, line: int, column: int) 
     return UserError(problem)
 
 
-def _unique(pairs: Iterable[tuple[Any, Any]], path: Path) -> dict[Any, Any]:
+def unique_keys(pairs: Iterable[tuple[Any, Any]], path: Path | str) -> dict[Any, Any]:
     mapping: dict[Any, Any] = {}
     for key, value in pairs:
         if key in mapping:
@@ -164,7 +164,9 @@ def _check_nodes(root: yaml.Node, path: Path) -> None:
             for item in node.value:
                 visit(item)
         elif isinstance(node, yaml.MappingNode):
-            for value in _unique(((_key(key), value) for key, value in node.value), path).values():
+            for value in unique_keys(
+                ((_key(key), value) for key, value in node.value), path
+            ).values():
                 visit(value)
 
     visit(root)

@@ -34,7 +34,10 @@ class ProgramFile(msgspec.Struct, frozen=True, omit_defaults=True):
 
 
 def load_program(path: Path) -> ProgramFile:
-    document = read_document(path)
+    return parse_program(read_document(path), path)
+
+
+def parse_program(document: Any, path: Path | str) -> ProgramFile:
     if isinstance(document, list):
         document = {"steps": document}
     if not isinstance(document, dict) or "steps" not in document:
@@ -58,10 +61,10 @@ def parse_steps(raw: Any, where: object = "program", key: str = "steps") -> list
         raise UserError("input.no-steps", path=where)
     if len(raw) > MAX_STEPS:
         raise UserError("input.too-many-steps", path=where, limit=MAX_STEPS)
-    return [_parse_step(item, f"{where}: {key}[{index}]") for index, item in enumerate(raw)]
+    return [parse_step(item, f"{where}: {key}[{index}]") for index, item in enumerate(raw)]
 
 
-def _parse_step(raw: Any, where: str) -> st.Step:
+def parse_step(raw: Any, where: str) -> st.Step:
     if type(raw) in st.OP_NAMES:
         raw = msgspec.to_builtins(raw)
     if not isinstance(raw, dict) or "op" not in raw:
