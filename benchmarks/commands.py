@@ -41,6 +41,23 @@ def report(folder: str) -> dict:
     return json.loads(Path(folder, "report.json").read_bytes())
 
 
+def trace(size: int) -> str:
+    """Looped copies of changing shapes, each read back, with a timestamp on every line."""
+    path = {"type": "OUT_TO_UB"}
+    steps = []
+    for number in range(size // 5):
+        loop = {"loop1Size": 1 + number % 4, "loop2Size": 1, "loop1DstStride": 256}
+        copy = {"dtype": "uint8_t", "dst": 0, "src": number % 64, "blockLen": 1 + number % 200}
+        steps += [
+            {"op": "fill", "mem": "GM", "addr": 0, "size": 512, "byte": number % 256},
+            {"op": "SetLoopModePara", **path, **loop},
+            {"op": "DataCopyPad", **path, **copy},
+            {"op": "ResetLoopModePara", **path},
+            {"op": "read", "mem": "UB", "addr": 0, "size": 1024},
+        ]
+    return "".join(json.dumps({"ts": tick} | step) + "\n" for tick, step in enumerate(steps))
+
+
 def commands() -> Rows:
     yield ["Command", "s", "MB"]
     steps = [
@@ -49,6 +66,8 @@ def commands() -> Rows:
     ]
     for size in (1000, 10_000):
         Path(f"{size}-steps.json").write_text(json.dumps({"steps": steps * (size // 2)}))
+    for size in (20_000, 200_000):
+        Path(f"{size}-steps.jsonl").write_text(trace(size))
     lines = """--help
         spec show
         spec export
@@ -65,6 +84,9 @@ def commands() -> Rows:
         diff run failing
         waive failing
         audit run
+        cover run
+        cover 20000-steps.jsonl
+        cover 200000-steps.jsonl
         export bundle
         verify bundle run/replies.jsonl
         fuzz --seed 1 --programs 1000

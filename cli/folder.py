@@ -17,6 +17,7 @@ from msgspec.structs import replace
 from ascert.cli import output
 from ascert.conformance.journal.file import JournalFile, is_journal
 from ascert.conformance.results import Report, read_report
+from ascert.conformance.verdicts.bins_file import BINS
 from ascert.conformance.verdicts.record import REPLIES, Record
 from ascert.conformance.verdicts.stored import EARLIER, JOURNAL, REPORT
 from ascert.reports.formats import FILE_NAMES, render
@@ -117,7 +118,8 @@ def _write(record: Record, folder: Path) -> Report:
             replace(cause, file=renamed.get(cause.file or "", cause.file))
             for cause in report.causes
         ]
-        report = replace(report, cases=cases, causes=causes)
+        coverage = report.coverage and replace(report.coverage, file=renamed.get(BINS, BINS))
+        report = replace(report, cases=cases, causes=causes, coverage=coverage)
     paths = {name: renamed.get(name, name) for name in names}
     write_atomically(folder / RECEIPT, msgspec.json.encode(_Receipt(files=list(paths.values()))))
     for name, content in record.files.items():
@@ -137,6 +139,8 @@ def _own_files(folder: Path, keep_journal: bool = False) -> list[str]:
         with suppress(UserError):  # a copy of the folder may have left the receipt behind
             report = read_report(folder / REPORT)
             names = [*_FIXED_NAMES, *(case.file for case in report.cases if case.file)]
+            if report.coverage and report.coverage.file:
+                names.append(report.coverage.file)
     inside = {name for name in names if re.fullmatch(r"(failures/)?\w[^/]*", name)} - {JOURNAL}
     found = [name for name in sorted(inside) if (folder / name).is_file()]
     return [*found, JOURNAL] if not keep_journal and is_journal(folder / JOURNAL) else found

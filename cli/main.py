@@ -18,7 +18,7 @@ from ascert.spec.language import UserError
 COMMANDS = (
     "certify", "fuzz", "sweep", "selftest", "replay", "run", "serve", "spec", "init",
     "export", "verify", "audit", "merge",
-    "report", "diff", "waive",
+    "report", "cover", "diff", "waive",
 )  # fmt: skip
 COULD_NOT_RUN = 2
 

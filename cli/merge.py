@@ -26,4 +26,6 @@ def command(paths: tuple[Path, ...], out: Path | None) -> int:
     code = finish(record, out)
     if first.kind == "certify" and not any(name.startswith("replies") for name in record.files):
         output.notify(note("offline.merged-without-replies"))
+    if not record.report.coverage and any(shard.report.coverage for shard in shards):
+        output.notify(note("cover.merged-without-bins"))
     return code

@@ -15,6 +15,7 @@ from ascert.conformance.programs.case import Case
 from ascert.conformance.results import Failure, Level, Profile, Report, Scope, Tier, Waiver
 from ascert.conformance.running.clock import TimeBudget, working_time
 from ascert.conformance.running.executor import Executor, InlineExecutor, Job, call
+from ascert.conformance.running.remeasure import remeasure
 from ascert.conformance.running.runner import Progress, Request, Run
 from ascert.conformance.running.worker import Worker
 from ascert.conformance.suite import plan_programs, plan_run
@@ -53,7 +54,11 @@ def run_suite(
         with run.to_its_end():
             run.judge_plan(fail_fast, progress, TimeBudget(seconds, elapsed) if seconds else None)
         ending = run.journal.ended_early
-        if shrink and (ending is None or ending.key in ("run.fail-fast", OUT_OF_TIME)):
+        is_wrapping_up = ending is None or ending.key in ("run.fail-fast", OUT_OF_TIME)
+        if is_wrapping_up and run.journal.bins_in_doubt:
+            with suppress(KeyboardInterrupt):  # the report then has no figure
+                remeasure(run.journal)
+        if is_wrapping_up and shrink:
             until, case_seconds = elapsed() + SHRINK_SECONDS_IN_ALL, None
             if seconds:
                 until = min(until, seconds * (1 + _SHRINK_OVERTIME))

@@ -170,6 +170,20 @@ class Effort(_Record, frozen=True):
     bins: int = 0
 
 
+class BinCount(_Record, frozen=True):
+    hit: int
+    total: int
+
+
+class Coverage(_Record, frozen=True):
+    """How many of the reachable bins were hit, in all and under each rule that has any."""
+
+    hit: int
+    total: int
+    rules: dict[str, BinCount]
+    file: str | None = None  # the names of those that were hit, relative to the report
+
+
 class Skips(_Record, frozen=True):
     """So many cases or programs were not run for this reason."""
 
@@ -206,8 +220,9 @@ class Report(_Record, frozen=True, kw_only=True, omit_defaults=False):
     ended_early: Note | None = None
     resumed: list[Resumption] = []
     skips: list[Skips] = []
-    digests: dict[str, str] = {}  # SHA-256 of spec, cases, waivers and replies
+    digests: dict[str, str] = {}  # SHA-256 of spec, cases, waivers, replies and bins
     effort: Effort | None = None
+    coverage: Coverage | None = None
     readings: list[PointResult] = []
     edition: str | None = None  # the one that the device follows, or `mixed`; None if not known
     waivers: list[WaiverResult] = []

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 
 from ascert.conformance.results import FAILING
 from ascert.reports import document, findings
+from ascert.reports.coverage import bin_headers, bin_rows, bins_hit
 from ascert.reports.document import Block, Cell, Group, Heading, Paragraph, Table, Value, code
 from ascert.reports.register_figure import register_map
 from ascert.reports.report_set import ReportSet, shown_verdict
@@ -21,7 +22,7 @@ from ascert.spec.language import Language
 from ascert.spec.rulebook import Spec
 
 _PAGE_TABLES = ("support", "fields", "saturation", "limits", "statements")
-_DIGESTS = ("spec", "cases", "waivers", "replies")
+_DIGESTS = ("spec", "cases", "waivers", "replies", "bins")
 
 
 def build_document(report_set: ReportSet, lang: Language) -> document.Document:
@@ -37,6 +38,7 @@ def build_document(report_set: ReportSet, lang: Language) -> document.Document:
         "pages": _page_tables(view, states) if is_suite else [],
         "rules": _rules(view, states) if is_suite else [],
         "coverage": _coverage(view, states) if is_suite else [_areas(view)],
+        "bins": _bins(view),
         "readings": _readings(view),
         "record": [Table(_record(view), style="record"), _sign_off(view)],
     }
@@ -53,6 +55,8 @@ def _included(report_set: ReportSet, view: ReportView) -> list[Block]:
             (view.text("scope"), theirs.scope()),
             *((view.text("row-note"), text) for text in theirs.caveats()),
         ]
+        if coverage := theirs.report.coverage:
+            facts.append((view.text("coverage"), bins_hit(coverage, view.lang)))
         blocks += [
             Heading(name, theirs.verdict_badge(shown_verdict(theirs.report))),
             Table(facts + _record(theirs), style="record"),
@@ -123,6 +127,23 @@ def _coverage(view: ReportView, states: RuleStates) -> list[Block]:
         Table(rows, headers, "counts totalled"),
         Heading(view.phrase("by-area")),
         _areas(view),
+    ]
+
+
+def _bins(view: ReportView) -> list[Block]:
+    coverage = view.report.coverage
+    if coverage is None:
+        return []
+    linked = view.spec.rules.keys() - view.spec.points if view.report.kind == "certify" else ()
+    rows: list[list[Value]] = []
+    for name, hit, total, holes, share in bin_rows(coverage, view.lang):
+        label = code(name, f"rule-{name}" if name in linked else "")
+        rows.append(
+            [label if name in coverage.rules else name, hit, total, holes, Cell(share, "number")]
+        )
+    return [
+        Paragraph(view.phrase("bins-intro", figure=bins_hit(coverage, view.lang))),
+        Table(rows, bin_headers(view.lang), "totalled"),
     ]
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from tabulate import tabulate
 
 from ascert.conformance.results import Cause, Report
+from ascert.reports.coverage import bins_hit
 from ascert.reports.report_set import shown_verdict
 from ascert.reports.view import ReportView
 from ascert.spec.language import Language, printable, say
@@ -63,6 +64,8 @@ def _closing(view: ReportView) -> list[tuple[str, str]]:
     report, rows = view.report, [("device", view.device()), ("scope", view.scope())]
     if report.edition:
         rows.append(("edition", view.edition() or ""))
+    if report.coverage:
+        rows.append(("coverage", bins_hit(report.coverage, view.lang)))
     rows += [("row-note", text) for text in view.caveats()]
     for level in report.levels if report.kind == "certify" else ():
         rows.append((f"level-{level}", view.verdict(shown_verdict(report, level))))

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from ascert.conformance.results import FAILING, LEVELS
+from ascert.reports.coverage import bins_hit
 from ascert.reports.document import Banner, Block, Bullets, Cell, Group, Heading, Table, Value, clip
 from ascert.reports.report_set import ReportSet, shown_verdict
 from ascert.reports.spec_tables import grade_text
@@ -14,6 +15,9 @@ def title_page(report_set: ReportSet, view: ReportView) -> list[Block]:
     limits = [view.phrase(f"limit-{key}") for key in ("hardware", "translation", "cases")]
     subject = Group("", [Heading(view.phrase("subject")), Table(_facts(view))])
     evidence = Group("", [Heading(view.phrase("by-grade")), _by_grade(view)])
+    if coverage := view.report.coverage:
+        figure = Cell(bins_hit(coverage, view.lang), link="bins")
+        evidence.blocks.append(Table([(view.phrase("bins"), figure)]))
     return [
         _banner(report_set, view),
         Group("columns", [subject, evidence] if view.report.cases else [subject]),

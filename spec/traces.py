@@ -141,6 +141,19 @@ def _nearest(name: str, fields: list[str]) -> bool:
     return is_part or bool(get_close_matches(name, fields, cutoff=_LIKENESS))
 
 
+def is_trace(path: Path) -> bool:
+    """By its suffix. JSON lines that are named `.json` begin with a whole object."""
+    suffix = path.suffix.lower()
+    if suffix != ".json":
+        return suffix not in (".yaml", ".yml")
+    lines = (line for line in text_lines(path) if line.strip())
+    try:
+        first = json.loads(next(lines, ""))
+    except (ValueError, RecursionError):
+        return False
+    return isinstance(first, dict) and ("op" in first or next(lines, None) is not None)
+
+
 def text_lines(path: Path) -> Iterator[str]:
     """A simulator's log and its trace may differ in encoding, so each line is decoded alone."""
     from bs4.dammit import EncodingDetector  # slow to import

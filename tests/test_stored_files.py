@@ -117,3 +117,9 @@ def test_the_whole_of_the_earlier_rules_count_as_an_amendment(cli):
     Path("old/rules.json").write_text(json.dumps(rules))
     code, text = cli("certify", "--tier", "smoke", "--spec", "old")
     assert code == 0 and "conformant, in a narrowed scope, under amended rules" in text
+
+
+def test_a_run_that_kept_no_programs_is_not_measured_as_nothing(cli):
+    code, text = cli("cover", "failing")
+    assert code == 2 and "too little" in text
+    assert [cli("cover", path)[0] for path in ("failing/failures", "bundle")] == [0, 0]

@@ -9,6 +9,7 @@
 | shard-1, shard-2, merged | `certify --shard I/2`; `merge` |
 """
 
+import json
 import tarfile
 from pathlib import Path
 
@@ -70,3 +71,31 @@ def test_an_unchanged_device_has_no_regression_across_the_upgrade(cli):
     assert cli("certify", "--tier", "smoke", "--out", "o")[0] == 0
     assert cli("diff", "passing", "o")[0] == 0
     assert cli("diff", "passing", "failing")[0] == 1
+
+
+def hit(cli, *paths):
+    code, text = cli("cover", *paths, "--json")
+    assert code == 0, text
+    return set(json.loads(text)["hit"])
+
+
+@pytest.mark.parametrize("run", VERDICTS)
+def test_a_report_gains_no_figure_that_its_run_did_not_measure(cli, run):
+    assert load_report(run).coverage is None
+    assert "bins hit" not in cli("report", run, "--format", "md")[1]
+
+
+def test_a_run_of_the_suite_is_measured_from_its_journal(cli):
+    whole = hit(cli, "passing")
+    assert hit(cli, "merged") == hit(cli, "shard-1", "shard-2") == whole
+    assert set() < hit(cli, "killed") < whole
+    assert set() < hit(cli, "failing") <= whole
+    cli("verify", "bundle", "results.jsonl", "--out", "o")
+    assert hit(cli, "o") == hit(cli, "verified") != set()
+    assert hit(cli, "bundle")
+
+
+def test_a_campaign_holds_too_little_but_its_failures_are_measured(cli):
+    code, text = cli("cover", "fuzzed")
+    assert code == 2 and "too little" in text
+    assert hit(cli, "fuzzed/failures")

@@ -94,6 +94,10 @@ class FuturesExecutor:
                 if not running:
                     return
                 future = self.wait(running[:1] if in_order else running)
+                # The oldest that is done goes first, so that a worker's results keep their order.
+                for older in reversed(running[: running.index(future)]):
+                    if older.done():
+                        future = older
                 running.remove(future)
                 hello, done = future.result()
                 self._check_same_device(hello)

@@ -48,6 +48,7 @@ class Started(_Entry, kw_only=True, tag="started"):
     seed: int | None = None
     resumable: bool = True
     amended_rules: list[str] = []
+    bin_totals: dict[str, int] = {}  # by rule; empty if the run measures no coverage
     spec: SpecDocument
 
 
@@ -80,6 +81,12 @@ class Judged(_Entry, tag="judged"):
     readings: tuple[str, ...] = ()
     previous: list[st.Step] = []
     bins: list[str] = []  # those that it was the first on its worker to hit
+
+
+class Remeasured(_Entry, tag="remeasured"):
+    """These replace the bins so far. None says that those are in doubt until the next such line."""
+
+    bins: list[str] | None = None
 
 
 class Shrunk(_Entry, tag="shrunk"):
@@ -134,4 +141,4 @@ class Ended(_Entry, tag="ended"):
     reason: Note | None = None
 
 
-Entry = Resumed | Judged | Shrunk | SweptInputs | Fuzzed | Confirmed | Ended
+Entry = Resumed | Judged | Remeasured | Shrunk | SweptInputs | Fuzzed | Confirmed | Ended

@@ -16,6 +16,7 @@ from ascert.conformance.journal.entries import (
     Fuzzed,
     Judged,
     Planned,
+    Remeasured,
     Resumed,
     Shrunk,
     Started,
@@ -50,6 +51,8 @@ class Journal:
         self.skipped_before: set[str] = set()  # cases that an earlier start did not run
         self.shown: dict[str, tuple[str, ...]] = {}  # the readings that the probes showed
         self.bins: set[str] = set()  # of coverage, that were hit
+        # A bin is noted only under its first case, so losing one result casts doubt on the rest.
+        self.bins_in_doubt = False
         self.shrunk: dict[str, Shrunk] = {}
         self.sweeps: dict[str, Swept] = {}
         self.search = Search()
@@ -76,6 +79,12 @@ class Journal:
     def opening(self) -> bytes:
         """The first two lines: with the replies, all that an audit needs."""
         return _ENCODER.encode_lines([self.started, self.plan])
+
+    def replies(self) -> bytes:
+        """The hello, and the replies to the fixed programs in the plan's order."""
+        judged = (self.judged.get(case.id) for case in self.plan.in_order())
+        lines = [line for each in judged if each for line in each.replies]
+        return "\n".join([self.started.hello_line, *lines, ""]).encode()
 
     def append(self, entry: Entry) -> None:
         entry.seconds = self.seconds if isinstance(entry, Resumed) else round(self.elapsed(), 2)
@@ -108,6 +117,10 @@ class Journal:
                     self._settle(entry.result.rule, entry.readings)
                 self.judged[entry.result.id] = entry
                 self.bins.update(entry.bins)
+            case Remeasured():
+                self.bins_in_doubt = entry.bins is None
+                if entry.bins is not None:
+                    self.bins = set(entry.bins)
             case Shrunk():
                 self.shrunk[entry.case.id] = entry
             case SweptInputs():
@@ -128,11 +141,13 @@ class Journal:
         self.shown[point] = readings
         if self.resumptions:
             self.sweeps = {key: swept for key, swept in self.sweeps.items() if swept.failure}
-            self.judged = {
+            kept = {
                 key: judged
                 for key, judged in self.judged.items()
                 if key.startswith("probe/") or point not in judged.result.rules
             }
+            self.bins_in_doubt |= len(kept) < len(self.judged)
+            self.judged = kept
 
     def _resume(self, entry: Resumed) -> None:
         """What the device skipped is tried again, since the reason may have passed."""

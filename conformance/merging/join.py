@@ -12,6 +12,7 @@ from ascert.conformance.programs.case import Case
 from ascert.conformance.results import FAILING, CaseResult, Failure, Report
 from ascert.conformance.running.runner import Request, journal_without_device
 from ascert.conformance.suite import Plan, shard_of
+from ascert.conformance.verdicts.bins_file import stored_bins
 from ascert.conformance.verdicts.stored import StoredRun
 from ascert.spec.language import UserError, note
 from ascert.spec.rulebook import Spec
@@ -28,7 +29,14 @@ def join_shards(
     origin = Origin(", ".join(dict.fromkeys(r.target for r in reports)), command, started)
     waivers = [result.waiver for result in first.waivers]
     scope, seed = replace(first.scope, shard=None), first.effort.seed if first.effort else None
-    return join(reports, Request(first.kind, spec, scope, origin, waivers, seed), plan)
+    journal, cases = join(reports, Request(first.kind, spec, scope, origin, waivers, seed), plan)
+    parts = [stored_bins(shard) for shard in shards]
+    journal.bins = {name for part in parts for name in part or ()}
+    journal.bins_in_doubt = None in parts
+    if first.coverage:  # the shards' release may have other bins than this one
+        totals = {rule: count.total for rule, count in first.coverage.rules.items()}
+        journal.started = replace(journal.started, bin_totals=totals)
+    return journal, cases
 
 
 def join(

@@ -22,6 +22,7 @@ from ascert.conformance.programs.case import Case
 from ascert.conformance.results import CaseResult, Report
 from ascert.conformance.running.runner import Request
 from ascert.conformance.suite import SUITE_VERSION, Plan, plan_run, plan_stored, shard_of
+from ascert.conformance.verdicts.bins_file import stored_bins
 from ascert.conformance.verdicts.record import conclude, judged_cases, record_of, suite_results
 from ascert.conformance.verdicts.stored import JOURNAL, StoredRun
 from ascert.devices.transport.recorded import MAX_RESULTS_BYTES, RecordedLink
@@ -88,8 +89,29 @@ def audit(run: StoredRun, spec: Spec, bundle: Bundle | None = None) -> Audit:
             for side in (ours, theirs)
         )
     found.differences += _differences("", theirs, ours)
+    if report.ascert_version == metadata.version("ascert"):  # another release has other bins
+        found.differences += _coverage_differences(run, fresh)
     found.differences += [*_case_differences(report.cases, fresh.cases, in_detail), *unused]
     return found
+
+
+def bins_judged_again(run: StoredRun, spec: Spec) -> set[str] | None:
+    """What its programs and replies hit under `spec`. None if the folder lacks either."""
+    report, stored = run.report, _opening(run)
+    names = [f"{name}.jsonl" for name in _reply_files(report)]
+    contents = [run.file(name, MAX_RESULTS_BYTES) for name in names]
+    if stored is None or None in contents or stored.plan.digest != report.digests.get("cases"):
+        return None
+    listed = stored.plan
+    plan = plan_stored(spec, listed.cases, listed.probes, report.device.product, listed.digest)
+    request = Request("certify", spec, report.scope, Origin(), follows_hello=False)
+    hit: set[str] = set()
+    for name, content in zip(names, contents, strict=True):
+        journal = judge_recorded(RecordedLink(run.folder / name, content), request, plan)
+        if journal.ended_early:
+            raise KeyboardInterrupt  # nothing else ends a run over a file
+        hit |= journal.bins
+    return hit
 
 
 def is_of_this_release(report: Report) -> bool:
@@ -186,6 +208,7 @@ def _judge_again(
             unused.append(note("offline.second-device", path=link.path, line=1))
     if len(parts) > 1:
         journal, cases = join([conclude(part).report for part in parts], request, plan)
+        journal.bins = {name for part in parts for name in part.bins}
     else:
         cases = judged_cases(journal)
     journal.ended = Ended(report.ended_early)
@@ -215,13 +238,36 @@ def _overview(report: Report) -> dict[str, Any]:
         **{f"levels.{level}": verdict for level, verdict in report.levels.items()},
         **{f"device.{name}": value for name, value in device.items()},
         "amended_rules": sorted(report.amended_rules),
-        **{f"digests.{name}": digest for name, digest in report.digests.items()},
+        **{f"digests.{name}": digest for name, digest in report.digests.items() if name != "bins"},
         "readings": [result.point for result in report.readings],
         **{f"readings[{r.point}]": [r.state, *r.readings] for r in report.readings},
         "unconfirmed": [result.point for result in report.readings if result.unconfirmed],
         **{f"waivers[{index}]": [w.state, *w.cases] for index, w in enumerate(report.waivers)},
         "causes": [cause.rule for cause in report.causes],
         **{f"causes[{cause.rule}].cases": cause.cases for cause in report.causes},
+    }
+
+
+def _coverage_differences(run: StoredRun, fresh: Report) -> Iterator[Note]:
+    """A report may have no figure, as after a merge of bare reports. One that it has must hold."""
+    if run.report.coverage is None:
+        return
+    yield from _differences("", _coverage_fields(run.report), _coverage_fields(fresh))
+    try:
+        stored_bins(run)
+    except UserError as error:
+        yield error.note
+
+
+def _coverage_fields(report: Report) -> dict[str, Any]:
+    coverage = report.coverage
+    if coverage is None:
+        return {}
+    return {
+        "coverage.hit": coverage.hit,
+        "coverage.total": coverage.total,
+        **{f"coverage.rules[{rule}]": count for rule, count in coverage.rules.items()},
+        "digests.bins": report.digests.get("bins"),
     }
 
 

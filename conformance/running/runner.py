@@ -1,7 +1,7 @@
 """Runs a plan through an executor: probes first, then every case under the readings they showed."""
 
 import dataclasses
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -9,6 +9,7 @@ from importlib import metadata
 
 from msgspec.structs import replace
 
+from ascert.conformance.coverage.bins import bins_of_spec
 from ascert.conformance.journal.endings import OUT_OF_TIME, Stop, reason_for
 from ascert.conformance.journal.entries import (
     JOURNAL_VERSION,
@@ -16,6 +17,7 @@ from ascert.conformance.journal.entries import (
     Judged,
     Origin,
     Planned,
+    Remeasured,
     Started,
 )
 from ascert.conformance.journal.state import Journal
@@ -24,13 +26,14 @@ from ascert.conformance.programs.case import Case
 from ascert.conformance.results import FAILING, RunKind, Scope, Waiver
 from ascert.conformance.running.clock import TimeBudget
 from ascert.conformance.running.executor import Executor, call
-from ascert.conformance.running.worker import Worker
+from ascert.conformance.running.worker import JudgedBatch, Worker
 from ascert.conformance.suite import SUITE_VERSION, Plan, scope_for
+from ascert.conformance.verdicts.bins_file import count_by_rule
 from ascert.conformance.verdicts.waivers import excused_by
 from ascert.model.prediction import Readings
 from ascert.spec.language import UserError
 from ascert.spec.loader import load_spec
-from ascert.spec.protocol import Hello
+from ascert.spec.protocol import MAIN_PRODUCT, Hello
 from ascert.spec.rulebook import Spec
 
 Progress = Callable[[int, int], None]  # done, total
@@ -53,6 +56,9 @@ class Request:
         amended, version = list(self.spec.amended), self.spec.document.version
         if not amended and version != load_spec().document.version:  # an earlier release's rules
             amended = [f"version={version}"]
+        totals = {}
+        if self.kind in ("certify", "fuzz") and hello.product == MAIN_PRODUCT:
+            totals = count_by_rule(bins_of_spec(self.spec, self.scope.extensions).names)
         return Started(
             journal_version=JOURNAL_VERSION,
             kind=self.kind,
@@ -65,6 +71,7 @@ class Request:
             waivers=list(self.waivers),
             seed=self.seed,
             amended_rules=amended,
+            bin_totals=totals,
             spec=self.spec.document,
         )
 
@@ -92,6 +99,7 @@ class Run:
         journal: Journal | None = None,
     ) -> None:
         self.executor, self.journal = executor, journal or Journal()
+        self._batches: defaultdict[str, list[int]] = defaultdict(list)  # their numbers, by worker
         self.hello, hello_line = call(executor, Worker.greet, None)
         starting_readings(request.spec, self.hello, request.scope)  # refuses before any work
         if request.follows_hello:
@@ -159,9 +167,21 @@ class Run:
 
         while waiting:  # a slow device hands cases back, perhaps after the last task was given out
             for batch in self.executor.map(Worker.run_cases, tasks(), in_order):
+                self._note_arrival(batch)
                 for judged in batch.judged:
                     self.journal.append(judged)
                     yield judged
                 if batch.giving_up:
                     raise Stop(batch.giving_up)
                 waiting.extendleft(reversed(batch.unreached))
+        is_whole = all(max(numbers) == len(numbers) for numbers in self._batches.values())
+        if self.journal.bins_in_doubt and is_whole and not self.journal.resumptions:
+            self.journal.append(Remeasured(sorted(self.journal.bins)))  # they were only late
+
+    def _note_arrival(self, batch: JudgedBatch) -> None:
+        """A cluster may lose or reorder results, and a missing one may hold a later one's bins."""
+        numbers, journal = self._batches[batch.worker], self.journal
+        numbers.append(batch.number)
+        is_in_turn = batch.number == len(numbers)
+        if not is_in_turn and journal.started.kind == "certify" and not journal.bins_in_doubt:
+            journal.append(Remeasured())

@@ -1,5 +1,6 @@
 """The work that is done next to a device, in this process or on a worker."""
 
+import os
 import time
 from dataclasses import dataclass
 from functools import cached_property
@@ -29,13 +30,16 @@ class JudgedBatch:
     judged: list[Judged]
     unreached: list[Case]
     giving_up: Note | None
+    worker: str
+    number: int  # among that worker's batches, from 1
 
 
 class Worker:
     def __init__(self, link: Link, spec: Spec) -> None:
         self.link, self.spec = link, spec
         self._session = Session(link, spec, {})
-        self._in_a_row = self._timeouts = self._crashes = 0
+        self._in_a_row = self._timeouts = self._crashes = self._batches = 0
+        self._name = os.urandom(8).hex()
 
     def session(self, readings: Readings) -> Session:
         self._session.readings = readings
@@ -82,7 +86,8 @@ class Worker:
             giving_up = self.giving_up(attempt)
             if giving_up or time.monotonic() > deadline:
                 break
-        return JudgedBatch(done, cases[len(done) :], giving_up)
+        self._batches += 1
+        return JudgedBatch(done, cases[len(done) :], giving_up, self._name, self._batches)
 
     def shrink(self, task: Reduction) -> Shrunk:
         reduced = minimise(self.session(task.readings), task)

@@ -26,6 +26,7 @@ from ascert.conformance.results import (
     qualifiers_of,
     verdict_of,
 )
+from ascert.conformance.verdicts.bins_file import BINS, bins_digest, coverage_of, encode_bins
 from ascert.conformance.verdicts.failure_files import MAX_FAILURE_FILES, add_failure_file
 from ascert.conformance.verdicts.readings import edition_followed, point_results
 from ascert.conformance.verdicts.sweep_results import sweep_result
@@ -64,9 +65,7 @@ def conclude(journal: Journal) -> Record:
     if journal.started.kind == "sweep":
         return record_of(journal, _sweep_results(journal))
     results = suite_results(journal, [*_failed_probes(journal), *_cases_in_scope(journal)])
-    judged = (journal.judged.get(case.id) for case in journal.plan.in_order())
-    replies = [line for each in judged if each for line in each.replies]
-    results.files[REPLIES] = "\n".join([journal.started.hello_line, *replies, ""]).encode()
+    results.files[REPLIES] = journal.replies()
     results.digests["replies"] = hashlib.sha256(results.files[REPLIES]).hexdigest()
     return record_of(journal, results)
 
@@ -77,6 +76,13 @@ def record_of(journal: Journal, results: Results) -> Record:
     skips = results.skips
     if skips is None:
         skips = count_skips(Skips(case.reason, 1) for case in results.cases if case.reason)
+    files, coverage = results.files, None
+    if started.bin_totals and not journal.bins_in_doubt:
+        coverage = coverage_of(journal.bins, started.bin_totals, BINS)
+        files, digests["bins"] = (
+            files | {BINS: encode_bins(journal.bins)},
+            bins_digest(journal.bins),
+        )
     report = Report(
         kind=started.kind,
         **verdicts(results.cases, results.waivers, journal.ended_early == KILLED),
@@ -94,6 +100,7 @@ def record_of(journal: Journal, results: Results) -> Record:
         skips=skips,
         digests=digests | {"waivers": waivers_digest(results.waivers)},
         effort=results.effort,
+        coverage=coverage,
         readings=readings,
         edition=edition_followed(journal.spec, readings, results.cases),
         waivers=results.waivers,
@@ -101,7 +108,7 @@ def record_of(journal: Journal, results: Results) -> Record:
         cases=results.cases,
         spec=started.spec,
     )
-    return Record(replace(report, qualifiers=qualifiers_of(report)), results.files)
+    return Record(replace(report, qualifiers=qualifiers_of(report)), files)
 
 
 def verdicts(
@@ -121,10 +128,11 @@ def waivers_digest(waivers: Sequence[WaiverResult]) -> str:
 
 
 def without_files(report: Report) -> Report:
-    """For a report whose failure files are not written."""
+    """For a report whose other files are not written."""
     causes = [replace(cause, file=None) for cause in report.causes]
     cases = [replace(case, file=None) if case.file else case for case in report.cases]
-    return replace(report, causes=causes, cases=cases)
+    coverage = report.coverage and replace(report.coverage, file=None)
+    return replace(report, causes=causes, cases=cases, coverage=coverage)
 
 
 def suite_results(journal: Journal, cases: Sequence[CaseResult]) -> Results:

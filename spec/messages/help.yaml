@@ -26,6 +26,9 @@ spec: {en: "Show or export the rules, or check vendor pages.", zh: 查看或导�
 report: {en: Print a stored report in any format and language., zh: 以任意格式和语言输出已保存的报告。}
 report--format: {en: "What to write. Default: text.", zh: 输出格式，默认为 text。}
 report--include: {en: "Add another run of the same device, such as a fuzz or sweep report. May be repeated.", zh: 附上同一设备的其他运行结果（如模糊测试或穷举扫描），可重复使用。}
+cover: {en: "Measure the coverage of program files, traces, runs and exports together.", zh: 合并统计程序文件、调用轨迹、运行结果和导出用例的功能覆盖率。}
+cover--holes: {en: "Name the bins that nothing hit, and say why others are left out.", zh: 列出未命中的覆盖仓，并说明其他覆盖仓被排除的原因。}
+cover--json: {en: "Print one JSON object, with the name of every bin.", zh: 输出一个 JSON 对象，其中含有全部覆盖仓的名称。}
 diff: {en: Compare two runs. Exit 1 if any case got worse., zh: 比较两次运行；有用例变差时退出码为 1。}
 diff--all: {en: List every case that changed., zh: 列出所有发生变化的用例。}
 waive: {en: Print a draft waiver file for the failures of a run., zh: 针对一次运行中的失败输出豁免文件草稿。}

@@ -94,10 +94,14 @@ rules-intro:
   en: A case counts under every rule that decided one of its results, so a rule can pass although one of those cases failed elsewhere.
   zh: 一个用例会计入决定其结果的每条规则，因此即使某个用例因其他问题失败，该规则仍可能通过。
 rule-headers: {en: "Rule|Statement|Source|Cases|Pass|Fail|State", zh: "规则编号|内容|出处|用例|通过|失败|状态"}
-coverage: {en: Coverage, zh: 覆盖情况}
+coverage: {en: Rules and areas judged, zh: 规则与类别的判定情况}
 coverage-intro: {en: "This run judged {judged} of the {total} rules and open points.", zh: "规则和待定点共 {total} 条，本次运行判定了其中 {judged} 条。"}
 rule-family: {en: Rules, zh: 规则类别}
 by-area: {en: Cases by area, zh: 各类别的用例}
+bins: {en: Measured coverage, zh: 功能覆盖率}
+bins-intro:
+  en: "{figure}. A bin is one combination of features under a rule, and is hit only if the call's effect reached a judged reply. So a rule can be judged, and pass, while some of its bins are holes. “ascert cover --holes” names them."
+  zh: "{figure}。覆盖仓（bin）是某条规则下的一种特征组合，只有调用的效果体现在已判定的应答中才算命中。因此，一条规则即使已判定并通过，仍可能有覆盖仓未命中。可用 cover 命令的 --holes 选项列出。"
 readings: {en: Open points, zh: 待定点}
 readings-intro:
   en: Where the sources are silent or disagree, any listed reading conforms if the device keeps to it. Two conformant devices can differ here.
@@ -123,6 +127,7 @@ seconds: {en: "{seconds} s", zh: "{seconds} 秒"}
 digest-spec: {en: SHA-256 of the spec, zh: 规则的 SHA-256}
 digest-cases: {en: SHA-256 of the cases, zh: 用例的 SHA-256}
 digest-waivers: {en: SHA-256 of the waivers, zh: 豁免的 SHA-256}
+digest-bins: {en: SHA-256 of the bins hit, zh: 已命中覆盖仓的 SHA-256}
 digest-replies: {en: SHA-256 of the replies, zh: 应答的 SHA-256}
 audit:
   en: For a run of the fixed suite, “ascert audit” judges the replies in its folder again and compares. Neither that nor a digest can prove that the replies came from the device.

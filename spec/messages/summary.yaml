@@ -47,6 +47,9 @@ effort-fuzz:
   en: "seed {seed}, {programs} programs, {steps} steps judged"
   zh: "种子 {seed}，{programs} 个程序，已判定 {steps} 个步骤"
 effort-sweep: {en: "{inputs} inputs", zh: "{inputs} 个输入"}
+coverage: {en: Coverage, zh: 功能覆盖率}
+bins-hit: {en: "{hit} of {total} bins hit ({share})", zh: "命中 {hit} 个覆盖仓，共 {total} 个（{share}）"}
+bin-headers: {en: "Rule|Hit|Bins|Holes|Share", zh: "规则编号|命中|覆盖仓|未命中|覆盖率"}
 narrowed: {en: The scope is narrowed; this is not a full certificate., zh: 测试范围已缩小，本结论不是完整认证。}
 not-the-suite: {en: This run is not the fixed suite and is no certificate., zh: 本次运行的不是固定用例集，其结论不构成认证。}
 waived-count: {en: "Failing cases waived: {count}. This is not a full certificate.", zh: "有 {count} 个失败用例被豁免，本结论不是完整认证。"}

@@ -211,3 +211,5 @@ def test_passes_that_rested_on_a_skipped_probe_are_judged_again(cli):
     Path("no-licence").unlink()
     assert cli(*command, "--resume")[0] == 1
     assert cli("audit", "o")[0] == 0
+    cli(*command, "--out", "whole")
+    assert load_report("o").coverage == load_report("whole").coverage is not None

@@ -76,7 +76,7 @@ def test_a_less_favoured_reading_that_only_cases_showed_is_named_once():
 
 def test_the_end_has_the_digests_and_a_place_to_sign():
     record = page(smoke()).findall(".//section")[-1].text_content()
-    assert len(smoke().digests) == 4
+    assert len(smoke().digests) == 5
     assert all(digest in record for digest in smoke().digests.values())
     assert "Signature" in record
 
