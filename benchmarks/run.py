@@ -16,6 +16,7 @@ MODULES = {
     "casts": "library",
     "copies": "library",
     "fuzzing": "library",
+    "engines": "engines",
     "api": "library",
 }
 

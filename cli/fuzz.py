@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from ascert.conformance.programs.case import Case
 
 DEFAULT_SECONDS = 30.0
+CORPUS, EXAMPLES = "corpus", "hypothesis"  # in the campaign's folder
 _MOST_RETRIED = 200
 _MOST_SECONDS = 1e9
 
@@ -45,6 +46,7 @@ def command(
     from ascert.cli.journalled import JournalledRun
     from ascert.conformance.running.runner import Request
     from ascert.fuzz.campaign import Budget, fuzz
+    from ascert.fuzz.corpus import Corpus
 
     folder = out or lasting_folder("fuzz", f"{target} {scope.shard or ''}")
     run = JournalledRun("fuzz", folder, scope, resume)
@@ -56,7 +58,9 @@ def command(
     with run.on_device() as (executor, spec, progress), hypothesis_scratch():
         request = Request("fuzz", spec, scope, origin, seed=seed)
         budget = Budget(seconds, programs, fail_fast)
-        fuzz(executor, request, budget, _earlier_findings(folder), run.journal, progress)
+        earlier, corpus = _earlier_findings(folder), Corpus(folder / CORPUS, output.notify)
+        database = _database(folder / EXAMPLES)
+        fuzz(executor, request, budget, earlier, run.journal, progress, corpus, database)
     code, search = run.finish(), run.journal.search
     if not search.programs and not search.found and not run.journal.ended_early:
         skipped = search.skips[0].reason if search.skips else note("fuzz.no-time")
@@ -76,6 +80,13 @@ def hypothesis_scratch() -> Iterator[None]:
             yield
         finally:
             del os.environ[name]
+
+
+def _database(folder: Path) -> Path | None:
+    if folder.exists() and not folder.is_dir():
+        output.notify(note("fuzz.examples-unwritten", path=folder))
+        return None
+    return folder
 
 
 def _earlier_findings(folder: Path) -> list["Case"]:

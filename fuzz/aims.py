@@ -4,15 +4,16 @@ from collections.abc import Iterator
 from functools import lru_cache, partial
 from itertools import product
 from operator import methodcaller as move
-from typing import NamedTuple
 
 from ascert.conformance.programs.ctrl_calls import non_default_code
 from ascert.fuzz import refusals
 from ascert.fuzz.capabilities import Capabilities
 from ascert.fuzz.choices import SeededChoices
 from ascert.fuzz.contested import contested_calls
-from ascert.fuzz.generator import Move
+from ascert.fuzz.corners import corner_aims
+from ascert.fuzz.generator import Aim, Move
 from ascert.fuzz.invalid import invalid_calls_of
+from ascert.fuzz.offers import accumulate
 from ascert.fuzz.transfers import LOOP_KINDS
 from ascert.spec import fields
 from ascert.spec import steps as st
@@ -22,23 +23,22 @@ from ascert.spec.paths import PATHS
 _AIMED_ELEMENTS = 160
 
 
-class Aim(NamedTuple):
-    """A rule by boundary, direction, type and CTRL state, and the moves that reach it."""
-
-    name: str
-    moves: list[Move]
-
-
 @lru_cache(maxsize=8)
 def aims(caps: Capabilities) -> list[Aim]:
     """In a fixed, shuffled order, so that a short campaign reaches every area."""
-    found = [*_transfer_aims(caps), *_compute_aims(caps)]
+    found = [*_transfer_aims(caps), *_compute_aims(caps), *corner_aims(caps)]
     if "SetCtrlSpr" in caps.ops:
         found += [*_atomic_aims(caps), *_field_aims(caps)]
     if caps.hello.checks:
         for call in (*invalid_calls_of(caps), *contested_calls(caps)):
             found.append(Aim(f"{call.rule}/{call.label}", [partial(refusals.send, call)]))
     return sorted(found, key=lambda each: SeededChoices(each.name).data(8))
+
+
+@lru_cache(maxsize=8)
+def light_aims(caps: Capabilities) -> list[Aim]:
+    """For Hypothesis, which has room for only so many choices in one example."""
+    return [aim for aim in aims(caps) if not aim.is_bulky]
 
 
 def _in_each_state(
@@ -59,7 +59,7 @@ def _transfer_aims(caps: Capabilities) -> Iterator[Aim]:
             pads = PATHS[path].pads and style == "normal"
             if pads and "SetPadValue" in caps.ops and dtype in caps.pad_types:
                 yield Aim(f"pad.set-value/{dtype}", [move("set_pad_value", dtype), copy, copy] * 2)
-        yield Aim(f"copy/{path}/{style}/many-blocks", [move("copy_many_blocks", path, style)])
+        yield Aim(f"copy/{path}/{style}/many-blocks", [move("copy_many_blocks", path, style)], True)
         if "SetLoopModePara" not in caps.ops:
             continue
         copy = move("copy", path, style)
@@ -68,16 +68,18 @@ def _transfer_aims(caps: Capabilities) -> Iterator[Aim]:
             yield Aim(name, [move("set_loop", path, kind), copy, copy])
         if caps.hello.checks and "ResetLoopModePara" in caps.ops:
             name = f"{caps.size_rule[path]}/{path}/{style}/loop"
-            yield Aim(name, [partial(refusals.loop_out_of_buffer, path)])
+            yield Aim(name, [partial(refusals.loop_out_of_buffer, path)] * 3)
         if style == caps.styles[0]:
-            yield Aim(f"loop/{path}/longest", [move("set_loop", path, "longest"), copy])
+            yield Aim(f"loop/{path}/longest", [move("set_loop", path, "longest"), copy], True)
 
 
 def _atomic_aims(caps: Capabilities) -> Iterator[Aim]:
     field = caps.spec.fields[fields.ATOMIC_TYPE]
     deciding = [fields.ATOMIC_OP, fields.FLOAT_SATURATION]
     for path in (path for path in caps.paths if caps.styles and PATHS[path].takes_atomics):
-        routes = {PATHS[path].buffer.lower(): [move("copy", path)]}
+        routes: dict[str, list[Move]] = {
+            PATHS[path].buffer.lower(): [move("copy", path), partial(accumulate, path)]
+        }
         if "SetLoopModePara" in caps.ops:
             routes["loop"] = [move("set_loop", path, "near"), move("copy", path)]
         if "CopyOut" in caps.ops:

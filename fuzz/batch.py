@@ -2,28 +2,56 @@
 
 import re
 import time
-from dataclasses import dataclass
-from functools import lru_cache
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache, partial
+from math import prod
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import msgspec
 
 from ascert.conformance.journal.entries import Finding, Fuzzed, Signature, Stage
-from ascert.conformance.judging.session import less_favoured
+from ascert.conformance.judging.admission import why_not
+from ascert.conformance.judging.session import Attempt, Session, less_favoured
 from ascert.conformance.programs.case import Case
 from ascert.conformance.results import CaseResult, Skips, count_skips
 from ascert.conformance.running.worker import TASK_SECONDS, Worker
+from ascert.fuzz.actions import Action
 from ascert.fuzz.capabilities import Capabilities
-from ascert.fuzz.generate import numbered_program
+from ascert.fuzz.choices import SeededChoices
+from ascert.fuzz.corpus import file_of, steps_in
+from ascert.fuzz.generate import numbered_program, program
+from ascert.fuzz.mutation import mutant, parent_of
+from ascert.fuzz.screening import is_fit
 from ascert.model.prediction import Readings
 from ascert.spec import steps as st
 from ascert.spec.language import Note
 from ascert.spec.protocol import Hello
 from ascert.spec.rulebook import Spec
 
+ROUND = 16  # numbered programs that share their parents
+_MUTANT_TRIES = 4
+_MEASURING_IN_HAND = 1.5  # seconds
+_MOST_RUNS = 16  # of the model, for one program that is kept
+
+
+class Mix(NamedTuple):
+    """Of each round of numbered programs after the `first` places, so many are `mutants`."""
+
+    mutants: int = 6
+    first: int = 256
+
+    def mutants_before(self, place: int) -> int:
+        return max(0, place - self.first) * self.mutants // ROUND
+
 
 @dataclass(frozen=True)
 class Batch:
-    """The programs at `places` in a stage: `case`, or else the shard's numbered programs."""
+    """The programs at `places` in a stage: `case`, those in `files`, or the shard's numbered ones.
+
+    The files of a numbered batch are the parents of its mutants.
+    """
 
     stage: Stage
     places: range
@@ -31,14 +59,49 @@ class Batch:
     seed: int
     shard: tuple[int, int]
     known: frozenset[Signature]
+    mix: Mix
+    measuring_share: float  # of a worker's time, at most
     case: Case | None = None
+    files: Sequence[bytes] = ()
+
+
+class Novelty(NamedTuple):
+    """Bins that were new to a worker, and the file of the program, if that is one to keep."""
+
+    bins: list[str]
+    file: bytes | None
 
 
 @dataclass(frozen=True)
 class BatchResult:
     fuzzed: Fuzzed
-    unreached: range
+    novelties: list[Novelty]
+    rest: Batch | None  # what it did not reach
     giving_up: Note | None
+
+
+class _Allowance:
+    """Keeps measuring to a share of the time, since it takes longer than a fast device does.
+
+    At the start nearly every program hits new bins, so there is some time in hand.
+    """
+
+    def __init__(self) -> None:
+        self._seconds, self._since = _MEASURING_IN_HAND, time.monotonic()
+
+    def spend(self, share: float, measure: Callable[[], list[str]]) -> list[str]:
+        if share == 1:
+            return measure()
+        now = time.monotonic()
+        self._seconds, self._since = self._seconds + share * (now - self._since), now
+        if self._seconds <= 0:
+            return []
+        bins = measure()
+        self._seconds -= time.monotonic() - now
+        return bins
+
+
+_ALLOWANCES = WeakKeyDictionary[Worker, _Allowance]()
 
 
 @lru_cache(maxsize=4)
@@ -62,21 +125,28 @@ def signature_of(case: Case, result: CaseResult) -> Signature:
 def run_batch(worker: Worker, batch: Batch) -> BatchResult:
     """Stops at the first failure with a new signature."""
     session, caps = worker.session(batch.readings), capabilities_of(worker.spec, worker.link.hello)
-    fuzzed = Fuzzed(batch.stage, batch.places.start)
-    index, count = batch.shard
+    fuzzed, novelties = Fuzzed(batch.stage, batch.places.start), []
+    allowance = _ALLOWANCES.setdefault(worker, _Allowance())
     deadline, giving_up = time.monotonic() + TASK_SECONDS, None
     for place in batch.places:
-        fuzzed.past, number = place + 1, index - 1 + place * count
-        case = batch.case or Case(f"fuzz/{number}", "", numbered_program(caps, batch.seed, number))
-        if not case.steps:
+        fuzzed.past, previous = place + 1, session.previous
+        for case, is_mutant in _candidates(caps, batch, place):
+            attempt = session.attempt(case)
+            # A mutant that was not even sent is no skip of the device's: the next takes its place.
+            if not (
+                is_mutant and attempt.reason and why_not(case.steps, attempt.needs, caps.hello)
+            ):
+                break
+        else:
             continue
-        previous, attempt = session.previous, session.attempt(case)
         if attempt.reason:
             fuzzed.skips.append(Skips(attempt.reason, 1))
         else:
             fuzzed.programs += 1
             fuzzed.steps += attempt.judged
-            fuzzed.bins += worker.new_bins(case, attempt)
+        if bins := allowance.spend(batch.measuring_share, partial(worker.new_bins, case, attempt)):
+            is_kept = batch.stage in ("drawn", "numbered") and _is_worth_keeping(session, attempt)
+            novelties.append(Novelty(bins, file_of(case.steps) if is_kept else None))
         if attempt.status == "pass":
             fuzzed.less_favoured.update(less_favoured(worker.spec, attempt.runs, batch.readings))
         elif attempt.failure:
@@ -87,4 +157,48 @@ def run_batch(worker: Worker, batch: Batch) -> BatchResult:
         if fuzzed.finding or giving_up or time.monotonic() > deadline:
             break
     fuzzed.skips = count_skips(fuzzed.skips)
-    return BatchResult(fuzzed, range(fuzzed.past, batch.places.stop), giving_up)
+    return BatchResult(fuzzed, novelties, _rest(batch, fuzzed.past), giving_up)
+
+
+def _rest(batch: Batch, past: int) -> Batch | None:
+    files = batch.files[past - batch.places.start :] if batch.stage == "corpus" else batch.files
+    places = range(past, batch.places.stop)
+    return replace(batch, places=places, files=files) if places else None
+
+
+def _candidates(caps: Capabilities, batch: Batch, place: int) -> Iterator[tuple[Case, bool]]:
+    """The programs that could take this place, each with whether it is a mutant."""
+    if batch.case:
+        yield batch.case, False
+        return
+    if batch.stage == "corpus":
+        steps = steps_in(batch.files[place - batch.places.start])
+        if steps and is_fit(caps, steps, batch.readings):
+            yield Case("fuzz/corpus", "", steps), False
+        return
+    index, count = batch.shard
+    name, seed = f"fuzz/{index - 1 + place * count}", batch.seed
+    mutants = batch.mix.mutants_before(place)
+    if batch.mix.mutants_before(place + 1) > mutants:
+        choices = SeededChoices((seed, name))
+        for _ in range(_MUTANT_TRIES if batch.files else 0):
+            parents = (_parent(choices.pick(batch.files)) for _ in range(2))
+            if steps := mutant(caps, choices, *parents):
+                yield Case(name, "", steps), True
+        steps = program(caps, choices)
+    else:
+        steps = numbered_program(caps, seed, index - 1 + (place - mutants) * count)
+    if steps:
+        yield Case(name, "", steps), False
+
+
+@lru_cache(maxsize=64)
+def _parent(file: bytes) -> list[Action]:
+    return parent_of(steps_in(file))
+
+
+def _is_worth_keeping(session: Session, attempt: Attempt) -> bool:
+    """Each point that no probe settled multiplies the model's work, and mutants gather more."""
+    points, readings = session.spec.points, session.readings
+    runs = prod(len(readings.get(key) or points[key].readings) for key in attempt.needs.points)
+    return attempt.status == "pass" and runs <= _MOST_RUNS

@@ -1,10 +1,12 @@
-"""A fuzzing campaign: probes, earlier findings, programs from Hypothesis, then programs in bulk."""
+"""A fuzzing campaign: probes, earlier findings, the corpus, Hypothesis, then programs in bulk."""
 
+import dataclasses
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain, count
+from pathlib import Path
 
 from msgspec.structs import replace
 
@@ -18,16 +20,30 @@ from ascert.conformance.running.executor import Executor, call
 from ascert.conformance.running.runner import Progress, Request, Run
 from ascert.conformance.running.worker import Worker
 from ascert.conformance.suite import plan_programs
-from ascert.fuzz.batch import Batch, BatchResult, capabilities_of, run_batch, signature_of
+from ascert.fuzz.batch import (
+    ROUND,
+    Batch,
+    BatchResult,
+    Mix,
+    capabilities_of,
+    run_batch,
+    signature_of,
+)
+from ascert.fuzz.choices import SeededChoices
+from ascert.fuzz.corpus import Corpus
 from ascert.fuzz.generate import moves
 from ascert.spec import steps as st
 from ascert.spec.language import UserError
 
-HYPOTHESIS_EXAMPLES = 60
 MAX_FINDINGS = 50
-_HYPOTHESIS_SHARE = 0.25  # of the time, at most
-_BATCH_PROGRAMS = 128
-_BATCH_PROGRAMS_ALONE = 16  # a task costs little with one worker, and a kill then loses less
+_CORPUS_SHARE = 1 / 3  # of the time, at most
+_HYPOTHESIS_SHARE = 0.05
+_MEASURING_SHARE = 0.1
+_EXAMPLES = (30, 2000)  # at least and at most; Hypothesis remembers each one
+_EXAMPLES_A_SECOND = 2
+_PROGRAMS_AN_EXAMPLE = 100
+_PARENTS_A_ROUND = 3
+_BATCH_PROGRAMS = 128  # one worker gets a round: its tasks cost little, and a kill then loses less
 _ENDLESS = 1 << 62
 _SHRINK_SECONDS = (0.5, 3.0)  # at least and at most
 
@@ -39,7 +55,16 @@ class Budget:
     seconds: float
     programs: int | None = None  # numbered ones, over all shards
     fail_fast: bool = False
-    hypothesis_examples: int = HYPOTHESIS_EXAMPLES
+    hypothesis_examples: int | None = None  # by default, in proportion to the rest
+    mix: Mix = Mix()  # noqa: RUF009  (immutable)
+
+    def examples(self) -> int:
+        if self.hypothesis_examples is not None:
+            return self.hypothesis_examples
+        wanted = _EXAMPLES_A_SECOND * self.seconds
+        if self.programs:
+            wanted = self.programs / _PROGRAMS_AN_EXAMPLE
+        return int(min(max(wanted, _EXAMPLES[0]), _EXAMPLES[1]))
 
 
 def fuzz(
@@ -49,13 +74,16 @@ def fuzz(
     earlier: Sequence[Case] = (),
     journal: Journal | None = None,
     progress: Progress | None = None,
+    corpus: Corpus | None = None,
+    database: Path | None = None,
 ) -> Journal:
-    """`earlier` findings are tried first."""
+    """`earlier` findings are tried first. `database` is the folder for Hypothesis's examples."""
     run = Run(executor, request, partial(plan_programs, request.spec, None), journal)
     if not moves(capabilities_of(request.spec, run.hello)):
         raise UserError("fuzz.nothing-to-send")
     with run.to_its_end(), working_time(run.journal.elapsed()) as elapsed:
-        _Campaign(run, request, budget, elapsed, progress).search(earlier)
+        campaign = _Campaign(run, request, budget, elapsed, progress, corpus or Corpus(), database)
+        campaign.search(earlier)
     return run.journal
 
 
@@ -67,7 +95,10 @@ class _Campaign:
         budget: Budget,
         elapsed: Callable[[], float],
         progress: Progress | None,
+        corpus: Corpus,
+        database: Path | None,
     ) -> None:
+        self._corpus, self._database = corpus, database
         self._run, self._budget, self._elapsed, self._progress = run, budget, elapsed, progress
         self._journal, self._search = run.journal, run.journal.search
         self._seed, self._shard = request.seed or 0, request.scope.shard or (1, 1)
@@ -78,9 +109,10 @@ class _Campaign:
         self._probe()
         self._readings = self._journal.readings
         if not self._search.has_begun("drawn") and not self._search.has_begun("numbered"):
-            for place, case in enumerate(earlier):
+            for place, case in enumerate(() if self._search.has_begun("corpus") else earlier):
                 if not self._is_over():
                     self._send_one("earlier", place, case)
+            self._replay_corpus()
         if self._shard[0] == 1 and not self._search.has_begun("numbered"):
             self._send_drawn()
         self._send_numbered()
@@ -94,50 +126,93 @@ class _Campaign:
                 self._journal.append(Fuzzed("earlier", finding=finding))
                 self._confirm_finding()
 
+    def _replay_corpus(self) -> None:
+        """Only what the device is judged on in this campaign counts as covered."""
+        files, until = self._corpus.files(), _CORPUS_SHARE * self._budget.seconds
+
+        def batch(places: range) -> Batch:
+            return self._batch("corpus", places, files=files[places.start : places.stop])
+
+        self._send_many("corpus", len(files), batch, lambda: self._elapsed() > until)
+
     def _send_drawn(self) -> None:
-        examples = self._budget.hypothesis_examples
-        if not examples or self._is_over():
+        examples, scores = self._budget.examples(), list(self._search.drawn_scores)
+        if len(scores) >= examples or self._is_over():
             return
         from ascert.fuzz.drawing import draw_programs  # Hypothesis is slow to import
 
         until = self._elapsed() + _HYPOTHESIS_SHARE * self._budget.seconds
-        places, first = count(), next(self._search.unsent("drawn", _ENDLESS)).start
+        places = count()
 
-        def wants_more(steps: list[st.Step]) -> bool:
-            if (place := next(places)) >= first:
-                self._send_one("drawn", place, Case("fuzz/hypothesis", "", steps))
-            return self._elapsed() < until and not self._is_over()
+        def score(steps: list[st.Step]) -> int | None:
+            """A resumed campaign draws again what it had sent, to bring Hypothesis that far."""
+            if (place := next(places)) < len(scores):
+                return scores[place]
+            if place > len(scores) and (self._elapsed() > until or self._is_over()):
+                return None
+            self._send_one("drawn", place, Case("fuzz/hypothesis", "", steps))
+            return self._search.drawn_scores[-1]
 
-        draw_programs(self._capabilities, self._seed, examples, wants_more)
+        seed, database = self._seed, self._database
+        draw_programs(self._capabilities, seed, examples, score, database, reuse=not scores)
 
     def _send_numbered(self) -> None:
-        executor, (index, shards) = self._run.executor, self._shard
+        index, shards = self._shard
         total = len(range(index - 1, self._budget.programs or _ENDLESS, shards))
-        waiting = deque(self._search.unsent("numbered", total))
-        size = _BATCH_PROGRAMS_ALONE if executor.workers == 1 else _BATCH_PROGRAMS
+
+        def batch(places: range) -> Batch:
+            choices = SeededChoices((self._seed, index, places.start))
+            parents = self._corpus.pick_parents(
+                choices, _PARENTS_A_ROUND * -(-len(places) // ROUND)
+            )
+            return self._batch("numbered", places, files=parents)
+
+        self._send_many("numbered", total, batch, self._is_over)
+
+    def _send_many(
+        self,
+        stage: Stage,
+        total: int,
+        batch_of: Callable[[range], Batch],
+        is_over: Callable[[], bool],
+    ) -> None:
+        """What a worker hands back is sent on as it was, so timing does not change the programs."""
+        executor, unsent = self._run.executor, deque(self._search.unsent(stage, total))
+        size = ROUND if executor.workers == 1 else _BATCH_PROGRAMS
+        handed_back = deque[Batch]()
 
         def batches() -> Iterator[Batch]:
-            while waiting and not self._is_over():
-                places = waiting.popleft()
+            while (unsent or handed_back) and not is_over():
+                if handed_back:
+                    known = frozenset(self._search.known)
+                    yield dataclasses.replace(handed_back.popleft(), known=known)
+                    continue
+                places = unsent.popleft()
                 if places[size:]:
-                    waiting.appendleft(places[size:])
-                yield self._batch("numbered", places[:size])
+                    unsent.appendleft(places[size:])
+                yield batch_of(places[:size])
 
-        while waiting and not self._is_over():
+        while (unsent or handed_back) and not is_over():
             for result in executor.map(run_batch, batches(), in_order=False):
                 self._take_in(result)
                 if self._is_over():
                     return
-                if result.unreached:
-                    waiting.appendleft(result.unreached)
+                if result.rest:
+                    handed_back.append(result.rest)
 
     def _send_one(self, stage: Stage, place: int, case: Case) -> None:
         batch = self._batch(stage, range(place, place + 1), case)
         self._take_in(call(self._run.executor, run_batch, batch))
 
-    def _batch(self, stage: Stage, places: range, case: Case | None = None) -> Batch:
-        known = frozenset(self._search.known)
-        return Batch(stage, places, self._readings, self._seed, self._shard, known, case)
+    def _batch(
+        self, stage: Stage, places: range, case: Case | None = None, files: Sequence[bytes] = ()
+    ) -> Batch:
+        # What is measured decides what is kept, so timing has no say in a counted campaign.
+        share = _MEASURING_SHARE if stage == "numbered" and not self._budget.programs else 1
+        known, mix, seed = frozenset(self._search.known), self._budget.mix, self._seed
+        return Batch(
+            stage, places, self._readings, seed, self._shard, known, mix, share, case, files
+        )
 
     def _left(self) -> float:
         return self._budget.seconds - self._elapsed()
@@ -147,7 +222,14 @@ class _Campaign:
         return self._left() <= 0 and self._search.programs + self._search.skipped > 0
 
     def _take_in(self, result: BatchResult) -> None:
-        self._journal.append(result.fuzzed)
+        """A program is kept if it was the first in the campaign to hit a bin, on any worker."""
+        hit, new = self._journal.bins, dict[str, None]()
+        for bins, file in result.novelties:
+            count = len(new)
+            new |= dict.fromkeys(name for name in bins if name not in hit)
+            if file and len(new) > count:
+                self._corpus.keep(file, len(hit) + len(new))
+        self._journal.append(replace(result.fuzzed, bins=list(new)))
         self._confirm_finding()
         if result.giving_up:
             raise Stop(result.giving_up)

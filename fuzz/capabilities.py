@@ -26,6 +26,7 @@ class Capabilities:
         self.spec, self.hello = spec, hello
         self.limits, self.extra_limits = partial(constraints, spec), ExtraLimits(spec)
         self.span = lru_cache(maxsize=None)(self._span)
+        self.types_of = lru_cache(maxsize=None)(self._types_of)
         self.block, self.unit = spec.amounts["copy.block"], alignment_unit(spec)
         self.fields = list(spec.fields.values())
         self.gm_bytes = min(hello.gmBytes, DEFAULT_GM_BYTES)
@@ -64,7 +65,7 @@ class Capabilities:
     def has(self, step: st.Step) -> bool:
         return st.op_name(step) in self.ops and missing_capability([step], self.hello) is None
 
-    def types_of(self, op: str) -> list[DType]:
+    def _types_of(self, op: str) -> list[DType]:
         """Those that its `types` rule lists and the device has. Empty if there is no such rule."""
         rule = self.spec.types_rule(op)
         named = [dtype for dtype in OPTIONAL_DTYPES if dtype in (self.hello.dtypes or ())]
@@ -78,7 +79,7 @@ class Capabilities:
         return copy_call(path, style, self.block, length=length, dtype=dtype, **fields)
 
     def _span(
-        self, op: str, path: Direction, param: str, dtype: DType | None = None
+        self, op: str, path: Direction | None, param: str, dtype: DType | None = None
     ) -> tuple[int, int, int]:
         """The least and greatest value, from 0 up, that all readings take, and their multiple."""
         low, high = st.c_range(op, param)

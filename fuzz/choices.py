@@ -40,6 +40,15 @@ class Choices:
             value = power + (self.below(power) if kind == 3 else self.below(3) - 1)
         return min(max(value, low), high) * multiple
 
+    def past_power(self, low: int, high: int) -> int:
+        """A little more than 2^k, for a k in [low, high]: it has a ragged tail."""
+        power = 1 << low + self.below(high - low + 1)
+        return power + 1 + self.below(self.pick((1, 4, max(1, power // 4))))
+
+    def shuffled(self, options: Sequence[T]) -> list[T]:
+        left = list(options)
+        return [left.pop(self.below(len(left))) for _ in options]
+
 
 class SeededChoices(Choices):
     def __init__(self, seed: object) -> None:

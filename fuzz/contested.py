@@ -51,7 +51,12 @@ def _loop(caps: Capabilities, path: Direction, limit: Constraint, choices: Choic
 
 
 def _further_path(caps: Capabilities, code: int, like: Direction, choices: Choices) -> st.Step:
-    """With a setting that suits the path whose limits the code has, or one made for any path."""
+    """With a setting that suits the path whose limits the code has, is contested there too, or was
+    made for any path."""
+    limits = caps.limits("SetLoopModePara", like)
+    contested = [x for x in limits if contested_spans(x, limits, st.SetLoopModePara(like))]
+    if contested and choices.one_in(3):
+        return replace(_loop(caps, like, choices.pick(contested), choices), type=code)
     if choices.one_in(2):
         return replace(loop_setting(choices, caps, like, "near"), type=code)
     return replace(any_loop_setting(choices, caps, choices.pick(list(PATHS))), type=code)

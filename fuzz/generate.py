@@ -2,13 +2,14 @@
 
 from functools import lru_cache, partial
 
-from ascert.fuzz import refusals
-from ascert.fuzz.aims import Aim, aims
+from ascert.fuzz import history, refusals
+from ascert.fuzz.aims import aims
 from ascert.fuzz.capabilities import Capabilities
 from ascert.fuzz.choices import Choices, SeededChoices
 from ascert.fuzz.contested import contested_calls
-from ascert.fuzz.generator import Move, ProgramGenerator
+from ascert.fuzz.generator import Aim, Move, ProgramGenerator
 from ascert.fuzz.invalid import invalid_calls_of
+from ascert.fuzz.layouts import solved_copy
 from ascert.fuzz.valid import moves_by_op
 from ascert.spec import steps as st
 
@@ -25,6 +26,7 @@ def moves(caps: Capabilities) -> list[Move]:
         ("GetCtrlSpr" in by_op, 3, ProgramGenerator.get),
         ("SetCtrlSpr" in by_op, 10, ProgramGenerator.set_field),
         (caps.styles, 8, ProgramGenerator.copy),
+        (caps.styles, 1, solved_copy),
         ("SetLoopModePara" in by_op, 6, ProgramGenerator.set_loop),
         ("ResetLoopModePara" in by_op, 2, ProgramGenerator.reset_loop),
         (has_loops, 2, ProgramGenerator.set_and_reset_loop),
@@ -47,14 +49,20 @@ def moves(caps: Capabilities) -> list[Move]:
 
 def program(caps: Capabilities, choices: Choices, aim: Aim | None = None) -> list[st.Step]:
     generator, options = ProgramGenerator(caps, choices), moves(caps)
-    fewest = 0 if aim else 1
-    for part in (None, aim, None):
-        if part:
-            for move in part.moves:
-                generator.make(move)
-        elif options:
-            for _ in range(fewest + choices.below(_MOVES_AROUND + 1)):
-                generator.make(choices.pick(options))
+
+    def any_moves(fewest: int) -> list[Move]:
+        count = fewest + choices.below(_MOVES_AROUND + 1) if options else 0
+        return [choices.pick(options) for _ in range(count)]
+
+    chosen = [*any_moves(0 if aim else 1), *(aim.moves if aim else ())]
+    is_light = not (aim and aim.is_bulky)
+    if is_light and choices.one_in(5):
+        chosen.append(history.revisit)
+    chosen += any_moves(0)
+    if is_light and choices.one_in(10):
+        chosen = [partial(history.back_to_back, chosen)]
+    for move in chosen:
+        generator.make(move)
     return generator.finish()
 
 

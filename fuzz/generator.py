@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from copy import deepcopy
 from functools import partial
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -28,6 +29,17 @@ _SPARE_BLOCKS = 1 << 14  # for the copies that are not counted
 _TRIES = 12
 
 
+class Aim(NamedTuple):
+    """A rule by boundary, direction, type and CTRL state, and the moves that reach it.
+
+    One that `is_bulky` takes a device a while, so nothing is built on it.
+    """
+
+    name: str
+    moves: list[Move]
+    is_bulky: bool = False
+
+
 class ProgramGenerator:
     """Each move draws what it is not told. It tracks only the state that validity depends on."""
 
@@ -37,11 +49,11 @@ class ProgramGenerator:
         # These are replaced and never changed in place, so that `make` can take a move back.
         self.meant_invalid: st.Step | None = None
         self.last_step: st.Step | None = None
-        self._atomic_type: DType | None = None
-        self._pad_type: DType | None = None
-        self._hifloat8 = self.spec.fields[HIFLOAT8].default
+        self.atomic_type: DType | None = None
+        self.pad_type: DType | None = None
+        self._codes: dict[str, int] = {}  # of the CTRL fields that were written
         self._reads: tuple[st.Step, ...] = ()
-        self._blocks = 0
+        self.blocks_left = STANDARD_BLOCKS - _SPARE_BLOCKS
 
     def make(self, move: Move) -> None:
         """A move that breaks an extra limit by accident is drawn again, and in the end left out."""
@@ -70,14 +82,12 @@ class ProgramGenerator:
     def set_field(self, field_id: str | None = None, code: int | None = None) -> None:
         field = self.spec.fields[field_id] if field_id else self.choices.pick(self.caps.fields)
         code = self.choices.pick(list(field.codes)) if code is None else code
-        self.script.set(field.id, code)
-        self._now_holds(field.id, code)
+        self.add_call(st.SetCtrlSpr(*field.bits, code))
 
     def reset_field(self, field_id: str | None = None) -> None:
         field = self.spec.fields[field_id] if field_id else self.choices.pick(self.caps.fields)
         if field.id != HIFLOAT8 or self.caps.hello.checks:
-            self.script.add(st.ResetCtrlSpr(*field.bits))
-            self._now_holds(field.id, field.default)
+            self.add_call(st.ResetCtrlSpr(*field.bits))
             if field.id == HIFLOAT8:  # one reading refuses this Reset
                 self.read_and_settle(HIFLOAT8)
 
@@ -99,17 +109,13 @@ class ProgramGenerator:
             self.set_field(field_id, self.spec.fields[field_id].default)
 
     def init(self) -> None:
-        self.script.init()
-        for key in (ATOMIC_TYPE, HIFLOAT8):
-            self._now_holds(key, self.spec.fields[key].default)
+        self.add_call(st.InitSocState())
 
     def set_atomic(self, setter: Callable[[DType], st.Step]) -> None:
-        self._atomic_type = self.choices.pick(self.caps.atomic_types)
-        self.script.add(setter(self._atomic_type))
+        self.add_call(setter(self.choices.pick(self.caps.atomic_types)))
 
     def disable_atomic(self) -> None:
-        self.script.add(st.DisableDmaAtomic())
-        self._atomic_type = None
+        self.add_call(st.DisableDmaAtomic())
 
     def flush(self) -> None:
         self.script.add(st.DataCacheCleanAndInvalid())
@@ -139,12 +145,12 @@ class ProgramGenerator:
 
     def turn_modes_off(self, path: Direction) -> bool:
         """The same for both loop mode and atomics."""
-        if self._atomic_type and "SetCtrlSpr" in self.caps.ops:
+        if self.atomic_type and "SetCtrlSpr" in self.caps.ops:
             self.set_field(ATOMIC_TYPE, self.spec.fields[ATOMIC_TYPE].code_of("disabled"))
-        return self.turn_loop_off(path) and not self._atomic_type
+        return self.turn_loop_off(path) and not self.atomic_type
 
     def set_pad_value(self, dtype: DType | None = None) -> None:
-        self._pad_type = dtype = dtype or self.choices.pick(self.caps.pad_types)
+        self.pad_type = dtype = dtype or self.choices.pick(self.caps.pad_types)
         self._add_fitted(st.SetPadValue(dtype, transfers.pad_bits(self.choices, self.caps, dtype)))
 
     def copy(
@@ -154,9 +160,9 @@ class ProgramGenerator:
         # A path with a loop setting is twice as likely.
         path = path or choices.pick([*caps.paths, *filter(loops.settings, caps.paths)])
         style = style or choices.pick(caps.styles)
-        likely = self._pad_type if self._pad_type and not choices.one_in(4) else None
-        dtype = self._atomic_type or dtype or likely or choices.pick(caps.copy_types[style])
-        atomic = self._atomic_type is not None
+        likely = self.pad_type if self.pad_type and not choices.one_in(4) else None
+        dtype = self.atomic_type or dtype or likely or choices.pick(caps.copy_types[style])
+        atomic = self.atomic_type is not None
         accumulates = atomic and PATHS[path].takes_atomics
         misaligned = accumulates and self._extent(path).gm_strides % SIZE[dtype]
         if dtype not in caps.copy_types[style] or (misaligned and not self.turn_loop_off(path)):
@@ -169,27 +175,30 @@ class ProgramGenerator:
             step = replace(step, blockCount=1, blockLen=1 if style == "data-copy" else SIZE[dtype])
             if self._overlaps(step) and not self.turn_loop_off(path):
                 return
-        if not self.spend(self._extent(path).iterations * step.blockCount):
+        if not self.spend(self.blocks_of(step)):
             return
         if self._may_contest(step) and choices.one_in(16):  # a start that some readings refuse
             address = PATHS[path].gm_fields.address
-            step = replace(step, **{address: getattr(step, address) ^ SIZE[dtype]})
+            start = getattr(step, address)  # it moves down, away from the end of GM
+            step = replace(step, **{address: abs(start - SIZE[dtype])})
         self.observe(step, partial(operands.atomic_values, choices, dtype) if atomic else None)
 
     def copy_many_blocks(self, path: Direction, style: Style) -> None:
         dtype = self.choices.pick(self.caps.copy_types[style])
-        if self.turn_modes_off(path):
-            self.observe(transfers.many_blocks(self.choices, self.caps, path, style, dtype))
+        step = transfers.many_blocks(self.choices, self.caps, path, style, dtype)
+        if self.turn_modes_off(path) and self.spend(step.blockCount):
+            self.observe(step)
 
-    def copy_out(self) -> None:
-        choices, caps, atomic_type = self.choices, self.caps, self._atomic_type
+    def copy_out(self, most: int = 4) -> None:
+        choices, caps, atomic_type = self.choices, self.caps, self.atomic_type
         l0c_types = caps.types_of("CopyOut")
         sources = ["l0c"] if l0c_types and atomic_type in (None, *l0c_types) else []
         if atomic_type and caps.hello.checks:  # one reading refuses an atomic copy from L1
             sources.append("l1")
         if not sources or (atomic_type and atomic_type not in caps.dtypes):
             return
-        dtype, size = atomic_type or choices.pick(l0c_types), caps.block * (1 + choices.below(4))
+        dtype = atomic_type or choices.pick(l0c_types)
+        size = caps.block * min(operands.length(choices, most), caps.gm_bytes // caps.block)
         values, highest = partial(operands.atomic_values, choices, dtype), caps.gm_bytes - size
         if not choices.one_in(4):
             highest = min(highest, 64 * caps.block)
@@ -205,14 +214,28 @@ class ProgramGenerator:
         old = values or (None if "fill" in self.caps.ops else self.script.visible_bytes)
         watched = replace(step, blockCount=1, blockLen=1) if start_only else step
         reads = self.script.prepare(watched, reach, _ENDS + reach, values, old)
-        self.script.add(step, *reads)
+        self.add_watched(step, reads)
+
+    def add_watched(self, copy: st.Copy, reads: list[st.Read]) -> None:
+        self.script.add(copy, *reads)
         self._reads += tuple(reads[:1])
+
+    def code_in(self, field_id: str) -> int:
+        """What the program last put in a CTRL field. A reading may leave something else there."""
+        field = self.spec.fields[field_id]
+        if field_id == ATOMIC_TYPE:
+            return field.code_of(self.atomic_type or "disabled")
+        return self._codes.get(field_id, field.default)
+
+    def blocks_of(self, copy: st.Copy) -> int:
+        """At most, under any loop setting that may be in force."""
+        return self._extent(copy.type).iterations * max(copy.blockCount, 1)
 
     def spend(self, blocks: int) -> bool:
         """Counts the blocks, if the program has room for them."""
-        if self._blocks + blocks > STANDARD_BLOCKS - _SPARE_BLOCKS:
+        if blocks > self.blocks_left:
             return False
-        self._blocks += blocks
+        self.blocks_left -= blocks
         return True
 
     def cast(self, kind: operands.CastKind | None = None, most: int = 16) -> None:
@@ -223,10 +246,10 @@ class ProgramGenerator:
         op, dtype = kind or self.choices.pick(self.caps.elementwise)
         self._add_fitted(*operands.elementwise(self.choices, st.OPS[op], dtype, most))
 
-    def mmad(self, kind: tuple[DType, DType] | None = None) -> None:
+    def mmad(self, kind: tuple[DType, DType] | None = None, large: bool = False) -> None:
         a, b = kind or self.choices.pick(self.caps.matrices)
-        types = read_as(self.spec, a, b, self._hifloat8)
-        self._add_fitted(operands.mmad(self.choices, a, b, types))
+        types = read_as(self.spec, a, b, self.code_in(HIFLOAT8))
+        self._add_fitted(operands.mmad(self.choices, a, b, types, large))
 
     def _add_fitted(self, *steps: st.Step) -> None:
         """For steps whose numbers may change with no effect on the state tracked here."""
@@ -251,9 +274,25 @@ class ProgramGenerator:
         moves_data = step.blockCount > 0 and step.blockLen > 0
         return self.caps.hello.checks and moves_data and min(sizes, default=0) > 1
 
+    def add_call(self, call: st.Step) -> None:
+        """For a call that the device may accept. Notes what it does to the state."""
+        self.script.add(call)
+        self.script.loops.follow(call)
+        if isinstance(call, st.SetCtrlSpr | st.ResetCtrlSpr):
+            if field := layout_of(self.spec).whole.get((call.startBit, call.endBit)):
+                code = call.value if isinstance(call, st.SetCtrlSpr) else field.default
+                self._now_holds(field.id, code if code in field.codes else field.default)
+        elif isinstance(call, st.InitSocState):
+            self._codes, self.atomic_type = {}, None
+        elif isinstance(call, st.DisableDmaAtomic):
+            self.atomic_type = None
+        elif isinstance(call, st.AtomicSetter):
+            self.atomic_type = call.dtype
+            if function := st.op_of(call).function:
+                self._now_holds(ATOMIC_OP, self.spec.fields[ATOMIC_OP].code_of(function))
+
     def _now_holds(self, field_id: str, code: int) -> None:
+        self._codes = self._codes | {field_id: code}
         if field_id == ATOMIC_TYPE:
             name = self.spec.fields[field_id].codes[code].name
-            self._atomic_type = next((dtype for dtype in SIZE if dtype == name), None)
-        elif field_id == HIFLOAT8:
-            self._hifloat8 = code
+            self.atomic_type = next((dtype for dtype in SIZE if dtype == name), None)

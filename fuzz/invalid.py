@@ -140,9 +140,16 @@ def _copy_calls(caps: Capabilities, path: Direction, style: Style) -> Iterator[I
     block, unit, usable = caps.block, caps.unit, caps.usable[path]
 
     def beyond_buffer(choices: Choices) -> st.Step:
-        """It gets there by its address, by the length of one or two blocks, or by its gap."""
+        """It gets there by its address, by the length of one or two blocks, by its gap, or by a
+        product of count and pitch that wraps to little or nothing."""
         capacity = caps.spec.amounts[caps.size_rule[path]]
         copy = partial(caps.copy, path, style, choices.pick(caps.copy_types[style]))
+        if choices.one_in(4):
+            count, total = 1 << choices.near_edge(1, 11), 1 << choices.pick((32, 20, 21, 24))
+            pitch = min(max(total, 2 * capacity) // count, 1 << 20)
+            if style == "compact" or choices.one_in(2):
+                return copy(pitch, count=count + choices.below(2))
+            return copy(block, count=count + 1, ub_gap=pitch // block - 1)
         way = choices.below(3 if style == "compact" else 4)
         if way == 0:
             return copy(block, ub=choices.near_edge(capacity, (1 << 64) - 1, unit))

@@ -1,59 +1,118 @@
 """Valid compute steps, with operands weighted to rounding edges and the ends of each range."""
 
+from collections.abc import Sequence
+from functools import cache
 from itertools import cycle
 
 import numpy as np
 
 from ascert.conformance.programs import arithmetic_operands as arithmetic
-from ascert.conformance.programs.bit_patterns import every_pair, special_codes
+from ascert.conformance.programs.bit_patterns import bits_of, every_code, every_pair, special_codes
 from ascert.conformance.programs.calls import sat_modes
 from ascert.conformance.programs.cast_inputs import beyond_range, cast_inputs, ties
 from ascert.conformance.programs.matrices import finite_codes, small_operands, wide_factors
 from ascert.fuzz.choices import Choices
-from ascert.model.numerics.formats import Bits, as_bits
+from ascert.model.numerics.formats import Bits, as_bits, decode
 from ascert.spec import steps as st
 from ascert.spec.dtypes import SIZE, DType
 from ascert.spec.rulebook import Spec
 
 CastKind = tuple[DType, DType, st.RoundMode]
+_LARGE = 1 << 10  # elements
+_EXTREME_PICKS = (0x80, 0x7F)  # the ends of int8_t
 _MOST_SCALARS = 8  # each takes a step of its own
+
+
+def length(choices: Choices, most: int) -> int:
+    """Up to about `most`. Where that is large, just past a power of two."""
+    if most < _LARGE:
+        return 1 + choices.below(most)
+    top = most.bit_length() - 1
+    return choices.past_power(choices.pick((top - 8, top - 2)), top)
 
 
 def cast(choices: Choices, spec: Spec, kind: CastKind, most: int) -> st.Cast:
     src, dst, mode = kind
-    count = 1 + choices.below(most)
-    data = _sample(choices, cast_inputs(src, dst), count)
-    data += _sample(choices, ties(src, dst), count // 2)
-    data += _sample(choices, beyond_range(src, dst), count // 8)
-    data += choices.data(count // 8 * SIZE[src])
+    count = length(choices, most)
+    if choices.one_in(4):
+        special = special_codes(src) if SIZE[src] > 1 else every_code(src)
+        pool = choices.pick((special, beyond_range(src, dst), cast_inputs(src, dst)))
+        data = _lone(choices, [pool], src, count)[0].tobytes()
+    else:
+        data = _sample(choices, cast_inputs(src, dst), count)
+        data += _sample(choices, ties(src, dst), count // 2)
+        data += _sample(choices, beyond_range(src, dst), count // 8)
+        data += choices.data(count // 8 * SIZE[src])
+        if most >= _LARGE:  # the tail, too, must hold inputs of every kind
+            data = _sample(choices, as_bits(data, src), count)
     sat_mode = choices.pick(sat_modes(spec, src, dst))
     return st.Cast(srcType=src, dstType=dst, roundMode=mode, satMode=sat_mode, src=data.hex())
 
 
 def elementwise(choices: Choices, op: st.Op, dtype: DType, most: int) -> list[st.Step]:
-    count = 1 + choices.below(most)
-    picks = choices.data(2 * count)  # the same for each operand, so that pairs stay together
-    pools, arrays = arithmetic.operand_pairs(dtype), []
+    pools = arithmetic.operand_pairs(dtype)
     if arithmetic.has_scalar(op) and choices.one_in(2):  # or special values would seldom meet
         pools = every_pair(special_codes(dtype), special_codes(dtype))
-    for name, pool in zip(op.operands, cycle(pools)):
-        array = as_bits(_picked(pool, picks) + choices.data(count // 4 * SIZE[dtype]), dtype)
-        if name not in op.vectors:
-            array = np.resize(array[: 1 + choices.below(_MOST_SCALARS)], array.size)
-        arrays.append(array)
+    arrays, scalars = [], 1 if most >= _LARGE else 1 + choices.below(_MOST_SCALARS)
+    for name, array in zip(op.operands, cycle(paired(choices, pools, dtype, most))):
+        arrays.append(array if name in op.vectors else np.resize(array[:scalars], array.size))
     return arithmetic.elementwise_steps(op, dtype, *arrays)
 
 
-def mmad(choices: Choices, a: DType, b: DType, read_as: tuple[DType, DType]) -> st.Mmad:
+def paired(choices: Choices, pools: arithmetic.Pairs, dtype: DType, most: int) -> list[Bits]:
+    """Left and right operands, in which the pairs of the pools stay together."""
+    count = length(choices, most)
+    if choices.one_in(4):
+        return _lone(choices, pools, dtype, count)
+    wild = count // 5
+    picks = choices.data(4 * (count - wild))
+    return [as_bits(choices.data(wild * SIZE[dtype]) + _picked(p, picks), dtype) for p in pools]
+
+
+def _lone(choices: Choices, pools: Sequence[Bits], dtype: DType, count: int) -> list[Bits]:
+    """One lane from the pools among ordinary ones, so that no other turns a fast path off."""
+    if choices.one_in(8):  # or the same in every lane
+        pick = choices.below(pools[0].size)
+        return [np.full(count, pool[pick]) for pool in pools]
+    arrays = [as_bits(_sample(choices, _ordinary(dtype), count), dtype).copy() for _ in pools]
+    lane = choices.near_edge(0, count - 1)
+    for at in (lane, max(lane - 1, 0))[: 1 + choices.below(2)]:
+        pick = choices.below(pools[0].size)
+        for array, pool in zip(arrays, pools, strict=True):
+            array[at] = pool[pick]
+    return arrays
+
+
+@cache
+def _ordinary(dtype: DType) -> Bits:
+    """Small positive numbers, which every type holds."""
+    if SIZE[dtype] > 1:
+        return bits_of([1, 2, 3, 4, 6, 7], dtype)
+    values = decode(every_code(dtype), dtype)
+    codes: Bits = every_code(dtype)[(values >= 1) & (values <= 7)]
+    return codes
+
+
+def mmad(
+    choices: Choices, a: DType, b: DType, read_as: tuple[DType, DType], large: bool = False
+) -> st.Mmad:
     """Either small numbers in long sums, or any code or wide factors in sums of one product."""
     left_type, right_type = read_as
     m, n, k = (choices.near_edge(1, 20 if choices.one_in(4) else 3) for _ in range(3))
+    if large:
+        m, n, k = choices.shuffled((choices.past_power(4, 8), choices.pick((m, 17)), 1 + k % 3))
+        if choices.one_in(2):
+            m, n, k = 1 + m % 2, 1 + n % 2, choices.past_power(6, 12)
     left = small_operands(choices.data(m * k), left_type).tobytes()
     right = small_operands(choices.data(k * n), right_type).tobytes()
-    if choices.one_in(4):
+    if choices.one_in(4):  # every product is the same, so the sum is as far from zero as can be
+        one, other = (choices.pick((*_EXTREME_PICKS, choices.below(256))) for _ in range(2))
+        left = small_operands(bytes([one]) * (m * k), left_type).tobytes()
+        right = small_operands(bytes([other]) * (k * n), right_type).tobytes()
+    elif choices.one_in(4):
         k, left = 1, _sample(choices, wide_factors(left_type), m)
         right = _sample(choices, wide_factors(right_type), n)
-    elif choices.one_in(3):
+    elif not large and choices.one_in(3):
         if choices.one_in(2):
             m, n, k, right = 16 * m, 1, 1, small_operands(b"\x01", right_type).tobytes()
             left = _sample(choices, finite_codes(left_type), m)
@@ -74,10 +133,10 @@ def truth_values(choices: Choices, size: int) -> bytes:
 
 
 def _sample(choices: Choices, pool: Bits, count: int) -> bytes:
-    return _picked(pool, choices.data(2 * count))
+    return _picked(pool, choices.data(4 * count))
 
 
 def _picked(pool: Bits, picks: bytes) -> bytes:
-    """One element of the pool for each two bytes of `picks`."""
-    elements: Bits = pool[np.frombuffer(picks, np.uint16) % np.uint32(pool.size)]
+    """One element of the pool for each four bytes of `picks`."""
+    elements: Bits = pool[np.frombuffer(picks, np.uint32) % np.uint32(pool.size)]
     return elements.tobytes()

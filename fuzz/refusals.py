@@ -1,5 +1,6 @@
 """Moves that send a call which the device may refuse, then whatever would show its effect."""
 
+from ascert.conformance.programs.boundaries import widest
 from ascert.conformance.programs.calls import loop_call
 from ascert.fuzz.generator import ProgramGenerator
 from ascert.fuzz.invalid import InvalidCall
@@ -72,13 +73,29 @@ def set_reserved_code(generator: ProgramGenerator) -> None:
 
 
 def loop_out_of_buffer(path: Direction, generator: ProgramGenerator) -> None:
-    """A copy that would fit, but for one of the loops."""
+    """A copy that would fit, but for one of the loops: by a long stride, or by so many iterations
+    that a narrow size or a product that wraps would bring it back inside."""
     caps, choices, script = generator.caps, generator.choices, generator.script
-    highest = caps.span("SetLoopModePara", path, PATHS[path].buffer_fields.loop_strides[0])[1]
+    axis, op = choices.below(2), "SetLoopModePara"
+    highest = caps.span(op, path, PATHS[path].buffer_fields.loop_strides[axis])[1]
     capacity, style = caps.spec.amounts[caps.size_rule[path]], choices.pick(caps.styles)
-    if highest >= capacity and generator.turn_modes_off(path):
-        copy = caps.copy(path, style, caps.copy_types[style][0], caps.block)
-        reads = script.prepare(copy, old=script.visible_bytes)
-        strides = choices.either_order(choices.near_edge(capacity, highest, caps.unit), caps.unit)
-        script.add(loop_call(path, 2, 2, strides, (caps.unit, 2 * caps.unit)), copy, *reads)
-        generator.reset_loop(path)
+    if highest < capacity or not generator.turn_modes_off(path):
+        return
+    sizes, stride = [2, 2], choices.near_edge(capacity, highest, caps.unit)
+    if not choices.one_in(3):
+        name = ("loop1Size", "loop2Size")[axis]
+        limits = [widest(x, st.SetLoopModePara(path)) for x in caps.limits(op, path)]
+        top = min([st.c_range(op, name)[1], *(x.high for x in limits if x.param == name)])
+        top_bit = max(top.bit_length() - 1, 1)
+        power = 1 << choices.pick((top_bit, 1 + choices.below(top_bit)))
+        sizes = [1, 1]
+        sizes[axis] = power + choices.pick((1, 2))
+        least = -(-capacity // (power * caps.unit)) * caps.unit
+        wrapping = [-(-(1 << bits) // power) for bits in (21, 24, 32)]
+        stride = choices.pick([s for s in (least, *wrapping) if least <= s <= highest] or [stride])
+    copy = caps.copy(path, style, caps.copy_types[style][0], caps.block)
+    reads = script.prepare(copy, old=script.visible_bytes)
+    strides = (caps.unit, stride) if axis else (stride, caps.unit)
+    gm_strides = (caps.unit, 2 * caps.unit) if sizes == [2, 2] else (0, 0)
+    script.add(loop_call(path, sizes[0], sizes[1], strides, gm_strides), copy, *reads)
+    generator.reset_loop(path)

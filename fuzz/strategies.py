@@ -9,7 +9,7 @@ from hypothesis import strategies as hs
 
 from ascert.conformance.programs.script import noise
 from ascert.devices.transport.link import parse_hello
-from ascert.fuzz.aims import aims
+from ascert.fuzz.aims import light_aims
 from ascert.fuzz.capabilities import Capabilities
 from ascert.fuzz.choices import Choices
 from ascert.fuzz.generate import program
@@ -87,7 +87,7 @@ def programs(
 
 
 def drawn_program(caps: Capabilities, choices: Choices) -> list[st.Step]:
-    return program(caps, choices, choices.pick([None, *aims(caps)]))
+    return program(caps, choices, choices.pick([None, *light_aims(caps)]))
 
 
 def capabilities_for(

@@ -127,7 +127,7 @@ def valid_copy(
     elif not choices.one_in(24):
         longest = min(longest, 3 * block)
     length = choices.near_edge(multiple, max(longest, multiple), multiple)
-    padding = _padding(choices, caps, path, dtype) if row.pads and not in_blocks else {}
+    padding = padding_fields(choices, caps, path, dtype) if row.pads and not in_blocks else {}
     pitch = length + 3 * block  # with room for any padding
 
     # The gaps between them are mostly small.
@@ -186,7 +186,9 @@ def pad_bits(choices: Choices, caps: Capabilities, dtype: DType) -> int:
     return min(int.from_bytes(choices.data(SIZE[dtype]), "little"), high)
 
 
-def _padding(choices: Choices, caps: Capabilities, path: Direction, dtype: DType) -> dict[str, Any]:
+def padding_fields(
+    choices: Choices, caps: Capabilities, path: Direction, dtype: DType
+) -> dict[str, Any]:
     sides = dict.fromkeys(_SIDES, 0)
     for name in _SIDES:
         if choices.one_in(3):

@@ -17,8 +17,8 @@ JOURNAL_VERSION = 1
 
 # Fuzzed programs that fail with the same signature very likely have the same cause.
 Signature = tuple[str, ...]
-# A campaign's programs come from earlier findings, from Hypothesis, and then by number.
-Stage = Literal["earlier", "drawn", "numbered"]
+# A campaign's programs come from earlier findings, the corpus, Hypothesis, and then by number.
+Stage = Literal["earlier", "corpus", "drawn", "numbered"]
 
 
 class Origin(msgspec.Struct, frozen=True):
@@ -114,8 +114,7 @@ class Finding(msgspec.Struct, frozen=True):
 
 
 class Fuzzed(_Entry, tag="fuzzed"):
-    """The programs `first` up to `past` of a stage. The seed gives them again, so they are counted
-    and not kept."""
+    """The programs `first` up to `past` of a stage. They are counted, and not kept here."""
 
     stage: Stage
     first: int = 0
@@ -125,7 +124,7 @@ class Fuzzed(_Entry, tag="fuzzed"):
     skips: list[Skips] = []
     less_favoured: set[tuple[str, str]] = set()
     finding: Finding | None = None
-    bins: list[str] = []  # as in `Judged`
+    bins: list[str] = []  # those that the campaign had not hit before
 
 
 class Confirmed(_Entry, tag="confirmed"):

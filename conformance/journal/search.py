@@ -20,6 +20,7 @@ class Search:
         self.known: set[Signature] = set()
         self.unconfirmed: Finding | None = None
         self.confirmed: dict[str, tuple[CaseResult, Shrunk]] = {}
+        self.drawn_scores: list[int] = []  # the new bins of each program from Hypothesis
         self._sent: defaultdict[Stage, list[tuple[int, int]]] = defaultdict(list)
 
     def count(self, batch: Fuzzed) -> None:
@@ -29,6 +30,8 @@ class Search:
         self.programs += batch.programs
         self.steps += batch.steps
         self.less_favoured |= batch.less_favoured
+        if batch.stage == "drawn":
+            self.drawn_scores.append(len(batch.bins))
         if batch.skips:
             self.skips = count_skips([*self.skips, *batch.skips])
         self._sent[batch.stage] = _joined([*self._sent[batch.stage], (batch.first, batch.past)])

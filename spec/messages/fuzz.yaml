@@ -11,3 +11,21 @@ fuzzer-found:
 little-judged:
   en: "Only {judged} of {total} programs were judged, which is under half."
   zh: "{total} 个程序中只有 {judged} 个得到判定，不足一半。"
+corpus-left-out:
+  en: "A file in the corpus is not used, and is left as it is. {cause}"
+  zh: "语料库中有一个文件未被使用，已原样保留。{cause}"
+corpus-more-left-out:
+  en: "{count} more files in {folder} are not used, and are left as they are."
+  zh: "{folder} 中另有 {count} 个文件未被使用，已原样保留。"
+corpus-given:
+  en: "Programs in {folder} that the fuzzer did not write: {count}. They are used, and never removed."
+  zh: "{folder} 中有 {count} 个程序不是模糊测试写入的。这些程序会被使用，且不会被删除。"
+corpus-too-large:
+  en: "{path} holds a program of more than {limit} bytes."
+  zh: "{path} 中的程序超过了 {limit} 字节。"
+corpus-unwritten:
+  en: "The search goes on, but its corpus is not stored. {cause}"
+  zh: "搜索继续进行，但不会保存语料库。{cause}"
+examples-unwritten:
+  en: "{path} is not a folder, so Hypothesis's examples are not stored."
+  zh: "{path} 不是文件夹，因此不会保存 Hypothesis 的样例。"

@@ -75,7 +75,7 @@ spec-extract--out: {en: "Write one file a page here. Default: print them.", zh: 
 --format: {en: What to write., zh: 输出格式。}
 fuzz: {en: Search for programs that a device gets wrong., zh: 搜索会使设备出错的程序。}
 fuzz--time: {en: "Seconds to search. Default: 30.", zh: 搜索的秒数，默认为 30。}
-fuzz--programs: {en: "Stop after so many numbered programs, which follow those of Hypothesis.", zh: 运行完指定数量的编号程序后停止（不含此前由 Hypothesis 生成的程序）。}
+fuzz--programs: {en: "Stop after so many numbered programs, which follow the corpus and those of Hypothesis. All are measured for coverage.", zh: 运行完指定数量的编号程序后停止（不含此前重放的语料库和由 Hypothesis 生成的程序）。每个程序都计入覆盖率。}
 --seed: {en: The same seed gives the same programs., zh: 相同的种子生成相同的程序。}
 sweep: {en: Judge every input of a conversion., zh: 穷举并判定一种转换的全部输入。}
 sweep--only: {en: "Only the sweeps whose id matches. Those of 2^32 inputs run only when named.", zh: 只运行编号匹配的扫描。2^32 个输入的扫描只在指定时运行。}

@@ -5,6 +5,7 @@ import sys
 
 import pytest
 from fake_devices import Aborts, Declaring, StopsAtError, target
+from fuzzing import SPEC, search
 
 from ascert.conformance import load_report
 from ascert.conformance.certification import connect, replay
@@ -17,23 +18,17 @@ from ascert.conformance.verdicts.record import conclude
 from ascert.devices.faults import FAULTS, make
 from ascert.devices.simple import Simple
 from ascert.fuzz.aims import aims
-from ascert.fuzz.campaign import Budget, fuzz
 from ascert.fuzz.generate import numbered_program
 from ascert.fuzz.selftest import selftest
 from ascert.fuzz.strategies import capabilities_for
 from ascert.model.prediction import predictions, requirements_of
 from ascert.spec import steps as st
-from ascert.spec.loader import load_spec
 from ascert.spec.paths import OUTBOUND
 from ascert.spec.program import parse_steps
 
-SPEC = load_spec()
-
 
 def campaign(device, programs=1100, seed=1):
-    request = Request("fuzz", SPEC, Scope(), Origin(), seed=seed)
-    with connect(device, SPEC) as executor:
-        return conclude(fuzz(executor, request, Budget(600, programs, hypothesis_examples=5)))
+    return conclude(search(device, programs, seed=seed, hypothesis_examples=5))
 
 
 @pytest.mark.parametrize(

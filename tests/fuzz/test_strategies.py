@@ -1,6 +1,7 @@
 import itertools
 
 import pytest
+from fake_devices import Declaring
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as hs
 from hypothesis.stateful import run_state_machine_as_test
@@ -13,6 +14,7 @@ from ascert.fuzz import invalid_calls, programs, state_machine, valid_calls
 from ascert.fuzz.aims import aims
 from ascert.fuzz.choices import SeededChoices
 from ascert.fuzz.contested import contested_calls
+from ascert.fuzz.drawing import draw_programs
 from ascert.fuzz.generate import numbered_program
 from ascert.fuzz.invalid import invalid_calls_of
 from ascert.fuzz.strategies import capabilities_for
@@ -129,3 +131,38 @@ def test_the_state_machine_passes_simple_and_catches_a_fault():
     run_state_machine_as_test(state_machine(Simple()), settings=quick)
     with pytest.raises(Nonconformance):
         run_state_machine_as_test(state_machine(make("set-never-clears")), settings=quick)
+
+
+def rule_names(machine):
+    return {
+        name for name, item in vars(machine).items() if hasattr(item, "hypothesis_stateful_rule")
+    }
+
+
+def test_the_state_machine_has_a_rule_for_each_call_that_the_device_declares():
+    calls = {name for name, op in st.OPS.items() if op.family != "back-door"}
+    assert rule_names(state_machine(Simple())) >= {*calls, "invalid_call"}
+    partial = state_machine(Declaring(ops=["SetCtrlSpr", "Cast"], checks=False))
+    assert rule_names(partial) & {*calls, "invalid_call"} == {"SetCtrlSpr", "Cast"}
+
+
+def test_the_state_machine_targets_new_bins(monkeypatch):
+    scores = []
+    monkeypatch.setattr("ascert.fuzz.machine.target", lambda score, label: scores.append(score))
+    machine = state_machine(Simple())
+    for _ in range(2):  # the same programs again
+        run_state_machine_as_test(machine, settings=settings(max_examples=5, stateful_step_count=5))
+    assert sum(scores[: len(scores) // 2]) > 0 == sum(scores[len(scores) // 2 :])
+
+
+def test_a_later_campaign_starts_from_the_examples_that_scored_best(tmp_path):
+    caps = capabilities_for(None, None)
+
+    def drawn(seed, database):
+        found = []
+        draw_programs(caps, seed, 30, lambda steps: found.append(steps) or len(steps), database)
+        return [steps for steps in found if len(steps) > 12]
+
+    first = drawn(1, tmp_path)
+    assert any(steps in first for steps in drawn(2, tmp_path))
+    assert not any(steps in first for steps in drawn(2, None))

@@ -1,0 +1,141 @@
+"""Moves that show up a device which remembers too much of earlier calls."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from ascert.fuzz import refusals
+from ascert.fuzz.actions import Action, actions_of
+from ascert.fuzz.generator import Move, ProgramGenerator
+from ascert.fuzz.invalid import invalid_calls_of
+from ascert.fuzz.offers import offer
+from ascert.fuzz.transfers import pad_bits
+from ascert.fuzz.variants import changeable, changed, changed_action
+from ascert.spec import steps as st
+from ascert.spec.fields import ATOMIC_TYPE
+from ascert.spec.paths import PATHS
+
+_MOST_CHANGES = 5
+_MOST_BLOCKS = 256  # in a copy that is worth sending so often
+_MOST_STEPS = 4000
+
+
+def revisit(generator: ProgramGenerator) -> None:
+    """For the latest call A with a result: A, then A with one thing changed, then A again."""
+    actions = actions_of(generator.script.steps)
+    action = next((a for a in reversed(actions) if st.op_of(a.call).follows_ctrl), None)
+    if action is None or not offer(generator, action):
+        return
+    choices, most = generator.choices, generator.blocks_left - _MOST_BLOCKS * _MOST_CHANGES
+    for detour in choices.shuffled(_detours(generator, action))[: 1 + choices.below(_MOST_CHANGES)]:
+        if generator.blocks_left > most:
+            detour(generator)
+            offer(generator, action)
+
+
+def _detours(generator: ProgramGenerator, action: Action) -> list[Move]:
+    """Each changes one thing, makes the call, and changes it back."""
+    caps, call = generator.caps, action.call
+    found: list[Move] = [partial(_other_argument, action, name) for name in changeable(call)]
+    if "SetCtrlSpr" in caps.ops:
+        fields = [f for f in caps.fields if (f.width > 1) == (st.op_of(call).family == "copy")]
+        fields += [generator.choices.pick(caps.fields)]
+        found += [partial(_other_code, action, field.id) for field in fields]
+    if caps.hello.checks and not caps.hello.aborts and invalid_calls_of(caps):
+        found.append(partial(refusals.send_one_of, invalid_calls_of(caps)))
+    if "InitSocState" in caps.ops:
+        found.append(ProgramGenerator.init)
+    if isinstance(call, st.Copy):
+        found += [partial(_other_byte, action), partial(_twice_running, action)] * 2
+        if caps.ops >= {"SetLoopModePara", "ResetLoopModePara"}:
+            setting = generator.script.loops.settings(call.type)[-1:]
+            names = changeable(setting[0])[1:] if setting else []
+            found += [partial(_other_setting, action, name) for name in [*names, None]]
+        if PATHS[call.type].pads and "SetPadValue" in caps.ops and call.dtype in caps.pad_types:
+            found.append(partial(_other_pad_value, action))
+    return found
+
+
+def _other_argument(action: Action, name: str, generator: ProgramGenerator) -> None:
+    offer(generator, changed_action(generator.caps, generator.choices, action, name))
+
+
+def _other_code(action: Action, field_id: str, generator: ProgramGenerator) -> None:
+    field, code = generator.spec.fields[field_id], generator.code_in(field_id)
+    others = [other for other in field.codes if other != code]
+    if field_id == ATOMIC_TYPE:  # a copy of another type than the atomics' is outside the suite
+        names = ("disabled", getattr(action.call, "dtype", None))
+        others = [other for other in others if field.codes[other].name in names] or others
+    generator.set_field(field_id, generator.choices.pick(others or [code]))
+    offer(generator, action)
+    generator.set_field(field_id, code)
+
+
+def _other_setting(action: Action, name: str | None, generator: ProgramGenerator) -> None:
+    """One field of the loop setting changes, or with no `name`, whether there is one."""
+    assert isinstance(action.call, st.Copy)
+    path, choices = action.call.type, generator.choices
+    settings = generator.script.loops.settings(path)[-1:]
+    if not (name and choices.one_in(4)):  # or it is a second Set, with no Reset
+        generator.reset_loop(path)
+    if not settings:
+        generator.set_loop(path, "near")
+    elif name:
+        offer(generator, Action(changed(generator.caps, choices, settings[0], name)))
+    offer(generator, action if choices.one_in(2) else Action(action.call))
+    generator.reset_loop(path)
+    for setting in settings:
+        offer(generator, Action(setting))
+
+
+def _other_pad_value(action: Action, generator: ProgramGenerator) -> None:
+    assert isinstance(action.call, st.Copy)
+    dtype = action.call.dtype
+    for is_last in (False, True):
+        bits = pad_bits(generator.choices, generator.caps, dtype)
+        if offer(generator, Action(st.SetPadValue(dtype, bits))) and not is_last:
+            offer(generator, action)
+
+
+def _other_byte(action: Action, generator: ProgramGenerator) -> None:
+    """Of the source, only that byte is written, so that nothing else tells a cache to let go."""
+    assert isinstance(action.call, st.Copy)
+    steps, source = generator.script.steps, PATHS[action.call.type].source
+    start = len(steps)
+    if not offer(generator, action):
+        return
+    writes = [s for s in steps[start:] if isinstance(s, st.Write) and s.mem == source and s.data]
+    if writes:
+        write = generator.choices.pick(writes)
+        at = generator.choices.near_edge(0, len(write.data) // 2 - 1)
+        byte = int(write.data[2 * at : 2 * at + 2], 16) ^ 1
+        rest = [step for step in steps[start:] if step not in writes]
+        if generator.spend(generator.blocks_of(action.call)):
+            generator.script.add(st.Write(source, write.addr + at, f"{byte:02x}"), *rest)
+
+
+def _twice_running(action: Action, generator: ProgramGenerator) -> None:
+    """The same copy with no step between, which only atomics can tell from one copy."""
+    assert isinstance(action.call, st.Copy)
+    steps, start = generator.script.steps, len(generator.script.steps)
+    if offer(generator, action) and generator.spend(generator.blocks_of(action.call)):
+        steps.insert(steps.index(action.call, start), action.call)
+
+
+def back_to_back(moves: Sequence[Move], generator: ProgramGenerator) -> None:
+    """All the writes come first and all the reads last, so no back-door step drains a queue."""
+    start = len(generator.script.steps)
+    for move in moves:
+        generator.make(move)
+    steps = generator.script.steps
+    if all(getattr(step, "dtype", None) != "bool" for step in steps[start:]):  # 0 and 1 only
+        order: dict[type, int] = {st.Write: -1, st.Fill: -1, st.Read: 1}
+        steps[start:] = sorted(steps[start:], key=lambda step: order.get(type(step), 0))
+
+
+def over_and_over(moves: Sequence[Move], generator: ProgramGenerator) -> None:
+    """Past the end of a counter or a queue. Each round is observed like any other move."""
+    choices = generator.choices
+    for _ in range(choices.past_power(8, 10) if choices.one_in(4) else choices.past_power(3, 8)):
+        if len(generator.script.steps) < _MOST_STEPS:
+            for move in moves:
+                generator.make(move)

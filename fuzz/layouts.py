@@ -1,0 +1,158 @@
+"""Copies whose fields are solved for a relation, where those of `transfers` are drawn one by one.
+
+Strides line up or just fail to, as a fast path that folds blocks or loops would test for, and some
+block meets a multiple of a power of two: a burst, a page or a carry into the upper address bits.
+"""
+
+from typing import Any, NamedTuple
+
+from ascert.conformance.programs.calls import Style, loop_call
+from ascert.fuzz.actions import Action
+from ascert.fuzz.choices import Choices
+from ascert.fuzz.generator import ProgramGenerator
+from ascert.fuzz.offers import offer
+from ascert.fuzz.transfers import padding_fields
+from ascert.model.geometry import plan_transfer
+from ascert.model.region import Region
+from ascert.spec import steps as st
+from ascert.spec.dtypes import SIZE
+from ascert.spec.paths import PATHS, Direction
+
+_TRIES = 4
+_LARGEST = 17  # a large copy moves a little over 2^k bytes, for a k up to this
+
+
+class _Shape(NamedTuple):
+    length: int
+    blocks: int
+    inner: int
+    outer: int
+
+
+def solved_copy(
+    generator: ProgramGenerator,
+    path: Direction | None = None,
+    style: Style | None = None,
+    large: bool = False,
+) -> None:
+    caps, choices = generator.caps, generator.choices
+    path, style = path or choices.pick(caps.paths), style or choices.pick(caps.styles)
+    likely = generator.pad_type if choices.one_in(2) else None
+    dtype = generator.atomic_type or likely or choices.pick(caps.copy_types[style])
+    if dtype not in caps.copy_types[style]:
+        return
+    row, size = PATHS[path], SIZE[dtype]
+    grain = caps.block if style == "data-copy" else size  # of lengths and of gaps in GM
+    for _ in range(_TRIES):
+        if not generator.turn_loop_off(path):
+            return
+        loops = "SetLoopModePara" in caps.ops and not choices.one_in(3)
+        shape = _shape(choices, grain, caps.block, loops, large)
+        fields: dict[str, Any] = {"count": shape.blocks, "ub_gap": choices.pick((0, 0, 0, 1, 2))}
+        slack = -shape.length % caps.block  # with this gap, blocks lie alike in both memories
+        gaps = [0, 0, slack, slack + fields["ub_gap"] * caps.block, grain, shape.length]
+        if not large:
+            far = 1 << choices.near_edge(caps.block.bit_length(), caps.gm_bytes.bit_length() - 6)
+            gaps += [-shape.length % far, far]  # the pitch is a power of two, or the gap is
+        fields["gm_gap"] = choices.pick(gaps)
+        if style == "data-copy":
+            most = caps.span("DataCopy", path, row.gm_fields.copy_gap)[1] * caps.block
+            fields["gm_gap"] = min(fields["gm_gap"], most)
+        elif row.pads:
+            fields |= padding_fields(choices, caps, path, dtype)
+            if not choices.one_in(3):  # a fast path is mostly for copies with no padding
+                fields |= {"leftPadding": 0, "rightPadding": 0, "isPad": True}
+        copy = caps.copy(path, style, dtype, shape.length, **fields)
+        ub, gm = _sides(generator, copy)
+        if loops:
+            way = choices.below(_WAYS)
+            ub_strides = _strides(choices, ub, shape, caps.unit, 14, way)
+            way = way if choices.one_in(2) else choices.below(_WAYS)
+            top = 0 if large else min(caps.gm_bytes.bit_length() - 6, 39)
+            gm_strides = _strides(choices, gm, shape, choices.pick((size, caps.unit)), top, way)
+            if choices.one_in(8):
+                gm_strides = ub_strides
+            setting = loop_call(path, shape.inner, shape.outer, ub_strides, gm_strides)
+            if not offer(generator, Action(setting)):
+                continue
+            ub, gm = _sides(generator, copy)
+        ub_at = _address(choices, ub, caps.usable[path], caps.unit)
+        gm_at = _address(choices, gm, caps.gm_bytes, caps.unit if loops else size)
+        if choices.one_in(12):
+            gm_at = ub_at
+        copy = caps.copy(path, style, dtype, shape.length, **fields, ub=ub_at, gm=gm_at)
+        if ub.end <= caps.usable[path] and offer(generator, Action(copy)):
+            return
+
+
+def _shape(choices: Choices, grain: int, block: int, loops: bool, large: bool) -> _Shape:
+    sizes = [choices.pick((1, 2, 3, 4)), 1, 1]
+    if loops:
+        sizes[1:] = choices.either_order(choices.pick((2, 3, 4)), choices.pick((1, 2, 3)))
+    burst = block << choices.below(choices.pick((2, 5, 8)))
+    length = choices.pick((burst, burst, burst + grain, burst - grain, burst + block, grain))
+    if large:
+        sizes = [min(each, 2) for each in sizes]
+        blocks = sizes[0] * sizes[1] * sizes[2]
+        axis = choices.below(4 if loops else 2)
+        if axis == 0:
+            length = choices.past_power(9, _LARGEST - (blocks - 1).bit_length()) + grain - 1
+        else:
+            length = min(length, 2 * block + grain)
+            sizes[axis - 1] = choices.past_power(4, 11 - (blocks - 1).bit_length())
+            if axis > 1 and choices.one_in(3):  # only the product is large
+                sizes = [choices.pick((1, 2, 4, 8)), choices.pick((16, 17)), choices.pick((16, 8))]
+    return _Shape(max(length // grain, 1) * grain, *sizes)
+
+
+def _sides(generator: ProgramGenerator, copy: st.Copy) -> tuple[Region, Region]:
+    """What the copy covers in the buffer and in GM, from address 0."""
+    transfer = plan_transfer(copy, generator.script.loops.setting(copy.type), generator.caps.block)
+    assert transfer.source
+    return PATHS[copy.type].sides(transfer.source, transfer.destination)
+
+
+_WAYS = 8
+
+
+def _strides(
+    choices: Choices, blocks: Region, shape: _Shape, multiple: int, top: int, way: int
+) -> tuple[int, int]:
+    """Of the inner and the outer loop. A stride may be as long as 2^`top`."""
+
+    def whole(size: int) -> int:
+        return -(-size // multiple) * multiple
+
+    count, pitch = blocks.dims[-1]
+    run = whole(max(count * pitch, blocks.end))  # where one more block would start
+    inner, outer = run, shape.inner * run  # both loops fold into the blocks
+    if way == 1:  # the inner loop does not, but the outer folds into it
+        inner = run + multiple * (1 + choices.below(3))
+        outer = shape.inner * inner
+    elif way == 2:  # only the inner loop folds
+        outer += multiple * (1 + choices.below(3))
+    elif way == 3:  # transposed
+        inner, outer = shape.outer * run, run
+    elif way == 4:  # as a fold that forgets the gaps, the padding or the last gap would have it
+        inner = whole(choices.pick((count * shape.length, blocks.end, pitch, shape.length)))
+        outer = choices.pick((shape.inner * inner, shape.inner * run, shape.outer * inner))
+    elif way == 5:
+        inner, outer = choices.pick(((0, run), (run, 0), (run, run), (0, 0)))
+    elif way == 6 and top > run.bit_length() + 2:  # a stride times an index carries, or wraps
+        far = 1 << choices.near_edge(run.bit_length() + 2, top)
+        far += choices.pick((0, 0, run, -multiple, far // 2))
+        inner, outer = choices.pick(((far, run), (run, far), (far, shape.inner * far)))
+    return inner, outer
+
+
+def _address(choices: Choices, region: Region, end: int, multiple: int) -> int:
+    """At which a block of the region starts at, ends at or straddles a multiple of 2^k."""
+    offset = sum(choices.below(max(count, 1)) * stride for count, stride in region.dims)
+    offset += choices.pick((0, region.length, choices.below(region.length + 1), 1))
+    highest = (end - 1).bit_length() - 1
+    power = 1 << choices.pick((min(32, highest), min(12, highest), 6 + choices.below(highest - 5)))
+    edge = -(-offset // power) * power + choices.pick((0, 0, power))
+    if choices.one_in(16):
+        edge = end
+    last = max(0, end - region.end)
+    return min(max(edge - offset, 0), last) // multiple * multiple

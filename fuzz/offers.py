@@ -1,0 +1,98 @@
+"""Moves that add a call which was not built to be valid, such as a changed or a solved one."""
+
+from functools import partial
+
+from msgspec.structs import replace
+
+from ascert.conformance.programs.arithmetic_operands import operand_pairs
+from ascert.conformance.programs.script import Data
+from ascert.fuzz import operands
+from ascert.fuzz.actions import Action, starting_with
+from ascert.fuzz.generator import ProgramGenerator
+from ascert.fuzz.screening import fate_of, remembered_fate
+from ascert.model.geometry import plan_transfer
+from ascert.spec import steps as st
+from ascert.spec.dtypes import SIZE
+from ascert.spec.fields import HIFLOAT8
+from ascert.spec.paths import Direction
+
+_MOST_WATCHED = 1 << 19  # bytes at either end of an offered copy, as `Region.footprint` counts
+_MOST_WATCHING_STEPS = 200
+
+
+def offer(generator: ProgramGenerator, action: Action) -> bool:
+    """Adds any call, valid or not, with what shows its effect, if the model says that it can
+    be judged. Says whether it did."""
+    caps, script = generator.caps, generator.script
+    call, family = action.call, st.op_of(action.call).family
+    if isinstance(call, st.Copy):
+        return _offer_copy(call, action, generator)
+    if family in ("cast", "elementwise"):  # their validity depends on no state
+        fate = "may-run" if caps.has(call) else "unfit"
+    elif isinstance(call, st.Mmad):
+        bits = caps.spec.fields[HIFLOAT8].bits
+        state = (st.SetCtrlSpr(*bits, 1),) if generator.code_in(HIFLOAT8) else ()
+        fate = fate_of(caps, state, call)
+    elif isinstance(call, st.CopyOut):
+        fate = fate_of(caps, _atomic_state(generator), call)
+    elif isinstance(call, st.SetLoopModePara):
+        fate = remembered_fate(caps, tuple(script.loops.settings(call.type)), call)
+    else:
+        fate = remembered_fate(caps, (), call)
+    if fate == "unfit" or (family == "copy" and not caps.has_memory):
+        return False
+    if isinstance(call, st.CopyOut):
+        old = starting_with(action.old, script.visible_bytes)
+        script.copy_out(call, 8 * caps.unit, old)
+    elif fate == "refused":
+        script.add(call)
+    else:
+        generator.add_call(call)
+    return True
+
+
+def _offer_copy(call: st.Copy, action: Action, generator: ProgramGenerator) -> bool:
+    """Every byte that it moves is written and read back."""
+    caps, script = generator.caps, generator.script
+    blocks = generator.blocks_of(call)
+    if blocks > generator.blocks_left or not caps.has_memory:
+        return False
+    state = (*_atomic_state(generator), *script.loops.settings(call.type))
+    fate = remembered_fate(caps, state, call)
+    watched = call if fate == "may-run" else replace(call, blockCount=1, blockLen=1)
+    transfer = plan_transfer(watched, script.loops.setting(call.type), caps.block)
+    sides = filter(None, (transfer.source, transfer.destination))
+    if fate == "unfit" or any(side.footprint() > _MOST_WATCHED for side in sides):
+        return False
+    fresh: Data = script.visible_bytes
+    if call.dtype == "bool":
+        action, fresh = Action(call), partial(operands.truth_values, generator.choices)
+    elif generator.atomic_type == call.dtype:
+        fresh = partial(operands.atomic_values, generator.choices, call.dtype)
+    can_mark = "fill" in caps.ops and not generator.atomic_type and call.dtype != "bool"
+    old = None if can_mark else starting_with(action.old, fresh)
+    start = len(script.steps)
+    reads = script.prepare(watched, 2 * caps.unit, 0, starting_with(action.new, fresh), old)
+    if len(script.steps) - start > _MOST_WATCHING_STEPS:
+        del script.steps[start:]
+        return False
+    generator.blocks_left -= blocks
+    generator.add_watched(call, reads)
+    return True
+
+
+def _atomic_state(generator: ProgramGenerator) -> tuple[st.Step, ...]:
+    return (st.SetAtomicType(generator.atomic_type),) if generator.atomic_type else ()
+
+
+def accumulate(path: Direction, generator: ProgramGenerator, most: int = 64) -> None:
+    """An atomic copy in which each element meets the other of a pair from the pools."""
+    caps, choices, dtype = generator.caps, generator.choices, generator.atomic_type
+    styles = [style for style in caps.styles if dtype in caps.copy_types[style]]
+    if dtype and styles and generator.turn_loop_off(path):
+        old, new = operands.paired(choices, operand_pairs(dtype), dtype, most)
+        margin = 2 * caps.unit  # before the destination, which is written too
+        length = min(new.nbytes, caps.usable[path], caps.gm_bytes // 2)
+        gm = margin + SIZE[dtype] * choices.pick((0, choices.below(caps.block)))
+        copy = caps.copy(path, choices.pick(styles), dtype, length, gm=gm)
+        offer(generator, Action(copy, new.tobytes(), choices.data(margin) + old.tobytes()))

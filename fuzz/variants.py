@@ -1,0 +1,153 @@
+"""A call with exactly one thing changed. The result is well formed, but may not be valid."""
+
+from functools import lru_cache
+from typing import Any, get_args
+
+from msgspec.structs import asdict, astuple, replace
+
+from ascert.conformance.programs.calls import sat_modes
+from ascert.fuzz.actions import Action
+from ascert.fuzz.capabilities import Capabilities
+from ascert.fuzz.choices import Choices
+from ascert.fuzz.limits import with_value
+from ascert.spec import steps as st
+from ascert.spec.dtypes import SIZE
+from ascert.spec.paths import PATHS
+
+_MOST_ROWS = 64  # to which a matrix is grown
+
+
+def changeable(call: st.Step) -> list[str]:
+    """Its fields, and `op` for another op that has the same ones."""
+    names = [name for name in call.__struct_fields__ if _has_value(getattr(call, name))]
+    return [*names, "op"] if len(_siblings(type(call))) > 1 or not names else names
+
+
+def changed(caps: Capabilities, choices: Choices, call: st.Step, name: str) -> st.Step:
+    """The call itself if this field can hold nothing else."""
+    op, value = st.op_of(call), getattr(call, name, None)
+    if name in op.vectors:
+        return replace(call, **{name: changed_bytes(choices, bytes.fromhex(str(value))).hex()})
+    if type(value) is int and name != "type":
+        return with_value(call, name, _other_number(caps, choices, call, name))
+    others = [other for other in _alternatives(caps, call, name) if other != call]
+    others = [other for other in others if _is_well_formed(other) and caps.has(other)]
+    return choices.pick(others) if others else call
+
+
+def changed_action(caps: Capabilities, choices: Choices, action: Action, name: str) -> Action:
+    """With the same data, which fools a cache of results, or with new, which shows a stale read."""
+    call = changed(caps, choices, action.call, name)
+    return action._replace(call=call) if choices.one_in(2) else Action(call)
+
+
+def changed_bytes(choices: Choices, data: bytes) -> bytes:
+    """One byte differs, mostly near an end or a power of two."""
+    if not data:
+        return data
+    at = choices.near_edge(0, len(data) - 1)
+    byte = data[at] ^ 1 << choices.below(8)
+    if choices.one_in(4):
+        byte = choices.pick([edge for edge in (0, 0x7F, 0x80, 0xFF) if edge != data[at]])
+    return data[:at] + bytes([byte]) + data[at + 1 :]
+
+
+def _has_value(value: object) -> bool:
+    return isinstance(value, int | str)  # the padding fields are unset on a path that does not pad
+
+
+@lru_cache
+def _siblings(step_type: type[st.Step]) -> list[Any]:
+    own = st.OPS[st.OP_NAMES[step_type]]
+    same_fields = (op for op in st.ops_in(own.family) if op.operands == own.operands)
+    return [
+        op.step for op in same_fields if op.step.__struct_fields__ == step_type.__struct_fields__
+    ]
+
+
+def _other_number(caps: Capabilities, choices: Choices, call: st.Step, name: str) -> int:
+    op, value = st.op_of(call), getattr(call, name)
+    if isinstance(call, st.SetCtrlSpr) and name == "value":
+        return int(value ^ 1 << choices.below(max(1, min(call.endBit - call.startBit + 1, 62))))
+    if name in op.operands:  # the bits of one element
+        dtype = getattr(call, op.operands[name])
+        return int(value ^ 1 << choices.below(1 if dtype == "bool" else 8 * SIZE[dtype]))
+    path = getattr(call, "type", None)
+    low, high, multiple = caps.span(
+        op.name, path if path in PATHS else None, name, getattr(call, "dtype", None)
+    )
+    if isinstance(call, st.Mmad):
+        low, high = 1, _MOST_ROWS
+    elif name in ("src", "dst"):
+        high = caps.gm_bytes
+        multiple = multiple if choices.one_in(4) else caps.unit
+    way = choices.below(8)
+    if way < 3:
+        other = value + choices.pick((1, -1, 2)) * choices.pick((multiple, multiple, caps.unit))
+    elif way < 5:  # a key that drops a bit of the field takes the two for the same
+        other = value ^ multiple << choices.below(max(1, (high // multiple).bit_length()))
+    elif way == 5:
+        other = choices.pick([each for each in astuple(call) if type(each) is int])
+    elif way == 6:
+        other = choices.pick((2 * value, value // 2 // multiple * multiple, 0))
+    else:
+        other = choices.near_edge(low, max(low, high), multiple)
+    if other == value or (not low <= other <= high and not choices.one_in(4)):
+        other = value + multiple
+    c_low, c_high = (low, high) if isinstance(call, st.Mmad) else st.c_range(op.name, name)
+    return int(min(max(other, c_low), c_high))
+
+
+def _alternatives(caps: Capabilities, call: st.Step, name: str) -> list[st.Step]:
+    """For a field that holds a name or a truth value."""
+    options: Any
+    if name == "op":
+        dtype, siblings = getattr(call, "dtype", None), _siblings(type(call))
+        takers = [s for s in siblings if not dtype or dtype in caps.types_of(st.OP_NAMES[s])]
+        return [sibling(*astuple(call)) for sibling in takers]
+    if isinstance(call, st.Cast):
+        return _other_casts(caps, call, name)
+    if isinstance(call, st.Mmad):
+        sizes = SIZE[call.aType], SIZE[call.bType]
+        pairs = [(a, b) for a, b in caps.matrices if (SIZE[a], SIZE[b]) == sizes]
+        return [replace(call, aType=a, bType=b) for a, b in pairs]
+    if name == "type":
+        fields = {k: v for k, v in asdict(call).items() if k not in st.PADDING_DEFAULTS}
+        make: Any = type(call)
+        return [make(**fields | {name: path}) for path in caps.paths if path != fields[name]]
+    if name == "dtype":
+        options = caps.types_of(st.op_name(call)) or caps.dtypes
+    elif name == "mode":
+        options = get_args(st.PadMode)
+    else:
+        options = {"isPad": (False, True), "source": ("L0C", "L1")}.get(name, ())
+    return [replace(call, **{name: option}) for option in options]
+
+
+def _other_casts(caps: Capabilities, call: st.Cast, name: str) -> list[st.Step]:
+    """The satMode changes too where the new types demand it."""
+    found: list[st.Step] = []
+    for src, dst, mode in caps.casts:
+        if (
+            (src == call.srcType or name == "srcType")
+            and (dst == call.dstType or name == "dstType")
+            and (mode == call.roundMode or name == "roundMode")
+        ):
+            other = replace(call, srcType=src, dstType=dst, roundMode=mode)
+            modes = sat_modes(caps.spec, src, dst)
+            if name != "satMode" and call.satMode in modes:
+                modes = (call.satMode,)
+            found += [replace(other, satMode=each) for each in modes]
+    return found
+
+
+def _is_well_formed(call: st.Step) -> bool:
+    """Whether its operands still suit their types."""
+    for name, type_field in st.op_of(call).operands.items():
+        value, dtype = getattr(call, name), getattr(call, type_field)
+        if isinstance(value, str):
+            if len(value) % (2 * SIZE[dtype]):
+                return False
+        elif (value or 0) >= (2 if dtype == "bool" else 256 ** SIZE[dtype]):
+            return False
+    return True

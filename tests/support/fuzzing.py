@@ -1,0 +1,18 @@
+"""A campaign in this process, for the tests of the fuzzer."""
+
+from ascert.conformance.certification import connect
+from ascert.conformance.journal.entries import Origin
+from ascert.conformance.results import Scope
+from ascert.conformance.running.runner import Request
+from ascert.fuzz.campaign import Budget, fuzz
+from ascert.spec.loader import load_spec
+
+SPEC = load_spec()
+
+
+def search(device, programs, seconds=600, seed=1, corpus=None, hypothesis_examples=0, **options):
+    """Gives the journal. `options` are those of a `Budget`."""
+    request = Request("fuzz", SPEC, Scope(), Origin(), seed=seed)
+    budget = Budget(seconds, programs, hypothesis_examples=hypothesis_examples, **options)
+    with connect(device, SPEC) as executor:
+        return fuzz(executor, request, budget, corpus=corpus)
