@@ -47,7 +47,7 @@ def trace(size: int) -> str:
     steps = []
     for number in range(size // 5):
         loop = {"loop1Size": 1 + number % 4, "loop2Size": 1, "loop1DstStride": 256}
-        copy = {"dtype": "uint8_t", "dst": 0, "src": number % 64, "blockLen": 1 + number % 200}
+        copy = {"dtype": "uint8_t", "dst": 0, "src": number % 2 * 32, "blockLen": 1 + number % 200}
         steps += [
             {"op": "fill", "mem": "GM", "addr": 0, "size": 512, "byte": number % 256},
             {"op": "SetLoopModePara", **path, **loop},

@@ -1,5 +1,6 @@
 """A report as the summary that ends a run on the terminal."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 
 from tabulate import tabulate
@@ -21,9 +22,13 @@ def table(rows: Iterable[Sequence[object]], headers: Sequence[str] = ()) -> str:
     cells = [
         [cell if isinstance(cell, int) else printable(str(cell)) for cell in row] for row in rows
     ]
-    align = ["right" if isinstance(cell, int) else "left" for cell in cells[0]] if cells else None
+    align = ["right" if _is_number(cell) else "left" for cell in cells[0]] if cells else None
     style = "simple" if headers else "plain"
     return tabulate(cells, headers, tablefmt=style, disable_numparse=True, colalign=align)
+
+
+def _is_number(cell: int | str) -> bool:
+    return isinstance(cell, int) or bool(re.fullmatch(r"[\d.]+%", cell))
 
 
 def summary(report: Report, lang: Language, replay: Callable[[str], str] | None = None) -> str:

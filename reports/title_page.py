@@ -17,7 +17,7 @@ def title_page(report_set: ReportSet, view: ReportView) -> list[Block]:
     evidence = Group("", [Heading(view.phrase("by-grade")), _by_grade(view)])
     if coverage := view.report.coverage:
         figure = Cell(bins_hit(coverage, view.lang), link="bins")
-        evidence.blocks.append(Table([(view.phrase("bins"), figure)]))
+        evidence.blocks.append(Table([(view.text("coverage"), figure)]))
     return [
         _banner(report_set, view),
         Group("columns", [subject, evidence] if view.report.cases else [subject]),

@@ -18,7 +18,8 @@ from ascert.spec.language import Note, UserError, note
 from ascert.spec.program import ProgramFile, parse_program, parse_step
 
 _OTHER_MESSAGES = ("hello", "result", "skip", "sweep", "swept", "died")
-_OBJECT = re.compile(r"""\{\s*(["'“]|$|op\b)""")  # unlike `{banner}`, it was meant as JSON
+# The start of what was meant as a JSON object, unlike `{banner}`.
+_OBJECT = re.compile(r'\{(\s*("|$)|[^{}]{0,200}\b(op|steps)\b)')
 _RUN_MESSAGE = re.compile(r'"msg"\s*:\s*"run"')
 _STEP = re.compile(r'"op"\s*:')
 _MOST_EXTRA_FIELDS = 20
@@ -62,11 +63,10 @@ class TraceReader:
 
     def _message(self, line: str, number: int) -> dict[str, Any] | None:
         """None for log text. A `run` message may follow a prefix, such as a log's `> `."""
-        start = line.find("{")
-        if start < 0 or not _OBJECT.match(line, start):
-            return None
-        has_prefix = bool(line[:start].replace("\ufeff", "").strip())  # files may have been joined
-        if has_prefix and not _RUN_MESSAGE.search(line):
+        found = _OBJECT.search(line)
+        start = found.start() if found else 0
+        has_prefix = line[:start].replace("\ufeff", "").strip()  # files may have been joined
+        if not found or (has_prefix and not _RUN_MESSAGE.search(line)):
             if _STEP.search(line):  # perhaps an echo of a step, which must not run twice
                 self._remark("trace.step-in-text", number)
             return None

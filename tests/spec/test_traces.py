@@ -31,7 +31,7 @@ def read(tmp_path):
 
 
 def test_steps_keep_their_line_numbers_among_other_lines(read):
-    others = ["", "sim v1 {build 7}", "{banner}", {"level": "info", "msg": "booted"}, "[1, 2]"]
+    others = ["", "sim v1 {build 7}", "{'level': 'info'}", {"level": "info", "msg": "booted"}, "[1, 2]"]
     assert read(*others, LINES[0], "# note", f"  {LINES[1]},") == (
         [(6, STEPS[0]), (8, STEPS[1])],
         "",
@@ -46,7 +46,7 @@ def test_a_protocol_log_gives_its_requests_alone(read):
         run,
         {"msg": "result", "id": "a", "steps": [{}]},
         {"msg": "sweep", "id": "s", "steps": [SET], "first": 0, "count": 1},
-        f"12:00:01 > {json.dumps(run)}",
+        f"12:00:01 {{core0}} > {json.dumps(run)}",
         '12:00:02 < {"msg":"result","id":"a","steps":[{}]}',
         {"steps": [SET]},
     )
