@@ -51,13 +51,14 @@ class Request:
     waivers: Sequence[Waiver] = ()
     seed: int | None = None
     follows_hello: bool = True  # false where the scope was fixed earlier, as by an export
+    measures: bool = True  # false where nobody will read the coverage, which takes time
 
     def started(self, hello: Hello, hello_line: bytes = b"") -> Started:
         amended, version = list(self.spec.amended), self.spec.document.version
         if not amended and version != load_spec().document.version:  # an earlier release's rules
             amended = [f"version={version}"]
         totals = {}
-        if self.kind in ("certify", "fuzz") and hello.product == MAIN_PRODUCT:
+        if self.measures and self.kind in ("certify", "fuzz") and hello.product == MAIN_PRODUCT:
             totals = count_by_rule(bins_of_spec(self.spec, self.scope.extensions).names)
         return Started(
             journal_version=JOURNAL_VERSION,
@@ -156,14 +157,14 @@ class Run:
         # What was skipped before goes last, or it could use up the time of every later start.
         cases = sorted(cases, key=lambda case: case.id in self.journal.skipped_before)
         waiting = deque(case for case in cases if case.id not in self.journal.judged)
-        workers = self.executor.workers
+        workers, measures = self.executor.workers, bool(self.journal.started.bin_totals)
 
-        def tasks() -> Iterator[tuple[list[Case], Readings]]:
+        def tasks() -> Iterator[tuple[list[Case], Readings, bool]]:
             while waiting:
                 size = 1
                 if workers > 1 and not in_order and not singly:
                     size = max(1, min(_CASES_A_TASK, len(waiting) // (4 * workers)))
-                yield [waiting.popleft() for _ in range(size)], readings
+                yield [waiting.popleft() for _ in range(size)], readings, measures
 
         while waiting:  # a slow device hands cases back, perhaps after the last task was given out
             for batch in self.executor.map(Worker.run_cases, tasks(), in_order):
@@ -182,6 +183,7 @@ class Run:
         """A cluster may lose or reorder results, and a missing one may hold a later one's bins."""
         numbers, journal = self._batches[batch.worker], self.journal
         numbers.append(batch.number)
+        has_figure = journal.started.kind == "certify" and journal.started.bin_totals
         is_in_turn = batch.number == len(numbers)
-        if not is_in_turn and journal.started.kind == "certify" and not journal.bins_in_doubt:
+        if not is_in_turn and has_figure and not journal.bins_in_doubt:
             journal.append(Remeasured())

@@ -46,7 +46,7 @@ class Tester:
     ) -> None:
         self._worker, self._lang = worker, lang
         scope = Scope(pinned=dict(readings or {}), edition=edition)
-        request = Request("certify", worker.spec, scope, Origin())
+        request = Request("certify", worker.spec, scope, Origin(), measures=False)
         run = Run(InlineExecutor(worker), request, partial(plan_programs, worker.spec, None))
         with suppress(Stop):  # each test then meets the dying device for itself
             run.judge_plan()

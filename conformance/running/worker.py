@@ -59,8 +59,8 @@ class Worker:
     def greet(self, _: None) -> tuple[Hello, bytes]:
         return self.link.hello, self.link.hello_line
 
-    def run_cases(self, task: tuple[list[Case], Readings]) -> JudgedBatch:
-        cases, readings = task
+    def run_cases(self, task: tuple[list[Case], Readings, bool]) -> JudgedBatch:
+        cases, readings, measures = task
         session, deadline = self.session(readings), time.monotonic() + TASK_SECONDS
         done, giving_up = [], None
         for case in cases:
@@ -80,7 +80,7 @@ class Worker:
                     [line.decode(errors="replace") for line in transcript],
                     readings_shown(case, attempt) if case.is_probe else (),
                     previous if attempt.failure else [],
-                    self.new_bins(case, attempt),
+                    self.new_bins(case, attempt) if measures else [],
                 )
             )
             giving_up = self.giving_up(attempt)

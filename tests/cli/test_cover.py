@@ -175,6 +175,7 @@ def test_two_nights_add_up(cli):
     cli("fuzz", "--programs", 30, "--seed", 1, "--out", "b")
     assert len(hit("b")) == load_report("b").coverage.hit
     assert hit("a", "b") == hit("a") | hit("b") != hit("a")
+    assert hit("b/corpus")
 
 
 def test_only_what_was_judged_counts(cli):

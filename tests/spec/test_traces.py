@@ -31,7 +31,13 @@ def read(tmp_path):
 
 
 def test_steps_keep_their_line_numbers_among_other_lines(read):
-    others = ["", "sim v1 {build 7}", "{'level': 'info'}", {"level": "info", "msg": "booted"}, "[1, 2]"]
+    others = [
+        "",
+        "sim v1 {build 7}",
+        "{'level': 'info'}",
+        {"level": "info", "msg": "booted"},
+        "[1, 2]",
+    ]
     assert read(*others, LINES[0], "# note", f"  {LINES[1]},") == (
         [(6, STEPS[0]), (8, STEPS[1])],
         "",
