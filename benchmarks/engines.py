@@ -1,7 +1,7 @@
 """Each of the fuzzer's engines alone, and their mix, by seeded faults found each second."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from copy import deepcopy
 
 from ascert.conformance.journal.endings import Stop
@@ -19,7 +19,8 @@ from ascert.fuzz.campaign import Budget, fuzz
 from ascert.fuzz.corpus import Corpus
 from ascert.spec.loader import load_spec
 
-SECONDS = 2.0  # of CPU time, for each engine on each fault
+SECONDS = 3.0  # of CPU time, for each engine on each fault
+EVERY = 5  # of the faults, one in so many is tried
 NO_END = 1e6
 ENGINES = {
     "Hypothesis": Budget(NO_END, hypothesis_examples=400),
@@ -64,15 +65,15 @@ def campaign(device: Simple, budget: Budget, corpus: Corpus, limit: float, seed:
     return journal
 
 
-def engines(faults: Sequence[str] = tuple(FAULTS), seconds: float = SECONDS) -> Iterator[list[str]]:
+def engines() -> Iterator[list[str]]:
     yield ["Engine", "Faults found", "CPU s", "Faults/s", "That no other found"]
     parents = ParentsOnly()  # this also fills the caches, which all engines share
     campaign(Simple(), Budget(NO_END, 2000, hypothesis_examples=30), parents, NO_END, seed=1)
     found, spent, tried = {name: set[str]() for name in ENGINES}, dict.fromkeys(ENGINES, 0.0), 0
-    for fault in faults:
+    for fault in list(FAULTS)[::EVERY]:
         for name, budget in ENGINES.items():
             corpus = deepcopy(parents) if budget.mix.mutants == ROUND else Corpus()
-            run = campaign(FAULTS[fault].device(), budget, corpus, seconds)
+            run = campaign(FAULTS[fault].device(), budget, corpus, SECONDS)
             if run.finder == "probe":  # before any engine starts
                 break
             spent[name] += run.spent

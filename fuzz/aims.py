@@ -6,21 +6,22 @@ from itertools import product
 from operator import methodcaller as move
 
 from ascert.conformance.programs.ctrl_calls import non_default_code
-from ascert.fuzz import refusals
+from ascert.fuzz import history, refusals
 from ascert.fuzz.capabilities import Capabilities
 from ascert.fuzz.choices import SeededChoices
 from ascert.fuzz.contested import contested_calls
 from ascert.fuzz.corners import corner_aims
-from ascert.fuzz.generator import Aim, Move
+from ascert.fuzz.generator import Aim, Move, ProgramGenerator
 from ascert.fuzz.invalid import invalid_calls_of
-from ascert.fuzz.offers import accumulate
+from ascert.fuzz.offers import store_pairs
 from ascert.fuzz.transfers import LOOP_KINDS
 from ascert.spec import fields
 from ascert.spec import steps as st
 from ascert.spec.dtypes import SIZE
 from ascert.spec.paths import PATHS
 
-_AIMED_ELEMENTS = 160
+_AIMED_ELEMENTS = 400
+_TURNS = 3  # of a refusal, which is drawn afresh each time and costs less than another program
 
 
 @lru_cache(maxsize=8)
@@ -31,7 +32,7 @@ def aims(caps: Capabilities) -> list[Aim]:
         found += [*_atomic_aims(caps), *_field_aims(caps)]
     if caps.hello.checks:
         for call in (*invalid_calls_of(caps), *contested_calls(caps)):
-            found.append(Aim(f"{call.rule}/{call.label}", [partial(refusals.send, call)]))
+            found.append(Aim(f"{call.rule}/{call.label}", [partial(refusals.send, call)] * _TURNS))
     return sorted(found, key=lambda each: SeededChoices(each.name).data(8))
 
 
@@ -41,14 +42,20 @@ def light_aims(caps: Capabilities) -> list[Aim]:
     return [aim for aim in aims(caps) if not aim.is_bulky]
 
 
-def _in_each_state(
-    caps: Capabilities, name: str, field_ids: list[str], *moves: Move
-) -> Iterator[Aim]:
-    """An aim for each combination of the codes of these fields, if the device can set them."""
-    field_ids = field_ids if "SetCtrlSpr" in caps.ops else []
-    for codes in product(*(caps.spec.fields[key].codes for key in field_ids)):
-        settings = [move("set_field", *pair) for pair in zip(field_ids, codes, strict=True)]
-        yield Aim(f"{name}/{''.join(map(str, codes))}", [*settings, *moves])
+def _in_each_state(field_ids: list[str], moves: list[Move], generator: ProgramGenerator) -> None:
+    """The moves under each combination of the codes of these fields, if the device can set them."""
+    field_ids = field_ids if "SetCtrlSpr" in generator.caps.ops else []
+    states = list(product(*(generator.spec.fields[key].codes for key in field_ids)))
+    generator.make(ProgramGenerator.set_switches)
+    for codes in generator.choices.shuffled(states):
+        for field_id, code in zip(field_ids, codes, strict=True):
+            generator.make(move("set_field", field_id, code))
+        for each in moves:
+            generator.make(each)
+
+
+def _aim_in_each_state(name: str, field_ids: list[str], *moves: Move) -> Aim:
+    return Aim(name, [partial(_in_each_state, field_ids, list(moves))])
 
 
 def _transfer_aims(caps: Capabilities) -> Iterator[Aim]:
@@ -68,7 +75,7 @@ def _transfer_aims(caps: Capabilities) -> Iterator[Aim]:
             yield Aim(name, [move("set_loop", path, kind), copy, copy])
         if caps.hello.checks and "ResetLoopModePara" in caps.ops:
             name = f"{caps.size_rule[path]}/{path}/{style}/loop"
-            yield Aim(name, [partial(refusals.loop_out_of_buffer, path)] * 3)
+            yield Aim(name, [partial(refusals.loop_out_of_buffer, path)] * _TURNS)
         if style == caps.styles[0]:
             yield Aim(f"loop/{path}/longest", [move("set_loop", path, "longest"), copy], True)
 
@@ -78,7 +85,7 @@ def _atomic_aims(caps: Capabilities) -> Iterator[Aim]:
     deciding = [fields.ATOMIC_OP, fields.FLOAT_SATURATION]
     for path in (path for path in caps.paths if caps.styles and PATHS[path].takes_atomics):
         routes: dict[str, list[Move]] = {
-            PATHS[path].buffer.lower(): [move("copy", path), partial(accumulate, path)]
+            PATHS[path].buffer.lower(): [move("copy", path), *[partial(store_pairs, path)] * 2]
         }
         if "SetLoopModePara" in caps.ops:
             routes["loop"] = [move("set_loop", path, "near"), move("copy", path)]
@@ -86,7 +93,7 @@ def _atomic_aims(caps: Capabilities) -> Iterator[Aim]:
             routes["copy-out"] = [move("copy_out")]
         for dtype, (name, route) in product(caps.atomic_types, routes.items()):
             enable = move("set_field", field.id, field.code_of(dtype))
-            yield from _in_each_state(caps, f"atomic/{dtype}/{name}", deciding, enable, *route)
+            yield _aim_in_each_state(f"atomic/{dtype}/{name}", deciding, enable, *route)
 
 
 def _compute_aims(caps: Capabilities) -> Iterator[Aim]:
@@ -96,14 +103,14 @@ def _compute_aims(caps: Capabilities) -> Iterator[Aim]:
         if nan.depends_on in deciding and SIZE[dst] == 1:  # also the 8-bit types that it spares
             deciding.append(nan.id)
         cast = move("cast", (src, dst, mode), _AIMED_ELEMENTS)
-        yield from _in_each_state(caps, f"cast/{src}/{dst}/{mode}", deciding, cast)
+        yield _aim_in_each_state(f"cast/{src}/{dst}/{mode}", deciding, cast)
     for op, dtype in caps.elementwise:
         deciding = [fields.GLOBAL, st.OPS[op].saturation_field(dtype)]
         compute = move("elementwise", (op, dtype), _AIMED_ELEMENTS)
-        yield from _in_each_state(caps, f"arith/{op}/{dtype}", deciding, compute)
+        yield _aim_in_each_state(f"arith/{op}/{dtype}", deciding, compute)
     for a, b in caps.matrices:
         deciding, mmad = [fields.HIFLOAT8, fields.GLOBAL], move("mmad", (a, b))
-        yield from _in_each_state(caps, f"mmad/{a}/{b}", deciding, mmad, mmad)
+        yield _aim_in_each_state(f"mmad/{a}/{b}", deciding, mmad, history.in_other_mode, mmad)
 
 
 def _field_aims(caps: Capabilities) -> Iterator[Aim]:
@@ -118,7 +125,7 @@ def _field_aims(caps: Capabilities) -> Iterator[Aim]:
     if caps.styles:
         uses.append(move("copy"))
     for field in caps.fields:
-        yield from _in_each_state(caps, field.id, [field.id], move("get_all"))
+        yield _aim_in_each_state(field.id, [field.id], move("get_all"))
         change = move("set_field", field.id, non_default_code(field))
         restores = {"ResetCtrlSpr": move("reset_field", field.id), "InitSocState": move("init")}
         for op, restore in restores.items():

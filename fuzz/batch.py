@@ -2,12 +2,11 @@
 
 import re
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache, partial
+from functools import lru_cache
 from math import prod
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 import msgspec
 
@@ -22,6 +21,7 @@ from ascert.fuzz.capabilities import Capabilities
 from ascert.fuzz.choices import SeededChoices
 from ascert.fuzz.corpus import file_of, steps_in
 from ascert.fuzz.generate import numbered_program, program
+from ascert.fuzz.measuring import sampled_bins
 from ascert.fuzz.mutation import mutant, parent_of
 from ascert.fuzz.screening import is_fit
 from ascert.model.prediction import Readings
@@ -32,15 +32,14 @@ from ascert.spec.rulebook import Spec
 
 ROUND = 16  # numbered programs that share their parents
 _MUTANT_TRIES = 4
-_MEASURING_IN_HAND = 1.5  # seconds
 _MOST_RUNS = 16  # of the model, for one program that is kept
 
 
 class Mix(NamedTuple):
     """Of each round of numbered programs after the `first` places, so many are `mutants`."""
 
-    mutants: int = 6
-    first: int = 256
+    mutants: int = 4
+    first: int = 512
 
     def mutants_before(self, place: int) -> int:
         return max(0, place - self.first) * self.mutants // ROUND
@@ -80,30 +79,6 @@ class BatchResult:
     giving_up: Note | None
 
 
-class _Allowance:
-    """Keeps measuring to a share of the time, since it takes longer than a fast device does.
-
-    At the start nearly every program hits new bins, so there is some time in hand.
-    """
-
-    def __init__(self) -> None:
-        self._seconds, self._since = _MEASURING_IN_HAND, time.monotonic()
-
-    def spend(self, share: float, measure: Callable[[], list[str]]) -> list[str]:
-        if share == 1:
-            return measure()
-        now = time.monotonic()
-        self._seconds, self._since = self._seconds + share * (now - self._since), now
-        if self._seconds <= 0:
-            return []
-        bins = measure()
-        self._seconds -= time.monotonic() - now
-        return bins
-
-
-_ALLOWANCES = WeakKeyDictionary[Worker, _Allowance]()
-
-
 @lru_cache(maxsize=4)
 def _capabilities(spec: Spec, hello: bytes) -> Capabilities:
     return Capabilities(spec, msgspec.json.decode(hello, type=Hello))
@@ -126,7 +101,6 @@ def run_batch(worker: Worker, batch: Batch) -> BatchResult:
     """Stops at the first failure with a new signature."""
     session, caps = worker.session(batch.readings), capabilities_of(worker.spec, worker.link.hello)
     fuzzed, novelties = Fuzzed(batch.stage, batch.places.start), []
-    allowance = _ALLOWANCES.setdefault(worker, _Allowance())
     deadline, giving_up = time.monotonic() + TASK_SECONDS, None
     for place in batch.places:
         fuzzed.past, previous = place + 1, session.previous
@@ -144,7 +118,7 @@ def run_batch(worker: Worker, batch: Batch) -> BatchResult:
         else:
             fuzzed.programs += 1
             fuzzed.steps += attempt.judged
-        if bins := allowance.spend(batch.measuring_share, partial(worker.new_bins, case, attempt)):
+        if bins := sampled_bins(worker, case, attempt, batch.measuring_share):
             is_kept = batch.stage in ("drawn", "numbered") and _is_worth_keeping(session, attempt)
             novelties.append(Novelty(bins, file_of(case.steps) if is_kept else None))
         if attempt.status == "pass":

@@ -37,7 +37,7 @@ from ascert.spec.language import UserError
 
 MAX_FINDINGS = 50
 _CORPUS_SHARE = 1 / 3  # of the time, at most
-_HYPOTHESIS_SHARE = 0.05
+_HYPOTHESIS_SHARE = 0.03
 _MEASURING_SHARE = 0.1
 _EXAMPLES = (30, 2000)  # at least and at most; Hypothesis remembers each one
 _EXAMPLES_A_SECOND = 2

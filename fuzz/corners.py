@@ -1,45 +1,114 @@
-"""Aims at where an optimised device goes wrong: related fields, large sizes and long programs."""
+"""Aims at where an optimised device goes wrong: relations, history, values, size and length."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import product
 from operator import methodcaller as move
 
-from ascert.fuzz import history, refusals
+from ascert.conformance.programs.calls import Style
+from ascert.fuzz import history, refusals, runs
+from ascert.fuzz.actions import Action
 from ascert.fuzz.capabilities import Capabilities
+from ascert.fuzz.choices import SeededChoices
 from ascert.fuzz.generator import Aim, Move, ProgramGenerator
 from ascert.fuzz.invalid import invalid_calls_of
 from ascert.fuzz.layouts import solved_copy
-from ascert.fuzz.offers import accumulate
+from ascert.fuzz.offers import offer, store_pairs
+from ascert.fuzz.operands import PATTERNS
+from ascert.fuzz.transfers import pad_bits
 from ascert.fuzz.valid import moves_by_op
 from ascert.spec import fields
 from ascert.spec import steps as st
-from ascert.spec.paths import PATHS
+from ascert.spec.paths import PATHS, Direction
 
 _MANY_ELEMENTS = 1 << 16  # past 255 vectors of any type
 _MANY_BLOCKS = 1 << 11
-_SOLVED_TURNS = 12
+_PATTERN_ELEMENTS = 300
+_SOLVED_TURNS = 8
+_LARGE_TURNS = 3  # of those
 
 
 def corner_aims(caps: Capabilities) -> list[Aim]:
-    return [*_solved_aims(caps), *_large_compute_aims(caps), *_long_aims(caps)]
+    kinds = _solved_aims, _history_aims, _pattern_aims, _large_compute_aims, _long_aims
+    return [aim for aims_of in kinds for aim in aims_of(caps)]
 
 
 def _solved_aims(caps: Capabilities) -> Iterator[Aim]:
     """There are many relations to solve for, so each of these comes up several times a round."""
     for path, style in product(caps.paths, caps.styles):
-        features: dict[str, list[Move]] = {"plain": [], "other": []}
-        if PATHS[path].takes_atomics and (switch_on := _atomics_on(caps)):
-            features["other"] = switch_on
-        elif PATHS[path].pads and "SetPadValue" in caps.ops and caps.pad_types:
-            features["other"] = [move("set_pad_value")]
+        features = {key: first for key, first in _features(caps, path).items() if key != "loop"}
         solved = partial(solved_copy, path=path, style=style)
         for (feature, first), number in product(features.items(), range(_SOLVED_TURNS)):
             name = f"solved/{path}/{style}/{feature}/{number}"
-            if number:
-                yield Aim(name, [*first, solved, solved])
+            if number >= _LARGE_TURNS:
+                yield Aim(name, [*first, solved, solved, solved])
             else:
                 yield Aim(name, [*first, partial(solved, large=True)], True)
+
+
+def _history_aims(caps: Capabilities) -> Iterator[Aim]:
+    """A call of each kind is revisited with each thing changed in turn."""
+    calls: dict[str, list[Move]] = {}
+    for path, style in product(caps.paths, caps.styles):
+        for feature, first in _features(caps, path).items():
+            calls[f"{path}/{style}/{feature}"] = [*first, partial(_copy_using_all, path, style)]
+    for family, kinds in _computations(caps).items():
+        for number in range(4 if kinds else 0):
+            calls[f"{family}/{number}"] = [move("set_switches"), move(family)]
+    for name, moves in calls.items():
+        yield Aim(f"revisit/{name}", [*moves, partial(history.revisit, thoroughly=True)], True)
+    if caps.styles:
+        yield from (Aim(f"same-memory/{n}", [runs.same_memory] * 2) for n in range(4))
+    if caps.paths and caps.ops >= {"SetLoopModePara", "ResetLoopModePara"}:
+        yield from (Aim(f"set-then-variant/{n}", [runs.set_then_variant]) for n in range(4))
+    if caps.hello.checks and not caps.hello.aborts:
+        by_op = defaultdict(list)
+        for call in invalid_calls_of(caps):
+            if not call.contested:
+                by_op[st.op_name(call.make(SeededChoices(0)))].append(call)
+        for op, invalid in by_op.items():
+            yield Aim(f"refusals/{op}", [partial(runs.refusals_running, invalid)] * 3)
+
+
+def _pattern_aims(caps: Capabilities) -> Iterator[Aim]:
+    """Each pattern of lanes for each computation, and for stores with and without atomics."""
+    for op, dtype in caps.elementwise:
+        each = [move("elementwise", (op, dtype), _PATTERN_ELEMENTS, name) for name in PATTERNS]
+        yield Aim(f"patterns/{op}/{dtype}", [move("set_switches"), *each])
+    for path in caps.paths if caps.styles and caps.atomic_types else ():
+        if PATHS[path].takes_atomics:
+            stores = [partial(store_pairs, path, pattern=name) for name in PATTERNS]
+            for number, first in enumerate([[], _atomics_on(caps)] * len(caps.atomic_types)):
+                yield Aim(f"patterns/{path}/{number}", [*first, *stores])
+
+
+def _copy_using_all(path: Direction, style: Style, generator: ProgramGenerator) -> None:
+    """A small copy on which every field has an effect, and whose length suits every type."""
+    caps, choices = generator.caps, generator.choices
+    dtype = generator.atomic_type or generator.pad_type or choices.pick(caps.copy_types[style])
+    if dtype in caps.copy_types[style]:
+        given = {name: choices.below(3) for name in ("ub_gap", "leftPadding", "rightPadding")}
+        given |= {"count": 2, "gm_gap": 8 * choices.below(3), "isPad": not generator.pad_type}
+        given["paddingValue"] = pad_bits(choices, caps, dtype) % 256
+        offer(generator, Action(caps.copy(path, style, dtype, 8 * (1 + choices.below(3)), **given)))
+
+
+def _features(caps: Capabilities, path: Direction) -> dict[str, list[Move]]:
+    """The states that a copy on this path can depend on, each with the moves that set it."""
+    features = {"plain": list[Move]()}
+    if "SetLoopModePara" in caps.ops:
+        features["loop"] = [move("set_loop", path, "near")]
+    if PATHS[path].takes_atomics and (switch_on := _atomics_on(caps)):
+        features["atomic"] = switch_on
+    if PATHS[path].pads and "SetPadValue" in caps.ops and caps.pad_types:
+        features["pad"] = [move("set_pad_value")]
+    return features
+
+
+def _computations(caps: Capabilities) -> dict[str, object]:
+    """The generator's move for each family, with what it picks from."""
+    return {"cast": caps.casts, "elementwise": caps.elementwise, "mmad": caps.matrices}
 
 
 def _atomics_on(caps: Capabilities) -> list[Move]:
@@ -58,64 +127,50 @@ def _one_of(moves: Sequence[Move], generator: ProgramGenerator) -> None:
     generator.choices.pick(moves)(generator)
 
 
-def _any_switches(caps: Capabilities) -> list[Move]:
-    """Moves that put any code in each of the one-bit fields."""
-    switches = [field for field in caps.fields if field.width == 1 and "SetCtrlSpr" in caps.ops]
-    return [move("set_field", field.id) for field in switches]
-
-
 def _large_compute_aims(caps: Capabilities) -> Iterator[Aim]:
     """Each feature also past a power of two of elements, with a ragged tail."""
     large: dict[str, list[Move]] = {}
     for dst in dict.fromkeys(kind[1] for kind in caps.casts):
         casts = [move("cast", kind, _MANY_ELEMENTS) for kind in caps.casts if kind[1] == dst]
-        large[f"cast/{dst}"] = [partial(_one_of, casts)]
+        large[f"cast/{dst}"] = [partial(_one_of, casts), history.in_other_mode]
     for op in dict.fromkeys(op for op, _ in caps.elementwise):
         kinds = [kind for kind in caps.elementwise if kind[0] == op]
-        large[op] = [partial(_one_of, [move("elementwise", k, _MANY_ELEMENTS) for k in kinds])]
+        large[op] = [
+            partial(_one_of, [move("elementwise", k, _MANY_ELEMENTS) for k in kinds]),
+            history.in_other_mode,
+        ]
     for a, b in caps.matrices:
-        large[f"mmad/{a}/{b}"] = [move("mmad", (a, b), True)]
+        large[f"mmad/{a}/{b}"] = [move("mmad", (a, b), True), history.in_other_mode] * 3
     if switch_on := _atomics_on(caps):
         for path in (path for path in caps.paths if PATHS[path].takes_atomics and caps.styles):
-            large[f"atomic/{path}"] = [*switch_on, partial(accumulate, path, most=_MANY_ELEMENTS)]
+            large[f"atomic/{path}"] = [*switch_on, partial(store_pairs, path, most=_MANY_ELEMENTS)]
         if "CopyOut" in caps.ops and caps.has_memory:
             large["atomic/copy-out"] = [*switch_on, move("copy_out", _MANY_BLOCKS)]
     for name, moves in large.items():
-        yield Aim(f"large/{name}", [*_any_switches(caps), *moves], True)
+        yield Aim(f"large/{name}", [move("set_switches"), *moves], True)
 
 
 def _long_aims(caps: Capabilities) -> Iterator[Aim]:
     """A state is set once and used many times, or is changed for each use."""
     by_op, get = moves_by_op(caps), move("get_all")
     # What comes first, and then what is repeated.
-    runs: dict[str, tuple[list[Move], list[Move]]] = {}
+    plans: dict[str, tuple[list[Move], list[Move]]] = {}
     for path in caps.paths if caps.styles else ():
         copy = move("copy", path)
-        features = {"plain": list[Move]()}
-        if "SetLoopModePara" in by_op:
-            features["loop"] = [move("set_loop", path, "near")]
-        if PATHS[path].takes_atomics and _atomics_on(caps):
-            features["atomic"] = _atomics_on(caps)[-1:]
-        if PATHS[path].pads and "SetPadValue" in by_op:
-            features["pad"] = [move("set_pad_value")]
-        for feature, switch_on in features.items():
-            runs[f"{path}/{feature}/kept"] = switch_on, [copy]
+        for feature, switch_on in _features(caps, path).items():
+            plans[f"{path}/{feature}/kept"] = switch_on, [copy]
             if switch_on and (feature != "loop" or "ResetLoopModePara" in by_op):
-                runs[f"{path}/{feature}/changed"] = [], [*switch_on, copy]
+                plans[f"{path}/{feature}/changed"] = [], [*switch_on, copy]
     if "SetCtrlSpr" in by_op:
-        runs["ctrl"] = [], [move("set_field"), get]
-    for family, kinds in (
-        ("cast", caps.casts),
-        ("elementwise", caps.elementwise),
-        ("mmad", caps.matrices),
-    ):
+        plans["ctrl"] = [], [move("set_field"), get]
+    for family, kinds in _computations(caps).items():
         if kinds:
-            runs[family] = _any_switches(caps), [move(family)]
-    for name, (first, repeated) in runs.items():
-        yield Aim(f"long/{name}", [*first, partial(history.over_and_over, repeated)], True)
+            plans[family] = [move("set_switches")], [move(family)]
+    for name, (first, repeated) in plans.items():
+        yield Aim(f"long/{name}", [*first, partial(runs.over_and_over, repeated)], True)
     if caps.hello.checks and not caps.hello.aborts:
         again = [
-            partial(history.over_and_over, [partial(refusals.send, call)])
+            partial(runs.over_and_over, [partial(refusals.send, call)])
             for call in invalid_calls_of(caps)
         ]
         if again:

@@ -2,7 +2,7 @@
 
 from functools import lru_cache, partial
 
-from ascert.fuzz import history, refusals
+from ascert.fuzz import history, refusals, runs
 from ascert.fuzz.aims import aims
 from ascert.fuzz.capabilities import Capabilities
 from ascert.fuzz.choices import Choices, SeededChoices
@@ -13,7 +13,7 @@ from ascert.fuzz.layouts import solved_copy
 from ascert.fuzz.valid import moves_by_op
 from ascert.spec import steps as st
 
-_MOVES_AROUND = 5
+_MOVES_AROUND = 4
 
 
 @lru_cache(maxsize=8)
@@ -60,7 +60,7 @@ def program(caps: Capabilities, choices: Choices, aim: Aim | None = None) -> lis
         chosen.append(history.revisit)
     chosen += any_moves(0)
     if is_light and choices.one_in(10):
-        chosen = [partial(history.back_to_back, chosen)]
+        chosen = [partial(runs.back_to_back, chosen)]
     for move in chosen:
         generator.make(move)
     return generator.finish()

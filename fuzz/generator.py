@@ -84,6 +84,12 @@ class ProgramGenerator:
         code = self.choices.pick(list(field.codes)) if code is None else code
         self.add_call(st.SetCtrlSpr(*field.bits, code))
 
+    def set_switches(self) -> None:
+        """Any code in each one-bit field, whether or not it should bear on what follows."""
+        for field in self.caps.fields if "SetCtrlSpr" in self.caps.ops else ():
+            if field.width == 1:
+                self.set_field(field.id)
+
     def reset_field(self, field_id: str | None = None) -> None:
         field = self.spec.fields[field_id] if field_id else self.choices.pick(self.caps.fields)
         if field.id != HIFLOAT8 or self.caps.hello.checks:
@@ -162,6 +168,10 @@ class ProgramGenerator:
         style = style or choices.pick(caps.styles)
         likely = self.pad_type if self.pad_type and not choices.one_in(4) else None
         dtype = self.atomic_type or dtype or likely or choices.pick(caps.copy_types[style])
+        extent = self._extent(path)  # a solved or mutated setting may leave no room for a copy
+        is_wide = 8 * extent.ub > 7 * caps.usable[path] or 2 * extent.gm > caps.gm_bytes
+        if is_wide and not self.turn_loop_off(path):
+            return
         atomic = self.atomic_type is not None
         accumulates = atomic and PATHS[path].takes_atomics
         misaligned = accumulates and self._extent(path).gm_strides % SIZE[dtype]
@@ -242,9 +252,14 @@ class ProgramGenerator:
         kind = kind or self.choices.pick(self.caps.casts)
         self.script.add(operands.cast(self.choices, self.spec, kind, most))
 
-    def elementwise(self, kind: tuple[str, DType] | None = None, most: int = 16) -> None:
+    def elementwise(
+        self,
+        kind: tuple[str, DType] | None = None,
+        most: int = 16,
+        pattern: operands.Pattern | None = None,
+    ) -> None:
         op, dtype = kind or self.choices.pick(self.caps.elementwise)
-        self._add_fitted(*operands.elementwise(self.choices, st.OPS[op], dtype, most))
+        self._add_fitted(*operands.elementwise(self.choices, st.OPS[op], dtype, most, pattern))
 
     def mmad(self, kind: tuple[DType, DType] | None = None, large: bool = False) -> None:
         a, b = kind or self.choices.pick(self.caps.matrices)

@@ -1,7 +1,8 @@
 """Moves that show up a device which remembers too much of earlier calls."""
 
-from collections.abc import Sequence
 from functools import partial
+
+from msgspec.structs import replace
 
 from ascert.fuzz import refusals
 from ascert.fuzz.actions import Action, actions_of
@@ -11,25 +12,44 @@ from ascert.fuzz.offers import offer
 from ascert.fuzz.transfers import pad_bits
 from ascert.fuzz.variants import changeable, changed, changed_action
 from ascert.spec import steps as st
-from ascert.spec.fields import ATOMIC_TYPE
+from ascert.spec.fields import ATOMIC_TYPE, HIFLOAT8
 from ascert.spec.paths import PATHS
 
 _MOST_CHANGES = 5
-_MOST_BLOCKS = 256  # in a copy that is worth sending so often
-_MOST_STEPS = 4000
+_MOST_BLOCKS = 2048  # over all the copies of one revisit
+_COUNTER_ENDS = (2, 4, 4, 8, 8, 16, 16, 16, 32, 64, 256)
 
 
-def revisit(generator: ProgramGenerator) -> None:
-    """For the latest call A with a result: A, then A with one thing changed, then A again."""
-    actions = actions_of(generator.script.steps)
-    action = next((a for a in reversed(actions) if st.op_of(a.call).follows_ctrl), None)
+def revisit(generator: ProgramGenerator, thoroughly: bool = False) -> None:
+    """For the latest call A with a result: A, then A with one thing changed, then A again.
+
+    That is done for a few things, or `thoroughly` for each.
+    """
+    action = _latest(generator)
     if action is None or not offer(generator, action):
         return
-    choices, most = generator.choices, generator.blocks_left - _MOST_BLOCKS * _MOST_CHANGES
-    for detour in choices.shuffled(_detours(generator, action))[: 1 + choices.below(_MOST_CHANGES)]:
-        if generator.blocks_left > most:
+    choices, detours = generator.choices, generator.choices.shuffled(_detours(generator, action))
+    least = generator.blocks_left - _MOST_BLOCKS
+    for detour in detours if thoroughly else detours[: 1 + choices.below(_MOST_CHANGES)]:
+        if generator.blocks_left > least:
             detour(generator)
             offer(generator, action)
+
+
+def in_other_mode(generator: ProgramGenerator) -> None:
+    """The latest computation once more, after the CTRL bit that bears most on it has changed."""
+    action = _latest(generator)
+    if action and "SetCtrlSpr" in generator.caps.ops:
+        op, field_id = st.op_of(action.call), HIFLOAT8
+        if op.result_type:
+            field_id = op.saturation_field(getattr(action.call, op.result_type))
+        generator.set_field(field_id, 1 - generator.code_in(field_id))
+        offer(generator, action)
+
+
+def _latest(generator: ProgramGenerator) -> Action | None:
+    actions = actions_of(generator.script.steps)
+    return next((a for a in reversed(actions) if st.op_of(a.call).follows_ctrl), None)
 
 
 def _detours(generator: ProgramGenerator, action: Action) -> list[Move]:
@@ -42,13 +62,15 @@ def _detours(generator: ProgramGenerator, action: Action) -> list[Move]:
         found += [partial(_other_code, action, field.id) for field in fields]
     if caps.hello.checks and not caps.hello.aborts and invalid_calls_of(caps):
         found.append(partial(refusals.send_one_of, invalid_calls_of(caps)))
-    if "InitSocState" in caps.ops:
+    if "InitSocState" in caps.ops and generator.choices.one_in(4):  # this one is not undone
         found.append(ProgramGenerator.init)
     if isinstance(call, st.Copy):
         found += [partial(_other_byte, action), partial(_twice_running, action)] * 2
+        if caps.hello.checks and not caps.hello.aborts:
+            found += [partial(_refused_twin, call)] * 2
         if caps.ops >= {"SetLoopModePara", "ResetLoopModePara"}:
             setting = generator.script.loops.settings(call.type)[-1:]
-            names = changeable(setting[0])[1:] if setting else []
+            names = changeable(setting[0]) if setting else []
             found += [partial(_other_setting, action, name) for name in [*names, None]]
         if PATHS[call.type].pads and "SetPadValue" in caps.ops and call.dtype in caps.pad_types:
             found.append(partial(_other_pad_value, action))
@@ -65,6 +87,9 @@ def _other_code(action: Action, field_id: str, generator: ProgramGenerator) -> N
     if field_id == ATOMIC_TYPE:  # a copy of another type than the atomics' is outside the suite
         names = ("disabled", getattr(action.call, "dtype", None))
         others = [other for other in others if field.codes[other].name in names] or others
+    if generator.choices.one_in(3):  # a count of the writes since the last use wraps to 0
+        for _ in range(generator.choices.pick(_COUNTER_ENDS) - 1):
+            generator.set_field(field_id, code)
     generator.set_field(field_id, generator.choices.pick(others or [code]))
     offer(generator, action)
     generator.set_field(field_id, code)
@@ -80,11 +105,26 @@ def _other_setting(action: Action, name: str | None, generator: ProgramGenerator
     if not settings:
         generator.set_loop(path, "near")
     elif name:
-        offer(generator, Action(changed(generator.caps, choices, settings[0], name)))
+        other = changed(generator.caps, choices, settings[0], name)
+        if offer(generator, Action(other)) and name == "type":
+            generator.reset_loop(getattr(other, name))
     offer(generator, action if choices.one_in(2) else Action(action.call))
     generator.reset_loop(path)
     for setting in settings:
         offer(generator, Action(setting))
+
+
+def _refused_twin(call: st.Copy, generator: ProgramGenerator) -> None:
+    """A copy that is refused late, with other arguments that it must not leave behind."""
+    caps, choices = generator.caps, generator.choices
+    twin: st.Step = call
+    for name in changeable(call):
+        if name not in ("type", "dtype", "pair") and choices.one_in(4):
+            twin = changed(caps, choices, twin, name)
+    if isinstance(twin, st.DataCopyPad) and PATHS[call.type].pads:
+        twin = replace(twin, isPad=True, paddingValue=pad_bits(choices, caps, call.dtype))
+    address = choices.pick((caps.spec.amounts[caps.size_rule[call.type]], caps.unit // 2))
+    offer(generator, Action(replace(twin, **{PATHS[call.type].buffer_fields.address: address})))
 
 
 def _other_pad_value(action: Action, generator: ProgramGenerator) -> None:
@@ -119,23 +159,3 @@ def _twice_running(action: Action, generator: ProgramGenerator) -> None:
     steps, start = generator.script.steps, len(generator.script.steps)
     if offer(generator, action) and generator.spend(generator.blocks_of(action.call)):
         steps.insert(steps.index(action.call, start), action.call)
-
-
-def back_to_back(moves: Sequence[Move], generator: ProgramGenerator) -> None:
-    """All the writes come first and all the reads last, so no back-door step drains a queue."""
-    start = len(generator.script.steps)
-    for move in moves:
-        generator.make(move)
-    steps = generator.script.steps
-    if all(getattr(step, "dtype", None) != "bool" for step in steps[start:]):  # 0 and 1 only
-        order: dict[type, int] = {st.Write: -1, st.Fill: -1, st.Read: 1}
-        steps[start:] = sorted(steps[start:], key=lambda step: order.get(type(step), 0))
-
-
-def over_and_over(moves: Sequence[Move], generator: ProgramGenerator) -> None:
-    """Past the end of a counter or a queue. Each round is observed like any other move."""
-    choices = generator.choices
-    for _ in range(choices.past_power(8, 10) if choices.one_in(4) else choices.past_power(3, 8)):
-        if len(generator.script.steps) < _MOST_STEPS:
-            for move in moves:
-                generator.make(move)

@@ -199,7 +199,10 @@ def _broken(
     low, high = st.c_range(st.op_name(step), limit.param)
     valid, just_past = getattr(step, limit.param) or 0, span[-1] + span.step
     if isinstance(limit.rule, MultipleRule):
-        value = min(valid, span[-1] - span.step) + choices.near_edge(1, limit.multiple - 1)
+        off = choices.near_edge(1, limit.multiple - 1)
+        if choices.one_in(2):  # a check may look at all the low bits but one
+            off = 1 << choices.below((limit.multiple - 1).bit_length())
+        value = min(valid, span[-1] - span.step) + off
     elif low < span[0] and (just_past > high or choices.one_in(3)):
         value = span[0] - choices.near_edge(span.step, span[0] - low, span.step)
     else:

@@ -4,6 +4,7 @@ Strides line up or just fail to, as a fast path that folds blocks or loops would
 block meets a multiple of a power of two: a burst, a page or a carry into the upper address bits.
 """
 
+from math import prod
 from typing import Any, NamedTuple
 
 from ascert.conformance.programs.calls import Style, loop_call
@@ -19,6 +20,7 @@ from ascert.spec.dtypes import SIZE
 from ascert.spec.paths import PATHS, Direction
 
 _TRIES = 4
+_PRODUCT_BITS = (8, 8, 10, 12, 12, 12, 12, 16)  # a device takes a while over 2^16 blocks
 _LARGEST = 17  # a large copy moves a little over 2^k bytes, for a k up to this
 
 
@@ -35,6 +37,7 @@ def solved_copy(
     style: Style | None = None,
     large: bool = False,
 ) -> None:
+    """It may leave a loop setting in force."""
     caps, choices = generator.caps, generator.choices
     path, style = path or choices.pick(caps.paths), style or choices.pick(caps.styles)
     likely = generator.pad_type if choices.one_in(2) else None
@@ -60,16 +63,20 @@ def solved_copy(
             fields["gm_gap"] = min(fields["gm_gap"], most)
         elif row.pads:
             fields |= padding_fields(choices, caps, path, dtype)
-            if not choices.one_in(3):  # a fast path is mostly for copies with no padding
+            if choices.one_in(2):  # a fast path is mostly for copies with no padding
                 fields |= {"leftPadding": 0, "rightPadding": 0, "isPad": True}
         copy = caps.copy(path, style, dtype, shape.length, **fields)
         ub, gm = _sides(generator, copy)
         if loops:
-            way = choices.below(_WAYS)
-            ub_strides = _strides(choices, ub, shape, caps.unit, 14, way)
-            way = way if choices.one_in(2) else choices.below(_WAYS)
+            way = choices.pick((0, choices.below(_WAYS), choices.below(_WAYS)))
+            ub_strides = _strides(choices, ub, shape, caps.unit, 15, way)
+            if shape.inner * shape.outer * caps.unit > caps.usable[path]:  # they cannot lie apart
+                ub_strides, way = choices.either_order(0, caps.unit), 0
+            elif choices.one_in(3):
+                way = choices.below(_WAYS)
             top = 0 if large else min(caps.gm_bytes.bit_length() - 6, 39)
-            gm_strides = _strides(choices, gm, shape, choices.pick((size, caps.unit)), top, way)
+            multiple = size if large else choices.pick((size, caps.unit))
+            gm_strides = _strides(choices, gm, shape, multiple, top, way)
             if choices.one_in(8):
                 gm_strides = ub_strides
             setting = loop_call(path, shape.inner, shape.outer, ub_strides, gm_strides)
@@ -80,6 +87,11 @@ def solved_copy(
         gm_at = _address(choices, gm, caps.gm_bytes, caps.unit if loops else size)
         if choices.one_in(12):
             gm_at = ub_at
+        if choices.one_in(3 if large else 5):  # it just fits, or just fails to
+            capacity = caps.spec.amounts[caps.size_rule[path]]
+            is_past = caps.hello.checks and choices.one_in(3 if large else 2)
+            end = capacity + caps.unit if is_past else caps.usable[path]
+            ub_at = max(0, end - ub.end) // caps.unit * caps.unit
         copy = caps.copy(path, style, dtype, shape.length, **fields, ub=ub_at, gm=gm_at)
         if ub.end <= caps.usable[path] and offer(generator, Action(copy)):
             return
@@ -91,17 +103,22 @@ def _shape(choices: Choices, grain: int, block: int, loops: bool, large: bool) -
         sizes[1:] = choices.either_order(choices.pick((2, 3, 4)), choices.pick((1, 2, 3)))
     burst = block << choices.below(choices.pick((2, 5, 8)))
     length = choices.pick((burst, burst, burst + grain, burst - grain, burst + block, grain))
-    if large:
+    way = choices.pick((0, 1, 2, 2)) if large else None
+    if way == 0:  # a long block
+        sizes = [min(each, 1 + choices.below(2)) for each in sizes]
+        top = _LARGEST - (prod(sizes) - 1).bit_length()
+        length = choices.past_power(choices.pick((9, top - 2)), top) + grain - 1
+    elif way is not None:
+        length = choices.pick((grain, grain, min(length, block + grain)))
         sizes = [min(each, 2) for each in sizes]
-        blocks = sizes[0] * sizes[1] * sizes[2]
-        axis = choices.below(4 if loops else 2)
-        if axis == 0:
-            length = choices.past_power(9, _LARGEST - (blocks - 1).bit_length()) + grain - 1
-        else:
-            length = min(length, 2 * block + grain)
-            sizes[axis - 1] = choices.past_power(4, 11 - (blocks - 1).bit_length())
-            if axis > 1 and choices.one_in(3):  # only the product is large
-                sizes = [choices.pick((1, 2, 4, 8)), choices.pick((16, 17)), choices.pick((16, 8))]
+        first, second, _ = choices.shuffled(range(3)) if loops else (0, 0, 0)
+        if way == 1 or not loops:  # one count is large
+            sizes[first] = choices.past_power(choices.pick((5, 9)), 11)
+        else:  # only a product of two is
+            total = 1 << choices.pick(_PRODUCT_BITS)
+            sizes = [1, 1, 1]
+            sizes[first] = choices.past_power(2, total.bit_length() // 2)
+            sizes[second] = total // sizes[first] + 1
     return _Shape(max(length // grain, 1) * grain, *sizes)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from ascert.fuzz import history
+from ascert.fuzz import history, runs
 from ascert.fuzz.actions import Action, actions_of
 from ascert.fuzz.capabilities import Capabilities
 from ascert.fuzz.choices import Choices
@@ -38,7 +38,7 @@ def mutant(
         choices.pick(_EDITS)(draft)
     chosen = [partial(_offer, part) if isinstance(part, Action) else part for part in draft.parts]
     if choices.one_in(10):
-        chosen = [partial(history.back_to_back, chosen)]
+        chosen = [partial(runs.back_to_back, chosen)]
     generator = ProgramGenerator(caps, choices)
     generator.blocks_left = _MOST_BLOCKS
     for move in chosen:

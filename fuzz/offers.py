@@ -5,7 +5,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from ascert.conformance.programs.arithmetic_operands import operand_pairs
-from ascert.conformance.programs.script import Data
+from ascert.conformance.programs.script import MARGIN, Data
 from ascert.fuzz import operands
 from ascert.fuzz.actions import Action, starting_with
 from ascert.fuzz.generator import ProgramGenerator
@@ -70,9 +70,9 @@ def _offer_copy(call: st.Copy, action: Action, generator: ProgramGenerator) -> b
     elif generator.atomic_type == call.dtype:
         fresh = partial(operands.atomic_values, generator.choices, call.dtype)
     can_mark = "fill" in caps.ops and not generator.atomic_type and call.dtype != "bool"
-    old = None if can_mark else starting_with(action.old, fresh)
+    old = None if can_mark and not action.old else starting_with(action.old, fresh)
     start = len(script.steps)
-    reads = script.prepare(watched, 2 * caps.unit, 0, starting_with(action.new, fresh), old)
+    reads = script.prepare(watched, MARGIN, 0, starting_with(action.new, fresh), old)
     if len(script.steps) - start > _MOST_WATCHING_STEPS:
         del script.steps[start:]
         return False
@@ -85,14 +85,20 @@ def _atomic_state(generator: ProgramGenerator) -> tuple[st.Step, ...]:
     return (st.SetAtomicType(generator.atomic_type),) if generator.atomic_type else ()
 
 
-def accumulate(path: Direction, generator: ProgramGenerator, most: int = 64) -> None:
-    """An atomic copy in which each element meets the other of a pair from the pools."""
-    caps, choices, dtype = generator.caps, generator.choices, generator.atomic_type
+def store_pairs(
+    path: Direction,
+    generator: ProgramGenerator,
+    most: int = 160,
+    pattern: operands.Pattern | None = None,
+) -> None:
+    """A copy, atomic or not, in which each element meets the other of a pair from the pools."""
+    caps, choices = generator.caps, generator.choices
+    dtype = generator.atomic_type or choices.pick(caps.atomic_types)
     styles = [style for style in caps.styles if dtype in caps.copy_types[style]]
-    if dtype and styles and generator.turn_loop_off(path):
-        old, new = operands.paired(choices, operand_pairs(dtype), dtype, most)
-        margin = 2 * caps.unit  # before the destination, which is written too
-        length = min(new.nbytes, caps.usable[path], caps.gm_bytes // 2)
-        gm = margin + SIZE[dtype] * choices.pick((0, choices.below(caps.block)))
-        copy = caps.copy(path, choices.pick(styles), dtype, length, gm=gm)
-        offer(generator, Action(copy, new.tobytes(), choices.data(margin) + old.tobytes()))
+    if styles and generator.turn_loop_off(path):
+        old, new = operands.paired(choices, operand_pairs(dtype), dtype, most, pattern)
+        style, length = choices.pick(styles), min(new.nbytes, caps.usable[path], caps.gm_bytes // 2)
+        gm = MARGIN + SIZE[dtype] * choices.pick((0, choices.below(caps.block)))
+        copy = caps.copy(path, style, dtype, length, gm=gm)
+        # The bytes just before the destination are written too.
+        offer(generator, Action(copy, new.tobytes(), choices.data(MARGIN) + old.tobytes()))

@@ -3,23 +3,34 @@
 from collections.abc import Sequence
 from functools import cache
 from itertools import cycle
+from typing import Literal, get_args
 
 import numpy as np
 
 from ascert.conformance.programs import arithmetic_operands as arithmetic
-from ascert.conformance.programs.bit_patterns import bits_of, every_code, every_pair, special_codes
+from ascert.conformance.programs.bit_patterns import (
+    bits_of,
+    every_code,
+    every_pair,
+    sign_bit,
+    special_codes,
+)
 from ascert.conformance.programs.calls import sat_modes
 from ascert.conformance.programs.cast_inputs import beyond_range, cast_inputs, ties
 from ascert.conformance.programs.matrices import finite_codes, small_operands, wide_factors
 from ascert.fuzz.choices import Choices
 from ascert.model.numerics.formats import Bits, as_bits, decode
 from ascert.spec import steps as st
-from ascert.spec.dtypes import SIZE, DType
+from ascert.spec.dtypes import SIZE, DType, is_integer
 from ascert.spec.rulebook import Spec
 
 CastKind = tuple[DType, DType, st.RoundMode]
+Pattern = Literal["lone", "uniform", "alike", "zeros", "left-zero", "right-zero"]
+PATTERNS: tuple[Pattern, ...] = get_args(Pattern)
+_LIKELY_PATTERNS: tuple[Pattern, ...] = ("lone", "lone", "lone", *PATTERNS)
 _LARGE = 1 << 10  # elements
 _EXTREME_PICKS = (0x80, 0x7F)  # the ends of int8_t
+_TILE = 16  # the side of a square that the matrix unit takes at once
 _MOST_SCALARS = 8  # each takes a step of its own
 
 
@@ -37,7 +48,7 @@ def cast(choices: Choices, spec: Spec, kind: CastKind, most: int) -> st.Cast:
     if choices.one_in(4):
         special = special_codes(src) if SIZE[src] > 1 else every_code(src)
         pool = choices.pick((special, beyond_range(src, dst), cast_inputs(src, dst)))
-        data = _lone(choices, [pool], src, count)[0].tobytes()
+        data = _patterned(choices, [pool], src, count, choices.pick(_LIKELY_PATTERNS))[0].tobytes()
     else:
         data = _sample(choices, cast_inputs(src, dst), count)
         data += _sample(choices, ties(src, dst), count // 2)
@@ -49,37 +60,53 @@ def cast(choices: Choices, spec: Spec, kind: CastKind, most: int) -> st.Cast:
     return st.Cast(srcType=src, dstType=dst, roundMode=mode, satMode=sat_mode, src=data.hex())
 
 
-def elementwise(choices: Choices, op: st.Op, dtype: DType, most: int) -> list[st.Step]:
+def elementwise(
+    choices: Choices, op: st.Op, dtype: DType, most: int, pattern: Pattern | None = None
+) -> list[st.Step]:
     pools = arithmetic.operand_pairs(dtype)
     if arithmetic.has_scalar(op) and choices.one_in(2):  # or special values would seldom meet
         pools = every_pair(special_codes(dtype), special_codes(dtype))
     arrays, scalars = [], 1 if most >= _LARGE else 1 + choices.below(_MOST_SCALARS)
-    for name, array in zip(op.operands, cycle(paired(choices, pools, dtype, most))):
+    for name, array in zip(op.operands, cycle(paired(choices, pools, dtype, most, pattern))):
         arrays.append(array if name in op.vectors else np.resize(array[:scalars], array.size))
     return arithmetic.elementwise_steps(op, dtype, *arrays)
 
 
-def paired(choices: Choices, pools: arithmetic.Pairs, dtype: DType, most: int) -> list[Bits]:
+def paired(
+    choices: Choices, pools: arithmetic.Pairs, dtype: DType, most: int, pattern: Pattern | None
+) -> list[Bits]:
     """Left and right operands, in which the pairs of the pools stay together."""
     count = length(choices, most)
-    if choices.one_in(4):
-        return _lone(choices, pools, dtype, count)
+    if pattern or choices.one_in(4):
+        return _patterned(choices, pools, dtype, count, pattern or choices.pick(_LIKELY_PATTERNS))
     wild = count // 5
     picks = choices.data(4 * (count - wild))
     return [as_bits(choices.data(wild * SIZE[dtype]) + _picked(p, picks), dtype) for p in pools]
 
 
-def _lone(choices: Choices, pools: Sequence[Bits], dtype: DType, count: int) -> list[Bits]:
-    """One lane from the pools among ordinary ones, so that no other turns a fast path off."""
-    if choices.one_in(8):  # or the same in every lane
+def _patterned(
+    choices: Choices, pools: Sequence[Bits], dtype: DType, count: int, pattern: Pattern
+) -> list[Bits]:
+    """What a fast path looks for. Where a lane or two from the pools stand among the rest, no other
+    lane turns that path off."""
+    zeros = np.array([0, 0 if is_integer(dtype) else sign_bit(dtype)], pools[0].dtype)
+    grounds = [_ordinary(dtype)] * len(pools)
+    if pattern == "alike":
+        return [as_bits(_sample(choices, pools[0], count), dtype)] * len(pools)
+    if pattern == "uniform":
         pick = choices.below(pools[0].size)
-        return [np.full(count, pool[pick]) for pool in pools]
-    arrays = [as_bits(_sample(choices, _ordinary(dtype), count), dtype).copy() for _ in pools]
-    lane = choices.near_edge(0, count - 1)
-    for at in (lane, max(lane - 1, 0))[: 1 + choices.below(2)]:
-        pick = choices.below(pools[0].size)
-        for array, pool in zip(arrays, pools, strict=True):
-            array[at] = pool[pick]
+        grounds = [pool[pick : pick + 1] for pool in pools]
+    elif pattern == "zeros":
+        grounds = [zeros] * len(pools)
+    elif pattern in ("left-zero", "right-zero"):
+        grounds[0 if pattern == "left-zero" else -1] = zeros[:1]
+    arrays = [as_bits(_sample(choices, ground, count), dtype).copy() for ground in grounds]
+    if pattern == "lone" or choices.one_in(4):
+        lane = choices.near_edge(0, count - 1)
+        for at in (lane, max(lane - 1, 0))[: 1 + choices.below(2)]:
+            pick = choices.below(pools[0].size)
+            for array, pool in zip(arrays, pools, strict=True):
+                array[at] = pool[pick]
     return arrays
 
 
@@ -100,16 +127,18 @@ def mmad(
     left_type, right_type = read_as
     m, n, k = (choices.near_edge(1, 20 if choices.one_in(4) else 3) for _ in range(3))
     if large:
-        m, n, k = choices.shuffled((choices.past_power(4, 8), choices.pick((m, 17)), 1 + k % 3))
-        if choices.one_in(2):
-            m, n, k = 1 + m % 2, 1 + n % 2, choices.past_power(6, 12)
+        m, n, k = _large_shape(choices)
+    elif choices.one_in(6):  # whole tiles
+        m, n, k = choices.pick((m, _TILE)), _TILE, _TILE * (1 + choices.below(2))
     left = small_operands(choices.data(m * k), left_type).tobytes()
     right = small_operands(choices.data(k * n), right_type).tobytes()
-    if choices.one_in(4):  # every product is the same, so the sum is as far from zero as can be
+    if choices.one_in(
+        2 if large else 4
+    ):  # every product is the same, so the sum is as far from zero as can be
         one, other = (choices.pick((*_EXTREME_PICKS, choices.below(256))) for _ in range(2))
         left = small_operands(bytes([one]) * (m * k), left_type).tobytes()
         right = small_operands(bytes([other]) * (k * n), right_type).tobytes()
-    elif choices.one_in(4):
+    elif not large and choices.one_in(4):
         k, left = 1, _sample(choices, wide_factors(left_type), m)
         right = _sample(choices, wide_factors(right_type), n)
     elif not large and choices.one_in(3):
@@ -120,6 +149,16 @@ def mmad(
             m, n, k, left = 1, 16 * n, 1, small_operands(b"\x01", left_type).tobytes()
             right = _sample(choices, finite_codes(right_type), n)
     return st.Mmad(a, b, m, n, k, left.hex(), right.hex())
+
+
+def _large_shape(choices: Choices) -> list[int]:
+    """Ragged in every direction, or long in one."""
+    way = choices.below(3)
+    if way == 0:
+        return [_TILE * choices.pick((1, 2, 2)) + 1 + choices.below(3) for _ in range(3)]
+    if way == 1:
+        return choices.shuffled((choices.past_power(4, 8), choices.pick((2, _TILE + 1)), 3))
+    return [1 + choices.below(2), 1 + choices.below(2), choices.past_power(8, 13)]
 
 
 def atomic_values(choices: Choices, dtype: DType, size: int) -> bytes:

@@ -17,6 +17,10 @@ def send_one_of(calls: list[InvalidCall], generator: ProgramGenerator) -> None:
 def send(call: InvalidCall, generator: ProgramGenerator) -> None:
     caps, script = generator.caps, generator.script
     generator.meant_invalid = step = call.make(generator.choices)
+    is_loop_call = isinstance(step, st.SetLoopModePara | st.ResetLoopModePara)
+    can_loop = caps.styles and caps.ops >= {"SetLoopModePara", "ResetLoopModePara"}
+    if is_loop_call and can_loop and generator.choices.one_in(2):
+        generator.set_loop(kind="near")  # a setting that the call must leave alone
     if isinstance(step, st.SetCtrlSpr) and call.rule == "ctrl.value":
         _send_oversize(step, generator)
     elif isinstance(step, st.SetCtrlSpr | st.ResetCtrlSpr) and st.op_name(step) in caps.ops:

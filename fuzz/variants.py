@@ -1,6 +1,7 @@
 """A call with exactly one thing changed. The result is well formed, but may not be valid."""
 
 from functools import lru_cache
+from itertools import permutations
 from typing import Any, get_args
 
 from msgspec.structs import asdict, astuple, replace
@@ -18,20 +19,26 @@ _MOST_ROWS = 64  # to which a matrix is grown
 
 
 def changeable(call: st.Step) -> list[str]:
-    """Its fields, and `op` for another op that has the same ones."""
+    """Its fields, `op` for another op that has the same ones, and `pair` for two numbers."""
     names = [name for name in call.__struct_fields__ if _has_value(getattr(call, name))]
+    if isinstance(call, st.Copy | st.SetLoopModePara):
+        return [*names, "pair"]
     return [*names, "op"] if len(_siblings(type(call))) > 1 or not names else names
 
 
 def changed(caps: Capabilities, choices: Choices, call: st.Step, name: str) -> st.Step:
     """The call itself if this field can hold nothing else."""
     op, value = st.op_of(call), getattr(call, name, None)
+    if name == "pair":
+        return _other_pair(caps, choices, call)
     if name in op.vectors:
         return replace(call, **{name: changed_bytes(choices, bytes.fromhex(str(value))).hex()})
     if type(value) is int and name != "type":
         return with_value(call, name, _other_number(caps, choices, call, name))
     others = [other for other in _alternatives(caps, call, name) if other != call]
     others = [other for other in others if _is_well_formed(other) and caps.has(other)]
+    if isinstance(call, st.DataCopyPad) and name == "dtype":  # those that can take its length
+        others = [o for o in others if not call.blockLen % SIZE[getattr(o, name)]] or others
     return choices.pick(others) if others else call
 
 
@@ -65,6 +72,21 @@ def _siblings(step_type: type[st.Step]) -> list[Any]:
     ]
 
 
+def _other_pair(caps: Capabilities, choices: Choices, call: st.Step) -> st.Step:
+    """Two fields of one C type change places, or keep their sum, as a weak key or check might."""
+    op = st.op_of(call)
+    types, numbers = st.wire_types(op.name), st.numeric_fields(op.name)
+    names = [n for n in numbers if type(getattr(call, n)) is int and n not in op.operands]
+    pairs = [(a, b) for a, b in permutations(names, 2) if types[a] == types[b]]
+    first, second = choices.pick(pairs)
+    one, other = getattr(call, first), getattr(call, second)
+    moved = choices.pick((other - one, caps.unit, 1 << choices.below(caps.unit.bit_length())))
+    low, high = st.c_range(op.name, first)
+    if not low <= min(one + moved, other - moved) <= max(one + moved, other - moved) <= high:
+        return call
+    return replace(call, **{first: one + moved, second: other - moved})
+
+
 def _other_number(caps: Capabilities, choices: Choices, call: st.Step, name: str) -> int:
     op, value = st.op_of(call), getattr(call, name)
     if isinstance(call, st.SetCtrlSpr) and name == "value":
@@ -86,6 +108,8 @@ def _other_number(caps: Capabilities, choices: Choices, call: st.Step, name: str
         other = value + choices.pick((1, -1, 2)) * choices.pick((multiple, multiple, caps.unit))
     elif way < 5:  # a key that drops a bit of the field takes the two for the same
         other = value ^ multiple << choices.below(max(1, (high // multiple).bit_length()))
+        if way == 4 and (words := [1 << bit for bit in (8, 16, 32) if 1 << bit <= high]):
+            other = value ^ choices.pick((words[-1], choices.pick(words)))
     elif way == 5:
         other = choices.pick([each for each in astuple(call) if type(each) is int])
     elif way == 6:

@@ -3,6 +3,7 @@
 import json
 import signal
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from fake_devices import Declaring
@@ -14,6 +15,7 @@ from ascert.conformance.journal.file import JournalFile
 from ascert.devices.faults import make
 from ascert.devices.simple import Simple
 from ascert.fuzz import corpus as corpus_module
+from ascert.fuzz import measuring
 from ascert.fuzz.batch import ROUND, Mix
 from ascert.fuzz.corpus import Corpus, file_of, steps_in
 from ascert.spec import steps as st
@@ -182,3 +184,21 @@ def test_the_same_seed_gives_the_same_mutants_however_the_work_is_cut(monkeypatc
     monkeypatch.setattr("ascert.fuzz.batch.TASK_SECONDS", 0)
     search(again, 150, mix=mix)
     assert first.sent == again.sent
+
+
+@pytest.mark.parametrize(("running", "measured"), [(1, range(9, 20)), (10, [100])])
+def test_measuring_is_cut_short_only_for_a_fast_device(monkeypatch, running, measured):
+    """Measuring takes one second of this clock, and the device takes `running`."""
+    now = [0.0]
+
+    class SlowToMeasure:
+        def new_bins(self, case, attempt):
+            now[0] += 1
+            return ["bin"]
+
+    monkeypatch.setattr(measuring, "time", SimpleNamespace(monotonic=lambda: now[0]))
+    worker, found = SlowToMeasure(), []
+    for _ in range(100):
+        now[0] += running
+        found += measuring.sampled_bins(worker, None, SimpleNamespace(judged=500), 0.1)
+    assert len(found) in measured

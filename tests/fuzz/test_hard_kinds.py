@@ -1,4 +1,4 @@
-"""One small bug of each kind that hides from fixed cases, and the fuzzer's generator finds it."""
+"""The generator alone finds bugs of each kind that hides from fixed cases."""
 
 import numpy as np
 import pytest
@@ -94,9 +94,32 @@ def test_it_is_found(device):
     assert search(device(), 3000, fail_fast=True, mix=Mix(0)).search.found
 
 
+def is_found(fault, **declared):
+    device = make(fault)
+    hello = device.hello() | declared
+    device.hello = lambda: hello
+    return search(device, 3000, fail_fast=True, mix=Mix(0)).search.found
+
+
 @pytest.mark.parametrize("fault", ["wide-outer-size-skips-l1", "wide-outer-size-has-21-bits"])
 def test_a_contested_size_meets_another_path_and_a_copy(fault):
-    device = make(fault)
-    hello = device.hello() | {"ops": COPYING, "dtypes": ["int8_t"]}
-    device.hello = lambda: hello
-    assert search(device, 3000, fail_fast=True, mix=Mix(0)).search.found
+    assert is_found(fault, ops=COPYING, dtypes=["int8_t"])
+
+
+@pytest.mark.parametrize(
+    ("fault", "ops"),
+    [
+        ("ctrl-generation-wraps", ["Add", "SetCtrlSpr"]),
+        ("self-subtraction-is-zero", ["Sub", "SetCtrlSpr"]),
+        ("corner-tile-skips-depth-tail", ["Mmad"]),
+        ("resident-matrix-ignores-bit-45", ["Mmad", "SetCtrlSpr"]),
+        ("error-record-keeps-param", COPYING),
+        ("check-memo-omits-path", COPYING),
+        ("bounds-assume-nested-loops", COPYING),
+        ("refused-copy-loads-pad-value", [*COPYING, "SetPadValue"]),
+        ("read-buffer-misses-atomics", ["write", "read", "DataCopy", "SetCtrlSpr"]),
+        ("zero-block-skipped-for-max-min", ["write", "read", "DataCopy", "SetCtrlSpr"]),
+    ],
+)
+def test_a_seeded_fault_of_each_further_kind_is_found(fault, ops):
+    assert is_found(fault, ops=ops)

@@ -49,6 +49,9 @@ def test_a_variant_is_well_formed_and_differs_in_the_field_alone(parents):
             assert parse_steps([other]) == [other]
             old, new = msgspec.to_builtins(call), msgspec.to_builtins(other)
             differing = {key for key in old.keys() & new.keys() if old[key] != new[key]}
+            if name == "pair":
+                assert len(differing) in (0, 2)
+                continue
             if not isinstance(call, st.Cast | st.Mmad):  # whose other fields may have to follow
                 assert differing <= {"from" if name == "source" else name}
             seen |= {(st.op_name(call), key) for key in differing}
