@@ -107,9 +107,8 @@ def run_batch(worker: Worker, batch: Batch) -> BatchResult:
         for case, is_mutant in _candidates(caps, batch, place):
             attempt = session.attempt(case)
             # A mutant that was not even sent is no skip of the device's: the next takes its place.
-            if not (
-                is_mutant and attempt.reason and why_not(case.steps, attempt.needs, caps.hello)
-            ):
+            is_unsent = attempt.reason and why_not(case.steps, attempt.needs, caps.hello)
+            if not (is_mutant and is_unsent):
                 break
         else:
             continue

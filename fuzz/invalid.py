@@ -143,21 +143,21 @@ def _copy_calls(caps: Capabilities, path: Direction, style: Style) -> Iterator[I
         """It gets there by its address, by the length of one or two blocks, by its gap, or by a
         product of count and pitch that wraps to little or nothing."""
         capacity = caps.spec.amounts[caps.size_rule[path]]
-        copy = partial(caps.copy, path, style, choices.pick(caps.copy_types[style]))
-        if choices.one_in(4):
-            count, total = 1 << choices.near_edge(1, 11), 1 << choices.pick((32, 20, 21, 24))
-            pitch = min(max(total, 2 * capacity) // count, 1 << 20)
-            if style == "compact" or choices.one_in(2):
-                return copy(pitch, count=count + choices.below(2))
-            return copy(block, count=count + 1, ub_gap=pitch // block - 1)
-        way = choices.below(3 if style == "compact" else 4)
-        if way == 0:
-            return copy(block, ub=choices.near_edge(capacity, (1 << 64) - 1, unit))
+        dtype, way = choices.pick(caps.copy_types[style]), choices.below(5)
         ub = choices.near_edge(0, usable - unit, unit)
         past = capacity - ub + choices.near_edge(block, capacity, block)
-        if way == 3:
-            return copy(block, ub=ub, count=2, ub_gap=past // block - 2)
-        return copy(-(-past // (way * block)) * block, ub=ub, count=way)
+        length, count, gap = block, 2, past // block - 2
+        if way in (1, 2):
+            length, count, gap = -(-past // (way * block)) * block, way, 0
+        elif way == 3:
+            count, total = 1 << choices.near_edge(1, 11), 1 << choices.pick((32, 20, 21, 24))
+            pitch = min(max(total, 2 * capacity) // count, 1 << 20)
+            length, count, gap = block, count + 1, pitch // block - 1
+            if style == "compact" or choices.one_in(2):
+                length, count, gap = pitch, count - choices.below(2), 0
+        if way == 0 or count * length > caps.gm_bytes or (gap and style == "compact"):
+            ub, length, count, gap = choices.near_edge(capacity, (1 << 64) - 1, unit), block, 1, 0
+        return caps.copy(path, style, dtype, length, ub=ub, count=count, ub_gap=gap)
 
     def bad_type(dtypes: list[DType], choices: Choices) -> st.Step:
         return valid_copy(choices, caps, path, style, choices.pick(dtypes))

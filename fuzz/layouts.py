@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from ascert.conformance.programs.calls import Style, loop_call
 from ascert.fuzz.actions import Action
+from ascert.fuzz.capabilities import Capabilities
 from ascert.fuzz.choices import Choices
 from ascert.fuzz.generator import ProgramGenerator
 from ascert.fuzz.offers import offer
@@ -20,6 +21,8 @@ from ascert.spec.dtypes import SIZE
 from ascert.spec.paths import PATHS, Direction
 
 _TRIES = 4
+_WAYS = 8  # in which `_strides` relates the strides to the blocks
+_FARTHEST_IN_UB = 15  # 2^k bytes
 _PRODUCT_BITS = (8, 8, 10, 12, 12, 12, 12, 16)  # a device takes a while over 2^16 blocks
 _LARGEST = 17  # a large copy moves a little over 2^k bytes, for a k up to this
 
@@ -44,57 +47,80 @@ def solved_copy(
     dtype = generator.atomic_type or likely or choices.pick(caps.copy_types[style])
     if dtype not in caps.copy_types[style]:
         return
-    row, size = PATHS[path], SIZE[dtype]
-    grain = caps.block if style == "data-copy" else size  # of lengths and of gaps in GM
+    grain = caps.block if style == "data-copy" else SIZE[dtype]  # of lengths and of gaps in GM
     for _ in range(_TRIES):
         if not generator.turn_loop_off(path):
             return
         loops = "SetLoopModePara" in caps.ops and not choices.one_in(3)
         shape = _shape(choices, grain, caps.block, loops, large)
-        fields: dict[str, Any] = {"count": shape.blocks, "ub_gap": choices.pick((0, 0, 0, 1, 2))}
-        slack = -shape.length % caps.block  # with this gap, blocks lie alike in both memories
-        gaps = [0, 0, slack, slack + fields["ub_gap"] * caps.block, grain, shape.length]
-        if not large:
-            far = 1 << choices.near_edge(caps.block.bit_length(), caps.gm_bytes.bit_length() - 6)
-            gaps += [-shape.length % far, far]  # the pitch is a power of two, or the gap is
-        fields["gm_gap"] = choices.pick(gaps)
+        fields = _gaps(choices, caps, shape.length, grain, large) | {"count": shape.blocks}
         if style == "data-copy":
-            most = caps.span("DataCopy", path, row.gm_fields.copy_gap)[1] * caps.block
+            most = caps.span("DataCopy", path, PATHS[path].gm_fields.copy_gap)[1] * caps.block
             fields["gm_gap"] = min(fields["gm_gap"], most)
-        elif row.pads:
+        elif PATHS[path].pads:
             fields |= padding_fields(choices, caps, path, dtype)
             if choices.one_in(2):  # a fast path is mostly for copies with no padding
                 fields |= {"leftPadding": 0, "rightPadding": 0, "isPad": True}
         copy = caps.copy(path, style, dtype, shape.length, **fields)
-        ub, gm = _sides(generator, copy)
-        if loops:
-            way = choices.pick((0, choices.below(_WAYS), choices.below(_WAYS)))
-            ub_strides = _strides(choices, ub, shape, caps.unit, 15, way)
-            if shape.inner * shape.outer * caps.unit > caps.usable[path]:  # they cannot lie apart
-                ub_strides, way = choices.either_order(0, caps.unit), 0
-            elif choices.one_in(3):
-                way = choices.below(_WAYS)
-            top = 0 if large else min(caps.gm_bytes.bit_length() - 6, 39)
-            multiple = size if large else choices.pick((size, caps.unit))
-            gm_strides = _strides(choices, gm, shape, multiple, top, way)
-            if choices.one_in(8):
-                gm_strides = ub_strides
-            setting = loop_call(path, shape.inner, shape.outer, ub_strides, gm_strides)
-            if not offer(generator, Action(setting)):
-                continue
-            ub, gm = _sides(generator, copy)
-        ub_at = _address(choices, ub, caps.usable[path], caps.unit)
-        gm_at = _address(choices, gm, caps.gm_bytes, caps.unit if loops else size)
-        if choices.one_in(12):
-            gm_at = ub_at
-        if choices.one_in(3 if large else 5):  # it just fits, or just fails to
-            capacity = caps.spec.amounts[caps.size_rule[path]]
-            is_past = caps.hello.checks and choices.one_in(3 if large else 2)
-            end = capacity + caps.unit if is_past else caps.usable[path]
-            ub_at = max(0, end - ub.end) // caps.unit * caps.unit
-        copy = caps.copy(path, style, dtype, shape.length, **fields, ub=ub_at, gm=gm_at)
-        if ub.end <= caps.usable[path] and offer(generator, Action(copy)):
+        if loops and not offer(generator, Action(_setting(generator, copy, shape, large))):
+            continue
+        ub, gm = _addresses(generator, copy, large)
+        copy = caps.copy(path, style, dtype, shape.length, **fields, ub=ub, gm=gm)
+        if offer(generator, Action(copy)):
             return
+
+
+def _gaps(
+    choices: Choices, caps: Capabilities, length: int, grain: int, large: bool
+) -> dict[str, Any]:
+    ub_gap = choices.pick((0, 0, 0, 1, 2))
+    slack = -length % caps.block  # with this gap, blocks lie alike in both memories
+    gaps = [0, 0, slack, slack + ub_gap * caps.block, grain, length]
+    if not large:
+        far = 1 << choices.near_edge(caps.block.bit_length(), _farthest(caps))
+        gaps += [-length % far, far]  # the pitch is a power of two, or the gap is
+    return {"ub_gap": ub_gap, "gm_gap": choices.pick(gaps)}
+
+
+def _farthest(caps: Capabilities) -> int:
+    """A few steps of 2^k bytes stay inside GM, for a k up to this."""
+    return max(0, min(caps.gm_bytes.bit_length() - 6, 39))
+
+
+def _setting(
+    generator: ProgramGenerator, copy: st.Copy, shape: _Shape, large: bool
+) -> st.SetLoopModePara:
+    """The strides mostly have the same relation to the blocks in both memories."""
+    caps, choices, size = generator.caps, generator.choices, SIZE[copy.dtype]
+    ub, gm = _sides(generator, copy)
+    way = choices.pick((0, choices.below(_WAYS), choices.below(_WAYS)))
+    ub_strides = _strides(choices, ub, shape, caps.unit, _FARTHEST_IN_UB, way)
+    if shape.inner * shape.outer * caps.unit > caps.usable[copy.type]:  # they cannot lie apart
+        ub_strides, way = choices.either_order(0, caps.unit), 0
+    elif choices.one_in(3):
+        way = choices.below(_WAYS)
+    multiple = size if large else choices.pick((size, caps.unit))
+    gm_strides = _strides(choices, gm, shape, multiple, 0 if large else _farthest(caps), way)
+    if choices.one_in(8):
+        gm_strides = ub_strides
+    return loop_call(copy.type, shape.inner, shape.outer, ub_strides, gm_strides)
+
+
+def _addresses(generator: ProgramGenerator, copy: st.Copy, large: bool) -> tuple[int, int]:
+    """In the buffer and in GM."""
+    caps, choices, path = generator.caps, generator.choices, copy.type
+    ub, gm = _sides(generator, copy)
+    multiple = caps.unit if generator.script.loops.settings(path) else SIZE[copy.dtype]
+    ub_at = _address(choices, ub, caps.usable[path], caps.unit)
+    gm_at = _address(choices, gm, caps.gm_bytes, multiple)
+    if choices.one_in(12):
+        gm_at = ub_at
+    if choices.one_in(3 if large else 5):  # it just fits, or just fails to
+        capacity = caps.spec.amounts[caps.size_rule[path]]
+        is_past = caps.hello.checks and choices.one_in(3 if large else 2)
+        end = capacity + caps.unit if is_past else caps.usable[path]
+        ub_at = max(0, end - ub.end) // caps.unit * caps.unit
+    return ub_at, gm_at
 
 
 def _shape(choices: Choices, grain: int, block: int, loops: bool, large: bool) -> _Shape:
@@ -127,9 +153,6 @@ def _sides(generator: ProgramGenerator, copy: st.Copy) -> tuple[Region, Region]:
     transfer = plan_transfer(copy, generator.script.loops.setting(copy.type), generator.caps.block)
     assert transfer.source
     return PATHS[copy.type].sides(transfer.source, transfer.destination)
-
-
-_WAYS = 8
 
 
 def _strides(
@@ -167,7 +190,9 @@ def _address(choices: Choices, region: Region, end: int, multiple: int) -> int:
     offset = sum(choices.below(max(count, 1)) * stride for count, stride in region.dims)
     offset += choices.pick((0, region.length, choices.below(region.length + 1), 1))
     highest = (end - 1).bit_length() - 1
-    power = 1 << choices.pick((min(32, highest), min(12, highest), 6 + choices.below(highest - 5)))
+    power = 1 << choices.pick(
+        (min(32, highest), min(12, highest), 6 + choices.below(max(1, highest - 5)))
+    )
     edge = -(-offset // power) * power + choices.pick((0, 0, power))
     if choices.one_in(16):
         edge = end

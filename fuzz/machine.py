@@ -73,7 +73,8 @@ def machine_for(caps: Capabilities, judge: Judge) -> type[RuleBasedStateMachine]
 def rules_of(caps: Capabilities) -> dict[str, Move]:
     """One for each call that the device has, named after it, and those that make several calls."""
     by_op = moves_by_op(caps)
-    rules = {op: move for op, move in by_op.items() if st.OPS[op].family != "back-door"}
+    left_out = ("back-door",) if caps.has_memory else ("back-door", "copy")
+    rules = {op: move for op, move in by_op.items() if st.OPS[op].family not in left_out}
     invalid, contested = invalid_calls_of(caps), contested_calls(caps)
     further: dict[str, tuple[object, Move]] = {
         "invalid_call": (caps.hello.checks and invalid, partial(refusals.send_one_of, invalid)),
@@ -82,7 +83,7 @@ def rules_of(caps: Capabilities) -> dict[str, Move]:
             partial(refusals.send_one_of, contested),
         ),
         "solved_copy": (caps.styles, solved_copy),
-        "revisit": (any(st.OPS[op].follows_ctrl for op in by_op), history.revisit),
+        "revisit": (any(st.OPS[op].follows_ctrl for op in rules), history.revisit),
         "aim": (light_aims(caps), _any_aim),
     }
     return rules | {name: move for name, (available, move) in further.items() if available}

@@ -54,7 +54,10 @@ def _uncontested_reset(generator: ProgramGenerator) -> None:
 
 
 def _loop(generator: ProgramGenerator) -> None:
-    generator.choices.pick((generator.set_loop, generator.set_and_reset_loop))()
+    if "ResetLoopModePara" in generator.caps.ops and generator.choices.one_in(2):
+        generator.set_and_reset_loop()
+    else:
+        generator.set_loop()
 
 
 def _copy(op: str, generator: ProgramGenerator) -> None:

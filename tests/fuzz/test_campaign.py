@@ -36,6 +36,7 @@ def campaign(device, programs=1100, seed=1):
     [
         {},
         {"checks": False, "powerOn": False, "gmBytes": 2**20},
+        {"gmBytes": 2**18},
         {"ops": ["Cast"]},
         {"ops": ["write", "read", "SetLoopModePara", "DataCopyPad"], "modes": ["Compact"]},
         {"dtypes": ["half", "int8_t"], "paths": [OUTBOUND]},
