@@ -43,7 +43,7 @@ class Execution:
     @property
     def replies(self) -> list[dict[str, Any]]:
         """As the protocol has them."""
-        return [_reply(outcome) for outcome in self.outcomes]
+        return [reply_to(outcome) for outcome in self.outcomes]
 
 
 def run(
@@ -138,7 +138,7 @@ def violation_note(violation: Violation) -> Note:
     return note("model.violation" if allowed else key, rule=rule, value=shown, allowed=allowed)
 
 
-def _reply(outcome: Outcome) -> dict[str, Any]:
+def reply_to(outcome: Outcome) -> dict[str, Any]:
     reply: dict[str, Any] = {}
     if outcome.violations:
         first = outcome.violations[0]

@@ -48,7 +48,7 @@ class Padding:
             return "undefined"
         if in_force:
             transfer.fill_rules = ("open.pad-value-or-first",)
-            reading = self._trace.reading("open.pad-value-or-first")
+            reading = self._trace.data_reading("open.pad-value-or-first")
             return in_force.paddingValue if reading == "pad-value" else "first-element"
         if self._ever_set:
             return "undefined"

@@ -58,9 +58,12 @@ class Switches:
         keep_nan = saturate and self._keeps_nan(step.dstType)
         ieee = False
         if not saturate and pair == ("half", "int16_t"):
-            saturate = trace.reading("open.half-int16-overflow") == "clamps"
+            saturate = trace.data_reading("open.half-int16-overflow") == "clamps"
         elif not saturate and step.satMode != "UNKNOWN" and not is_integer(step.dstType):
-            ieee = step.roundMode in _DIRECTED and trace.reading("open.directed-overflow") == "ieee"
+            ieee = (
+                step.roundMode in _DIRECTED
+                and trace.data_reading("open.directed-overflow") == "ieee"
+            )
         keep_infinity = False
         if saturate and step.dstType == "hifloat8_t":
             keep_infinity = trace.data_reading("open.hifloat8-saturation") == "infinity"
@@ -69,7 +72,7 @@ class Switches:
         deciding = self._deciding(mark)
         moves_up = False
         if hybrid and step.srcType == "float":
-            moves_up = trace.reading("open.hybrid-exact") == "moves-up"
+            moves_up = trace.data_reading("open.hybrid-exact") == "moves-up"
         return Conversion(
             *pair,
             step.roundMode,
@@ -94,7 +97,7 @@ class Switches:
         trace, saturate = self._trace, False
         mark = len(trace.now.rules)
         if is_integer(dtype) and function == "add":
-            reading = trace.reading("open.atomic-int-overflow")
+            reading = trace.data_reading("open.atomic-int-overflow")
             saturate = reading == "clamps"
             if reading == "bit-53":
                 saturate = self._arithmetic_saturates(INTEGER_SATURATION, dtype)
@@ -144,7 +147,7 @@ class Switches:
             return False
         if self._ctrl.name(FLOAT_SATURATION) == "saturate":
             return True
-        return self._trace.reading("open.bit-50-with-trait") == "applies"
+        return self._trace.data_reading("open.bit-50-with-trait") == "applies"
 
     def _to_e8m0(self) -> e8m0.ToE8m0:
         trace = self._trace
@@ -155,16 +158,16 @@ class Switches:
             if not self._says(NAN_SATURATION, "keep", "fp8_e8m0_t"):
                 nan += (0,)
         elif self._says(FLOAT_SATURATION, "saturate", "fp8_e8m0_t"):
-            infinity = (e8m0.MAX if trace.reading("open.e8m0-inf") == "max" else e8m0.NAN,)
+            infinity = (e8m0.MAX if trace.data_reading("open.e8m0-inf") == "max" else e8m0.NAN,)
             keeps_nan = self._says(NAN_SATURATION, "keep", "fp8_e8m0_t")
-            if not keeps_nan and trace.reading("open.e8m0-nan") == "zero":
+            if not keeps_nan and trace.data_reading("open.e8m0-nan") == "zero":
                 nan = (0,)
         return e8m0.ToE8m0(infinity, nan, self._deciding(mark))
 
     def _from_e8m0(self) -> e8m0.FromE8m0:
         trace = self._trace
         mark = len(trace.now.rules)
-        least = e8m0.BFLOAT16_TINY if trace.reading("open.e8m0-code-0") == "tiny" else 0
+        least = e8m0.BFLOAT16_TINY if trace.data_reading("open.e8m0-code-0") == "tiny" else 0
         settled = self._is_global() and not self._says(FLOAT_SATURATION, "saturate", "bfloat16_t")
-        zero = not settled and trace.reading("open.e8m0-code-ff") == "zero"
+        zero = not settled and trace.data_reading("open.e8m0-code-ff") == "zero"
         return e8m0.FromE8m0(least, 0 if zero else e8m0.BFLOAT16_NAN, self._deciding(mark))

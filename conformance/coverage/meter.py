@@ -67,25 +67,24 @@ class Meter:
         self, steps: st.Program, outcomes: Sequence[Outcome], before: st.Program = ()
     ) -> list[str]:
         """The bins that this run of the model hits for the first time."""
-        found = [row.pop(rest) for row, rest in self._matches(steps, outcomes, before)]
+        return self.measure_calls(calls_in(steps, outcomes, self.spec, before))
+
+    def measure_calls(self, calls: Iterable[Call]) -> list[str]:
+        found = [row.pop(rest) for row, rest in self._matches(calls)]
         new = [name for name in found if name not in self.hit]
         self.hit.update(new)
         return new
 
-    def peek(
-        self, steps: st.Program, outcomes: Sequence[Outcome], before: st.Program = ()
-    ) -> set[str]:
-        """The holes that this run would fill. It leaves them open."""
-        return {row[rest] for row, rest in self._matches(steps, outcomes, before)} - self.hit
+    def holes_filled_by(self, calls: Iterable[Call]) -> set[str]:
+        """It leaves them open."""
+        return {row[rest] for row, rest in self._matches(calls)} - self.hit
 
     def mark(self, names: Iterable[str]) -> None:
         """Takes these bins as hit."""
         self.hit.update(names)
 
-    def _matches(
-        self, steps: st.Program, outcomes: Sequence[Outcome], before: st.Program
-    ) -> Iterator[tuple[Row, Values]]:
-        for call in calls_in(steps, outcomes, self.spec, before):
+    def _matches(self, calls: Iterable[Call]) -> Iterator[tuple[Row, Values]]:
+        for call in calls:
             if not call.effect.is_read and not call.outcome.violations:
                 self.unread += 1
             for subject in subjects_of(call):

@@ -4,30 +4,32 @@ from collections.abc import Collection, Iterator
 from itertools import product
 
 from ascert.conformance.coverage.cross import Axes, Cross, Point, Unless, path_of
-from ascert.conformance.programs.calls import STYLES, copy_out_sources
+from ascert.conformance.programs.calls import PAD_STYLES, STYLES, copy_out_sources
+from ascert.conformance.programs.copy_plans import ROUTES, wrapping_products
 from ascert.conformance.programs.ctrl_calls import ATOMIC_OPERATIONS
 from ascert.model.features.copies import (
     AXES,
     BURSTS,
     CARRY_BITS,
+    CHUNKS,
+    EXCESSES,
     LANDMARKS,
     MAGNITUDES,
-    PRODUCTS,
 )
 from ascert.spec.dtypes import CORE_DTYPES, short_name
 from ascert.spec.fields import ATOMIC_TYPE
 from ascert.spec.paths import PATHS
 from ascert.spec.rulebook import Spec
 
-# Each way that data takes. Atomics apply only on the way to GM.
-ROUTES = [
-    (path, style, atomics)
-    for path, style in product(PATHS, STYLES)
-    for atomics in (("off", "on") if PATHS[path].takes_atomics else ("off",))
-]
-_ROUTE: Axes = {"path style atomics": ROUTES}
+ROUTE_ROWS = [(route.path, route.style, "on" if route.atomic else "off") for route in ROUTES]
+_ROUTE: Axes = {"path style atomics": ROUTE_ROWS}
 _YES_OR_NO = ("no", "yes")
 _DENSE = ("once", "neither", "gm", "ub", "both")
+_WIDEST = [
+    f"{name}:2^{bits[-1]}"
+    for name, bits in MAGNITUDES.items()
+    if "size" not in name and name != "count"
+]
 _ADDRESSING = "loop.addressing"
 _MOST_ITERATIONS_INTO_UB = 13  # as a power of two: each takes 32 bytes of its own
 
@@ -70,19 +72,58 @@ def _relations() -> Iterator[Cross]:
     yield Cross("lined-up", _by_loop, "copy", {**_ROUTE, **lengths, **dense}, unless)
     for name in dense:
         yield Cross(name, _by_loop, "copy", {**_ROUTE, **lengths, name: _DENSE[1:]}, unless)
-    equal = [
-        f"{side}-stride{level}:{mark}"
-        for side, level in product(CARRY_BITS, LANDMARKS)
-        for mark in LANDMARKS[level]
-    ]
-    axes: Axes = {"path": PATHS, "style": STYLES, "stride-equals": equal}
-    yield Cross("coincidence", _ADDRESSING, "copy", axes)
+    yield _coincidences()
+    # On the side that is read, no landmark makes the blocks overlap.
+    marks = [f"stride{level}:{mark}" for level in LANDMARKS for mark in LANDMARKS[level]]
+    axes = {
+        "atomics": ["on"],
+        "style": STYLES,
+        "stride-equals": [f"ub-{mark}" for mark in marks],
+        "blocks": ["several"],
+    }
+    yield Cross("atomic-coincidence", _ADDRESSING, "copy", axes)
+    axes = {
+        "padded": ["yes"],
+        "stride-equals": [f"gm-{mark}" for mark in marks],
+        "dense-blocks": ["neither"],
+    }
+    yield Cross("padded-coincidence", _ADDRESSING, "copy", axes)
+    excesses = [f"{axis}:{side}:{excess:#x}" for axis in AXES for side, excess in EXCESSES]
+    unless = {
+        "compact-is-dense": lambda p: (
+            p["style"] == "compact" and p["nearly-dense"].startswith("blocks:ub")
+        ),
+        "gap-has-16-bits": lambda p: (
+            p["style"] == "data-copy"
+            and p["nearly-dense"].startswith("blocks:gm")
+            and not p["nearly-dense"].endswith(":0x10000")
+        ),
+    }
+    yield Cross("nearly-dense", _by_loop, "copy", {**_ROUTE, "nearly-dense": excesses}, unless)
+    from_gm = [name for name, path in PATHS.items() if path.source == "GM"]
+    axes = {"path": from_gm, "style": PAD_STYLES, "layout": ["steps-back"]}
+    yield Cross(
+        "borrow",
+        "copy.gaps",
+        "copy",
+        {**axes, "carry": [f"gm:{bit}:bytes" for bit in CARRY_BITS["gm"]]},
+    )
 
     steps = ("bytes", *AXES, "sum", *(f"{axis}-product" for axis in AXES))
     carries = [
         f"{side}:{bit}:{by}" for side in CARRY_BITS for bit in CARRY_BITS[side] for by in steps
     ]
-    yield Cross("carry", _by_loop, "copy", {**_ROUTE, "carry": carries})
+    yield Cross(
+        "carry",
+        _by_loop,
+        "copy",
+        {**_ROUTE, "carry": carries},
+        {
+            "gap-has-16-bits": lambda p: (
+                (p["style"], p["carry"]) == ("data-copy", "gm:40:blocks-product")
+            )
+        },
+    )
     places = ("starts-on", "ends-on", "crosses", "crosses-unaligned")
     pages = map(":".join, product(CARRY_BITS, ("first", "last"), places))
     unless = {
@@ -99,6 +140,15 @@ def _relations() -> Iterator[Cross]:
     bursts = [f"{size}:{fit}" for size in BURSTS for fit in ("under", "exact", "over", "several")]
     axes = {**_ROUTE, "bursts": bursts, "read": ["whole"]}
     yield Cross("burst", "copy.blocks", "copy", axes)
+    chunks = [f"{size}:{fit}" for size in CHUNKS for fit in ("under", "exact", "over")]
+    axes = {
+        "path": PATHS,
+        "style": STYLES,
+        "bursts": chunks,
+        "blocks": ["several"],
+        "layout": ["unaligned-start"],
+    }
+    yield Cross("chunk", "copy.blocks", "copy", axes)
 
     def layout_rule(point: Point) -> str:
         name = point["layout"]
@@ -111,10 +161,11 @@ def _relations() -> Iterator[Cross]:
         "steps-back",
         "rereads",
         "same-address",
+        "ragged-blocks-make-whole",
         "unaligned-stride",
         "unaligned-start",
     )
-    unless = {
+    unless = _whole_blocks("ragged") | {
         "atomic-overlap": lambda p: p["atomics"] == "on" and p["layout"] == "overlap",
         "no-negative-gap": lambda p: (
             p["layout"] in ("steps-back", "rereads")
@@ -130,6 +181,26 @@ def _relations() -> Iterator[Cross]:
         "empty-copy",
         axes,
     )
+
+
+def _coincidences() -> Cross:
+    """Each stride at each landmark between blocks with gaps, and both sides' between dense ones too."""
+
+    def is_written_twice(point: Point) -> bool:
+        side, _, mark = point["stride-equals"].partition("-stride")
+        return mark.endswith(":zero") and side in ("both", path_of(point).destination.lower())
+
+    rows = [
+        (style, f"{side}-stride{level}:{mark}", dense)
+        for style, side, level in product(STYLES, ("gm", "ub", "both"), LANDMARKS)
+        for mark in LANDMARKS[level]
+        for dense in (
+            "ub" if style == "compact" else "neither",
+            *(["both"] if side == "both" else []),
+        )
+    ]
+    axes = {"path": PATHS, "style stride-equals dense-blocks": rows}
+    return Cross("coincidence", _ADDRESSING, "copy", axes, {"all-overlap": is_written_twice})
 
 
 def _sizes() -> Iterator[Cross]:
@@ -155,7 +226,9 @@ def _sizes() -> Iterator[Cross]:
     }
     yield Cross("wide", _by_loop, "copy", {"path": PATHS, "reaches": marks}, {"past-ub": too_many})
     # Each further way to loop 2^16 times would cost a device more than all the other bins do.
-    cheap = [mark for mark in marks if not mark.startswith("size") or not mark.endswith("^16")]
+    cheap = [
+        mark for mark in marks if not mark.startswith("size") or not mark.endswith(("^10", "^16"))
+    ]
     yield Cross("wide-by-route", _by_loop, "copy", {**_ROUTE, "reaches": cheap}, unless)
     own = [mark for mark in marks if "size" not in mark and "stride" not in mark]
     axes: Axes = {"path": PATHS, "style": STYLES, "looped": ["yes"], "reaches": own}
@@ -163,16 +236,50 @@ def _sizes() -> Iterator[Cross]:
     long = ("length:2^12", "count:2^8", "size1:2^8", "size2:2^8")
     axes = {**_ROUTE, "reaches": long, "length": ("whole", "ragged"), "read": ["whole"]}
     yield Cross("whole", _by_loop, "copy", axes, _whole_blocks("ragged"))
-    axes = {**_ROUTE, "reaches": ["length:2^16"], "read": ["whole"]}
-    yield Cross("whole-block", "copy.blocks", "copy", axes)
+    # To read all of 64 KiB takes a quarter of a megabyte, so each of these features has its own bins.
+    for name, values in {"path": PATHS, "style": STYLES, "atomics": ("off", "on")}.items():
+        axes = {name: values, "reaches": ["length:2^16"], "read": ["whole"]}
+        yield Cross("whole-block", "copy.blocks", "copy", axes)
+    axes = {"path": PATHS, "style": ["compact"], "layout": ["many-short-blocks"], "read": ["whole"]}
+    yield Cross("whole-count", "copy.blocks", "copy", axes)
+    counters = [f"{name}:2^8" for name in ("count", "size1", "size2", "length")]
+    axes = {
+        **_ROUTE,
+        "reaches": counters,
+        "loops": ["both"],
+        "blocks": ["several"],
+        "at-end": ["yes"],
+    }
+    yield Cross("reloaded", _ADDRESSING, "copy", axes)
+    axes = {"path": PATHS, "reaches": ["size1:2^10"], "loops": ["both"], "dense-loop1": ["ub"]}
+    yield Cross("reloaded-batch", _ADDRESSING, "copy", axes)
 
-    products = ["*".join(names) for names in PRODUCTS]
-    yield Cross("wraps", _by_loop, "copy", {**_ROUTE, "wraps": [f"{x}:2^8" for x in products]})
-    of_bytes = [f"{name}:2^16" for name in products if "length" in name]
-    yield Cross("wraps-bytes", _by_loop, "copy", {**_ROUTE, "wraps": of_bytes})
-    of_blocks = [f"{name}:2^16" for name in products if "length" not in name and name != "count"]
-    to_gm = [name for name, path in PATHS.items() if path.destination == "GM"]
-    yield Cross("wraps-blocks", _ADDRESSING, "copy", {"path": to_gm, "wraps": of_blocks})
+    rows = [
+        (*row, f"{'*'.join(names)}:{'past-' if is_past else ''}2^{bit}")
+        for route, row in zip(ROUTES, ROUTE_ROWS, strict=True)
+        for names, bit, is_past in wrapping_products(route)
+    ]
+    yield Cross(
+        "wraps",
+        _by_loop,
+        "copy",
+        {
+            "path style atomics wraps dense-blocks dense-loop1": [
+                (
+                    *row,
+                    *[
+                        "once"
+                        if x not in row[-1]
+                        else "gm"
+                        if x == "size1" and "length" not in row[-1] and row[-1].endswith("^16")
+                        else "both"
+                        for x in ("count", "size1")
+                    ],
+                )
+                for row in rows
+            ]
+        },
+    )
 
 
 def _padding(spec: Spec) -> Iterator[Cross]:
@@ -192,13 +299,21 @@ def _padding(spec: Spec) -> Iterator[Cross]:
     sides = {"side-padding": ("none", "left", "right", "both")}
     axes: Axes = {**filled, **sides, "element-bytes": (1, 2, 4, 8)}
     yield Cross("fill", rule, "copy", axes, unless)
-    yield Cross("fill-in-loop", rule, "copy", {**filled, **sides, "looped": ["yes"]}, unless)
+    padded = {"style": ["normal"], "side-padding": ("left", "right", "both")}
+    yield Cross(
+        "fill-in-loop", rule, "copy", {**padded, "fill": ("value", "set-value"), "looped": ["yes"]}
+    )
     yield Cross("fill-by-loop", rule, "copy", {**filled, "loops": ("inner", "outer", "both")})
     large = ("length:2^8", "length:2^12", "length:2^16", "count:2^8", "size1:2^8", "size2:2^8")
     yield Cross("fill-when-large", rule, "copy", {**filled, "reaches": large})
+    yield Cross(
+        "sides-when-large",
+        "pad.normal",
+        "copy",
+        {"style": ["normal"], "side-padding": ["both"], "reaches": large},
+    )
     pages = [f"gm:{block}:crosses-unaligned" for block in ("first", "last")]
     yield Cross("fill-across-page", rule, "copy", {**filled, "page": pages})
-    padded = {"style": ["normal"], "side-padding": ("left", "right", "both")}
     dense = {"dense-blocks": _DENSE, "length": ("whole", "ragged"), "looped": _YES_OR_NO}
     yield Cross("padded-and-dense", "pad.normal", "copy", {**padded, **dense})
 
@@ -212,6 +327,19 @@ def _types(spec: Spec) -> Iterator[Cross]:
     yield Cross(
         "type", _by_loop, "copy", {"path": PATHS, "style dtype": rows, "looped": _YES_OR_NO}
     )
+    yield Cross(
+        "wide-by-type",
+        _by_loop,
+        "copy",
+        {"path": PATHS, "element-bytes": (1, 2, 4, 8), "reaches": _WIDEST},
+    )
+    axes = {
+        "path": PATHS,
+        "style": STYLES,
+        "dtype": ("half", "float"),
+        "content": ("zeros", "constant"),
+    }
+    yield Cross("content", "copy.blocks", "copy", {**axes, "atomics": ["off"]})
     dtypes = spec.dtypes("SetAtomicAdd")
     functions = [f"atomic-{name}" for name in ATOMIC_OPERATIONS]
     routes = [
@@ -229,6 +357,12 @@ def _types(spec: Spec) -> Iterator[Cross]:
         "atomics": ["off"],
     }
     yield Cross("plain", "copy-out.operands", "copy-out", axes)
+    stores = [
+        *(f"past-{size}" for size in BURSTS[2:-1]),
+        *(f"carry-{bit}" for bit in CARRY_BITS["gm"]),
+    ]
+    axes = {"style atomics": (("l0c", "off"), ("l0c", "on"), ("l1", "on")), "store": stores}
+    yield Cross("store", "copy-out.operands", "copy-out", axes)
     field = spec.fields[ATOMIC_TYPE]
     inbound = [name for name, path in PATHS.items() if not path.takes_atomics]
     enabled = [code for code in field.codes if code != field.default]

@@ -1,23 +1,21 @@
 """The bins of history: what came before a call, and what must outlive it."""
 
 from collections.abc import Collection, Iterator
-from itertools import product
+from itertools import permutations, product
 
 from ascert.conformance.coverage.cross import Axes, Cross, Point
-from ascert.conformance.coverage.of_copies import ROUTES
+from ascert.conformance.coverage.of_copies import ROUTE_ROWS
 from ascert.conformance.programs.calls import STYLES, copy_call
-from ascert.conformance.programs.histories import alphabets, every_kind
-from ascert.model.features.history import REPEATS, kind_name
+from ascert.conformance.programs.histories import DECIDING, alphabets, every_kind
+from ascert.model.features.history import EPOCHS, REPEATS, kind_name
 from ascert.spec import steps as st
+from ascert.spec.dtypes import short_name
 from ascert.spec.fields import (
     ATOMIC_OP,
     ATOMIC_TYPE,
-    CAST_SATURATION,
     FLOAT_SATURATION,
     GLOBAL,
     HIFLOAT8,
-    INTEGER_SATURATION,
-    NAN_SATURATION,
 )
 from ascert.spec.paths import PATHS
 from ascert.spec.rulebook import Spec
@@ -50,7 +48,7 @@ def _one_change(spec: Spec, extensions: Collection[str]) -> Iterator[Cross]:
         return [spec.fields[key].label for key in keys]
 
     rows: list[tuple[str, ...]] = []
-    for path, style, atomics in ROUTES:
+    for path, style, atomics in ROUTE_ROWS:
         step = copy_call(path, style, 1, ub=0, gm=0, length=0)
         names = [*st.numeric_fields(st.op_name(step), path), *_LOOP_FIELDS]
         if isinstance(step, st.DataCopyPad):
@@ -60,6 +58,32 @@ def _one_change(spec: Spec, extensions: Collection[str]) -> Iterator[Cross]:
         rows += [(path, style, atomics, name) for name in names]
     axes: Axes = {"path style atomics differs-from-last": rows, "returns": ["yes"]}
     yield Cross("one-change", "copy.blocks", "copy", axes)
+    steps = dict.fromkeys((path, name) for path, _, atomics, name in rows if atomics == "off")
+    yield Cross("one-step", "copy.blocks", "copy", {"path differs-from-last": steps})
+    own = [
+        row
+        for row in rows
+        if row[-1] in st.numeric_fields("DataCopy") + st.numeric_fields("DataCopyPad")
+    ]
+    own = [row for row in own if "adding" not in row[-1]]
+    axes = {
+        "path style atomics differs-from-last": own,
+        "returns": ["yes"],
+        "looped": ("no", "yes"),
+    }
+    yield Cross("one-change-by-loop", "loop.persists", "copy", axes)
+    axes = {"path style atomics": ROUTE_ROWS, "returns": ["yes"]}
+    yield Cross(
+        "swap", "copy.blocks", "copy", {**axes, "changed-how": ["swapped"], "looped": ("no", "yes")}
+    )
+    wide = [
+        (*route, name, "from-bit-32")
+        for route in ROUTE_ROWS
+        for name in (PATHS[route[0]].gm_fields.address, *PATHS[route[0]].gm_fields.loop_strides)
+    ]
+    wide += [(*route, name, "from-bit-16") for route in ROUTE_ROWS for name in ("src", "dst")]
+    axes = {"path style atomics differs-from-last changed-how": wide, "returns": ["yes"]}
+    yield Cross("high-bits", "copy.blocks", "copy", axes)
 
     def writers(memory: str) -> list[str]:
         atomic = ["CopyOut", "atomic-CopyOut", "atomic-copy"] if memory == "GM" else []
@@ -67,7 +91,7 @@ def _one_change(spec: Spec, extensions: Collection[str]) -> Iterator[Cross]:
 
     rows = [
         (path, style, atomics, f"{end}:{writer}")
-        for path, style, atomics in ROUTES
+        for path, style, atomics in ROUTE_ROWS
         for end, memory in (
             ("source", PATHS[path].source),
             ("destination", PATHS[path].destination),
@@ -79,18 +103,29 @@ def _one_change(spec: Spec, extensions: Collection[str]) -> Iterator[Cross]:
     yield Cross("rewritten", "copy.blocks", "copy", axes)
 
     cast = [*st.Cast.__struct_fields__, "length"]
-    cast += labels(GLOBAL, FLOAT_SATURATION, NAN_SATURATION, CAST_SATURATION)
+    cast += labels(*DECIDING["Cast"])
     mmad = ["aType", "bType", "a", "b", "shape", *labels(HIFLOAT8)]
     out = ["dst", "data", "dtype", "length", *labels(ATOMIC_TYPE, ATOMIC_OP)]
     rows = [*product(["Cast"], cast), *product(["Mmad"], mmad), *product(["CopyOut"], out)]
     axes = {"kind differs-from-last": rows, "returns": ["yes"]}
     yield Cross("one-change", _rule_of_kind, "read", axes)
+    rows = []
+    for (src, dst), (modes, takes_sat_mode) in spec.casts.items():
+        names = ["length", *(["roundMode"] if len(modes) > 1 else [])]
+        if takes_sat_mode:
+            names += ["satMode", *labels(GLOBAL, st.OPS["Cast"].saturation_field(dst))]
+        rows += product([f"{short_name(src)}-to-{short_name(dst)}"], [*names, "src"])
+    axes = {"operation differs-from-last": rows, "returns": ["yes"]}
+    yield Cross("one-change-by-type", "cast.pairs", "cast", axes)
     for op in st.ops_in("elementwise", extensions):
+        rows = [(short_name(t), *labels(op.saturation_field(t))) for t in spec.dtypes(op.name)]
+        axes = {"op": [op.name], "dtype differs-from-last": rows, "returns": ["yes"]}
+        yield Cross("one-change-by-type", "ctrl.set", "read", axes)
         names = [
             "dtype",
             *op.operands,
             "length",
-            *labels(GLOBAL, FLOAT_SATURATION, INTEGER_SATURATION),
+            *labels(*DECIDING["elementwise"]),
         ]
         names += ["op"] if len(op.vectors) > 1 else []
         if spec.has_op(op.name):
@@ -110,6 +145,23 @@ def _sequences(spec: Spec) -> Iterator[Cross]:
         pair = {"kind": [use.name], "last-call": names, "second-last-call": names}
         yield Cross("pair", _rule_of_kind, "read", pair)
         yield Cross("triple", _rule_of_kind, "read", pair | {"third-last-call": names})
+    yield Cross(
+        "epoch",
+        _rule_of_kind,
+        "read",
+        {"kind": [use.name for use in uses], "calls-between": EPOCHS},
+    )
+    copies = [use.name for use in uses if st.OPS[use.op].family == "copy"]
+    stores = [
+        f"atomic-{use.name}"
+        for use in uses
+        if use.name in copies and (not use.path or PATHS[use.path].takes_atomics)
+    ]
+    axes = {
+        "kind": [kind.name for kind in kinds if kind.name not in copies],
+        "pending": copies + stores,
+    }
+    yield Cross("pending", _rule_of_kind, "call", axes)
     counted = [
         kind.name for kind in kinds if not kind.refused and kind.name != "DataCacheCleanAndInvalid"
     ]
@@ -146,6 +198,23 @@ def _lasting_state(spec: Spec) -> Iterator[Cross]:
     states += [f"loop:{path}:{value}" for path, value in product(PATHS, ("off", "on"))]
     axes: Axes = {"kind": [kind.name for kind in every_kind()], "keeps": [*states, "pad-value"]}
     yield Cross("keeps", rule, "call", axes, {"overwritten": is_overwritten})
+    of_copies = [f"loop:{path}:on" for path in PATHS] + ["pad-value"]
+    axes = {"op": ["SetCtrlSpr"], "bits": rule_of, "keeps": of_copies}
+    yield Cross("keeps-by-field", lambda p: rule({"kind": p["op"], **p}), "call", axes)
+    others = [
+        (op, name, f"{other}:changed")
+        for op, (name, other) in product(("SetCtrlSpr", "ResetCtrlSpr"), permutations(rule_of, 2))
+        if (op, name) != ("ResetCtrlSpr", label[HIFLOAT8])
+    ]
+    yield Cross(
+        "keeps-other-fields",
+        lambda p: rule({"kind": p["op"], **p}),
+        "call",
+        {"op bits keeps": others},
+    )
+    resets = [(path, f"ResetLoopModePara:{path}") for path in PATHS]
+    axes = {"path last-call": resets, "style": STYLES, "layout": ["unaligned-start"]}
+    yield Cross("after-reset", "loop.reset", "copy", axes)
     axes = {"path": PATHS, "style": STYLES, "keeps": ["destination"]}
     yield Cross("keeps-destination", "call.refusal-changes-nothing", "refused", axes)
     leaks = {"ctrl.power-on": rule_of, "loop.power-on": [f"loop:{path}" for path in PATHS]}
@@ -153,12 +222,7 @@ def _lasting_state(spec: Spec) -> Iterator[Cross]:
         yield Cross("power-on", key, "call", {"inherits": names})
 
     # A unit may keep its own copy of a field, which one of the calls that write it forgets.
-    deciding = {
-        "Cast": (GLOBAL, FLOAT_SATURATION, NAN_SATURATION, CAST_SATURATION),
-        "elementwise": (GLOBAL, FLOAT_SATURATION, INTEGER_SATURATION),
-        "Mmad": (HIFLOAT8,),
-        "CopyOut": (ATOMIC_TYPE, ATOMIC_OP),
-    }
+    deciding = dict(DECIDING)
     for path in (path for path in PATHS if PATHS[path].takes_atomics):
         deciding[kind_name(st.OPS["DataCopy"], path)] = (ATOMIC_TYPE, ATOMIC_OP, FLOAT_SATURATION)
     rows = []

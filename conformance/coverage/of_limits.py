@@ -4,11 +4,11 @@ from collections.abc import Collection, Iterator
 from itertools import product
 
 from ascert.conformance.coverage.cross import Axes, Cross, Point, path_of
-from ascert.conformance.programs.boundaries import further_paths, is_unchecked
+from ascert.conformance.programs.boundaries import bad_path_codes, further_paths, is_unchecked
 from ascert.conformance.programs.calls import PAD_STYLES, STYLES, copy_call
 from ascert.model.constraints import constraints
-from ascert.model.features.limits import OVERRUN_BITS, limit_marks
-from ascert.model.features.registers import BAD_BITS, OVERSIZE
+from ascert.model.features.limits import KEY_BITS, OVERRUN_BITS, limit_marks
+from ascert.model.features.registers import BAD_BITS, OVERSIZE, near_misses
 from ascert.spec import steps as st
 from ascert.spec.dtypes import CORE_DTYPES, SIZE, DType, short_name
 from ascert.spec.fields import ATOMIC_OP, ATOMIC_TYPE, FLOAT_SATURATION
@@ -46,7 +46,15 @@ def _limits(spec: Spec) -> Iterator[Cross]:
     rows: list[tuple[str, ...]] = []
     for path in PATHS:
         rows += [("SetLoopModePara", path, x) for x in _marks(spec, st.SetLoopModePara(path))]
-    yield Cross("limit", _rule_of_limit, "checked", {"style path limit": rows})
+    yield Cross("limit", _rule_of_limit, "checked", {"style path limit": _without_inner_bits(rows)})
+    yield Cross("limit-by-bit", _rule_of_limit, "checked", {"style path limit": _inner_bits(rows)})
+    further = [
+        (row[0], str(code), row[2])
+        for code, like in further_paths(spec, "SetLoopModePara").items()
+        for row in nearest(rows, *_NEAREST)
+        if row[1] == like
+    ]
+    yield Cross("limit-of-further-path", _rule_of_limit, "checked", {"style path limit": further})
     strides = [row for row in nearest(rows, "above-max", "off-by-1") if "Stride" in row[-1]]
     axes: Axes = {"style path limit": strides, "loop-sizes": ("0x0", "1x1", "1xn", "nx1")}
     yield Cross("limit-unused", "loop.unused-stride", "checked", axes)
@@ -67,8 +75,36 @@ def _limits(spec: Spec) -> Iterator[Cross]:
             for mark in marks
             if mark.rpartition(":")[0] in varying
         ]
-    yield Cross("copy-limit", _rule_of_limit, "checked", {"style path limit": plain})
-    axes = {"style path element-bytes limit": nearest(sized, *_NEAREST)}
+    # A count above the limit moves many blocks on a device that takes it, so one such will do.
+    rows = [
+        row for row in plain if ":blockCount:bit-" not in row[-1] and not row[-1].endswith("widest")
+    ]
+    yield Cross(
+        "copy-limit", _rule_of_limit, "checked", {"style path limit": _without_inner_bits(rows)}
+    )
+    yield Cross(
+        "copy-limit-by-bit", _rule_of_limit, "checked", {"style path limit": _inner_bits(rows)}
+    )
+    changed = dict.fromkeys(
+        (*row[:2], row[2].split(":")[1])
+        for row in nearest(rows, "above-max", "off-by-1")
+        if "blockCount" not in row[2]
+    )
+    yield Cross(
+        "after-valid", "call.error-report", "refused", {"style path last-differs-in": changed}
+    )
+    axes = {
+        "path": PATHS,
+        "style": STYLES,
+        "last-differs-in": ["nothing"],
+        "broken": ["memory.ub", "open.gm-start"],
+    }
+    yield Cross("same-call", "call.error-report", "refused", axes)
+    axes = {
+        "style path element-bytes limit": [
+            row for row in sized if "paddingValue:bit" not in row[-1]
+        ]
+    }
     yield Cross("limit-by-type", _rule_of_limit, "checked", axes)
     invalid = nearest(list(plain), "above-max", "below-min", "off-by-1")
     axes = {
@@ -76,6 +112,16 @@ def _limits(spec: Spec) -> Iterator[Cross]:
         "looped": ["yes"],
     }
     yield Cross("limit-in-loop", _rule_of_limit, "checked", axes)
+
+
+def _inner_bits(rows: list[tuple[str, ...]]) -> list[tuple[str, ...]]:
+    bits = [(row, row[-1].partition(":bit-")[2]) for row in rows]
+    return [row for row, bit in bits if bit and int(bit) not in KEY_BITS]
+
+
+def _without_inner_bits(rows: list[tuple[str, ...]]) -> list[tuple[str, ...]]:
+    inner = set(_inner_bits(rows))
+    return [row for row in rows if row not in inner]
 
 
 def _by_parameter(spec: Spec, step: st.Copy) -> dict[str, tuple[int, ...]]:
@@ -100,7 +146,7 @@ def _refused_copies(spec: Spec) -> Iterator[Cross]:
             ),
             "no-padding": lambda p: (
                 p["overrun"].startswith("padding")
-                and (p["style"] == "data-copy" or not path_of(p).pads)
+                and (p["style"] != "normal" or not path_of(p).pads)
             ),
         },
     )
@@ -110,9 +156,17 @@ def _refused_copies(spec: Spec) -> Iterator[Cross]:
     yield Cross(
         "type", "pad.types", "checked", {"path": PATHS, "style": PAD_STYLES, "dtype": foreign}
     )
-    codes = [*further_paths(spec, "SetLoopModePara"), 128, 255]
+    further = list(further_paths(spec, "SetLoopModePara"))
+    codes = [*further, bad_path_codes(spec, "SetLoopModePara")[0], 128, 255]
     ops = ("SetLoopModePara", "ResetLoopModePara")
     yield Cross("path-code", "loop.type", "refused", {"op": ops, "path": codes})
+    # A wrong Set shows where loop mode was off, and a wrong Reset where it was on.
+    rows = [
+        (op, f"loop:{path}:{was}")
+        for op, was in zip(ops, ("off", "on"), strict=True)
+        for path in PATHS
+    ]
+    yield Cross("path-code-keeps", "loop.paths", "refused", {"path": codes[:-2], "op keeps": rows})
     axes = {"path": PATHS, "broken": ["open.second-set"], "loop-sizes": ("0x0", "1x1", "nxn")}
     yield Cross("second-set", rule, "refused", axes)
 
@@ -139,6 +193,13 @@ def _accessors(spec: Spec) -> Iterator[Cross]:
     yield Cross("setter", "atomic.setters", "read", {"op": setters, "dtype": taken})
     others = [name for name in types if name not in taken]
     yield Cross("setter-type", "atomic.types", "refused", {"op": setters, "dtype": others})
+    kept_codes = [f"{spec.fields[key].label}:changed" for key in (ATOMIC_TYPE, ATOMIC_OP)]
+    yield Cross(
+        "setter-keeps",
+        "call.refusal-changes-nothing",
+        "refused",
+        {"op": setters, "keeps": kept_codes},
+    )
     functions = [each for each in held if each.startswith(spec.fields[ATOMIC_OP].label)]
     selecting = [op.name for op in st.ops_in("atomic-setter") if op.function]
     yield Cross("setter-over", "atomic.setters", "read", {"op": selecting, "overwrites": functions})
@@ -150,6 +211,13 @@ def _accessors(spec: Spec) -> Iterator[Cross]:
     misses = ("whole-register", "several-fields", "no-field", "part-of-field", "past-field")
     writers = ("SetCtrlSpr", "ResetCtrlSpr")
     yield Cross("bits", "ctrl.bits", "refused", {"op": writers, "bits": (*BAD_BITS, *misses)})
+    near = [f"{field.label}:{how}" for field in fields for how in near_misses(field, 0)]
+    yield Cross("near-miss", "ctrl.bits", "refused", {"op": writers, "misses": near})
+    taken_bits = {field.bits for field in fields}
+    lone = [bit for bit in range(spec.amounts["ctrl.get"]) if (bit, bit) not in taken_bits]
+    partial = {"op": writers, "broken": ["open.partial-field"]}
+    yield Cross("part-of-field", "open.partial-field", "refused", partial)
+    yield Cross("each-bit", "ctrl.bits", "refused", {"op": writers, "lone-ctrl-bit": lone})
     yield Cross("bits", "ctrl.get", "refused", {"op": ["GetCtrlSpr"], "bits": BAD_BITS})
     yield Cross("bits", "ctrl.get", "read", {"op": ["GetCtrlSpr"], "bits": (*rule_of, *misses)})
     reserved = [

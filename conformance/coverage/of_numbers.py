@@ -2,17 +2,19 @@
 
 from collections.abc import Callable, Collection, Iterator
 from itertools import product
+from math import log2
 
 from ascert.conformance.coverage.cross import Axes, Cross, Point, Subject, Unless
 from ascert.conformance.programs.calls import sat_modes
+from ascert.conformance.programs.ctrl_calls import ONE_BIT_FIELDS
 from ascert.conformance.programs.operations import Operation, arithmetic_of, casts_of
 from ascert.model.features import lanes
-from ascert.model.features.lanes import SIGNS, VALUES, class_name, conversion_name
+from ascert.model.features.lanes import SIGNS, VALUES, conversion_name
 from ascert.model.features.matrices import DIMENSIONS, SUMS
 from ascert.model.numerics.formats import FLOATS
 from ascert.model.switches import read_as
 from ascert.spec import steps as st
-from ascert.spec.dtypes import SIZE, DType, integer_range, is_integer, short_name
+from ascert.spec.dtypes import SIZE, integer_range, is_integer, short_name
 from ascert.spec.fields import (
     CAST_SATURATION,
     FLOAT_SATURATION,
@@ -26,7 +28,8 @@ from ascert.spec.schema import OperandsRule
 
 _BIT = (0, 1)
 _SATURATION_FIELDS = (FLOAT_SATURATION, INTEGER_SATURATION, CAST_SATURATION)
-_NEAR_PLACES, _PAST_REPEATS, _PAST_16_BITS = lanes.PLACES[:-2], *lanes.PLACES[-2:]
+_NEAR_PLACES, _PAST_REPEATS = lanes.PLACES[:-1], lanes.PLACES[-1]
+_FINEST = 29  # features are worked out in float64, which has so many bits more than float
 _KEPT = ("even", "odd")
 Rule = str | Callable[[Point], str]
 
@@ -56,18 +59,28 @@ def _classes(operation: Operation, own: Axes, rule: Rule, subject: Subject) -> I
     """What Cast and arithmetic share: the classes of results, beside each other and far along."""
     unless = _unless_given(operation)
     yield Cross("value", rule, subject, {**own, "value": VALUES[:-1], "sign": SIGNS}, unless)
+    if operation.function and not operation.has_pairs:  # one scalar cannot give every class at once
+        yield Cross(
+            "place", rule, subject, {**own, "place": _NEAR_PLACES, "in-tail": ("no", "yes")}
+        )
+        return
+    if not operation.is_atomic:
+        yield Cross("tail", rule, subject, {**own, "tail": ("full", "one", "all-but-one")})
     yield Cross("neighbours", rule, subject, {**own, "value": VALUES, "neighbour": VALUES}, unless)
     lone = [
         sign + value for value, sign in operation.results() if value not in ("ordinary", "zero")
     ]
+    given = [value for value in VALUES if operation.can_give(value)]
+    vectors = [
+        f"{how}-{value}"
+        for how in ("only", "one")
+        for value in given
+        if (how, value) != ("one", "ordinary")
+    ]
+    yield Cross("registers", rule, subject, {**own, "registers": vectors})
     yield Cross("alone", rule, subject, {**own, "alone": lone})
-    places = _NEAR_PLACES[:-1] if operation.is_atomic else _NEAR_PLACES
-    axes: Axes = {
-        **own,
-        "place": places,
-        "in-tail": ("no", "yes"),
-        "value": ("ordinary", "overflow"),
-    }
+    places = [*lanes.PLACES[:2], *lanes.PLACES[3 : 4 if operation.is_worth_4096 else 3]]
+    axes = {**own, "place": places, "in-tail": ("no", "yes"), "value": ("ordinary", "overflow")}
     yield Cross("place", rule, subject, axes, unless)
 
 
@@ -99,7 +112,12 @@ def _cast(spec: Spec, cast: Operation) -> Iterator[Cross]:
     axes: Axes = {**each_mode, **states, "value": VALUES[:-1], "sign": SIGNS}
     yield Cross("by-mode", rule, "cast", axes, unless)
     yield Cross("by-mode", rule, "cast", {**each_mode, **states, "value": ["nan"]}, unless)
-    axes = {**own, **states, "place": _NEAR_PLACES[-1:], "value": VALUES}
+    axes = {
+        **own,
+        **states,
+        "place": [lanes.PLACES[3 if cast.is_worth_4096 else 2]],
+        "value": VALUES,
+    }
     yield Cross("long", rule, "cast", axes, unless)
 
     deciding = st.OPS["Cast"].saturation_field(dst)
@@ -112,10 +130,21 @@ def _cast(spec: Spec, cast: Operation) -> Iterator[Cross]:
     ctrl = {spec.fields[key].label: _BIT for key in fields}
     axes = {**own, "sat-mode": sat_modes(spec, src, dst), **ctrl, **beyond}
     yield Cross("switches", deciding, "cast", axes, unless)
-    for other in (key for key in _SATURATION_FIELDS if key != deciding):
-        ctrl = {spec.fields[key].label: _BIT for key in (deciding, other)}
-        axes = {**own, spec.fields[GLOBAL].label: [1], **ctrl, "value": ["overflow"]}
-        yield Cross("unrelated-switch", other, "cast", axes, unless)
+    # Each field that must not matter, both ways, beside each way to saturate and not to.
+    for other in (key for key in ONE_BIT_FIELDS if key != GLOBAL):
+        label, scope = spec.fields[other].label, spec.fields[GLOBAL].label
+        if not takes_sat_mode:
+            yield Cross("unrelated-switch", other, "cast", {**own, label: _BIT})
+            continue
+        deciders = {0: {"sat-mode": ("SAT", "NO_SAT")}, 1: {spec.fields[deciding].label: _BIT}}
+        for code in (code for code in deciders if not code or other != deciding):
+            yield Cross(
+                "unrelated-switch",
+                other,
+                "cast",
+                {**own, scope: [code], **deciders[code], label: _BIT, "value": ["overflow"]},
+                unless,
+            )
 
     if modes != ("UNKNOWN",):
         is_exact = dst in FLOATS and src in FLOATS and SIZE[dst] > 1
@@ -124,6 +153,31 @@ def _cast(spec: Spec, cast: Operation) -> Iterator[Cross]:
         axes = {**rounds, "value": ["ordinary"], "kept": _KEPT}
         yield Cross("rounding", rule, "cast", axes, unless | {"exact": lambda _: is_exact})
         yield Cross("rounding", rule, "cast", {**rounds, "value": ["tiny"]}, unless)
+        if dst in FLOATS and not is_exact and cast.can_give("overflow"):
+            axes = {**each_mode, **states, "past-max": ("below-half", "half-or-more")}
+            yield Cross("threshold", "cast.overflow", "cast", axes)
+        axes = {
+            **each_mode,
+            "place": ["later"],
+            "in-tail": ["yes"],
+            "dropped": ["half"],
+            "sign": SIGNS,
+        }
+        yield Cross(
+            "tie-in-tail",
+            rule,
+            "cast",
+            axes,
+            {"no-such-result": lambda p: p["sign"] == "-" and dst.startswith("u")},
+        )
+        precision = FLOATS[src].fraction_bits if src in FLOATS else 8 * SIZE[src] - 2
+        lost = precision - (FLOATS[dst].fraction_bits if dst in FLOATS else 1)
+        axes = {
+            **each_mode,
+            "lone-bit": range(2, min(lost, _FINEST) + 1),
+            "dropped-half": ("no", "yes"),
+        }
+        yield Cross("sticky", rule, "cast", axes)
     if is_integer(src):
         lengths = range(integer_range(src)[1].bit_length() + 1)
         yield Cross("magnitude", rule, "cast", {**own, "exponent": lengths})
@@ -131,8 +185,16 @@ def _cast(spec: Spec, cast: Operation) -> Iterator[Cross]:
         exponents = range((1 << 8 * SIZE[src] - 1 - FLOATS[src].fraction_bits) - 1)
         axes = {**own, "exponent": exponents, "significand": ("odd", "all-ones")}
         yield Cross("exponent", rule, "cast", axes)
-        axes = {**each_mode, "value": ("tiny", "ordinary"), "significand": lanes.SIGNIFICANDS}
-        yield Cross("significand", rule, "cast", axes, unless)
+        axes = {**each_mode, "value": ["ordinary"], "significand": lanes.SIGNIFICANDS}
+        yield Cross("significand", rule, "cast", axes)
+        # Each length of shift, down to the source's least normal value.
+        deepest = (
+            int(log2(lanes.least_normal(dst) / lanes.least_normal(src)))
+            if dst in FLOATS or is_integer(dst)
+            else 0
+        )
+        shifts = {"underflow": range(1, min(deepest, lanes.WIDEST_GAP) + 1), "significand": ["odd"]}
+        yield Cross("underflow", rule, "cast", {**each_mode, **shifts})
 
 
 def _arithmetic(spec: Spec, operation: Operation) -> Iterator[Cross]:
@@ -151,8 +213,14 @@ def _arithmetic(spec: Spec, operation: Operation) -> Iterator[Cross]:
     beyond = {label: _BIT, "value": ("overflow", "inf", "nan")}
     switch_rule = "atomic.half-saturation" if operation.is_atomic and dtype == "half" else deciding
     yield Cross("switches", switch_rule, "arithmetic", {**own, scope: _BIT, **beyond}, unless)
+    if operation.has_pairs and dtype == "half":
+        far = lanes.PLACES[3 if operation.is_worth_4096 else 2]
+        yield cross("long", {label: _BIT, "place": [far], "value": ["inf"]})
     yield cross("by-switch", {label: _BIT, "value": VALUES[:-1], "sign": SIGNS}, unless)
-    for other in (key for key in _SATURATION_FIELDS if key != deciding):
+    unrelated = (
+        _SATURATION_FIELDS if operation.is_atomic or not operation.has_pairs else ONE_BIT_FIELDS
+    )
+    for other in (key for key in unrelated if key not in (deciding, GLOBAL)):
         axes = {**own, label: _BIT, spec.fields[other].label: _BIT, "value": ["overflow"]}
         yield Cross("unrelated-switch", other, "arithmetic", axes, unless)
     if not operation.has_pairs:
@@ -188,6 +256,11 @@ def _arithmetic(spec: Spec, operation: Operation) -> Iterator[Cross]:
         effect = {"effect": ("adds", "subtracts")}
         widest = min(lanes.WIDEST_GAP, (1 << bits - precision) - 3)
         yield cross("gap", {"exponent-gap": range(-widest, widest + 1), **effect})
+        near = {"exponent-gap": range(-precision - 2, precision + 3), **effect}
+        yield cross("alignment", {**near, "significand": ("zeros", "all-ones")})
+        yield cross(
+            "sticky", {"lone-bit": range(2, precision + 1), "dropped-half": ["yes"], **effect}
+        )
         yield cross("cancellation", {"cancelled": range(1, precision + 1), "sign": SIGNS})
         yield cross("rounding", {**rounding, **effect})
         yield cross("significands", {**significands, **effect})
@@ -196,33 +269,44 @@ def _arithmetic(spec: Spec, operation: Operation) -> Iterator[Cross]:
         yield cross(
             "underflow", {"underflow": range(1, precision + 3), "left": ("subnormal", "normal")}
         )
+        yield cross("sticky", {"lone-bit": range(2, precision), "dropped-half": ("no", "yes")})
         yield cross("significands", significands)
 
 
 def _longest(spec: Spec, operations: list[Operation]) -> Iterator[Cross]:
     """A call of over 255 vectors is a third of a megabyte, so these cross classes of types."""
-    far: Axes = {"place": [_PAST_REPEATS], "in-tail": ["yes"]}
-    rows: dict[tuple[str, str], None] = {}
-    for (src, dst), (_, takes_sat_mode) in spec.casts.items():
-        for saturates in ("no", "yes") if takes_sat_mode else ("no",):
-            rows[conversion_name(src, dst), saturates] = None
-    yield Cross("longest", "cast.pairs", "cast", {"conversion saturates": rows, **far})
+    far: Axes = {"place": [_PAST_REPEATS], "in-tail": ["no"]}
+    kinds = dict.fromkeys(conversion_name(*pair) for pair in spec.casts)
+    yield Cross("longest", "cast.pairs", "cast", {"conversion": kinds, **far})
+    narrowing = ["float-to-narrower-float", "float-to-narrower-integer"]
+    switches = [spec.fields[key].label for key in (FLOAT_SATURATION, CAST_SATURATION)]
+    axes: Axes = {"conversion differs-from-last": zip(narrowing, switches, strict=True), **far}
+    yield Cross("longest-after-change", "cast.overflow", "cast", {**axes, "source-type": ["half"]})
     modes = dict.fromkeys(mode for modes, _ in spec.casts.values() for mode in modes)
-    yield Cross("longest-by-mode", "cast.pairs", "cast", {"round-mode": modes, **far})
-    axes: Axes = {"source-type": ("half", "float"), "place": [_PAST_16_BITS]}
+    yield Cross(
+        "longest-by-mode",
+        "cast.pairs",
+        "cast",
+        {
+            "round-mode": [x for x in modes if x != "UNKNOWN"],
+            **far,
+            "in-tail": ["yes"],
+            "dropped": ["half"],
+        },
+    )
+    axes = {"elements": ["past-2^16"]}
     yield Cross("past-16-bits", "cast.pairs", "cast", axes)
 
-    def rule(point: Point) -> str:
-        if point["operation"].startswith("atomic-"):
-            return "atomic.apply"
-        return "arith.integer" if "int" in point.get("type-class", "int") else "arith.float"
-
-    vector = [each for each in operations if not each.is_atomic]
-    kinds = {(each.name, class_name(each.source)): None for each in vector}
-    yield Cross("longest", rule, "arithmetic", {"operation type-class": kinds, **far})
+    names = dict.fromkeys(each.name for each in operations if not each.is_atomic)
     yield Cross(
-        "past-16-bits", rule, "arithmetic", {"operation": ["Add"], "place": [_PAST_16_BITS]}
+        "longest",
+        "arith.integer",
+        "arithmetic",
+        {"operation": names, "type-class": ["integer"], **far},
     )
+    floats = {"dtype elements": (("half", "past-2^15"), ("float", "past-2^15")), **far}
+    yield Cross("longest-by-type", "arith.float", "arithmetic", floats)
+    yield Cross("past-16-bits", "arith.integer", "arithmetic", {"op": ["Add"], **axes})
 
 
 def _products(spec: Spec) -> Iterator[Cross]:
@@ -239,14 +323,32 @@ def _products(spec: Spec) -> Iterator[Cross]:
             distinct[row] = read_as(spec, a, b, code)[0]
     types = f"operand-types {field.label}"
 
-    def left_type(point: Point) -> DType:
-        return distinct[point["operand-types"], point[field.label]]
-
     yield Cross("types", rule, "matrix", {types: every})
     ctrl = {spec.fields[key].label: _BIT for key in (GLOBAL, FLOAT_SATURATION)}
     yield Cross("unrelated-switch", rule, "matrix", {types: distinct, **ctrl})
     sizes = [f"{name}:past-{at}" for name, marks in DIMENSIONS.items() for at in marks]
     sizes = [*map(":".join, product(sizes, ("whole", "ragged"))), "all:ragged"]
+    axes = {field.label: field.codes, "dimensions": ["result:past-2^13"]}
+    yield Cross("large-result", rule, "matrix", axes)
+    longest = [(*row, "k:longest") for row in distinct]
+    longest += [
+        (*row, f"{name}:longest")
+        for row in distinct
+        for name in "mn"
+        if len(set(row[0].split("-by-"))) == 1
+    ]
+    yield Cross("longest", rule, "matrix", {f"{types} dimensions": longest})
+    axes = {
+        "differs-from-last": ("a", "b", field.label),
+        "dimensions": ["all:whole"],
+        "returns": ["yes"],
+    }
+    yield Cross("resident", HIFLOAT8, "matrix", {"operand-types": ["e4m3fn-by-e4m3fn"], **axes})
     yield Cross("size", rule, "matrix", {types: distinct, "dimensions": sizes})
-    unless = {"no-such-result": lambda p: p["sums"] == "subnormal" and left_type(p) == "int8_t"}
-    yield Cross("sums", rule, "matrix", {types: distinct, "sums": SUMS}, unless)
+    # No source says what the cube does with the subnormals of a type as wide in range as its result.
+    rows = [
+        (*row, name)
+        for (row, dtype), name in product(distinct.items(), SUMS)
+        if name != "subnormal" or (SIZE[dtype] == 1 and dtype in FLOATS) or dtype == "half"
+    ]
+    yield Cross("sums", rule, "matrix", {f"{types} sums": rows})

@@ -1,10 +1,9 @@
 """Measures programs and traces that no device ran, as if every reply were judged."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from ascert.conformance.coverage.cross import subjects_of
-from ascert.conformance.coverage.meter import Meter, Row, Values
+from ascert.conformance.coverage.meter import Meter
 from ascert.model.features import calls_in
 from ascert.model.machine import Machine
 from ascert.model.outcome import Outcome
@@ -22,32 +21,11 @@ WINDOW_BYTES = 64_000_000
 _LEAST_STEPS = 32  # however heavy they are
 
 
-class _PartMeter(Meter):
-    """Counts only the calls at `part`. The steps around them give history and reads."""
-
-    calls = 0
-    part = range(0)
-
-    def _matches(
-        self, steps: st.Program, outcomes: Sequence[Outcome], before: st.Program
-    ) -> Iterator[tuple[Row, Values]]:
-        counted = {outcomes[index] for index in self.part}
-        for call in calls_in(steps, outcomes, self.spec, before):
-            if call.outcome not in counted:
-                continue
-            self.calls += 1
-            if not call.effect.is_read and not call.outcome.violations:
-                self.unread += 1
-            for subject in subjects_of(call):
-                for table, rows in self._holes[subject].items():
-                    if row := rows.get(table.key(call)):
-                        yield from ((row, rest) for rest in table.rest_of(call) if rest in row)
-
-
-class StimulusMeter(_PartMeter):
+class StimulusMeter(Meter):
     def __init__(self, spec: Spec) -> None:
         super().__init__(spec, st.EXTENSIONS)
         self.extensions_used: set[str] = set()
+        self.calls = 0
 
     def add_program(
         self, steps: st.Program, before: st.Program, where: object, readings: Readings | None = None
@@ -80,8 +58,13 @@ class StimulusMeter(_PartMeter):
     def measure_part(
         self, steps: st.Program, outcomes: Sequence[Outcome], part: range, before: st.Program = ()
     ) -> None:
-        self.part = part
-        self.measure(steps, outcomes, before)
+        """Counts only the calls at `part`. The steps around them give history and reads."""
+        counted = {outcomes[index] for index in part}
+        calls = [
+            call for call in calls_in(steps, outcomes, self.spec, before) if call.outcome in counted
+        ]
+        self.calls += len(calls)
+        self.measure_calls(calls)
 
 
 class _LongProgram:

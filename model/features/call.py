@@ -44,8 +44,20 @@ class Call(dict[str, Any]):
     """`call[name]` is that feature, worked out on first use. A CTRL field's label names one too."""
 
     __slots__ = (
-        "alike", "effect", "inherited", "is_refused", "nth", "op", "outcome", "pad_value",
-        "previous", "spec", "step", "writes",
+        "alike",
+        "effect",
+        "inherited",
+        "is_refused",
+        "nth",
+        "number",
+        "op",
+        "outcome",
+        "pad_value",
+        "previous",
+        "reads_before",
+        "spec",
+        "step",
+        "writes",
     )  # fmt: skip
 
     spec: Spec
@@ -56,6 +68,8 @@ class Call(dict[str, Any]):
     is_refused: bool  # but not as a second Set, which counts as valid
     previous: "Call | None"  # back-door steps are not calls
     alike: "Call | None"  # the last call of the same family, on the same path
+    number: int  # among all calls, from 0
+    reads_before: int  # how many back-door reads there have been
     nth: int  # among such calls, from 1
     writes: list[tuple[st.Step, Outcome]]  # the steps that wrote memory since `alike`
     pad_value: st.SetPadValue | None  # the latest
@@ -85,18 +99,22 @@ def calls_in(
     """`outcomes` may stop short of the program's end. `before` is the run that preceded it."""
     effects, live_at_start = effects_in(program, outcomes, spec)
     inherited = [step for step in before if _state_set_by(step) & live_at_start]
-    previous, pad_value = None, None
+    previous: Call | None = None
+    pad_value, reads = None, 0
     latest: dict[object, tuple[Call, int]] = {}
     writes: list[tuple[st.Step, Outcome]] = []
     for step, outcome, effect in zip(program, outcomes, effects, strict=False):
         op = st.op_of(step)
         if op.family == "back-door":
-            if not op.reply:
+            if op.reply:
+                reads += 1
+            else:
                 writes.append((step, outcome))
             continue
         call = Call()
         call.spec, call.step, call.op, call.outcome, call.effect = spec, step, op, outcome, effect
         call.is_refused = any(each.rule != SECOND_SET for each in outcome.violations)
+        call.number, call.reads_before = previous.number + 1 if previous else 0, reads
         call.previous, call.pad_value, call.inherited = previous, pad_value, inherited
         kind = op.name if op.family == "state" else op.family, getattr(step, "type", None)
         call.alike, since = latest.get(kind, (None, len(writes)))

@@ -15,6 +15,7 @@ CARRY_BITS = {"gm": (12, 16, 20, 24, 32, 40), "ub": (12, 16, 17)}
 AXES = ("blocks", "loop1", "loop2")
 PAGE = 4096  # a burst of the bus never crosses one; its boundaries are those of each smaller burst
 BURSTS = (64, 128, 256, 512, 1024, PAGE)
+CHUNKS = tuple(1 << bit for bit in range(13, 17))  # what one descriptor may hold
 # For each number, the bit positions at which a field that is too narrow or signed would fail.
 MAGNITUDES = {
     "gm": (20, 31, 32, 40),
@@ -23,7 +24,7 @@ MAGNITUDES = {
     "length": (8, 12, 16, 17),
     "gm-gap": (8, 16, 20, 31, 32, 39),
     "ub-gap": (8, 13, 17),
-    **{f"size{level}": (4, 8, 12, 16) for level in (1, 2)},
+    **{f"size{level}": (4, 8, 10, 12, 16) for level in (1, 2)},
     **{f"gm-stride{level}": (8, 16, 21, 31, 32, 39) for level in (1, 2)},
     **{f"ub-stride{level}": (12, 16, 17) for level in (1, 2)},
 }
@@ -32,10 +33,12 @@ PRODUCTS = (
     ("size1",), ("size2",), ("count",), ("length",), ("size1", "size2"), ("size1", "count"),
     ("count", "length"), ("size1", "size2", "count"), ("size1", "size2", "count", "length"),
 )  # fmt: skip
-WRAP_BITS = (8, 16)
+WRAP_BITS = (8, 12, 16)
+# What a step may exceed a dense one by, unseen by a comparison of too few bits. 1 is any few bytes.
+EXCESSES = (("gm", 1), ("gm", 1 << 16), ("gm", 1 << 21), ("gm", 1 << 32), ("ub", 1 << 16))
 # For each loop, the names in `Shape.landmarks`.
 _SHARED = ("zero", "length", "other-side", "follows", "other-side-follows", "span", "payload")
-LANDMARKS = {1: (*_SHARED, "pitch", "outer"), 2: (*_SHARED, "inner", "blocks")}
+LANDMARKS = {1: (*_SHARED, "pitch", "outer"), 2: (*_SHARED, "inner", "blocks", "swapped")}
 _FILLS: dict[tuple[str, ...], str] = {
     ("pad.value",): "value",
     ("pad.set-value",): "set-value",
@@ -101,7 +104,11 @@ class Shape(NamedTuple):
         )
         found |= {"follows": follows, "other-side-follows": other_follows}
         found |= {"span": (size1 - 1) * own.strides[0] + span, "payload": size1 * payload}
-        return found | {"inner": own.strides[0], "blocks": own.extent}
+        return found | {
+            "inner": own.strides[0],
+            "blocks": own.extent,
+            "swapped": size2 * own.strides[0],
+        }
 
     def numbers(self) -> dict[str, int]:
         """Those that take part in the copy."""
@@ -209,6 +216,20 @@ def side_padding(call: Call) -> str:
     return (("none", "right"), ("left", "both"))[left][right]
 
 
+@feature()
+def at_end(call: Call) -> str:
+    """Whether it reaches the last usable bytes of UB, where an end that is overestimated is refused."""
+    transfer, amounts = _transfer(call), call.spec.amounts
+    assert transfer.source
+    end = PATHS[call.step.type].sides(transfer.source, transfer.destination)[0].end
+    return "yes" if end > amounts["memory.ub-usable"] - amounts["copy.block"] else "no"
+
+
+@feature()
+def padded(call: Call) -> str:
+    return "no" if call["side-padding"] == "none" else "yes"
+
+
 @feature("several")
 def layout(call: Call) -> list[str]:
     own, rules = shape(call), _transfer(call).loop_rules
@@ -219,6 +240,13 @@ def layout(call: Call) -> list[str]:
         found.append("unaligned-stride")
     if own.sides["gm"].addr % call.spec.amounts["copy.block"]:
         found.append("unaligned-start")
+    if (
+        own.length % call.spec.amounts["copy.block"]
+        and not own.count * own.length % call.spec.amounts["copy.block"]
+    ):
+        found.append("ragged-blocks-make-whole")
+    if own.length < call.spec.amounts["copy.block"] and own.count * own.length > 1 << 15:
+        found.append("many-short-blocks")
     if own.sides["gm"].addr == own.sides["ub"].addr:
         found.append("same-address")
     return found
@@ -256,10 +284,39 @@ def _dense_loop(own: Shape, level: int) -> str:
 def stride_equals(call: Call) -> Iterator[str]:
     own = shape(call)
     for level in (level for level in (1, 2) if own.sizes[level - 1] > 1):
-        for name, side in own.sides.items():
-            for mark, value in own.landmarks(name, level).items():
-                if side.strides[level - 1] == value:
-                    yield f"{name}-stride{level}:{mark}"
+        marks = {
+            name: {
+                mark
+                for mark, at in own.landmarks(name, level).items()
+                if side.strides[level - 1] == at
+            }
+            for name, side in own.sides.items()
+        }
+        marks["both"] = marks["gm"] & marks["ub"]
+        yield from (f"{name}-stride{level}:{mark}" for name in marks for mark in marks[name])
+
+
+@feature("several")
+def nearly_dense(call: Call) -> Iterator[str]:
+    """The one step that keeps a copy from being a single run of bytes, with its excess."""
+    own, found = shape(call), []
+    for name, side in own.sides.items():
+        dense = side.width, *(own.landmarks(name, level)["follows"] for level in (1, 2))
+        for (axis, (times, stride)), least in zip(own.steps(name).items(), dense, strict=True):
+            if times and stride != least:
+                found.append((name, axis, stride - least))
+    if len(found) == 1:
+        name, axis, excess = found[0]
+        yield f"{axis}:{name}:{1 if 0 < excess < call.spec.amounts['copy.block'] else excess:#x}"
+
+
+@feature("several")
+def store(call: Call) -> Iterator[str]:
+    """Of a CopyOut: its length, and the boundaries that it crosses."""
+    region = _transfer(call).destination
+    yield from (f"past-{size}" for size in BURSTS[2:-1] if region.length > size)
+    bits = CARRY_BITS["gm"]
+    yield from (f"carry-{bit}" for bit in bits if region.addr >> bit != region.end - 1 >> bit)
 
 
 @feature("several")
@@ -300,7 +357,7 @@ def page(call: Call) -> Iterator[str]:
 def bursts(call: Call) -> Iterator[str]:
     """A block of about one burst, or of several."""
     own, unit = shape(call).length, call.spec.amounts["copy.block"]
-    for size in BURSTS:
+    for size in (*BURSTS, *CHUNKS):
         if abs(own - size) <= unit:
             yield f"{size}:{'exact' if own == size else 'over' if own > size else 'under'}"
         elif own > 2 * size and own % size:
@@ -315,12 +372,10 @@ def reaches(call: Call) -> Iterator[str]:
 
 @feature("several")
 def wraps(call: Call) -> Iterator[str]:
-    """The products whose low bits are all zero, though those of no factor are."""
+    """The products that reach a power of two, exactly or just past it, though no factor does."""
     numbers = shape(call).numbers()
     for names in PRODUCTS:
         factors = [numbers[name] for name in names]
-        for bit in WRAP_BITS:
-            if prod(factors) % (1 << bit) == 0 and (
-                len(names) == 1 or all(factor > 1 and factor % (1 << bit) for factor in factors)
-            ):
-                yield f"{'*'.join(names)}:2^{bit}"
+        bit = prod(factors).bit_length() - 1
+        if bit in WRAP_BITS and (len(names) == 1 or (min(factors) > 1 and max(factors) < 1 << bit)):
+            yield f"{'*'.join(names)}:{'' if prod(factors) == 1 << bit else 'past-'}2^{bit}"

@@ -10,10 +10,12 @@ from ascert.model.features.effects import LOOP, PAD_VALUE, written_by
 from ascert.model.loop_state import turns_on
 from ascert.model.outcome import Outcome
 from ascert.spec import steps as st
+from ascert.spec.dtypes import SIZE
 from ascert.spec.paths import PATHS
 
 # After so many calls of one kind, a narrow counter has wrapped or a queue has filled.
 REPEATS = (16, 64, 256, 1024)
+EPOCHS = (16, 256)
 _LOOP_FIELDS = (
     ("loop2Size", "loop2SrcStride", "loop2DstStride"),
     ("loop1Size", "loop1SrcStride", "loop1DstStride"),
@@ -53,6 +55,29 @@ def repeats(call: Call) -> list[str]:
     return [f"past-{count}" for count in REPEATS if call.nth > count]
 
 
+@feature("several")
+def calls_between(call: Call) -> list[str]:
+    """After exactly so many, a version counter of 4 or 8 bits looks as it did at the last such call."""
+    between = call.number - call.alike.number - 1 if call.alike else 0
+    if not between or call.previous is None or call.previous["kind"] != call["second-last-call"]:
+        return []  # calls of mixed kinds would not all count
+    return [str(epoch) for epoch in EPOCHS if between % epoch == 0]
+
+
+@feature()
+def pending(call: Call) -> str:
+    """The copy just before it, if that is read only after this call."""
+    last = call.previous
+    if (
+        not last
+        or not last.effect.bytes_read
+        or not last.effect.is_read
+        or last.reads_before < call.reads_before
+    ):
+        return "none"
+    return f"{'atomic-' if last['atomics'] == 'on' else ''}{last['kind']}"
+
+
 @feature()
 def differs_from_last(call: Call) -> str:
     """The one argument or piece of state in which it differs from the last call of its family."""
@@ -60,6 +85,23 @@ def differs_from_last(call: Call) -> str:
         return "first"
     changed = _differences(call, call.alike)
     return "several" if len(changed) > 1 else next(iter(changed), "nothing")
+
+
+@feature()
+def changed_how(call: Call) -> str:
+    """A change from the last call that a key made of low bits, or of a sum, would not show."""
+    if not call.alike:
+        return "first"
+    ours, theirs, names = _inputs(call), _inputs(call.alike), _differences(call, call.alike)
+    if len(names) == 2 and {ours.get(name) for name in names} == {
+        theirs.get(name) for name in names
+    }:
+        return "swapped"
+    if len(names) == 1 and type(ours.get(name := min(names))) is int:
+        for bit in (32, 16):
+            if (ours[name] - theirs[name]) % (1 << bit) == 0:
+                return f"from-bit-{bit}"
+    return "plainly"
 
 
 @feature()
@@ -86,6 +128,22 @@ def rewritten(call: Call) -> Iterator[str]:
         for name, (own_memory, region) in ends.items():
             if memory == own_memory and start < region.end and region.addr < stop:
                 yield f"{name}:{writer}"
+
+
+@feature()
+def content(call: Call) -> str:
+    """Whether the last back-door write to a copy's source held one element over and over."""
+    transfer = call.outcome.transfer
+    writes = (step for step, _ in reversed(call.writes) if isinstance(step, st.Write))
+    write = next((each for each in writes if transfer and each.mem == transfer.source_memory), None)
+    first = write.data[: 2 * SIZE[call.step.dtype]] if write else ""
+    if (
+        not write
+        or write.data != first * (len(write.data) // len(first or "-"))
+        or write.data == first
+    ):
+        return "varied"
+    return "constant" if first.strip("0") else "zeros"
 
 
 @feature("several")

@@ -23,7 +23,7 @@ OPERANDS = ("zero", "subnormal", "normal", "inf", "nan")
 SIGNS = ("+", "-")
 DROPPED = ("below-half", "just-below-half", "half", "just-above-half", "above-half")
 SIGNIFICANDS = ("even", "odd", "zeros", "all-ones")
-PLACES = ("first-vector", "later", "past-2^10", "past-2^12", "past-255-vectors", "past-2^16")
+PLACES = ("first-vector", "later", "past-2^10", "past-2^12", "past-255-vectors")
 MARGINS = ("below-min", "min", "max", "above-max")
 WIDEST_GAP = 66  # an alignment shifter wraps at 64 at the latest
 _NUMBERS = [str(number) for number in range(256)]
@@ -209,6 +209,19 @@ def saturates(call: Call) -> str:
 
 
 @feature()
+def elements(call: Call) -> str:
+    return next((f"past-2^{bit}" for bit in (16, 15) if lanes_of(call).size > 1 << bit), "fewer")
+
+
+@feature()
+def tail(call: Call) -> str:
+    """How many elements its last vector holds."""
+    lanes = lanes_of(call)
+    names = {0: "full", 1: "one", lanes.per_vector - 1: "all-but-one"}
+    return names.get(lanes.size % lanes.per_vector, "some") if lanes.size > 1 else "single"
+
+
+@feature()
 def alone(call: Call) -> str:
     """The class of the one element that is not ordinary, in a call of more than one vector.
 
@@ -225,12 +238,29 @@ def alone(call: Call) -> str:
 
 
 @feature("several")
+def registers(call: Call) -> set[str]:
+    """The whole vectors that hold one class only, or one element that is not ordinary."""
+    lanes = lanes_of(call)
+    whole = lanes["value"][: lanes.size - lanes.size % lanes.per_vector].reshape(
+        -1, lanes.per_vector
+    )
+    special = whole != _ORDINARY
+    is_lone = special.sum(axis=1) == 1
+    pure, lone = whole[(whole == whole[:, :1]).all(axis=1), 0], whole[is_lone][special[is_lone]]
+    return {
+        f"{how}-{VALUES[at]}"
+        for how, found in {"only": pure, "one": lone}.items()
+        for at in found.tolist()
+    }
+
+
+@feature("several")
 def uniform(call: Call) -> list[str]:
     """Whole operands that invite a short cut."""
     lanes = lanes_of(call)
     found = []
     for name, bits in zip(("left", "right"), lanes.operands, strict=False):
-        if lanes.size > 1 and (bits == bits[0]).all():
+        if lanes.size >= lanes.per_vector and (bits == bits[0]).all():
             found.append(f"{name}:{'constant' if bits[0] else 'zeros'}")
     if len(lanes.operands) > 1 and not found and (lanes.operands[0] == lanes.operands[1]).all():
         found.append("equal")
@@ -247,6 +277,15 @@ def value(lanes: Lanes) -> Codes:
         beyond = np.abs(exact) > high
     special = {_NAN: np.isnan(exact), _INF: np.isinf(exact), _OVERFLOW: beyond, _ZERO: exact == 0}
     return _first_of(special | {_TINY: np.abs(exact) < least_normal(lanes.result)}, _ORDINARY)
+
+
+@feature("lanes", ("below-half", "half-or-more"))
+def past_max(lanes: Lanes) -> Codes:
+    """How far a float result lies past the largest one, if by less than one step."""
+    steps = (np.abs(lanes.exact) - value_range(lanes.result)[1]) / FLOATS[lanes.result].spacing(
+        lanes.exact
+    )
+    return _first_of({-1: ~((steps > 0) & (steps < 1)), 0: steps < 0.5}, 1)
 
 
 @feature("lanes", VALUES)
@@ -268,6 +307,18 @@ def dropped(lanes: Lanes) -> Codes:
     off, fits = rest - 0.5, (lanes["value"] == _TINY) | (lanes["value"] == _ORDINARY)
     classes = {-1: (rest == 0) | ~fits, 0: off < -1 / 8, 1: off < 0, 2: off == 0, 3: off <= 1 / 8}
     return _first_of(classes, 4)
+
+
+@feature("lanes", _NUMBERS)
+def lone_bit(lanes: Lanes) -> Codes:
+    """If rounding drops one set bit below the half, how far below the last kept bit it lies."""
+    fraction, exponent = np.frexp(lanes.in_units % 0.5)
+    return np.where((fraction == 0.5) & (lanes["value"] == _ORDINARY), 1 - exponent, -1)
+
+
+@feature("lanes", ("no", "yes"))
+def dropped_half(lanes: Lanes) -> Codes:
+    return (lanes.in_units % 1 >= 0.5).astype(np.intp)
 
 
 @feature("lanes", ("even", "odd"))
@@ -375,7 +426,7 @@ def margin(lanes: Lanes) -> Codes:
 
 @feature("lanes", PLACES)
 def place(lanes: Lanes) -> Codes:
-    starts = [lanes.per_vector, 1 << 10, 1 << 12, MOST_REPEATS * lanes.per_vector, 1 << 16]
+    starts = [lanes.per_vector, 1 << 10, 1 << 12, MOST_REPEATS * lanes.per_vector]
     return np.searchsorted(starts, np.arange(lanes.size), "right")
 
 

@@ -8,17 +8,20 @@ from ascert.model.features.copies import Shape
 from ascert.model.geometry import plan_transfer
 from ascert.spec import steps as st
 from ascert.spec.paths import PATHS
+from ascert.spec.schema import MultipleRule
 
 OVERRUN_BITS = (20, 32)  # an end that is worked out in so many bits may wrap back into the buffer
+KEY_BITS = (7, 15, 16, 31, 32, 62, 63)  # the top bits of the C types, and those just past them
+_MOST_REFUSALS = 64
 _NEAR = 32  # an aligned value cannot come nearer to its limit than this
 
 
 def limit_marks(limit: Constraint, op: str, low: int) -> dict[str, range]:
     """The values that test a limit, by label. `low` is its low end for the call at hand."""
     c_low, c_high = st.c_range(op, limit.param)
-    if limit.multiple > 1:
-        offsets = {"off-by-1": 1, "off-by-half": limit.multiple // 2}
-        return {name: range(by, c_high, limit.multiple) for name, by in offsets.items()}
+    if isinstance(limit.rule, MultipleRule):
+        offsets = [1 << bit for bit in range((limit.multiple - 1).bit_length())]
+        return {f"off-by-{by}": range(by, c_high, limit.multiple) for by in offsets}
     found = {}
     for name, high in {"max": limit.high, "widest": max(x.high for x in limit.variants())}.items():
         if name == "max" or high != limit.high:
@@ -28,9 +31,8 @@ def limit_marks(limit: Constraint, op: str, low: int) -> dict[str, range]:
     found["min"] = range(low, low + 1) if low < 0 else range(0)
     found["below-min"] = range(max(low - 1, c_low), low)
     # A device that drops the high bits, or reads the top one as a sign, takes these for valid.
-    for bit in sorted({16, 32, c_high.bit_length() - 1}):
-        if limit.high < 1 << bit <= c_high:
-            found[f"bit-{bit}"] = range(1 << bit, (1 << bit) + limit.high + 1)
+    for bit in range(limit.high.bit_length(), c_high.bit_length()):
+        found[f"bit-{bit}"] = range(1 << bit, (1 << bit) + limit.high + 1)
     return {name: values for name, values in found.items() if values}
 
 
@@ -38,8 +40,10 @@ def limit_marks(limit: Constraint, op: str, low: int) -> dict[str, range]:
 def limit(call: Call) -> Iterator[str]:
     step, name = call.step, call.op.name
     path = getattr(step, "type", None)
-    if isinstance(path, int):
-        return
+    if isinstance(path, int):  # a code that only some edition has takes the limits of a path
+        limits = call.spec.limits_by_reading("loop.type", name)[1].values()
+        if not (path := next((each.codes[path] for each in limits if path in each.codes), None)):
+            return
     for each in constraints(call.spec, name, path, getattr(step, "dtype", None)):
         value = getattr(step, each.param)
         is_ordinary = 0 <= value < each.high - _NEAR and value % each.multiple == 0
@@ -47,6 +51,20 @@ def limit(call: Call) -> Iterator[str]:
             for label, values in limit_marks(each, name, each.low_for(step)).items():
                 if value in values:
                     yield f"{each.rule.id}:{each.param}:{label}"
+
+
+@feature()
+def last_differs_in(call: Call) -> str:
+    """The one argument in which a refused call differs from the last valid call of its kind."""
+    valid = call.alike
+    for _ in range(_MOST_REFUSALS):
+        valid = valid.alike if valid and valid.is_refused else valid
+    if not valid or valid.is_refused or type(valid.step) is not type(call.step):
+        return "none"
+    names = [
+        x for x in call.step.__struct_fields__ if getattr(call.step, x) != getattr(valid.step, x)
+    ]
+    return "several" if len(names) > 1 else next(iter(names), "nothing")
 
 
 @feature("several")
@@ -80,5 +98,5 @@ def overrun(call: Call) -> Iterator[str]:
         if end - part <= capacity and end <= capacity + unit:
             yield f"{name}:just"
         for bit in OVERRUN_BITS:
-            if part >> bit == 1 and end - (1 << bit) <= capacity:
+            if part == max(parts.values()) and end >> bit and end % (1 << bit) <= capacity:
                 yield f"{name}:wraps-2^{bit}"

@@ -6,7 +6,7 @@ import numpy as np
 
 from ascert.model.features.call import Call, feature
 from ascert.model.features.lanes import least_normal, value_range
-from ascert.model.numerics.formats import as_bits, decode
+from ascert.model.numerics.formats import FLOATS, Mask, Values, as_bits, decode
 from ascert.model.switches import read_as
 from ascert.spec.dtypes import is_integer, short_name
 from ascert.spec.fields import HIFLOAT8
@@ -14,8 +14,19 @@ from ascert.spec.fields import HIFLOAT8
 TILE = 16
 # Past each of these, a dimension takes a further tile, panel or pass.
 DIMENSIONS = {"m": (16, 64, 256), "n": (16, 64, 256), "k": (32, 128, 256, 512)}
-SUMS = ("extremes", "cancels", "wide", "zero-row", "zero-column", "sparse", "subnormal")
-_WIDE_BITS = 16  # more than half or a 16-bit partial sum holds
+SUMS = (
+    "extremes",
+    "cancels",
+    "full-product",
+    "widest-first",
+    "widest-last",
+    "zero-row",
+    "zero-column",
+    "sparse",
+    "subnormal",
+)
+_LONG = 1000
+_FLOAT_BITS = 24
 
 
 @feature()
@@ -27,12 +38,21 @@ def operand_types(call: Call) -> str:
 def dimensions(call: Call) -> Iterator[str]:
     """Only a product with several rows, columns and terms can show a wrong index."""
     sizes = {name: getattr(call.step, name) for name in DIMENSIONS}
+    yield from (
+        f"{name}:longest"
+        for name, size in sizes.items()
+        if size > _LONG and (name != "k" or size % TILE)
+    )
+    if not any(size % TILE for size in sizes.values()):
+        yield "all:whole"
     if min(sizes.values()) > 1:
         for name, size in sizes.items():
             ending = "ragged" if size % TILE else "whole"
             yield from (f"{name}:past-{at}:{ending}" for at in DIMENSIONS[name] if size > at)
         if all(size > 2 * TILE and size % TILE for size in sizes.values()):
             yield "all:ragged"
+        if sizes["m"] * sizes["n"] > 1 << 13:
+            yield "result:past-2^13"
 
 
 @feature("several")
@@ -44,16 +64,35 @@ def sums(call: Call) -> list[str]:
     b = decode(as_bits(bytes.fromhex(step.b), b_type), b_type).reshape(step.k, step.n)
     total, sizes = a @ b, np.abs(a) @ np.abs(b)
     # Products of the largest 16-bit and 32-bit floats would overflow, so theirs stop at half's.
-    a_top, b_top = (min(-value_range(each)[0], 2.0**15) / 2 for each in (a_type, b_type))
+    a_top, b_top = (min(value_range(each)[1], 2.0**15) / 2 for each in (a_type, b_type))
     extreme_terms = (np.abs(a) > a_top).astype(float) @ (np.abs(b) > b_top)
-    significant = np.frexp(total)[0] * 2.0**_WIDE_BITS % 1 != 0
+    # A sum of floats needs every bit of its result, or one of integers more than float has.
+    is_widest = _needs_bits(total, _FLOAT_BITS + (1 if is_integer(a_type) else 0)) & (step.k > TILE)
+    first_is_largest = _first_terms(a, b) >= _first_terms(a[:, ::-1], b[::-1])
+    a_bits, b_bits = (
+        7 if is_integer(x) else min(FLOATS[x].fraction_bits + 1, _FLOAT_BITS // 2)
+        for x in (a_type, b_type)
+    )
     holds = {
         "extremes": (extreme_terms >= 2) & (np.abs(total) == sizes),
         "cancels": (total != 0) & (np.abs(total) * 256 < sizes),
-        "wide": significant & (step.k > 1),
+        "full-product": _needs_bits(a, a_bits).astype(float) @ _needs_bits(b, b_bits) > 0,
+        "widest-first": is_widest & first_is_largest,
+        "widest-last": is_widest & ~first_is_largest,
         "zero-row": ~a.any(axis=1) & a.any(),
         "zero-column": ~b.any(axis=0) & b.any(),
         "sparse": ~a[:, :TILE].any(axis=1) & a.any(axis=1),
         "subnormal": (a != 0) & (np.abs(a) < least_normal(a_type)) & (not is_integer(a_type)),
     }
     return [name for name in SUMS if holds[name].any()]
+
+
+def _needs_bits(values: Values, bits: int) -> Mask:
+    return np.frexp(values)[0] * 2.0 ** (bits - 1) % 1 != 0
+
+
+def _first_terms(a: Values, b: Values) -> Values:
+    """For each sum, the size of the term at which its row's first non-zero element stands."""
+    first = (a != 0).argmax(axis=1)
+    terms: Values = np.abs(a[np.arange(len(a)), first][:, None] * b[first])
+    return terms

@@ -5,9 +5,16 @@ from collections.abc import Iterator
 from ascert.model.ctrl import layout_of
 from ascert.model.features.call import Call, feature
 from ascert.spec import steps as st
+from ascert.spec.schema import FieldRule
 
 BAD_BITS = ("reversed", "negative", "too-high")
 OVERSIZE = ("next-bit", "past-8-bits", "past-32-bits", "negative")
+
+
+def near_misses(field: FieldRule, width: int) -> dict[str, tuple[int, int]]:
+    start, end = field.bits
+    found = {"one-lower": (start - 1, end), "one-higher": (start, end + 1)}
+    return found | {"reversed": (max(end, start + 1), start), "alias": (start + width, end + width)}
 
 
 @feature()
@@ -29,6 +36,27 @@ def bits(call: Call) -> str:
         return "several-fields" if touched else "no-field"
     low, high = touched[0]
     return "part-of-field" if low <= start and end <= high else "past-field"
+
+
+@feature("several")
+def misses(call: Call) -> Iterator[str]:
+    """The field that `startBit` and `endBit` nearly name, and how a careless check would take them."""
+    pair, width = (
+        (getattr(call.step, "startBit", 0), getattr(call.step, "endBit", 0)),
+        layout_of(call.spec).width,
+    )
+    for field in call.spec.fields.values():
+        yield from (
+            f"{field.label}:{how}"
+            for how, near in near_misses(field, width).items()
+            if near == pair
+        )
+
+
+@feature()
+def lone_ctrl_bit(call: Call) -> str:
+    start = getattr(call.step, "startBit", None)
+    return str(start) if start == getattr(call.step, "endBit", "") else ""
 
 
 @feature()

@@ -5,6 +5,9 @@ aligned-in-loop:
 aligned-in-ub:
   en: A block starts at a multiple of 32 bytes in UB, unless Compact mode packs it.
   zh: 数据块在 UB 中的起始地址为 32 字节对齐，Compact 模式下紧密排列的后续块除外。
+all-overlap:
+  en: With a destination stride of 0, every byte is written twice, and none is judged.
+  zh: 目的步长为 0 时每个字节都被重复写入，均不作判定。
 atomic-overlap:
   en: No source gives the result of an atomic copy whose blocks overlap.
   zh: 目的地址相互重叠的原子搬运，其结果没有资料说明。
@@ -27,8 +30,8 @@ no-negative-gap:
   en: Only DataCopyPad from GM takes a negative gap under every reading.
   zh: 只有从 GM 搬入的 DataCopyPad 在所有解读下都接受负间隔。
 no-padding:
-  en: This copy writes no padding.
-  zh: 此类搬运不写填充。
+  en: This copy writes no padding past the last 32 bytes that hold data.
+  zh: 此类搬运的填充不会超出最后一个含数据的 32 字节。
 no-such-result:
   en: No operands of these types give a judged result of this class.
   zh: 这些类型的操作数不会产生此类可判定的结果。
