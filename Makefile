@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: certify test test-lowest lint docs bench
+.PHONY: certify test test-lowest lint docs tiers bench
 
 certify: .venv/.installed
 	$(BIN)/ascert certify $(ARGS)
@@ -25,6 +25,9 @@ lint: .venv/.installed-dev
 
 docs: .venv/.installed
 	$(BIN)/python docs/generate.py
+
+tiers: .venv/.installed
+	$(BIN)/python -m ascert.conformance.tiers
 
 bench: .venv/.installed-dev
 	$(BIN)/python benchmarks/run.py $(ARGS)

@@ -10,23 +10,37 @@ from ascert.conformance.cases import (
     copies,
     ctrl,
     examples,
+    lanes,
     limits,
     long_copies,
     loop_ends,
     loop_padding,
     loops,
+    mixed,
     mmad,
+    one_change,
     persistence,
     probes,
     products,
+    recomputed,
+    refusal_runs,
+    relations,
+    repeats,
+    sequences,
     side_effects,
+    sizes,
     stated_limits,
+    tours,
+    walks,
 )
 from ascert.conformance.cases.builder import CaseBuilder
+from ascert.conformance.cases.ranking import ranking
 from ascert.conformance.programs.case import Case
-from ascert.conformance.results import Tier
+from ascert.conformance.results import TIERS, Tier
 from ascert.spec.rulebook import Spec
 
+_OF_COPIES = {"loop", "copy", "atomic", "state"}
+_OF_NUMBERS = {"cast", "arith", "mmad", "atomic"}
 # Each family, with the areas that its ids begin with.
 _FAMILIES: list[tuple[Callable[[CaseBuilder], None], set[str]]] = [
     (ctrl.add_cases, {"ctrl"}),
@@ -44,6 +58,17 @@ _FAMILIES: list[tuple[Callable[[CaseBuilder], None], set[str]]] = [
     (arithmetic.add_cases, {"arith"}),
     (mmad.add_cases, {"mmad"}),
     (side_effects.add_cases, {"ctrl"}),
+    (relations.add_cases, _OF_COPIES),
+    (sizes.add_cases, _OF_COPIES),
+    (mixed.add_cases, _OF_COPIES),
+    (walks.add_cases, {"loop", "ctrl", "state", "arith", "mmad"}),
+    (tours.add_cases, {"loop", "copy", "ctrl", "state", "cast", "arith"}),
+    (refusal_runs.add_cases, {"loop", "copy", "ctrl"}),
+    (one_change.add_cases, _OF_COPIES),
+    (lanes.add_cases, {"cast", "arith", "atomic"}),
+    (recomputed.add_cases, _OF_NUMBERS),
+    (sequences.add_cases, {"loop", "ctrl", "state", *_OF_NUMBERS}),
+    (repeats.add_cases, {"loop", "ctrl", *_OF_NUMBERS}),
 ]
 
 
@@ -53,9 +78,10 @@ def build_cases(
     product: str,
     areas: Collection[str] | None = None,
     extensions: Collection[str] = (),
+    ranked: bool = True,
 ) -> list[Case]:
-    """The probes, then at least the cases of `areas`."""
-    builder = CaseBuilder(spec, tier, product, extensions)
+    """The probes, then at least the cases of `areas`, the most valuable first."""
+    builder = CaseBuilder(spec, tier, product, extensions, ranked)
     lacking = spec.lacking(product)
     if lacking:
         products.add_cases(builder)
@@ -64,4 +90,12 @@ def build_cases(
         for add_cases, covered in _FAMILIES:
             if areas is None or covered.intersection(areas):
                 add_cases(builder)
-    return sorted(stated_limits.all_cases(builder), key=lambda case: not case.is_probe)
+    listed = [key for key, its_tier in ranking().items() if ranked and its_tier != "full"]
+    places = {key: place for place, key in enumerate(listed)}
+
+    def order(case: Case) -> tuple[int, ...]:
+        return (
+            (-1,) if case.is_probe else (TIERS.index(case.tier), places.get(case.id, len(places)))
+        )
+
+    return sorted(stated_limits.all_cases(builder), key=order)

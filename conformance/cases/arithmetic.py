@@ -12,32 +12,29 @@ from ascert.conformance.programs.arithmetic_operands import (
     split_by_overflow,
 )
 from ascert.conformance.programs.bit_patterns import (
-    TAIL_LENGTHS,
     bits_of,
     every_code,
     every_pair,
     hex_of,
     spread,
+    tail_lengths,
 )
 from ascert.conformance.programs.ctrl_calls import ctrl_states
 from ascert.spec import steps as st
 from ascert.spec.dtypes import SIZE, DType, is_integer, short_name
 from ascert.spec.fields import CAST_SATURATION, GLOBAL
 
-_SMOKE = (("Add", "half"), ("Mul", "int16_t"))  # and each op of an extension, on its first type
 _FEW, _ALL = 64, 1 << 16  # numbers of operand pairs
 
 
 def add_cases(builder: CaseBuilder) -> None:
     for op in st.ops_in("elementwise", builder.extensions):
-        dtypes = builder.spec.dtypes(op.name)
-        for dtype in dtypes:
-            smoke = dtype == dtypes[0] if op.extension else (op.name, dtype) in _SMOKE
-            if smoke or builder.has("standard"):
+        for dtype in builder.spec.dtypes(op.name):
+            if builder.wants(arithmetic_prefix(op, dtype)):
                 pairs = pairs_for(op.name, dtype)
                 fitting, overflowing = split_by_overflow(op.function, dtype, pairs)
-                _in_range(builder, op, dtype, fitting, smoke)
-                _overflow(builder, op, dtype, overflowing, smoke)
+                _in_range(builder, op, dtype, fitting)
+                _overflow(builder, op, dtype, overflowing)
     _restored(builder, "half", 60000)
     _restored(builder, "int16_t", 30000)
 
@@ -61,13 +58,13 @@ def _steps(op: st.Op, dtype: DType, pairs: Pairs, most: int = _ALL) -> list[st.S
     return elementwise_steps(op, dtype, *(spread(bits, most) for bits in pairs))
 
 
-def _in_range(builder: CaseBuilder, op: st.Op, dtype: DType, pairs: Pairs, smoke: bool) -> None:
+def _in_range(builder: CaseBuilder, op: st.Op, dtype: DType, pairs: Pairs) -> None:
     prefix, rule = arithmetic_prefix(op, dtype), arithmetic_rule(dtype)
     if s := builder.case(f"{prefix}/in-range", rule):
         s.add(*_steps(op, dtype, pairs))
-    if s := builder.case(f"{prefix}/lengths", rule, smoke and bool(op.extension)):
+    if s := builder.case(f"{prefix}/lengths", rule):
         cycles = [9, 7, 11], [3] if has_scalar(op) else [2, 3, 5, 4, 6]
-        for count in TAIL_LENGTHS:
+        for count in tail_lengths(dtype):
             operands = [bits_of(np.resize(cycle, count), dtype) for cycle in cycles]
             s.add(*elementwise_steps(op, dtype, *operands))
     if s := builder.case(f"{prefix}/in-range-whatever-ctrl", rule):
@@ -76,7 +73,7 @@ def _in_range(builder: CaseBuilder, op: st.Op, dtype: DType, pairs: Pairs, smoke
             s.add(*_steps(op, dtype, pairs, 384))
 
 
-def _overflow(builder: CaseBuilder, op: st.Op, dtype: DType, pairs: Pairs, smoke: bool) -> None:
+def _overflow(builder: CaseBuilder, op: st.Op, dtype: DType, pairs: Pairs) -> None:
     prefix, field = arithmetic_prefix(op, dtype), op.saturation_field(dtype)
     # These cases aim at the CTRL field, except on the types that never saturate.
     rule = arithmetic_rule(dtype) if dtype in ("bfloat16_t", "float") else field
@@ -84,8 +81,8 @@ def _overflow(builder: CaseBuilder, op: st.Op, dtype: DType, pairs: Pairs, smoke
     for code, meaning in builder.spec.fields[field].codes.items():
         for mode, scope in builder.spec.fields[GLOBAL].codes.items():
             name = f"{prefix}/overflow/{scope.name}-{meaning.name}"
-            if pairs[0].size and (s := builder.case(name, rule, smoke and scope.name == "global")):
-                most = _FEW if s.tier == "smoke" else 1024
+            if pairs[0].size and (s := builder.case(name, rule)):
+                most = 512
                 if has_scalar(op):  # a sample would leave each scalar only a few elements
                     most = _ALL
                 for state in ctrl_states(*unrelated, CAST_SATURATION):

@@ -22,8 +22,6 @@ from ascert.spec.dtypes import SIZE, DType, short_name
 from ascert.spec.fields import ATOMIC_OP, ATOMIC_TYPE, FLOAT_SATURATION
 from ascert.spec.paths import INBOUND, OUTBOUND, PATHS, Direction
 
-_SMOKE = (("int16_t", "max"), ("int32_t", "min"), ("bfloat16_t", "add"))
-
 
 def add_cases(builder: CaseBuilder) -> None:
     for dtype, operation in product(builder.spec.dtypes("SetAtomicAdd"), ATOMIC_OPERATIONS):
@@ -31,7 +29,7 @@ def add_cases(builder: CaseBuilder) -> None:
         _copies(builder, name, dtype, operation)
         _copy_outs(builder, name, dtype, operation)
         _setters(builder, name, dtype, operation)
-        if builder.has("standard"):
+        if builder.wants(f"atomic/{name}") or builder.wants(f"state/atomic-under-loop/{name}"):
             add_extremes(builder, name, dtype, operation)
     _switching(builder)
     _flushing(builder)
@@ -57,19 +55,18 @@ def _copy_out(s: CaseScript, source: str, dtype: DType, reach: int = MARGIN, pas
 
 def _copies(builder: CaseBuilder, name: str, dtype: DType, operation: str) -> None:
     size, unit, block = SIZE[dtype], builder.unit, builder.block
-    smoke = (dtype, operation) in _SMOKE
     prefix, looped = f"atomic/{name}", f"state/atomic-under-loop/{name}"
 
-    def begin(case_id: str, rule: str = "atomic.apply", smoke: bool = False) -> CaseScript | None:
-        if s := builder.case(case_id, rule, smoke):
+    def begin(case_id: str, rule: str = "atomic.apply") -> CaseScript | None:
+        if s := builder.case(case_id, rule):
             s.set_atomics(dtype, operation)
         return s
 
     for style in STYLES:
-        if s := begin(f"{prefix}/{style}", smoke=smoke and style == "normal"):
+        if s := begin(f"{prefix}/{style}"):
             gm, length = builder.gm + size, block + 3 * size
             _store(s, dtype, style, count=3, length=length, ub_gap=1, gm_gap=size, gm=gm)
-        if s := begin(f"{looped}/{style}", smoke=smoke and style == "compact"):
+        if s := begin(f"{looped}/{style}"):
             s.loop(loop_call(OUTBOUND, 2, 3, (4 * unit, 8 * unit), (4 * unit + size, 9 * unit)))
             for _ in range(2):
                 _store(s, dtype, style, count=2, length=block + size)
@@ -84,7 +81,7 @@ def _copies(builder: CaseBuilder, name: str, dtype: DType, operation: str) -> No
         _store(s, dtype)
         copy, read = s.steps[-2:]
         s.add(st.Write("UB", builder.ub, modest_values("again", dtype, block).hex()), copy, read)
-    if s := begin(f"{prefix}/inbound", "atomic.gm-only", (dtype, operation) == ("float", "add")):
+    if s := begin(f"{prefix}/inbound", "atomic.gm-only"):
         for style in STYLES:
             _store(s, dtype, style, INBOUND)
 
@@ -92,8 +89,7 @@ def _copies(builder: CaseBuilder, name: str, dtype: DType, operation: str) -> No
 def _copy_outs(builder: CaseBuilder, name: str, dtype: DType, operation: str) -> None:
     prefix, setter = f"atomic/{name}", SETTERS[operation]
     for source in copy_out_sources(builder.spec, dtype):
-        smoke = (dtype, operation) in _SMOKE and source == "l0c"
-        if s := builder.case(f"{prefix}/{source}", "atomic.apply", smoke):
+        if s := builder.case(f"{prefix}/{source}", "atomic.apply"):
             s.set_atomics(dtype, operation)
             _copy_out(s, source, dtype)
         if s := builder.case(f"{prefix}/{source}-far", "atomic.apply"):
@@ -132,8 +128,15 @@ def _switching(builder: CaseBuilder) -> None:
         s.set(ATOMIC_TYPE, "float")
         _store(s, "float")
 
+    def overflow(s: CaseScript) -> None:
+        large = repeating([60000, -60000, 3], "half")
+        s.set(ATOMIC_TYPE, "half")
+        s.copy_on(OUTBOUND, dtype="half", reach=0, new=large, old=large)
+        s.add(st.DataCacheCleanAndInvalid())
+
     add_restore_cases(builder, "atomic", ATOMIC_TYPE, lambda s: _store(s, "float"))
     add_restore_cases(builder, "atomic", ATOMIC_OP, store_with_type)
+    add_restore_cases(builder, "atomic", FLOAT_SATURATION, overflow)
     for operation in ATOMIC_OPERATIONS[1:]:  # the first is the default
         if s := builder.case(f"atomic/operation-alone/{operation}", ATOMIC_OP):
             s.set(ATOMIC_OP, operation)

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from typing import Any
 
+from ascert.conformance.cases.ranking import ranking, smoke_prefixes
 from ascert.conformance.programs.calls import Style, alignment_unit, copy_call, loop_call
 from ascert.conformance.programs.case import Case
 from ascert.conformance.programs.ctrl_calls import CtrlState, non_default_code
@@ -76,8 +77,15 @@ class CaseScript(Script):
 
 class CaseBuilder:
     def __init__(
-        self, spec: Spec, tier: Tier, product: str, extensions: Collection[str] = ()
+        self,
+        spec: Spec,
+        tier: Tier,
+        product: str,
+        extensions: Collection[str] = (),
+        ranked: bool = True,
     ) -> None:
+        """Without `ranked`, the tiers are as they were before any case was chosen for one."""
+        self._ranking = ranking() if ranked else {}
         self.spec, self.product, self.extensions = spec, product, extensions
         self._tiers = TIERS[: TIERS.index(tier) + 1]
         self._scripts: list[CaseScript] = []
@@ -86,16 +94,25 @@ class CaseBuilder:
         self.unit = alignment_unit(spec)
         self.half_ub = self.usable // 2 // self.unit * self.unit
         self.ub, self.gm = 8 * self.unit, 128 * self.unit  # where an ordinary copy starts
-        self.loop_reach = 20 * self.unit  # covers all that a copy under `small_loop` writes
+        self.loop_reach = 11 * self.unit  # covers the second iteration of each loop of `small_loop`
 
     def has(self, tier: Tier) -> bool:
         return tier in self._tiers
 
+    def wants(self, prefix: str) -> bool:
+        """False if the tier has no case below this id, so that its operands need not be made."""
+        return self.has("standard") or prefix in smoke_prefixes()
+
     def case(
-        self, case_id: str, rule: str, smoke: bool = False, full: bool = False
+        self, case_id: str, rule: str, *, smoke: bool = False, full: bool = False
     ) -> CaseScript | None:
-        """A script to fill in, or None if the case is not in this tier."""
-        tier: Tier = "smoke" if smoke else "full" if full else "standard"
+        """A script to fill in, or None if the case is not in this tier.
+
+        The ranking gives the tier, unless the case must be in `smoke` or is only for `full`.
+        """
+        tier: Tier = (
+            "smoke" if smoke else "full" if full else self._ranking.get(case_id, "standard")
+        )
         if not self.has(tier):
             return None
         self._scripts.append(CaseScript(self, case_id, rule, tier))

@@ -8,14 +8,22 @@ import numpy as np
 from ascert.conformance.cases.builder import CaseBuilder
 from ascert.conformance.cases.field_effects import add_restore_cases
 from ascert.conformance.programs.bit_patterns import (
-    TAIL_LENGTHS,
     around,
     bits_of,
     every_code,
+    shuffled,
     spread,
+    tail_lengths,
 )
 from ascert.conformance.programs.calls import cast_call, sat_modes
-from ascert.conformance.programs.cast_inputs import beyond_range, cast_inputs, in_range, ties
+from ascert.conformance.programs.cast_inputs import (
+    at_every_exponent,
+    beyond_range,
+    cast_inputs,
+    in_range,
+    screened_vectors,
+    ties,
+)
 from ascert.conformance.programs.ctrl_calls import CtrlState, ctrl_states
 from ascert.model.numerics.formats import FLOATS, Bits, decode
 from ascert.spec import steps as st
@@ -30,19 +38,12 @@ from ascert.spec.fields import (
 
 _STEP_ELEMENTS = 1 << 13
 _FIELDS = (GLOBAL, FLOAT_SATURATION, NAN_SATURATION, CAST_SATURATION)  # all that bear on a cast
-_SMOKE: list[tuple[DType, DType, st.RoundMode]] = [
-    ("float", "half", "RINT"),
-    ("float", "fp8_e4m3fn_t", "RINT"),
-    ("float", "hifloat8_t", "ROUND"),
-    ("half", "int8_t", "FLOOR"),
-    ("int32_t", "int16_t", "UNKNOWN"),
-]
 
 
 def add_cases(builder: CaseBuilder) -> None:
     for (src, dst), (modes, _) in builder.spec.casts.items():
         for mode in modes:
-            if (src, dst, mode) in _SMOKE or builder.has("standard"):
+            if builder.wants(cast_prefix(src, dst, mode)):
                 _in_range(builder, src, dst, mode)
                 _beyond_range(builder, src, dst, mode)
     _hybrid_top(builder, "float")
@@ -72,13 +73,23 @@ def _in_range(builder: CaseBuilder, src: DType, dst: DType, mode: st.RoundMode) 
     inputs = cast_inputs(src, dst)
     inputs = inputs[in_range(inputs, src, dst)]
     few = spread(inputs, 1024)
-    if s := builder.case(f"{prefix}/sample", rule, (src, dst, mode) in _SMOKE):
+    if s := builder.case(f"{prefix}/sample", rule):
         s.add(cast(sats[-1], spread(inputs, 61)), cast(sats[0], inputs[[inputs.size // 3]]))
     if mode == first_mode and (s := builder.case(f"{prefix}/lengths", rule)):
         large = inputs[np.abs(decode(inputs, src)) >= 1]  # so that a lost element shows
-        s.add(*[cast(sats[0], np.resize(spread(large, 47), count)) for count in TAIL_LENGTHS])
+        s.add(
+            *[
+                cast(sats[0], np.resize(spread(large, 47), count))
+                for count in tail_lengths(src, dst)
+            ]
+        )
     if s := builder.case(f"{prefix}/in-range", rule):
-        s.add(*in_pieces(sats[0], inputs))
+        s.add(*in_pieces(sats[0], np.append(screened_vectors(src, dst), inputs)))
+    if mode != "UNKNOWN" and (s := builder.case(f"{prefix}/ties-in-tail", rule)):
+        tied = ties(src, dst)
+        tied = np.concatenate([spread(tied[in_range(tied, src, dst)], 32), spread(inputs, 16)])
+        lanes = tail_lengths(src, dst)[-1] // 2
+        s.add(cast(sats[0], np.resize(shuffled(s.id, tied), 2 * lanes - 1)))
     if s := builder.case(f"{prefix}/in-range-whatever-ctrl", rule):
         # Each state gets a different share, so that together they cover the inputs again.
         for index, state in enumerate(ctrl_states(GLOBAL, FLOAT_SATURATION, CAST_SATURATION)):
@@ -107,7 +118,6 @@ def _beyond_range(builder: CaseBuilder, src: DType, dst: DType, mode: st.RoundMo
     if in_range(bits, src, dst).all():
         return
     prefix, cast = cast_prefix(src, dst, mode), partial(cast_call, src, dst, mode)
-    smoke = (src, dst, mode) in _SMOKE and dst in ("fp8_e4m3fn_t", "int16_t")
     rule = "cast.to-integer.overflow" if is_integer(dst) else "cast.overflow"
     rule = "cast.e8m0" if "fp8_e8m0_t" in (src, dst) else rule
     fields, field = builder.spec.fields, st.OPS["Cast"].saturation_field(dst)
@@ -119,9 +129,10 @@ def _beyond_range(builder: CaseBuilder, src: DType, dst: DType, mode: st.RoundMo
         decider = fields[field].codes[state[field]].name if scope == "global" else sat.lower()
         name = f"{scope}-{decider}".replace("_", "-").removesuffix("-unknown")
         groups.setdefault(name, []).append((state, sat))
-    outside = spread(inputs[~in_range(inputs, src, dst)], 768)
+    outside, patterns = inputs[~in_range(inputs, src, dst)], at_every_exponent(src)
+    outside = np.union1d(spread(outside, 512), patterns[~in_range(patterns, src, dst)])
     for name, members in groups.items():
-        if s := builder.case(f"{prefix}/beyond-range/{name}", rule, smoke):
+        if s := builder.case(f"{prefix}/beyond-range/{name}", rule):
             for state, sat in members:
                 s.enter(state)
                 s.add(cast(sat, bits))

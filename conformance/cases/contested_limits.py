@@ -53,7 +53,7 @@ def add_limit_probes(builder: CaseBuilder) -> None:
 def add_cases(builder: CaseBuilder) -> None:
     for slug, direction in PATH_SLUGS.items():
         _loop_ranges(builder, slug, direction)
-        for style in STYLES if builder.has("standard") else ():
+        for style in STYLES:
             _copy_ranges(builder, slug, direction, style)
             if style in PAD_STYLES:
                 _types(builder, f"{slug}/limits/{style}", direction, style)
@@ -153,7 +153,7 @@ def _copy_case(
     loop: st.SetLoopModePara | None = None,
 ) -> None:
     """A copy whose data is read back, in the tier that its work allows, if it can be judged."""
-    if not builder.has("standard"):
+    if not builder.wants(case_id):
         return
     calls: list[st.Step] = [loop, copy] if loop else [copy]
     runs = list(predictions(calls, builder.spec, {}, builder.product, dry=True))
@@ -177,9 +177,8 @@ def _loop_ranges(builder: CaseBuilder, slug: str, direction: Direction) -> None:
         prefix = f"loop/{slug}/limits/{limit.param}/{limit.rule.id}"
         for label, value in _edges(limit, limits, base).items():
             for sizes in ((2, 2), (1, 1), (0, 0)):
-                smoke = writes_gm and sizes == (2, 2) and label.endswith("above-max")
                 name = f"{prefix}/{label}/under-{sizes[0]}x{sizes[1]}"
-                if s := builder.case(name, limit.rule.id, smoke):
+                if s := builder.case(name, limit.rule.id):
                     sized = builder.small_loop(direction, *sizes)
                     s.invalid(replace(sized, **{limit.param: value}), base)
                     s.reset_loop(direction)
@@ -240,7 +239,7 @@ def _further_path(builder: CaseBuilder, code: int, like: Direction) -> None:
     """A path that only some readings have: it shares the limits of `like`, and no state."""
     twin, prefix = builder.small_loop(like), f"loop/type/set/{code}"
     base, limits = replace(twin, type=code), _limits_of(builder, twin, like)
-    for limit in limits if builder.has("standard") else ():
+    for limit in limits:
         nearest = islice(breaking_values(limit, limits, base), 2)
         values = {label: value for label, value, _ in nearest}
         if span := valid_span(limit, limits, base):

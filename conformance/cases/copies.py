@@ -3,7 +3,7 @@
 from itertools import product
 
 from ascert.conformance.cases.builder import PATH_SLUGS, CaseBuilder
-from ascert.conformance.programs.bit_patterns import special_codes
+from ascert.conformance.programs.bit_patterns import repeating, special_codes
 from ascert.conformance.programs.calls import PAD_STYLES, PADDED, STYLES, Style, pad_value
 from ascert.conformance.programs.script import Data
 from ascert.model.constraints import constraints
@@ -13,6 +13,8 @@ from ascert.spec.dtypes import SIZE, DType, short_name
 from ascert.spec.paths import INBOUND, PATHS, Direction
 
 _RULES = {"normal": "pad.normal", "compact": "pad.compact", "data-copy": "copy.blocks"}
+# New and old content with which a store looks needless, to a device that compares or screens it.
+_IDLE_LOOKING = (([-0.0], [0.0]), ([0.0], [-0.0]), ([0.0], [3]), ([3], [5]), ([3] * 63 + [5], [3]))
 
 
 def add_cases(builder: CaseBuilder) -> None:
@@ -32,12 +34,11 @@ def _shapes(builder: CaseBuilder, prefix: str, direction: Direction, style: Styl
     gaps = ((0, 0), (1, 0), (0, 5), (2, 96))
     for count, length, (ub_gap, gm_gap) in product((1, 2, 3), lengths, gaps):
         name = f"{prefix}/blocks/{count}x{length}/gaps-{ub_gap}-{gm_gap}"
-        if s := builder.case(name, _RULES[style], (count, length, ub_gap) == (3, lengths[-1], 2)):
+        if s := builder.case(name, _RULES[style]):
             shape = {"count": count, "length": length, "ub_gap": ub_gap, "gm_gap": gm_gap}
             s.copy_on(direction, style, **shape, **PADDED)
     for count, length in ((0, block), (2, 0), (0, 0)):
-        smoke = style == "normal" and count == 2
-        if s := builder.case(f"{prefix}/empty/{count}x{length}", "copy.empty", smoke):
+        if s := builder.case(f"{prefix}/empty/{count}x{length}", "copy.empty"):
             padding = {"isPad": True, "leftPadding": 1, "rightPadding": 2}
             s.copy_on(direction, style, count=count, length=length, **padding)
     for dtype in builder.copy_types(style):
@@ -48,6 +49,11 @@ def _shapes(builder: CaseBuilder, prefix: str, direction: Direction, style: Styl
     for dtype in ("half", "bfloat16_t", "float"):
         if s := builder.case(f"{prefix}/bit-patterns/{short_name(dtype)}", "copy.blocks"):
             s.copy_on(direction, style, dtype=dtype, length=4 * block, new=_special_values(dtype))
+    for dtype in ("half", "float"):
+        if s := builder.case(f"{prefix}/idle-looking/{short_name(dtype)}", "copy.blocks"):
+            for new, old in _IDLE_LOOKING:
+                contents = {"new": repeating(new, dtype), "old": repeating(old, dtype)}
+                s.copy_on(direction, style, dtype=dtype, length=8 * block, reach=0, **contents)
     if s := builder.case(f"{prefix}/source-untouched", "copy.blocks"):
         s.copy_on(direction, style, count=2, length=block + 8, isPad=True, leftPadding=3)
         writes = [step for step in s.steps if isinstance(step, st.Write)]
@@ -114,8 +120,7 @@ def _ends_of_ub(builder: CaseBuilder, prefix: str, direction: Direction, style: 
         count = capacity // (2 * block) - 1
         beyond["padding"] = {"count": count, "leftPadding": 1, "rightPadding": block}
     for name, fields in beyond.items():
-        smoke = (style, name) == ("normal", "start")
-        if s := builder.case(f"{prefix}/ub/beyond/{name}", "memory.ub", smoke):
+        if s := builder.case(f"{prefix}/ub/beyond/{name}", "memory.ub"):
             usual = builder.copy(direction, style)
             s.invalid_copy(builder.copy(direction, style, **fields), last, watched=usual)
 
@@ -132,12 +137,11 @@ def _padding(builder: CaseBuilder, prefix: str, dtype: DType) -> None:
 
     for (left, right), length in product(sides, (size, block - size, block, block + 2 * size)):
         name = f"{left}-{length}-{right}"
-        smoke = dtype == "half" and (left, right, length) == (1, 2, block - size)
         shape = {"length": length, "leftPadding": left, "rightPadding": right, "ub_gap": left % 2}
-        if s := builder.case(f"{prefix}/value/{name}", "pad.value", smoke):
+        if s := builder.case(f"{prefix}/value/{name}", "pad.value"):
             s.copy(copy(isPad=True, **shape))
         if length == block - size and (left or right):
-            if s := builder.case(f"{prefix}/set-value/{name}", "pad.set-value", smoke):
+            if s := builder.case(f"{prefix}/set-value/{name}", "pad.set-value"):
                 s.add(set_value)
                 s.copy(copy(**shape))
             if s := builder.case(f"{prefix}/undefined/{name}", "pad.normal"):
@@ -153,8 +157,7 @@ def _padding(builder: CaseBuilder, prefix: str, dtype: DType) -> None:
             s.add(st.SetPadValue(dtype, bits))
             s.copy_on(INBOUND, **one_element)
     for length in (size, 2 * block + 8):
-        smoke = dtype == "half" and length > size
-        if s := builder.case(f"{prefix}/first-element/{length}", "pad.first-element", smoke):
+        if s := builder.case(f"{prefix}/first-element/{length}", "pad.first-element"):
             s.copy(copy(length=length))
         if s := builder.case(f"{prefix}/set-value-or-first/{length}", "pad.normal"):
             s.add(set_value)
@@ -171,8 +174,7 @@ def _padding(builder: CaseBuilder, prefix: str, dtype: DType) -> None:
 def _negative_gaps(builder: CaseBuilder) -> None:
     prefix, length = f"copy/{PATHS[INBOUND].slug}", builder.block + builder.block // 2
     for style, gap in product(PAD_STYLES, (-1, -builder.block, 1 - length, -length)):
-        smoke = (style, gap) == ("normal", -length)
-        if s := builder.case(f"{prefix}/{style}/gm-gap/{gap}", "pad.gm-source-gap.range", smoke):
+        if s := builder.case(f"{prefix}/{style}/gm-gap/{gap}", "pad.gm-source-gap.range"):
             s.copy_on(INBOUND, style, count=3, length=length, gm_gap=gap, isPad=True)
     shape = {"count": 2, "length": length, "gm_gap": -length}
     for style, dtype in product(PAD_STYLES, builder.spec.dtypes("DataCopyPad")):

@@ -13,7 +13,7 @@ from ascert.conformance.programs.ctrl_calls import (
 from ascert.model.ctrl import layout_of
 from ascert.spec import steps as st
 from ascert.spec.dtypes import CORE_DTYPES, short_name
-from ascert.spec.fields import ATOMIC_OP, ATOMIC_TYPE, FLOAT_SATURATION, GLOBAL
+from ascert.spec.fields import ATOMIC_OP, ATOMIC_TYPE, FLOAT_SATURATION
 from ascert.spec.schema import FieldRule
 
 
@@ -29,24 +29,22 @@ def add_cases(builder: CaseBuilder) -> None:
 def _field_cases(builder: CaseBuilder, name: str, field: FieldRule) -> None:
     for code in field.codes:
         for among, away in AWAY_FROM_DEFAULTS.items():
-            smoke = code == non_default_code(field) and not away
-            if s := builder.case(f"ctrl/set/{name}/{code}/among-{among}", "ctrl.set", smoke):
+            if s := builder.case(f"ctrl/set/{name}/{code}/among-{among}", "ctrl.set"):
                 s.set_all(away)
                 s.set(field.id, code)
                 s.get()
-    if s := builder.case(f"ctrl/set/{name}/every-change", "ctrl.set", field.id == ATOMIC_TYPE):
+    if s := builder.case(f"ctrl/set/{name}/every-change", "ctrl.set"):
         for first, second in permutations(field.codes, 2):
             s.set(field.id, first)
             s.set(field.id, second)
             s.get(field.id)
     for code in field.codes:
-        smoke = (field.id, code) == (GLOBAL, 0)
-        if s := builder.case(f"ctrl/reset/{name}/from-{code}", "ctrl.reset", smoke):
+        if s := builder.case(f"ctrl/reset/{name}/from-{code}", "ctrl.reset"):
             s.set_all(away_from_defaults=True)
             s.set(field.id, code)
             s.add(st.ResetCtrlSpr(*field.bits))
             s.get()
-    if s := builder.case(f"ctrl/power-on/{name}", "ctrl.power-on", field.id == GLOBAL):
+    if s := builder.case(f"ctrl/power-on/{name}", "ctrl.power-on"):
         s.power_on, s.before = True, [st.SetCtrlSpr(*field.bits, non_default_code(field))]
         s.get(field.id)
 
@@ -62,8 +60,7 @@ def _bad_values(builder: CaseBuilder, name: str, field: FieldRule) -> None:
         values |= {"minus-1": -1, "int64-max": high, "bit-3": 8}
     values |= {f"reserved-{code}": code for code in range(size) if code not in field.codes}
     for label, value in values.items():
-        smoke = (field.id, label) == (GLOBAL, "one-past")
-        if s := builder.case(f"ctrl/value/{name}/{label}", "ctrl.value", smoke):
+        if s := builder.case(f"ctrl/value/{name}/{label}", "ctrl.value"):
             s.set_all(away_from_defaults=False)
             if value % size == 0:  # so that clearing the field shows
                 s.set(field.id, 1)
@@ -75,7 +72,7 @@ def _bad_values(builder: CaseBuilder, name: str, field: FieldRule) -> None:
 def _whole_register(builder: CaseBuilder) -> None:
     width = layout_of(builder.spec).width
     for among, away in AWAY_FROM_DEFAULTS.items():
-        if s := builder.case(f"ctrl/get/{among}/whole", "ctrl.get", away):
+        if s := builder.case(f"ctrl/get/{among}/whole", "ctrl.get"):
             s.set_all(away)
             s.add(st.GetCtrlSpr(0, width - 1))
         for first in range(0, width, 16):
@@ -83,7 +80,7 @@ def _whole_register(builder: CaseBuilder) -> None:
                 s.set_all(away)
                 for start in range(first, min(first + 16, width)):
                     s.add(*[st.GetCtrlSpr(start, end) for end in range(start, width)])
-        if s := builder.case(f"ctrl/init/{among}", "ctrl.init", away):
+        if s := builder.case(f"ctrl/init/{among}", "ctrl.init"):
             s.set_all(away)
             s.init()
             s.get()
@@ -108,11 +105,10 @@ def _bad_pairs(builder: CaseBuilder) -> None:
     standard = set(pairs)
     if builder.has("full"):
         pairs += [(start, end) for start in range(width) for end in range(start, width)]
-    smoke = {(fields[0][1], fields[0][0]), (fields[-2][0], fields[-1][1])}
     for pair in dict.fromkeys(pair for pair in pairs if pair not in layout.whole):
         nearest = min(fields, key=lambda field: abs(field[0] - pair[0]) + abs(field[1] - pair[1]))
         name, full = f"{pair[0]}..{pair[1]}", pair not in standard
-        if s := builder.case(f"ctrl/bits/set/{name}", "ctrl.bits", pair in smoke, full):
+        if s := builder.case(f"ctrl/bits/set/{name}", "ctrl.bits", full=full):
             s.set_all(away_from_defaults=False)
             s.invalid(st.SetCtrlSpr(*pair, 1), st.SetCtrlSpr(*nearest, 1))
             s.get()
@@ -125,8 +121,7 @@ def _bad_pairs(builder: CaseBuilder) -> None:
                 s.set(key, max(builder.spec.fields[key].codes))
             s.add(st.SetCtrlSpr(*pair, 0))
             s.get(ATOMIC_TYPE, ATOMIC_OP)
-        in_smoke = pair == (0, width)
-        if pair in malformed and (s := builder.case(f"ctrl/bits/get/{name}", "ctrl.get", in_smoke)):
+        if pair in malformed and (s := builder.case(f"ctrl/bits/get/{name}", "ctrl.get")):
             s.invalid(st.GetCtrlSpr(*pair), st.GetCtrlSpr(0, width - 1))
 
 
@@ -135,8 +130,7 @@ def _setters(builder: CaseBuilder) -> None:
     for name, setter in SETTERS.items():
         for dtype in CORE_DTYPES:
             rule = "atomic.setters" if dtype in takes else "atomic.types"
-            smoke = (name, dtype) in (("max", "half"), ("type", "int8_t"), ("add", "double"))
-            if s := builder.case(f"ctrl/setter/{name}/{short_name(dtype)}", rule, smoke):
+            if s := builder.case(f"ctrl/setter/{name}/{short_name(dtype)}", rule):
                 earlier_operations = ["min", "max", "add"]
                 if dtype not in takes:  # a program holds at most one invalid call
                     earlier_operations = ["max" if name == "min" else "min"]
@@ -144,7 +138,7 @@ def _setters(builder: CaseBuilder) -> None:
                     s.set_atomics("int16_t" if dtype == "int32_t" else "int32_t", earlier)
                     s.invalid(setter(dtype), None if dtype in takes else setter(takes[0]))
                     s.get(ATOMIC_TYPE, ATOMIC_OP)
-    if s := builder.case("ctrl/setter/disable", "atomic.disable", smoke=True):
+    if s := builder.case("ctrl/setter/disable", "atomic.disable"):
         for dtype, operation in zip(takes, cycle(ATOMIC_OPERATIONS)):
             s.set_atomics(dtype, operation)
             s.add(st.DisableDmaAtomic())

@@ -18,12 +18,11 @@ from ascert.conformance.programs.calls import PAD_STYLES, STYLES, Style, loop_ca
 from ascert.model.constraints import Constraint, constraints
 from ascert.spec import steps as st
 from ascert.spec.dtypes import CORE_DTYPES, SIZE, DType, short_name
-from ascert.spec.paths import INBOUND, OUTBOUND, PATHS, Direction
+from ascert.spec.paths import INBOUND, PATHS, Direction
 from ascert.spec.schema import EnumRule, MultipleRule
 
 _TOP_BITS = (15, 16, 31, 32, 40, 48, 62, 63)  # those that a narrow or signed field would lose
 _ENDS = 128
-_SMOKE_LOOPS = {INBOUND: "loop1", OUTBOUND: "loop2"}  # the smoke tier has one loop of each path
 _NEAREST = ("above-max", "below-min", "off-by-1")
 
 
@@ -44,7 +43,6 @@ def _boundary_cases(
     limit: Constraint,
     limits: tuple[Constraint, ...],
     base: st.Step,
-    smoke: bool,
 ) -> Iterator[tuple[CaseScript, st.Step, st.Step | None]]:
     """A script, the call to put in it, and the call's valid twin if it is meant to be invalid."""
     span = valid_span(limit, limits, base)
@@ -53,12 +51,12 @@ def _boundary_cases(
         inside = [*zip(("min", "above-min"), span, strict=False)]
         inside += zip(("max", "below-max"), reversed(span), strict=False)
         for label, value in inside:
-            if s := builder.case(f"{prefix}/{label}", limit.rule.id, smoke and label == "max"):
+            if s := builder.case(f"{prefix}/{label}", limit.rule.id):
                 yield s, replace(base, **{limit.param: value}), None
-    for number, (label, value, valid) in enumerate(breaking_values(limit, limits, base)):
+    for label, value, valid in breaking_values(limit, limits, base):
         is_inner_bit = label.startswith("bit-") and int(label[4:]) not in _TOP_BITS
         rare = is_inner_bit and value > 4 * span[-1]
-        if s := builder.case(f"{prefix}/{label}", limit.rule.id, smoke and number == 0, rare):
+        if s := builder.case(f"{prefix}/{label}", limit.rule.id, full=rare):
             yield s, replace(base, **{limit.param: value}), replace(base, **{limit.param: valid})
 
 
@@ -68,8 +66,7 @@ def _loop_limits(builder: CaseBuilder, slug: str, direction: Direction) -> None:
     s: CaseScript | None
     for limit in limits:
         possible = spans_by_agreement(limit, limits, base)[1]
-        smoke = limit.param.startswith(_SMOKE_LOOPS[direction])
-        for s, call, twin in _boundary_cases(builder, area, limit, limits, base, smoke):
+        for s, call, twin in _boundary_cases(builder, area, limit, limits, base):
             s.invalid(call, twin)
             if getattr(call, limit.param) in possible:  # a copy under it could be enormous
                 s.reset_loop(direction)
@@ -108,9 +105,7 @@ def _copy_limits(
     for limit in limits:
         if is_unchecked(style, limit) or (dtype != "int8_t" and limit in as_bytes):
             continue
-        is_usual = (style, dtype, direction) == ("normal", "int8_t", INBOUND)
-        smoke = is_usual and limit.param in ("dst", "blockCount")
-        for s, call, twin in _boundary_cases(builder, prefix, limit, limits, base, smoke):
+        for s, call, twin in _boundary_cases(builder, prefix, limit, limits, base):
             assert isinstance(call, st.Copy)
             reads = s.prepare(base if twin else call, ends=_ENDS)
             s.invalid(call, None if _twin_leaves_ub(limit) else twin)
@@ -132,7 +127,7 @@ def _limits_in_context(builder: CaseBuilder, slug: str, direction: Direction, st
     contexts = [(short_name(dtype), dtype, {"isPad": True}) for dtype in builder.copy_types(style)]
     contexts.append(("looped", "half", {"isPad": True}))
     contexts.append(("no-pad-value", "half", {"leftPadding": 1, "rightPadding": 2}))
-    for name, dtype, fields in contexts if builder.has("standard") else ():
+    for name, dtype, fields in contexts:
         base = builder.copy(direction, style, dtype=dtype, length=2 * SIZE[dtype], **fields)
         limits = constraints(builder.spec, st.op_name(base), direction, dtype)
         usual = constraints(builder.spec, st.op_name(base), direction, "int8_t")
@@ -169,7 +164,7 @@ def _bad_enumerators(builder: CaseBuilder) -> None:
     refused = bad_path_codes(builder.spec, "SetLoopModePara")[:1]
     last = st.c_range("SetLoopModePara", "type")[1]
     for code in dict.fromkeys((first, first + 1, *refused, 127, 128, 129, 254, last)):
-        if s := builder.case(f"loop/type/set/{code}", "loop.type", code in refused):
+        if s := builder.case(f"loop/type/set/{code}", "loop.type"):
             s.invalid(replace(fits_both, type=code), fits_both)
             s.copy_on_each_path(builder.loop_reach)
         if s := builder.case(f"loop/type/reset/{code}", "loop.type"):

@@ -10,6 +10,7 @@ from ascert.spec.paths import INBOUND, OUTBOUND
 
 _PREFIX = "loop/out-to-ub/normal"
 _SIDES = {"left": {"leftPadding": 1}, "right": {"rightPadding": 1}}
+_SIDES["both"] = {"leftPadding": 2, "rightPadding": 1}
 
 
 def add_cases(builder: CaseBuilder) -> None:

@@ -20,7 +20,6 @@ from ascert.spec.paths import PATHS, Direction
 _ENDS = 512
 _SIZES = [(1, 1), (2, 1), (1, 2), (2, 2), (3, 2), (2, 3), (5, 7)]
 _ZERO_SIZES = [(0, 0), (0, 1), (1, 0), (0, 2), (2, 0)]
-_SMOKE_LAYOUTS = ("broadcast/inner", "interleave/blocks", "overlap/outer")
 _ADDRESSING = "loop.addressing"
 
 
@@ -40,13 +39,10 @@ def _sizes(builder: CaseBuilder, prefix: str, direction: Direction, style: Style
     unit = builder.unit
     strides = (9 * unit, 47 * unit), (11 * unit + 3, 61 * unit + 7)
     shapes = {"one-block": (1, builder.block), "blocks": (3, builder.block + 8)}
-    smoke = ["3x2/blocks"]
-    if style == "normal":
-        smoke = ["3x2/one-block", "2x1/one-block", "0x2/one-block"]
     for (inner, outer), (shape, (count, length)) in product(_SIZES + _ZERO_SIZES, shapes.items()):
         name, is_empty = f"{inner}x{outer}/{shape}", 0 in (inner, outer)
         rule = "loop.zero-size" if is_empty else _ADDRESSING
-        if s := builder.case(f"{prefix}/sizes/{name}", rule, name in smoke):
+        if s := builder.case(f"{prefix}/sizes/{name}", rule):
             s.loop(loop_call(direction, inner, outer, *strides))
             blocks = {"count": count, "length": length, "ub_gap": 1, "gm_gap": 7}
             for _ in range(2 if is_empty else 1):  # a size of 0 lasts too
@@ -78,9 +74,7 @@ def _layouts(builder: CaseBuilder, prefix: str, direction: Direction, style: Sty
         padded = {"length": unit, "rightPadding": 1}
         layouts["overlap/padding"] = ("loop.overlap", (2, 1), (1, 0), (1, 0), padded)
     for name, (rule, sizes, source, destination, fields) in layouts.items():
-        if s := builder.case(
-            f"{prefix}/{name}", rule, style == "normal" and name in _SMOKE_LAYOUTS
-        ):
+        if s := builder.case(f"{prefix}/{name}", rule):
             strides = [unit * n for n in (source[0], destination[0], source[1], destination[1])]
             s.loop(st.SetLoopModePara(direction, *sizes, *strides))
             s.copy_on(direction, style, isPad=True, **fields)
@@ -96,8 +90,7 @@ def _stride_bits(
 ) -> None:
     unit, block, widest = builder.unit, builder.block, builder.highest("loop.gm-stride.range")
     for stride in [1 << bit for bit in range(widest.bit_length())] + [widest]:
-        smoke = style == "normal" and stride == widest
-        if s := builder.case(f"{prefix}/gm-stride/{stride:#x}", _ADDRESSING, smoke):
+        if s := builder.case(f"{prefix}/gm-stride/{stride:#x}", _ADDRESSING):
             # A power of two makes the iterations collide in a device that drops that bit.
             would_overlap = style == "data-copy" and stride < block
             s.loop(one_loop(direction, axis, 3, unit, block + stride if would_overlap else stride))

@@ -4,8 +4,14 @@ import numpy as np
 
 from ascert.conformance.cases.builder import CaseBuilder
 from ascert.conformance.cases.field_effects import add_restore_cases
+from ascert.conformance.programs.bit_patterns import bits_of
 from ascert.conformance.programs.ctrl_calls import ctrl_states
-from ascert.conformance.programs.matrices import finite_codes, small_operands, wide_factors
+from ascert.conformance.programs.matrices import (
+    finite_codes,
+    hard_sums,
+    small_operands,
+    wide_factors,
+)
 from ascert.conformance.programs.script import noise
 from ascert.model.numerics.formats import Bits, decode, encode
 from ascert.model.switches import read_as
@@ -17,6 +23,16 @@ from ascert.spec.schema import OperandsRule
 _SHAPES = ((1, 1, 1), (2, 3, 5), (16, 16, 32), (17, 33, 70))
 # The longest that still fit the cube core's 64 KiB operand buffers once padded to its tiles.
 _TALL_AND_WIDE = ((2048, 1, 1), (1, 2048, 1))
+# Each dimension past many tiles, whole and ragged, and then all three past a few.
+_PAST_TILES = (
+    (272, 2, 3),
+    (259, 3, 2),
+    (2, 272, 3),
+    (3, 259, 2),
+    (2, 3, 528),
+    (3, 2, 515),
+    (35, 37, 67),
+)
 _LONGEST_SUM = {1: 4095, 2: 2048, 4: 1024}  # by element size
 
 
@@ -43,11 +59,16 @@ def _one_pairing(builder: CaseBuilder, prefix: str, a: DType, b: DType, code: in
     rule = "mmad.product" if default else HIFLOAT8
     setup = [] if default else [st.SetCtrlSpr(*builder.spec.fields[HIFLOAT8].bits, code)]
     longest = _LONGEST_SUM[SIZE[a]]
-    shapes = [*_SHAPES, (1, 1, longest)]
+    shapes = list(dict.fromkeys([*_SHAPES, (1, 1, longest), (1, 1, longest - 1 | 1)]))
     if a == b and (default or a != a_read):
         shapes += _TALL_AND_WIDE
+    is_distinct = default or a != a_read
+    if is_distinct:
+        shapes += _PAST_TILES
+    if is_distinct and (a == "half" or a != a_read):
+        shapes.append((130, 67, 3))
     for m, n, k in shapes:
-        if s := builder.case(f"{prefix}/{m}x{n}x{k}", rule, a == "fp8_e4m3fn_t" and k == 5):
+        if s := builder.case(f"{prefix}/{m}x{n}x{k}", rule):
             s.add(*setup, dense(m, n, k))
     if s := builder.case(f"{prefix}/codes", rule):
         left, right = finite_codes(a_read), finite_codes(b_read)
@@ -71,3 +92,8 @@ def _one_pairing(builder: CaseBuilder, prefix: str, a: DType, b: DType, code: in
             left = encode(np.array([256, 2**-3]), a_read)
             right = encode(np.array([256, 2**-4]), b_read)
             s.add(product(1, 1, 2, left, right), product(1, 1, 2, left[::-1], right[::-1]))
+    if is_distinct and (s := builder.case(f"{prefix}/hard-sums", rule)):
+        s.add(*setup)
+        for rows, columns in hard_sums(a_read, b_read):
+            (m, k), n = rows.shape, columns.shape[1]
+            s.add(product(m, n, k, bits_of(rows, a_read), bits_of(columns, b_read)))

@@ -136,8 +136,7 @@ def _loop_histories(builder: CaseBuilder, prefix: str, direction: Direction) -> 
         "both-set-one-reset": ("loop.paths", [first, *others, reset]),
     }
     for (name, (rule, calls)), style in product(histories.items(), STYLES):
-        smoke = style == "normal" and name in ("reset", "other-path-set", "other-path-reset")
-        if s := builder.case(f"{prefix}/{name}/{style}", rule, smoke):
+        if s := builder.case(f"{prefix}/{name}/{style}", rule):
             for call in calls:
                 s.loop(call)
             s.copy_on(direction, style, reach=reach)
@@ -150,13 +149,13 @@ def _loop_lifetime(builder: CaseBuilder, prefix: str, direction: Direction) -> N
     reach, unit, path = builder.loop_reach, builder.unit, PATHS[direction]
     first = builder.small_loop(direction)
     for style in STYLES:
-        if s := builder.case(f"{prefix}/persists/{style}", "loop.persists", style == "normal"):
+        if s := builder.case(f"{prefix}/persists/{style}", "loop.persists"):
             s.loop(first)
             for turn, each in enumerate((style, style, *STYLES)):
                 s.copy_on(direction, each, ub=builder.ub + turn * unit, gm=builder.gm + turn * unit)
             s.reset_loop(direction)
             s.copy_on(direction, style, reach=reach)
-        if s := builder.case(f"{prefix}/power-on/{style}", "loop.power-on", style == "normal"):
+        if s := builder.case(f"{prefix}/power-on/{style}", "loop.power-on"):
             s.power_on, s.before = True, [first]
             s.copy_on(direction, style, reach=reach)
     if s := builder.case(f"{prefix}/many-copies", "loop.persists"):

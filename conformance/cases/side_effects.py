@@ -16,7 +16,7 @@ from ascert.spec.schema import OperandsRule
 
 
 def add_cases(builder: CaseBuilder) -> None:
-    for name, calls in _variants(builder) if builder.has("standard") else ():
+    for name, calls in _variants(builder) if builder.wants("ctrl/undisturbed") else ():
         if s := builder.case(f"ctrl/undisturbed/{name}", "ctrl.set"):
             for away_from_defaults in (False, True):
                 s.set_all(away_from_defaults)

@@ -1,6 +1,7 @@
 """Arrays of elements as their bit patterns (codes): random, special, or nearest to some values."""
 
 from functools import cache
+from itertools import product
 from math import isqrt
 from typing import Any
 
@@ -8,12 +9,22 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ascert.conformance.programs.script import Data, noise
+from ascert.model.features.lanes import VECTOR_BYTES
 from ascert.model.numerics.formats import BITS_DTYPE, FLOATS, NATIVE_DTYPE, Bits, as_bits, encode
 from ascert.model.numerics.rounding import round_to
 from ascert.spec.dtypes import SIZE, DType, is_integer
 
 RANDOM_INPUTS = 256
-TAIL_LENGTHS = (1, 31, 33, 63, 64, 65, 127, 129, 257)  # around the widths of a vector register
+
+
+def tail_lengths(*dtypes: DType) -> list[int]:
+    """Around one and two vector registers of the widest of these types."""
+    lanes = VECTOR_BYTES // max(SIZE[dtype] for dtype in dtypes)
+    return [1, 7, lanes // 2 + 1, lanes - 1, lanes, lanes + 1, 2 * lanes]
+
+
+def shuffled(seed: object, items: NDArray[Any]) -> NDArray[Any]:
+    return items[np.argsort(random_bits(seed, "uint32_t", items.size), kind="stable")]
 
 
 def random_bits(seed: object, dtype: DType, count: int) -> Bits:
@@ -67,6 +78,15 @@ def special_codes(dtype: DType) -> Bits:
         codes += [top + 1, top + 2, top + 1 + normal // 2, sign - 1]
         codes += [code | sign for code in codes]
     return np.unique(np.array(codes, BITS_DTYPE[dtype]))
+
+
+@cache
+def pieced_codes(dtype: DType) -> Bits:
+    """Each of four pieces is zeros, ones or a sign bit, for logic that looks at a word in parts."""
+    width = 2 * SIZE[dtype]
+    pieces = product((0, (1 << width) - 1, 1 << width - 1, 1), repeat=4)
+    codes = [sum(piece << width * place for place, piece in enumerate(each)) for each in pieces]
+    return np.array(codes, BITS_DTYPE[dtype])
 
 
 def spread(bits: Bits, count: int) -> Bits:

@@ -9,11 +9,14 @@ from ascert.conformance.programs.bit_patterns import (
     around,
     bits_of,
     every_code,
+    pieced_codes,
     random_bits,
+    sign_bit,
     special_codes,
     spread,
 )
 from ascert.conformance.programs.script import noise
+from ascert.model.features.lanes import VECTOR_BYTES
 from ascert.model.numerics.formats import (
     BITS_DTYPE,
     FLOATS,
@@ -26,6 +29,7 @@ from ascert.model.numerics.formats import (
 from ascert.spec.dtypes import SIZE, DType, integer_range, is_integer
 
 _EXPONENTS = range(-150, 129)
+_SCREEN_BITS = (8, 11, 16, 23, 24, 31, 32, 53)
 _PLACES = np.array([0, 0.25, 0.5, 0.75])  # between one value and the next
 
 
@@ -33,7 +37,7 @@ _PLACES = np.array([0, 0.25, 0.5, 0.75])  # between one value and the next
 def cast_inputs(src: DType, dst: DType) -> Bits:
     if SIZE[src] == 1 or (SIZE[src] == 2 and dst == "hifloat8_t"):
         return every_code(src)
-    parts = [special_codes(src), random_bits(dst, src, RANDOM_INPUTS)]
+    parts = [special_codes(src), pieced_codes(src), random_bits(dst, src, RANDOM_INPUTS)]
     edges = _integer_edges(dst) if is_integer(dst) else _float_edges(dst if dst in FLOATS else src)
     if is_integer(src):
         low, high = integer_range(src)
@@ -45,9 +49,24 @@ def cast_inputs(src: DType, dst: DType) -> Bits:
         powers = np.outer(2.0 ** np.array(_EXPONENTS), [1, 1.5]).ravel()
         lone = _lone_dropped_bits(src, dst)
         parts += [around(edges, src), bits_of([powers, -powers], src), bits_of([lone, -lone], src)]
+        parts.append(at_every_exponent(src))
     if dst == "hifloat8_t":
         parts.append(_hybrid_thresholds())
     return np.unique(np.concatenate(parts))
+
+
+@cache
+def at_every_exponent(src: DType) -> Bits:
+    """An odd significand and one of all ones: a shifter that wraps or drops a bit shows in these."""
+    if is_integer(src) or SIZE[src] == 1:
+        return np.zeros(0, BITS_DTYPE[src])
+    bits, sign = FLOATS[src].fraction_bits, sign_bit(src)
+    ones, powers = (1 << bits) - 1, np.arange(0, sign - (1 << bits), 1 << bits, BITS_DTYPE[src])
+    odd = random_bits("odd", src, powers.size) & ones - 2 | 1
+    signs = random_bits("sign", src, powers.size) & sign
+    return np.concatenate(
+        [powers | odd | signs, powers | ones | signs ^ sign, powers | 1 | signs ^ sign]
+    )
 
 
 @np.errstate(all="ignore")
@@ -72,10 +91,25 @@ def beyond_range(src: DType, dst: DType) -> Bits:
         ranked, fits = bits[side][order], inside[side][order]
         beyond = ranked[~fits]
         parts += [ranked[fits][-3:], beyond[:12], spread(beyond, 14), beyond[-2:]]
+    if is_integer(dst) and src in FLOATS:  # ties at which rounding decides on overflow
+        parts.append(around(np.abs(np.add(integer_range(dst), [-0.5, 0.5], dtype=float)), src))
     if dst in FLOATS and src in FLOATS and SIZE[src] > 1:
         top = np.array([float(FLOATS[dst].max)])
         parts.append(around(top + FLOATS[dst].spacing(top) * np.array([0.5, 1]), src))
     return np.unique(np.concatenate(parts))
+
+
+@cache
+def screened_vectors(src: DType, dst: DType) -> Bits:
+    """Whole vectors of the inputs just under each bound that a quick way to convert may test for."""
+    bits, lanes = cast_inputs(src, dst), VECTOR_BYTES // SIZE[src]
+    bits = bits[in_range(bits, src, dst)] if is_integer(src) != is_integer(dst) else bits[:0]
+    sizes = np.abs(decode(bits, src))
+    order = np.argsort(-sizes, kind="stable")
+    bounds = [1 << bit for bit in _SCREEN_BITS if bits.size and 1 << bit < sizes.max()]
+    return np.concatenate(
+        [bits[:0], *[np.resize(bits[order][sizes[order] < x][:lanes], lanes) for x in bounds]]
+    )
 
 
 @cache

@@ -14,7 +14,7 @@ SETTERS = {
     op.function or "type": cast(type[st.AtomicSetter], op.step) for op in st.ops_in("atomic-setter")
 }
 ATOMIC_OPERATIONS = [op.function for op in st.ops_in("atomic-setter") if op.function]
-_ONE_BIT_FIELDS = (
+ONE_BIT_FIELDS = (
     ctrl.GLOBAL, ctrl.FLOAT_SATURATION, ctrl.NAN_SATURATION,
     ctrl.CAST_SATURATION, ctrl.INTEGER_SATURATION, ctrl.HIFLOAT8,
 )  # fmt: skip
@@ -32,7 +32,7 @@ def non_default_code(field: FieldRule) -> int:
 def ctrl_states(*varied: str) -> Iterator[CtrlState]:
     """Every combination of these one-bit fields. The others flip with the combination's parity."""
     for codes in product((0, 1), repeat=len(varied)):
-        yield dict.fromkeys(_ONE_BIT_FIELDS, sum(codes) % 2) | dict(zip(varied, codes, strict=True))
+        yield dict.fromkeys(ONE_BIT_FIELDS, sum(codes) % 2) | dict(zip(varied, codes, strict=True))
 
 
 def malformed_pairs(width: int, fields: list[tuple[int, int]]) -> list[tuple[int, int]]:

@@ -4,8 +4,17 @@ from functools import cache
 from typing import NamedTuple
 
 from ascert.model.features.history import kind_name
+from ascert.spec import fields as ctrl
 from ascert.spec import steps as st
 from ascert.spec.paths import PATHS, Direction
+
+# The CTRL fields that the result of each kind of call may depend on.
+DECIDING = {
+    "Cast": (ctrl.GLOBAL, ctrl.FLOAT_SATURATION, ctrl.NAN_SATURATION, ctrl.CAST_SATURATION),
+    "elementwise": (ctrl.GLOBAL, ctrl.FLOAT_SATURATION, ctrl.INTEGER_SATURATION),
+    "Mmad": (ctrl.HIFLOAT8,),
+    "CopyOut": (ctrl.ATOMIC_TYPE, ctrl.ATOMIC_OP),
+}
 
 
 class Kind(NamedTuple):

@@ -28,6 +28,12 @@ class Operation(NamedTuple):
         """Whether each element has two operands of its own."""
         return self.is_atomic or (self.name in st.OPS and len(st.OPS[self.name].vectors) == 2)
 
+    @property
+    def is_worth_4096(self) -> bool:
+        """Whether it is tested past 2^12 elements and not only 2^10. An unsigned type shares the
+        datapath of its signed one."""
+        return self.can_give("overflow") and not self.source.startswith("u")
+
     def can_give(self, value: str, sign: str | None = None) -> bool:
         """Whether some operands have a judged exact result of this class, and of this sign."""
         if sign is None:

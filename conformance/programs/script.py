@@ -14,11 +14,13 @@ from ascert.spec.protocol import DEFAULT_GM_BYTES
 from ascert.spec.rulebook import Spec
 
 MARKER = 0xA5  # fills a destination before a copy
-MARGIN = 64  # bytes around a destination that are marked and read too
+MARGIN = 32  # bytes around a destination that are marked and read too
 Data = Callable[[int], bytes]  # gives as many bytes as it is asked for
 LoopCall = st.SetLoopModePara | st.ResetLoopModePara | st.InitSocState
 
 _JOINED_GAP = 256  # blocks this close are written or read in one step
+_MOST_RANGES = 32  # of a copy whose ends alone are checked
+_SEAMS = [1 << bit for bit in range(11, 18)]  # where a long block may be cut into chunks
 _LISTED_BLOCKS = 64  # NumPy is quicker only for more blocks than this
 _REPLACE_COMMON_BYTES = bytes.maketrans(bytes((0, MARKER, 0xFF)), b"\x11\x5a\xee")
 STANDARD_BLOCKS = 1 << 17  # the protocol's promise for every tier but the full one
@@ -87,7 +89,7 @@ class Script:
         new: Data | None = None,
         old: Data | None = None,
     ) -> list[st.Read]:
-        """The steps before a copy; returns those after it. `ends` cuts long ranges to each end."""
+        """The steps before a copy; returns those after it. `ends` cuts long ranges to ends and seams."""
         setting, source = self.loops.setting(step.type), PATHS[step.type].source
         transfer = plan_transfer(step, setting, self.spec.amounts["copy.block"])
         assert transfer.source
@@ -118,9 +120,18 @@ class Script:
         for low, high in _spans(region, before + after + _JOINED_GAP):
             low, high = max(0, low - before), min(self.ends[memory], high + after)
             if ends and high - low > 2 * ends:
-                ranges += [(low, ends), (high - ends, ends)]
+                seams = [
+                    low + at for at in _SEAMS if at < region.length and low + at < high - 2 * ends
+                ]
+                ranges += [
+                    (low, ends),
+                    *[(at - ends // 2, 2 * ends) for at in seams],
+                    (high - ends, ends),
+                ]
             elif high > low:
                 ranges.append((low, high - low))
+        if ends and len(ranges) > _MOST_RANGES:
+            del ranges[_MOST_RANGES // 2 : -_MOST_RANGES // 2]
         return ranges
 
 

@@ -1,0 +1,146 @@
+"""Casts and arithmetic as a vector unit sees them: hard pairs, special values beside ordinary ones,
+and calls of many vectors with a ragged tail."""
+
+import numpy as np
+
+from ascert.conformance.cases.builder import CaseBuilder, CaseScript
+from ascert.conformance.programs.arithmetic_operands import elementwise_steps
+from ascert.conformance.programs.bit_patterns import shuffled, special_codes, spread
+from ascert.conformance.programs.calls import cast_call, sat_modes
+from ascert.conformance.programs.choices import SeededChoices
+from ascert.conformance.programs.operations import Operation, arithmetic_of, casts_of
+from ascert.conformance.programs.pools import ORDINARY, TAIL, pool_of
+from ascert.model.features.lanes import MOST_REPEATS
+from ascert.model.numerics.formats import Bits
+from ascert.spec import steps as st
+from ascert.spec.dtypes import is_integer, short_name
+from ascert.spec.fields import CAST_SATURATION, FLOAT_SATURATION, INTEGER_SATURATION
+from ascert.spec.paths import OUTBOUND
+
+_PAST_16_BITS = "half-to-uint8"  # so are the 8-bit types in arithmetic, with 256 to a vector
+_IN_EVERY_MODE = ("float-to-half", "half-to-hifloat8", "half-to-int32", "int16-to-half")
+
+
+def add_cases(builder: CaseBuilder) -> None:
+    for operation in casts_of(builder.spec) + arithmetic_of(builder.spec, builder.extensions):
+        if operation.function and not operation.has_pairs:
+            _with_scalar(builder, operation)
+            continue
+        _short(builder, operation)
+        if s := _case(builder, operation, "long"):
+            _long(s, operation, 1 << (12 if operation.is_worth_4096 else 10))
+        if not operation.is_atomic:
+            _longest(builder, operation)
+
+
+def _case(builder: CaseBuilder, operation: Operation, name: str) -> CaseScript | None:
+    """It begins in the state that saturates, if there is one."""
+    dtype = short_name(operation.source)
+    if not operation.function:
+        s = builder.case(f"cast/{operation.name}/{name}", "cast.pairs")
+    elif operation.is_atomic:
+        if s := builder.case(f"atomic/{dtype}/{operation.function}/{name}", "atomic.apply"):
+            s.set_atomics(operation.source, operation.function)
+    else:
+        rule = "arith.integer" if is_integer(operation.result) else "arith.float"
+        s = builder.case(f"arith/{operation.name.lower()}/{dtype}/{name}", rule)
+    if s:
+        _saturate(s, operation, True)
+    return s
+
+
+def _saturate(s: CaseScript, operation: Operation, saturates: bool) -> bool:
+    """Says whether CTRL has a field for that."""
+    if not operation.function and not s.spec.casts[operation.source, operation.result][1]:
+        return False
+    field = FLOAT_SATURATION
+    if is_integer(operation.result):
+        field = INTEGER_SATURATION if operation.function else CAST_SATURATION
+    if operation.is_atomic and field == FLOAT_SATURATION and not saturates:
+        s.add(st.DataCacheCleanAndInvalid())
+    saturating = s.spec.fields[field].code_of("saturate")
+    s.set(field, saturating if saturates else 1 - saturating)
+    return True
+
+
+def _apply(
+    s: CaseScript, operation: Operation, operands: list[Bits], mode: st.RoundMode | None = None
+) -> None:
+    src, dst = operation.source, operation.result
+    if not operation.function:
+        mode = mode or s.spec.casts[src, dst][0][0]
+        s.add(cast_call(src, dst, mode, sat_modes(s.spec, src, dst)[0], *operands))
+    elif operation.is_atomic:
+        old, new = (bits.tobytes() for bits in operands)
+        contents = {"new": lambda _: new, "old": lambda _: old}
+        s.copy_on(OUTBOUND, dtype=src, length=len(new), reach=0, **contents)
+    else:
+        s.add(*elementwise_steps(st.OPS[operation.name], src, *operands))
+
+
+def _short(builder: CaseBuilder, operation: Operation) -> None:
+    """What a short cut sees only in a whole call."""
+    if s := _case(builder, operation, "tails"):
+        pool = pool_of(operation)
+        for whole in (0, 2 * pool.per_vector):
+            _apply(s, operation, pool.at(pool.mixed(s.id, whole)))
+    if s := _case(builder, operation, "alone"):
+        pool, choices = pool_of(operation), SeededChoices(s.id)
+        for value, sign in operation.results():
+            if value not in ("ordinary", "zero"):  # in the tail, and not in the last lane
+                places = pool.alone(s.id, pool.per_vector + 5, value, sign, -2 - choices.below(4))
+                _apply(s, operation, pool.at(places))
+    if operation.has_pairs and (s := _case(builder, operation, "uniform")):
+        pool = pool_of(operation)
+        left, right = pool.at(pool.mixed(s.id, pool.per_vector))
+        ordinary = pool.at(pool.some(s.id, 1, "ordinary"))[0][0] | 1
+        for constant in (np.zeros_like(left), np.full_like(left, ordinary)):
+            _apply(s, operation, [constant, right])
+            _apply(s, operation, [left, constant])
+        _apply(s, operation, [np.resize(special_codes(operation.source), left.size)] * 2)
+
+
+def _long(
+    s: CaseScript, operation: Operation, whole: int, mode: st.RoundMode | None = None
+) -> None:
+    """The same call in both states, since what is built for a long call may be kept for the next."""
+    pool = pool_of(operation)
+    if not operation.function:
+        modes = s.spec.casts[operation.source, operation.result][0]
+        mode = mode or SeededChoices(s.id).pick(modes[1:] or modes)
+    places = pool.everything(s.id, whole)
+    _apply(s, operation, pool.at(places), mode)
+    if whole > 1 << 12 and (operation.function or operation.source != "half"):
+        return  # only a 16-bit input can go through a table, which is what might be kept
+    if operation.function and operation.result != "half":  # the state matters to few of these
+        is_ordinary = pool.values[pool.hard] == ORDINARY
+        ordinary = pool.hard[is_ordinary]
+        is_judged = np.isin(pool.hard, places)
+        places = pool.hard[~is_ordinary & is_judged]
+        places = np.append(
+            places, ordinary if is_integer(operation.result) else spread(ordinary, 128)
+        )
+    if _saturate(s, operation, False):
+        _apply(s, operation, pool.at(places), mode)
+
+
+def _longest(builder: CaseBuilder, operation: Operation) -> None:
+    """Past the repeats of one instruction. The tiers keep only a few of these, since each is dear."""
+    modes = builder.spec.casts.get((operation.source, operation.result), ((),))[0]
+    for mode in modes if operation.name in _IN_EVERY_MODE else [None]:
+        name = f"{mode.lower()}/past-255-vectors" if mode else "past-255-vectors"
+        if s := _case(builder, operation, name):
+            whole = (MOST_REPEATS + 1) * pool_of(operation).per_vector
+            longer = {_PAST_16_BITS: 1 << 16, "Mul": 1 << 15}.get(operation.name, 0)
+            _long(s, operation, max(whole, longer), mode)
+
+
+def _with_scalar(builder: CaseBuilder, operation: Operation) -> None:
+    """A call has one scalar, so this takes the one under which most classes of result occur."""
+    if s := _case(builder, operation, "long"):
+        pool = pool_of(operation)
+        vector, scalars = pool.operands
+        richest = max(np.unique(scalars), key=lambda x: np.unique(pool.values[scalars == x]).size)
+        for whole in (0, pool.per_vector, (1 << 10) + pool.per_vector, (1 << 12) + pool.per_vector):
+            elements = np.resize(shuffled((s.id, whole), vector[scalars == richest]), whole + TAIL)
+            _apply(s, operation, [elements, np.array([richest])])

@@ -1,0 +1,27 @@
+"""Which tier each case is in, and the order of a run. `conformance/tiers/` writes the list."""
+
+from functools import cache
+from importlib import resources
+from typing import cast
+
+from ascert.conformance.results import Tier
+
+RANKING = "ranking.txt"
+
+
+@cache
+def ranking() -> dict[str, Tier]:
+    """By case id, the most valuable first. A case that is not listed runs after these."""
+    found: dict[str, Tier] = {}
+    for line in resources.files(__package__).joinpath(RANKING).read_text("utf-8").splitlines():
+        if line.startswith("["):
+            tier = cast(Tier, line.strip("[]"))
+        elif not line.startswith("#"):
+            found[line] = tier
+    return found
+
+
+@cache
+def smoke_prefixes() -> frozenset[str]:
+    parts = [case_id.split("/") for case_id, tier in ranking().items() if tier == "smoke"]
+    return frozenset("/".join(each[:end]) for each in parts for end in range(1, len(each) + 1))

@@ -1,0 +1,226 @@
+"""Each way to copy, with one number large: past a power of two, or making a product wrap to 0."""
+
+from functools import partial
+from itertools import product
+
+from ascert.conformance.cases.builder import CaseBuilder
+from ascert.conformance.cases.planned import PlannedCase, planned_case
+from ascert.conformance.programs.arithmetic_operands import modest_values
+from ascert.conformance.programs.calls import STYLES, copy_out_call
+from ascert.conformance.programs.copy_plans import (
+    PADDED_ROUTES,
+    ROUTES,
+    CopyPlan,
+    Route,
+    wrapping_products,
+)
+from ascert.model.features.copies import CARRY_BITS, MAGNITUDES, PAGE
+from ascert.model.features.limits import OVERRUN_BITS
+from ascert.spec import steps as st
+from ascert.spec.dtypes import SIZE, DType, short_name
+from ascert.spec.fields import ATOMIC_TYPE, FLOAT_SATURATION
+from ascert.spec.paths import PATHS
+
+_ENDS = 96
+# So many blocks, each rounded up to 32 bytes by mistake, are more than the spare end of UB.
+_RELOADED = {"count": 1 << 9, "size1": 1 << 10, "size2": 1 << 8, "length": 1 << 8}
+_PACKED = 24  # bytes in each of 2^11 blocks: over 32 KiB in all, and never a whole block
+_READ_WHOLE = {"length": 12, "count": 8, "size1": 8, "size2": 8}
+
+
+def add_cases(builder: CaseBuilder) -> None:
+    for route in ROUTES + PADDED_ROUTES:
+        _read_whole(builder, route)
+        if route.fill == "value":
+            _wide(builder, route)
+            _wrapping(builder, route)
+            _reloaded(builder, route)
+        elif case := planned_case(builder, route, "wide/length/bit-16", looped=False):
+            case.copy(case.plan(length=case.ragged(1 << 16), **_both_sides(route)), ends=_ENDS)
+        if route.fill == "value":
+            _overruns(builder, route)
+    _stores(builder)
+    _wide_by_type(builder)
+
+
+def _with_large(case: PlannedCase, name: str, bit: int, looped: bool) -> CopyPlan:
+    """A small copy in which this number is a little over 2^bit."""
+    unit, plan, level = case.unit, case.plan(), name[-1]
+    value = (1 << bit) + (3 if name in ("count", "size1", "size2") else 3 * unit)
+    if name == "length":
+        value = case.ragged(1 << bit)
+    elif name.endswith("gap"):
+        plan = plan.but(count=2)
+    if "stride" in name:
+        plan = plan.but(**{f"size{level}": 2}).nested()
+        return plan.but(**{name: value})
+    plan = plan.but(**{name: value})
+    if looped and not plan.is_looped:
+        plan = plan.but(**{case.choices.pick(("size1", "size2")): 2})
+    plan = plan.nested()
+    if plan.is_looped and plan.shape().landmarks("ub", 2)["span"] > 1 << 17:
+        # There is no room for a second such piece in UB, so they share their place there.
+        plan = plan.but(ub_stride1=0, ub_stride2=0) if _reads_ub(plan.route) else plan
+    if name == "gm-gap" and looped:  # the iterations interleave, since no stride reaches so far
+        plan = plan.but(gm_stride1=2 * unit, gm_stride2=2 * unit)
+    if name == "ub-gap" and looped:
+        plan = plan.but(ub_stride1=2 * unit, ub_stride2=2 * unit)
+    return plan
+
+
+def _both_sides(route: Route) -> dict[str, int]:
+    return {"left": 1, "right": 2} if route.fill == "sides" else {}
+
+
+def _reads_ub(route: Route) -> bool:
+    return PATHS[route.path].source != "GM"
+
+
+def _wide(builder: CaseBuilder, route: Route) -> None:
+    for (name, bits), looped in product(MAGNITUDES.items(), (False, True)):
+        of_loop = "size" in name or "stride" in name
+        if (of_loop and not looped) or (name == "ub-gap" and route.style == "compact"):
+            continue
+        for bit in bits:
+            too_many = "size" in name and bit in (10, 16)
+            if too_many or (name == "gm-gap" and route.style == "data-copy" and bit > 20):
+                continue
+            if case := planned_case(builder, route, f"wide/{name}/bit-{bit}", looped, large=True):
+                plan = _with_large(case, name, bit, looped)
+                if name == "length" and bit == 17 and looped and not _reads_ub(route):
+                    plan = plan.but(ub_stride1=1 << 16, ub_stride2=1 << 16)  # these must overlap
+                case.copy(plan, ends=_ENDS)
+
+
+def _read_whole(builder: CaseBuilder, route: Route) -> None:
+    """A device may work in pieces, and the whole must equal them, so every byte is read."""
+    for (name, bit), ending in product(_READ_WHOLE.items(), ("whole", "ragged")):
+        if (ending, route.style) == ("ragged", "data-copy") or (
+            ending == "whole" and route.fill != "value"
+        ):
+            continue
+        if case := planned_case(
+            builder, route, f"read-whole/{name}/{ending}", "size" in name, True
+        ):
+            plan = _with_large(case, name, bit, "size" in name).but(**_both_sides(route))
+            if ending == "whole":
+                plan = plan.but(length=-(-plan.length // case.unit) * case.unit)
+            for level in (1, 2):
+                plan = plan.with_stride("ub", level, "follows").with_stride(
+                    "gm", level, "follows", case.size
+                )
+            case.copy(plan)
+    if route.atomic and (case := planned_case(builder, route, "read-whole/64-kib", False, True)):
+        case.copy(case.plan(length=case.ragged(1 << 16)))
+
+
+def _reloaded(builder: CaseBuilder, route: Route) -> None:
+    """One counter passes 2^8 while the others run too, so that each is loaded again and again."""
+    for name, large in _RELOADED.items():
+        if case := planned_case(builder, route, f"reloaded/{name}", looped=True, large=True):
+            large = case.ragged(large) if name == "length" else large + 3
+            plan = case.plan(
+                **{"count": 2, "size1": 2, "size2": 2, "length": case.size, name: large}
+            )
+            for level, side in product((1, 2), ("gm", "ub")):
+                plan = plan.with_stride(side, level, "follows", case.size if side == "gm" else 0)
+            case.copy(plan.ending_at(builder.usable), ends=_ENDS)
+    if route.style == "compact" and (
+        case := planned_case(builder, route, "read-whole/most-blocks", False, True)
+    ):
+        case.copy(case.plan(count=(1 << 11) + 3, length=_PACKED, gm_gap=case.size))
+
+
+def _stores(builder: CaseBuilder) -> None:
+    """CopyOut, long and across each boundary. The bias buffer that feeds it holds 4 KiB."""
+    unit = builder.unit
+    for (source, atomics), bit in product(
+        (("l0c", "disabled"), ("l0c", "float"), ("l1", "half")), CARRY_BITS["gm"]
+    ):
+        if s := builder.case(
+            f"atomic/store/{source}/{atomics}/across-bit-{bit}", "copy-out.operands"
+        ):
+            dtype: DType = "half" if atomics == "half" else "float"
+            size = PAGE - unit if bit == CARRY_BITS["gm"][0] else 3 * unit
+            s.set(FLOAT_SATURATION, "keep")
+            s.set(ATOMIC_TYPE, atomics)
+            step = copy_out_call(source, dtype, (1 << bit) - unit, modest_values(s.id, dtype, size))
+            s.copy_out(step, old=partial(modest_values, source, dtype))
+
+
+def _wrapping(builder: CaseBuilder, route: Route) -> None:
+    """All dense, as a device must find them to fold them into one count or one length."""
+    for names, bit, is_past in wrapping_products(route):
+        label = f"wraps/{'-'.join(names)}/{'past-' if is_past else ''}bit-{bit}"
+        if not (
+            case := planned_case(builder, route, label, "size1" in names or "size2" in names, True)
+        ):
+            continue
+        # The length takes 32 bytes and its share of the rest, and so is whole.
+        spare = bit - (5 if "length" in names else 0)
+        shares = [(spare + place) // len(names) for place in range(len(names))][::-1]
+        factors = {name: 1 << share for name, share in zip(names, shares, strict=True)}
+        if "length" in names:
+            factors["length"] *= case.unit
+        if is_past:
+            factors[names[0]] += case.unit if names[0] == "length" else 1
+        plan = case.plan(**{"length": case.size} | factors)
+        for level, side in product((1, 2), ("gm", "ub")):
+            is_shared = side == "ub" and bit == 16 and "length" not in names
+            plan = plan.with_stride(side, level, "zero" if is_shared else "follows")
+        case.copy(plan, ends=_ENDS)
+
+
+def _wide_by_type(builder: CaseBuilder) -> None:
+    """An offset that is held in elements, not bytes, is narrow by a different amount for each type."""
+    for path, dtype in product(PATHS, ("int8_t", "half", "float", "int64_t")):
+        route = Route(path, STYLES[0])
+        if case := planned_case(builder, route, f"widest/{short_name(dtype)}", looped=True):
+            case.dtype, case.size = dtype, SIZE[dtype]
+            for name, bits in MAGNITUDES.items():
+                if "size" not in name and name != "count":
+                    case.copy(_with_large(case, name, bits[-1], looped=False), ends=_ENDS)
+
+
+def _overruns(builder: CaseBuilder, route: Route) -> None:
+    """Copies that leave UB by one part of their end alone: by a little, or by 2^20 or 2^32."""
+    unit, capacity = builder.unit, builder.capacity
+    parts = ["address", "length", "blocks", "loop1", "loop2"]
+    parts += ["padding"] if PATHS[route.path].pads and route.style == "normal" else []
+    for part, bit in product(parts, (None, *OVERRUN_BITS)):
+        if (part, bit) == ("length", 32) or (bit and (part == "padding" or route.atomic)):
+            continue
+        name = f"beyond-ub/{part}/{f'wraps-bit-{bit}' if bit else 'just'}"
+        if not (case := planned_case(builder, route, name, looped="loop" in part)):
+            continue
+        script, plan = case.script, case.plan(length=unit)
+        script.rule, fits = "memory.ub", plan
+        # The part makes up this much of the end, in so many steps.
+        reach = 1 << bit if bit else capacity - plan.ub
+        times = 1 << 12 if bit == 32 else 2
+        if part == "address":
+            plan = plan.but(ub=plan.ub + reach)
+        elif part == "length":
+            plan = plan.but(length=reach + unit)
+        elif part == "padding":
+            plan = plan.but(ub=capacity - unit, length=unit, left=1)
+        elif part == "blocks":
+            times = min(times, 3 << 10)
+            if route.style == "compact" and not bit:  # short blocks, since their length counts too
+                plan = plan.but(ub=capacity - unit, count=2)
+            else:
+                times = 3 << 10 if route.style == "compact" else times
+                spanned = times + 1 if route.style == "compact" else times
+                pitch = -(-reach // spanned // unit) * unit
+                widened = (
+                    {"length": pitch} if route.style == "compact" else {"ub_gap": pitch - unit}
+                )
+                plan = plan.but(count=times + 1, **widened)
+        else:
+            plan = plan.but(
+                **{f"size{part[-1]}": times + 1, f"ub_stride{part[-1]}": reach // times}
+            )
+        script.add(fits.call())  # a device may remember that it has checked this call
+        reads: list[st.Read] = script.prepare(fits.call(), unit, 0, *case.contents(fits))
+        case.set_loop(plan)
+        script.add(plan.call(), *reads)

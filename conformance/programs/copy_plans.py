@@ -1,0 +1,139 @@
+"""A copy with its loop setting, described so that its fields can be solved for."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import product
+from typing import Any, Literal, NamedTuple
+
+from ascert.conformance.programs.calls import STYLES, Style, copy_call, loop_call, pad_value
+from ascert.model.features.copies import PRODUCTS, WRAP_BITS, Shape
+from ascert.model.geometry import plan_transfer
+from ascert.model.outcome import Transfer
+from ascert.spec import steps as st
+from ascert.spec.dtypes import DType
+from ascert.spec.paths import PATHS, Direction
+from ascert.spec.rulebook import Spec
+
+# Where a block's fill comes from. `sides` is the call's own value, left and right of the block too.
+Fill = Literal["value", "set-value", "first-element", "sides"]
+
+
+class Route(NamedTuple):
+    """A way that data takes."""
+
+    path: Direction
+    style: Style
+    atomic: bool = False
+    fill: Fill = "value"
+
+
+ROUTES = [
+    Route(path, style, atomic)
+    for path, row in PATHS.items()
+    for style in STYLES
+    for atomic in ((False, True) if row.takes_atomics else (False,))
+]
+_OTHER_FILLS: tuple[Fill, ...] = ("sides", "set-value", "first-element")
+PADDED_ROUTES = [
+    Route(path, "normal", fill=fill) for path in PATHS if PATHS[path].pads for fill in _OTHER_FILLS
+]
+
+
+@dataclass(frozen=True)
+class CopyPlan:
+    """Its fields are in bytes, and are named as `Shape.numbers` names them."""
+
+    spec: Spec
+    route: Route
+    dtype: DType
+    gm: int
+    ub: int
+    length: int
+    count: int = 1
+    gm_gap: int = 0
+    ub_gap: int = 0
+    size1: int = 1
+    size2: int = 1
+    gm_stride1: int = 0
+    gm_stride2: int = 0
+    ub_stride1: int = 0
+    ub_stride2: int = 0
+    left: int = 0  # these two count elements
+    right: int = 0
+
+    def but(self, **fields: Any) -> "CopyPlan":
+        return replace(self, **{name.replace("-", "_"): value for name, value in fields.items()})
+
+    @property
+    def unit(self) -> int:
+        return self.spec.amounts["copy.block"]
+
+    @property
+    def is_looped(self) -> bool:
+        return (self.size1, self.size2) != (1, 1)
+
+    def setting(self) -> st.SetLoopModePara:
+        ub, gm = (self.ub_stride1, self.ub_stride2), (self.gm_stride1, self.gm_stride2)
+        return loop_call(self.route.path, self.size1, self.size2, ub, gm)
+
+    def call(self) -> st.Copy:
+        path, style, _, fill = self.route
+        padding = {"leftPadding": self.left, "rightPadding": self.right}
+        padding |= {
+            "isPad": fill in ("value", "sides"),
+            "paddingValue": pad_value(self.spec, self.dtype),
+        }
+        place = {"ub": self.ub, "gm": self.gm, "length": self.length, "count": self.count}
+        gaps = {"ub_gap": -(-self.ub_gap // self.unit), "gm_gap": self.gm_gap}
+        return copy_call(path, style, self.unit, dtype=self.dtype, **place, **gaps, **padding)
+
+    def transfer(self) -> Transfer:
+        return plan_transfer(self.call(), self.setting(), self.unit)
+
+    def shape(self) -> Shape:
+        return Shape.of(self.call(), self.transfer(), self.unit)
+
+    def ub_span(self) -> int:
+        """In whole blocks of 32 bytes."""
+        transfer = self.transfer()
+        assert transfer.source
+        region = PATHS[self.route.path].sides(transfer.source, transfer.destination)[0]
+        return -(-(region.end - region.addr) // self.unit) * self.unit
+
+    def ending_at(self, end: int) -> "CopyPlan":
+        return self.but(ub=end - self.ub_span())
+
+    def with_stride(self, side: str, level: int, landmark: str, slack: int = 0) -> "CopyPlan":
+        """That stride at one of `Shape.landmarks`, and `slack` bytes more. UB's is kept aligned."""
+        value = self.shape().landmarks(side, level)[landmark] + slack
+        if side == "ub":
+            value = -(-value // self.unit) * self.unit
+        return self.but(**{f"{side}_stride{level}": value})
+
+    def nested(self, first_level: int = 1) -> "CopyPlan":
+        """Strides that keep the iterations apart, all different and at no landmark."""
+        plan = self
+        for level in range(first_level, 3):
+            is_many = getattr(self, f"size{level}") > 4
+            for side, units in (("ub", level), ("gm", 3 - level)):
+                slack = 0 if is_many and side == "ub" else units * self.unit
+                plan = plan.with_stride(side, level, "follows", slack)
+        return plan
+
+
+def wrapping_products(route: Route) -> Iterator[tuple[tuple[str, ...], int, bool]]:
+    """The factors, the power of two, and whether the product passes it. Many blocks are dear, so
+    fewer routes get those."""
+    is_plain = not route.atomic
+    is_plain_store = is_plain and PATHS[route.path].destination == "GM" and route.style == STYLES[0]
+    for names, bit, is_past in product(PRODUCTS, WRAP_BITS, (False, True)):
+        if "length" in names:
+            is_wanted = bit != 12 or names == ("length",)
+        elif bit == 12:
+            is_wanted = is_past and is_plain and len(names) == 2
+        else:
+            is_wanted = bit == 8 or (
+                is_past and is_plain_store and len(names) != 2 and names != ("count",)
+            )
+        if is_wanted:
+            yield names, bit, is_past

@@ -1,0 +1,133 @@
+"""Measures every case that a tier may hold: what it costs, and which targets it reaches.
+
+A bin is a target. So is each value and each pair of values within a bin, and each pair of features
+that one call has, since a small tier should have all of those before any full cross.
+"""
+
+from dataclasses import dataclass
+from itertools import combinations
+from typing import Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ascert.conformance.cases import build_cases
+from ascert.conformance.coverage.bins import bins_of_spec
+from ascert.conformance.coverage.cross import Subject, subjects_of
+from ascert.conformance.coverage.meter import Meter
+from ascert.conformance.programs.case import Case
+from ascert.conformance.tiers.cost import Cost, cost_of
+from ascert.model.features import FEATURES, Call, calls_in
+from ascert.model.prediction import predictions, requirements_of
+from ascert.spec import steps as st
+from ascert.spec.protocol import MAIN_PRODUCT
+from ascert.spec.rulebook import Spec
+
+Targets = NDArray[np.intp]
+
+
+class Group(NamedTuple):
+    """Like targets: the bins of a cross, their parts in some features, or pairs of two features."""
+
+    kind: Literal["bin", "part", "pair"]
+    features: tuple[str, ...]
+    subject: str = ""
+    cross: str = ""
+
+
+# For each subject: the features that set its calls apart, and those that are taken in pairs.
+_PAIRED: dict[Subject, tuple[str, str]] = {
+    "copy": (
+        "path atomics",
+        "style element-bytes loops blocks length fill side-padding dense-blocks dense-loop1 "
+        "dense-loop2 layout stride-equals carry page reaches at-end",
+    ),
+    "read": (
+        "kind",
+        "op bits last-call second-last-call third-last-call differs-from-last shows rewritten looped",
+    ),
+}
+
+
+@dataclass(eq=False)
+class Candidate:
+    """`bins` are those of its `targets` that are bins."""
+
+    case: Case
+    cost: Cost
+    targets: Targets
+    bins: Targets
+
+
+class _Numbering:
+    def __init__(self) -> None:
+        self.numbers: dict[tuple[Group, tuple[str, ...]], int] = {}
+
+    def __call__(self, group: Group, *values: str) -> int:
+        return self.numbers.setdefault((group, values), len(self.numbers))
+
+
+def candidates_of(spec: Spec) -> tuple[list[Candidate], list[Group]]:
+    """The candidates, and the group of each target."""
+    bins, number = bins_of_spec(spec, st.EXTENSIONS), _Numbering()
+    of_bin: dict[str, list[int]] = {}
+    for cross, reachable in bins.crosses:
+        for name, point in reachable.items():
+            parts = dict.fromkeys([tuple(point), *combinations(point, 1), *combinations(point, 2)])
+            of_bin[name] = [
+                number(
+                    Group("part" if at else "bin", part, cross.subject, cross.name),
+                    *map(point.__getitem__, part),
+                )
+                for at, part in enumerate(parts)
+            ]
+    meter, found, demands = Meter(spec, st.EXTENSIONS), [], []
+    for case in build_cases(spec, "standard", MAIN_PRODUCT, None, st.EXTENSIONS, ranked=False):
+        dry_runs = list(predictions(case.steps, spec, {}, dry=True))
+        run = next(predictions(case.steps, spec, {}))
+        calls = list(calls_in(case.steps, run.outcomes, spec, case.before))
+        hit = sorted(meter.holes_filled_by(calls))
+        targets = {target for name in hit for target in of_bin[name]} | _pairs(calls, number)
+        own = np.array([of_bin[name][0] for name in hit], np.intp)
+        found.append(
+            Candidate(case, cost_of(case, run, dry_runs), np.array(sorted(targets), np.intp), own)
+        )
+        is_extension = any(st.op_of(step).extension for step in case.steps)
+        demands.append(
+            4 * is_extension
+            + 2 * requirements_of(dry_runs).diagnostic
+            + case.id.startswith("state/")
+        )
+    _credit(found, demands, len(number.numbers))
+    return found, [group for group, _ in number.numbers]
+
+
+def _pairs(calls: list[Call], number: _Numbering) -> set[int]:
+    rows = set()
+    for call in calls:
+        for subject in _PAIRED.keys() & subjects_of(call):
+            context, names = (each.split() for each in _PAIRED[subject])
+            values = [
+                (name, value)
+                for name in names
+                for value in (
+                    sorted(call[name]) if FEATURES[name].arity == "several" else [call[name]]
+                )
+            ]
+            rows.add(("/".join(call[name] for name in context), tuple(values)))
+    return {
+        number(Group("pair", (one[0], other[0])), context, one[1], other[1])
+        for context, values in sorted(rows)
+        for one, other in combinations(values, 2)
+    }
+
+
+def _credit(candidates: list[Candidate], demands: list[int], count: int) -> None:
+    """A target counts only for the cases that ask least of a device and a scope among those that
+    reach it. A narrower scope then keeps all the coverage that it can have."""
+    least = np.full(count, max(demands))
+    for each, demand in zip(candidates, demands, strict=True):
+        least[each.targets] = np.minimum(least[each.targets], demand)
+    for each, demand in zip(candidates, demands, strict=True):
+        each.targets = each.targets[least[each.targets] == demand]
+        each.bins = each.bins[least[each.bins] == demand]

@@ -1,0 +1,42 @@
+"""What a case asks of a device, and what each tier may ask."""
+
+from typing import NamedTuple
+
+import msgspec
+
+from ascert.conformance.programs.case import Case
+from ascert.model.device import reply_to
+from ascert.model.prediction import Prediction
+
+_ENVELOPE = 100  # bytes of a request and its result, beside the id and the steps
+
+
+class Cost(NamedTuple):
+    """`wire` counts the bytes of the request and of the reply."""
+
+    steps: int = 0
+    blocks: int = 0
+    wire: int = 0
+
+    def plus(self, other: "Cost", times: int = 1) -> "Cost":
+        return Cost(*(own + times * more for own, more in zip(self, other, strict=True)))
+
+    def share_of(self, budget: "Cost") -> float:
+        """Steps run out first, so the other two count for less. A power-on costs about two."""
+        steps = (self.steps + 2) / budget.steps
+        return steps + 0.1 * self.blocks / budget.blocks + 0.3 * self.wire / budget.wire
+
+    def fits(self, budget: "Cost") -> bool:
+        return all(own <= most for own, most in zip(self, budget, strict=True))
+
+
+SMOKE = Cost(steps=5_000, blocks=50_000, wire=16_000_000)
+STANDARD = Cost(steps=200_000, blocks=1_050_000, wire=49_300_000)
+
+
+def cost_of(case: Case, run: Prediction, dry_runs: list[Prediction]) -> Cost:
+    """The blocks are those of the reading that moves most."""
+    blocks = max(each.trace.work.get("limit.blocks", 0) for each in dry_runs)
+    messages = case.before, case.steps, [reply_to(outcome) for outcome in run.outcomes]
+    wire = len(msgspec.json.encode(messages)) + 2 * len(case.run_id(())) + _ENVELOPE
+    return Cost(len(case.before) + len(case.steps), blocks, wire)
