@@ -58,7 +58,7 @@ def _first_catch(worker: Worker, plan: Plan, name: str) -> tuple[str | None, str
         return len(witness.difference(map(_shape, case.steps)))
 
     ordered = Plan(sorted(plan.cases, key=distance), plan.probes, plan.needs, plan.digest)
-    request = Request("certify", worker.spec, Scope(), Origin())
+    request = Request("certify", worker.spec, Scope(), Origin(), measures=False)
     run = Run(InlineExecutor(worker), request, lambda *_: ordered)
     with suppress(Stop):
         run.judge_plan(fail_fast=True)

@@ -13,8 +13,10 @@ from ascert.conformance.programs.boundaries import breaking_values, is_unchecked
 from ascert.conformance.programs.copy_plans import PADDED_ROUTES, ROUTES, CopyPlan
 from ascert.model.constraints import constraints
 from ascert.model.features.copies import AXES, CARRY_BITS, LANDMARKS, PAGE
+from ascert.model.geometry import plan_transfer
 from ascert.spec import steps as st
 from ascert.spec.paths import PATHS
+from ascert.spec.protocol import DEFAULT_GM_BYTES
 
 # For each kind of case: how many a route gets under loop mode and without it, and the copies in each.
 _KINDS = {
@@ -185,7 +187,17 @@ def _broken(case: PlannedCase, call: st.Step) -> st.Step:
             if (kept := [x for x in values if not x % case.size])
         ]
     name, values = case.choices.pick(options)
-    return replace(call, **{name: case.choices.pick(values)})
+    broken = replace(call, **{name: case.choices.pick(values)})
+    return broken if _stays_in_gm(case, broken) else _broken(case, call)
+
+
+def _stays_in_gm(case: PlannedCase, call: st.Step) -> bool:
+    """No device is sent a copy that would leave its GM, even one that it must refuse."""
+    if not isinstance(call, st.Copy):
+        return True
+    transfer = plan_transfer(call, case.plan().setting(), case.unit)
+    assert transfer.source
+    return max(transfer.source.end, transfer.destination.end) < DEFAULT_GM_BYTES // 2
 
 
 _ADD = {"near": _near, "far": _far, "many": _many, "long": _long, "invalid": _invalid}
