@@ -5,12 +5,13 @@ from functools import lru_cache, partial
 from itertools import product
 from operator import methodcaller as move
 
+from ascert.conformance.programs.choices import SeededChoices
 from ascert.conformance.programs.ctrl_calls import non_default_code
 from ascert.fuzz import history, refusals
 from ascert.fuzz.capabilities import Capabilities
-from ascert.fuzz.choices import SeededChoices
 from ascert.fuzz.contested import contested_calls
 from ascert.fuzz.corners import corner_aims
+from ascert.fuzz.draws import in_any_order
 from ascert.fuzz.generator import Aim, Move, ProgramGenerator
 from ascert.fuzz.invalid import invalid_calls_of
 from ascert.fuzz.offers import store_pairs
@@ -47,7 +48,7 @@ def _in_each_state(field_ids: list[str], moves: list[Move], generator: ProgramGe
     field_ids = field_ids if "SetCtrlSpr" in generator.caps.ops else []
     states = list(product(*(generator.spec.fields[key].codes for key in field_ids)))
     generator.make(ProgramGenerator.set_switches)
-    for codes in generator.choices.shuffled(states):
+    for codes in in_any_order(generator.choices, states):
         for field_id, code in zip(field_ids, codes, strict=True):
             generator.make(move("set_field", field_id, code))
         for each in moves:

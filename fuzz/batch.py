@@ -14,11 +14,11 @@ from ascert.conformance.journal.entries import Finding, Fuzzed, Signature, Stage
 from ascert.conformance.judging.admission import why_not
 from ascert.conformance.judging.session import Attempt, Session, less_favoured
 from ascert.conformance.programs.case import Case
+from ascert.conformance.programs.choices import SeededChoices
 from ascert.conformance.results import CaseResult, Skips, count_skips
 from ascert.conformance.running.worker import TASK_SECONDS, Worker
 from ascert.fuzz.actions import Action
 from ascert.fuzz.capabilities import Capabilities
-from ascert.fuzz.choices import SeededChoices
 from ascert.fuzz.corpus import file_of, steps_in
 from ascert.fuzz.generate import numbered_program, program
 from ascert.fuzz.measuring import sampled_bins

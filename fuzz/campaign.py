@@ -15,6 +15,7 @@ from ascert.conformance.journal.endings import Stop
 from ascert.conformance.journal.entries import Confirmed, Finding, Fuzzed, Stage
 from ascert.conformance.journal.state import Journal
 from ascert.conformance.programs.case import Case
+from ascert.conformance.programs.choices import SeededChoices
 from ascert.conformance.running.clock import working_time
 from ascert.conformance.running.executor import Executor, call
 from ascert.conformance.running.runner import Progress, Request, Run
@@ -29,7 +30,6 @@ from ascert.fuzz.batch import (
     run_batch,
     signature_of,
 )
-from ascert.fuzz.choices import SeededChoices
 from ascert.fuzz.corpus import Corpus
 from ascert.fuzz.generate import moves
 from ascert.spec import steps as st

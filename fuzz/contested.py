@@ -6,8 +6,8 @@ from msgspec.structs import replace
 
 from ascert.conformance.programs.boundaries import contested_spans, further_paths
 from ascert.conformance.programs.calls import Style
+from ascert.conformance.programs.choices import Choices
 from ascert.fuzz.capabilities import COPY_OP, Capabilities
-from ascert.fuzz.choices import Choices
 from ascert.fuzz.invalid import InvalidCall, TypedLimits, copy_limits
 from ascert.fuzz.transfers import any_loop_setting, loop_setting
 from ascert.model.constraints import Constraint

@@ -7,10 +7,10 @@ from itertools import product
 from operator import methodcaller as move
 
 from ascert.conformance.programs.calls import Style
+from ascert.conformance.programs.choices import SeededChoices
 from ascert.fuzz import history, refusals, runs
 from ascert.fuzz.actions import Action
 from ascert.fuzz.capabilities import Capabilities
-from ascert.fuzz.choices import SeededChoices
 from ascert.fuzz.generator import Aim, Move, ProgramGenerator
 from ascert.fuzz.invalid import invalid_calls_of
 from ascert.fuzz.layouts import solved_copy
@@ -140,7 +140,7 @@ def _large_compute_aims(caps: Capabilities) -> Iterator[Aim]:
             history.in_other_mode,
         ]
     for a, b in caps.matrices:
-        large[f"mmad/{a}/{b}"] = [move("mmad", (a, b), True), history.in_other_mode] * 3
+        large[f"mmad/{a}/{b}"] = [move("mmad", (a, b), True), history.in_other_mode] * 4
     if switch_on := _atomics_on(caps):
         for path in (path for path in caps.paths if PATHS[path].takes_atomics and caps.styles):
             large[f"atomic/{path}"] = [*switch_on, partial(store_pairs, path, most=_MANY_ELEMENTS)]

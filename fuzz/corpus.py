@@ -14,7 +14,7 @@ from typing import Literal, NamedTuple
 
 import msgspec
 
-from ascert.fuzz.choices import Choices
+from ascert.conformance.programs.choices import Choices
 from ascert.spec import steps as st
 from ascert.spec.files import os_error, write_atomically
 from ascert.spec.language import Note, UserError, note

@@ -2,10 +2,10 @@
 
 from functools import lru_cache, partial
 
+from ascert.conformance.programs.choices import Choices, SeededChoices
 from ascert.fuzz import history, refusals, runs
 from ascert.fuzz.aims import aims
 from ascert.fuzz.capabilities import Capabilities
-from ascert.fuzz.choices import Choices, SeededChoices
 from ascert.fuzz.contested import contested_calls
 from ascert.fuzz.generator import Aim, Move, ProgramGenerator
 from ascert.fuzz.invalid import invalid_calls_of

@@ -8,10 +8,10 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from ascert.conformance.programs.calls import Style, copy_out_call
+from ascert.conformance.programs.choices import Choices
 from ascert.conformance.programs.script import STANDARD_BLOCKS, Data, Script
 from ascert.fuzz import operands, transfers
 from ascert.fuzz.capabilities import Capabilities
-from ascert.fuzz.choices import Choices
 from ascert.fuzz.transfers import LOOP_KINDS, LoopExtent
 from ascert.model.ctrl import layout_of
 from ascert.model.dma import LOOP_PADDING

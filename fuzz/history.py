@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from ascert.fuzz import refusals
 from ascert.fuzz.actions import Action, actions_of
+from ascert.fuzz.draws import in_any_order
 from ascert.fuzz.generator import Move, ProgramGenerator
 from ascert.fuzz.invalid import invalid_calls_of
 from ascert.fuzz.offers import offer
@@ -28,7 +29,10 @@ def revisit(generator: ProgramGenerator, thoroughly: bool = False) -> None:
     action = _latest(generator)
     if action is None or not offer(generator, action):
         return
-    choices, detours = generator.choices, generator.choices.shuffled(_detours(generator, action))
+    choices, detours = (
+        generator.choices,
+        in_any_order(generator.choices, _detours(generator, action)),
+    )
     least = generator.blocks_left - _MOST_BLOCKS
     for detour in detours if thoroughly else detours[: 1 + choices.below(_MOST_CHANGES)]:
         if generator.blocks_left > least:

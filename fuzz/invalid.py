@@ -9,9 +9,9 @@ from msgspec.structs import replace
 
 from ascert.conformance.programs import boundaries
 from ascert.conformance.programs.calls import Style
+from ascert.conformance.programs.choices import Choices
 from ascert.conformance.programs.ctrl_calls import SETTERS, malformed_pairs
 from ascert.fuzz.capabilities import COPY_OP, Capabilities
-from ascert.fuzz.choices import Choices
 from ascert.fuzz.sampled import calls_that_break
 from ascert.fuzz.transfers import loop_setting, valid_copy
 from ascert.model.constraints import Constraint

@@ -8,9 +8,10 @@ from math import prod
 from typing import Any, NamedTuple
 
 from ascert.conformance.programs.calls import Style, loop_call
+from ascert.conformance.programs.choices import Choices
 from ascert.fuzz.actions import Action
 from ascert.fuzz.capabilities import Capabilities
-from ascert.fuzz.choices import Choices
+from ascert.fuzz.draws import in_any_order, past_power
 from ascert.fuzz.generator import ProgramGenerator
 from ascert.fuzz.offers import offer
 from ascert.fuzz.transfers import padding_fields
@@ -133,17 +134,17 @@ def _shape(choices: Choices, grain: int, block: int, loops: bool, large: bool) -
     if way == 0:  # a long block
         sizes = [min(each, 1 + choices.below(2)) for each in sizes]
         top = _LARGEST - (prod(sizes) - 1).bit_length()
-        length = choices.past_power(choices.pick((9, top - 2)), top) + grain - 1
+        length = past_power(choices, choices.pick((9, top - 2)), top) + grain - 1
     elif way is not None:
         length = choices.pick((grain, grain, min(length, block + grain)))
         sizes = [min(each, 2) for each in sizes]
-        first, second, _ = choices.shuffled(range(3)) if loops else (0, 0, 0)
+        first, second, _ = in_any_order(choices, range(3)) if loops else (0, 0, 0)
         if way == 1 or not loops:  # one count is large
-            sizes[first] = choices.past_power(choices.pick((5, 9)), 11)
+            sizes[first] = past_power(choices, choices.pick((5, 9)), 11)
         else:  # only a product of two is
             total = 1 << choices.pick(_PRODUCT_BITS)
             sizes = [1, 1, 1]
-            sizes[first] = choices.past_power(2, total.bit_length() // 2)
+            sizes[first] = past_power(choices, 2, total.bit_length() // 2)
             sizes[second] = total // sizes[first] + 1
     return _Shape(max(length // grain, 1) * grain, *sizes)
 

@@ -10,6 +10,7 @@ from hypothesis import target
 from hypothesis.stateful import RuleBasedStateMachine, rule
 
 from ascert.conformance.coverage.meter import Meter
+from ascert.conformance.programs.choices import SeededChoices
 from ascert.conformance.running.tester import NotJudged, Tester
 from ascert.conformance.running.worker import Worker
 from ascert.devices.transport.inprocess import InProcessLink
@@ -17,7 +18,6 @@ from ascert.devices.transport.link import Device
 from ascert.fuzz import history, refusals
 from ascert.fuzz.aims import light_aims
 from ascert.fuzz.capabilities import Capabilities
-from ascert.fuzz.choices import SeededChoices
 from ascert.fuzz.contested import contested_calls
 from ascert.fuzz.generate import moves
 from ascert.fuzz.generator import Move, ProgramGenerator

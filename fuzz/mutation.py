@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from functools import partial
 
+from ascert.conformance.programs.choices import Choices
 from ascert.fuzz import history, runs
 from ascert.fuzz.actions import Action, actions_of
 from ascert.fuzz.capabilities import Capabilities
-from ascert.fuzz.choices import Choices
 from ascert.fuzz.generate import moves
 from ascert.fuzz.generator import Move, ProgramGenerator
 from ascert.fuzz.offers import offer

@@ -4,7 +4,6 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from ascert.conformance.programs.arithmetic_operands import operand_pairs
 from ascert.conformance.programs.script import MARGIN, Data
 from ascert.fuzz import operands
 from ascert.fuzz.actions import Action, starting_with
@@ -13,7 +12,7 @@ from ascert.fuzz.screening import fate_of, remembered_fate
 from ascert.model.geometry import plan_transfer
 from ascert.spec import steps as st
 from ascert.spec.dtypes import SIZE
-from ascert.spec.fields import HIFLOAT8
+from ascert.spec.fields import ATOMIC_OP, HIFLOAT8
 from ascert.spec.paths import Direction
 
 _MOST_WATCHED = 1 << 19  # bytes at either end of an offered copy, as `Region.footprint` counts
@@ -96,7 +95,9 @@ def store_pairs(
     dtype = generator.atomic_type or choices.pick(caps.atomic_types)
     styles = [style for style in caps.styles if dtype in caps.copy_types[style]]
     if styles and generator.turn_loop_off(path):
-        old, new = operands.paired(choices, operand_pairs(dtype), dtype, most, pattern)
+        function = caps.spec.fields[ATOMIC_OP].codes[generator.code_in(ATOMIC_OP)].name
+        pools = operands.pair_pools(choices, function, dtype)
+        old, new = operands.paired(choices, pools, dtype, most, pattern)
         style, length = choices.pick(styles), min(new.nbytes, caps.usable[path], caps.gm_bytes // 2)
         gm = MARGIN + SIZE[dtype] * choices.pick((0, choices.below(caps.block)))
         copy = caps.copy(path, style, dtype, length, gm=gm)

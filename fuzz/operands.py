@@ -12,13 +12,21 @@ from ascert.conformance.programs.bit_patterns import (
     bits_of,
     every_code,
     every_pair,
+    hex_of,
     sign_bit,
     special_codes,
 )
 from ascert.conformance.programs.calls import sat_modes
 from ascert.conformance.programs.cast_inputs import beyond_range, cast_inputs, ties
-from ascert.conformance.programs.matrices import finite_codes, small_operands, wide_factors
-from ascert.fuzz.choices import Choices
+from ascert.conformance.programs.choices import Choices
+from ascert.conformance.programs.hard_pairs import hard_pairs
+from ascert.conformance.programs.matrices import (
+    finite_codes,
+    hard_sums,
+    small_operands,
+    wide_factors,
+)
+from ascert.fuzz.draws import in_any_order, past_power
 from ascert.model.numerics.formats import Bits, as_bits, decode
 from ascert.spec import steps as st
 from ascert.spec.dtypes import SIZE, DType, is_integer
@@ -39,7 +47,7 @@ def length(choices: Choices, most: int) -> int:
     if most < _LARGE:
         return 1 + choices.below(most)
     top = most.bit_length() - 1
-    return choices.past_power(choices.pick((top - 8, top - 2)), top)
+    return past_power(choices, choices.pick((top - 8, top - 2)), top)
 
 
 def cast(choices: Choices, spec: Spec, kind: CastKind, most: int) -> st.Cast:
@@ -63,13 +71,17 @@ def cast(choices: Choices, spec: Spec, kind: CastKind, most: int) -> st.Cast:
 def elementwise(
     choices: Choices, op: st.Op, dtype: DType, most: int, pattern: Pattern | None = None
 ) -> list[st.Step]:
-    pools = arithmetic.operand_pairs(dtype)
+    pools = pair_pools(choices, op.function, dtype)
     if arithmetic.has_scalar(op) and choices.one_in(2):  # or special values would seldom meet
         pools = every_pair(special_codes(dtype), special_codes(dtype))
     arrays, scalars = [], 1 if most >= _LARGE else 1 + choices.below(_MOST_SCALARS)
     for name, array in zip(op.operands, cycle(paired(choices, pools, dtype, most, pattern))):
         arrays.append(array if name in op.vectors else np.resize(array[:scalars], array.size))
     return arithmetic.elementwise_steps(op, dtype, *arrays)
+
+
+def pair_pools(choices: Choices, function: str, dtype: DType) -> arithmetic.Pairs:
+    return hard_pairs(function, dtype) if choices.one_in(2) else arithmetic.operand_pairs(dtype)
 
 
 def paired(
@@ -125,6 +137,8 @@ def mmad(
 ) -> st.Mmad:
     """Either small numbers in long sums, or any code or wide factors in sums of one product."""
     left_type, right_type = read_as
+    if large and choices.one_in(3):
+        return st.Mmad(a, b, *choices.pick(_hard_products(left_type, right_type)))
     m, n, k = (choices.near_edge(1, 20 if choices.one_in(4) else 3) for _ in range(3))
     if large:
         m, n, k = _large_shape(choices)
@@ -151,14 +165,23 @@ def mmad(
     return st.Mmad(a, b, m, n, k, left.hex(), right.hex())
 
 
+@cache
+def _hard_products(a: DType, b: DType) -> list[tuple[int, int, int, str, str]]:
+    """Each is m, n, k and the two matrices."""
+    return [
+        (len(rows), columns.shape[1], len(columns), hex_of(rows, a), hex_of(columns, b))
+        for rows, columns in hard_sums(a, b)
+    ]
+
+
 def _large_shape(choices: Choices) -> list[int]:
     """Ragged in every direction, or long in one."""
     way = choices.below(3)
     if way == 0:
         return [_TILE * choices.pick((1, 2, 2)) + 1 + choices.below(3) for _ in range(3)]
     if way == 1:
-        return choices.shuffled((choices.past_power(4, 8), choices.pick((2, _TILE + 1)), 3))
-    return [1 + choices.below(2), 1 + choices.below(2), choices.past_power(8, 13)]
+        return in_any_order(choices, (past_power(choices, 4, 8), choices.pick((2, _TILE + 1)), 3))
+    return [1 + choices.below(2), 1 + choices.below(2), past_power(choices, 8, 13)]
 
 
 def atomic_values(choices: Choices, dtype: DType, size: int) -> bytes:

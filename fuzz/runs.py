@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from ascert.conformance.programs.arithmetic_operands import modest_values
 from ascert.fuzz.actions import Action
+from ascert.fuzz.draws import past_power
 from ascert.fuzz.generator import Move, ProgramGenerator
 from ascert.fuzz.invalid import InvalidCall
 from ascert.fuzz.offers import offer
@@ -85,7 +86,7 @@ def same_memory(generator: ProgramGenerator) -> None:
 def over_and_over(moves: Sequence[Move], generator: ProgramGenerator) -> None:
     """Past the end of a counter or a queue. Each round is observed like any other move."""
     choices = generator.choices
-    for _ in range(choices.past_power(8, 10) if choices.one_in(4) else choices.past_power(3, 8)):
+    for _ in range(past_power(choices, 8, 10) if choices.one_in(4) else past_power(choices, 3, 8)):
         if len(generator.script.steps) < _MOST_STEPS:
             for move in moves:
                 generator.make(move)

@@ -5,8 +5,8 @@ from copy import copy
 from itertools import islice
 
 from ascert.conformance.programs.boundaries import breaking_values
+from ascert.conformance.programs.choices import SeededChoices
 from ascert.fuzz.capabilities import Capabilities
-from ascert.fuzz.choices import SeededChoices
 from ascert.fuzz.limits import with_value
 from ascert.fuzz.valid import moves_by_op, valid_call
 from ascert.model.prediction import predictions

@@ -7,11 +7,11 @@ from typing import Any
 import msgspec
 from hypothesis import strategies as hs
 
+from ascert.conformance.programs.choices import Choices
 from ascert.conformance.programs.script import noise
 from ascert.devices.transport.link import parse_hello
 from ascert.fuzz.aims import light_aims
 from ascert.fuzz.capabilities import Capabilities
-from ascert.fuzz.choices import Choices
 from ascert.fuzz.generate import program
 from ascert.fuzz.invalid import invalid_calls_of
 from ascert.fuzz.valid import moves_by_op, valid_call

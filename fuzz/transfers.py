@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from ascert.conformance.programs.bit_patterns import special_codes
 from ascert.conformance.programs.calls import Style, loop_call
+from ascert.conformance.programs.choices import Choices
 from ascert.fuzz.capabilities import COPY_OP, Capabilities
-from ascert.fuzz.choices import Choices
 from ascert.model.dma import GM_PITCH
 from ascert.spec import steps as st
 from ascert.spec.dtypes import SIZE, DType, is_integer

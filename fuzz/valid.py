@@ -2,9 +2,9 @@
 
 from functools import lru_cache, partial
 
+from ascert.conformance.programs.choices import Choices
 from ascert.conformance.programs.ctrl_calls import SETTERS
 from ascert.fuzz.capabilities import COPY_OP, Capabilities
-from ascert.fuzz.choices import Choices
 from ascert.fuzz.generator import Move, ProgramGenerator
 from ascert.spec import steps as st
 from ascert.spec.fields import HIFLOAT8

@@ -7,9 +7,9 @@ from typing import Any, get_args
 from msgspec.structs import asdict, astuple, replace
 
 from ascert.conformance.programs.calls import sat_modes
+from ascert.conformance.programs.choices import Choices
 from ascert.fuzz.actions import Action
 from ascert.fuzz.capabilities import Capabilities
-from ascert.fuzz.choices import Choices
 from ascert.fuzz.limits import with_value
 from ascert.spec import steps as st
 from ascert.spec.dtypes import SIZE

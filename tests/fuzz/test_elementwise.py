@@ -7,12 +7,12 @@ import pytest
 from ascert.conformance.certification import connect
 from ascert.conformance.diagnosis.simplify import simpler_steps, single_elements
 from ascert.conformance.journal.entries import Origin
+from ascert.conformance.programs.choices import SeededChoices
 from ascert.conformance.results import Scope
 from ascert.conformance.running.runner import Request
 from ascert.conformance.verdicts.record import conclude
 from ascert.devices.simple import Simple
 from ascert.fuzz.campaign import Budget, fuzz
-from ascert.fuzz.choices import SeededChoices
 from ascert.fuzz.generate import numbered_program
 from ascert.fuzz.operands import elementwise
 from ascert.fuzz.strategies import capabilities_for

@@ -6,10 +6,10 @@ from fake_devices import Aborts, Declaring, StopsAtError
 from fuzzing import SPEC, search
 
 from ascert.conformance.coverage.meter import Meter
+from ascert.conformance.programs.choices import SeededChoices
 from ascert.devices.simple import Simple
 from ascert.fuzz.actions import actions_of
 from ascert.fuzz.batch import ROUND, Mix
-from ascert.fuzz.choices import SeededChoices
 from ascert.fuzz.corpus import Corpus
 from ascert.fuzz.generate import numbered_program
 from ascert.fuzz.mutation import mutant, parent_of

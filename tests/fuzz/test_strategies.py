@@ -7,12 +7,12 @@ from hypothesis import strategies as hs
 from hypothesis.stateful import run_state_machine_as_test
 
 from ascert.conformance import judge
+from ascert.conformance.programs.choices import SeededChoices
 from ascert.conformance.running.tester import Nonconformance
 from ascert.devices.faults import make
 from ascert.devices.simple import Simple
 from ascert.fuzz import invalid_calls, programs, state_machine, valid_calls
 from ascert.fuzz.aims import aims
-from ascert.fuzz.choices import SeededChoices
 from ascert.fuzz.contested import contested_calls
 from ascert.fuzz.drawing import draw_programs
 from ascert.fuzz.generate import numbered_program
