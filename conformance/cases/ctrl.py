@@ -13,11 +13,12 @@ from ascert.conformance.programs.ctrl_calls import (
 from ascert.model.ctrl import layout_of
 from ascert.spec import steps as st
 from ascert.spec.dtypes import CORE_DTYPES, short_name
-from ascert.spec.fields import ATOMIC_OP, ATOMIC_TYPE, FLOAT_SATURATION
+from ascert.spec.fields import ATOMIC_OP, ATOMIC_TYPE, FLOAT_SATURATION, GLOBAL
 from ascert.spec.schema import FieldRule
 
 
 def add_cases(builder: CaseBuilder) -> None:
+    """Smoke keeps a case of each group: users name them in `--only`, which must select some."""
     for key, field in builder.spec.fields.items():
         _field_cases(builder, field_slug(key), field)
         _bad_values(builder, field_slug(key), field)
@@ -27,24 +28,27 @@ def add_cases(builder: CaseBuilder) -> None:
 
 
 def _field_cases(builder: CaseBuilder, name: str, field: FieldRule) -> None:
+    smoke = field.id == GLOBAL
     for code in field.codes:
         for among, away in AWAY_FROM_DEFAULTS.items():
             if s := builder.case(f"ctrl/set/{name}/{code}/among-{among}", "ctrl.set"):
                 s.set_all(away)
                 s.set(field.id, code)
                 s.get()
-    if s := builder.case(f"ctrl/set/{name}/every-change", "ctrl.set"):
+    if s := builder.case(f"ctrl/set/{name}/every-change", "ctrl.set", smoke=smoke):
         for first, second in permutations(field.codes, 2):
             s.set(field.id, first)
             s.set(field.id, second)
             s.get(field.id)
     for code in field.codes:
-        if s := builder.case(f"ctrl/reset/{name}/from-{code}", "ctrl.reset"):
+        if s := builder.case(
+            f"ctrl/reset/{name}/from-{code}", "ctrl.reset", smoke=smoke and code != field.default
+        ):
             s.set_all(away_from_defaults=True)
             s.set(field.id, code)
             s.add(st.ResetCtrlSpr(*field.bits))
             s.get()
-    if s := builder.case(f"ctrl/power-on/{name}", "ctrl.power-on"):
+    if s := builder.case(f"ctrl/power-on/{name}", "ctrl.power-on", smoke=smoke):
         s.power_on, s.before = True, [st.SetCtrlSpr(*field.bits, non_default_code(field))]
         s.get(field.id)
 
@@ -60,7 +64,8 @@ def _bad_values(builder: CaseBuilder, name: str, field: FieldRule) -> None:
         values |= {"minus-1": -1, "int64-max": high, "bit-3": 8}
     values |= {f"reserved-{code}": code for code in range(size) if code not in field.codes}
     for label, value in values.items():
-        if s := builder.case(f"ctrl/value/{name}/{label}", "ctrl.value"):
+        smoke = (field.id, label) == (GLOBAL, "one-past")
+        if s := builder.case(f"ctrl/value/{name}/{label}", "ctrl.value", smoke=smoke):
             s.set_all(away_from_defaults=False)
             if value % size == 0:  # so that clearing the field shows
                 s.set(field.id, 1)
@@ -72,7 +77,7 @@ def _bad_values(builder: CaseBuilder, name: str, field: FieldRule) -> None:
 def _whole_register(builder: CaseBuilder) -> None:
     width = layout_of(builder.spec).width
     for among, away in AWAY_FROM_DEFAULTS.items():
-        if s := builder.case(f"ctrl/get/{among}/whole", "ctrl.get"):
+        if s := builder.case(f"ctrl/get/{among}/whole", "ctrl.get", smoke=away):
             s.set_all(away)
             s.add(st.GetCtrlSpr(0, width - 1))
         for first in range(0, width, 16):
@@ -80,7 +85,7 @@ def _whole_register(builder: CaseBuilder) -> None:
                 s.set_all(away)
                 for start in range(first, min(first + 16, width)):
                     s.add(*[st.GetCtrlSpr(start, end) for end in range(start, width)])
-        if s := builder.case(f"ctrl/init/{among}", "ctrl.init"):
+        if s := builder.case(f"ctrl/init/{among}", "ctrl.init", smoke=away):
             s.set_all(away)
             s.init()
             s.get()
@@ -108,7 +113,8 @@ def _bad_pairs(builder: CaseBuilder) -> None:
     for pair in dict.fromkeys(pair for pair in pairs if pair not in layout.whole):
         nearest = min(fields, key=lambda field: abs(field[0] - pair[0]) + abs(field[1] - pair[1]))
         name, full = f"{pair[0]}..{pair[1]}", pair not in standard
-        if s := builder.case(f"ctrl/bits/set/{name}", "ctrl.bits", full=full):
+        smoke = pair == (0, width - 1)
+        if s := builder.case(f"ctrl/bits/set/{name}", "ctrl.bits", smoke=smoke, full=full):
             s.set_all(away_from_defaults=False)
             s.invalid(st.SetCtrlSpr(*pair, 1), st.SetCtrlSpr(*nearest, 1))
             s.get()
