@@ -60,6 +60,7 @@ def _history_aims(caps: Capabilities) -> Iterator[Aim]:
         yield Aim(f"revisit/{name}", [*moves, partial(history.revisit, thoroughly=True)], True)
     if caps.styles:
         yield from (Aim(f"same-memory/{n}", [runs.same_memory] * 2) for n in range(4))
+        yield from (Aim(f"left-behind/{n}", [_plain_copies]) for n in range(8))
     if caps.paths and caps.ops >= {"SetLoopModePara", "ResetLoopModePara"}:
         yield from (Aim(f"set-then-variant/{n}", [runs.set_then_variant]) for n in range(4))
     if caps.hello.checks and not caps.hello.aborts:
@@ -81,6 +82,14 @@ def _pattern_aims(caps: Capabilities) -> Iterator[Aim]:
             stores = [partial(store_pairs, path, pattern=name) for name in PATTERNS]
             for number, first in enumerate([[], _atomics_on(caps)] * len(caps.atomic_types)):
                 yield Aim(f"patterns/{path}/{number}", [*first, *stores])
+
+
+def _plain_copies(generator: ProgramGenerator) -> None:
+    """One of each type that sets nothing itself, so that what the last run left behind shows."""
+    caps, style = generator.caps, generator.caps.styles[0]
+    path = generator.choices.pick([p for p in caps.paths if PATHS[p].pads] or caps.paths)
+    for dtype in caps.copy_types[style]:
+        offer(generator, Action(caps.copy(path, style, dtype, 8)))
 
 
 def _copy_using_all(path: Direction, style: Style, generator: ProgramGenerator) -> None:
@@ -163,6 +172,11 @@ def _long_aims(caps: Capabilities) -> Iterator[Aim]:
                 plans[f"{path}/{feature}/changed"] = [], [*switch_on, copy]
     if "SetCtrlSpr" in by_op:
         plans["ctrl"] = [], [move("set_field"), get]
+        # Every call that can write CTRL, in any order, so that each ordered triple comes up.
+        writers = ["SetCtrlSpr", "ResetCtrlSpr", "InitSocState", "DisableDmaAtomic"]
+        writers += [op.name for op in st.ops_in("atomic-setter")]
+        any_write = partial(_one_of, [by_op[op] for op in writers if op in by_op])
+        plans |= {f"ctrl-writers/{number}": ([], [any_write, get] * 2) for number in range(4)}
     for family, kinds in _computations(caps).items():
         if kinds:
             plans[family] = [move("set_switches")], [move(family)]

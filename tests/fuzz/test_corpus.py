@@ -43,6 +43,8 @@ def program(number):
 def test_it_lasts_and_is_replayed_and_leaves_nothing_in_the_current_folder(cli):
     assert cli(*FUZZ, "--programs", 100)[0] == 0
     kept, first = contents("o/corpus"), stored_journal("o")
+    in_corpus = set(json.loads(cli("cover", "o/corpus", "--json")[1])["hit"])
+    assert len(in_corpus) > len(first.bins) / 2  # the largest programs are not kept
     assert len(kept) > 50 and list(Path("o/hypothesis").glob("*/*"))
     assert [path.name for path in Path().iterdir()] == ["o"]
     assert cli("fuzz", "--target", "simple", "--seed", 2, "--out", "o", "--programs", 1)[0] == 0
@@ -50,7 +52,7 @@ def test_it_lasts_and_is_replayed_and_leaves_nothing_in_the_current_folder(cli):
     assert contents("o/corpus").items() >= kept.items()
     assert not list(Path("o/earlier").glob("*/corpus"))
     assert second.search.programs > len(kept)
-    assert len(second.bins & first.bins) > 0.9 * len(first.bins)  # but for those of huge programs
+    assert second.bins >= in_corpus
     name = min(kept)
     assert load_program(Path("o/corpus", name)).steps == steps_in(kept[name])
     assert cli("replay", f"o/corpus/{name}", "--target", "simple")[0] == 0

@@ -114,6 +114,7 @@ def test_a_contested_size_meets_another_path_and_a_copy(fault):
         ("corner-tile-skips-depth-tail", ["Mmad"]),
         ("resident-matrix-ignores-bit-45", ["Mmad", "SetCtrlSpr"]),
         ("error-record-keeps-param", COPYING),
+        ("preset-survives-power-on", [*COPYING, "SetPadValue"]),
         ("check-memo-omits-path", COPYING),
         ("bounds-assume-nested-loops", COPYING),
         ("refused-copy-loads-pad-value", [*COPYING, "SetPadValue"]),
