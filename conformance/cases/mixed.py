@@ -115,7 +115,8 @@ def _far(case: PlannedCase, looped: bool, copies: int) -> None:
                 )
                 plan = plan.but(**{f"gm_{name}": getattr(plan, f"gm_{name}") + more})
         if plan.count > 1 and plan.ub_gap and case.route.style == "data-copy" and choices.one_in(2):
-            plan = plan.but(gm_gap=(unit << 16) - plan.ub_gap)  # the two gaps add up to 2^16 blocks
+            # The two gaps add up to 2^16 blocks.
+            plan = plan.but(gm_gap=(builder.block << 16) - plan.ub_gap)
         wide = [axis for axis in AXES if plan.shape().steps("ub")[axis][0]]
         if wide and choices.one_in(2):  # this step then passes 2^17 in all
             axis = choices.pick(wide)
