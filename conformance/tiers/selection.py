@@ -3,6 +3,7 @@
 import heapq
 from collections import Counter
 from collections.abc import Iterator
+from fnmatch import fnmatchcase
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +15,13 @@ from ascert.conformance.tiers.cost import SMOKE, STANDARD, Cost
 # No bin shows what these are for: two kinds are random, and the third moves data only under a
 # reading that is not the model's first.
 _ALWAYS_STANDARD = ("/walk/", "/mixed/", "/moves")
+# Nor does one cross a scalar's value with its type, or a subnormal with every atomic route.
+_ALWAYS_STANDARD_IDS = (
+    "arith/muls/*/in-range",
+    "arith/muls/*/lengths",
+    "arith/muls/*/overflow/global-saturate",
+    "atomic/half/add/subnormals/*",
+)
 _MOST_BLOCKS = 6_000  # of such a case
 # As in a covergroup, crosses have weights. These hold few bins for the bugs that they stand for,
 _WEIGHTS = dict.fromkeys(
@@ -132,7 +140,7 @@ def choose_tiers(candidates: list[Candidate], groups: list[Group]) -> dict[Tier,
         if (
             any(word in each.case.id for word in _ALWAYS_STANDARD)
             and each.cost.blocks < _MOST_BLOCKS
-        ):
+        ) or any(fnmatchcase(each.case.id, glob) for glob in _ALWAYS_STANDARD_IDS):
             selection.take(each)
     standard = list(selection.best_first(STANDARD, every_bin=True))
     for each in sorted(standard, key=lambda each: -each.cost.share_of(STANDARD)):
