@@ -1,8 +1,10 @@
 import os
 import sysconfig
+from contextlib import nullcontext
 
 import pytest
 from hypothesis import HealthCheck, settings
+from short_smoke import short_smoke
 
 from ascert.cli.main import run
 
@@ -16,6 +18,17 @@ settings.register_profile(
 settings.load_profile("ascert")
 os.environ["ASCERT_TRACEBACK"] = "1"
 os.environ["PATH"] = sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "short_smoke: run with a short, fixed smoke tier")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_protocol(item):
+    """A hook and not a fixture, so that it also covers the fixtures of a wider scope."""
+    with short_smoke() if item.get_closest_marker("short_smoke") else nullcontext():
+        return (yield)
 
 
 @pytest.fixture

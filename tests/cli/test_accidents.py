@@ -16,7 +16,7 @@ from ascert.conformance import load_report
 
 CERTIFY = ("certify", "--tier", "smoke", *TARGET, "--out", "o")
 FUZZ = ("fuzz", "--seed", 1, "--time", 200, *TARGET, "--out", "o")
-pytestmark = pytest.mark.usefixtures("cli")
+pytestmark = [pytest.mark.usefixtures("cli"), pytest.mark.short_smoke]
 
 
 def in_shell(script):

@@ -11,6 +11,7 @@ from ascert.cli.main import COMMANDS
 from ascert.cli.spec import command as spec_group
 from ascert.conformance import load_report
 
+pytestmark = pytest.mark.short_smoke
 SMOKE = ("certify", "--tier", "smoke")
 
 

@@ -10,6 +10,7 @@ import pytest
 
 from ascert.conformance import load_report
 
+pytestmark = pytest.mark.short_smoke
 # It needs its own folder to be the current one, and it has one fault.
 DEVICE = """
 from pathlib import Path

@@ -16,7 +16,7 @@ from ascert.model.prediction import predictions
 from ascert.spec.loader import load_spec
 from ascert.spec.program import parse_steps
 
-pytestmark = pytest.mark.usefixtures("cli")
+pytestmark = [pytest.mark.usefixtures("cli"), pytest.mark.short_smoke]
 LOOP = ("--tier", "smoke", "--only", "loop")
 INBOUND = {"type": "OUT_TO_UB"}
 FILL = {"op": "fill", "mem": "GM", "addr": 0, "size": 4096, "byte": 7}

@@ -15,6 +15,7 @@ from ascert.reports.rule_states import RuleStates
 from ascert.spec.language import UserError
 from ascert.spec.loader import load_spec
 
+pytestmark = pytest.mark.short_smoke
 SMOKE = ("certify", "--tier", "smoke")
 SPEC = load_spec()
 

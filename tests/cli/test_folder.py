@@ -10,6 +10,7 @@ from ascert.cli import folder
 from ascert.conformance.verdicts.record import Record
 from ascert.spec.language import UserError
 
+pytestmark = pytest.mark.short_smoke
 DOCUMENTS = ("report.json", "report.html", "report.md", "junit.xml")
 QUICK = ("certify", "--tier", "smoke", "--only", "ctrl/reset")
 FAULTY = (*QUICK, "--target", "fault:reset-writes-zero")

@@ -7,6 +7,7 @@ import msgspec
 import pytest
 from report_samples import ascert, case, faulty, fuzz_report, smoke
 
+pytestmark = pytest.mark.short_smoke
 NOISY_DEVICE = r"""
 import json, sys
 hello = {"msg": "hello", "protocol": 1, "product": "ascend950", "checks": True,

@@ -13,7 +13,7 @@ CERTIFY = ("certify", "--tier", "smoke", *TARGET)
 FUZZ = ("fuzz", "--programs", 100, *TARGET)
 SWEEP = ("sweep", "--only", "cast/half-to-int8/rint", *TARGET)
 OUT = ("--out", "o")
-pytestmark = pytest.mark.usefixtures("cli")
+pytestmark = [pytest.mark.usefixtures("cli"), pytest.mark.short_smoke]
 
 
 def killed(*command, at=40, **plan):

@@ -19,7 +19,7 @@ from ascert.conformance.verdicts.record import conclude
 from ascert.devices.simple import Simple
 from ascert.spec.loader import load_spec
 
-pytestmark = pytest.mark.usefixtures("cli")
+pytestmark = [pytest.mark.usefixtures("cli"), pytest.mark.short_smoke]
 SCOPE = ("--tier", "smoke", "--only", "loop", "--only", "ctrl")
 CERTIFY = ("certify", *SCOPE)
 

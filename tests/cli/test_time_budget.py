@@ -15,6 +15,7 @@ from ascert.conformance.running import clock
 from ascert.devices.simple import Simple
 from ascert.spec.language import UserError
 
+pytestmark = pytest.mark.short_smoke
 SCOPE = ("--tier", "smoke", "--only", "loop")
 CERTIFY = ("certify", *SCOPE, *TARGET)
 

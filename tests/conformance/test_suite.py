@@ -16,6 +16,7 @@ from ascert.spec import steps as st
 from ascert.spec.loader import load_spec
 from ascert.spec.paths import INBOUND, OUTBOUND
 from ascert.spec.program import parse_steps
+from ascert.spec.protocol import DEFAULT_GM_BYTES
 
 SPEC = load_spec()
 
@@ -45,7 +46,7 @@ def test_every_case_keeps_the_protocols_promises(standard):
         runs = list(predictions(case.steps, SPEC, {}, dry=True))
         assert requirements_of(runs).outside is None, case.id
         assert all(run.trace.work.get("limit.blocks", 0) <= 2**17 for run in runs), case.id
-        assert sum(bool(outcome.violations) for outcome in runs[0].outcomes) <= 1, case.id
+        assert requirements_of(runs).gm_end <= DEFAULT_GM_BYTES, case.id
         assert not requirements_of(predictions(case.twin, SPEC, {}, dry=True)).diagnostic, case.id
 
 
@@ -69,6 +70,7 @@ def test_simple_and_the_spec_list_the_same_readings():
     }
 
 
+@pytest.mark.short_smoke
 @pytest.mark.parametrize(
     ("point", "reading"),
     [(key, name) for key in SPEC.points for name in list(SPEC.points[key].readings)[1:]],
@@ -96,6 +98,22 @@ def test_every_way_of_refusing_passes(style):
     )
     assert report.verdict == "conformant"
     assert any(case.unobserved for case in report.cases) == (style is not BareErrors)
+
+
+@pytest.mark.short_smoke
+def test_a_device_that_dies_is_sent_nothing_after_an_invalid_call():
+    sent = []
+
+    class Recording(Aborts):
+        def run(self, steps):
+            sent.append(steps)
+            return super().run(steps)
+
+    only = ["ctrl/refusals", "loop/*/mixed/invalid"]  # each holds several invalid calls
+    assert certify(Recording(), only=only).verdict == "conformant"
+    refused = [["error" in reply for reply in Simple().run(steps)] for steps in sent]
+    assert any(each[-1] for each in refused)
+    assert not any(any(each[:-1]) for each in refused)
 
 
 def test_dying_on_the_valid_twin_too_is_no_refusal():

@@ -6,6 +6,7 @@ import subprocess
 
 import pytest
 from offline_kit import ascert
+from short_smoke import short_smoke
 from toolchains import EXAMPLES
 
 from ascert.conformance.judging.judge import judge
@@ -73,7 +74,8 @@ def with_status(report, status):
 
 @pytest.fixture(scope="module")
 def smoke(tmp_path_factory):
-    return built(tmp_path_factory.mktemp("smoke kernels"), "--tier", "smoke")
+    with short_smoke():
+        return built(tmp_path_factory.mktemp("smoke kernels"), "--tier", "smoke")
 
 
 @pytest.fixture(scope="module")
@@ -97,6 +99,12 @@ def test_the_stand_in_conforms_and_is_named_as_such(smoke, clean_output, tmp_pat
     assert ascert("audit", tmp_path / "out")[0] == 0
 
 
+def test_the_real_smoke_tier_conforms(tmp_path):
+    code, report, _ = verify(built(tmp_path / "kernels", "--tier", "smoke"), tmp_path / "out")
+    assert (code, with_status(report, "pass")) == (0, report["cases"])
+
+
+@pytest.mark.short_smoke
 def test_cases_beyond_the_smoke_tier_conform(tmp_path):
     project = built(tmp_path / "kernels", *(f"--only={glob}" for glob in BEYOND_SMOKE))
     code, report, _ = verify(project, tmp_path / "out", ".")
@@ -292,6 +300,7 @@ def test_an_earlier_run_cannot_complete_a_later_one(smoke, clean_output, tmp_pat
     assert "mixes two runs" in printed
 
 
+@pytest.mark.short_smoke
 def test_a_new_export_takes_neither_the_old_output_nor_the_old_program(smoke, tmp_path):
     launch(smoke)
     project = export(shutil.copytree(smoke, tmp_path / "again"), "--tier", "smoke")

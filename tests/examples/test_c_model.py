@@ -34,6 +34,7 @@ def test_its_conversion_is_right_for_every_input(clean, tmp_path):
     assert done.returncode == 0, done.stdout + done.stderr
 
 
+@pytest.mark.short_smoke
 def test_the_planted_bug_is_named(tmp_path):
     target = build(tmp_path, BUG=1)
     code, report = certify("--target", target, "--tier", "smoke", cwd=FOLDER, out=tmp_path / "out")

@@ -101,10 +101,10 @@ def changes(name, value):
 
 @cache
 def cases_by_rule():
-    """The programs of the standard tier, under their label and each rule that a dry run records."""
+    """The programs that a tier may hold, under their label and each rule that a dry run records."""
     labelled, recorded = defaultdict(list), defaultdict(list)
     for product in SPEC.products:
-        for case in build_cases(SPEC, "standard", product, None, st.EXTENSIONS):
+        for case in build_cases(SPEC, "standard", product, None, st.EXTENSIONS, ranked=False):
             labelled[case.rule].append((case.steps, product))
             for rule in next(predictions(case.steps, SPEC, {}, product, dry=True)).rules():
                 recorded[rule].append((case.steps, product))

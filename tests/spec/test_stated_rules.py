@@ -50,6 +50,7 @@ LIMITS = [
 ]
 
 
+@pytest.mark.short_smoke
 @pytest.mark.parametrize("rule", LIMITS, ids=lambda rule: rule["calls"][0])
 def test_the_smoke_tier_holds_a_device_to_a_new_limit(tmp_path, rule):
     spec = amend(tmp_path, rule)
@@ -143,6 +144,7 @@ HALF_ATOMIC = [
 ]
 
 
+@pytest.mark.short_smoke
 @pytest.mark.parametrize(
     ("field", "kept", "program", "governed", "ignoring"),
     [

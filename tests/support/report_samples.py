@@ -3,6 +3,7 @@
 from functools import cache
 
 from msgspec.structs import replace
+from short_smoke import short_smoke
 
 from ascert.cli.main import run
 from ascert.conformance.certification import certify
@@ -15,13 +16,15 @@ from ascert.spec.language import note
 
 
 @cache
+@short_smoke()
 def smoke(fault=None):
-    """The smoke tier on a simulator, perhaps with this fault."""
+    """The short smoke tier on a simulator, perhaps with this fault."""
     device = type("Sim", (FAULTS[fault].device if fault else Simple,), {"name": "sim"})
     return certify(device(), tier="smoke")
 
 
 @cache
+@short_smoke()
 def faulty():
     """With a CTRL fault and a loop fault. Two faults' classes would mix their settings."""
     loop_fault = FAULTS["loop-strides-are-gaps"].device()

@@ -12,6 +12,7 @@ from ascert.conformance.judging.judge import compare
 from ascert.conformance.programs.arithmetic_operands import elementwise_steps, has_scalar
 from ascert.conformance.programs.bit_patterns import bits_of
 from ascert.devices.simple import Simple
+from ascert.model.features.lanes import VECTOR_BYTES
 from ascert.model.prediction import predictions
 from ascert.spec import steps as st
 from ascert.spec.dtypes import SIZE, is_integer, short_name
@@ -26,8 +27,8 @@ TYPED_OPS = [(op.name, dtype) for op in OPS for dtype in SPEC.dtypes(op.name)]
 
 
 @cache
-def cases_of(tier, extensions=st.EXTENSIONS, spec=SPEC):
-    return build_cases(spec, tier, MAIN_PRODUCT, None, extensions)
+def cases_of(tier, extensions=st.EXTENSIONS, spec=SPEC, ranked=True):
+    return build_cases(spec, tier, MAIN_PRODUCT, None, extensions, ranked)
 
 
 def ops_used(cases):
@@ -65,7 +66,7 @@ def never_saturates(step, run):
 
 def loses_the_element_after_a_full_register(step, run):
     data = bytes.fromhex(run(step)["data"])
-    if len(data) == 257 * SIZE[step["dtype"]]:
+    if len(data) == VECTOR_BYTES + SIZE[step["dtype"]]:
         data = data[: -SIZE[step["dtype"]]] + bytes(SIZE[step["dtype"]])
     return {"data": data.hex()}
 
@@ -145,7 +146,7 @@ def test_the_steps_of_an_op_hold_each_pair_of_operands_once(op, dtype):
 
 @pytest.mark.parametrize("op", OPS, ids=lambda op: op.name)
 def test_an_op_is_swept_and_is_among_the_calls_that_must_disturb_nothing(op):
-    ids = {case.id for case in cases_of("standard")}
+    ids = {case.id for case in cases_of("standard", ranked=False)}
     assert {f"ctrl/undisturbed/{op.name.lower()}/half", f"state/memory-after/{op.name}"} <= ids
     sweeps = under(f"arith/{op.name.lower()}/", list(every_sweep(SPEC, st.EXTENSIONS)))
     assert len({case.id for case in sweeps}) == len(sweeps) > 0

@@ -254,7 +254,7 @@ def test_the_functional_level_holds_no_call_that_a_reading_refuses():
     ],
 )
 def test_a_wrong_fill_under_loop_mode_is_caught_without_side_padding(flaw):
-    cases = plan(profile="silicon", only=("loop/out-to-ub/normal/type/float",)).cases
+    cases = plan(profile="silicon", only=("loop/out-to-ub",)).cases
     taken = {"open.pad-value-or-first": "pad-value"}
     assert any(fails(case, changed({}, flaw), taken) for case in cases)
 

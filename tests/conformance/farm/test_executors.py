@@ -18,6 +18,8 @@ from ascert.conformance.running.runner import Request
 from ascert.conformance.verdicts.record import conclude
 from ascert.spec.loader import load_spec
 
+pytestmark = pytest.mark.short_smoke
+
 
 def logged(log, event):
     """The process and the parent of each device that noted `event`."""

@@ -7,6 +7,7 @@ from offline_kit import FAULT, SMOKE, Sim, ascert, edit_json, findings, interrup
 from ascert.conformance import load_report
 from ascert.conformance.results import Waiver
 
+pytestmark = pytest.mark.short_smoke
 CTRL = {"only": ("ctrl",)}
 
 

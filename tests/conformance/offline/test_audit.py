@@ -7,6 +7,7 @@ from offline_kit import FAULT, SMOKE, Sim, ascert, edit_json, interrupt_after, l
 
 from ascert.conformance.results import Waiver
 
+pytestmark = pytest.mark.short_smoke
 LONG_AGO = datetime(2020, 1, 1, tzinfo=UTC)
 WAIVER = Waiver("known", "loop", expires="2020-01-01")
 

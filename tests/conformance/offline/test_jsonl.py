@@ -11,6 +11,7 @@ from ascert.conformance import load_report
 from ascert.conformance.programs.case import Case
 from ascert.spec import steps as st
 
+pytestmark = pytest.mark.short_smoke
 CTRL = (*SMOKE, "--only", "ctrl")
 
 

@@ -3,6 +3,7 @@ from xml.etree import ElementTree
 import pytest
 from fake_devices import target
 
+pytestmark = pytest.mark.short_smoke
 OWN_TEST = """
 import sys
 

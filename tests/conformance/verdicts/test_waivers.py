@@ -9,6 +9,7 @@ from ascert.conformance.verdicts.waivers import apply_waivers, load_waivers
 from ascert.reports.waiver_draft import draft_waivers
 from ascert.spec.language import UserError, note
 
+pytestmark = pytest.mark.short_smoke
 TODAY = date(2030, 6, 15)
 
 

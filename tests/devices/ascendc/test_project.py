@@ -131,6 +131,7 @@ def test_output_of_the_cpu_run_mode_is_said_not_to_be_the_chip(mode, tmp_path):
     )
 
 
+@pytest.mark.short_smoke
 @pytest.mark.parametrize(
     ("options", "profile"),
     [((), "silicon"), (("--profile", "ctrl"), "ctrl"), (("--level", "diagnostic"), "full")],

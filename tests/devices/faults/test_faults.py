@@ -7,6 +7,7 @@ from typing import get_type_hints
 import numpy as np
 import pytest
 
+from ascert.conformance import judge
 from ascert.devices.faults import FAULTS, make
 from ascert.devices.faults.kinds import Faulty
 from ascert.devices.faults.steps import OUT, loop, pad_copy
@@ -63,6 +64,16 @@ def test_no_legal_reading_gives_the_replies_to_the_witness(fault):
     assert faulty != answers(Simple(), fault)
     for readings, legal in legal_answers(fault, device.product, {}):
         assert faulty != legal, readings
+
+
+@each_fault
+def test_the_model_fails_the_fault_on_its_witness_and_passes_simple(fault):
+    """The judge raises an error on a program that is outside the suite."""
+    device = make(fault.name)
+    device.run(fault.before)
+    assert judge(fault.witness, device.run(fault.witness), product=device.product)
+    right = Simple(product=device.product).run(fault.witness)
+    assert judge(fault.witness, right, product=device.product) is None
 
 
 @each_fault

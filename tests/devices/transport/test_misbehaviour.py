@@ -17,6 +17,7 @@ from ascert.conformance import certify, load_report
 from ascert.devices.transport.link import Crash, StartupFailed, parse_answer
 from ascert.spec.protocol import Result, Skip
 
+pytestmark = pytest.mark.short_smoke
 AROUND_INIT = ["ctrl/get/opposed/whole", "ctrl/init/opposed", "ctrl/setter/disable"]
 
 

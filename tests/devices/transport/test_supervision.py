@@ -14,7 +14,10 @@ import pytest
 from ascert.conformance.offline import driver as offline_driver
 from ascert.devices.transport import guard
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+pytestmark = [
+    pytest.mark.skipif(sys.platform != "linux", reason="reads /proc"),
+    pytest.mark.short_smoke,
+]
 
 # Its arguments say when it pauses (hello or run) and how. It then writes its pids to a file.
 DEVICE = """

@@ -1,0 +1,35 @@
+"""A smoke tier that is short and fixed, for tests that need a quick run and not the real tier.
+
+Mark them `short_smoke`. It holds in their subprocesses too. No case is ranked out of the
+standard tier meanwhile, so narrow a run of that tier with `--only`.
+"""
+
+import os
+from contextlib import contextmanager
+from importlib import import_module
+from pathlib import Path
+
+import pytest
+
+SHORT_RANKING = Path(__file__).parents[1] / "data" / "short-ranking.txt"
+_SITE = Path(__file__).with_name("short_smoke_site")
+_module = import_module("ascert.conformance.cases.ranking")  # the package has a function so named
+
+
+def _rank_by(path):
+    _module.RANKING = path
+    _module.ranking.cache_clear()
+    _module.smoke_prefixes.cache_clear()
+
+
+@contextmanager
+def short_smoke():
+    before = _module.RANKING
+    _rank_by(SHORT_RANKING)
+    try:
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setenv("SHORT_RANKING", str(SHORT_RANKING))
+            patch.setenv("PYTHONPATH", str(_SITE), prepend=os.pathsep)
+            yield
+    finally:
+        _rank_by(before)
