@@ -62,8 +62,10 @@ def test_a_variant_is_well_formed_and_differs_in_the_field_alone(parents):
 def test_a_mutant_has_the_data_of_the_copies_that_it_keeps():
     copy = st.DataCopy("OUT_TO_UB", "half", 0, 0, 1, 1)
     parent = parent_of([st.Write("GM", 0, "5a" * 32), copy])
-    kept = [a for steps in mutants([parent], 60) for a in actions_of(steps) if a.call == copy]
-    assert sum(action.new == b"\x5a" * 32 for action in kept) > len(kept) / 2
+    # Only the first counts: a later one may have been given new data on purpose.
+    made = [[a for a in actions_of(steps) if a.call == copy] for steps in mutants([parent], 200)]
+    firsts = [actions[0] for actions in made if actions]
+    assert sum(action.new == b"\x5a" * 32 for action in firsts) > len(firsts) / 2 > 10
 
 
 def test_nearly_every_mutant_can_be_sent_and_its_copies_are_read(parents):
