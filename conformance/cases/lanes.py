@@ -84,12 +84,12 @@ def _short(builder: CaseBuilder, operation: Operation) -> None:
         pool = pool_of(operation)
         for whole in (0, 2 * pool.per_vector):
             _apply(s, operation, pool.at(pool.mixed(s.id, whole)))
-    if s := _case(builder, operation, "alone"):
+    special = [each for each in operation.results() if each[0] not in ("ordinary", "zero")]
+    if special and (s := _case(builder, operation, "alone")):
         pool, choices = pool_of(operation), SeededChoices(s.id)
-        for value, sign in operation.results():
-            if value not in ("ordinary", "zero"):  # in the tail, and not in the last lane
-                places = pool.alone(s.id, pool.per_vector + 5, value, sign, -2 - choices.below(4))
-                _apply(s, operation, pool.at(places))
+        for value, sign in special:  # in the tail, and not in the last lane
+            places = pool.alone(s.id, pool.per_vector + 5, value, sign, -2 - choices.below(4))
+            _apply(s, operation, pool.at(places))
     if operation.has_pairs and (s := _case(builder, operation, "uniform")):
         pool = pool_of(operation)
         left, right = pool.at(pool.mixed(s.id, pool.per_vector))

@@ -140,7 +140,7 @@ def _many(case: PlannedCase, looped: bool, copies: int) -> None:
         counts = {choices.pick(names): _beside(case, (3, 4, 5, 6), 1)}
         counts[choices.pick(names)] = _beside(case, (5, 7, 8, 8, 10, 10), 1)
         plan = _sound(case, looped, counts, usable)
-        if plan.count * plan.size1 * plan.size2 <= _MOST_BLOCKS:
+        if 1 < plan.count * plan.size1 * plan.size2 <= _MOST_BLOCKS:  # 1 if none was sound
             return case.copy(plan.ending_at(usable), ends=_ENDS)
 
 

@@ -28,7 +28,8 @@ def add_cases(builder: CaseBuilder) -> None:
     for (slug, path), part in product(PATH_SLUGS.items(), ("edges", "bits")):
         _settings(builder, f"loop/{slug}/refusals/{part}", path, path, part)
         for style in STYLES:
-            _copies(builder, f"copy/{slug}/{style}/refusals/{part}", path, style, part)
+            if (style, part) != ("data-copy", "bits"):  # its fields have no bits to spare
+                _copies(builder, f"copy/{slug}/{style}/refusals/{part}", path, style, part)
     for code, like in further_paths(builder.spec, "SetLoopModePara").items():
         _settings(builder, f"loop/type/set/{code}/refusals", code, like, "edges")
     for slug, path in PATH_SLUGS.items():

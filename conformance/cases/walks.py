@@ -31,7 +31,8 @@ def add_cases(builder: CaseBuilder) -> None:
     dtypes = builder.spec.dtypes("SetAtomicAdd")
     for area, dtype, level in product(("loop", "ctrl", "state"), dtypes, ("valid", "refusals")):
         name = f"{area}/walk/calls/{short_name(dtype)}/{level}"
-        if dtype in _TYPES.get(area, dtypes) and (s := builder.case(name, "copy.blocks")):
+        rule = "ctrl.set" if area == "ctrl" else "copy.blocks"
+        if dtype in _TYPES.get(area, dtypes) and (s := builder.case(name, rule)):
             _calls(s, area, dtype, level == "refusals")
     for number in range(24):
         area = "state" if number % 3 else "loop"
