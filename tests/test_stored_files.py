@@ -85,6 +85,7 @@ def test_failure_files_replay(cli):
         assert [cli("replay", file, *target)[0], cli("replay", file)[0]] == [1, 0]
 
 
+@pytest.mark.short_smoke
 def test_waivers_still_excuse_their_cases(cli):
     cli("certify", "--tier", "smoke", *FAULTY, "--waivers", "waivers.yaml", "--out", "o")
     states = {(result.state, result.waiver.reason) for result in load_report("o").waivers}

@@ -266,7 +266,7 @@ def test_fail_fast_passes_over_a_waived_failure(cli):
 @pytest.mark.parametrize(
     "command",
     [
-        ("certify", "--only", "arith/mul/half"),
+        ("certify", "--only", "arith/mul/half/overflow"),
         ("fuzz", "--seed", 1, "--programs", 200),
         ("sweep", "--only", "cast/half-to-hifloat8/round/saturate"),
     ],

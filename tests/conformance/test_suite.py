@@ -116,6 +116,7 @@ def test_a_device_that_dies_is_sent_nothing_after_an_invalid_call():
     assert not any(any(each[:-1]) for each in refused)
 
 
+@pytest.mark.short_smoke
 def test_dying_on_the_valid_twin_too_is_no_refusal():
     report = certify(AbortsOnLargestSize(), only="loop/out-to-ub/limits/loop1Size/*/above-max")
     assert [case.status for case in report.cases] == ["crash"]

@@ -73,15 +73,22 @@ def with_status(report, status):
 
 
 @pytest.fixture(scope="module")
-def smoke(tmp_path_factory):
+def smoke_project(tmp_path_factory):
     with short_smoke():
         return built(tmp_path_factory.mktemp("smoke kernels"), "--tier", "smoke")
 
 
+@pytest.fixture
+def smoke(smoke_project):
+    """`verify` must see the same tier as `export` did."""
+    with short_smoke():
+        yield smoke_project
+
+
 @pytest.fixture(scope="module")
-def clean_output(smoke):
-    assert launch(smoke, ASCERT_DEVICE_NAME="bench 7").returncode == 0
-    return (smoke / "output/results.bin").read_bytes()
+def clean_output(smoke_project):
+    assert launch(smoke_project, ASCERT_DEVICE_NAME="bench 7").returncode == 0
+    return (smoke_project / "output/results.bin").read_bytes()
 
 
 def verify_bytes(smoke, content, tmp_path):
@@ -300,7 +307,6 @@ def test_an_earlier_run_cannot_complete_a_later_one(smoke, clean_output, tmp_pat
     assert "mixes two runs" in printed
 
 
-@pytest.mark.short_smoke
 def test_a_new_export_takes_neither_the_old_output_nor_the_old_program(smoke, tmp_path):
     launch(smoke)
     project = export(shutil.copytree(smoke, tmp_path / "again"), "--tier", "smoke")
