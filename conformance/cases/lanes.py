@@ -103,7 +103,7 @@ def _short(builder: CaseBuilder, operation: Operation) -> None:
 def _long(
     s: CaseScript, operation: Operation, whole: int, mode: st.RoundMode | None = None
 ) -> None:
-    """The same call in both states, since what is built for a long call may be kept for the next."""
+    """The same call in both states, since what a long call builds may be kept for the next."""
     pool = pool_of(operation)
     if not operation.function:
         modes = s.spec.casts[operation.source, operation.result][0]
@@ -125,7 +125,7 @@ def _long(
 
 
 def _longest(builder: CaseBuilder, operation: Operation) -> None:
-    """Past the repeats of one instruction. The tiers keep only a few of these, since each is dear."""
+    """Past the repeats of one instruction. The tiers keep few of these, since each is dear."""
     modes = builder.spec.casts.get((operation.source, operation.result), ((),))[0]
     for mode in modes if operation.name in _IN_EVERY_MODE else [None]:
         name = f"{mode.lower()}/past-255-vectors" if mode else "past-255-vectors"

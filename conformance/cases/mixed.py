@@ -18,7 +18,7 @@ from ascert.spec import steps as st
 from ascert.spec.paths import PATHS
 from ascert.spec.protocol import DEFAULT_GM_BYTES
 
-# For each kind of case: how many a route gets under loop mode and without it, and the copies in each.
+# For each kind of case: how many a route gets with loop mode and without, and the copies in each.
 _KINDS = {
     "near": (14, 3, 8),
     "far": (8, 2, 3),

@@ -19,8 +19,13 @@ from ascert.spec.paths import PATHS
 _OF_COPY = ("gm", "ub", "count", "length", "gm-gap", "ub-gap")
 _OF_LOOP = ("size1", "size2", "gm-stride1", "gm-stride2", "ub-stride1", "ub-stride2")
 # A key that is a sum or an XOR of the fields cannot tell these swaps from no change.
-_SWAPS = (("size1", "size2"), ("gm-stride1", "ub-stride1"), ("gm-stride2", "ub-stride2"))
-_SWAPS += (("gm-gap", "ub-gap"), ("gm", "ub"))  # type: ignore[assignment]
+_SWAPS = (
+    ("size1", "size2"),
+    ("gm-stride1", "ub-stride1"),
+    ("gm-stride2", "ub-stride2"),
+    ("gm-gap", "ub-gap"),
+    ("gm", "ub"),
+)
 _HIGH_BITS = {
     "gm": (16, 32),
     "gm-gap": (32,),
@@ -111,7 +116,7 @@ def _variants(case: PlannedCase, name: str, looped: bool) -> tuple[Variant, Vari
         field = spec.fields[key]
         if key == FLOAT_SATURATION:
             case.dtype, plan = "half", plan.but(dtype="half")
-            case.values = repeating([60000, -60000, 3], "half")  # type: ignore[method-assign]
+            case.values = repeating([60000, -60000, 3], "half")
             case.script.set_atomics("half", "add")
         codes = [field.code_of(case.dtype), field.default] if key == ATOMIC_TYPE else [0, 1]
         flush: list[st.Step] = [st.DataCacheCleanAndInvalid()] if key == FLOAT_SATURATION else []
@@ -124,8 +129,8 @@ def _variants(case: PlannedCase, name: str, looped: bool) -> tuple[Variant, Vari
     value, sides = pad_value(spec, "int8_t"), {} if looped else {"leftPadding": 1}
     if name == "pad-value":
         call = replace(call, isPad=False, **sides)
-        first, second = ((plan, call, [st.SetPadValue(case.dtype, x)]) for x in (value, value + 1))
-        return first, second  # type: ignore[return-value]
+        one, another = (st.SetPadValue(case.dtype, x) for x in (value, value + 1))
+        return (plan, call, [one]), (plan, call, [another])
     other: DType = "int16_t" if SIZE[case.dtype] != 2 else "int32_t"
     changed: dict[str, Any] = {
         "mode": "Compact" if call.mode == "Normal" else "Normal",
@@ -146,7 +151,7 @@ def _and_back(case: PlannedCase, first: Variant, second: Variant) -> None:
         start = len(script.steps)
         reads = script.prepare(call, case.unit, 0, *case.contents(plan))
         prepared = script.steps[start:]
-        marks = [step for step in prepared if step.mem == reads[0].mem]  # type: ignore[union-attr]
+        marks = [step for step in prepared if getattr(step, "mem", "") == reads[0].mem]
         before += [step for step in prepared if step not in marks and step not in before]
         watched.append((marks, reads))
     script.steps[:] = before

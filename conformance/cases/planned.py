@@ -1,4 +1,4 @@
-"""Turns copy plans into steps whose every wrong byte shows, for the families that solve for them."""
+"""Turns solved copy plans into steps in which every wrong byte shows."""
 
 from itertools import count
 from typing import Any
@@ -22,7 +22,7 @@ _FILL_TYPES: tuple[DType, ...] = ("int8_t", "int8_t", "half", "half", "float", "
 
 
 class PlannedCase:
-    """What the case's id does not fix is drawn from it as a seed, so that cases differ in all ways."""
+    """What the case's id does not fix is drawn from it as a seed, so that cases differ widely."""
 
     def __init__(self, script: CaseScript, route: Route, large: bool) -> None:
         self.script, self.route, self.unit = script, route, script.builder.unit
@@ -44,6 +44,7 @@ class PlannedCase:
         elif route.fill == "set-value":
             script.add(st.SetPadValue(self.dtype, pad_value(spec, self.dtype, 0x99AABBCCDDEEFF01)))
         self.size = SIZE[self.dtype]
+        self.values: Data = self._modest_values
 
     def plan(self, **fields: Any) -> CopyPlan:
         """One ragged block at the usual addresses, unless told otherwise."""
@@ -81,7 +82,7 @@ class PlannedCase:
         is_long = destination.blocks * destination.length > _MARKED_FROM and is_integer(self.dtype)
         return self.values, None if is_long else self.values
 
-    def values(self, size: int) -> bytes:
+    def _modest_values(self, size: int) -> bytes:
         """Some floats are -0, which adding nothing would turn into +0."""
         seed = self.script.id, next(self._seeds)
         data = bytearray(modest_values(seed, self.dtype, size))
@@ -125,7 +126,7 @@ class PlannedCase:
                 end = region.end + shift + unit
         if not placed:
             return
-        sources = [region for plan in placed if (region := plan.transfer().source)]
+        sources = [source for plan in placed if (source := plan.transfer().source)]
         low, high = min(each.addr for each in sources), max(each.end for each in sources)
         data = self.values if self.route.atomic else script.visible_bytes
         script.add(st.Write(path.source, low - low % unit, data(high - low + low % unit).hex()))
@@ -159,4 +160,4 @@ def planned_case(
     parts = [area, PATHS[route.path].slug, route.style, way, name]
     rule = "atomic.apply" if route.atomic else "loop.addressing" if looped else "copy.blocks"
     script = builder.case("/".join(filter(None, parts)), rule)
-    return script and PlannedCase(script, route, large)
+    return PlannedCase(script, route, large) if script else None

@@ -38,7 +38,7 @@ def add_cases(builder: CaseBuilder) -> None:
 
 
 def _marked(limit: Constraint, base: st.Step, part: str) -> Iterator[tuple[str, int]]:
-    """A value for each mark of the limit. It keeps the call's own low bits where the mark allows."""
+    """A value for each mark of the limit. It keeps the call's own low bits where it can."""
     own = getattr(base, limit.param) or 0
     for label, values in limit_marks(limit, st.op_name(base), limit.low_for(base)).items():
         is_inner_bit = label.startswith("bit-") and int(label[4:]) not in KEY_BITS

@@ -29,7 +29,7 @@ def add_cases(builder: CaseBuilder) -> None:
 
 
 def _lined_up(builder: CaseBuilder, route: Route) -> None:
-    """At each of the three levels, the next piece follows on in GM, in UB, in both or in neither."""
+    """At each of the three levels, the next piece follows on in GM, in UB, both or neither."""
     lengths = ("whole",) if route.style == "data-copy" else ("whole", "ragged")
     blocks = [name for name in _DENSE if route.style != "compact" or name in ("once", "ub", "both")]
     for length, dense, loop1 in product(lengths, blocks, (*_DENSE, None)):
@@ -57,9 +57,9 @@ def _lined_up(builder: CaseBuilder, route: Route) -> None:
     for fields in _padded_shapes(route):
         name = "lined-up/{left}-{right}/{looped}".format(**fields)
         if case := planned_case(builder, route, name, looped=fields["looped"] == "looped"):
-            for dense, length in product(_DENSE, (case.unit, case.ragged())):
+            for dense, size in product(_DENSE, (case.unit, case.ragged())):
                 gaps = {key: 0 if key[:2] in _DENSE[dense] else x for key, x in case.gaps().items()}
-                plan = case.plan(length=length, count=1 if dense == "once" else 2, **gaps)
+                plan = case.plan(length=size, count=1 if dense == "once" else 2, **gaps)
                 size1 = 2 if fields["looped"] == "looped" else 1
                 case.copy(
                     plan.but(left=fields["left"], right=fields["right"], size1=size1).nested()
@@ -191,9 +191,8 @@ def _pages(builder: CaseBuilder, route: Route) -> None:
                 plan = case.plan(
                     count=2, length=length, size1=2 if looped else 1, **case.gaps()
                 ).nested()
-                plan = _placed(plan, side, block, 3 * PAGE - before, case)
-                if plan:
-                    case.copy(plan)
+                if placed := _placed(plan, side, block, 3 * PAGE - before, case):
+                    case.copy(placed)
 
 
 def _placed(

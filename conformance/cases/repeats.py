@@ -108,7 +108,8 @@ def _registers(builder: CaseBuilder, prefix: str, times: int) -> None:
             s.get(field.id)
             s.add(st.ResetCtrlSpr(*field.bits))
             s.get(field.id)
-    for name, undo in {"disable": st.DisableDmaAtomic(), "init": st.InitSocState()}.items():
+    undoers: dict[str, st.Step] = {"disable": st.DisableDmaAtomic(), "init": st.InitSocState()}
+    for name, undo in undoers.items():
         if s := builder.case(f"{prefix}/setter-and-{name}", "atomic.setters"):
             for turn in range(times):
                 s.add(setters[turn % len(setters)](dtypes[turn % len(dtypes)]))
@@ -123,7 +124,7 @@ def _registers(builder: CaseBuilder, prefix: str, times: int) -> None:
 
 
 def _computations(builder: CaseBuilder, times: int) -> None:
-    """The mode is set once and must last. The operands come round again, as a full cache sees them."""
+    """The mode is set once and must last. The operands come round again, to fill a cache."""
     kind = builder.spec.fields[HIFLOAT8].dtypes[0]
     for area in ("cast", "arith", "mmad"):
         if s := builder.case(f"{area}/repeats/{times}", "ctrl.set"):

@@ -1,6 +1,7 @@
 """Calls in every order: pairs of all kinds, and triples of those that share state."""
 
 from itertools import product
+from typing import Any
 
 from ascert.conformance.cases.builder import AWAY_FROM_DEFAULTS, CaseBuilder, CaseScript
 from ascert.conformance.programs.choices import SeededChoices
@@ -26,14 +27,14 @@ def _slug(kind: Kind) -> str:
     return f"{name}-{PATHS[kind.path].slug}" if kind.path else name
 
 
-def _walker(s: CaseScript, fields: list[str], **options: object) -> Walker:
+def _walker(s: CaseScript, fields: list[str], **options: Any) -> Walker:
     if fields:
         s.set(FLOAT_SATURATION, "saturate")  # its power-on value is open
-    return Walker(s, SeededChoices(s.id), fields, **options)  # type: ignore[arg-type]
+    return Walker(s, SeededChoices(s.id), fields, **options)
 
 
 def _triples(builder: CaseBuilder, use: Kind, alphabet: list[Kind]) -> None:
-    """Each triple is followed by the use. Those with a refusal are apart, since they are diagnostic."""
+    """The use follows each triple. Those with a refusal are apart, since they are diagnostic."""
     groups = [[key] for key in DECIDING.get(use.name, ())]
     prefix, rule = f"{_AREAS.get(use.name, 'ctrl')}/triples", "ctrl.set"
     if use.path:

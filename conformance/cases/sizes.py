@@ -14,7 +14,7 @@ from ascert.conformance.programs.copy_plans import (
     Route,
     wrapping_products,
 )
-from ascert.model.features.copies import CARRY_BITS, MAGNITUDES, PAGE
+from ascert.model.features.copies import BANK_PITCHES, CARRY_BITS, MAGNITUDES, PAGE
 from ascert.model.features.limits import OVERRUN_BITS
 from ascert.spec import steps as st
 from ascert.spec.dtypes import SIZE, DType, short_name
@@ -31,6 +31,7 @@ _READ_WHOLE = {"length": 12, "count": 8, "size1": 8, "size2": 8}
 def add_cases(builder: CaseBuilder) -> None:
     for route in ROUTES + PADDED_ROUTES:
         _read_whole(builder, route)
+        _banks(builder, route)
         if route.fill == "value":
             _wide(builder, route)
             _wrapping(builder, route)
@@ -125,10 +126,23 @@ def _reloaded(builder: CaseBuilder, route: Route) -> None:
             for level, side in product((1, 2), ("gm", "ub")):
                 plan = plan.with_stride(side, level, "follows", case.size if side == "gm" else 0)
             case.copy(plan.ending_at(builder.usable), ends=_ENDS)
+    if not route.atomic and (case := planned_case(builder, route, "replayed", True, large=True)):
+        plan = case.plan(size1=(1 << 8) + 3, size2=2, length=case.size)
+        for level, side in product((1, 2), ("gm", "ub")):
+            plan = plan.with_stride(side, level, "follows")
+        case.copy(plan.with_stride(PATHS[route.path].source.lower(), 2, "zero"))
     if route.style == "compact" and (
         case := planned_case(builder, route, "read-whole/most-blocks", False, True)
     ):
         case.copy(case.plan(count=(1 << 11) + 3, length=_PACKED, gm_gap=case.size))
+
+
+def _banks(builder: CaseBuilder, route: Route) -> None:
+    if route.style != "compact" and (case := planned_case(builder, route, "banks", looped=False)):
+        for pitch in BANK_PITCHES:
+            plan = case.plan(count=3, gm_gap=case.unit)
+            plan = plan.but(ub_gap=pitch - plan.shape().sides["ub"].pitch)
+            case.copy(plan, ends=_ENDS)
 
 
 def _stores(builder: CaseBuilder) -> None:
@@ -172,8 +186,9 @@ def _wrapping(builder: CaseBuilder, route: Route) -> None:
 
 
 def _wide_by_type(builder: CaseBuilder) -> None:
-    """An offset that is held in elements, not bytes, is narrow by a different amount for each type."""
-    for path, dtype in product(PATHS, ("int8_t", "half", "float", "int64_t")):
+    """An offset held in elements, not bytes, is narrow by a different amount for each type."""
+    dtypes: tuple[DType, ...] = ("int8_t", "half", "float", "int64_t")
+    for path, dtype in product(PATHS, dtypes):
         route = Route(path, STYLES[0])
         if case := planned_case(builder, route, f"widest/{short_name(dtype)}", looped=True):
             case.dtype, case.size = dtype, SIZE[dtype]

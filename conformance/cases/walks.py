@@ -73,7 +73,7 @@ def _calls(s: CaseScript, area: str, dtype: DType, refusals: bool) -> None:
 
 
 def _memory(s: CaseScript, uses_ctrl: bool) -> None:
-    """Loads and stores over the same few blocks, with no back-door step to flush a buffer between."""
+    """Loads and stores over the same few blocks, with no back-door step to flush a buffer."""
     choices, unit = SeededChoices(s.id), s.builder.unit
     size, start, dtype = 12 * unit, s.builder.ub, choices.pick(s.spec.dtypes("CopyOut"))
     places = dict.fromkeys(("GM", "UB"), 0)  # in blocks; most copies follow on from the last
@@ -116,7 +116,7 @@ def _memory(s: CaseScript, uses_ctrl: bool) -> None:
 
 
 def _numbers(s: CaseScript) -> None:
-    """Short casts and vector ops among a few types, so that one often follows another on the same."""
+    """Short casts and vector ops among a few types, so that neighbours often share one."""
     choices, spec = SeededChoices(s.id), s.spec
     dtypes = {"float", *(choices.pick(spec.dtypes("Mul")) for _ in range(2))}
     casts = [each for each in casts_of(spec) if dtypes & {each.source, each.result}]

@@ -7,8 +7,10 @@ from ascert.conformance.coverage.cross import Axes, Cross, Point, Unless, path_o
 from ascert.conformance.programs.calls import PAD_STYLES, STYLES, copy_out_sources
 from ascert.conformance.programs.copy_plans import ROUTES, wrapping_products
 from ascert.conformance.programs.ctrl_calls import ATOMIC_OPERATIONS
+from ascert.model.features.contents import FILLED_TYPES, SPARSE_PAGES, SPECIAL_FILLS
 from ascert.model.features.copies import (
     AXES,
+    BANK_PITCHES,
     BURSTS,
     CARRY_BITS,
     CHUNKS,
@@ -16,9 +18,12 @@ from ascert.model.features.copies import (
     LANDMARKS,
     MAGNITUDES,
 )
+from ascert.model.features.history import kind_name
+from ascert.model.numerics.formats import FLOATS
+from ascert.spec import steps as st
 from ascert.spec.dtypes import CORE_DTYPES, short_name
 from ascert.spec.fields import ATOMIC_TYPE
-from ascert.spec.paths import PATHS
+from ascert.spec.paths import OUTBOUND, PATHS
 from ascert.spec.rulebook import Spec
 
 ROUTE_ROWS = [(route.path, route.style, "on" if route.atomic else "off") for route in ROUTES]
@@ -39,6 +44,7 @@ def crosses(spec: Spec, extensions: Collection[str]) -> Iterator[Cross]:
     yield from _sizes()
     yield from _padding(spec)
     yield from _types(spec)
+    yield from _contents(spec)
 
 
 def _by_loop(point: Point) -> str:
@@ -75,7 +81,7 @@ def _relations() -> Iterator[Cross]:
     yield _coincidences()
     # On the side that is read, no landmark makes the blocks overlap.
     marks = [f"stride{level}:{mark}" for level in LANDMARKS for mark in LANDMARKS[level]]
-    axes = {
+    axes: Axes = {
         "atomics": ["on"],
         "style": STYLES,
         "stride-equals": [f"ub-{mark}" for mark in marks],
@@ -140,6 +146,9 @@ def _relations() -> Iterator[Cross]:
     bursts = [f"{size}:{fit}" for size in BURSTS for fit in ("under", "exact", "over", "several")]
     axes = {**_ROUTE, "bursts": bursts, "read": ["whole"]}
     yield Cross("burst", "copy.blocks", "copy", axes)
+    spaced = [row for row in ROUTE_ROWS if row[1] != "compact"]
+    axes = {"path style atomics": spaced, "ub-pitch": BANK_PITCHES}
+    yield Cross("bank", "copy.gaps", "copy", axes)
     chunks = [f"{size}:{fit}" for size in CHUNKS for fit in ("under", "exact", "over")]
     axes = {
         "path": PATHS,
@@ -184,7 +193,7 @@ def _relations() -> Iterator[Cross]:
 
 
 def _coincidences() -> Cross:
-    """Each stride at each landmark between blocks with gaps, and both sides' between dense ones too."""
+    """Each stride at each landmark between blocks with gaps, and between dense ones too."""
 
     def is_written_twice(point: Point) -> bool:
         side, _, mark = point["stride-equals"].partition("-stride")
@@ -236,7 +245,7 @@ def _sizes() -> Iterator[Cross]:
     long = ("length:2^12", "count:2^8", "size1:2^8", "size2:2^8")
     axes = {**_ROUTE, "reaches": long, "length": ("whole", "ragged"), "read": ["whole"]}
     yield Cross("whole", _by_loop, "copy", axes, _whole_blocks("ragged"))
-    # To read all of 64 KiB takes a quarter of a megabyte, so each of these features has its own bins.
+    # To read all of 64 KiB takes a quarter of a megabyte, so each feature has its own bins.
     for name, values in {"path": PATHS, "style": STYLES, "atomics": ("off", "on")}.items():
         axes = {name: values, "reaches": ["length:2^16"], "read": ["whole"]}
         yield Cross("whole-block", "copy.blocks", "copy", axes)
@@ -251,6 +260,9 @@ def _sizes() -> Iterator[Cross]:
         "at-end": ["yes"],
     }
     yield Cross("reloaded", _ADDRESSING, "copy", axes)
+    rereads = [(name, f"{path.source.lower()}-stride2:zero") for name, path in PATHS.items()]
+    axes = {"path stride-equals": rereads, "style": STYLES, "reaches": ["size1:2^8"]}
+    yield Cross("replayed", "loop.broadcast", "copy", {**axes, "read": ["whole"]})
     axes = {"path": PATHS, "reaches": ["size1:2^10"], "loops": ["both"], "dense-loop1": ["ub"]}
     yield Cross("reloaded-batch", _ADDRESSING, "copy", axes)
 
@@ -312,6 +324,11 @@ def _padding(spec: Spec) -> Iterator[Cross]:
         "copy",
         {"style": ["normal"], "side-padding": ["both"], "reaches": large},
     )
+    axes = {"style fill": fills, "ub-pitch": BANK_PITCHES}
+    yield Cross("fill-by-bank", rule, "copy", axes)
+    axes = {"style fill": [row for row in filled["style fill"] if row[1] != "first-element"]}
+    axes |= {"dtype": map(short_name, FILLED_TYPES), "fill-value": SPECIAL_FILLS}
+    yield Cross("special-fill", rule, "copy", axes)
     pages = [f"gm:{block}:crosses-unaligned" for block in ("first", "last")]
     yield Cross("fill-across-page", rule, "copy", {**filled, "page": pages})
     dense = {"dense-blocks": _DENSE, "length": ("whole", "ragged"), "looped": _YES_OR_NO}
@@ -333,13 +350,6 @@ def _types(spec: Spec) -> Iterator[Cross]:
         "copy",
         {"path": PATHS, "element-bytes": (1, 2, 4, 8), "reaches": _WIDEST},
     )
-    axes = {
-        "path": PATHS,
-        "style": STYLES,
-        "dtype": ("half", "float"),
-        "content": ("zeros", "constant"),
-    }
-    yield Cross("content", "copy.blocks", "copy", {**axes, "atomics": ["off"]})
     dtypes = spec.dtypes("SetAtomicAdd")
     functions = [f"atomic-{name}" for name in ATOMIC_OPERATIONS]
     routes = [
@@ -371,4 +381,31 @@ def _types(spec: Spec) -> Iterator[Cross]:
         "atomic.gm-only",
         "copy",
         {"path": inbound, "style": STYLES, field.label: enabled},
+    )
+
+
+def _contents(spec: Spec) -> Iterator[Cross]:
+    plain: Axes = {"path": PATHS, "style": STYLES, "atomics": ["off"]}
+    axes: Axes = {"dtype": ("half", "float"), "content": ("zeros", "constant")}
+    yield Cross("content", "copy.blocks", "copy", plain | axes)
+    axes = {"content": ["zeros"], "bursts": [f"{page}:exact" for page in SPARSE_PAGES]}
+    yield Cross("zero-page", "copy.blocks", "copy", plain | axes | {"page": ["gm:first:starts-on"]})
+    yield Cross(
+        "most-padding",
+        "pad.normal",
+        "copy",
+        {
+            "most-padding": ["yes"],
+            "dense-blocks": ("neither", "both"),
+            "length": ("whole", "ragged"),
+        },
+    )
+    floats = [short_name(dtype) for dtype in spec.dtypes("SetAtomicAdd") if dtype in FLOATS]
+    axes = {"operation": [f"atomic-{name}" for name in ATOMIC_OPERATIONS], "dtype": floats}
+    axes |= {"beside": ("inf", "-inf", "nan")}
+    yield Cross("beside", "atomic.apply", "arithmetic", axes)
+    pending = [f"atomic-{kind_name(st.OPS['DataCopy'], OUTBOUND)}"]
+    axes = {"operation": ["atomic-add"], "dtype": floats, "dropped": ["half"], "pending": pending}
+    yield Cross(
+        "ties-in-a-row", "atomic.float", "arithmetic", axes | {"differs-from-last": ["nothing"]}
     )

@@ -7,11 +7,12 @@ from ascert.conformance.coverage.cross import Axes, Cross, Point, path_of
 from ascert.conformance.programs.boundaries import bad_path_codes, further_paths, is_unchecked
 from ascert.conformance.programs.calls import PAD_STYLES, STYLES, copy_call
 from ascert.model.constraints import constraints
+from ascert.model.ctrl import layout_of
 from ascert.model.features.limits import KEY_BITS, OVERRUN_BITS, limit_marks
-from ascert.model.features.registers import BAD_BITS, OVERSIZE, near_misses
+from ascert.model.features.registers import BAD_BITS, OVERSIZE, WORD_WIDTHS, near_misses
 from ascert.spec import steps as st
 from ascert.spec.dtypes import CORE_DTYPES, SIZE, DType, short_name
-from ascert.spec.fields import ATOMIC_OP, ATOMIC_TYPE, FLOAT_SATURATION
+from ascert.spec.fields import ATOMIC_OP, ATOMIC_TYPE, FLOAT_SATURATION, GLOBAL
 from ascert.spec.paths import PATHS
 from ascert.spec.rulebook import Spec
 
@@ -220,6 +221,9 @@ def _accessors(spec: Spec) -> Iterator[Cross]:
     yield Cross("each-bit", "ctrl.bits", "refused", {"op": writers, "lone-ctrl-bit": lone})
     yield Cross("bits", "ctrl.get", "refused", {"op": ["GetCtrlSpr"], "bits": BAD_BITS})
     yield Cross("bits", "ctrl.get", "read", {"op": ["GetCtrlSpr"], "bits": (*rule_of, *misses)})
+    width = layout_of(spec).width
+    words = [f"{start}+{size}" for size in WORD_WIDTHS for start in range(width - size + 1)]
+    yield Cross("word", "ctrl.get", "read", {"word-read": words, spec.fields[GLOBAL].label: (0, 1)})
     reserved = [
         (field.label, code)
         for field in fields

@@ -136,7 +136,10 @@ def _cast(spec: Spec, cast: Operation) -> Iterator[Cross]:
         if not takes_sat_mode:
             yield Cross("unrelated-switch", other, "cast", {**own, label: _BIT})
             continue
-        deciders = {0: {"sat-mode": ("SAT", "NO_SAT")}, 1: {spec.fields[deciding].label: _BIT}}
+        deciders: dict[int, Axes] = {
+            0: {"sat-mode": ("SAT", "NO_SAT")},
+            1: {spec.fields[deciding].label: _BIT},
+        }
         for code in (code for code in deciders if not code or other != deciding):
             yield Cross(
                 "unrelated-switch",
@@ -324,6 +327,8 @@ def _products(spec: Spec) -> Iterator[Cross]:
     types = f"operand-types {field.label}"
 
     yield Cross("types", rule, "matrix", {types: every})
+    axes: Axes = {"operand-types": dict(every), "keeps": [f"{field.label}:changed"]}
+    yield Cross("keeps-by-type", HIFLOAT8, "matrix", axes)
     ctrl = {spec.fields[key].label: _BIT for key in (GLOBAL, FLOAT_SATURATION)}
     yield Cross("unrelated-switch", rule, "matrix", {types: distinct, **ctrl})
     sizes = [f"{name}:past-{at}" for name, marks in DIMENSIONS.items() for at in marks]
@@ -345,10 +350,9 @@ def _products(spec: Spec) -> Iterator[Cross]:
     }
     yield Cross("resident", HIFLOAT8, "matrix", {"operand-types": ["e4m3fn-by-e4m3fn"], **axes})
     yield Cross("size", rule, "matrix", {types: distinct, "dimensions": sizes})
-    # No source says what the cube does with the subnormals of a type as wide in range as its result.
     rows = [
         (*row, name)
         for (row, dtype), name in product(distinct.items(), SUMS)
-        if name != "subnormal" or (SIZE[dtype] == 1 and dtype in FLOATS) or dtype == "half"
+        if name != "subnormal" or not is_integer(dtype)
     ]
     yield Cross("sums", rule, "matrix", {f"{types} sums": rows})

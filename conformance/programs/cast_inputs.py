@@ -57,11 +57,14 @@ def cast_inputs(src: DType, dst: DType) -> Bits:
 
 @cache
 def at_every_exponent(src: DType) -> Bits:
-    """An odd significand and one of all ones: a shifter that wraps or drops a bit shows in these."""
+    """An odd significand and one of all ones: they show a shifter that wraps or drops a bit."""
     if is_integer(src) or SIZE[src] == 1:
         return np.zeros(0, BITS_DTYPE[src])
     bits, sign = FLOATS[src].fraction_bits, sign_bit(src)
-    ones, powers = (1 << bits) - 1, np.arange(0, sign - (1 << bits), 1 << bits, BITS_DTYPE[src])
+    ones, powers = (
+        (1 << bits) - 1,
+        np.arange(0, sign - (1 << bits), 1 << bits, dtype=BITS_DTYPE[src]),
+    )
     odd = random_bits("odd", src, powers.size) & ones - 2 | 1
     signs = random_bits("sign", src, powers.size) & sign
     return np.concatenate(
@@ -101,7 +104,7 @@ def beyond_range(src: DType, dst: DType) -> Bits:
 
 @cache
 def screened_vectors(src: DType, dst: DType) -> Bits:
-    """Whole vectors of the inputs just under each bound that a quick way to convert may test for."""
+    """Whole vectors of the inputs just under each bound that a fast conversion may test for."""
     bits, lanes = cast_inputs(src, dst), VECTOR_BYTES // SIZE[src]
     bits = bits[in_range(bits, src, dst)] if is_integer(src) != is_integer(dst) else bits[:0]
     sizes = np.abs(decode(bits, src))

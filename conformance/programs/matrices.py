@@ -106,6 +106,9 @@ def _hard_sums(a: DType, b: DType) -> Iterator[tuple[Values, Values]]:
         )
         a_least, b_least = (max(2.0 ** FLOATS[each].least_exponent, 2.0**-40) for each in (a, b))
         yield np.array([[a_top, a_least]]), np.array([[b_least], [b_top]])
+    if not is_integer(a) and SIZE[a] > 1:  # subnormal operands whose products are normal
+        tiny, scale = 3 * 2.0 ** FLOATS[a].least_exponent, 2.0 ** (15 if a == "half" else 100)
+        yield np.array([[tiny, scale]]), np.array([[scale], [2 * tiny]])
     # A small term at each distance below a large one.
     for shift in range(0 if is_integer(a) else 5):
         smalls = np.array([[256, 2.0**-shift], [-256, 1.5 * 2.0**-shift]])

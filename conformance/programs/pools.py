@@ -59,7 +59,8 @@ class Pool:
     def drawn(self, choices: Choices, count: int, only_ordinary: bool) -> Codes:
         """Otherwise half are ordinary, and every other class is as likely as the next."""
         classes = [ORDINARY] if only_ordinary else self._classes + [ORDINARY] * len(self._classes)
-        return np.array([choices.pick(self._by_class[choices.pick(classes)]) for _ in range(count)])
+        members = (self._by_class[choices.pick(classes)] for _ in range(count))
+        return np.array([places[choices.below(places.size)] for places in members])
 
     def alone(self, seed: object, count: int, value: str, sign: str, place: int) -> Codes:
         """Ordinary elements, but for one."""
@@ -68,7 +69,7 @@ class Pool:
         return places
 
     def mixed(self, seed: object, whole: int) -> Codes:
-        """So many elements and then a ragged tail, which holds every class and every kind of tie."""
+        """So many elements, then a ragged tail that holds every class and every kind of tie."""
         places = self.some(seed, whole + TAIL)
         for number, value in enumerate(self._classes):  # so that rare classes reach every lane
             every = places[number::_SPACING]
@@ -93,7 +94,7 @@ class Pool:
         return np.array([next(picks[at]) for at in classes])
 
     def _registers(self, seed: object) -> list[Codes]:
-        """Whole vectors of one class, or of ordinary elements with one other. A screen sees these."""
+        """Whole vectors of one class, or of ordinary elements with one other."""
         lanes, choices, found = self.per_vector, SeededChoices(seed), []
         for value, sign in self.operation.results():
             if value != "ordinary":

@@ -89,7 +89,7 @@ class Script:
         new: Data | None = None,
         old: Data | None = None,
     ) -> list[st.Read]:
-        """The steps before a copy; returns those after it. `ends` cuts long ranges to ends and seams."""
+        """Adds the steps before a copy, and returns those after. `ends` shortens long ranges."""
         setting, source = self.loops.setting(step.type), PATHS[step.type].source
         transfer = plan_transfer(step, setting, self.spec.amounts["copy.block"])
         assert transfer.source

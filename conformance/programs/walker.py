@@ -54,7 +54,7 @@ class Walker:
         self._written: set[tuple[Mem, int]] = set()
 
     def call(self, kind: Kind, observed: bool = True, padded: bool = False) -> None:
-        """A use that is `observed` is read back at once. One that is `padded` shows the pad value."""
+        """An `observed` use is read back at once. A `padded` one shows the pad value."""
         op = st.OPS[kind.op]
         if op.family == "copy":
             self._copy(kind, observed, padded)
@@ -172,7 +172,7 @@ class Walker:
         return st.SetCtrlSpr(*field.bits, choices.pick(codes))
 
     def _spoilt(self, step: st.Step) -> st.Step:
-        """The call with one argument that every reading refuses. The others would have an effect."""
+        """The call with one argument that every reading refuses. The others are sound."""
         choices, unit = self.choices, self.unit
         if isinstance(step, st.SetLoopModePara):
             name = choices.pick(st.numeric_fields("SetLoopModePara"))

@@ -44,7 +44,8 @@ _PAIRED: dict[Subject, tuple[str, str]] = {
     ),
     "read": (
         "kind",
-        "op bits last-call second-last-call third-last-call differs-from-last shows rewritten looped",
+        "op bits last-call second-last-call third-last-call"
+        " differs-from-last shows rewritten looped",
     ),
 }
 

@@ -15,12 +15,14 @@ from ascert.conformance.tiers.cost import SMOKE, STANDARD, Cost
 # No bin shows what these are for: two kinds are random, and the third moves data only under a
 # reading that is not the model's first.
 _ALWAYS_STANDARD = ("/walk/", "/mixed/", "/moves")
-# Nor does one cross a scalar's value with its type, or a subnormal with every atomic route.
+# Nor does one cross a scalar's value with its type, or a subnormal with every atomic route, or
+# every variant of a call with the CTRL fields that it must leave alone.
 _ALWAYS_STANDARD_IDS = (
     "arith/muls/*/in-range",
     "arith/muls/*/lengths",
     "arith/muls/*/overflow/global-saturate",
     "atomic/half/add/subnormals/*",
+    "ctrl/undisturbed/*",
 )
 _MOST_BLOCKS = 6_000  # of such a case
 # As in a covergroup, crosses have weights. These hold few bins for the bugs that they stand for,
@@ -54,6 +56,7 @@ _WEIGHTS = dict.fromkeys(
 _WEIGHTS |= dict.fromkeys(
     [
         "alone",
+        "bank",
         "carry",
         "copy-limit-by-bit",
         "each-bit",
@@ -66,6 +69,7 @@ _WEIGHTS |= dict.fromkeys(
         "one-change-by-loop",
         "triple",
         "type",
+        "word",
     ],
     0.2,
 )

@@ -71,7 +71,7 @@ class Call(dict[str, Any]):
     number: int  # among all calls, from 0
     reads_before: int  # how many back-door reads there have been
     nth: int  # among such calls, from 1
-    writes: list[tuple[st.Step, Outcome]]  # the steps that wrote memory since `alike`
+    writes: list[tuple[st.Step, Outcome]]  # the steps that wrote memory since `alike`, if any
     pad_value: st.SetPadValue | None  # the latest
     inherited: list[st.Step]  # calls of the run before, whose state this program reads unwritten
 
@@ -117,7 +117,7 @@ def calls_in(
         call.number, call.reads_before = previous.number + 1 if previous else 0, reads
         call.previous, call.pad_value, call.inherited = previous, pad_value, inherited
         kind = op.name if op.family == "state" else op.family, getattr(step, "type", None)
-        call.alike, since = latest.get(kind, (None, len(writes)))
+        call.alike, since = latest.get(kind, (None, 0))
         call.nth, call.writes = call.alike.nth + 1 if call.alike else 1, writes[since:]
         if outcome.transfer:
             writes.append((step, outcome))

@@ -16,6 +16,7 @@ AXES = ("blocks", "loop1", "loop2")
 PAGE = 4096  # a burst of the bus never crosses one; its boundaries are those of each smaller burst
 BURSTS = (64, 128, 256, 512, 1024, PAGE)
 CHUNKS = tuple(1 << bit for bit in range(13, 17))  # what one descriptor may hold
+BANK_PITCHES = tuple(1 << bit for bit in range(7, 13))  # blocks so far apart may share a bank of UB
 # For each number, the bit positions at which a field that is too narrow or signed would fail.
 MAGNITUDES = {
     "gm": (20, 31, 32, 40),
@@ -218,7 +219,7 @@ def side_padding(call: Call) -> str:
 
 @feature()
 def at_end(call: Call) -> str:
-    """Whether it reaches the last usable bytes of UB, where an end that is overestimated is refused."""
+    """Whether it reaches the last usable bytes of UB, where an overestimated end is refused."""
     transfer, amounts = _transfer(call), call.spec.amounts
     assert transfer.source
     end = PATHS[call.step.type].sides(transfer.source, transfer.destination)[0].end
@@ -351,6 +352,11 @@ def page(call: Call) -> Iterator[str]:
             elif before < own.length:
                 is_whole = before % call.spec.amounts["copy.block"] == 0
                 yield f"{name}:{block}:{'crosses' if is_whole else 'crosses-unaligned'}"
+
+
+@feature()
+def ub_pitch(call: Call) -> str:
+    return str(shape(call).sides["ub"].pitch) if shape(call).count > 1 else ""
 
 
 @feature("several")

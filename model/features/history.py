@@ -10,7 +10,6 @@ from ascert.model.features.effects import LOOP, PAD_VALUE, written_by
 from ascert.model.loop_state import turns_on
 from ascert.model.outcome import Outcome
 from ascert.spec import steps as st
-from ascert.spec.dtypes import SIZE
 from ascert.spec.paths import PATHS
 
 # After so many calls of one kind, a narrow counter has wrapped or a queue has filled.
@@ -57,7 +56,7 @@ def repeats(call: Call) -> list[str]:
 
 @feature("several")
 def calls_between(call: Call) -> list[str]:
-    """After exactly so many, a version counter of 4 or 8 bits looks as it did at the last such call."""
+    """After exactly so many, a version counter of 4 or 8 bits looks as at the last such call."""
     between = call.number - call.alike.number - 1 if call.alike else 0
     if not between or call.previous is None or call.previous["kind"] != call["second-last-call"]:
         return []  # calls of mixed kinds would not all count
@@ -117,7 +116,7 @@ def returns(call: Call) -> str:
 def rewritten(call: Call) -> Iterator[str]:
     """What has written to its source or its destination since the last copy on its path."""
     transfer = call.outcome.transfer
-    if not transfer or not transfer.source:
+    if not call.alike or not transfer or not transfer.source:
         return
     ends = {
         "source": (transfer.source_memory, transfer.source),
@@ -128,22 +127,6 @@ def rewritten(call: Call) -> Iterator[str]:
         for name, (own_memory, region) in ends.items():
             if memory == own_memory and start < region.end and region.addr < stop:
                 yield f"{name}:{writer}"
-
-
-@feature()
-def content(call: Call) -> str:
-    """Whether the last back-door write to a copy's source held one element over and over."""
-    transfer = call.outcome.transfer
-    writes = (step for step, _ in reversed(call.writes) if isinstance(step, st.Write))
-    write = next((each for each in writes if transfer and each.mem == transfer.source_memory), None)
-    first = write.data[: 2 * SIZE[call.step.dtype]] if write else ""
-    if (
-        not write
-        or write.data != first * (len(write.data) // len(first or "-"))
-        or write.data == first
-    ):
-        return "varied"
-    return "constant" if first.strip("0") else "zeros"
 
 
 @feature("several")

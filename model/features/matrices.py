@@ -88,7 +88,8 @@ def sums(call: Call) -> list[str]:
 
 
 def _needs_bits(values: Values, bits: int) -> Mask:
-    return np.frexp(values)[0] * 2.0 ** (bits - 1) % 1 != 0
+    is_lost: Mask = np.frexp(values)[0] * 2.0 ** (bits - 1) % 1 != 0
+    return is_lost
 
 
 def _first_terms(a: Values, b: Values) -> Values:

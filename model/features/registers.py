@@ -8,6 +8,7 @@ from ascert.spec import steps as st
 from ascert.spec.schema import FieldRule
 
 BAD_BITS = ("reversed", "negative", "too-high")
+WORD_WIDTHS = (8, 16, 32)  # a range of just so many bits may pass through an integer of that width
 OVERSIZE = ("next-bit", "past-8-bits", "past-32-bits", "negative")
 
 
@@ -40,7 +41,7 @@ def bits(call: Call) -> str:
 
 @feature("several")
 def misses(call: Call) -> Iterator[str]:
-    """The field that `startBit` and `endBit` nearly name, and how a careless check would take them."""
+    """The field that `startBit` and `endBit` nearly name, and how a lax check takes them."""
     pair, width = (
         (getattr(call.step, "startBit", 0), getattr(call.step, "endBit", 0)),
         layout_of(call.spec).width,
@@ -57,6 +58,16 @@ def misses(call: Call) -> Iterator[str]:
 def lone_ctrl_bit(call: Call) -> str:
     start = getattr(call.step, "startBit", None)
     return str(start) if start == getattr(call.step, "endBit", "") else ""
+
+
+@feature()
+def word_read(call: Call) -> str:
+    """The first bit and the width of a range that GetCtrlSpr reads."""
+    return (
+        f"{call.step.startBit}+{call.step.endBit - call.step.startBit + 1}"
+        if isinstance(call.step, st.GetCtrlSpr)
+        else ""
+    )
 
 
 @feature()

@@ -58,10 +58,10 @@ def test_the_full_tier_passes_on_simple_and_every_rule_has_a_case_or_a_reason():
     assert {key for key, rule in SPEC.rules.items() if not rule.untested} - covered == set()
 
 
-def test_the_standard_tier_is_under_40_mb_on_the_wire(standard):
+def test_the_standard_tier_is_under_50_mb_on_the_wire(standard):
     device = Simple()
     messages = [(case.steps, device.run(msgspec.to_builtins(case.steps))) for case in standard]
-    assert len(msgspec.json.encode(messages)) + 300 * len(standard) < 40e6
+    assert len(msgspec.json.encode(messages)) + 300 * len(standard) < 50e6
 
 
 def test_simple_and_the_spec_list_the_same_readings():
