@@ -79,10 +79,6 @@ class Meter:
         """It leaves them open."""
         return {row[rest] for row, rest in self._matches(calls)} - self.hit
 
-    def mark(self, names: Iterable[str]) -> None:
-        """Takes these bins as hit."""
-        self.hit.update(names)
-
     def _matches(self, calls: Iterable[Call]) -> Iterator[tuple[Row, Values]]:
         for call in calls:
             if not call.effect.is_read and not call.outcome.violations:

@@ -51,7 +51,7 @@ def fill_value(call: Call) -> list[str]:
 @feature()
 def most_padding(call: Call) -> str:
     """Whether it asks for a whole block of fill on each side, so that two in a row pass 6 bits."""
-    least = min(getattr(call.step, name, 0) for name in ("leftPadding", "rightPadding"))
+    least = min(getattr(call.step, name, 0) or 0 for name in ("leftPadding", "rightPadding"))
     return "yes" if least * SIZE[call.step.dtype] == call.spec.amounts["copy.block"] else "no"
 
 

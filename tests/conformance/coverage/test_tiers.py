@@ -1,0 +1,35 @@
+from ascert.conformance.cases import build_cases
+from ascert.conformance.cases.ranking import ranking
+from ascert.conformance.coverage.bins import bins_of_spec
+from ascert.conformance.coverage.meter import Meter
+from ascert.model.prediction import predictions
+from ascert.spec import steps as st
+from ascert.spec.loader import load_spec
+
+SPEC = load_spec()
+
+
+def cases_of(tier, **options):
+    return build_cases(SPEC, tier, "ascend950", extensions=st.EXTENSIONS, **options)
+
+
+def test_the_standard_tier_hits_every_reachable_bin():
+    meter = Meter(SPEC, st.EXTENSIONS)
+    for case in cases_of("standard"):
+        meter.measure(case.steps, next(predictions(case.steps, SPEC, {})).outcomes, case.before)
+    assert set(bins_of_spec(SPEC, st.EXTENSIONS).names) - meter.hit == set()
+
+
+def test_smoke_is_within_5000_steps_and_50000_blocks():
+    smoke = cases_of("smoke")
+    assert sum(len(case.before) + len(case.steps) for case in smoke) <= 5_000
+    dry_runs = (predictions(case.steps, SPEC, {}, dry=True) for case in smoke)
+    blocks = (max(run.trace.work.get("limit.blocks", 0) for run in runs) for runs in dry_runs)
+    assert sum(blocks) <= 50_000
+
+
+def test_every_ranked_id_is_a_case_and_cases_run_in_that_order():
+    ids = [case.id for case in cases_of("standard", ranked=False)]
+    assert ranking().keys() - set(ids) == set()
+    smoke = [case.id for case in cases_of("smoke") if not case.is_probe]
+    assert smoke == [key for key, tier in ranking().items() if key in smoke]
