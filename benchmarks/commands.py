@@ -41,21 +41,21 @@ def report(folder: str) -> dict:
     return json.loads(Path(folder, "report.json").read_bytes())
 
 
-def trace(size: int) -> str:
+def trace(size: int) -> Iterator[str]:
     """Looped copies of changing shapes, each read back, with a timestamp on every line."""
     path = {"type": "OUT_TO_UB"}
-    steps = []
     for number in range(size // 5):
         loop = {"loop1Size": 1 + number % 4, "loop2Size": 1, "loop1DstStride": 256}
         copy = {"dtype": "uint8_t", "dst": 0, "src": number % 2 * 32, "blockLen": 1 + number % 200}
-        steps += [
+        steps = [
             {"op": "fill", "mem": "GM", "addr": 0, "size": 512, "byte": number % 256},
             {"op": "SetLoopModePara", **path, **loop},
             {"op": "DataCopyPad", **path, **copy},
             {"op": "ResetLoopModePara", **path},
             {"op": "read", "mem": "UB", "addr": 0, "size": 1024},
         ]
-    return "".join(json.dumps({"ts": tick} | step) + "\n" for tick, step in enumerate(steps))
+        for tick, step in enumerate(steps, 5 * number):
+            yield json.dumps({"ts": tick} | step) + "\n"
 
 
 def commands() -> Rows:
@@ -67,7 +67,9 @@ def commands() -> Rows:
     for size in (1000, 10_000):
         Path(f"{size}-steps.json").write_text(json.dumps({"steps": steps * (size // 2)}))
     for size in (20_000, 200_000):
-        Path(f"{size}-steps.jsonl").write_text(trace(size))
+        # Line by line, since each child's peak memory starts from this process's.
+        with Path(f"{size}-steps.jsonl").open("w") as file:
+            file.writelines(trace(size))
     lines = """--help
         spec show
         spec export
@@ -89,8 +91,8 @@ def commands() -> Rows:
         cover 200000-steps.jsonl
         export bundle
         verify bundle run/replies.jsonl
-        fuzz --seed 1 --programs 1000
-        fuzz --seed 1 --programs 10000
+        fuzz --seed 1 --programs 200
+        fuzz --seed 1 --programs 2000
         sweep"""
     for line in map(str.strip, lines.splitlines()):
         seconds, megabytes = timed(
@@ -165,7 +167,7 @@ def routes() -> Rows:
 
 def jobs() -> Rows:
     yield ["Two jobs", "One s", "Two s", "Speed-up"]
-    lines = {line: line.split() for line in ("certify", "fuzz --seed 1 --programs 20000")}
+    lines = {line: line.split() for line in ("certify", "fuzz --seed 1 --programs 2000")}
     if built("rtl", "iverilog"):
         scope = ["--level", "functional", "--only", "loop/out-to-ub", "--only", "copy/padding"]
         lines["certify on the RTL example"] = ["certify", "--target", RTL, *scope]
