@@ -10,6 +10,7 @@ from ascert.conformance.programs.calls import pad_value
 from ascert.conformance.programs.choices import SeededChoices
 from ascert.conformance.programs.copy_plans import CopyPlan, Route
 from ascert.conformance.programs.script import MARKER, Data
+from ascert.conformance.programs.spans import join_spans
 from ascert.spec import steps as st
 from ascert.spec.dtypes import SIZE, DType, is_integer
 from ascert.spec.fields import ATOMIC_OP, ATOMIC_TYPE, FLOAT_SATURATION
@@ -107,7 +108,7 @@ class PlannedCase:
                 others.append(step)
         data = self.values if self.route.atomic else script.visible_bytes
         del script.steps[start:]
-        for low, high in _joined(written):
+        for low, high in join_spans(written):
             script.add(st.Write(memory, low, data(high - low).hex()))
         script.add(*others)
 
@@ -139,16 +140,6 @@ class PlannedCase:
             self.set_loop(plan)
             script.add(plan.call())
         script.add(st.Read(path.destination, low, end - low))
-
-
-def _joined(ranges: list[tuple[int, int]]) -> list[tuple[int, int]]:
-    joined: list[tuple[int, int]] = []
-    for low, high in sorted(ranges):
-        if joined and low <= joined[-1][1]:
-            joined[-1] = joined[-1][0], max(high, joined[-1][1])
-        else:
-            joined.append((low, high))
-    return joined
 
 
 def planned_case(

@@ -1,11 +1,12 @@
 """What a fuzz campaign has found. It keeps counts and one example a cause, so it does not grow."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from msgspec.structs import replace
 
 from ascert.conformance.journal.entries import Confirmed, Finding, Fuzzed, Shrunk, Signature, Stage
+from ascert.conformance.programs.spans import join_spans
 from ascert.conformance.results import CaseResult, Skips, count_skips
 from ascert.spec import steps as st
 
@@ -34,7 +35,7 @@ class Search:
             self.drawn_scores.append(len(batch.bins))
         if batch.skips:
             self.skips = count_skips([*self.skips, *batch.skips])
-        self._sent[batch.stage] = _joined([*self._sent[batch.stage], (batch.first, batch.past)])
+        self._sent[batch.stage] = join_spans([*self._sent[batch.stage], (batch.first, batch.past)])
 
     def confirm(self, entry: Confirmed) -> None:
         self.confirmed = self._with(entry.shrunk)
@@ -78,14 +79,3 @@ class Search:
         return self.confirmed | {
             name: (result, replace(shrunk, case=replace(shrunk.case, id=name)))
         }
-
-
-def _joined(spans: Iterable[tuple[int, int]]) -> list[tuple[int, int]]:
-    """In order, with those that touch made one."""
-    joined: list[tuple[int, int]] = []
-    for first, past in sorted(spans):
-        if joined and first <= joined[-1][1]:
-            joined[-1] = (joined[-1][0], max(past, joined[-1][1]))
-        else:
-            joined.append((first, past))
-    return joined
