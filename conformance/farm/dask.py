@@ -1,5 +1,6 @@
 """`--scheduler`: the workers of a Dask cluster. Dask runs a lost worker's tasks on another."""
 
+import threading
 import time
 import weakref
 from collections.abc import Callable, Iterator
@@ -18,7 +19,6 @@ from ascert.spec.protocol import Hello
 CONNECT_SECONDS = 10
 WORKER_WAIT_SECONDS = 600.0  # with no worker at all, as while a batch queue is full
 _POLL_SECONDS = 1.0
-_LOOK_AGAIN_SECONDS = 0.1  # for a later task that is done before the first
 
 
 class _Lease:
@@ -52,6 +52,12 @@ class _Cluster:
     def __init__(self, client: Any) -> None:
         self._client = client
         self._threads, self._counted = 0, -_POLL_SECONDS
+        self._finished = threading.Event()
+
+    def submit(self, function: Callable[..., Any], *arguments: Any, key: str) -> Any:
+        future = self._client.submit(function, *arguments, key=key)
+        future.add_done_callback(lambda _: self._finished.set())
+        return future
 
     def threads(self) -> int:
         """Workers come and go with the batch system's jobs."""
@@ -66,8 +72,9 @@ class _Cluster:
         """Dask itself would wait for ever on a cluster that has lost every worker."""
         staffed = time.monotonic()
         while not (done := [future for future in futures if future.done()]):
-            with suppress(TimeoutError):
-                futures[0].result(timeout=_LOOK_AGAIN_SECONDS)
+            # Not `result(timeout=...)`, which crashes if the task ends just as the time runs out.
+            self._finished.wait(_POLL_SECONDS)
+            self._finished.clear()
             if self.threads():
                 staffed = time.monotonic()
             elif time.monotonic() - staffed > WORKER_WAIT_SECONDS:
@@ -92,13 +99,13 @@ def open_cluster(job: Job, address: str) -> Iterator[Executor]:
 
     def submit(task: Callable[[Worker, Item], Done], item: Item) -> Any:
         # Wrapped, so that Dask does not search the programs for its own keys and futures.
-        return client.submit(partial(_run, task, item), lease, key=f"ascert-{uuid4().hex}")
+        return cluster.submit(partial(_run, task, item), lease, key=f"ascert-{uuid4().hex}")
 
     with client:
         cluster = _Cluster(client)
         try:
             lease = client.submit(partial(_Lease, key, version, job), key=f"lease-{key}")
-            cluster.wait([client.submit(id, lease, pure=False)]).result()
+            cluster.wait([cluster.submit(id, lease, key=f"leased-{key}")]).result()
         except (ImportError, RuntimeError):  # the cluster cannot load our code
             raise UserError("offline.worker-release", version=version, found="-") from None
         except lost:
