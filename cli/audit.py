@@ -57,13 +57,17 @@ def command(path: Path, amendments: Path | None, exported: Path | None) -> int:
 def _edited_documents(report: Report, folder: Path) -> Iterator[Note]:
     """People read the HTML and not the JSON, so each document must be what the JSON renders as."""
     from ascert.reports.formats import FILE_NAMES, render
+    from ascert.reports.replay import located
     from ascert.reports.report_set import ReportSet
 
-    report_set = ReportSet(report)
+    # As the run wrote them, or as `ascert report` does now that the folder may have moved.
+    report_sets = [ReportSet(report), ReportSet(located(report, folder))]
     for form, name in FILE_NAMES.items():
         if form != "json" and (folder / name).exists():
             renderings = (
-                render(report_set, form, lang).encode() for lang in get_args(LanguageChoice)
+                render(report_set, form, lang).encode()
+                for report_set in report_sets
+                for lang in get_args(LanguageChoice)
             )
             if read_bytes(folder / name) not in renderings:
                 yield note("offline.document-differs", path=folder / name)

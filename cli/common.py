@@ -96,6 +96,7 @@ waivers_option = click.option("--waivers", "waiver_file", type=PATH, metavar="FI
 product_option = click.option("--product", default="ascend950", metavar="ID")
 device_options = _together(
     click.option("--target", default="simple", metavar="T"),
+    click.option("--target-dir", type=PATH, metavar="DIR"),
     click.option("--timeout", type=Seconds(), metavar="S"),
     reading_options,
     spec_option,
@@ -133,6 +134,24 @@ def origin(target: str | None = None) -> "Origin":
     arguments = click.get_current_context().meta["arguments"]
     target = _options().get("target", "") if target is None else target
     return Origin(printable(target), printable(shlex.join(["ascert", *arguments])))
+
+
+def typed_device_options() -> list[str]:
+    """Those with which another command, typed in any folder, reaches this command's device."""
+    from ascert.devices.targets import is_bundled
+    from ascert.reports.replay import as_text
+
+    given = _options()
+    if "target" not in given:
+        return []
+    options = ["--target", given["target"]]
+    if not is_bundled(given["target"]):
+        options += ["--target-dir", str(device_folder())]
+    if given["amendments"]:
+        options += ["--spec", str(given["amendments"].resolve())]
+    if given["timeout"]:
+        options += ["--timeout", f"{given['timeout']:g}"]
+    return list(map(as_text, options))
 
 
 @contextmanager

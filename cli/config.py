@@ -2,7 +2,6 @@
 
 import os
 import re
-import shlex
 import tomllib
 from collections.abc import Sequence
 from pathlib import Path
@@ -56,30 +55,20 @@ def current_defaults(context: click.Context) -> Defaults:
 
 
 def device_folder() -> Path:
-    """Where this command's device runs: beside the file if `--target` came from it, else here."""
+    """Where this command's device runs: in `--target-dir`, beside the file that named the target,
+    or here."""
     context = click.get_current_context()
     defaults, source = current_defaults(context), context.get_parameter_source("target")
-    if source is ParameterSource.COMMANDLINE:
-        return Path.cwd()
-    if CONFIG in defaults.passed_over:  # the user surely meant that file's device, and no other
+    if source is not ParameterSource.COMMANDLINE and CONFIG in defaults.passed_over:
+        # The user surely meant that file's device, and no other.
         raise UserError("input.config-not-owned", path=CONFIG.absolute())
+    chosen: Path | None = context.params.get("target_dir")
+    if chosen:
+        if not os.path.isdir(chosen):  # noqa: PTH112 (Path.is_dir can raise)
+            key = "not-folder" if os.path.lexists(chosen) else "not-found"
+            raise UserError(f"input.{key}", path=chosen)
+        return chosen.resolve()
     return defaults.path.absolute().parent if source is ParameterSource.DEFAULT_MAP else Path.cwd()
-
-
-def replay_target_options(target: str) -> list[str]:
-    """The options with which `ascert replay`, typed in this folder, reaches the same device."""
-    from ascert.devices.targets import is_bundled, target_command
-
-    context = click.get_current_context()
-    defaults = current_defaults(context)
-    is_configured = context.get_parameter_source("target") is ParameterSource.DEFAULT_MAP
-    if not is_configured or defaults.path == CONFIG or is_bundled(target):
-        return ["--target", target]
-    if defaults["replay"].get("target") == target:
-        return []
-    folder = defaults.path.parent  # the target stands in another command's table
-    in_folder = ["sh", "-c", 'cd "$0" && exec "$@"', str(folder)]
-    return ["--target", "exec:" + shlex.join(in_folder + target_command(target, folder=folder))]
 
 
 def _is_users_own(path: Path) -> bool:

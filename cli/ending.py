@@ -1,20 +1,19 @@
 """How a command that has a verdict ends: its files, its summary and its exit code."""
 
-import shlex
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
-from typing import Any
 
-import click
+from msgspec.structs import replace
 
 from ascert.cli import output, signals
-from ascert.cli.config import replay_target_options
+from ascert.cli.common import typed_device_options
 from ascert.cli.folder import check_folder, fresh_folder, set_aside, write_folder
 from ascert.conformance.journal.file import JournalFile
 from ascert.conformance.results import EXIT_CODES, Report
 from ascert.conformance.verdicts.record import Record, without_files
-from ascert.reports.findings import reading_options
+from ascert.reports.replay import replay_command
 from ascert.reports.terminal import summary
 from ascert.spec.language import UserError
 
@@ -36,27 +35,19 @@ def finish(record: Record, folder: Path | None, journal: JournalFile | None = No
     """The verdict is printed even if the files cannot be written, and the other way round."""
     signals.ignore()
     try:
+        if options := typed_device_options():
+            record = Record(replace(record.report, device_options=options), record.files)
         folder = folder or fresh_folder(record.report.kind)
         report = write_folder(record, folder, journal)
     except (UserError, OSError):
         show_summary(without_files(record.report))
         raise
-    show_summary(report, folder)
+    show_summary(report)
     with output.if_anyone_reads():
         output.tell("cli.written", folder=folder)
     return EXIT_CODES[report.verdict]
 
 
-def show_summary(report: Report, folder: Path = Path()) -> None:
-    given: dict[str, Any] = click.get_current_context().params
-    options = replay_target_options(given.get("target") or "...")
-    for flag, value in (("--spec", given.get("amendments")), ("--timeout", given.get("timeout"))):
-        if value:
-            options += [flag, str(value)]
-    options += reading_options(report.scope)
-
-    def replay(file: str) -> str:
-        return shlex.join(["ascert", "replay", str(folder / file), *options])
-
+def show_summary(report: Report) -> None:
     with output.if_anyone_reads():
-        output.show(lambda lang: summary(report, lang, replay))
+        output.show(lambda lang: summary(report, lang, partial(replay_command, report)))

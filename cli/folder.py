@@ -21,6 +21,7 @@ from ascert.conformance.verdicts.bins_file import BINS
 from ascert.conformance.verdicts.record import REPLIES, Record
 from ascert.conformance.verdicts.stored import EARLIER, JOURNAL, REPORT
 from ascert.reports.formats import FILE_NAMES, render
+from ascert.reports.replay import located
 from ascert.reports.report_set import ReportSet
 from ascert.spec.files import os_error, read_bytes, write_atomically
 from ascert.spec.language import UserError
@@ -109,7 +110,7 @@ def write_folder(record: Record, folder: Path, journal: JournalFile | None = Non
 def _write(record: Record, folder: Path) -> Report:
     names = [*record.files, *FILE_NAMES.values()]
     renamed = {name: _free_name(folder, name) for name in names if os.path.lexists(folder / name)}
-    report = record.report
+    report = located(record.report, folder)
     if renamed:
         cases = [
             replace(case, file=renamed.get(case.file or "", case.file)) for case in report.cases

@@ -22,8 +22,14 @@ _FORMATS: "dict[str, Format]" = {
 @click.option("--include", type=common.PATH, multiple=True, metavar="FILE")
 def command(file: Path, form: str, include: tuple[Path, ...]) -> int:
     from ascert.reports.formats import render
+    from ascert.reports.replay import located
     from ascert.reports.report_set import ReportSet, open_report
 
-    report_set = ReportSet(open_report(file), [open_report(path) for path in include])
+    reports = []
+    for path in (file, *include):
+        report, folder = open_report(path), path if path.is_dir() else path.parent
+        has_files = form != "json" and (folder / "failures").is_dir()  # the run may have moved
+        reports.append(located(report, folder) if has_files else report)
+    report_set = ReportSet(reports[0], reports[1:])
     output.emit(render(report_set, _FORMATS[form], output.language()))
     return 0

@@ -215,6 +215,8 @@ class Report(_Record, frozen=True, kw_only=True, omit_defaults=False):
     suite_version: str
     amended_rules: list[str] = []  # changed by --spec
     command: str = ""
+    folder: str = ""  # where it was written; the names of files are relative to it
+    device_options: list[str] = []  # those that reach the device again, from any folder
     started: str = ""
     seconds: float = 0
     ended_early: Note | None = None

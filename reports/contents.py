@@ -99,7 +99,7 @@ def _rules(view: ReportView, states: RuleStates) -> list[Block]:
         statement = Cell(rule.statement(view.lang), detail=why_untested(rule, view.lang))
         grade = grade_text(rule.source.grade, view.lang)
         source = Cell(source_text(rule.source, view.lang), detail=grade)
-        cases = Cell(f"{total:,}", "number", rule=rule.id if total else "")
+        cases = document.count(total, f"rule={rule.id}")
         failed = sum(counts[status] for status in FAILING)
         state = view.badge("rule-state", states.of_rule(rule.id))
         rows.append([code(rule.id), statement, source, cases, counts["pass"], failed, state])

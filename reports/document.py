@@ -24,7 +24,7 @@ class Cell(NamedTuple):
     style: str = ""
     link: str = ""
     detail: str = ""  # a second, quieter line
-    rule: str = ""  # the cell opens this rule's cases
+    cases: str = ""  # a query for the list of cases, which the detail opens, or else the text
 
 
 Value = Cell | str | int
@@ -35,11 +35,16 @@ def cell(value: Value) -> Cell:
         return Cell(f"{value:,}", "number" if value else "number zero")
     if isinstance(value, str):
         return Cell(clip(value))
-    return Cell(clip(value.text), value.style, value.link, clip(value.detail), value.rule)
+    return Cell(clip(value.text), value.style, value.link, clip(value.detail), value.cases)
 
 
 def code(text: str, link: str = "") -> Cell:
     return Cell(text, "code", link)
+
+
+def count(number: int, cases: str) -> Cell:
+    """A number that opens the cases which it counts."""
+    return cell(number)._replace(cases=cases if number else "")
 
 
 class Table:
@@ -64,6 +69,13 @@ class Heading(NamedTuple):
 
 
 class Paragraph(NamedTuple):
+    text: str
+
+
+class Command(NamedTuple):
+    """One printable line for a shell, which is never cut."""
+
+    label: str
     text: str
 
 
@@ -99,7 +111,7 @@ class Group:
     anchor: str = ""
 
 
-Block = Table | Heading | Paragraph | Bullets | Banner | Figure | Group
+Block = Table | Heading | Paragraph | Command | Bullets | Banner | Figure | Group
 
 
 class Section(NamedTuple):

@@ -1,13 +1,26 @@
 """What went wrong or was left out: failures by cause, cases not run, and waivers."""
 
-import shlex
 from collections import defaultdict
 from collections.abc import Iterator
 
-from ascert.conformance.results import STALE, Cause, Report, Scope, WaiverResult
+from ascert.conformance.results import STALE, Cause, WaiverResult
 from ascert.reports.copy_figure import copy_figure
-from ascert.reports.document import Block, Cell, Group, Heading, Paragraph, Table, Value, clip, code
+from ascert.reports.document import (
+    Block,
+    Cell,
+    Command,
+    Group,
+    Heading,
+    Paragraph,
+    Table,
+    Value,
+    clip,
+    code,
+    count,
+)
+from ascert.reports.failure_cells import failure_cells
 from ascert.reports.register_figure import misread_register
+from ascert.reports.replay import replay_command
 from ascert.reports.spec_tables import grade_text, source_text
 from ascert.reports.view import ReportView
 
@@ -15,7 +28,6 @@ DETAILED_CAUSES = 40
 LISTED_ROWS = 200
 _LISTED_CASES = 3
 _LISTED_PATTERNS = 20
-_CODE_ROWS = ("call", "input", "ctrl", "log")
 
 
 def failures(view: ReportView, prefix: str = "") -> list[Block]:
@@ -29,7 +41,7 @@ def failures(view: ReportView, prefix: str = "") -> list[Block]:
             Cell(str(index + 1), link=anchors[index] if index < DETAILED_CAUSES else ""),
             Cell(cause.rule, "code", detail=view.statement(cause.rule)),
             clip(cause.failure.problem.in_(view.lang), 300),
-            len(cause.cases),
+            count(len(cause.cases), "" if prefix else f"cause={index + 1}"),
         ]
         for index, cause in enumerate(causes[:LISTED_ROWS])
     ]
@@ -37,13 +49,14 @@ def failures(view: ReportView, prefix: str = "") -> list[Block]:
     if len(causes) > 1:
         blocks.append(Table(rows, view.headers("cause")))
     for index, cause in enumerate(causes[:DETAILED_CAUSES]):
-        blocks.append(Group("cause", _cause(view, index + 1, cause), anchors[index]))
+        card = _cause(view, index + 1, cause, has_list=not prefix)  # an annex lists no cases
+        blocks.append(Group("cause", card, anchors[index]))
     return blocks + _left_out(view, len(causes) - DETAILED_CAUSES)
 
 
 def not_run(view: ReportView) -> list[Block]:
     if view.report.kind == "fuzz":  # its programs are counted, and have no ids
-        counts: list[list[Value]] = [[why, count] for why, count in view.not_run()]
+        counts: list[list[Value]] = [[why, number] for why, number in view.not_run()]
         return [Table(counts, view.headers("skip"))] if counts else []
     reasons: defaultdict[str, list[str]] = defaultdict(list)
     for case in view.report.cases:
@@ -77,23 +90,7 @@ def waivers(view: ReportView) -> list[Block]:
     return [Table(rows, view.headers("waiver")), *_left_out(view, len(groups) - LISTED_ROWS)]
 
 
-def reading_options(scope: Scope) -> list[str]:
-    """The options that require the same readings."""
-    options = [f"--reading={point}={reading}" for point, reading in scope.pinned.items()]
-    return [*options, f"--edition={scope.edition}"] if scope.edition else options
-
-
-def replay_command(report: Report, file: str) -> str:
-    """`file` is relative to the run's folder, which may since have moved."""
-    options = reading_options(report.scope)
-    if report.amended_rules:
-        options += ["--spec", "DIR"]
-    is_live = report.target and not report.target.startswith("offline:")
-    target = report.target if is_live else "..."
-    return shlex.join(["ascert", "replay", file, "--target", target, *options])
-
-
-def _cause(view: ReportView, number: int, cause: Cause) -> list[Block]:
+def _cause(view: ReportView, number: int, cause: Cause, has_list: bool) -> list[Block]:
     failure, rule = cause.failure, view.spec.rules.get(cause.rule)
     rows: list[tuple[str, Value]] = []
     if rule:
@@ -101,22 +98,21 @@ def _cause(view: ReportView, number: int, cause: Cause) -> list[Block]:
         source = view.phrase("labelled", label=grade, text=source_text(rule.source, view.lang))
         rows.append((view.text("row-rule"), Cell(view.statement(rule.id), detail=source)))
     rows.append((view.phrase("row-case"), code(cause.example)))
-    as_code = [view.text(f"row-{key}") for key in _CODE_ROWS]
-    for label, text in view.failure_rows(failure, cause.rule)[1:]:
-        rows.append((label, code(text) if label in as_code else text))
+    rows += failure_cells(view, failure, cause.rule)
     if ranges := list(_wrong_inputs(view, cause)):
         rows.append((view.phrase("row-wrong-inputs"), _first_few(view, ranges, _LISTED_PATTERNS)))
     if suspects := [other for other in failure.rules if other != cause.rule]:
-        rows.append((view.phrase("row-suspects"), code(", ".join(suspects[:_LISTED_CASES]))))
+        rows.append((view.phrase("row-suspects"), _first_few(view, suspects, _LISTED_PATTERNS)))
     if others := [key for key in cause.cases if key != cause.example]:
-        rows.append((view.text("row-also"), _first_few(view, others)))
+        listed = _first_few(view, others)._replace(cases=f"cause={number}" if has_list else "")
+        rows.append((view.text("row-also"), listed))
     if cause.unstable:
         rows.append((view.text("row-note"), view.text("unstable")))
-    if cause.file:
-        rows.append((view.text("row-replay"), code(replay_command(view.report, cause.file))))
     title = view.phrase("cause-title", number=number, rule=clip(cause.rule, 200))
     badge = view.badge("status", view.status_of(cause))
     blocks: list[Block] = [Heading(title, badge), Table(rows)]
+    if cause.file:
+        blocks.append(Command(view.text("row-replay"), replay_command(view.report, cause.file)))
     if failure.register:
         blocks.append(misread_register(view, failure.register))
     if failure.layout:
@@ -136,5 +132,5 @@ def _first_few(view: ReportView, names: list[str], most: int = _LISTED_CASES) ->
     return Cell("\n".join(names[:most]), "code", detail=more)
 
 
-def _left_out(view: ReportView, count: int) -> list[Block]:
-    return [Paragraph(view.phrase("left-out", count=count))] if count > 0 else []
+def _left_out(view: ReportView, hidden: int) -> list[Block]:
+    return [Paragraph(view.phrase("left-out", count=hidden))] if hidden > 0 else []

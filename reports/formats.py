@@ -1,5 +1,6 @@
 """A report in any format, from its results alone."""
 
+from functools import partial
 from typing import Literal
 
 import msgspec
@@ -8,6 +9,7 @@ from ascert.reports.contents import build_document
 from ascert.reports.html import to_html
 from ascert.reports.junit import to_junit
 from ascert.reports.markdown import to_markdown
+from ascert.reports.replay import replay_command
 from ascert.reports.report_set import ReportSet
 from ascert.reports.terminal import summary, table
 from ascert.reports.title_page import inclusion_notes
@@ -42,7 +44,7 @@ def render(report_set: ReportSet, form: Format, lang: LanguageChoice = "en") -> 
 
 
 def _text(report_set: ReportSet, lang: Language) -> str:
-    parts = [summary(report, lang) for report in report_set.reports]
+    parts = [summary(run, lang, partial(replay_command, run)) for run in report_set.reports]
     if report_set.included:
         view = ReportView(report_set.report, lang)
         rows = [(view.text("row-note"), text) for text in inclusion_notes(report_set, view)]

@@ -5,7 +5,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from ascert.conformance.results import STALE, CaseResult, Report, qualifiers_of
 from ascert.reports.document import clip
-from ascert.reports.findings import replay_command
+from ascert.reports.replay import replay_command
 from ascert.reports.report_set import ReportSet, shown_verdict
 from ascert.reports.view import ReportView, cases_by_area
 from ascert.spec.language import Language
@@ -94,7 +94,7 @@ class _Suites:
         rule = view.blamed.get(case.id, case.rule)
         rows = view.failure_rows(case.failure, rule) if case.failure else []
         if case.file:
-            rows.append((view.text("row-replay"), clip(replay_command(self.report, case.file))))
+            rows.append((view.text("row-replay"), replay_command(self.report, case.file)))
         return "\n".join(view.phrase("labelled", label=label, text=text) for label, text in rows)
 
     def _stale_waivers(self) -> Iterator[Element]:

@@ -53,6 +53,9 @@ spec-extract--out: {en: "Write one file a page here. Default: print them.", zh: 
 --target:
   en: "The device: simple (the default), model, fault:NAME, exec:COMMAND, python:MODULE_OR_FILE:CLASS or lib:PATH.so."
   zh: "被测设备：simple（默认）、model、fault:名称、exec:命令、python:模块或文件:类名，或 lib:路径.so。"
+--target-dir:
+  en: "The folder in which the device runs. Paths in --target are relative to it."
+  zh: 设备的工作目录，--target 中的路径相对于该目录。
 --timeout: {en: "Seconds to wait for each answer. Default: 20.", zh: 等待每个应答的秒数，默认为 20。}
 --reading: {en: Fix the reading of an open point. May be repeated., zh: 指定某个待定点的解读，可重复使用。}
 --edition: {en: "Require the readings of one edition of the vendor's pages: original or 2026-11.", zh: 要求设备遵循厂商文档的某一版本：original 或 2026-11。}

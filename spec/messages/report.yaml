@@ -38,12 +38,13 @@ limit-cases:
 
 failures: {en: Failures, zh: 失败原因}
 failures-intro:
-  en: Failures are grouped by the rule that best explains them, likeliest root first. The grouping is an inference; fix the first cause and run again. The files to replay are in the run's folder.
-  zh: 失败用例按最能解释它们的规则归类，最可能的根因排在最前。归类属于推断，建议先修复第一个原因再重新运行。重放命令中的文件路径相对于结果目录。
+  en: Failures are grouped by the rule that best explains them, likeliest root first. The grouping is an inference; fix the first cause and run again.
+  zh: 失败用例按最能解释它们的规则归类，最可能的根因排在最前。归类属于推断，建议先修复第一个原因再重新运行。
 cause-headers: {en: "No.|Rule|Problem|Cases", zh: "序号|规则|问题|用例数"}
 cause-title: {en: "Cause {number}: {rule}", zh: "原因 {number}：{rule}"}
 cause-link: {en: "Cause {number}", zh: "原因 {number}"}
 row-case: {en: example, zh: 示例用例}
+bytes-cut: {en: "the first {shown} of {total:,} wrong bytes in a row", zh: "连续 {total:,} 个错误字节中的前 {shown} 个"}
 row-suspects: {en: other suspects, zh: 其他可疑规则}
 row-wrong-inputs: {en: wrong inputs, zh: 出错的输入}
 figure-map: {en: "CTRL, with each field's default value.", zh: CTRL 寄存器及各位段的默认值。}

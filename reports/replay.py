@@ -1,0 +1,45 @@
+"""The command that runs a failure file again. It works from any folder."""
+
+import os
+import shlex
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from ascert.conformance.results import Report
+from ascert.spec.language import printable
+
+
+def located(report: Report, folder: Path) -> Report:
+    """With the folder that its files are in now."""
+    return replace(report, folder=as_text(str(folder.resolve())))
+
+
+def as_text(argument: str) -> str:
+    """A path or an argument may hold any byte, and JSON only text."""
+    return os.fsencode(argument).decode(errors="replace")
+
+
+def replay_command(report: Report, file: str) -> str:
+    """What the run did not record stands as `TARGET` or `DIR`."""
+    options = list(report.device_options)
+    if not options:
+        is_live = report.target and not report.target.startswith("offline:")
+        options = ["--target", report.target if is_live else "TARGET"]
+        if report.amended_rules:
+            options += ["--spec", "DIR"]
+    options += [f"--reading={point}={reading}" for point, reading in report.scope.pinned.items()]
+    if report.scope.edition:
+        options.append(f"--edition={report.scope.edition}")
+    return " ".join(map(_quoted, ["ascert", "replay", str(Path(report.folder, file)), *options]))
+
+
+def _quoted(word: str) -> str:
+    """One shell word on one line, with no character that showing it would change."""
+    if printable(word) == word and "\n" not in word and "\t" not in word:
+        return shlex.quote(word)
+    escaped = (
+        chr(byte) if 32 <= byte < 127 and byte not in b"'\\" else f"\\{byte:03o}"
+        for byte in word.encode(errors="replace")
+    )
+    return f"$'{''.join(escaped)}'"
