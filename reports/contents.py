@@ -2,24 +2,20 @@
 
 from collections import Counter, defaultdict
 
-from ascert.conformance.results import FAILING
 from ascert.reports import document, findings
 from ascert.reports.coverage import bin_headers, bin_rows, bins_hit
 from ascert.reports.document import Block, Cell, Group, Heading, Paragraph, Table, Value, code
 from ascert.reports.register_figure import register_map
 from ascert.reports.report_set import ReportSet, shown_verdict
+from ascert.reports.rule_list import judged_rules, named_rules
 from ascert.reports.rule_states import RuleStates
 from ascert.reports.spec_tables import (
-    grade_text,
     page_title,
-    source_text,
     spec_tables,
-    why_untested,
 )
 from ascert.reports.title_page import included_runs, title_page
 from ascert.reports.view import ReportView
 from ascert.spec.language import Language
-from ascert.spec.rulebook import Spec
 
 _PAGE_TABLES = ("support", "fields", "saturation", "limits", "statements")
 _DIGESTS = ("spec", "cases", "waivers", "replies", "bins")
@@ -27,7 +23,7 @@ _DIGESTS = ("spec", "cases", "waivers", "replies", "bins")
 
 def build_document(report_set: ReportSet, lang: Language) -> document.Document:
     report, states = report_set.report, report_set.states
-    view = ReportView(report, lang)
+    view = ReportView(report, lang, typeset=True)
     # Fuzzing and sweeps have no fixed cases, so they say nothing of the rules that held.
     is_suite = report.kind == "certify"
     parts: dict[str, list[Block]] = {
@@ -36,7 +32,7 @@ def build_document(report_set: ReportSet, lang: Language) -> document.Document:
         "waivers": findings.waivers(view),
         "included": _included(report_set, view),
         "pages": _page_tables(view, states) if is_suite else [],
-        "rules": _rules(view, states) if is_suite else [],
+        "rules": judged_rules(report_set, view) if is_suite else named_rules(report_set, view),
         "coverage": _coverage(view, states) if is_suite else [_areas(view)],
         "bins": _bins(view),
         "readings": _readings(view),
@@ -77,37 +73,15 @@ def _page_tables(view: ReportView, states: RuleStates) -> list[Block]:
             status = view.badge("rule-state", states.of_rules(row.rules))
             if row.product not in (None, view.report.device.product):
                 status = Cell(view.phrase("other-product"), "badge untested")
-            rows.append([*(_linked(text, view.spec) for text in row.cells), status])
+            elif len(row.rules) == 1:
+                status = status._replace(link=f"rule-{row.rules[0]}")
+            cells = (code(t) if t.partition("\n")[0] in view.spec.rules else t for t in row.cells)
+            rows.append([*cells, status])
         blocks.append(Heading(table.title))
         if table.key == "fields":
             blocks.append(register_map(view, states))
         blocks.append(Table(rows, [*table.headers, view.text("state")], table.key))
     return blocks
-
-
-def _linked(text: str, spec: Spec) -> Value:
-    if text in spec.rules and text not in spec.points:
-        return code(text, f"rule-{text}")
-    return code(text) if text.partition("\n")[0] in spec.rules else text
-
-
-def _rules(view: ReportView, states: RuleStates) -> list[Block]:
-    rules = [rule for rule in view.spec.rules.values() if rule.id not in view.spec.points]
-    rows: list[list[Value]] = []
-    for rule in rules:
-        counts, total = states.counts[rule.id], states.counts[rule.id].total()
-        statement = Cell(rule.statement(view.lang), detail=why_untested(rule, view.lang))
-        grade = grade_text(rule.source.grade, view.lang)
-        source = Cell(source_text(rule.source, view.lang), detail=grade)
-        cases = document.count(total, f"rule={rule.id}")
-        failed = sum(counts[status] for status in FAILING)
-        state = view.badge("rule-state", states.of_rule(rule.id))
-        rows.append([code(rule.id), statement, source, cases, counts["pass"], failed, state])
-    anchors = [f"rule-{rule.id}" for rule in rules]
-    return [
-        Paragraph(view.phrase("rules-intro")),
-        Table(rows, view.headers("rule"), "rules", anchors),
-    ]
 
 
 def _coverage(view: ReportView, states: RuleStates) -> list[Block]:
@@ -116,15 +90,18 @@ def _coverage(view: ReportView, states: RuleStates) -> list[Block]:
         families[rule.partition(".")[0]][states.of_rule(rule)] += 1
     total = sum(families.values(), Counter[str]())
     rows: list[list[Value]] = [
-        [name, *(counts[state] for state in states.names)]
+        [name, *(counts[state] for state in states.names), counts.total()]
         for name, counts in (*families.items(), (view.text("total"), total))
     ]
     headers = [view.phrase("rule-family"), *(view.text(f"rule-state-{s}") for s in states.names)]
     in_scope = total.total() - total["out-of-scope"]
     judged = in_scope - total["untested"] - total["not-run"]
+    intro = view.phrase("coverage-intro", judged=judged, total=in_scope)
+    if total["out-of-scope"]:
+        intro += view.phrase("coverage-out-of-scope", count=total["out-of-scope"])
     return [
-        Paragraph(view.phrase("coverage-intro", judged=judged, total=in_scope)),
-        Table(rows, headers, "counts totalled"),
+        Paragraph(intro),
+        Table(rows, [*headers, view.text("total")], "counts totalled"),
         Heading(view.phrase("by-area")),
         _areas(view),
     ]
@@ -134,13 +111,10 @@ def _bins(view: ReportView) -> list[Block]:
     coverage = view.report.coverage
     if coverage is None:
         return []
-    linked = view.spec.rules.keys() - view.spec.points if view.report.kind == "certify" else ()
     rows: list[list[Value]] = []
     for name, hit, total, holes, share in bin_rows(coverage, view.lang):
-        label = code(name, f"rule-{name}" if name in linked else "")
-        rows.append(
-            [label if name in coverage.rules else name, hit, total, holes, Cell(share, "number")]
-        )
+        label = code(name) if name in coverage.rules else name
+        rows.append([label, hit, total, holes, Cell(share, "number")])
     return [
         Paragraph(view.phrase("bins-intro", figure=bins_hit(coverage, view.lang))),
         Table(rows, bin_headers(view.lang), "totalled"),

@@ -1,16 +1,18 @@
 """A copy drawn as two strips of memory, source above destination, with the wrong bytes marked."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import accumulate, pairwise
 from math import prod
 
 from ascert.conformance.results import Blocks, CopyLayout
-from ascert.reports.document import CHARACTER_WIDTH, FIGURE_WIDTH, Figure
+from ascert.reports.document import CHARACTER_WIDTH, FIGURE_WIDTH, NARROW_FIGURE_WIDTH, Figure
 from ascert.reports.view import ReportView
 from ascert.spec.language import Note
 
 _STRIP = 30
-_ALL_BLOCKS = 12  # a longer copy shows its ends, and the blocks around the first wrong byte
+# By width. A longer copy shows its ends, and the blocks around the first wrong byte.
+_ALL_BLOCKS = {FIGURE_WIDTH: 12, NARROW_FIGURE_WIDTH: 4}
 _LONGEST_GAP = 2  # in block lengths; a longer one is drawn cut short
 _AXES = ("outer", "inner", "block")
 
@@ -19,17 +21,24 @@ Span = tuple[int, int]
 
 def copy_figure(view: ReportView, layout: CopyLayout, at: Note | None) -> Figure:
     """`at` may name the iteration and block of the first wrong byte."""
+    wide, narrow = (_figure(view, layout, at, width) for width in _ALL_BLOCKS)
+    return replace(wide, narrow=narrow)
+
+
+def _figure(view: ReportView, layout: CopyLayout, at: Note | None, width: int) -> Figure:
     focus = [index for axis in _AXES if at and isinstance(index := at.values.get(axis), int)]
     sides = {"source": layout.source, "destination": layout.destination}
-    strips = {name: (side, _chosen(side, focus)) for name, side in sides.items() if side}
+    strips = {name: (side, _chosen(side, focus, width)) for name, side in sides.items() if side}
     is_partial = any(len(chosen) < _count(side) for side, chosen in strips.values())
     caption = view.phrase("figure-copy")
+    if any("+" in name for strip in strips.values() for name in _named_starts(*strip).values()):
+        caption += view.phrase("figure-copy-shared")
     if is_partial:
         caption += view.phrase("figure-copy-partial")
     has_fill = layout.data_length < layout.destination.length
     styles = ["data", "fill", "wrong"] if has_fill else ["data", "wrong"]
     legend = [(style, view.phrase(f"legend-{style}")) for style in styles]
-    figure = Figure(caption, FIGURE_WIDTH, 84 * len(strips), legend)
+    figure = Figure(caption, width, 84 * len(strips), legend)
     for row, (name, (side, chosen)) in enumerate(strips.items()):
         top = 22 + 84 * row
         title = view.phrase(f"figure-{name}", memory=side.memory[:8], length=side.length)
@@ -55,14 +64,16 @@ def _count(side: Blocks) -> int:
     return prod(max(count, 0) for count, _ in side.dims)
 
 
-def _chosen(side: Blocks, focus: list[int]) -> Sequence[int]:
+def _chosen(side: Blocks, focus: list[int], width: int) -> Sequence[int]:
     """The blocks to draw, numbered in the order of copying."""
     total, middle = _count(side), 0
     for index, (count, _) in zip(focus, side.dims, strict=False):
         middle = middle * count + min(index, count - 1)
-    if total <= _ALL_BLOCKS:
+    if total <= _ALL_BLOCKS[width]:
         return range(total)
-    near = {*range(5), middle - 1, middle, middle + 1, total - 2, total - 1}
+    near = {0, 1, middle, total - 1}
+    if width == FIGURE_WIDTH:
+        near |= {2, 3, 4, middle - 1, middle + 1, total - 2}
     return sorted(number for number in near if 0 <= number < total)
 
 
@@ -89,14 +100,14 @@ def _draw(
     edges = sorted({edge for span in (*blocks, *inner, *wrong) for edge in span})
     longest = max(length, 1) * _LONGEST_GAP
     sizes = [min(high - low, longest) for low, high in pairwise(edges)]
-    scale = (FIGURE_WIDTH - 4) / max(sum(sizes), 1)
+    scale = (figure.width - 4) / max(sum(sizes), 1)
     x = {edge: 1 + scale * at for edge, at in zip(edges, accumulate([0, *sizes]), strict=False)}
 
     def box(span: Span, style: str, y: float = top, height: float = _STRIP) -> None:
         width = max(x[span[1]] - x[span[0]], 3 if style == "wrong" else 0)
         figure.boxes.append((round(x[span[0]], 1), y, round(width, 1), height, style))
 
-    figure.boxes.append((1, top, FIGURE_WIDTH - 4, _STRIP, "blank"))
+    figure.boxes.append((1, top, figure.width - 4, _STRIP, "blank"))
     for spans, style in ((blocks, "fill"), (inner, "data")):
         for span in spans:
             box(span, style)
@@ -105,21 +116,29 @@ def _draw(
     for low, high in pairwise(edges):
         if high - low > longest:
             figure.labels.append((round((x[low] + x[high]) / 2), top + 16, "⋯", ""))
-    names = [(x[start], starts[start]) for start in sorted(starts)]
-    _label_apart(figure, top + 14, names)
-    marks = sorted({*starts, *(low for low, _ in wrong[:1])})
+    first_wrong = [low for low, _ in wrong[:1]]  # its block and its address get room first
+    holding = [start for start in starts for low in first_wrong if start <= low < start + length]
+    named = dict.fromkeys([*holding, *sorted(starts)])
+    _label_apart(figure, top + 14, [(x[start], starts[start]) for start in named], may_turn=False)
+    marks = dict.fromkeys([*first_wrong, *named])
     addresses = [(x[mark], str(mark) if mark < 1 << 20 else hex(mark)) for mark in marks]
-    for at in _label_apart(figure, top + _STRIP + 16, addresses):
+    for at in _label_apart(figure, top + _STRIP + 16, addresses, may_turn=True):
         figure.boxes.append((at, top + _STRIP, 1, 16, "line"))
 
 
-def _label_apart(figure: Figure, y: float, texts: list[tuple[float, str]]) -> list[float]:
-    """Writes those texts that have room, from left to right. Returns where they begin."""
-    free, indent, placed = 0.0, 3, []
+def _label_apart(
+    figure: Figure, y: float, texts: list[tuple[float, str]], may_turn: bool
+) -> list[float]:
+    """Writes each text that still has room right of its place, and returns those places.
+    One that `may_turn` stands left of it at the figure's edge."""
+    indent, placed = 3, []
+    taken: list[tuple[float, float]] = []
     for x, text in texts:
-        end = x + indent + len(text) * CHARACTER_WIDTH
-        if x >= free and end <= FIGURE_WIDTH:
-            figure.labels.append((round(x + indent, 1), y, text, "small start"))
+        size = len(text) * CHARACTER_WIDTH + 2 * indent
+        start = x - size if may_turn and x + size > figure.width else x
+        is_free = all(start + size <= low or high <= start for low, high in taken)
+        if is_free and 0 <= start <= figure.width - size:
+            figure.labels.append((round(start + indent, 1), y, text, "small start"))
             placed.append(round(x, 1))
-            free = end + indent
+            taken.append((start, start + size))
     return placed

@@ -8,6 +8,7 @@ from ascert.spec.language import printable
 
 MAX_TEXT = 2000
 FIGURE_WIDTH = 900
+NARROW_FIGURE_WIDTH = 320
 CHARACTER_WIDTH = 6.8  # the width of one character of a figure's small labels
 
 
@@ -24,7 +25,8 @@ class Cell(NamedTuple):
     style: str = ""
     link: str = ""
     detail: str = ""  # a second, quieter line
-    cases: str = ""  # a query for the list of cases, which the detail opens, or else the text
+    cases: str = ""  # a query for the list of cases, which a number or the detail opens
+    rest: Sequence[str] = ()  # lines that the detail unfolds, in HTML
 
 
 Value = Cell | str | int
@@ -35,7 +37,8 @@ def cell(value: Value) -> Cell:
         return Cell(f"{value:,}", "number" if value else "number zero")
     if isinstance(value, str):
         return Cell(clip(value))
-    return Cell(clip(value.text), value.style, value.link, clip(value.detail), value.cases)
+    rest = [] if value.cases else [clip(line, 200) for line in value.rest]
+    return value._replace(text=clip(value.text), detail=clip(value.detail), rest=rest)
 
 
 def code(text: str, link: str = "") -> Cell:
@@ -102,6 +105,7 @@ class Figure:
     legend: Sequence[tuple[str, str]]
     boxes: list[tuple[float, float, float, float, str]] = field(default_factory=list)
     labels: list[tuple[float, float, str, str]] = field(default_factory=list)
+    narrow: "Figure | None" = None  # drawn again for a phone, where this one would be too small
 
 
 @dataclass(frozen=True)

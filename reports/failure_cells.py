@@ -31,12 +31,12 @@ def _value(view: ReportView, side: Note, wrong_bytes: int) -> Cell | None:
     value = side.cause or side
     if value.key != "judge.text":
         return None
-    text, remarks = value.in_(view.lang), []
+    text, remarks = view.said(value), []
     if _BYTES.fullmatch(text) and (shown := len(text.split())) < wrong_bytes:
         text += " …"
         remarks.append(view.phrase("bytes-cut", shown=shown, total=wrong_bytes))
     if side.cause:
-        origin = replace(side, cause=note("judge.text", text="")).in_(view.lang)
+        origin = view.said(replace(side, cause=note("judge.text", text="")))
         remarks.insert(0, origin.lstrip(",， "))
     return Cell(text, "code", detail=view.text("separator").join(remarks))
 

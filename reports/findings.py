@@ -40,7 +40,7 @@ def failures(view: ReportView, prefix: str = "") -> list[Block]:
         [
             Cell(str(index + 1), link=anchors[index] if index < DETAILED_CAUSES else ""),
             Cell(cause.rule, "code", detail=view.statement(cause.rule)),
-            clip(cause.failure.problem.in_(view.lang), 300),
+            clip(view.said(cause.failure.problem), 300),
             count(len(cause.cases), "" if prefix else f"cause={index + 1}"),
         ]
         for index, cause in enumerate(causes[:LISTED_ROWS])
@@ -61,7 +61,7 @@ def not_run(view: ReportView) -> list[Block]:
     reasons: defaultdict[str, list[str]] = defaultdict(list)
     for case in view.report.cases:
         if case.status == "not-run":
-            reasons[clip(case.reason.in_(view.lang), 300) if case.reason else ""].append(case.id)
+            reasons[clip(view.said(case.reason), 300) if case.reason else ""].append(case.id)
     if not reasons:
         return []
     ranked = sorted(reasons.items(), key=lambda item: -len(item[1]))
@@ -129,7 +129,10 @@ def _wrong_inputs(view: ReportView, cause: Cause) -> Iterator[str]:
 def _first_few(view: ReportView, names: list[str], most: int = _LISTED_CASES) -> Cell:
     hidden = len(names) - most
     more = view.phrase("and-more", count=hidden) if hidden > 0 else ""
-    return Cell("\n".join(names[:most]), "code", detail=more)
+    rest = names[most : most + LISTED_ROWS]
+    if hidden > LISTED_ROWS:
+        rest.append(view.phrase("left-out", count=hidden - LISTED_ROWS))
+    return Cell("\n".join(names[:most]), "code", detail=more, rest=rest)
 
 
 def _left_out(view: ReportView, hidden: int) -> list[Block]:

@@ -3,16 +3,17 @@
 import base64
 import hashlib
 import re
-from collections.abc import Hashable, Mapping
-from functools import cache
+from collections import defaultdict
+from collections.abc import Container, Hashable, Mapping
+from functools import cache, partial
 from importlib import resources
 from typing import Any
 
 import jinja2
+from markupsafe import Markup, escape
 
-from ascert.conformance.results import LEVELS, STATUSES
-from ascert.reports.document import Document, clip
-from ascert.reports.findings import DETAILED_CAUSES
+from ascert.conformance.results import FAILING, LEVELS, STATUSES
+from ascert.reports.document import Document, Table, clip
 from ascert.reports.report_set import ReportSet
 from ascert.reports.spec_tables import grade_text
 from ascert.reports.view import ReportView
@@ -22,6 +23,8 @@ from ascert.spec.schema import GRADES
 # Of the page's 5 MB, what the searchable list of cases may take. Passes are the first to go.
 CASE_LIST_BYTES = 2_500_000
 _ROW_BYTES = 28
+# Dotted words that are no part of a path or of a case's id.
+_RULE_ID = re.compile(r"(?<![\w./-])([\w-]+(?:\.[\w-]+)+)(?![\w/-])", re.ASCII)
 
 
 def _asset(name: str) -> str:
@@ -42,15 +45,16 @@ def _template() -> jinja2.Template:
 
 
 def to_html(report_set: ReportSet, documents: Mapping[Language, Document]) -> str:
-    views = {lang: ReportView(report_set.report, lang) for lang in documents}
+    views = {lang: ReportView(report_set.report, lang, typeset=True) for lang in documents}
     script = _asset("report.js")
     digest = report_set.report.digests.get("replies", "")
     return _template().render(
         documents=documents,
         first=next(iter(documents)),
         views=views,
+        linked=partial(_linked, _listed_rules(next(iter(documents.values())))),
         statuses=STATUSES,
-        states=report_set.states.names,
+        states=report_set.states.names if report_set.report.kind == "certify" else [],
         style=_asset("report.css"),
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
@@ -59,10 +63,28 @@ def to_html(report_set: ReportSet, documents: Mapping[Language, Document]) -> st
     )
 
 
+def _listed_rules(document: Document) -> set[str]:
+    blocks = (block for section in document.sections for block in section.blocks)
+    anchors = (name for block in blocks if isinstance(block, Table) for name in block.anchors)
+    return {name.removeprefix("rule-") for name in anchors}
+
+
+def _linked(rules: Container[str], text: str, lang: Language) -> Markup:
+    """`text`, with each of these rules' ids as a link to its row."""
+    if "." not in text:
+        return escape(text)
+    link = Markup('<a href="#{0}-rule-{1}">{1}</a>')
+    parts = _RULE_ID.split(text)
+    return Markup().join(link.format(lang, part) if part in rules else part for part in parts)
+
+
 def _case_list(report_set: ReportSet, views: Mapping[Language, ReportView]) -> dict[str, Any]:
     """The cases, failures first, as rows of indices into the lists beside them."""
     report = report_set.report
-    causes = {key: n for n, cause in enumerate(report.causes, 1) for key in cause.cases}
+    causes = defaultdict(list)
+    for number, cause in enumerate(report.causes, 1):
+        for key in cause.cases:
+            causes[key].append(number)
     rules: dict[str, int] = {}
     rule_sets: dict[tuple[str, ...], int] = {}
     remarks: dict[tuple[str, ...], int] = {}
@@ -80,8 +102,8 @@ def _case_list(report_set: ReportSet, views: Mapping[Language, ReportView]) -> d
         remark: tuple[str, ...] = ()
         if case.failure or case.reason:
             remark = tuple(clip(view.remark(case), 200) for view in views.values())
-        name, rests_on = clip(case.id, 300), tuple(case.rules)
-        room -= len(name) + _ROW_BYTES
+        name, rests_on = clip(case.id, 300), report_set.states.rules_of(case)
+        room -= len(name) + _ROW_BYTES + 5 * len(causes[case.id])
         rows.append(
             (
                 name,
@@ -90,7 +112,7 @@ def _case_list(report_set: ReportSet, views: Mapping[Language, ReportView]) -> d
                 GRADES.index(case.grade),
                 intern(rule_sets, rests_on, 4 * len(rests_on)),
                 intern(remarks, remark, 6 * sum(map(len, remark))),  # `<` takes six bytes
-                causes.get(case.id, 0),
+                causes[case.id],
             )
         )
         if room < 0:
@@ -98,10 +120,12 @@ def _case_list(report_set: ReportSet, views: Mapping[Language, ReportView]) -> d
     return {
         "cases": rows,
         "ruleSets": [[intern(rules, rule, 0) for rule in chosen] for chosen in rule_sets],
+        "causeRules": [intern(rules, cause.rule, 0) for cause in report.causes],
         "rules": [clip(rule, 200) for rule in rules],
         "remarks": list(remarks),
         "statuses": STATUSES,
-        "detailed": DETAILED_CAUSES,
+        "failing": FAILING,
+        "folder": clip(report.folder),
         "omitted": len(report.cases) - len(rows),
         "words": {
             lang: {
@@ -110,6 +134,7 @@ def _case_list(report_set: ReportSet, views: Mapping[Language, ReportView]) -> d
                 "levels": [each.text(f"level-{level}") for level in LEVELS],
                 "grades": [grade_text(grade, lang) for grade in GRADES],
                 "shown": each.phrase("cases-shown", shown="{shown}", total="{total}"),
+                "rule": each.phrase("chosen-rule", rule="{rule}"),
                 "cause": each.phrase("cause-link", number="{number}"),
             }
             for index, (lang, each) in enumerate(views.items())

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import Literal, get_args
 
-from ascert.conformance.results import FAILING, Report, Status
+from ascert.conformance.results import FAILING, CaseResult, Report, Status
 from ascert.reports.extensions import extension_of
 
 # Worst first. `affected`: a case that may rest on the rule failed, with another rule blamed.
@@ -15,14 +15,18 @@ RULE_STATES: tuple[RuleState, ...] = get_args(RuleState)
 
 
 class RuleStates:
-    """`counts` holds the statuses of the cases in which the model recorded each rule.
+    """`counts` holds the statuses of the cases that count under each rule.
 
-    A case's label (`case.rule`) is no evidence. Included runs add only their failures.
+    Included runs add only their failures, and no counts.
     """
 
     def __init__(self, report: Report, included: Iterable[Report] = ()) -> None:
+        self._blamed_for: defaultdict[str, list[str]] = defaultdict(list)
+        for cause in report.causes:
+            for key in cause.cases:
+                self._blamed_for[key].append(cause.rule)
         self.counts: defaultdict[str, Counter[Status]] = defaultdict(Counter)
-        alike = Counter((case.status, tuple(case.rules)) for case in report.cases)
+        alike = Counter((case.status, self.rules_of(case)) for case in report.cases)
         for (status, rules), count in alike.items():
             for rule in set(rules):
                 self.counts[rule][status] += count
@@ -38,6 +42,14 @@ class RuleStates:
         self._out_of_scope = {r.id for r in report.spec.rules if extension_of(r) not in in_scope}
         # The states that the documents list.
         self.names = [s for s in RULE_STATES if s != "out-of-scope" or self._out_of_scope]
+
+    def rules_of(self, case: CaseResult) -> tuple[str, ...]:
+        """Those that the model recorded, and those suspected of its failure. Its label
+        (`case.rule`) is no evidence."""
+        if not case.failure:
+            return tuple(case.rules)
+        blamed = self._blamed_for.get(case.id, ())
+        return tuple(dict.fromkeys([*blamed, *case.failure.rules, *case.rules]))
 
     def of_rule(self, rule: str) -> RuleState:
         counts = self.counts[rule]

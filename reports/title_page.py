@@ -44,7 +44,7 @@ def inclusion_notes(report_set: ReportSet, view: ReportView) -> list[str]:
 def included_runs(report_set: ReportSet, view: ReportView) -> Iterator[tuple[str, ReportView]]:
     for number, other in enumerate(report_set.included, 1):
         name = view.phrase("included-name", number=number, kind=view.text(f"kind-{other.kind}"))
-        yield name, ReportView(other, view.lang)
+        yield name, ReportView(other, view.lang, view.typeset)
 
 
 def _banner(report_set: ReportSet, view: ReportView) -> Banner:
@@ -72,6 +72,8 @@ def _tally(view: ReportView) -> str:
     text = view.phrase("tally", passed=view.counts["pass"], total=len(report.cases))
     if failed := sum(view.counts[status] for status in FAILING):
         text += view.phrase("tally-failed", failed=failed, causes=len(report.causes))
+    if waived := view.counts["waived"]:
+        text += view.phrase("tally-waived", count=waived)
     if not_run := view.counts["not-run"]:
         text += view.phrase("tally-not-run", count=not_run)
     return text

@@ -9,7 +9,7 @@ from ascert.conformance import results
 from ascert.conformance.results import STATUSES, CaseResult, Cause, Failure, Qualifier, Verdict
 from ascert.reports.document import Cell, clip
 from ascert.reports.extensions import covered_ops
-from ascert.spec.language import Language, printable, say
+from ascert.spec.language import Language, Note, message, printable
 from ascert.spec.rulebook import Spec
 from ascert.spec.steps import EXTENSIONS
 
@@ -19,8 +19,9 @@ _SHOWN_RESUMPTIONS = 5
 class ReportView:
     """A report in one language. Everything returned is plain text, free of control characters."""
 
-    def __init__(self, report: results.Report, lang: Language) -> None:
-        self.report, self.lang = report, lang
+    def __init__(self, report: results.Report, lang: Language, typeset: bool = False) -> None:
+        """`typeset` is for HTML and Markdown; see `message`."""
+        self.report, self.lang, self.typeset = report, lang, typeset
         self.spec = Spec(report.spec)
         self.cases = {case.id: case for case in report.cases}
         # By case id: the rule blamed for its failure, and the reason for which it is waived.
@@ -30,11 +31,14 @@ class ReportView:
         self.stale = [result for result in report.waivers if result.state in results.STALE]
 
     def text(self, key: str, /, **values: object) -> str:
-        return printable(say(f"summary.{key}", self.lang, **values))
+        return printable(message(f"summary.{key}", self.lang, self.typeset).format(**values))
 
     def phrase(self, key: str, /, **values: object) -> str:
         """A message that only the documents use."""
-        return printable(say(f"report.{key}", self.lang, **values))
+        return printable(message(f"report.{key}", self.lang, self.typeset).format(**values))
+
+    def said(self, note: Note) -> str:
+        return note.in_(self.lang, self.typeset)
 
     def headers(self, table: str) -> list[str]:
         return self.phrase(f"{table}-headers").split("|")
@@ -74,7 +78,7 @@ class ReportView:
     def remark(self, case: CaseResult) -> str:
         """Why the case failed, was not run or is waived."""
         why = case.failure.problem if case.failure else case.reason
-        return self.excuses.get(case.id) or (why.in_(self.lang) if why else "")
+        return self.excuses.get(case.id) or (self.said(why) if why else "")
 
     def status_of(self, cause: Cause) -> results.Status:
         example = self.cases.get(cause.example)
@@ -138,7 +142,7 @@ class ReportView:
         endings = [report.ended_early]
         if report.kind == "fuzz":
             endings += [case.reason for case in report.cases]
-        ended = dict.fromkeys(ending.in_(self.lang) for ending in endings if ending)
+        ended = dict.fromkeys(self.said(ending) for ending in endings if ending)
         resumed = [
             self.text(f"resumed-{report.kind}", kept=r.kept, started=r.started, target=r.target)
             for r in report.resumed[-_SHOWN_RESUMPTIONS:]
@@ -169,21 +173,21 @@ class ReportView:
     def not_run(self) -> list[tuple[str, int]]:
         """Each reason for not running a case or a fuzzed program, with how many it kept back."""
         if self.report.kind == "fuzz":
-            return [(clip(s.reason.in_(self.lang)), s.count) for s in self.report.skips]
+            return [(clip(self.said(s.reason)), s.count) for s in self.report.skips]
         reasons = (case.reason for case in self.report.cases if case.reason)
-        return Counter(clip(reason.in_(self.lang)) for reason in reasons).most_common()
+        return Counter(clip(self.said(reason)) for reason in reasons).most_common()
 
     def failure_rows(self, failure: Failure, rule: str) -> list[tuple[str, str]]:
         """Labelled lines that describe a failure; a value may hold newlines."""
         fields = [(self.spec.fields.get(key), code) for key, code in failure.ctrl.items()]
         rows = {
             "rule": f"{rule}  {self.statement(rule)}",
-            "problem": failure.problem.in_(self.lang),
+            "problem": self.said(failure.problem),
             "call": "\n".join(failure.calls),
-            "at": failure.at and failure.at.in_(self.lang),
+            "at": failure.at and self.said(failure.at),
             "input": failure.input,
-            "expected": failure.expected and failure.expected.in_(self.lang),
-            "actual": failure.actual and failure.actual.in_(self.lang),
+            "expected": failure.expected and self.said(failure.expected),
+            "actual": failure.actual and self.said(failure.actual),
             "ctrl": ", ".join(f"{getattr(field, 'label', '?')} = {code}" for field, code in fields),
             "log": failure.log.rstrip(),
         }

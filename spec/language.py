@@ -34,10 +34,10 @@ class Note(msgspec.Struct, frozen=True, omit_defaults=True):
     values: dict[str, str | int] = {}
     cause: "Note | None" = None
 
-    def in_(self, lang: Language) -> str:
-        values = self.values | ({"cause": self.cause.in_(lang)} if self.cause else {})
+    def in_(self, lang: Language, typeset: bool = False) -> str:
+        values = self.values | ({"cause": self.cause.in_(lang, typeset)} if self.cause else {})
         try:
-            return say(self.key, lang, **values)
+            return message(self.key, lang, typeset).format(**values)
         except (KeyError, OSError, ValueError):  # notes are stored, and may outlive their message
             return " ".join([self.key, *(f"{name}={value}" for name, value in values.items())])
 
@@ -66,8 +66,15 @@ def catalog(area: str) -> dict[str, Text]:
 
 def say(key: str, lang: Language, /, **values: object) -> str:
     """The message `area.name` with its values filled in."""
+    return message(key, lang).format(**values)
+
+
+@cache
+def message(key: str, lang: Language, typeset: bool = False) -> str:
+    """Before its values are filled in. `typeset` gives it a document's quotes for backticks."""
     area, _, name = key.partition(".")
-    return catalog(area)[name].in_(lang).format(**values)
+    text = catalog(area)[name].in_(lang)
+    return re.sub("`([^`]*)`", r"“\1”", text) if typeset else text
 
 
 def languages(choice: LanguageChoice) -> tuple[Language, ...]:

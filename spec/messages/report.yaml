@@ -12,6 +12,7 @@ left-out: {en: "{count:,} more are left out here; report.json has them all.", zh
 out-of-scope: {en: not in scope, zh: 不在范围内}
 tally: {en: "Cases passed: {passed:,} of {total:,}.", zh: "共 {total:,} 个用例，通过 {passed:,} 个。"}
 tally-failed: {en: " Failed: {failed:,}. Likely causes: {causes:,}.", zh: "未通过 {failed:,} 个，可归为 {causes:,} 个原因。"}
+tally-waived: {en: " Waived: {count:,}.", zh: "已豁免 {count:,} 个。"}
 tally-not-run: {en: " Not run: {count:,}.", zh: "未运行 {count:,} 个。"}
 tally-fuzz: {en: "Findings: {causes:,}.", zh: "发现 {causes:,} 个问题。"}
 subject: {en: What was tested, zh: 被测对象}
@@ -53,8 +54,9 @@ figure-copy:
   en: "Blocks are numbered from 0, under a loop as loop2.loop1.block. Addresses count bytes; ⋯ shortens a gap. Only bytes that the example reads back are marked."
   zh: "数据块从 0 开始编号，循环模式下记作“loop2.loop1.块号”。地址以字节计，⋯ 表示间隔已缩短。只标记示例中读回的字节。"
 figure-copy-partial: {en: " Only some blocks are drawn.", zh: 图中只画出部分数据块。}
-figure-source: {en: "Source: {memory}, blocks of {length:,} bytes", zh: "源：{memory}，每块 {length:,} 字节"}
-figure-destination: {en: "Destination: {memory}, blocks of {length:,} bytes", zh: "目的：{memory}，每块 {length:,} 字节"}
+figure-copy-shared: {en: " A + means that later blocks start at the same address.", zh: “+”表示后续还有数据块从同一地址开始。}
+figure-source: {en: "Source: {memory}, {length:,}-byte blocks", zh: "源：{memory}，每块 {length:,} 字节"}
+figure-destination: {en: "Destination: {memory}, {length:,}-byte blocks", zh: "目的：{memory}，每块 {length:,} 字节"}
 legend-read: {en: bits read, zh: 读取的比特}
 legend-wrong-bit: {en: wrong bits, zh: 错误的比特}
 legend-data: {en: data, zh: 数据}
@@ -92,11 +94,15 @@ means-untested: {en: No case in this scope rests on it., zh: 本次范围内没�
 means-out-of-scope: {en: It belongs to an optional extension that the device does not declare., zh: 该规则属于设备未声明的可选扩展。}
 rules: {en: Rules, zh: 规则}
 rules-intro:
-  en: A case counts under every rule that decided one of its results, so a rule can pass although one of those cases failed elsewhere.
-  zh: 一个用例会计入决定其结果的每条规则，因此即使某个用例因其他问题失败，该规则仍可能通过。
-rule-headers: {en: "Rule|Statement|Source|Cases|Pass|Fail|State", zh: "规则编号|内容|出处|用例|通过|失败|状态"}
+  en: A case counts under every rule that decided one of its results or is suspected of its failure, so a rule can pass although one of its cases failed elsewhere. Fail includes crashes and timeouts.
+  zh: 一个用例会计入决定其结果的每条规则，以及其失败可能涉及的规则，因此即使某个用例因其他问题失败，该规则仍可能通过。“失败”包含崩溃和超时。
+named-rules-intro: {en: The rules and open points that this report names., zh: 本报告提到的规则和待定点。}
+rule-headers: {en: "Rule|Statement and source|Cases|Pass|Fail|Not run|Waived|State", zh: "规则编号|内容与出处|用例|通过|失败|未运行|已豁免|状态"}
 coverage: {en: Rules and areas judged, zh: 规则与类别的判定情况}
 coverage-intro: {en: "This run judged {judged} of the {total} rules and open points.", zh: "规则和待定点共 {total} 条，本次运行判定了其中 {judged} 条。"}
+coverage-out-of-scope:
+  en: " Another {count} belong to extensions that the device does not declare."
+  zh: "另有 {count} 条属于设备未声明的扩展。"
 rule-family: {en: Rules, zh: 规则类别}
 by-area: {en: Cases by area, zh: 各类别的用例}
 bins: {en: Measured coverage, zh: 功能覆盖率}
@@ -115,7 +121,10 @@ point-open: {en: not settled, zh: 未确定}
 cases: {en: Cases, zh: 用例}
 case-headers: {en: "Case|Level|Weakest source|Cause|Result", zh: "用例|级别|最弱依据|原因|结果"}
 cases-shown: {en: "{shown} of {total} shown", zh: "显示 {shown} 项，共 {total} 项"}
-search: {en: "Search, or give a rule id", zh: 搜索，或输入规则编号}
+search: {en: Search ids and text, zh: 搜索编号或文字}
+any-failure: {en: "Fail, crash or timeout", zh: 失败、崩溃或超时}
+chosen-rule: {en: "Rule {rule}", zh: "规则 {rule}"}
+remove-filter: {en: Remove this filter, zh: 取消此筛选条件}
 any-state: {en: Any state, zh: 全部状态}
 show-more: {en: Show more, zh: 显示更多}
 

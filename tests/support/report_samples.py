@@ -8,7 +8,7 @@ from short_smoke import short_smoke
 from ascert.cli.main import run
 from ascert.conformance.certification import certify
 from ascert.conformance.diagnosis.causes import group_by_cause
-from ascert.conformance.results import FAILING, CaseResult, Effort, Failure
+from ascert.conformance.results import FAILING, CaseResult, Effort, Failure, Waiver, WaiverResult
 from ascert.conformance.verdicts.record import verdicts
 from ascert.devices.faults import FAULTS
 from ascert.devices.simple import Simple
@@ -50,6 +50,27 @@ def report_of(*cases, waivers=(), **fields):
     """A report of just these cases, with the verdict and causes that follow from them."""
     found = {"cases": list(cases), "causes": group_by_cause(cases), "waivers": list(waivers)}
     return replace(smoke(), **(found | verdicts(cases, waivers) | fields))
+
+
+@cache
+def eventful():
+    """Every status, large counts, and failures blamed on rules that the model did not record."""
+    crash = Failure(note("judge.no-data"), ["call.answered"], log="x" * 300)
+    mixed = Failure(note("judge.wrong-data"), ["open.power-on-48"])
+    cases = [
+        *faulty().cases,
+        case("loop/crash", "crash", failure=crash),
+        case("loop/mixed", "fail", failure=mixed),
+        case("loop/waived", "waived"),
+        *(case(f"loop/skipped/{number}", "not-run") for number in range(178)),
+    ]
+    waivers = [WaiverResult(Waiver("Known.", rule="loop.addressing"), "used", ["loop/waived"])]
+    return report_of(*cases, waivers=waivers, target="simple")
+
+
+def shown(page, selector):
+    """The texts of what a browser's page shows of these elements."""
+    return page.locator(selector).locator("visible=true").all_inner_texts()
 
 
 def fuzz_report(*cases):
