@@ -80,6 +80,7 @@ class Command(NamedTuple):
 
     label: str
     text: str
+    advice: str = ""  # what the reader must do before it runs
 
 
 class Bullets(NamedTuple):

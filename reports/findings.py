@@ -8,7 +8,6 @@ from ascert.reports.copy_figure import copy_figure
 from ascert.reports.document import (
     Block,
     Cell,
-    Command,
     Group,
     Heading,
     Paragraph,
@@ -20,7 +19,7 @@ from ascert.reports.document import (
 )
 from ascert.reports.failure_cells import failure_cells
 from ascert.reports.register_figure import misread_register
-from ascert.reports.replay import replay_command
+from ascert.reports.replay import replay_block
 from ascert.reports.spec_tables import grade_text, source_text
 from ascert.reports.view import ReportView
 
@@ -112,7 +111,7 @@ def _cause(view: ReportView, number: int, cause: Cause, has_list: bool) -> list[
     badge = view.badge("status", view.status_of(cause))
     blocks: list[Block] = [Heading(title, badge), Table(rows)]
     if cause.file:
-        blocks.append(Command(view.text("row-replay"), replay_command(view.report, cause.file)))
+        blocks.append(replay_block(view, cause.file))
     if failure.register:
         blocks.append(misread_register(view, failure.register))
     if failure.layout:

@@ -33,8 +33,11 @@ def _blocks(blocks: Iterable[doc.Block], level: str) -> Iterator[str]:
                 yield f"{level} {escape(text)}" + (f" ({badge.text})" if badge else "")
             case doc.Paragraph(text):
                 yield escape(text)
-            case doc.Command(_, text):  # a line that begins with a word cannot close the fence
+            case doc.Command(
+                _, text, advice
+            ):  # a line that begins with a word cannot close the fence
                 yield f"```sh\n{text}\n```"
+                yield escape(advice)
             case doc.Bullets(items):
                 yield "\n".join(f"- {escape(item)}" for item in items)
             case doc.Banner(label, verdict, parts, caveats):

@@ -7,6 +7,8 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from ascert.conformance.results import Report
+from ascert.reports.document import Command
+from ascert.reports.view import ReportView
 from ascert.spec.language import printable
 
 
@@ -24,14 +26,32 @@ def replay_command(report: Report, file: str) -> str:
     """What the run did not record stands as `TARGET` or `DIR`."""
     options = list(report.device_options)
     if not options:
-        is_live = report.target and not report.target.startswith("offline:")
-        options = ["--target", report.target if is_live else "TARGET"]
+        options = ["--target", report.target if _is_live(report) else "TARGET"]
         if report.amended_rules:
             options += ["--spec", "DIR"]
     options += [f"--reading={point}={reading}" for point, reading in report.scope.pinned.items()]
     if report.scope.edition:
         options.append(f"--edition={report.scope.edition}")
     return " ".join(map(_quoted, ["ascert", "replay", str(Path(report.folder, file)), *options]))
+
+
+def replay_block(view: ReportView, file: str) -> Command:
+    report, needs = view.report, []
+    if not report.folder:
+        needs.append("file")
+    if not report.device_options:
+        if not _is_live(report):
+            needs.append("target")
+        elif report.target.startswith(("exec:", "python:", "lib:")):
+            needs.append("target-dir")
+        if report.amended_rules:
+            needs.append("spec")
+    advice = " ".join(view.phrase(f"replay-needs-{need}") for need in needs)
+    return Command(view.text("row-replay"), replay_command(report, file), advice)
+
+
+def _is_live(report: Report) -> bool:
+    return bool(report.target) and not report.target.startswith("offline:")
 
 
 def _quoted(word: str) -> str:

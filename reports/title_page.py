@@ -2,9 +2,21 @@
 
 from collections.abc import Iterator
 
-from ascert.conformance.results import FAILING, LEVELS
+from ascert.conformance.results import FAILING, LEVELS, STATUSES
 from ascert.reports.coverage import bins_hit
-from ascert.reports.document import Banner, Block, Bullets, Cell, Group, Heading, Table, Value, clip
+from ascert.reports.document import (
+    Banner,
+    Block,
+    Bullets,
+    Cell,
+    Group,
+    Heading,
+    Paragraph,
+    Table,
+    Value,
+    clip,
+    count,
+)
 from ascert.reports.report_set import ReportSet, shown_verdict
 from ascert.reports.spec_tables import grade_text
 from ascert.reports.view import ReportView, status_counts
@@ -15,6 +27,8 @@ def title_page(report_set: ReportSet, view: ReportView) -> list[Block]:
     limits = [view.phrase(f"limit-{key}") for key in ("hardware", "translation", "cases")]
     subject = Group("", [Heading(view.phrase("subject")), Table(_facts(view))])
     evidence = Group("", [Heading(view.phrase("by-grade")), _by_grade(view)])
+    if view.report.kind == "fuzz":
+        evidence.blocks.append(Paragraph(view.phrase("fuzz-counts")))
     if coverage := view.report.coverage:
         figure = Cell(bins_hit(coverage, view.lang), link="bins")
         evidence.blocks.append(Table([(view.text("coverage"), figure)]))
@@ -68,7 +82,8 @@ def _banner(report_set: ReportSet, view: ReportView) -> Banner:
 def _tally(view: ReportView) -> str:
     report = view.report
     if report.kind == "fuzz":
-        return view.phrase("tally-fuzz", causes=len(report.causes))
+        programs = report.effort.programs if report.effort else 0
+        return view.phrase("tally-fuzz", programs=programs, causes=len(report.causes))
     text = view.phrase("tally", passed=view.counts["pass"], total=len(report.cases))
     if failed := sum(view.counts[status] for status in FAILING):
         text += view.phrase("tally-failed", failed=failed, causes=len(report.causes))
@@ -76,6 +91,8 @@ def _tally(view: ReportView) -> str:
         text += view.phrase("tally-waived", count=waived)
     if not_run := view.counts["not-run"]:
         text += view.phrase("tally-not-run", count=not_run)
+    if view.stale:
+        text += view.phrase("tally-stale", count=len(view.stale))
     return text
 
 
@@ -106,5 +123,5 @@ def _by_grade(view: ReportView) -> Table:
     for grade in GRADES:
         cases = (case for case in view.report.cases if case.grade == grade)
         rows.append([grade_text(grade, view.lang), *status_counts(cases)])
-    rows.append([view.text("total"), *status_counts(view.report.cases)])
+    rows.append([view.text("total"), *(count(view.counts[s], f"state={s}") for s in STATUSES)])
     return Table(rows, [view.phrase("weakest-source"), *view.status_headers()], "counts totalled")

@@ -14,7 +14,11 @@ tally: {en: "Cases passed: {passed:,} of {total:,}.", zh: "共 {total:,} 个用�
 tally-failed: {en: " Failed: {failed:,}. Likely causes: {causes:,}.", zh: "未通过 {failed:,} 个，可归为 {causes:,} 个原因。"}
 tally-waived: {en: " Waived: {count:,}.", zh: "已豁免 {count:,} 个。"}
 tally-not-run: {en: " Not run: {count:,}.", zh: "未运行 {count:,} 个。"}
-tally-fuzz: {en: "Findings: {causes:,}.", zh: "发现 {causes:,} 个问题。"}
+tally-stale: {en: " Stale waivers: {count:,}.", zh: "{count:,} 条豁免已失效。"}
+tally-fuzz: {en: "Programs judged: {programs:,}. Findings: {causes:,}.", zh: "已判定 {programs:,} 个程序，发现 {causes:,} 个问题。"}
+fuzz-counts:
+  en: These count probes and findings, not programs. A search that found nothing counts as one.
+  zh: 此表统计的是探测用例和发现的问题，而非程序数。未发现问题的搜索计为一项。
 subject: {en: What was tested, zh: 被测对象}
 product: {en: Product, zh: 产品}
 build: {en: Build, zh: 构建版本}
@@ -46,6 +50,12 @@ cause-title: {en: "Cause {number}: {rule}", zh: "原因 {number}：{rule}"}
 cause-link: {en: "Cause {number}", zh: "原因 {number}"}
 row-case: {en: example, zh: 示例用例}
 bytes-cut: {en: "the first {shown} of {total:,} wrong bytes in a row", zh: "连续 {total:,} 个错误字节中的前 {shown} 个"}
+replay-needs-file: {en: "The file's path is relative to the run's folder.", zh: 文件路径相对于结果目录。}
+replay-needs-target: {en: "This run had no live device: replace TARGET with one.", zh: 本次运行没有直接连接设备，请将 TARGET 替换为可连接的目标。}
+replay-needs-target-dir:
+  en: If the target has relative paths, add --target-dir with the folder that the device ran in.
+  zh: 如果目标中含有相对路径，请用 --target-dir 指定设备当时的工作目录。
+replay-needs-spec: {en: Replace DIR with the folder of the amended rules., zh: 请将 DIR 替换为修订规则所在的目录。}
 row-suspects: {en: other suspects, zh: 其他可疑规则}
 row-wrong-inputs: {en: wrong inputs, zh: 出错的输入}
 figure-map: {en: "CTRL, with each field's default value.", zh: CTRL 寄存器及各位段的默认值。}
@@ -53,7 +63,7 @@ figure-ctrl: {en: "CTRL as it should read, and as the device gave it.", zh: CTRL
 figure-copy:
   en: "Blocks are numbered from 0, under a loop as loop2.loop1.block. Addresses count bytes; ⋯ shortens a gap. Only bytes that the example reads back are marked."
   zh: "数据块从 0 开始编号，循环模式下记作“loop2.loop1.块号”。地址以字节计，⋯ 表示间隔已缩短。只标记示例中读回的字节。"
-figure-copy-partial: {en: " Only some blocks are drawn.", zh: 图中只画出部分数据块。}
+figure-copy-partial: {en: " Only some blocks are drawn, so a gap may hold others.", zh: 图中只画出部分数据块，间隔处可能还有其他数据块。}
 figure-copy-shared: {en: " A + means that later blocks start at the same address.", zh: “+”表示后续还有数据块从同一地址开始。}
 figure-source: {en: "Source: {memory}, {length:,}-byte blocks", zh: "源：{memory}，每块 {length:,} 字节"}
 figure-destination: {en: "Destination: {memory}, {length:,}-byte blocks", zh: "目的：{memory}，每块 {length:,} 字节"}

@@ -10,7 +10,7 @@ import msgspec
 import pytest
 from markdown_it import MarkdownIt
 from msgspec.structs import replace
-from report_samples import case, faulty, fuzz_report, report_of, smoke, sweep_report
+from report_samples import case, eventful, faulty, fuzz_report, report_of, smoke, sweep_report
 
 from ascert.conformance.results import Failure, Report, Scope, Waiver, WaiverResult
 from ascert.reports.formats import render
@@ -66,6 +66,23 @@ def test_the_first_screen_has_what_the_verdict_must_be_read_with():
         assert text in header
     for text in ("InitSocState by hand", "nightly-7", "spec 1.", "on hardware", "translation"):
         assert text in header
+
+
+def test_the_line_under_the_verdict_accounts_for_it():
+    waivers = [WaiverResult(Waiver("old", "b"), "matches-nothing")]
+    report = report_of(case("a/1"), case("a/2", "waived"), case("a/3", "not-run"), waivers=waivers)
+    tally = "Cases passed: 1 of 3. Waived: 1. Not run: 1. Stale waivers: 1."
+    assert tally in text_of(page(report), "headline")
+    assert "Programs judged: 1,234. Findings: 0." in text_of(page(fuzz_report()), "headline")
+
+
+def test_a_rules_counts_add_up_in_markdown_too():
+    tables = from_markdown(render(ReportSet(eventful()), "md")).iter("table")
+    rules = next(table for table in tables if "Statement and source" in table.text_content())
+    counts = [[int(cell.text) for cell in row[2:-1]] for row in rules.find("tbody")]
+    assert len(counts) == len(smoke().spec.rules)
+    assert all(total == sum(parts) for total, *parts in counts)
+    assert all(map(sum, zip(*counts, strict=True)))
 
 
 def test_a_less_favoured_reading_that_only_cases_showed_is_named_once():
@@ -174,6 +191,7 @@ def test_an_included_run_lowers_the_verdict(status, verdict):
 def test_an_included_failure_marks_its_rule():
     root = page(smoke(), fuzz_report(case("fuzz/1", "fail", "ctrl.set")))
     assert root.get_element_by_id("en-rule-ctrl.set").find_class("fail")
+    assert "Annex 1" in root.get_element_by_id("en-rule-ctrl.set").text_content()
 
 
 @pytest.mark.parametrize("field", ["name", "version", "product", "build"])

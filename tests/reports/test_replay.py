@@ -12,7 +12,8 @@ import pytest
 from msgspec.structs import replace
 from report_samples import ascert, case, report_of
 
-from ascert.reports.replay import replay_command
+from ascert.reports.replay import replay_block
+from ascert.reports.view import ReportView
 
 pytestmark = pytest.mark.short_smoke
 # It needs its own folder to be the current one.
@@ -81,8 +82,18 @@ def test_a_target_dir_must_be_a_folder(capsys, tmp_path, monkeypatch, folder, pr
     assert code == 2 and folder in error and problem in error
 
 
-def test_what_a_run_did_not_record_is_left_to_fill_in():
-    report = report_of(case("a/1", "fail"), target="offline:r.jsonl", amended_rules=["ctrl.set"])
-    assert replay_command(report, "f.json") == "ascert replay f.json --target TARGET --spec DIR"
-    earlier = replace(report, target="exec:./sim -v", amended_rules=[])
-    assert replay_command(earlier, "f.json") == "ascert replay f.json --target 'exec:./sim -v'"
+@pytest.mark.parametrize(
+    ("fields", "options", "advice"),
+    [
+        ({"target": "offline:r.jsonl"}, "--target TARGET", "replace TARGET"),
+        ({"target": "model", "amended_rules": ["a.b"]}, "--target model --spec DIR", "Replace DIR"),
+        ({"target": "exec:./sim -v"}, "--target 'exec:./sim -v'", "add --target-dir"),
+        ({"device_options": ["--target", "simple"]}, "--target simple", ""),
+    ],
+)
+def test_the_reader_is_told_what_a_run_did_not_record(fields, options, advice):
+    report = report_of(case("a/1", "fail"), folder="/run", **fields)
+    block = replay_block(ReportView(report, "en"), "f.json")
+    assert block.text == f"ascert replay /run/f.json {options}"
+    assert advice in block.advice if advice else not block.advice
+    assert "run's folder" in replay_block(ReportView(replace(report, folder=""), "en"), "f").advice
