@@ -101,7 +101,7 @@ def _cause(view: ReportView, number: int, cause: Cause, has_list: bool) -> list[
     if ranges := list(_wrong_inputs(view, cause)):
         rows.append((view.phrase("row-wrong-inputs"), _first_few(view, ranges, _LISTED_PATTERNS)))
     if suspects := [other for other in failure.rules if other != cause.rule]:
-        rows.append((view.phrase("row-suspects"), _first_few(view, suspects, _LISTED_PATTERNS)))
+        rows.append((view.phrase("row-suspects"), _first_few(view, suspects)))
     if others := [key for key in cause.cases if key != cause.example]:
         listed = _first_few(view, others)._replace(cases=f"cause={number}" if has_list else "")
         rows.append((view.text("row-also"), listed))

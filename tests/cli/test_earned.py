@@ -4,6 +4,7 @@ import json
 import re
 from pathlib import Path
 
+import lxml.html
 import pytest
 from fake_devices import Aborts, Declaring
 from farm import TARGET, arrange
@@ -233,7 +234,7 @@ def test_an_edition_can_be_required_wherever_a_reading_can(cli):
 def test_a_less_favoured_reading_stands_beside_the_verdict(cli):
     target = sim_target(readings={"open.mul-overflow": "never"})
     code, text = cli(*SMOKE, "--target", target, "--out", "o")
-    first_screen = Path("o/report.html").read_text().partition("</header>")[0]
+    first_screen = lxml.html.parse("o/report.html").find(".//header").text_content()
     assert code == 0
     for shown in (text, first_screen):
         assert "may be a bug: open.mul-overflow=never" in shown
