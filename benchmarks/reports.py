@@ -36,12 +36,12 @@ def render_once(path: str, lang: str) -> None:
 
 
 def with_many_failures(report: Report) -> Report:
-    from ascert.conformance.diagnosis.causes import group_by_cause
+    from ascert.conformance.diagnosis.causes import Diagnosis
 
     failed = [case for case in report.cases if case.failure]
     copies = (failed[number % len(failed)] for number in range(MANY - len(failed)))
     cases = report.cases + [replace(case, id=f"{case.id}/{n}") for n, case in enumerate(copies)]
-    return replace(report, cases=cases, causes=group_by_cause(cases))
+    return replace(report, cases=cases, causes=Diagnosis(cases).causes(cases))
 
 
 def main() -> None:

@@ -3,10 +3,13 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from functools import partial
 
-from ascert.conformance.diagnosis.causes import group_by_cause
-from ascert.conformance.diagnosis.reducer import Reduction
+import msgspec
+
+from ascert.conformance.diagnosis.focus import Focus
+from ascert.conformance.diagnosis.reducer import RUNS, Reduction
 from ascert.conformance.farm.opening import open_executor
 from ascert.conformance.journal.endings import OUT_OF_TIME
 from ascert.conformance.journal.entries import Origin
@@ -19,6 +22,7 @@ from ascert.conformance.running.remeasure import remeasure
 from ascert.conformance.running.runner import Progress, Request, Run
 from ascert.conformance.running.worker import Worker
 from ascert.conformance.suite import plan_programs, plan_run
+from ascert.conformance.verdicts.diagnosing import diagnose, focus_on
 from ascert.conformance.verdicts.failure_files import MAX_FAILURE_FILES
 from ascert.conformance.verdicts.record import conclude, judged_cases, without_files
 from ascert.conformance.verdicts.waivers import waive
@@ -31,8 +35,8 @@ from ascert.spec.language import UserError
 from ascert.spec.loader import load_spec
 from ascert.spec.rulebook import Spec
 
-SHRINK_SECONDS = 3.0  # for one cause
-SHRINK_SECONDS_IN_ALL = 20.0
+SHRINK_RUNS_IN_ALL = 5000  # of the device; many causes share them
+_LEAST_SHRINK_RUNS = 60
 _SHRINK_OVERTIME = 0.1  # the share of a time budget by which shrinking may pass it
 _LEAST_SHRINK_SECONDS = 0.25
 _CONFIRMING_RUNS = 3  # what shrinking costs however little time it is given
@@ -59,9 +63,9 @@ def run_suite(
             with suppress(KeyboardInterrupt):  # the report then has no figure
                 remeasure(run.journal)
         if is_wrapping_up and shrink:
-            until, case_seconds = elapsed() + SHRINK_SECONDS_IN_ALL, None
+            until, case_seconds = math.inf, None
             if seconds:
-                until = min(until, seconds * (1 + _SHRINK_OVERTIME))
+                until = seconds * (1 + _SHRINK_OVERTIME)
                 case_seconds = elapsed() * executor.workers / max(1, len(run.journal.judged) - kept)
             # The verdict stands without short examples.
             with suppress(KeyboardInterrupt, UserError):
@@ -75,17 +79,18 @@ def _shrink_examples(run: Run, budget: TimeBudget, case_seconds: float | None) -
     cases = judged_cases(journal)
     if not any(case.failure for case in cases):
         return
-    cases, _ = waive(cases, journal.started, journal.spec)
+    diagnosis = diagnose(journal, cases)
+    causes = diagnosis.causes(waive(cases, journal.started, journal.spec, diagnosis.blamed)[0])
     programs = {case.id: case for case in run.plan.in_order()}
-    for cause in group_by_cause(cases)[:MAX_FAILURE_FILES]:
+    runs = min(RUNS, max(_LEAST_SHRINK_RUNS, SHRINK_RUNS_IN_ALL // max(1, len(causes))))
+    for cause in causes[:MAX_FAILURE_FILES]:
         needed = 0.0 if case_seconds is None else _least_seconds(cause.failure, case_seconds)
-        if cause.example not in journal.shrunk and (left := budget.left()) > needed:
-            seconds = SHRINK_SECONDS
-            if case_seconds is not None:
-                seconds = min(seconds, left / 2)  # the reducer gives a crash twice its time
+        if not journal.shrunk_example(cause) and (left := budget.left()) > needed:
             case, previous = programs[cause.example], journal.judged[cause.example].previous
-            task = Reduction(case, cause.failure, previous, journal.readings, seconds)
-            journal.append(call(run.executor, Worker.shrink, task))
+            others = tuple(tuple(c.terms) for x in causes if x is not cause for c in x.conditions)
+            focus = Focus(cause.rule, cause.terms, others)
+            task = Reduction(case, cause.failure, previous, journal.readings, left / 2)
+            journal.append(call(run.executor, Worker.shrink, replace(task, focus=focus, runs=runs)))
 
 
 def _least_seconds(failure: Failure, case_seconds: float) -> float:
@@ -94,10 +99,15 @@ def _least_seconds(failure: Failure, case_seconds: float) -> float:
     return max(_LEAST_SHRINK_SECONDS, _CONFIRMING_RUNS * case_seconds)
 
 
-def replay(executor: Executor, request: Request, case: Case) -> Report:
+def replay(executor: Executor, request: Request, case: Case, focus: Focus | None = None) -> Report:
+    """If the program has several failures, the one in `focus` is reported."""
+    if focus and focus.rule in request.spec.rules:  # a bare refusal is blamed on the case's rule
+        case = msgspec.structs.replace(case, rule=focus.rule)
     run = Run(executor, request, partial(plan_programs, request.spec, [case]))
     with run.to_its_end():
         run.judge_plan()
+    if focus:
+        focus_on(run.journal, case, focus)
     return without_files(conclude(run.journal).report)
 
 

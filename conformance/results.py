@@ -24,6 +24,7 @@ Status = Literal["pass", "fail", "crash", "timeout", "not-run", "waived"]
 Verdict = Literal["conformant", "nonconformant", "incomplete"]
 RunKind = Literal["certify", "fuzz", "sweep", "replay"]
 Qualifier = Literal["narrowed", "waived", "amended"]
+Unit = Literal["elements", "blocks", "fields", "calls", "programs", "results"]
 
 LEVELS: tuple[Level, ...] = ("functional", "diagnostic")
 TIERS: tuple[Tier, ...] = ("smoke", "standard", "full")
@@ -80,6 +81,7 @@ class Failure(_Record, frozen=True):
     register: Register | None = None
     layout: CopyLayout | None = None
     log: str = ""
+    refused: int | None = None  # which of `calls` the device refused, or should have
 
 
 class CaseResult(_Record, frozen=True):
@@ -99,8 +101,20 @@ class CaseResult(_Record, frozen=True):
     wrong_inputs: list[tuple[int, int]] = []  # in a sweep, the first and last of each range
 
 
+class Condition(_Record, frozen=True):
+    """Of the `total` examined units in which all of `terms` hold, so many were `wrong`."""
+
+    terms: list[str]  # each is `feature=value`
+    unit: Unit
+    wrong: int
+    total: int
+
+
 class Cause(_Record, frozen=True):
-    """The failing cases that one bug explains, with the smallest example of it."""
+    """The failing cases that one bug explains, with the smallest example of it.
+
+    A case may be listed under several. The example meets the first of `conditions`.
+    """
 
     rule: str
     cases: list[str]
@@ -108,6 +122,15 @@ class Cause(_Record, frozen=True):
     failure: Failure
     file: str | None = None
     unstable: bool = False  # it did not fail again when it was run a second time
+    conditions: list[Condition] = []
+    as_if: Note | None = None  # a change to the model that gives the device's answers
+    # Outside the conditions all was right, or all but what meets another cause's; None if unknown.
+    elsewhere: Literal["right", "other-causes"] | None = None
+
+    @property
+    def terms(self) -> tuple[str, ...]:
+        """Those that the example meets."""
+        return tuple(self.conditions[0].terms) if self.conditions else ()
 
 
 class PointResult(_Record, frozen=True):

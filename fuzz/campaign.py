@@ -45,7 +45,7 @@ _PROGRAMS_AN_EXAMPLE = 100
 _PARENTS_A_ROUND = 3
 _BATCH_PROGRAMS = 128  # one worker gets a round: its tasks cost little, and a kill then loses less
 _ENDLESS = 1 << 62
-_SHRINK_SECONDS = (0.5, 3.0)  # at least and at most
+_LEAST_SHRINK_SECONDS = 0.5  # even when the time is up
 
 
 @dataclass(frozen=True)
@@ -243,14 +243,13 @@ class _Campaign:
         if finding is None:
             return
         assert finding.result.failure
-        least, most = _SHRINK_SECONDS
         settled = [r for r, shrunk in self._search.confirmed.values() if not shrunk.unstable]
         task = Reduction(
             finding.case,
             finding.result.failure,
             finding.previous,
             self._journal.readings,
-            min(most, max(least, self._left())),
+            max(_LEAST_SHRINK_SECONDS, self._left()),
             frozenset(r.rule for r in settled if r.status == "fail") - {"call.answered"},
         )
         shrunk = call(self._run.executor, Worker.shrink, task)

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from ascert.conformance.results import STALE, Cause, WaiverResult
+from ascert.reports.conditions import diagnosis_rows, headline
 from ascert.reports.copy_figure import copy_figure
 from ascert.reports.document import (
     Block,
@@ -39,7 +40,7 @@ def failures(view: ReportView, prefix: str = "") -> list[Block]:
         [
             Cell(str(index + 1), link=anchors[index] if index < DETAILED_CAUSES else ""),
             Cell(cause.rule, "code", detail=view.statement(cause.rule)),
-            clip(view.said(cause.failure.problem), 300),
+            headline(cause, view.lang),
             count(len(cause.cases), "" if prefix else f"cause={index + 1}"),
         ]
         for index, cause in enumerate(causes[:LISTED_ROWS])
@@ -96,6 +97,7 @@ def _cause(view: ReportView, number: int, cause: Cause, has_list: bool) -> list[
         grade = grade_text(rule.source.grade, view.lang)
         source = view.phrase("labelled", label=grade, text=source_text(rule.source, view.lang))
         rows.append((view.text("row-rule"), Cell(view.statement(rule.id), detail=source)))
+    rows += diagnosis_rows(cause, view.lang)
     rows.append((view.phrase("row-case"), code(cause.example)))
     rows += failure_cells(view, failure, cause.rule)
     if ranges := list(_wrong_inputs(view, cause)):

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from tabulate import tabulate
 
 from ascert.conformance.results import Cause, Report
+from ascert.reports.conditions import diagnosis_rows, headline
 from ascert.reports.coverage import bins_hit
 from ascert.reports.report_set import shown_verdict
 from ascert.reports.view import ReportView
@@ -35,8 +36,12 @@ def summary(report: Report, lang: Language, replay: Callable[[str], str] | None 
     """`replay` gives the command that runs a failure file."""
     view = ReportView(report, lang)
     parts = [_cause(view, cause, replay) for cause in report.causes[:SHOWN_CAUSES]]
-    if hidden := [cause.rule for cause in report.causes[SHOWN_CAUSES:]]:
-        parts.append(view.text("more-causes", count=len(hidden), rules=", ".join(hidden)))
+    if len(report.causes) > 1:
+        lines = [
+            (number, cause.rule, len(cause.cases), headline(cause, lang))
+            for number, cause in enumerate(report.causes, 1)
+        ]
+        parts.append(table(lines, view.text("cause-headers").split("|")))
     if report.kind in ("certify", "sweep"):
         parts.append(table(view.by_area(), [view.text("area"), *view.status_headers()]))
     if reasons := view.not_run():
@@ -52,6 +57,7 @@ def summary(report: Report, lang: Language, replay: Callable[[str], str] | None 
 
 def _cause(view: ReportView, cause: Cause, replay: Callable[[str], str] | None) -> str:
     rows = view.failure_rows(cause.failure, cause.rule)
+    rows[1:1] = diagnosis_rows(cause, view.lang)
     rows = [(label, "\n".join(text.splitlines()[-_SHOWN_LINES:])) for label, text in rows]
     if len(cause.cases) > 1:
         rows.append((view.text("row-also"), view.text("also", count=len(cause.cases) - 1)))

@@ -180,10 +180,14 @@ class ReportView:
     def failure_rows(self, failure: Failure, rule: str) -> list[tuple[str, str]]:
         """Labelled lines that describe a failure; a value may hold newlines."""
         fields = [(self.spec.fields.get(key), code) for key, code in failure.ctrl.items()]
+        calls = list(failure.calls)
+        if failure.refused in range(len(calls)):
+            mark = "must-be-refused" if failure.problem.key == "judge.accepted" else "was-refused"
+            calls[failure.refused or 0] += "  " + self.text(mark)
         rows = {
             "rule": f"{rule}  {self.statement(rule)}",
             "problem": self.said(failure.problem),
-            "call": "\n".join(failure.calls),
+            "call": "\n".join(calls),
             "at": failure.at and self.said(failure.at),
             "input": failure.input,
             "expected": failure.expected and self.said(failure.expected),

@@ -128,9 +128,6 @@ def describe(step: st.Step) -> str:
             return f"SetCtrlSpr<{step.startBit}, {step.endBit}>({short_number(step.value)})"
         case st.GetCtrlSpr() | st.ResetCtrlSpr():
             return f"{st.op_name(step)}<{step.startBit}, {step.endBit}>()"
-        case st.SetLoopModePara():
-            numbers = ", ".join(map(short_number, msgspec.structs.astuple(step)[1:]))
-            return f"SetLoopModePara({{{numbers}}}, {step.type})"
     fields = msgspec.to_builtins(step)
     op: str = fields.pop("op")
     row = st.OPS[op]

@@ -1,55 +1,168 @@
-"""Groups failures by the rule that best explains them, so that one bug is one entry."""
+"""Groups a run's failures into causes, each with its condition, its rule and an example."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
+from msgspec.structs import replace
+
+from ascert.conformance.diagnosis.as_if import hypothesis_for
+from ascert.conformance.diagnosis.examined import Examined
+from ascert.conformance.diagnosis.grouping import Part, parts_of, simplest
+from ascert.conformance.diagnosis.joining import joined
+from ascert.conformance.diagnosis.sample import failures_to_examine, kind_of, passes_to_examine
+from ascert.conformance.diagnosis.search import Table
+from ascert.conformance.diagnosis.trials import Row, Trial, failing_subjects, trials_of
+from ascert.conformance.judging.session import Attempt
+from ascert.conformance.programs.case import Case
 from ascert.conformance.results import FAILING, CaseResult, Cause, Failure
+from ascert.spec.language import Note
 
-# Set by trying the seeded faults alone and in pairs: lower splits one bug, higher joins two.
-_BREADTH = 0.8
-_RANK_WEIGHT = 0.3
-
-
-def group_by_cause(cases: Sequence[CaseResult]) -> list[Cause]:
-    """The likeliest cause comes first.
-
-    A rule is suspect if it decided many failures and few passes (after the Ochiai measure). It
-    weighs more where a failure names it early. The prime suspect takes all of its failures, and
-    the search is repeated on the rest.
-    """
-    passes = Counter(rule for case in cases if case.status == "pass" for rule in case.rules)
-    left = {case.id: case.failure for case in cases if case.status in FAILING and case.failure}
-    poor_examples = {c.id for c in cases if c.level == "diagnostic" or c.id.startswith("probe/")}
-    causes = []
-    while left:
-        shared = _prime_suspect(left.values(), passes)
-        taken = {key: left.pop(key) for key in list(left) if shared in left[key].rules}
-        rule = _sharpest(shared, taken.values(), passes)
-        examples = (key for key in taken if rule in taken[key].rules)
-        example = min(
-            examples, key=lambda key: (taken[key].rules.index(rule), key in poor_examples)
-        )
-        causes.append(Cause(rule, list(taken), example, taken[example]))
-    return causes
+Rejudge = Callable[[Case], Attempt | None]  # from stored replies; None if there are none
+_CANDIDATES = 24  # for a cause's example
 
 
-def _prime_suspect(failures: Collection[Failure], passes: Counter[str]) -> str:
-    count: Counter[str] = Counter()
-    weight: defaultdict[str, float] = defaultdict(float)
-    for failure in failures:
-        for rank, rule in enumerate(failure.rules):
-            count[rule] += 1
-            weight[rule] += 1 - _RANK_WEIGHT * rank / (1 + rank)
-    return max(
-        count, key=lambda r: weight[r] * count[r] ** _BREADTH / (count[r] + passes[r]) ** 0.5
-    )
+class Example(NamedTuple):
+    case: str
+    failure: Failure
+    part: Part | None = None
 
 
-def _sharpest(shared: str, failures: Collection[Failure], passes: Counter[str]) -> str:
-    """The rule that most of a group blames first, if it fails about as surely as the shared one."""
-    first, count = Counter(failure.rules[0] for failure in failures).most_common(1)[0]
-    surely, as_shared = (
-        count / (count + passes[first]),
-        len(failures) / (len(failures) + passes[shared]),
-    )
-    return first if 2 * count >= len(failures) and surely >= 0.6 * as_shared else shared
+@dataclass(eq=False)
+class Group:
+    """The failures of one cause, waived or not. Without replies to examine it has no `parts`."""
+
+    parts: list[Part]
+    cases: set[str] = field(default_factory=set)
+    as_if: Note | None = None
+
+
+class Diagnosis:
+    """It needs no device. Without `rejudge`, failures are grouped by the rule that they blame."""
+
+    def __init__(
+        self,
+        results: Sequence[CaseResult],
+        cases: Mapping[str, Case] = {},
+        rejudge: Rejudge = lambda _: None,
+    ) -> None:
+        self._failed = {result.id: result for result in results if result.failure}
+        self._first: dict[str, Group] = {}  # by case, the group of the failure that the judge found
+        self.groups: list[Group] = []
+        self._is_whole = False
+        if self._failed and cases:
+            self._examine(results, cases, rejudge)
+        self._place_the_rest()
+
+    def blamed(self) -> dict[str, str]:
+        """By case, the rule of the cause of its first failure."""
+        rules = {g: self._example(g, g.cases).failure.rules[0] for g in self.groups}
+        return {key: rules[group] for key, group in self._first.items()}
+
+    def causes(self, results: Sequence[CaseResult]) -> list[Cause]:
+        """Those of the results that are not waived. The one with most cases comes first."""
+        failing = [result.id for result in results if result.status in FAILING and result.failure]
+        is_whole, causes = self._is_whole and len(failing) == len(self._failed), []
+        for group in self.groups:
+            if keys := [key for key in failing if key in group.cases]:
+                key, failure, own = self._example(group, set(keys))
+                parts = sorted(group.parts, key=lambda part: part is not own) if own else []
+                cause = Cause(failure.rules[0], keys, key, failure)
+                if conditions := [part.condition() for part in parts]:
+                    cause = replace(cause, conditions=conditions, as_if=group.as_if)
+                if is_whole:
+                    cause = replace(cause, elsewhere="other-causes" if self.groups[1:] else "right")
+                causes.append(cause)
+        return sorted(causes, key=lambda cause: -len(cause.cases))
+
+    def _examine(
+        self, results: Sequence[CaseResult], cases: Mapping[str, Case], rejudge: Rejudge
+    ) -> None:
+        def examine(keys: list[str], statuses: Collection[str]) -> list[Examined]:
+            attempts = ((cases[key], rejudge(cases[key])) for key in keys)
+            return [Examined(case, a) for case, a in attempts if a and a.status in statuses]
+
+        failed = examine(failures_to_examine(results, cases), FAILING)
+        if not failed:
+            return
+        nearest = passes_to_examine(results, [self._failed[e.case.id] for e in failed], cases)
+        examined = failed + examine(nearest, ("pass",))
+        subjects = {subject for each in failed for subject in failing_subjects(each)}
+        trials = [trial for each in examined for trial in trials_of(each, subjects)]
+        self._is_whole = len(failed) == len(self._failed)
+        for symptom in dict.fromkeys(trial.symptom for trial in trials if trial.symptom):
+            table = Table([t for t in trials if t.is_of_result == (symptom == "data")], symptom)
+            groups, unmet = _groups(parts_of(table), examined), table.wrong
+            for part in (part for group in groups for part in group.parts):
+                unmet &= ~table.meeting(part.stated_terms)
+            self._is_whole &= not unmet
+            self.groups += groups
+        earliest: dict[str, tuple[int, int]] = {}
+        for group in self.groups:
+            for trial, row in (x for part in group.parts for x in part.table.listed(part.rows)):
+                key, place = trial.examined.case.id, (row.step, row.place)
+                group.cases.add(key)
+                if place < earliest.setdefault(key, place) or key not in self._first:
+                    earliest[key], self._first[key] = place, group
+
+    def _place_the_rest(self) -> None:
+        """A case that was not examined goes where most examined failures of its kind went."""
+        votes: defaultdict[tuple[str, ...], Counter[Group]] = defaultdict(Counter)
+        for key, group in self._first.items():
+            kind = kind_of(self._failed[key])
+            for length in range(2, len(kind) + 1):
+                votes[kind[:length]][group] += 1
+        for key in [key for key in self._failed if key not in self._first]:
+            kind, self._is_whole = kind_of(self._failed[key]), False
+            while len(kind) > 2 and kind not in votes:
+                kind = kind[:-1]
+            if kind not in votes:
+                self.groups.append(Group([]))
+                votes[kind][self.groups[-1]] = 1
+            group = self._first[key] = votes[kind].most_common(1)[0][0]
+            group.cases.add(key)
+
+    def _example(self, group: Group, keys: Collection[str]) -> Example:
+        """It blames the rule that most of the group suspects, so that a replay names the same."""
+        examples, size = list[Example](), sum(part.size for part in group.parts)
+        for part in group.parts:
+            firsts: dict[Examined, Row] = {}
+            for trial, row in sorted(part.failures, key=_plainest_first):
+                if trial.examined.case.id in keys:
+                    firsts.setdefault(trial.examined, row)
+            for each, row in list(firsts.items())[: 1 + _CANDIDATES * part.size // size]:
+                failure, own = each.failure_at(row.step, row.place), self._failed[each.case.id]
+                assert own.failure
+                examples.append(Example(own.id, replace(failure, log=own.failure.log), part))
+        if not examples:
+            failures = ((key, each.failure) for key, each in self._failed.items() if key in keys)
+            examples = [Example(key, failure) for key, failure in failures if failure]
+        suspected = Counter(rule for each in examples for rule in each.failure.rules)
+        blamed = Counter(each.failure.rules[0] for each in examples)
+        rule = max(blamed, key=lambda r: (suspected[r] >= 0.9 * len(examples), blamed[r]))
+        return next(each for each in examples if each.failure.rules[0] == rule)
+
+
+def _groups(parts: list[Part], examined: Sequence[Examined]) -> list[Group]:
+    """What looks like one bug is joined, and so is all that one change to the model explains."""
+    groups, waiting = [], joined(parts)
+    while waiting:
+        own = waiting.pop(0)
+        if hypothesis := hypothesis_for(own, examined):
+            for other in list(waiting):
+                if all(hypothesis.explains(part.table.listed(part.rows)) for part in other):
+                    waiting.remove(other)
+                    own += other
+        groups.append(Group(simplest(own), as_if=hypothesis and hypothesis.change.words))
+    return groups
+
+
+def _plainest_first(failure: tuple[Trial, Row]) -> tuple[object, ...]:
+    """Best is what the judge itself reported, in a short valid program."""
+    trial, row = failure
+    examined, case = trial.examined, trial.examined.case
+    first = next(iter(examined.wrong.items()), None)
+    is_first = not first or (first[0] == row.step and row.place in first[1].places[:1].tolist())
+    is_awkward = case.is_probe or examined.attempt.needs.diagnostic
+    return bool(trial.suspects), not is_first, is_awkward, len(case.steps), row.step, row.place

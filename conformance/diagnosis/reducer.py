@@ -1,5 +1,6 @@
 """Shrinks a failing program while it keeps failing in the same way, within a budget."""
 
+import math
 import time
 from collections.abc import Iterator
 from contextlib import nullcontext
@@ -7,6 +8,7 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
+from ascert.conformance.diagnosis.focus import Focus
 from ascert.conformance.diagnosis.simplify import relocations, simpler_steps, single_elements
 from ascert.conformance.judging.session import Attempt, Session
 from ascert.conformance.programs.case import Case
@@ -14,8 +16,9 @@ from ascert.conformance.results import Failure, Status
 from ascert.model.prediction import Readings
 from ascert.spec import steps as st
 
-MAX_ATTEMPTS = 1500
-_TIME_FOR_RESTARTS = 2  # a crash or hang gets so many times the budget
+RUNS = 500  # of the device, for one cause
+_RUNS_A_RESTART = 20  # a run that ends the device counts as so many
+_MOST_UNSENT = 2000  # programs that the model rules out cost the device nothing
 
 
 @dataclass(frozen=True)
@@ -24,8 +27,10 @@ class Reduction:
     failure: Failure
     previous: list[st.Step]
     readings: Readings
-    seconds: float
+    seconds: float = math.inf  # only a run with a time limit sets this
     known_rules: frozenset[str] = frozenset()  # already reported, so not worth a restart
+    focus: Focus = Focus()  # noqa: RUF009  (immutable)
+    runs: int = RUNS
 
 
 @dataclass(frozen=True)
@@ -41,18 +46,19 @@ def minimise(session: Session, task: Reduction) -> Reduced:
     link, case = session.link, task.case
     hangs = task.failure.problem.key == "device.timeout"
 
+    focus = task.focus._replace(others=())
+
     def afresh(candidate: Case) -> Failure | None:
         link.close()
-        return session.attempt(candidate).failure
+        return focus.failure_in(candidate, session.attempt(candidate))
 
     def shrunk(start: Case) -> Reduced:
         # Each hang would cost the whole timeout, so only the confirmation waits that long.
         with link.impatient() if hangs else nullcontext():
             attempt = session.attempt(start)
-            if not attempt.failure:
+            if not focus.failure_in(start, attempt):
                 return Reduced(start, None)
-            seconds = task.seconds * (1 if attempt.status == "fail" else _TIME_FOR_RESTARTS)
-            return _Reducer(session, start, attempt, time.monotonic() + seconds).run()
+            return _Reducer(session, task, start, attempt).run()
 
     small = shrunk(case)
     if small.failure and small.failure.rules[0] in task.known_rules:
@@ -71,9 +77,8 @@ def minimise(session: Session, task: Reduction) -> Reduced:
     return Reduced(case if failure else task.case, failure)
 
 
-def _symptom(case: Case, attempt: Attempt) -> tuple[Status, str, object]:
+def _symptom(case: Case, attempt: Attempt, failure: Failure | None) -> tuple[Status, str, object]:
     """Two programs fail in the same way if this is the same for both."""
-    failure = attempt.failure
     if failure is None or failure.step is None:
         return attempt.status, failure.problem.key if failure else "", None
     broken = failure.rules[0] if attempt.runs[0].outcomes[failure.step].violations else ""
@@ -87,11 +92,13 @@ class _OutOfBudget(Exception):
 
 
 class _Reducer:
-    def __init__(self, session: Session, case: Case, attempt: Attempt, deadline: float) -> None:
-        self._session, self._deadline = session, deadline
-        self.case, self.failure = case, attempt.failure
-        self._symptom, self._diagnostic = _symptom(case, attempt), attempt.needs.diagnostic
-        self._attempts = 0
+    def __init__(self, session: Session, task: Reduction, case: Case, attempt: Attempt) -> None:
+        self._session, self._deadline = session, time.monotonic() + task.seconds
+        self._focus = task.focus.from_start(case, attempt)
+        self.case, self.failure = case, self._focus.failure_in(case, attempt)
+        self._symptom = _symptom(case, attempt, self.failure)
+        self._diagnostic = attempt.needs.diagnostic
+        self._runs_left, self._unsent = task.runs, 0
 
     def run(self) -> Reduced:
         try:
@@ -109,18 +116,24 @@ class _Reducer:
         return Reduced(self.case, self.failure)
 
     def _accept(self, steps: list[st.Step]) -> bool:
-        if self._attempts >= MAX_ATTEMPTS or time.monotonic() > self._deadline:
+        if self._runs_left <= 0 or self._unsent >= _MOST_UNSENT:
+            raise _OutOfBudget
+        if time.monotonic() > self._deadline:
             raise _OutOfBudget
         if not steps or steps == self.case.steps:
             return False
-        self._attempts += 1
         candidate = replace(self.case, steps=steps)
         attempt = self._session.attempt(candidate)
-        # A valid program must not shrink to one that holds an invalid call.
-        turned_invalid = attempt.needs.diagnostic and not self._diagnostic
-        if turned_invalid or _symptom(candidate, attempt) != self._symptom:
+        if attempt.status == "not-run":
+            self._unsent += 1
+        else:
+            self._runs_left -= _RUNS_A_RESTART if attempt.status in ("crash", "timeout") else 1
+        if attempt.needs.diagnostic and not self._diagnostic:
+            return False  # a valid program must not shrink to one that holds an invalid call
+        failure = self._focus.failure_in(candidate, attempt)
+        if _symptom(candidate, attempt, failure) != self._symptom:
             return False
-        self.case, self.failure = candidate, attempt.failure
+        self.case, self.failure = candidate, failure
         return True
 
     def _first_of(self, candidates: Iterator[list[st.Step]]) -> bool:

@@ -95,6 +95,7 @@ class Shrunk(_Entry, tag="shrunk"):
     case: Case
     failure: Failure
     unstable: bool = False
+    terms: tuple[str, ...] = ()  # the condition that it still meets
 
 
 class SweptInputs(_Entry, tag="swept"):

@@ -7,6 +7,7 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
+from ascert.conformance.diagnosis.causes import Diagnosis
 from ascert.conformance.journal.endings import KILLED
 from ascert.conformance.journal.entries import (
     JOURNAL_VERSION,
@@ -25,7 +26,7 @@ from ascert.conformance.journal.entries import (
 from ascert.conformance.journal.search import Search
 from ascert.conformance.journal.swept import Swept
 from ascert.conformance.judging.session import starting_readings
-from ascert.conformance.results import Resumption, Scope
+from ascert.conformance.results import Cause, Resumption, Scope
 from ascert.spec.convert import decode_versioned
 from ascert.spec.language import Note, UserError, note
 from ascert.spec.loader import embedded_spec
@@ -53,7 +54,8 @@ class Journal:
         self.bins: set[str] = set()  # of coverage, that were hit
         # A bin is noted only under its first case, so losing one result casts doubt on the rest.
         self.bins_in_doubt = False
-        self.shrunk: dict[str, Shrunk] = {}
+        self.shrunk: dict[tuple[str, ...], Shrunk] = {}  # by case id and terms
+        self.diagnosis: Diagnosis | None = None  # of the results so far, once it is made
         self.sweeps: dict[str, Swept] = {}
         self.search = Search()
         self.resumptions: list[Resumption] = []
@@ -109,8 +111,15 @@ class Journal:
     def ended_early(self) -> Note | None:
         return self.ended.reason if self.ended else KILLED
 
+    def shrunk_example(self, cause: Cause) -> Shrunk | None:
+        """An earlier release shrank a case's first failure, with no condition."""
+        found = self.shrunk.get((cause.example, *cause.terms)) or self.shrunk.get((cause.example,))
+        return found if found and found.failure.rules[0] == cause.rule else None
+
     def _take_in(self, entry: Entry) -> None:
         self.seconds = entry.seconds
+        if not isinstance(entry, Shrunk):
+            self.diagnosis = None
         match entry:
             case Judged():
                 if entry.readings:
@@ -122,7 +131,7 @@ class Journal:
                 if entry.bins is not None:
                     self.bins = set(entry.bins)
             case Shrunk():
-                self.shrunk[entry.case.id] = entry
+                self.shrunk[entry.case.id, *entry.terms] = entry
             case SweptInputs():
                 self.sweeps[entry.id] = self.sweeps.get(entry.id, Swept()).then(entry.swept)
             case Fuzzed():

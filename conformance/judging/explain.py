@@ -1,18 +1,22 @@
 """Turns a mismatch into a failure: what was wrong, where, and which rules could be to blame."""
 
+import dataclasses
 from collections.abc import Sequence
+from typing import Any
 
 from msgspec.structs import replace
 
 from ascert.conformance.judging.explain_memory import explain_memory
 from ascert.conformance.results import Failure, Register
 from ascert.model.device import violation_note
-from ascert.model.expected import Elements, MemoryImage, RegisterBits
-from ascert.model.numerics.formats import as_bits, show_number
+from ascert.model.expected import Elements, MemoryImage, Operation, RegisterBits
+from ascert.model.numerics.arithmetic import Arithmetic
+from ascert.model.numerics.conversion import Conversion
+from ascert.model.numerics.formats import Bits, as_bits, show_number
 from ascert.model.outcome import Outcome
 from ascert.model.prediction import Prediction
 from ascert.spec import steps as st
-from ascert.spec.fields import ATOMIC_OP, ATOMIC_TYPE
+from ascert.spec.fields import ATOMIC_OP, ATOMIC_TYPE, NAN_SATURATION
 from ascert.spec.language import Note, note
 from ascert.spec.paths import PATHS
 from ascert.spec.program import describe
@@ -21,6 +25,9 @@ from ascert.spec.rulebook import Spec
 from ascert.spec.schema import FieldRule, MultipleRule, RangeRule
 
 _SHOWN_CALLS = 4
+_SHORT_PROGRAM = 8
+_NO_EFFECT = "call.refusal-changes-nothing"
+_CALLS_AFTER_REFUSAL = 2  # after more, the refused call is an unlikely suspect
 _CTRL_WRITERS = (st.SetCtrlSpr, st.ResetCtrlSpr, st.InitSocState, st.DisableDmaAtomic)
 
 
@@ -31,8 +38,33 @@ def explain(
     kind: str,
     run: Prediction,
     aim: str = "",
+    place: int = 0,
 ) -> Failure:
-    """`aim` is the rule that the case was written for. A bare refusal is blamed on it."""
+    """`aim` is the rule that the case was written for. A bare refusal is blamed on it.
+
+    It describes the first wrong element, byte or bit from `place` on.
+    """
+    failure = _explain(program, replies, index, kind, run, aim, place)
+    calls = [step for step in program[:index] if _is_call(step)]
+    if len(calls) < _SHORT_PROGRAM:  # as a shrunk one is, in which every call matters
+        is_read = isinstance(program[index], st.Read) and kind == "wrong-data" and calls
+        shown = calls if is_read else [*calls, program[index]]
+        failure = replace(failure, calls=list(map(describe, shown)))
+    refusals = [at for at in range(index + 1) if run.outcomes[at].violations or replies[at].error]
+    if refusals and (text := describe(program[refusals[-1]])) in failure.calls:
+        return replace(failure, refused=len(failure.calls) - 1 - failure.calls[::-1].index(text))
+    return failure
+
+
+def _explain(
+    program: st.Program,
+    replies: Sequence[Reply],
+    index: int,
+    kind: str,
+    run: Prediction,
+    aim: str,
+    place: int,
+) -> Failure:
     step, outcome, reply = program[index], run.outcomes[index], replies[index]
     failure = Failure(note(f"judge.{kind}"), ["call.answered"], index, [describe(step)])
     expected = outcome.expected
@@ -51,21 +83,28 @@ def explain(
     if kind in ("no-value", "no-data"):
         return failure
     if isinstance(expected, RegisterBits):
-        failure = _explain_register(failure, program[: index + 1], run, expected, reply.value or 0)
+        value = reply.value or 0
+        failure = _explain_register(failure, program[: index + 1], run, expected, value, place)
     elif isinstance(expected, MemoryImage):
         failure = explain_memory(
-            failure, program[: index + 1], run, bytes.fromhex(reply.data or "")
+            failure, program[: index + 1], run, bytes.fromhex(reply.data or ""), place
         )
     elif expected:
-        failure = explain_elements(failure, step, expected, bytes.fromhex(reply.data or ""))
+        failure = explain_elements(failure, step, expected, bytes.fromhex(reply.data or ""), place)
         failure = replace(failure, ctrl=dict(outcome.ctrl))
     failure = _with_ctrl_writers(failure, program[:index], run.trace.spec)
     refusals = [i for i, earlier in enumerate(run.outcomes[:index]) if earlier.violations]
     rules, calls = failure.rules, failure.calls
     if refusals:
-        rules = ["call.refusal-changes-nothing", *rules]
+        since = [step for step in program[refusals[-1] + 1 : index] if _is_call(step)]
+        is_likely = len(since) <= _CALLS_AFTER_REFUSAL
+        rules = [_NO_EFFECT, *rules] if is_likely else [*rules, _NO_EFFECT]
         calls = list(dict.fromkeys([describe(program[refusals[-1]]), *calls]))
     return replace(failure, rules=list(dict.fromkeys(rules)), calls=calls)
+
+
+def _is_call(step: st.Step) -> bool:
+    return st.op_of(step).family != "back-door"
 
 
 def _with_ctrl_writers(failure: Failure, earlier: st.Program, spec: Spec) -> Failure:
@@ -94,22 +133,41 @@ def _writer_rule(step: st.Step, field: FieldRule) -> str | None:
 
 
 def explain_elements(
-    failure: Failure, step: st.Step, expected: Elements, actual: bytes | bytearray
+    failure: Failure, step: st.Step, expected: Elements, actual: bytes | bytearray, place: int = 0
 ) -> Failure:
     wrong = expected.wrong(actual)
-    at, dtype = int(wrong[0]), expected.operation.result_type
+    at, dtype = int(wrong[wrong >= place][0]), expected.operation.result_type
     operands = tuple(operand[at : at + 1] for operand in expected.operands)
     types = [getattr(step, name) for name in st.op_of(step).operands.values()]
     got = as_bits(bytes(actual), dtype)[at : at + 1]
     return replace(
         failure,
-        rules=expected.operation.rules(operands),
+        rules=_element_suspects(expected.operation, operands, got),
         at=note("judge.at-element", index=at, wrong=wrong.size, total=expected.bits.size),
         input=", ".join(map(show_number, operands, types)),
         expected=note("judge.text", text=show_number(expected.bits[at : at + 1], dtype)),
         actual=note("judge.text", text=show_number(got, dtype)),
         element=at,
     )
+
+
+def _element_suspects(operation: Operation, operands: tuple[Bits, ...], got: Bits) -> list[str]:
+    """A switch comes first only if its other position gives the device's answer."""
+    rules = sorted(operation.rules(operands), key=lambda rule: rule.startswith("open."))
+    if not isinstance(operation, Conversion | Arithmetic):
+        return rules
+
+    def gives_it(**switch: Any) -> bool:
+        other = dataclasses.replace(operation, **switch)
+        return not Elements(other, operands, other.apply(*operands)).wrong(got.tobytes()).size
+
+    is_switched = gives_it(saturate=not operation.saturate)
+    first = [rule for rule in rules if (rule in operation.deciding) == is_switched]
+    if isinstance(operation, Conversion) and NAN_SATURATION in rules:
+        is_dropped = operation.keep_nan and gives_it(keep_nan=False)
+        first = [NAN_SATURATION] if is_dropped else first
+    first = [rule for rule in first if not rule.startswith("open.")]
+    return list(dict.fromkeys([*first, *rules]))
 
 
 def _explain_invalid_call(failure: Failure, outcome: Outcome, reply: Reply) -> Failure:
@@ -137,7 +195,10 @@ def _refusal_suspects(
     """The rules that make the call valid, those that match the device's own complaint first."""
     rules = list(outcome.rules)
     if transfer := outcome.transfer:
-        rules += [*transfer.loop_rules, *transfer.value_rules, *transfer.block_rules]
+        loop_rules = [rule for rule in transfer.loop_rules if rule != "loop.power-on"]
+        own = [*transfer.loop_rules, *transfer.value_rules, *transfer.block_rules]
+        rules = [*rules, *own] if error.kind == "unsupported" else [*loop_rules, *rules, *own]
+    rules = [*outcome.contested, *rules]
     kinds = {RangeRule: "range", MultipleRule: "alignment"}
 
     def evidence(rule_id: str) -> tuple[bool, bool, bool]:
@@ -152,13 +213,19 @@ def _refusal_suspects(
 
 
 def _explain_register(
-    failure: Failure, program: st.Program, run: Prediction, expected: RegisterBits, actual: int
+    failure: Failure,
+    program: st.Program,
+    run: Prediction,
+    expected: RegisterBits,
+    actual: int,
+    place: int,
 ) -> Failure:
     whole = (1 << 64) - 1
     wrong = expected.wrong_bits(actual) << expected.start & whole
     fields = [
         field for field in run.trace.spec.fields.values() if field.mask & wrong & expected.mask
     ]
+    fields.sort(key=lambda field: field.bits[1] < place)
     rules = run.outcomes[len(program) - 1].rules
     if wrong & ~expected.mask:
         rules = ["ctrl.get"]

@@ -21,12 +21,13 @@ _LOOP_CALLS = (st.SetLoopModePara, st.ResetLoopModePara, st.InitSocState)
 
 
 def explain_memory(
-    failure: Failure, program: st.Program, run: Prediction, actual: bytes
+    failure: Failure, program: st.Program, run: Prediction, actual: bytes, first: int = 0
 ) -> Failure:
-    """`program` ends with the read that was answered wrongly."""
+    """`program` ends with the read that was answered wrongly. Bytes before `first` are left out."""
     read, expected = program[-1], run.outcomes[len(program) - 1].expected
     assert isinstance(read, st.Read) and isinstance(expected, MemoryImage)
-    runs = _runs(expected.wrong(actual))
+    wrong = expected.wrong(actual)
+    runs = _runs(wrong[wrong >= first])
     start, size = runs[0]
     addr = read.addr + start
     span = f"{read.mem}[{_address(addr)}:{_address(addr + size)}]"

@@ -3,6 +3,9 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from ascert.conformance.judging.explain import explain
 from ascert.conformance.results import Failure
 from ascert.devices.transport.link import Crash, checked
@@ -58,8 +61,8 @@ def compare(
     fitting, latest = [], None
     for run in runs:
         for index, (outcome, reply) in enumerate(zip(run.outcomes, replies, strict=False)):
-            if kind := _difference(outcome, reply):
-                if latest is None or index > latest.step:
+            if kind := difference(outcome, reply):
+                if latest is None or index > latest.step or _is_nearer(run, latest, index, reply):
                     latest = Mismatch(index, kind, run)
                 break
         else:
@@ -67,7 +70,26 @@ def compare(
     return fitting, None if fitting else latest
 
 
-def _difference(outcome: Outcome, reply: Reply) -> str | None:
+def _is_nearer(run: Prediction, best: Mismatch, index: int, reply: Reply) -> bool:
+    """Under the wrong reading of an open point, right elements would be blamed too."""
+    ours, theirs = run.outcomes[index], best.run.outcomes[index]
+    if index < best.step or {best.kind, difference(ours, reply)} != {"wrong-data"}:
+        return False
+    return wrong_places(ours, reply).size < wrong_places(theirs, reply).size
+
+
+def wrong_places(outcome: Outcome, reply: Reply) -> NDArray[np.intp]:
+    """The wrong elements, bytes or bits of CTRL, in a reply of the right shape."""
+    expected = outcome.expected
+    if isinstance(expected, RegisterBits):
+        wrong = expected.wrong_bits(reply.value or 0)
+        return np.flatnonzero([wrong >> bit & 1 for bit in range(64)]) + expected.start
+    assert expected
+    return expected.wrong(bytes.fromhex(reply.data or ""))
+
+
+def difference(outcome: Outcome, reply: Reply) -> str | None:
+    """How the reply is wrong, as the name of a message of the judge."""
     error, expected = reply.error, outcome.expected
     if outcome.violations:
         if error is None:

@@ -33,6 +33,8 @@ class Attempt:
     failure: Failure | None = None
     reason: Note | None = None
     judged: int = 0  # steps
+    replies: Sequence[Reply] = ()
+    other_runs: Sequence[Prediction] = ()  # of a failure: those under the other open readings
 
 
 def starting_readings(spec: Spec, hello: Hello, scope: Scope) -> dict[str, tuple[str, ...]]:
@@ -74,11 +76,13 @@ class Session:
         self.previous = case.steps if not needs.refusable or not self.hello.aborts else []
         fitting, mismatch = compare(runs, answer.steps)
         if mismatch is None:
-            return Attempt("pass", needs, fitting, judged=len(answer.steps))
+            return Attempt("pass", needs, fitting, judged=len(answer.steps), replies=answer.steps)
         failure = replace(
             explain(case.steps, answer.steps, *mismatch, case.rule), log=self.link.log()
         )
-        return Attempt("fail", needs, [mismatch.run], failure, judged=mismatch.step + 1)
+        others = [run for run in runs if run is not mismatch.run]
+        judged = mismatch.step + 1
+        return Attempt("fail", needs, [mismatch.run], failure, None, judged, answer.steps, others)
 
     def result(self, case: Case, attempt: Attempt) -> CaseResult:
         return case_result(self.spec, case, attempt, self.readings)

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from ascert.conformance.merging.join import join_shards
 from ascert.conformance.merging.shards import failure_file, replies_of
+from ascert.conformance.results import Cause
 from ascert.conformance.suite import Plan, plan_run, shard_of
 from ascert.conformance.verdicts.record import Record, Results, record_of, suite_results
 from ascert.conformance.verdicts.stored import JOURNAL, StoredRun
@@ -18,9 +19,13 @@ def merge_suite(shards: Sequence[StoredRun], spec: Spec, command: str) -> Record
     first = shards[0].report
     plan = plan_run(spec, replace(first.scope, shard=None), first.device.product)
     journal, cases = join_shards(shards, plan, spec, command)
-    results = suite_results(journal, cases)
+    contents = [(shard, content) for shard in shards if (content := replies_of(shard))]
+    links = [RecordedLink(shard.path, content) for shard, content in contents]
+    results = suite_results(journal, cases, links)
     _take_shrunk_examples(results, shards)
-    for name, content in _joined_replies(shards, plan).items():
+    for name, content in _joined_replies(
+        shards, [text for _, text in contents], links, plan
+    ).items():
         results.digests[name] = hashlib.sha256(content).hexdigest()
         results.files[f"{name}.jsonl"] = content
     results.files[JOURNAL] = journal.opening()
@@ -29,31 +34,40 @@ def merge_suite(shards: Sequence[StoredRun], spec: Spec, command: str) -> Record
 
 def _take_shrunk_examples(results: Results, shards: Iterable[StoredRun]) -> None:
     """Only the shards had the device, so a cause takes over an example that one of them shrank."""
-    files = {case.id: case.file for case in results.cases}
     offers = [(shard, cause) for shard in shards for cause in shard.report.causes]
     for index, cause in enumerate(results.causes):
-        members = set(cause.cases)
-        fitting = [offer for offer in offers if offer[1].example in members]
-        fitting.sort(key=lambda o: (o[1].rule != cause.rule, o[1].example != cause.example))
+        fitting = [(s, theirs) for s, theirs in offers if _only_cause(theirs, results) is cause]
+        fitting.sort(key=lambda offer: offer[1].example != cause.example)
         for shard, theirs in fitting:
-            name = files[theirs.example] or cause.file
-            if name and (content := failure_file(shard, theirs.file)):
-                results.files[name] = content
-                files[cause.example] = None if name == cause.file else cause.file
-                files[theirs.example] = name
-                results.causes[index] = replace(
-                    theirs, rule=cause.rule, cases=cause.cases, file=name
-                )
+            if cause.file and (content := failure_file(shard, theirs.file)):
+                results.files[cause.file] = content
+                taken = {name: getattr(theirs, name) for name in ("example", "failure", "unstable")}
+                results.causes[index] = replace(cause, **taken)
+                if theirs.example != cause.example:
+                    files = {cause.example: None, theirs.example: cause.file}
+                    results.cases = [
+                        replace(c, file=files.get(c.id, c.file)) for c in results.cases
+                    ]
                 break
-    results.cases = [replace(case, file=files[case.id]) for case in results.cases]
 
 
-def _joined_replies(shards: Sequence[StoredRun], plan: Plan) -> dict[str, bytes]:
+def _only_cause(theirs: Cause, results: Results) -> Cause | None:
+    """The cause of the whole run that a shard's example shows, unless that is in doubt."""
+    alike = [
+        cause
+        for cause in results.causes
+        if (cause.rule, cause.failure.problem.key) == (theirs.rule, theirs.failure.problem.key)
+        and theirs.example in cause.cases
+    ]
+    return alike[0] if len(alike) == 1 else None
+
+
+def _joined_replies(
+    shards: Sequence[StoredRun], contents: list[bytes], links: list[RecordedLink], plan: Plan
+) -> dict[str, bytes]:
     """By file stem. One transcript can stand for all only if the shards' probes went alike."""
-    contents = [content for shard in shards if (content := replies_of(shard))]
     if len(contents) < len(shards):
         return {}
-    links = [RecordedLink(s.path, text) for s, text in zip(shards, contents, strict=True)]
     by_case: dict[str, list[bytes]] = {}
     alike = not any(shard.report.ended_early for shard in shards)
     for shard, link in zip(shards, links, strict=True):

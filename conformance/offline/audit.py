@@ -19,7 +19,7 @@ from ascert.conformance.merging.shards import start_of
 from ascert.conformance.offline.bundle import Bundle
 from ascert.conformance.offline.jsonl import judge_recorded
 from ascert.conformance.programs.case import Case
-from ascert.conformance.results import CaseResult, Report
+from ascert.conformance.results import CaseResult, Cause, Report
 from ascert.conformance.running.runner import Request
 from ascert.conformance.suite import SUITE_VERSION, Plan, plan_run, plan_stored, shard_of
 from ascert.conformance.verdicts.bins_file import stored_bins
@@ -212,7 +212,7 @@ def _judge_again(
     else:
         cases = judged_cases(journal)
     journal.ended = Ended(report.ended_early)
-    results = suite_results(journal, _as_far_as_it_got(report, cases))
+    results = suite_results(journal, _as_far_as_it_got(report, cases), links)
     return record_of(journal, results).report, unused
 
 
@@ -244,8 +244,13 @@ def _overview(report: Report) -> dict[str, Any]:
         "unconfirmed": [result.point for result in report.readings if result.unconfirmed],
         **{f"waivers[{index}]": [w.state, *w.cases] for index, w in enumerate(report.waivers)},
         "causes": [cause.rule for cause in report.causes],
-        **{f"causes[{cause.rule}].cases": cause.cases for cause in report.causes},
+        **{f"causes[{n}].cases": cause.cases for n, cause in enumerate(report.causes)},
+        **{f"causes[{n}].conditions": _diagnosis(cause) for n, cause in enumerate(report.causes)},
     }
+
+
+def _diagnosis(cause: Cause) -> list[object]:
+    return [*cause.conditions, cause.as_if, cause.elsewhere]
 
 
 def _coverage_differences(run: StoredRun, fresh: Report) -> Iterator[Note]:

@@ -91,7 +91,8 @@ class Worker:
 
     def shrink(self, task: Reduction) -> Shrunk:
         reduced = minimise(self.session(task.readings), task)
-        return Shrunk(reduced.case, reduced.failure or task.failure, unstable=not reduced.failure)
+        failure = reduced.failure or task.failure
+        return Shrunk(reduced.case, failure, not reduced.failure, task.focus.terms)
 
     def giving_up(self, attempt: Attempt) -> Note | None:
         """A device that dies on one family of cases is kept; one that answers nothing is not."""

@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from ascert.conformance.diagnosis.causes import group_by_cause
+from ascert.conformance.diagnosis.causes import Diagnosis
 from ascert.conformance.journal.endings import CTRL_C, KILLED
 from ascert.conformance.journal.state import Journal
 from ascert.conformance.journal.swept import Swept
@@ -27,10 +27,12 @@ from ascert.conformance.results import (
     verdict_of,
 )
 from ascert.conformance.verdicts.bins_file import BINS, bins_digest, coverage_of, encode_bins
+from ascert.conformance.verdicts.diagnosing import diagnose
 from ascert.conformance.verdicts.failure_files import MAX_FAILURE_FILES, add_failure_file
 from ascert.conformance.verdicts.readings import edition_followed, point_results
 from ascert.conformance.verdicts.sweep_results import sweep_result
 from ascert.conformance.verdicts.waivers import waive
+from ascert.devices.transport.recorded import RecordedLink
 from ascert.spec.language import note
 
 REPLIES = "replies.jsonl"
@@ -135,20 +137,26 @@ def without_files(report: Report) -> Report:
     return replace(report, causes=causes, cases=cases, coverage=coverage)
 
 
-def suite_results(journal: Journal, cases: Sequence[CaseResult]) -> Results:
-    """Applies the waivers, groups the failures and makes their files."""
-    cases, waivers = waive(cases, journal.started, journal.spec)
+def suite_results(
+    journal: Journal, cases: Sequence[CaseResult], links: Sequence[RecordedLink] | None = None
+) -> Results:
+    """Applies the waivers, groups the failures and makes their files.
+
+    `links` hold the replies, where the journal does not.
+    """
+    diagnosis = diagnose(journal, cases, links)
+    cases, waivers = waive(cases, journal.started, journal.spec, diagnosis.blamed)
     programs = {case.id: case for case in journal.plan.in_order()}
     files: dict[str, bytes] = {}
-    causes = group_by_cause(cases)
+    causes = diagnosis.causes(cases)
     for index, cause in enumerate(causes[:MAX_FAILURE_FILES]):
         program = programs[cause.example]
-        if shrunk := journal.shrunk.get(cause.example):
+        if shrunk := journal.shrunk_example(cause):
             program = shrunk.case
             cause = replace(cause, failure=shrunk.failure, unstable=shrunk.unstable)
-        file = add_failure_file(files, program, cause.failure, cause.rule)
+        file = add_failure_file(files, program, cause.failure, cause.rule, cause.terms)
         causes[index] = replace(cause, file=file)
-    written = {cause.example: cause.file for cause in causes}
+    written = {cause.example: cause.file for cause in reversed(causes)}
     for case in cases:
         if case.failure and case.id not in written and len(files) < MAX_FAILURE_FILES:
             written[case.id] = add_failure_file(files, programs[case.id], case.failure)
@@ -201,7 +209,7 @@ def _sweep_results(journal: Journal) -> Results:
 
 def sweep_causes(cases: list[CaseResult]) -> list[Cause]:
     file_of = {case.id: case.file for case in cases}
-    return [replace(cause, file=file_of[cause.example]) for cause in group_by_cause(cases)]
+    return [replace(cause, file=file_of[cause.example]) for cause in Diagnosis(cases).causes(cases)]
 
 
 def _search_results(journal: Journal) -> Results:

@@ -14,7 +14,6 @@ import msgspec
 from msgspec.structs import replace
 
 from ascert.conformance.cases import build_cases
-from ascert.conformance.diagnosis.causes import group_by_cause
 from ascert.conformance.journal.entries import Started
 from ascert.conformance.results import CaseResult, Waiver, WaiverResult, WaiverState
 from ascert.conformance.suite import matches
@@ -23,6 +22,8 @@ from ascert.spec.files import read_document
 from ascert.spec.language import UserError
 from ascert.spec.rulebook import Spec
 from ascert.spec.steps import EXTENSIONS
+
+Blamed = Callable[[], dict[str, str]]  # gives, by case, the rule of its cause
 
 WAIVERS_FORMAT = 1
 
@@ -97,7 +98,7 @@ def _patterns(typed: str | list[str] | None) -> Sequence[str | None]:
 
 
 def waive(
-    cases: Sequence[CaseResult], run: Started, spec: Spec
+    cases: Sequence[CaseResult], run: Started, spec: Spec, blamed: Blamed
 ) -> tuple[list[CaseResult], list[WaiverResult]]:
     """Applies the run's waivers, as of the day on which it last started."""
 
@@ -107,7 +108,7 @@ def waive(
         return has_rule and (not case or any(_whole_suite(spec, run.hello.product).find(case)))
 
     today, is_shard = run.origin.started.date(), run.scope.shard is not None
-    return apply_waivers(cases, run.waivers, today, exists, is_shard)
+    return apply_waivers(cases, run.waivers, today, exists, is_shard, blamed)
 
 
 def excused_by(run: Started, ids: Iterable[str]) -> Callable[[CaseResult], bool]:
@@ -136,6 +137,7 @@ def apply_waivers(
     today: date,
     exists: Callable[[Waiver], bool],
     is_shard: bool = False,
+    blamed: Blamed = dict,
 ) -> tuple[list[CaseResult], list[WaiverResult]]:
     """Only a plain failure can be waived. `exists` says if a waiver matches outside the scope.
 
@@ -144,7 +146,7 @@ def apply_waivers(
     cases = [replace(case, status="fail") if case.status == "waived" else case for case in cases]
     if not waivers:
         return cases, []
-    covered = _Matcher(cases)
+    covered = _Matcher(cases, blamed())
     results = []
     for waiver in waivers:
         matched = covered(waiver)
@@ -186,8 +188,8 @@ class _Ids:
 class _Matcher:
     """Finds a waiver's cases."""
 
-    def __init__(self, cases: list[CaseResult]) -> None:
-        self._blamed = {key: cause.rule for cause in group_by_cause(cases) for key in cause.cases}
+    def __init__(self, cases: list[CaseResult], blamed: dict[str, str]) -> None:
+        self._blamed = blamed
         self._cases = {case.id: case for case in cases}
         self._ids = _Ids(self._cases)
 

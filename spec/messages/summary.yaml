@@ -79,6 +79,11 @@ unobserved:
 emulated: {en: "Emulated by the adapter: {text}", zh: "由适配器代为实现：{text}"}
 build: {en: "Build: {text}", zh: "构建版本：{text}"}
 row-rule: {en: rule, zh: 规则}
+row-when: {en: when, zh: 触发条件}
+row-as-if: {en: as if, zh: 如同}
+was-refused: {en: "<- refused", zh: "<- 被拒绝"}
+must-be-refused: {en: "<- must be refused", zh: "<- 应被拒绝"}
+cause-headers: {en: "#|rule|cases|when", zh: "#|规则|用例数|触发条件"}
 row-problem: {en: problem, zh: 问题}
 row-call: {en: call, zh: 调用}
 row-at: {en: at, zh: 位置}
@@ -92,7 +97,6 @@ row-note: {en: Note, zh: 说明}
 row-replay: {en: replay, zh: 重放}
 also: {en: "more cases with this cause: {count}", zh: "另有 {count} 个用例出于同一原因"}
 unstable: {en: "Unstable: it did not fail again on a fresh device.", zh: "不稳定：在重新启动的设备上未能复现。"}
-more-causes: {en: "The report has {count} more causes: {rules}", zh: "报告中另有 {count} 个原因：{rules}"}
 rule-state-fail: {en: Broken, zh: 违反}
 rule-state-waived: {en: Waived, zh: 已豁免}
 rule-state-affected: {en: Affected, zh: 受影响}

@@ -7,7 +7,7 @@ from short_smoke import short_smoke
 
 from ascert.cli.main import run
 from ascert.conformance.certification import certify
-from ascert.conformance.diagnosis.causes import group_by_cause
+from ascert.conformance.diagnosis.causes import Diagnosis
 from ascert.conformance.results import FAILING, CaseResult, Effort, Failure, Waiver, WaiverResult
 from ascert.conformance.verdicts.record import verdicts
 from ascert.devices.faults import FAULTS
@@ -48,7 +48,11 @@ def case(case_id, status="pass", rule="loop.addressing", **fields):
 
 def report_of(*cases, waivers=(), **fields):
     """A report of just these cases, with the verdict and causes that follow from them."""
-    found = {"cases": list(cases), "causes": group_by_cause(cases), "waivers": list(waivers)}
+    found = {
+        "cases": list(cases),
+        "causes": Diagnosis(cases).causes(cases),
+        "waivers": list(waivers),
+    }
     return replace(smoke(), **(found | verdicts(cases, waivers) | fields))
 
 

@@ -1,0 +1,89 @@
+"""Which cases diagnosis examines. A long run has too many, so it takes some of each kind."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import zip_longest
+from zlib import crc32
+
+import numpy as np
+
+from ascert.conformance.programs.case import Case
+from ascert.conformance.results import CaseResult
+from ascert.spec import steps as st
+
+# In steps, or as much data as takes as long.
+FAILING_WORK = 5000
+PASSING_WORK = 5000
+_HEX_DIGITS_A_STEP = 4000
+_MOST_QUERIES = 64
+
+
+def kind_of(result: CaseResult) -> tuple[str, ...]:
+    """Failures of one kind very likely have the same cause."""
+    failure = result.failure
+    assert failure
+    return failure.problem.key, *failure.rules[:1], *result.id.split("/")[:1], *failure.rules[1:3]
+
+
+def failures_to_examine(results: Sequence[CaseResult], cases: Mapping[str, Case]) -> list[str]:
+    """One of each kind, then a second, and so on; the broad kinds take turns too."""
+    kinds: defaultdict[object, defaultdict[object, list[str]]] = defaultdict(
+        lambda: defaultdict(list)
+    )
+    for result in sorted(results, key=_shuffled):
+        if result.failure:
+            kinds[kind_of(result)[:2]][kind_of(result)].append(result.id)
+    ranked = _in_turn(_in_turn(each.values()) for each in kinds.values())
+    return list(_within(FAILING_WORK, ranked, cases))
+
+
+def passes_to_examine(
+    results: Sequence[CaseResult], failed: Sequence[CaseResult], cases: Mapping[str, Case]
+) -> list[str]:
+    """Those nearest to each failure by their rules and ids, since they tell most."""
+    passed = sorted((result for result in results if result.status == "pass"), key=_shuffled)
+    queries = failed[:_MOST_QUERIES]
+    columns = {w: n for n, w in enumerate(dict.fromkeys(w for r in queries for w in _words(r)))}
+
+    def marked(rows: Sequence[CaseResult]) -> np.ndarray:
+        marks = np.zeros((len(rows), len(columns) + 1), np.int32)
+        for row, result in zip(marks, rows, strict=True):
+            row[[columns.get(word, -1) for word in _words(result)]] = 1
+        return marks[:, :-1]
+
+    theirs = marked(passed)
+    rarity = np.array([(len(passed) // (1 + n)).bit_length() for n in theirs.sum(axis=0).tolist()])
+    nearness = (marked(queries) * rarity).astype(float) @ theirs.T.astype(float)
+    orders = np.argsort(-nearness, axis=1, kind="stable")[:, :PASSING_WORK]
+    nearest = (passed[at].id for at in orders.T.ravel())
+    # Every third is taken at random, or a condition could hold in passes of a kind never seen.
+    return list(_within(PASSING_WORK, _in_turn([nearest, nearest, (r.id for r in passed)]), cases))
+
+
+def _words(result: CaseResult) -> list[str]:
+    return [*result.rules, *result.id.split("/")]
+
+
+def _shuffled(result: CaseResult) -> int:
+    return crc32(result.id.encode())
+
+
+def _in_turn(groups: Iterable[Iterable[str]]) -> Iterator[str]:
+    return (key for turn in zip_longest(*groups) for key in turn if key)
+
+
+def _within(work: int, ranked: Iterable[str], cases: Mapping[str, Case]) -> Iterator[str]:
+    """No one case may take all the work, so a long one counts for less than it costs."""
+    seen, most = set[str](), work // 25
+    for key in ranked:
+        if key in cases and key not in seen:
+            seen.add(key)
+            yield key
+            work -= min(most, sum(map(_work, cases[key].steps)))
+            if work <= 0 or len(seen) == len(cases):
+                return
+
+
+def _work(step: st.Step) -> int:
+    op = st.op_of(step)
+    return 3 + len(getattr(step, op.vectors[0])) // _HEX_DIGITS_A_STEP if op.result_type else 1

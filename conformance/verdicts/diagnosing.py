@@ -1,0 +1,53 @@
+"""Gives diagnosis a run's programs and recorded replies."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from ascert.conformance.diagnosis.causes import Diagnosis, Rejudge
+from ascert.conformance.diagnosis.focus import Focus
+from ascert.conformance.journal.state import Journal
+from ascert.conformance.judging.session import Attempt, Session
+from ascert.conformance.programs.case import Case
+from ascert.conformance.results import CaseResult
+from ascert.devices.transport.recorded import RecordedLink
+
+
+def diagnose(
+    journal: Journal, results: Sequence[CaseResult], links: Sequence[RecordedLink] | None = None
+) -> Diagnosis:
+    """`links` hold the replies, where the journal does not. A replay has too few."""
+    if journal.started.kind == "replay" or not any(result.failure for result in results):
+        return Diagnosis(results)
+    if journal.diagnosis is None:
+        cases = {case.id: case for case in journal.plan.in_order()}
+        journal.diagnosis = Diagnosis(results, cases, _rejudge(journal, links))
+    return journal.diagnosis
+
+
+def focus_on(journal: Journal, case: Case, focus: Focus) -> None:
+    """Makes the failure in focus that of the case, if the case shows it."""
+    judged = journal.judged.get(case.id)
+    if judged is None or (first := judged.result.failure) is None:
+        return
+    attempt = _rejudge(journal, None)(case)
+    if attempt and (failure := focus.failure_in(case, attempt)):
+        failure = replace(failure, log=first.log)
+        judged.result = replace(judged.result, rule=focus.rule, failure=failure)
+
+
+def _rejudge(journal: Journal, links: Sequence[RecordedLink] | None) -> Rejudge:
+    if links is None:
+        links = [RecordedLink(Path(), journal.replies())]
+    at_start, probed = journal.starting_readings, journal.readings
+
+    def rejudge(case: Case) -> Attempt | None:
+        readings = at_start if case.is_probe else probed
+        for link in links:
+            if len(links) == 1 or case.id in answered[link]:
+                return Session(link, journal.spec, readings).attempt(case)
+        return None
+
+    answered = {link: {key.rpartition("@")[0] for key in link.replies} for link in links}
+    return rejudge

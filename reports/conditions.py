@@ -1,0 +1,74 @@
+"""A cause's condition, and the change that explains it, in words."""
+
+import re
+
+from ascert.conformance.results import Cause, Condition
+from ascert.reports.document import clip
+from ascert.spec.language import Language, catalog, printable, say
+
+_SHOWN_CONDITIONS = 4
+_HEADLINE = 300
+_PART = re.compile(r"(?:\[[\d:]*\]|[^:])+")  # a field's label has a colon of its own
+_NUMBER = re.compile(r"\b(2\^)?\d+$")
+
+
+def diagnosis_rows(cause: Cause, lang: Language) -> list[tuple[str, str]]:
+    """Labelled lines; a value may hold newlines."""
+    lines = [_counted(each, lang) for each in cause.conditions[:_SHOWN_CONDITIONS]]
+    if hidden := len(cause.conditions[_SHOWN_CONDITIONS:]):
+        lines.append(say("condition.more", lang, count=hidden))
+    if lines and cause.elsewhere:
+        lines[-1] = say(f"condition.elsewhere-{cause.elsewhere}", lang, text=lines[-1])
+    rows = {"when": "\n".join(lines), "as-if": cause.as_if.in_(lang) if cause.as_if else ""}
+    return [(say(f"summary.row-{key}", lang), clip(text)) for key, text in rows.items() if text]
+
+
+def headline(cause: Cause, lang: Language) -> str:
+    """One line: what goes wrong, and when."""
+    text = cause.failure.problem.in_(lang)
+    if cause.conditions:
+        key = "headline-more" if len(cause.conditions) > 1 else "headline"
+        text = say(f"condition.{key}", lang, when=words(cause.conditions[0], lang), problem=text)
+    if cause.as_if:
+        text = say("condition.headline-as-if", lang, text=text, change=cause.as_if.in_(lang))
+    return clip(" ".join(text.split()), _HEADLINE)
+
+
+def words(condition: Condition, lang: Language) -> str:
+    terms = condition.terms
+    if "op=Cast" in terms:  # whose exact result is its input
+        terms = [re.sub("^left=", "source=", re.sub("^value=", "input=", term)) for term in terms]
+    phrases = [phrase(term, lang) for term in terms]
+    return say("summary.comma", lang).join(phrases) or say("condition.always", lang)
+
+
+def phrase(term: str, lang: Language) -> str:
+    """A stored term may outlive its message, and is then shown as it is."""
+    name, _, value = term.partition("=")
+    parts = [*_PART.findall(value), "", "", ""]
+    last, number = _numbered(parts[-4]) if value else ("", "")
+    values = dict(zip("abc", parts, strict=False)) | {"n": number}
+    values |= {key: _word(part, lang) for key, part in zip("ABC", parts, strict=False)}
+    for key in (term, f"{name}={parts[0]}:{last}", f"{name}:{last}", name):
+        if message := catalog("term").get(key):
+            return printable(" ".join(message.in_(lang).format(**values).split()))
+    return printable(term)
+
+
+def _word(part: str, lang: Language) -> str:
+    if "*" in part:
+        return " × ".join(_word(factor, lang) for factor in part.split("*"))
+    glossary, (pattern, number) = catalog("word"), _numbered(part)
+    message = glossary.get(part) or glossary.get(pattern)
+    return message.in_(lang).format(n=number) if message else f" {part} "  # an identifier
+
+
+def _numbered(part: str) -> tuple[str, str]:
+    """With N for the number at its end, and that number."""
+    found = _NUMBER.search(part)
+    return (part[: found.start()] + "N", found[0]) if found else (part, "")
+
+
+def _counted(condition: Condition, lang: Language) -> str:
+    counts = {"wrong": condition.wrong, "total": condition.total}
+    return say(f"condition.{condition.unit}", lang, when=words(condition, lang), **counts)
