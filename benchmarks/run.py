@@ -18,6 +18,7 @@ MODULES = {
     "fuzzing": "library",
     "engines": "engines",
     "api": "library",
+    "diagnosis": "diagnosis",
 }
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
 """Groups a run's failures into causes, each with its condition, its rule and an example."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -21,6 +21,7 @@ from ascert.spec.language import Note
 
 Rejudge = Callable[[Case], Attempt | None]  # from stored replies; None if there are none
 _CANDIDATES = 24  # for a cause's example
+_NEARLY_ALL = 0.9
 
 
 class Example(NamedTuple):
@@ -126,22 +127,32 @@ class Diagnosis:
     def _example(self, group: Group, keys: Collection[str]) -> Example:
         """It blames the rule that most of the group suspects, so that a replay names the same."""
         examples, size = list[Example](), sum(part.size for part in group.parts)
+        blamed, suspected = defaultdict[str, float](float), defaultdict[str, float](float)
         for part in group.parts:
-            firsts: dict[Examined, Row] = {}
-            for trial, row in sorted(part.failures, key=_plainest_first):
-                if trial.examined.case.id in keys:
-                    firsts.setdefault(trial.examined, row)
-            for each, row in list(firsts.items())[: 1 + _CANDIDATES * part.size // size]:
-                failure, own = each.failure_at(row.step, row.place), self._failed[each.case.id]
-                assert own.failure
-                examples.append(Example(own.id, replace(failure, log=own.failure.log), part))
+            for rules in part.suspected:
+                blamed[rules[0]] += (share := part.size / size / len(part.sample))
+                suspected.update({rule: suspected[rule] + share for rule in rules})
+            examples += self._candidates(part, keys, 1 + _CANDIDATES * part.size // size)
         if not examples:
             failures = ((key, each.failure) for key, each in self._failed.items() if key in keys)
-            examples = [Example(key, failure) for key, failure in failures if failure]
-        suspected = Counter(rule for each in examples for rule in each.failure.rules)
-        blamed = Counter(each.failure.rules[0] for each in examples)
-        rule = max(blamed, key=lambda r: (suspected[r] >= 0.9 * len(examples), blamed[r]))
-        return next(each for each in examples if each.failure.rules[0] == rule)
+            return next(Example(key, failure) for key, failure in failures if failure)
+
+        def fitness(example: Example) -> tuple[bool, float]:
+            rule = example.failure.rules[0]
+            return suspected[rule] >= _NEARLY_ALL, blamed[rule]
+
+        return max(examples, key=fitness)
+
+    def _candidates(self, part: Part, keys: Collection[str], count: int) -> Iterator[Example]:
+        """The plainest failures of so many cases, and then the part's sample."""
+        plainest: dict[Examined, tuple[Trial, Row]] = {}
+        for trial, row in sorted(part.failures, key=_plainest_first):
+            if trial.examined.case.id in keys and len(plainest) < count:
+                plainest.setdefault(trial.examined, (trial, row))
+        for trial, row in (*plainest.values(), *sorted(part.sample, key=_plainest_first)):
+            if (key := trial.examined.case.id) in keys and (own := self._failed[key].failure):
+                failure = trial.examined.failure_at(row.step, row.place)
+                yield Example(key, replace(failure, log=own.log), part)
 
 
 def _groups(parts: list[Part], examined: Sequence[Examined]) -> list[Group]:

@@ -1,7 +1,7 @@
 """The simple changes to a program, or to the model, that may explain a device's answers."""
 
 import dataclasses
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations
 from typing import Any, NamedTuple, get_args
 
@@ -22,10 +22,18 @@ Edit = Callable[[Any], Any]
 _WIDTHS = (8, 16, 32)  # those of C types; any other would be fitted to the data
 _ROUND_MODES = ("RINT", "ROUND", "FLOOR", "CEIL", "TRUNC")
 _FLOAT_BYTES: tuple[DType, ...] = ("fp8_e4m3fn_t", "fp8_e5m2_t", "hifloat8_t")
+_LOOP_STRIDES = ("loop1SrcStride", "loop1DstStride", "loop2SrcStride", "loop2DstStride")
+# Arguments that may be held in the same type.
+_ALIKE = {
+    "strides": _LOOP_STRIDES,
+    "sizes": ("loop1Size", "loop2Size"),
+    "gaps": ("srcStride", "dstStride", "srcGap", "dstGap"),
+    "addresses": ("src", "dst"),
+}
 _SWAPS = (
     ("srcStride", "dstStride"), ("srcGap", "dstGap"), ("leftPadding", "rightPadding"),
     ("loop1Size", "loop2Size"), ("src0", "src1"),
-    *combinations(("loop1SrcStride", "loop1DstStride", "loop2SrcStride", "loop2DstStride"), 2),
+    *combinations(_LOOP_STRIDES, 2),
 )  # fmt: skip
 
 
@@ -135,7 +143,11 @@ def _misreadings(step: st.Step) -> Iterator[tuple[Note, str, Edit]]:
         if value != idle and name not in ("src", "dst", "blockLen", "scalar"):
             yield note("as-if.value", name=name, value=idle), name, _setting(name, idle)
         for bits in (bits for bits in _WIDTHS if value >> bits):
-            yield note("as-if.width", name=name, bits=bits), name, _cutting(name, bits)
+            yield note("as-if.width", name=name, bits=bits), name, _cutting([name], bits)
+    for key, names in _ALIKE.items():
+        widest = max(_numbers(step, names).values(), default=0)
+        for bits in (bits for bits in _WIDTHS if widest >> bits):
+            yield note(f"as-if.{key}-width", bits=bits), key, _cutting(names, bits)
     for first, second in _SWAPS:
         if getattr(step, first, None) != getattr(step, second, None):
             words = note("as-if.swapped", first=first, second=second)
@@ -149,10 +161,14 @@ def _setting(name: str, value: object) -> Edit:
     return lambda step: replace(step, **{name: value}) if _has(step, name) else step
 
 
-def _cutting(name: str, bits: int) -> Edit:
-    return lambda step: (
-        replace(step, **{name: getattr(step, name) % (1 << bits)}) if _has(step, name) else step
+def _cutting(names: Sequence[str], bits: int) -> Edit:
+    return lambda step: replace(
+        step, **{name: value % (1 << bits) for name, value in _numbers(step, names).items()}
     )
+
+
+def _numbers(step: st.Step, names: Sequence[str]) -> dict[str, int]:
+    return {name: value for name in names if type(value := getattr(step, name, None)) is int}
 
 
 def _swapping(first: str, second: str) -> Edit:

@@ -1,0 +1,144 @@
+"""Causes, their conditions and their examples, on devices whose bugs are known."""
+
+import re
+from functools import cache
+
+import pytest
+from msgspec.structs import replace
+
+from ascert.conformance import certify
+from ascert.conformance.diagnosis.examined import Examined
+from ascert.conformance.diagnosis.focus import Focus
+from ascert.conformance.diagnosis.reducer import Reduction, minimise
+from ascert.conformance.diagnosis.trials import trials_of
+from ascert.conformance.judging.session import Session
+from ascert.conformance.programs.case import Case
+from ascert.conformance.results import Scope
+from ascert.conformance.suite import plan_run
+from ascert.devices.faults import make
+from ascert.devices.simple import Simple
+from ascert.devices.transport.inprocess import InProcessLink
+from ascert.reports.conditions import phrase
+from ascert.reports.terminal import summary
+from ascert.spec import steps as st
+from ascert.spec.loader import load_spec
+from ascert.spec.protocol import MAIN_PRODUCT
+
+NAN, INEXACT, ONE = "0000c07f", "0000983f", "0000803f"  # floats; the second is 1.1875
+
+
+def session(device):
+    return Session(InProcessLink(device), load_spec(), {})
+
+
+def cast(dtype, *elements):
+    src = "".join(elements)
+    return st.Cast(srcType="float", dstType=dtype, roundMode="RINT", satMode="SAT", src=src)
+
+
+class TwoBugs(Simple):
+    """It truncates to e4m3fn, and ignores CTRL[50] for e5m2."""
+
+    def __init__(self):
+        super().__init__()
+        self.parts = make("cast-truncates"), make("bit-50-skips-e5m2")
+        self.runs = 0
+
+    def run(self, steps):
+        self.runs += 1
+        first, second = (part.run(steps) for part in self.parts)
+        is_e5m2 = (step.get("dstType") == "fp8_e5m2_t" for step in steps)
+        return [b if own else a for a, b, own in zip(first, second, is_e5m2, strict=True)]
+
+
+@cache
+def two_bugs():
+    return certify(TwoBugs(), profile="cast")
+
+
+def test_each_bug_is_one_cause_with_its_condition_and_its_change():
+    causes = {cause.rule: cause for cause in two_bugs().causes}
+    assert len(two_bugs().causes) == 2
+    assert causes["cast.round.rint"].as_if.in_("en") == "roundMode were TRUNC"
+    nan = causes["ctrl.field.nan-saturation"]
+    assert nan.as_if.in_("en") == "CTRL[50] were 0"
+    (condition,) = nan.conditions
+    assert {"to=fp8_e5m2_t", "ctrl=CTRL[50]:1"} <= set(condition.terms)
+    assert 0 < condition.wrong <= condition.total
+
+
+def test_the_terminal_gives_every_cause_a_line_in_either_language():
+    english, chinese = summary(two_bugs(), "en"), summary(two_bugs(), "zh")
+    assert re.search(r"\d +ctrl.field.nan-saturation +\d+ +Cast, to fp8_e5m2_t.*NaN input", english)
+    assert re.search(r"\d +cast.round.rint .*如同把 roundMode 当作 TRUNC", chinese)
+    assert "right everywhere else\n" not in english  # there is another cause
+
+
+@pytest.mark.parametrize(
+    ("fault", "only", "change"),
+    [
+        (
+            "gm-stride-has-32-bits",
+            "loop",
+            "the loop strides had 32 bits",
+        ),
+        ("outbound-reset-ignored", "loop", r"ResetLoopModePara\(UB_TO_OUT\) had not been called"),
+        ("loop-strides-are-gaps", "loop/out-to-ub", None),
+    ],
+)
+def test_a_change_is_named_only_if_it_gives_the_answers(fault, only, change):
+    as_if = certify(make(fault), only=only).causes[0].as_if
+    assert re.fullmatch(change, as_if.in_("en")) if change else as_if is None
+
+
+def test_shrinking_stays_in_its_cause_and_within_its_runs():
+    steps = [
+        st.SetCtrlSpr(48, 48, 0),
+        st.SetCtrlSpr(50, 50, 1),
+        cast("fp8_e4m3fn_t", ONE, INEXACT),
+        cast("fp8_e5m2_t", ONE, NAN, ONE),
+    ]
+    device, case = TwoBugs(), Case("both", "", steps)
+    first = session(device).attempt(case).failure
+    assert first.rules[0] == "cast.round.rint"
+    focus = Focus("ctrl.field.nan-saturation", ("value=nan",))
+    task = Reduction(case, first, [], {}, focus=focus)
+    reduced = minimise(session(device), task)
+    assert (
+        reduced.case.steps[-1].src == NAN
+        and cast("fp8_e4m3fn_t", INEXACT) not in reduced.case.steps
+    )
+    assert session(device).attempt(reduced.case).failure.rules[0] == focus.rule
+    device.runs = 0
+    minimise(session(device), Reduction(case, first, [], {}, focus=focus, runs=3))
+    assert device.runs == 3 + 2  # with the first run and the confirmation
+
+
+def test_the_refused_call_is_marked_and_a_crash_has_a_cause_of_its_own():
+    class Sim(Simple):
+        def execute(self, step):
+            if step["op"] == "Mmad":
+                raise RuntimeError("no cube")
+            return super().execute(step)
+
+        def reset_ctrl_spr(self, step):
+            return {"error": {"kind": "unsupported"}}
+
+    report = certify(Sim(), tier="smoke", only=["ctrl", "mmad"])
+    causes = {cause.failure.problem.key: cause for cause in reversed(report.causes)}
+    assert "op=Mmad" in causes["device.raised"].terms
+    assert "op=ResetCtrlSpr" in causes["judge.refused"].terms
+    assert re.search(r"ResetCtrlSpr<\d+, \d+>\(\)  <- refused", summary(report, "en"))
+
+
+def test_every_term_of_the_smoke_tier_has_words():
+    subjects = {(False, op) for op in st.OPS} | {(True, op.family) for op in st.OPS.values()}
+    own, terms = session(Simple()), set()
+    for case in plan_run(load_spec(), Scope(tier="smoke"), MAIN_PRODUCT).cases:
+        for trial in trials_of(Examined(case, own.attempt(replace(case, before=[]))), subjects):
+            terms.update(trial.terms, *(row.terms for row in trial.rows))
+    assert len(terms) > 500
+    assert not [term for term in terms if term in (phrase(term, "en"), phrase(term, "zh"))]
+    english = re.compile(r"\b(?<![=`.-])[a-z]+-[a-z]+\b(?![.-])|\b(the|of|past|length|nothing)\b")
+    shown = {phrase(term, "zh") for term in terms if not term.startswith("broken=")}
+    assert not [text for text in shown if english.search(text)]
