@@ -27,12 +27,21 @@ class Hypothesis(NamedTuple):
     change: Change
     scope: dict[Examined, set[int]]
 
-    def explains(self, failures: Iterable[tuple[Trial, Row]]) -> bool:
-        """Whether the changed model judges each of these wrong places, and finds it right."""
+    def explains(self, failures: Iterable[tuple[Trial, Row]], least: int = 2) -> bool:
+        """Whether the changed model gives these wrong answers.
+
+        A misplaced copy may read bytes that were never written, which no model knows. None of
+        the programs may speak against the change, and at `least` so many must be judged whole.
+        """
         rows: defaultdict[Examined, list[Row]] = defaultdict(list)
         for trial, row in failures:
             rows[trial.examined].append(row)
-        return all(self._fits(examined, own) for examined, own in rows.items())
+        confirmed = 0
+        for examined, own in rows.items():
+            if (fits := self._fits(examined, own)) is False:
+                return False
+            confirmed += fits is True
+        return confirmed >= min(least, len(rows))
 
     def spares(self, programs: Iterable[Examined]) -> bool:
         """Whether all that the device got right is still right."""
@@ -52,8 +61,9 @@ class Hypothesis(NamedTuple):
                         return False
         return True
 
-    def _fits(self, examined: Examined, rows: list[Row]) -> bool:
-        outcomes = self._outcomes(examined)
+    def _fits(self, examined: Examined, rows: list[Row]) -> bool | None:
+        """None if it leaves some of the wrong bytes unjudged."""
+        outcomes, is_judged = self._outcomes(examined), True
         if any(outcome.outside for outcome in outcomes[: max(row.step for row in rows)]):
             return False
         for step in {row.step for row in rows}:
@@ -64,9 +74,8 @@ class Hypothesis(NamedTuple):
                 return False
             if isinstance(expected, MemoryImage):
                 flags = np.frombuffer(expected.flags, np.uint8)
-                if (flags[places] == UNKNOWN).any():
-                    return False
-        return True
+                is_judged &= not (flags[places] == UNKNOWN).any()
+        return is_judged or None
 
     def _outcomes(self, examined: Examined) -> list[Outcome]:
         """None of them, if the change does not touch the program."""
@@ -107,7 +116,7 @@ def hypothesis_for(parts: Sequence[Part], examined: Sequence[Examined]) -> Hypot
             if found and change.about != found[0].change.about:
                 break
             each = Hypothesis(change, scope)
-            if each.explains([first]) and each.explains(failures) and each.spares(examined):
+            if each.explains([first], 0) and each.explains(failures) and each.spares(examined):
                 found.append(each)
         if found:
             return found[0] if len(found) == 1 else None

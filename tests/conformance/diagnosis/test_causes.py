@@ -80,9 +80,13 @@ def test_the_terminal_gives_every_cause_a_line_in_either_language():
         (
             "gm-stride-has-32-bits",
             "loop",
-            "the loop strides had 32 bits",
+            "loop1SrcStride had 32 bits",
         ),
-        ("outbound-reset-ignored", "loop", r"ResetLoopModePara\(UB_TO_OUT\) had not been called"),
+        (
+            "outbound-reset-ignored",
+            "loop/ub-to-out",
+            r"ResetLoopModePara\S* had not been called",
+        ),
         ("loop-strides-are-gaps", "loop/out-to-ub", None),
     ],
 )
