@@ -1,6 +1,7 @@
 """The shape of the rules. `kind` says how code evaluates a rule; `en` and `zh` say it in words."""
 
 from collections.abc import Callable
+from functools import cache
 from typing import Annotated, Any, Literal
 
 import msgspec
@@ -25,6 +26,11 @@ _SHOWN_AS: dict[str, Callable[[Any], object]] = {
     "amount": short_number,
     "members": lambda members: ", ".join(f"{name} = {code}" for name, code in members.items()),
 }
+
+
+@cache
+def _label(low: int, high: int) -> str:
+    return f"CTRL[{high}:{low}]" if high > low else f"CTRL[{low}]"
 
 
 def bit_mask(low: int, high: int) -> int:
@@ -139,8 +145,7 @@ class FieldRule(_Rule, frozen=True, kw_only=True, tag="field"):
 
     @property
     def label(self) -> str:
-        low, high = self.bits
-        return f"CTRL[{high}:{low}]" if high > low else f"CTRL[{low}]"
+        return _label(*self.bits)
 
     def governs(self, dtype: DType) -> bool:
         """Whether it bears on results of this type. One that lists no types bears on all."""

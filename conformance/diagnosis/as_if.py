@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -46,7 +47,7 @@ class Hypothesis(NamedTuple):
     def spares(self, programs: Iterable[Examined]) -> bool:
         """Whether all that the device got right is still right."""
         for examined in programs:
-            outcomes = self._outcomes(examined)
+            outcomes = takewhile(lambda outcome: not outcome.outside, self._outcomes(examined))
             for index, (outcome, reply) in enumerate(
                 zip(outcomes, examined.attempt.replies, strict=False)
             ):
@@ -62,10 +63,10 @@ class Hypothesis(NamedTuple):
         return True
 
     def _fits(self, examined: Examined, rows: list[Row]) -> bool | None:
-        """None if it leaves some of the wrong bytes unjudged."""
+        """None if it leaves the suite, or some of the wrong bytes unjudged."""
         outcomes, is_judged = self._outcomes(examined), True
         if any(outcome.outside for outcome in outcomes[: max(row.step for row in rows)]):
-            return False
+            return None
         for step in {row.step for row in rows}:
             if step >= len(outcomes) or (expected := outcomes[step].expected) is None:
                 return False

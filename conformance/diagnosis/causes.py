@@ -7,9 +7,8 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from ascert.conformance.diagnosis.as_if import hypothesis_for
 from ascert.conformance.diagnosis.examined import Examined
-from ascert.conformance.diagnosis.grouping import Part, parts_of, simplest
+from ascert.conformance.diagnosis.grouping import Part, parts_of
 from ascert.conformance.diagnosis.joining import joined
 from ascert.conformance.diagnosis.sample import failures_to_examine, kind_of, passes_to_examine
 from ascert.conformance.diagnosis.search import Table
@@ -94,7 +93,10 @@ class Diagnosis:
         self._is_whole = len(failed) == len(self._failed)
         for symptom in dict.fromkeys(trial.symptom for trial in trials if trial.symptom):
             table = Table([t for t in trials if t.is_of_result == (symptom == "data")], symptom)
-            groups, unmet = _groups(parts_of(table), examined), table.wrong
+            groups = [
+                Group(parts, as_if=as_if) for parts, as_if in joined(parts_of(table), examined)
+            ]
+            unmet = table.wrong
             for part in (part for group in groups for part in group.parts):
                 unmet &= ~table.meeting(part.stated_terms)
             self._is_whole &= not unmet
@@ -153,20 +155,6 @@ class Diagnosis:
             if (key := trial.examined.case.id) in keys and (own := self._failed[key].failure):
                 failure = trial.examined.failure_at(row.step, row.place)
                 yield Example(key, replace(failure, log=own.log), part)
-
-
-def _groups(parts: list[Part], examined: Sequence[Examined]) -> list[Group]:
-    """What looks like one bug is joined, and so is all that one change to the model explains."""
-    groups, waiting = [], joined(parts)
-    while waiting:
-        own = waiting.pop(0)
-        if hypothesis := hypothesis_for(own, examined):
-            for other in list(waiting):
-                if all(hypothesis.explains(part.table.listed(part.rows)) for part in other):
-                    waiting.remove(other)
-                    own += other
-        groups.append(Group(simplest(own), as_if=hypothesis and hypothesis.change.words))
-    return groups
 
 
 def _plainest_first(failure: tuple[Trial, Row]) -> tuple[object, ...]:

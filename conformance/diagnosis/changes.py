@@ -85,7 +85,7 @@ def _which(call: Call) -> str:
 
 
 def _other_codes(call: Call) -> Iterator[Change]:
-    for key, taken in dict(call.outcome.ctrl).items():
+    for key, taken in reversed(dict(call.outcome.ctrl).items()):  # the most specific is read last
         field = call.spec.fields[key]
         for code in (code for code in field.codes if code != taken):
             words = note("as-if.value", name=field.label, value=code)

@@ -1,5 +1,6 @@
 """Covers the wrong rows of a table with conditions."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,11 +9,11 @@ from ascert.conformance.diagnosis.terms import IDENTITY, name_of
 from ascert.conformance.diagnosis.trials import Row, Trial
 from ascert.conformance.results import Condition, Unit
 
-MOST_PARTS = 60
+MOST_PARTS = 40  # of one stratum
+_VALUE_KINDS = {"value=overflow": 1, "value=inf": 1, "value=nan": 2, "value=zero": 3}
 _SAMPLED = 12
 _FEW_CASES = 3
-_MOST_CONDITIONS = 8
-_PURE_ENOUGH = 0.35
+_PURE_ENOUGH = 0.3
 
 
 @dataclass(eq=False)
@@ -72,12 +73,28 @@ class Part:
 
 def parts_of(table: Table) -> list[Part]:
     """The condition that is worth most takes its failures, and the search goes on with the rest."""
-    parts, left = list[Part](), table.wrong
-    while left and len(parts) < MOST_PARTS:
-        best = table.best(left)
-        parts.append(Part(table, best.terms, left & _with_consequences(table, best.rows, left)))
-        left &= ~parts[-1].rows
-    return parts
+    parts: list[Part] = []
+    for left in _strata(table):
+        for _ in range(MOST_PARTS):
+            best = table.best(left)
+            parts.append(Part(table, best.terms, left & _with_consequences(table, best.rows, left)))
+            if not (left := left & ~parts[-1].rows):
+                break
+    return sorted(parts, key=lambda part: -table.extent(part.rows))
+
+
+def _strata(table: Table) -> list[int]:
+    """Computed elements are searched kind by kind: many bugs can meet in one broad condition."""
+    strata = defaultdict[object, list[int]](list)
+    for trial, span in table.spans.items():
+        if trial.symptom == table.symptom:
+            is_computed = trial.unit == "elements" and not trial.is_of_memory
+            subject = [t for t in sorted(trial.terms) if name_of(t) in ("family", "result")]
+            for at, row in zip(span, trial.rows, strict=True):
+                if row.wrong:
+                    kind = [_VALUE_KINDS[term] for term in row.terms if term in _VALUE_KINDS]
+                    strata[(*subject, *kind) if is_computed else ()].append(at)
+    return list(map(table.rows_at, strata.values()))
 
 
 def _with_consequences(table: Table, meeting: int, left: int) -> int:
@@ -108,7 +125,7 @@ def simplest(parts: list[Part]) -> list[Part]:
     for part in parts:
         rows, met = rows | part.rows, met | part.met
     whole = table.best(met, table.terms_of(met))
-    is_sparse = parts[0].size <= _FEW_CASES or len(parts) > _MOST_CONDITIONS
+    is_sparse = parts[0].size <= _FEW_CASES
     if whole.terms and (is_sparse or table.purity(whole.rows, met) >= _PURE_ENOUGH):
         return [Part(table, whole.terms, rows)]
     return parts

@@ -1,74 +1,122 @@
 """Joins the conditions that look like one bug, since few bugs have one exact condition."""
 
 import math
-from collections import Counter
-from collections.abc import Mapping
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from ascert.conformance.diagnosis.grouping import Part
+from ascert.conformance.diagnosis.as_if import hypothesis_for
+from ascert.conformance.diagnosis.examined import Examined
+from ascert.conformance.diagnosis.grouping import Part, simplest
+from ascert.conformance.diagnosis.terms import name_of
+from ascert.spec.language import Note
+
+_TYPES = ("from", "to", "dtype", "operand")
+_MOST_SEARCHES = 24  # for a change that explains a part
 
 
 class Likeness(NamedTuple):
     """Of the failures under two conditions."""
 
     rules: float  # how alike the rules are that the judge suspects
-    terms: float  # how alike their terms are; a rare one counts for more
-    narrowness: float  # how few programs have all that they have in common
-    purity: float  # how surely those fail
+    aims: float  # and those that their cases were written for
+    types: float  # and their data types
+    manner: float  # and the kinds of wrong answer
+    narrowness: float  # how few programs have all that the two have in common, as a logarithm
+    purity: float  # how surely those fail, likewise
+    background: float  # and how surely anything fails on this device
     implied: float  # how much of the first condition the second's failures meet
-    together: float  # how often they fail in the same program
+    is_told_apart: float  # a change to the model explains one and not the other
     is_data: float
 
 
-# The log-odds that two conditions are of one bug: a logistic regression on sets of seeded faults
-# from the tuning half. The bias leans to splitting, since a bug shown twice is not lost.
-WEIGHTS = Likeness(3.0, 3.0, 0.55, 0.35, 1.3, 1.5, -1.7)
-BIAS = -1.95
+# The log-odds that two conditions are of one bug, from a logistic regression on the tuning half
+# of the seeded faults. Those seldom meet in one call, so `manner` was set on a real simulator.
+WEIGHTS = Likeness(1.5, 0.9, 0.7, 1.5, 0.5, 0.5, -0.2, 1.5, -0.8, -1.6)
+BIAS = -2.7
 
 
 class _Profile:
     def __init__(self, part: Part) -> None:
         table, self.part = part.table, part
+        self.as_if: Note | None = None
         self.common = set(table.terms_of(part.met))
-        self.programs = {trial.examined for trial, _ in part.failures}
-        self.rules = Counter(rule for rules in part.suspected for rule in rules)
-        self.counts = Counter(t for trial, row in part.sample for t in {*trial.terms, *row.terms})
-        self.terms = {term: n * table.rarity(term) for term, n in self.counts.items()}
+        self.rules = defaultdict[str, float](float)
+        for rules in part.suspected:
+            for rank, rule in enumerate(rules, 1):  # one bug breaks the rules of many round modes
+                self.rules["rounding" if rule.startswith("cast.round.") else rule] += rank**-0.5
+        self.aims = Counter(trial.examined.case.rule for trial, _ in part.sample)
+        self.manners = Counter(t.examined.manner(row.step, row.place) for t, row in part.sample)
+        self.terms = Counter(t for trial, row in part.sample for t in {*trial.terms, *row.terms})
+        self.types = {term: n for term, n in self.terms.items() if name_of(term) in _TYPES}
 
 
-def joined(parts: list[Part]) -> list[list[Part]]:
+def joined(parts: list[Part], examined: Sequence[Examined]) -> list[tuple[list[Part], Note | None]]:
     """Each goes to the group whose failures it is most like on average, if to any."""
     groups: list[list[_Profile]] = []
-    for profile in map(_Profile, parts):
-        odds = [_mean_odds(group, profile) for group in groups]
+    for new in _explained_together(list(map(_Profile, parts)), examined):
+        odds = [_mean_odds(group, new) for group in groups]
         if odds and max(odds) > 0:
-            groups[odds.index(max(odds))].append(profile)
+            groups[odds.index(max(odds))] += new
         else:
-            groups.append([profile])
-    return [[profile.part for profile in group] for group in groups]
+            groups.append(new)
+    found = []
+    for group in groups:
+        own, words = [each.part for each in group], group[0].as_if
+        if any(each.as_if != words for each in group):
+            words = None
+        fewer = simplest(own)
+        if group[1:] and (not words or fewer is not own):
+            hypothesis = hypothesis_for(fewer, examined)
+            if hypothesis or not words:
+                own, words = fewer, hypothesis and hypothesis.change.words
+        found.append((own, words))
+    return found
 
 
-def _mean_odds(group: list[_Profile], new: _Profile) -> float:
+def _explained_together(
+    waiting: list[_Profile], examined: Sequence[Examined]
+) -> list[list[_Profile]]:
+    """What one change to the model explains is one bug."""
+    found: list[list[_Profile]] = []
+    while waiting:
+        group = [waiting.pop(0)]
+        if len(found) < _MOST_SEARCHES and (change := hypothesis_for([group[0].part], examined)):
+            table = group[0].part.table
+            group += [each for each in waiting if change.explains(table.listed(each.part.rows))]
+            waiting = [each for each in waiting if each not in group]
+            for each in group:
+                each.as_if = change.change.words
+        alike = [each for each in found if group[0].as_if and each[0].as_if == group[0].as_if]
+        if alike:
+            alike[0] += group
+        else:
+            found.append(group)
+    return found
+
+
+def _mean_odds(group: list[_Profile], new: list[_Profile]) -> float:
     total = 0.0
     for each in group:
-        odds = BIAS + sum(w * x for w, x in zip(WEIGHTS, likeness(each, new), strict=True))
-        total += odds * len(each.programs)
-    return total / sum(len(each.programs) for each in group)
+        pairs = zip(WEIGHTS, likeness(each, new[0]), strict=True)
+        total += each.part.size * (BIAS + sum(weight * value for weight, value in pairs))
+    return total / sum(each.part.size for each in group)
 
 
 def likeness(first: _Profile, second: _Profile) -> Likeness:
     table, terms = first.part.table, first.part.terms
-    common = table.meeting(first.common & second.common)
-    programs = table.cases(first.part.met | second.part.met | common & table.right)
-    met = sum(second.counts[term] for term in terms) / len(second.part.sample)
+    common, both = table.meeting(first.common & second.common), first.part.met | second.part.met
+    met = sum(second.terms[term] for term in terms) / len(second.part.sample)
     return Likeness(
         rules=_cosine(first.rules, second.rules),
-        terms=_cosine(first.terms, second.terms),
-        narrowness=math.log(table.size / programs),
+        aims=_cosine(first.aims, second.aims),
+        types=_cosine(first.types, second.types) if first.types else 1,
+        manner=_cosine(first.manners, second.manners),
+        narrowness=math.log(table.size / table.cases(both | common & table.right)),
         purity=math.log(table.purity(common, table.wrong)),
+        background=math.log(table.background),
         implied=met / len(terms) if terms else 1,
-        together=len(first.programs & second.programs)
-        / min(len(first.programs), len(second.programs)),
+        is_told_apart=first.as_if != second.as_if,
         is_data=table.symptom == "data",
     )
 

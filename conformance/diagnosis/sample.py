@@ -13,7 +13,7 @@ from ascert.spec import steps as st
 
 # In steps, or as much data as takes as long.
 FAILING_WORK = 5000
-PASSING_WORK = 5000
+PASSING_WORK = 4000
 _HEX_DIGITS_A_STEP = 4000
 _MOST_QUERIES = 64
 

@@ -6,9 +6,7 @@ after them, so that one addition carries into the spare bit of each call that th
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
 from itertools import groupby
-from math import log
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -18,9 +16,8 @@ from ascert.conformance.diagnosis.examined import Symptom
 from ascert.conformance.diagnosis.terms import plainness
 from ascert.conformance.diagnosis.trials import Row, Trial
 
-# Set on the tuning half of the seeded faults: higher splits one bug, lower joins two.
-CALL_PURITY = 1.0
-ROW_PURITY = 0.35
+# A bug leaves some answers right by chance, so a right row counts for less than a right call.
+ROW_PURITY = 0.7
 _BEAM = 4
 _MOST_TERMS = 4
 
@@ -60,7 +57,7 @@ class Table:
         unsure = [t for t in trials if t.symptom != symptom and (t.symptom or t.is_doubtful)]
         self.right = self.all & ~self.wrong & ~self.rows_of(unsure)
         self.having, self.size = self._index(failing), len(case_ends)
-        self.rarity = cache(lambda term: log((self.size + 1) / self.cases(self.having[term])))
+        self.background = self.purity(self.all, self.wrong)
 
     def rows_at(self, places: Iterable[int]) -> int:
         bits = np.zeros(len(self.entries), bool)
@@ -88,6 +85,10 @@ class Table:
     def cases(self, rows: int) -> int:
         return (rows + self._within_cases & self._case_ends).bit_count()
 
+    def extent(self, rows: int) -> float:
+        """By cases alone, a condition that holds once in each of some long programs would win."""
+        return float((self.cases(rows) * self.calls(rows) * rows.bit_count()) ** (1 / 3))
+
     def purity(self, rows: int, wanted: int) -> float:
         """How surely these rows fail. Wrong rows that are not `wanted` count on neither side."""
         wrong = rows & wanted
@@ -98,7 +99,7 @@ class Table:
             self.calls(wrong) / self.calls(either),
             wrong.bit_count() / either.bit_count(),
         )
-        return float(by_call**CALL_PURITY * by_row**ROW_PURITY)
+        return float(by_call * by_row**ROW_PURITY)
 
     def terms_of(self, rows: int) -> list[str]:
         """Those that hold in all of them."""
@@ -106,9 +107,9 @@ class Table:
 
     def best(self, wanted: int, choice: Iterable[str] | None = None) -> Candidate:
         """The condition that is worth most for these wrong rows, from a choice of terms."""
-        best = Candidate(self.cases(wanted) * self.purity(self.all, wanted), (), self.all)
+        best = Candidate(self.extent(wanted) * self.purity(self.all, wanted), (), self.all)
         sizes = {
-            t: self.cases(self.having[t] & wanted)
+            t: self.extent(self.having[t] & wanted)
             for t in (self.having if choice is None else choice)
         }
         terms = sorted(sizes, key=lambda t: -sizes[t])
@@ -120,7 +121,7 @@ class Table:
                     if sizes[term] * plain <= best.worth:
                         break
                     rows, own = start.rows & self.having[term], plain * plainness(term)
-                    size = self.cases(rows & wanted)
+                    size = self.extent(rows & wanted)
                     if size * own <= best.worth or rows == start.rows:
                         continue
                     worth = size * own * self.purity(rows, wanted)

@@ -1,13 +1,14 @@
 """The terms that conditions are made of. Each is `feature=value`, and true of one call."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cache
+from functools import cache, lru_cache
 
 from ascert.model.expected import Elements, RegisterBits
 from ascert.model.features import FEATURES, Call
 from ascert.model.features.effects import LOOP, PAD_VALUE, written_by
 from ascert.spec import steps as st
 from ascert.spec.paths import PATHS
+from ascert.spec.rulebook import Spec
 
 _ANY_CALL = "op path"
 _HISTORY = "repeats calls-between inherits"
@@ -34,11 +35,11 @@ _COPY_RULES = {
 # These say which calls are meant, and come first in a condition.
 IDENTITY = (
     "family", "op", "from", "to", "dtype", "operand", "path", "style", "function", "round-mode",
-    "sat-mode", "bits", "ctrl",
+    "sat-mode", "bits", "result", "ctrl", "saturates",
 )  # fmt: skip
 _PLAIN = {
     *IDENTITY, "broken", "param", "value", "moved", "part", "iteration", "block", "field", "looped",
-    "atomics", "loops", "rule", "saturates", "fill", "blocks", "length", "writer", "written-by",
+    "atomics", "loops", "rule", "fill", "blocks", "length", "writer", "written-by",
     "changed-by", "is-pad",
 }  # fmt: skip
 _FAR_FETCHED = {"earlier", "other-ctrl", "stride-equals", "carry", "wraps", "tail", "neighbour"}
@@ -66,7 +67,9 @@ class History:
     def follow(self, call: Call) -> None:
         self._last_seen |= dict.fromkeys(_kinds(call), call.number)
         if written := written_by(call.step, call.outcome):
-            self._writers |= {name: call for name, mask in _state(call).items() if mask & written}
+            self._writers |= {
+                name: call for name, mask in _state(call.spec).items() if mask & written
+            }
         if changed := call.outcome.ctrl_written & (call.outcome.register ^ call.register_before):
             for field in (each for each in call.spec.fields.values() if each.mask & changed):
                 is_cleared = field.mask & changed & call.register_before
@@ -111,8 +114,7 @@ def call_terms(call: Call, history: History) -> set[str]:
     if outcome.violations:
         return found
     if call.op.follows_ctrl:
-        changed = (f.label for f in call.spec.fields.values() if call[f.label] != str(f.default))
-        found.update(f"other-ctrl={label}:{call[label]}" for label in changed)
+        found.update(_changed_fields(call.spec, outcome.register))
     for key, code in outcome.ctrl:
         label = call.spec.fields[key].label
         found.update([f"ctrl={label}:{code}"], history.state_terms(label))
@@ -182,7 +184,14 @@ def _kinds(call: Call) -> list[str]:
     return [name, f"{name}({which})"] if which in PATHS or which.startswith("CTRL") else [name]
 
 
-def _state(call: Call) -> Mapping[str, int]:
-    fields = {field.label: field.mask for field in call.spec.fields.values()}
+@lru_cache(maxsize=256)
+def _changed_fields(spec: Spec, register: int) -> list[str]:
+    codes = ((field, (register & field.mask) >> field.bits[0]) for field in spec.fields.values())
+    return [f"other-ctrl={field.label}:{code}" for field, code in codes if code != field.default]
+
+
+@lru_cache(maxsize=4)
+def _state(spec: Spec) -> Mapping[str, int]:
+    fields = {field.label: field.mask for field in spec.fields.values()}
     loops = {f"loop({path})": mask for path, mask in LOOP.items()}
     return fields | loops | {"paddingValue": PAD_VALUE}

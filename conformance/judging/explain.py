@@ -27,6 +27,7 @@ from ascert.spec.schema import FieldRule, MultipleRule, RangeRule
 _SHOWN_CALLS = 4
 _SHORT_PROGRAM = 8
 _NO_EFFECT = "call.refusal-changes-nothing"
+_STATE_RULES = ("ctrl.", "saturation.")
 _CALLS_AFTER_REFUSAL = 2  # after more, the refused call is an unlikely suspect
 _CTRL_WRITERS = (st.SetCtrlSpr, st.ResetCtrlSpr, st.InitSocState, st.DisableDmaAtomic)
 
@@ -97,7 +98,8 @@ def _explain(
     rules, calls = failure.rules, failure.calls
     if refusals:
         since = [step for step in program[refusals[-1] + 1 : index] if _is_call(step)]
-        is_likely = len(since) <= _CALLS_AFTER_REFUSAL
+        is_of_state = not isinstance(expected, Elements) or rules[0].startswith(_STATE_RULES)
+        is_likely = is_of_state and len(since) <= _CALLS_AFTER_REFUSAL
         rules = [_NO_EFFECT, *rules] if is_likely else [*rules, _NO_EFFECT]
         calls = list(dict.fromkeys([describe(program[refusals[-1]]), *calls]))
     return replace(failure, rules=list(dict.fromkeys(rules)), calls=calls)
