@@ -23,9 +23,9 @@ def diagnosis_rows(cause: Cause, lang: Language) -> list[tuple[str, str]]:
     return [(say(f"summary.row-{key}", lang), clip(text)) for key, text in rows.items() if text]
 
 
-def headline(cause: Cause, lang: Language) -> str:
+def headline(cause: Cause, lang: Language, typeset: bool = False) -> str:
     """One line: what goes wrong, and when."""
-    text = cause.failure.problem.in_(lang)
+    text = cause.failure.problem.in_(lang, typeset)
     if cause.conditions:
         key = "headline-more" if len(cause.conditions) > 1 else "headline"
         text = say(f"condition.{key}", lang, when=words(cause.conditions[0], lang), problem=text)

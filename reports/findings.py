@@ -40,7 +40,7 @@ def failures(view: ReportView, prefix: str = "") -> list[Block]:
         [
             Cell(str(index + 1), link=anchors[index] if index < DETAILED_CAUSES else ""),
             Cell(cause.rule, "code", detail=view.statement(cause.rule)),
-            headline(cause, view.lang),
+            headline(cause, view.lang, view.typeset),
             count(len(cause.cases), "" if prefix else f"cause={index + 1}"),
         ]
         for index, cause in enumerate(causes[:LISTED_ROWS])

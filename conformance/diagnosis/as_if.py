@@ -1,7 +1,7 @@
 """Looks for one change under which the model gives a cause's wrong answers, and no others."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -19,14 +19,19 @@ from ascert.model.memory import UNKNOWN
 from ascert.model.outcome import Outcome
 from ascert.model.trace import WorkLimitError
 
+Scope = dict[Examined, set[int]]
 _LEAST_CALLS = 2  # a single wrong answer fits too many changes
+_QUICK_PROGRAMS = 60
+_SIGNATURE = ("op", "family", "from", "to", "dtype", "path", "style")
+_STEPS = 30_000  # of the model; after so many, no further change is taken up
 
 
 class Hypothesis(NamedTuple):
     """The change is made in each call of `scope`, by program and step."""
 
     change: Change
-    scope: dict[Examined, set[int]]
+    scope: Scope
+    search: "Search"
 
     def explains(self, failures: Iterable[tuple[Trial, Row]], least: int = 2) -> bool:
         """Whether the changed model gives these wrong answers.
@@ -86,6 +91,7 @@ class Hypothesis(NamedTuple):
             changed = {index for index, call in calls.items() if change.omits(call)}
         if not changed:
             return []
+        self.search.steps_left -= examined.judged
         machine, outcomes = Machine(trace.spec, {**trace.chosen, **trace.consulted}), []
         try:
             for index, step in enumerate(examined.case.steps[: examined.judged]):
@@ -98,43 +104,68 @@ class Hypothesis(NamedTuple):
         return outcomes
 
 
-def hypothesis_for(parts: Sequence[Part], examined: Sequence[Examined]) -> Hypothesis | None:
-    """It is tried on every call of the kinds that the conditions name, whatever their other terms.
+class Search:
+    """The search for changes in one run."""
 
-    If two changes to the same thing fit, the answers do not tell which it is.
-    """
-    table = parts[0].table
-    failures = [failure for part in parts for failure in table.listed(part.rows)]
-    if table.symptom != "data" or len({trial for trial, _ in failures}) < _LEAST_CALLS:
+    def __init__(self, examined: Sequence[Examined]) -> None:
+        self._examined = sorted(examined, key=lambda each: each.judged)
+        self.steps_left = _STEPS
+
+    def hypothesis_for(self, parts: Sequence[Part]) -> Hypothesis | None:
+        """If two changes to the same thing fit, the answers do not tell which it is."""
+        table = parts[0].table
+        if table.symptom != "data" or self.steps_left <= 0:
+            return None
+        failures = [failure for part in parts for failure in table.listed(part.rows)]
+        failures.sort(key=lambda failure: failure[0].examined.judged)
+        trial, row = min(parts[0].failures, key=lambda failure: failure[0].examined.judged)
+        call = trial.examined.calls.get(trial.step)
+        if call is None or len({each for each, _ in failures}) < _LEAST_CALLS:
+            return None
+        changes = list(changes_for(call))
+        for scope in _scopes(parts):
+            found: list[Hypothesis] = []
+            for each in (Hypothesis(change, scope, self) for change in list(changes)):
+                if found and each.change.about != found[0].change.about:
+                    break
+                if not each.explains([(trial, row)], 0):
+                    changes.remove(each.change)  # it will do no better in a narrower scope
+                elif (found or self.steps_left > 0) and self._holds(each, failures):
+                    found.append(each)
+            if found:
+                return found[0] if len(found) == 1 else None
+            changes = [change for change in changes if not change.omits]  # which have no scope
         return None
-    failures.sort(key=lambda failure: len(failure[0].examined.case.steps))
-    first = min(parts[0].failures, key=lambda failure: len(failure[0].examined.case.steps))
-    if (call := first[0].examined.calls.get(first[0].step)) is None:
-        return None
-    for scope in _scopes(parts):
-        found: list[Hypothesis] = []
-        for change in changes_for(call):
-            if found and change.about != found[0].change.about:
-                break
-            each = Hypothesis(change, scope)
-            if each.explains([first], 0) and each.explains(failures) and each.spares(examined):
-                found.append(each)
-        if found:
-            return found[0] if len(found) == 1 else None
-    return None
+
+    def _holds(self, hypothesis: Hypothesis, failures: Sequence[tuple[Trial, Row]]) -> bool:
+        """Most changes fail on some short program, so those go first."""
+        quick, rest = self._examined[:_QUICK_PROGRAMS], self._examined[_QUICK_PROGRAMS:]
+        return (
+            hypothesis.spares(quick) and hypothesis.explains(failures) and hypothesis.spares(rest)
+        )
 
 
-def _scopes(parts: Sequence[Part]) -> Iterable[dict[Examined, set[int]]]:
-    """The whole family of the failing calls, and then only such calls as the conditions name."""
+def _scopes(parts: Sequence[Part]) -> Iterator[Scope]:
+    """The calls that meet a condition, and with them: the whole family of the failing calls; then
+    the kinds that the conditions name; then only those of the failing calls' types and path."""
     table, tried = parts[0].table, 0
-    families = {t for part in parts for trial, _ in part.failures for t in trial.terms}
-    kinds = [[term] for term in families if name_of(term) == "family"]
-    named = [[term for term in part.stated_terms if name_of(term) in IDENTITY] for part in parts]
-    for choices in (kinds, named):
-        scope: defaultdict[Examined, set[int]] = defaultdict(set)
+    failing = [{trial for trial, _ in part.failures} for part in parts]
+    shared = [set.intersection(*(trial.terms for trial in own)) for own in failing]
+    met = {trial for part in parts for trial, _ in table.listed(table.meeting(part.stated_terms))}
+    for choices in (
+        [_named(terms, ["family"]) for terms in shared],
+        [_named(part.stated_terms, IDENTITY) for part in parts],
+        [_named(terms, _SIGNATURE) for terms in shared],
+    ):
+        scope: Scope = defaultdict(set)
         for trial in table.spans:
-            if any(map(trial.terms.issuperset, choices)) and trial.step in trial.examined.calls:
+            is_in = trial in met or any(map(trial.terms.issuperset, choices))
+            if is_in and trial.step in trial.examined.calls:
                 scope[trial.examined].add(trial.step)
         if (size := sum(map(len, scope.values()))) != tried:
             tried = size
             yield scope
+
+
+def _named(terms: Iterable[str], names: Collection[str]) -> list[str]:
+    return [term for term in terms if name_of(term) in names]

@@ -5,14 +5,13 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from ascert.conformance.diagnosis.as_if import hypothesis_for
+from ascert.conformance.diagnosis.as_if import Search
 from ascert.conformance.diagnosis.examined import Examined
 from ascert.conformance.diagnosis.grouping import Part, simplest
 from ascert.conformance.diagnosis.terms import name_of
 from ascert.spec.language import Note
 
 _TYPES = ("from", "to", "dtype", "operand")
-_MOST_SEARCHES = 24  # for a change that explains a part
 
 
 class Likeness(NamedTuple):
@@ -53,8 +52,8 @@ class _Profile:
 
 def joined(parts: list[Part], examined: Sequence[Examined]) -> list[tuple[list[Part], Note | None]]:
     """Each goes to the group whose failures it is most like on average, if to any."""
-    groups: list[list[_Profile]] = []
-    for new in _explained_together(list(map(_Profile, parts)), examined):
+    search, groups = Search(examined), list[list[_Profile]]()
+    for new in _explained_together(list(map(_Profile, parts)), search):
         odds = [_mean_odds(group, new) for group in groups]
         if odds and max(odds) > 0:
             groups[odds.index(max(odds))] += new
@@ -67,21 +66,19 @@ def joined(parts: list[Part], examined: Sequence[Examined]) -> list[tuple[list[P
             words = None
         fewer = simplest(own)
         if group[1:] and (not words or fewer is not own):
-            hypothesis = hypothesis_for(fewer, examined)
+            hypothesis = search.hypothesis_for(fewer)
             if hypothesis or not words:
                 own, words = fewer, hypothesis and hypothesis.change.words
         found.append((own, words))
     return found
 
 
-def _explained_together(
-    waiting: list[_Profile], examined: Sequence[Examined]
-) -> list[list[_Profile]]:
+def _explained_together(waiting: list[_Profile], search: Search) -> list[list[_Profile]]:
     """What one change to the model explains is one bug."""
     found: list[list[_Profile]] = []
     while waiting:
         group = [waiting.pop(0)]
-        if len(found) < _MOST_SEARCHES and (change := hypothesis_for([group[0].part], examined)):
+        if change := search.hypothesis_for([group[0].part]):
             table = group[0].part.table
             group += [each for each in waiting if change.explains(table.listed(each.part.rows))]
             waiting = [each for each in waiting if each not in group]

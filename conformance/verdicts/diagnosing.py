@@ -1,6 +1,7 @@
 """Gives diagnosis a run's programs and recorded replies."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -12,6 +13,7 @@ from ascert.conformance.judging.session import Attempt, Session
 from ascert.conformance.programs.case import Case
 from ascert.conformance.results import CaseResult
 from ascert.devices.transport.recorded import RecordedLink
+from ascert.spec.language import UserError
 
 
 def diagnose(
@@ -39,7 +41,9 @@ def focus_on(journal: Journal, case: Case, focus: Focus) -> None:
 
 def _rejudge(journal: Journal, links: Sequence[RecordedLink] | None) -> Rejudge:
     if links is None:
-        links = [RecordedLink(Path(), journal.replies())]
+        links = []
+        with suppress(UserError):  # a program that is its own `before` has two replies of one id
+            links = [RecordedLink(Path(), journal.replies())]
     at_start, probed = journal.starting_readings, journal.readings
 
     def rejudge(case: Case) -> Attempt | None:

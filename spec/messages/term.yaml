@@ -72,7 +72,7 @@ last-differs-in: {en: "only {a} differs from the last valid call", zh: "与上�
 last-differs-in=nothing: {en: "the same as the last valid call", zh: "与上次合法调用完全相同"}
 broken: {en: "an argument that {a} bears on", zh: "参数涉及 {a}"}
 param: {en: "{a} invalid", zh: "{a} 不合法"}
-error: {en: "an error of kind `{a}`", zh: "错误类别为 `{a}`"}
+error: {en: "an error of kind {a}", zh: "错误类别为 {a}"}
 "limit:max": {en: "{b} at its greatest", zh: "{b} 取最大值"}
 "limit:widest": {en: "{b} at the greatest that any edition allows", zh: "{b} 取各版本中最宽的上限"}
 "limit:min": {en: "{b} at its least", zh: "{b} 取最小值"}

@@ -1,5 +1,6 @@
 """Causes, their conditions and their examples, on devices whose bugs are known."""
 
+import json
 import re
 from functools import cache
 
@@ -7,14 +8,18 @@ import pytest
 from msgspec.structs import replace
 
 from ascert.conformance import certify
+from ascert.conformance.certification import connect, replay
 from ascert.conformance.diagnosis.examined import Examined
 from ascert.conformance.diagnosis.focus import Focus
 from ascert.conformance.diagnosis.reducer import Reduction, minimise
 from ascert.conformance.diagnosis.trials import trials_of
+from ascert.conformance.journal.entries import Origin
 from ascert.conformance.judging.session import Session
 from ascert.conformance.programs.case import Case
 from ascert.conformance.results import Scope
+from ascert.conformance.running.runner import Request
 from ascert.conformance.suite import plan_run
+from ascert.conformance.verdicts.failure_files import add_failure_file, focus_of
 from ascert.devices.faults import make
 from ascert.devices.simple import Simple
 from ascert.devices.transport.inprocess import InProcessLink
@@ -34,6 +39,14 @@ def session(device):
 def cast(dtype, *elements):
     src = "".join(elements)
     return st.Cast(srcType="float", dstType=dtype, roundMode="RINT", satMode="SAT", src=src)
+
+
+BOTH_BUGS = [
+    st.SetCtrlSpr(48, 48, 0),
+    st.SetCtrlSpr(50, 50, 1),
+    cast("fp8_e4m3fn_t", ONE, INEXACT),
+    cast("fp8_e5m2_t", ONE, NAN, ONE),
+]
 
 
 class TwoBugs(Simple):
@@ -96,13 +109,7 @@ def test_a_change_is_named_only_if_it_gives_the_answers(fault, only, change):
 
 
 def test_shrinking_stays_in_its_cause_and_within_its_runs():
-    steps = [
-        st.SetCtrlSpr(48, 48, 0),
-        st.SetCtrlSpr(50, 50, 1),
-        cast("fp8_e4m3fn_t", ONE, INEXACT),
-        cast("fp8_e5m2_t", ONE, NAN, ONE),
-    ]
-    device, case = TwoBugs(), Case("both", "", steps)
+    device, case = TwoBugs(), Case("both", "", BOTH_BUGS)
     first = session(device).attempt(case).failure
     assert first.rules[0] == "cast.round.rint"
     focus = Focus("ctrl.field.nan-saturation", ("value=nan",))
@@ -146,3 +153,19 @@ def test_every_term_of_the_smoke_tier_has_words():
     english = re.compile(r"\b(?<![=`.-])[a-z]+-[a-z]+\b(?![.-])|\b(the|of|past|length|nothing)\b")
     shown = {phrase(term, "zh") for term in terms if not term.startswith("broken=")}
     assert not [text for text in shown if english.search(text)]
+
+
+@pytest.mark.parametrize("rule", ["cast.round.rint", "ctrl.field.nan-saturation"])
+def test_a_replay_names_the_rule_of_its_file_though_another_bug_comes_first(rule):
+    (cause,) = [cause for cause in two_bugs().causes if cause.rule == rule]
+    case = Case("both", "", BOTH_BUGS)
+    files = {}
+    name = add_failure_file(files, case, cause.failure, cause.rule, cause.terms)
+    focus, request = (
+        focus_of(json.loads(files[name])),
+        Request("replay", load_spec(), Scope(), Origin()),
+    )
+    with connect(TwoBugs(), load_spec()) as executor:
+        report = replay(executor, request, case, focus._replace(terms=("op=Cast",)))
+    assert focus.terms == cause.terms
+    assert [each.rule for each in report.causes if each.example == "both"] == [rule]
