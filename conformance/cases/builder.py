@@ -6,6 +6,7 @@ from typing import Any
 from ascert.conformance.cases.ranking import ranking, smoke_prefixes
 from ascert.conformance.programs.calls import Style, alignment_unit, copy_call, loop_call
 from ascert.conformance.programs.case import Case
+from ascert.conformance.programs.copy_plans import CopyPlan
 from ascert.conformance.programs.ctrl_calls import CtrlState, non_default_code
 from ascert.conformance.programs.script import MARGIN, Script
 from ascert.conformance.results import TIERS, Tier
@@ -47,6 +48,15 @@ class CaseScript(Script):
         reach, ends = fields.pop("reach", MARGIN), fields.pop("ends", 0)
         new, old = fields.pop("new", None), fields.pop("old", None)
         self.copy(self.builder.copy(direction, style, **fields), reach, ends, new, old)
+
+    def set_loop(self, plan: CopyPlan) -> None:
+        """Puts the plan's setting in force, or ends loop mode if it has none."""
+        path, wanted = plan.route.path, [plan.setting()] if plan.is_looped else []
+        if self.loops.settings(path) != wanted:
+            if self.loops.settings(path):
+                self.reset_loop(path)
+            for setting in wanted:
+                self.loop(setting)
 
     def loop_each_path(self, inner: int = 2, outer: int = 2) -> None:
         for direction in PATHS:

@@ -25,6 +25,8 @@ from ascert.conformance.programs.cast_inputs import (
     ties,
 )
 from ascert.conformance.programs.ctrl_calls import CtrlState, ctrl_states
+from ascert.conformance.programs.operations import cast_of
+from ascert.conformance.programs.pools import pool_of
 from ascert.model.numerics.formats import FLOATS, Bits, decode
 from ascert.spec import steps as st
 from ascert.spec.dtypes import SIZE, DType, is_integer, short_name
@@ -37,6 +39,7 @@ from ascert.spec.fields import (
 )
 
 _STEP_ELEMENTS = 1 << 13
+_LONG_LIST_BYTES = 1 << 13
 _FIELDS = (GLOBAL, FLOAT_SATURATION, NAN_SATURATION, CAST_SATURATION)  # all that bear on a cast
 
 
@@ -72,7 +75,7 @@ def _in_range(builder: CaseBuilder, src: DType, dst: DType, mode: st.RoundMode) 
 
     inputs = cast_inputs(src, dst)
     inputs = inputs[in_range(inputs, src, dst)]
-    few = spread(inputs, 1024)
+    few, screened = spread(inputs, 1024), screened_vectors(src, dst)
     if s := builder.case(f"{prefix}/sample", rule):
         s.add(cast(sats[-1], spread(inputs, 61)), cast(sats[0], inputs[[inputs.size // 3]]))
     if mode == first_mode and (s := builder.case(f"{prefix}/lengths", rule)):
@@ -84,7 +87,12 @@ def _in_range(builder: CaseBuilder, src: DType, dst: DType, mode: st.RoundMode) 
             ]
         )
     if s := builder.case(f"{prefix}/in-range", rule):
-        s.add(*in_pieces(sats[0], np.append(screened_vectors(src, dst), inputs)))
+        s.add(*in_pieces(sats[0], np.append(screened, inputs)))
+    is_long = mode != "UNKNOWN" and inputs.size * SIZE[src] > _LONG_LIST_BYTES
+    if is_long and (s := builder.case(f"{prefix}/essentials", rule)):
+        pool = pool_of(cast_of(src, dst))
+        (chosen,) = pool.at(pool.essential)
+        s.add(cast(sats[0], np.append(screened, chosen[in_range(chosen, src, dst)])))
     if mode != "UNKNOWN" and (s := builder.case(f"{prefix}/ties-in-tail", rule)):
         tied = ties(src, dst)
         tied = np.concatenate([spread(tied[in_range(tied, src, dst)], 32), spread(inputs, 16)])

@@ -10,8 +10,14 @@ from ascert.conformance.cases.planned import planned_case
 from ascert.conformance.programs.bit_patterns import repeating
 from ascert.conformance.programs.copy_plans import PADDED_ROUTES, ROUTES
 from ascert.conformance.programs.ctrl_calls import ATOMIC_OPERATIONS
-from ascert.conformance.programs.script import MARKER
-from ascert.model.features.contents import FILLED_TYPES, SPARSE_PAGES, special_fills
+from ascert.conformance.programs.script import MARKER, Data
+from ascert.model.features.contents import (
+    FILLED_TYPES,
+    PERIODS,
+    SPARSE_PAGES,
+    ZERO_BLOCKS,
+    special_fills,
+)
 from ascert.model.numerics.formats import FLOATS
 from ascert.spec import steps as st
 from ascert.spec.dtypes import SIZE, DType, short_name
@@ -23,6 +29,7 @@ def add_cases(builder: CaseBuilder) -> None:
     _special_fills(builder)
     _most_padding(builder)
     _zero_pages(builder)
+    _patterns(builder)
     for dtype in builder.spec.dtypes("SetAtomicAdd"):
         if dtype in FLOATS:
             _special_neighbours(builder, dtype)
@@ -65,6 +72,24 @@ def _zero_pages(builder: CaseBuilder) -> None:
             call,
             *(st.Read(path.destination, call.dst + at, case.unit) for at in (0, page - case.unit)),
         )
+
+
+def _patterns(builder: CaseBuilder) -> None:
+    """Data that a compressing bus may send as less: a repeated word, or runs of zeros."""
+    for route in ROUTES:
+        if case := planned_case(builder, route, "patterns", looped=False):
+            case.dtype, unit = "int16_t" if route.atomic else "int8_t", case.unit
+            if route.atomic:
+                case.script.set_atomics(case.dtype, "add")
+            data = case.script.visible_bytes(unit)
+            contents = [data[:period] * (8 * unit // period) for period in PERIODS]
+            contents.append(data + bytes(ZERO_BLOCKS * unit) + data)
+            for each in contents:
+                case.script.copy(case.plan(length=len(each)).call(), 0, new=_given(each))
+
+
+def _given(data: bytes) -> Data:
+    return lambda _: data
 
 
 def _special_neighbours(builder: CaseBuilder, dtype: DType) -> None:

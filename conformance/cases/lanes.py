@@ -1,20 +1,29 @@
 """Casts and arithmetic as a vector unit sees them: hard pairs, special values beside ordinary ones,
 and calls of many vectors with a ragged tail."""
 
+from collections import Counter
+
 import numpy as np
+from msgspec.structs import replace
 
 from ascert.conformance.cases.builder import CaseBuilder, CaseScript
 from ascert.conformance.programs.arithmetic_operands import elementwise_steps
-from ascert.conformance.programs.bit_patterns import shuffled, special_codes, spread
+from ascert.conformance.programs.bit_patterns import (
+    bits_of,
+    random_bits,
+    shuffled,
+    special_codes,
+    spread,
+)
 from ascert.conformance.programs.calls import cast_call, sat_modes
 from ascert.conformance.programs.choices import SeededChoices
 from ascert.conformance.programs.operations import Operation, arithmetic_of, casts_of
 from ascert.conformance.programs.pools import ORDINARY, TAIL, pool_of
-from ascert.model.features.lanes import MOST_REPEATS
-from ascert.model.numerics.formats import Bits
+from ascert.model.features.lanes import MOST_REPEATS, conversion_name
+from ascert.model.numerics.formats import FLOATS, Bits
 from ascert.spec import steps as st
-from ascert.spec.dtypes import is_integer, short_name
-from ascert.spec.fields import CAST_SATURATION, FLOAT_SATURATION, INTEGER_SATURATION
+from ascert.spec.dtypes import SIZE, is_integer, short_name
+from ascert.spec.fields import CAST_SATURATION, FLOAT_SATURATION, GLOBAL, INTEGER_SATURATION
 from ascert.spec.paths import OUTBOUND
 
 _PAST_16_BITS = "half-to-uint8"  # so are the 8-bit types in arithmetic, with 256 to a vector
@@ -22,15 +31,21 @@ _IN_EVERY_MODE = ("float-to-half", "half-to-hifloat8", "half-to-int32", "int16-t
 
 
 def add_cases(builder: CaseBuilder) -> None:
+    turns: Counter[str] = Counter()
     for operation in casts_of(builder.spec) + arithmetic_of(builder.spec, builder.extensions):
         if operation.function and not operation.has_pairs:
             _with_scalar(builder, operation)
+            if s := _case(builder, operation, "constants"):
+                _constants(s, operation)
             continue
         _short(builder, operation)
         if s := _case(builder, operation, "long"):
             _long(s, operation, 1 << (12 if operation.is_worth_4096 else 10))
         if not operation.is_atomic:
-            _longest(builder, operation)
+            kind = conversion_name(operation.source, operation.result)
+            if operation.source != "half":
+                turns[kind] += 1
+            _longest(builder, operation, turns[kind])
 
 
 def _case(builder: CaseBuilder, operation: Operation, name: str) -> CaseScript | None:
@@ -90,14 +105,42 @@ def _short(builder: CaseBuilder, operation: Operation) -> None:
         for value, sign in special:  # in the tail, and not in the last lane
             places = pool.alone(s.id, pool.per_vector + 5, value, sign, -2 - choices.below(4))
             _apply(s, operation, pool.at(places))
+        for places in pool.screened(s.id):
+            _apply(s, operation, pool.at(places))
+        for value in dict.fromkeys(value for value, _ in operation.results()):
+            _apply(s, operation, pool.at(pool.some(s.id, 4, value)))  # nothing but this class
     if operation.has_pairs and (s := _case(builder, operation, "uniform")):
         pool = pool_of(operation)
         left, right = pool.at(pool.mixed(s.id, pool.per_vector))
-        ordinary = pool.at(pool.some(s.id, 1, "ordinary"))[0][0] | 1
-        for constant in (np.zeros_like(left), np.full_like(left, ordinary)):
+        for constant in (np.resize(bits_of([x], operation.source), left.size) for x in (0, 7)):
             _apply(s, operation, [constant, right])
             _apply(s, operation, [left, constant])
         _apply(s, operation, [np.resize(special_codes(operation.source), left.size)] * 2)
+        if operation.function in ("add", "sub") and not is_integer(operation.source):
+            # In every lane one operand is just over half a unit of the other.
+            numbers = 2 << FLOATS[operation.source].fraction_bits, 1.5
+            pair = [np.resize(bits_of([x], operation.source), pool.per_vector) for x in numbers]
+            _apply(s, operation, pair)
+            _apply(s, operation, pair[::-1])
+    is_vector_op = operation.has_pairs and not operation.is_atomic
+    if is_vector_op and (s := _case(builder, operation, "constants")):
+        _constants(s, operation)
+
+
+def _constants(s: CaseScript, operation: Operation) -> None:
+    """An operand that may turn the op into a move, a change of sign or a shift."""
+    dtype, lanes = operation.source, pool_of(operation).per_vector
+    specials = special_codes(dtype)
+    others = random_bits(s.id, dtype, lanes - specials.size)
+    if not is_integer(dtype):  # half of them are subnormal, or become so
+        others = np.append(others[::2], others[1::2] % (2 << FLOATS[dtype].fraction_bits))
+    varied = np.append(specials, others)
+    codes = bits_of(list(operation.constants().values()), dtype)
+    for code in codes if operation.has_pairs else np.union1d(codes, specials[[0, -1]]):
+        constant = np.full_like(varied, code)
+        if operation.has_pairs:
+            _apply(s, operation, [constant, varied])
+        _apply(s, operation, [varied, constant])
 
 
 def _long(
@@ -122,17 +165,38 @@ def _long(
         )
     if _saturate(s, operation, False):
         _apply(s, operation, pool.at(places), mode)
+    if mode and SIZE[operation.source] < 4 and whole <= 1 << 12:
+        modes = s.spec.casts[operation.source, operation.result][0]
+        if other := next((each for each in modes[::-1] if each != mode), None):
+            _apply(s, operation, pool.at(pool.mixed(s.id, 1 << 10)), other)
 
 
-def _longest(builder: CaseBuilder, operation: Operation) -> None:
+def _longest(builder: CaseBuilder, operation: Operation, turn: int) -> None:
     """Past the repeats of one instruction. The tiers keep few of these, since each is dear."""
     modes = builder.spec.casts.get((operation.source, operation.result), ((),))[0]
-    for mode in modes if operation.name in _IN_EVERY_MODE else [None]:
+    for number, mode in enumerate(modes if operation.name in _IN_EVERY_MODE else [None]):
         name = f"{mode.lower()}/past-255-vectors" if mode else "past-255-vectors"
         if s := _case(builder, operation, name):
             whole = (MOST_REPEATS + 1) * pool_of(operation).per_vector
             longer = {_PAST_16_BITS: 1 << 16, "Mul": 1 << 15}.get(operation.name, 0)
             _long(s, operation, max(whole, longer), mode)
+            if not operation.function and operation.source != "half":
+                _vary_decider(s, operation, turn + number)
+
+
+def _vary_decider(s: CaseScript, operation: Operation, turn: int) -> None:
+    """The call's saturation is decided by the field or by its satMode, against the other.
+
+    Casts of one class take the four ways in turn.
+    """
+    call = s.steps.pop()
+    saturates, is_global = divmod(turn % 4, 2)
+    if isinstance(call, st.Cast) and call.satMode != "UNKNOWN":
+        s.steps.clear()
+        _saturate(s, operation, saturates == is_global)
+        s.set(GLOBAL, "global" if is_global else "instruction")
+        call = replace(call, satMode="SAT" if saturates != is_global else "NO_SAT")
+    s.add(call)
 
 
 def _with_scalar(builder: CaseBuilder, operation: Operation) -> None:

@@ -4,7 +4,7 @@ import numpy as np
 
 from ascert.conformance.cases.builder import CaseBuilder
 from ascert.conformance.cases.field_effects import add_restore_cases
-from ascert.conformance.programs.bit_patterns import bits_of
+from ascert.conformance.programs.bit_patterns import bits_of, hex_of
 from ascert.conformance.programs.ctrl_calls import ctrl_states
 from ascert.conformance.programs.matrices import (
     finite_codes,
@@ -13,7 +13,15 @@ from ascert.conformance.programs.matrices import (
     wide_factors,
 )
 from ascert.conformance.programs.script import noise
-from ascert.model.numerics.formats import Bits, decode, encode
+from ascert.conformance.programs.structures import (
+    dense_matrix,
+    narrow_matrix,
+    narrow_tops,
+    side_for,
+    structured_matrices,
+)
+from ascert.model.features.matrices import DEEP, TILE
+from ascert.model.numerics.formats import Bits, Values, decode, encode
 from ascert.model.switches import read_as
 from ascert.spec import steps as st
 from ascert.spec.dtypes import SIZE, DType, is_integer, short_name
@@ -92,8 +100,54 @@ def _one_pairing(builder: CaseBuilder, prefix: str, a: DType, b: DType, code: in
             left = encode(np.array([256, 2**-3]), a_read)
             right = encode(np.array([256, 2**-4]), b_read)
             s.add(product(1, 1, 2, left, right), product(1, 1, 2, left[::-1], right[::-1]))
+    if is_distinct:
+        _structures(builder, prefix, rule, setup, (a, b), (a_read, b_read))
     if is_distinct and (s := builder.case(f"{prefix}/hard-sums", rule)):
         s.add(*setup)
         for rows, columns in hard_sums(a_read, b_read):
             (m, k), n = rows.shape, columns.shape[1]
             s.add(product(m, n, k, bits_of(rows, a_read), bits_of(columns, b_read)))
+
+
+def _structures(
+    builder: CaseBuilder,
+    prefix: str,
+    rule: str,
+    setup: list[st.SetCtrlSpr],
+    types: tuple[DType, DType],
+    read: tuple[DType, DType],
+) -> None:
+    """Operands that invite a short cut, or nearly do."""
+
+    def product(left: Values, right: Values) -> st.Mmad:
+        (m, k), n = left.shape, right.shape[1]
+        return st.Mmad(*types, m, n, k, hex_of(left, read[0]), hex_of(right, read[1]))
+
+    dtype = read[0]
+    if s := builder.case(f"{prefix}/same-bytes", rule):
+        # These codes are small numbers in both types, and the rows are not the columns.
+        side = TILE + 1
+        square = hex_of(np.resize([1, 2, 3, -1, -2], side * side), dtype)
+        s.add(*setup, st.Mmad(*types, side, side, side, square, square))
+    if types != read or len(set(types)) > 1:
+        return
+    if s := builder.case(f"{prefix}/structures", rule):
+        other = dense_matrix(s.id, dtype, 2, side_for(dtype))
+        for matrix in structured_matrices(dtype).values():
+            s.add(product(matrix, other.T), product(other, matrix))
+    if s := builder.case(f"{prefix}/after-larger", rule):
+        left, right = (dense_matrix(x, dtype, 2, 2 * TILE + 4) for x in "ab")
+        in_first_tiles = np.arange(left.shape[1]) < 2 * TILE
+        lesser = [(left[:1], right), (left, right[:1]), (left[:, :-2], right[:, :-2])]
+        lesser += [(np.where(in_first_tiles == x, 0, left), right) for x in (True, False)]
+        for rows, columns in lesser:
+            s.add(product(left, right.T), product(rows, columns.T))
+    if narrow_tops(dtype) and (s := builder.case(f"{prefix}/whole-numbers", rule)):
+        for top in narrow_tops(dtype):
+            s.add(product(narrow_matrix(top, 2, DEEP), narrow_matrix(top, DEEP, 2)))
+    if s := builder.case(f"{prefix}/scaled-rows", rule):
+        # A method that adds rows or columns before it multiplies loses the smaller ones.
+        left, right = (dense_matrix(name, dtype, 4 * TILE, 4 * TILE) for name in "ab")
+        spread = 0 if SIZE[dtype] == 1 else 12 if dtype == "half" else 40
+        scales = 2.0 ** (np.arange(4 * TILE) * 7 % (spread + 1))
+        s.add(product(left * scales[:, None], right * scales[::-1]))

@@ -109,7 +109,7 @@ def _other_changes(route: Route) -> Iterator[str]:
 
 def _variants(case: PlannedCase, name: str, looped: bool) -> tuple[Variant, Variant]:
     if case.size == 8:  # its fill is always 0
-        case.dtype, case.size = "float", 4
+        case.dtype = "float"
     spec, plan = case.script.spec, _base(case, looped).but(length=case.unit - 8)
     if name.startswith("atomic"):
         key = {"atomic-type": ATOMIC_TYPE, "atomic-op": ATOMIC_OP}.get(name, FLOAT_SATURATION)
@@ -147,7 +147,7 @@ def _and_back(case: PlannedCase, first: Variant, second: Variant) -> None:
     script, watched = case.script, []
     before, start = list(script.steps), len(script.steps)
     for plan, call, _ in (first, second):  # both sources are written before either copy
-        case.set_loop(plan)
+        case.script.set_loop(plan)
         start = len(script.steps)
         reads = script.prepare(call, case.unit, 0, *case.contents(plan))
         prepared = script.steps[start:]
@@ -158,7 +158,7 @@ def _and_back(case: PlannedCase, first: Variant, second: Variant) -> None:
     script.loops.follow(st.InitSocState())
     for turn in (0, 1, 0):
         plan, call, entering = (first, second)[turn]
-        case.set_loop(plan)
+        case.script.set_loop(plan)
         script.add(*entering, *watched[turn][0], call, *watched[turn][1])
     script.add(*watched[1][0], first[1], *second[2])
     if first[0].setting() != second[0].setting():

@@ -68,6 +68,10 @@ def _settings(
         strides = PATHS[like].buffer_fields.loop_strides
         s.add(replace(base, **dict.fromkeys(strides, builder.unit // 2)))
         s.add(replace(base, **dict.fromkeys(strides, 1 << 63)))
+        # Two faults of different kinds: the report must be of one or the other, not of a mixture.
+        for too_large in ("loop1Size", "loop2Size", *PATHS[like].gm_fields.loop_strides):
+            high = st.c_range("SetLoopModePara", too_large)[1]
+            s.add(replace(base, **{too_large: high, strides[len(s.steps) % 2]: builder.unit + 1}))
 
 
 def _copies(builder: CaseBuilder, name: str, path: Direction, style: Style, part: str) -> None:
@@ -88,6 +92,8 @@ def _copies(builder: CaseBuilder, name: str, path: Direction, style: Style, part
                     for label, value in marked
                     if limit.param != "blockCount"
                 ]
+        if calls and part == "edges" and isinstance(base, st.DataCopyPad) and SIZE[dtype] > 1:
+            calls.append(replace(base, blockCount=2, blockLen=SIZE[dtype] // 2))  # whole in all
         s.add(*([base, *calls] if calls else ()))
     if part == "edges" and style != "data-copy":
         base = builder.copy(path, style, length=6, isPad=True)

@@ -5,13 +5,22 @@ from itertools import product
 from ascert.conformance.cases.builder import CaseBuilder
 from ascert.conformance.cases.planned import PlannedCase, planned_case
 from ascert.conformance.programs.copy_plans import PADDED_ROUTES, ROUTES, CopyPlan, Route
-from ascert.model.features.copies import AXES, BURSTS, CARRY_BITS, CHUNKS, EXCESSES, LANDMARKS, PAGE
+from ascert.model.features.copies import (
+    AXES,
+    BURSTS,
+    CARRY_BITS,
+    CHUNKS,
+    EXCESSES,
+    LANDMARKS,
+    PITCH_BITS,
+)
 from ascert.spec.paths import PATHS
 
 _DENSE = {"once": (), "neither": (), "gm": ("gm",), "ub": ("ub",), "both": ("gm", "ub")}
 _SIDES = tuple(CARRY_BITS)
 _COINCIDING = [([side], "gapped") for side in _SIDES]
 _COINCIDING += [(list(_SIDES), shape) for shape in ("dense", "gapped", "ragged")]
+_BOUNDARY = 1 << 17  # of a page, and of whatever larger pieces a memory is made of
 _ENDS = 96
 _MOST_BLOCKS = 4000
 
@@ -93,11 +102,27 @@ def _coincidences(builder: CaseBuilder, route: Route) -> None:
                     for side in sides:
                         plan = plan.with_stride(side, level, mark)
                     plans.append(plan.nested(2) if level == 1 and mark != "outer" else plan)
-                case.copy_in_turn(*plans)
+                alone = case.plan(length=case.unit, **{f"size{level}": 3}).nested()
+                plans += [alone.with_stride(side, level, mark) for side in _SIDES]
+                case.copy_in_turn(*plans, is_varied=mark == "zero")
+    is_plain = route.fill == "value" and not route.atomic
+    if is_plain and (case := planned_case(builder, route, "overlaps", looped=True)):
+        destination, plans = PATHS[route.path].destination.lower(), []
+        for (size1, size2), count in product(((2, 1), (1, 2), (2, 2)), (1, 2)):
+            plan = case.plan(length=2 * case.unit, count=count, size1=size1, size2=size2).nested()
+            plans.append(plan.but(**{f"{destination}_stride{1 if size1 > 1 else 2}": case.unit}))
+        case.copy_in_turn(*plans)
+    if route.fill == "value" and (case := planned_case(builder, route, "slides", looped=True)):
+        source, length = PATHS[route.path].source.lower(), 2 * case.unit
+        plans = [case.plan(length=length, count=count, size1=2).nested() for count in (1, 2)]
+        case.copy_in_turn(*[plan.but(**{f"{source}_stride1": case.unit}) for plan in plans])
 
 
 def _nearly_dense(builder: CaseBuilder, route: Route) -> None:
     """Dense but for one step, whose excess a comparison of too few bits would not see."""
+    is_data_copy = route.style == "data-copy"
+    if is_data_copy and (case := planned_case(builder, route, "nearly-dense/gaps-wrap", False)):
+        case.copy(case.plan(count=2, ub_gap=case.unit, gm_gap=((1 << 16) - 1) * case.unit))
     for axis, (side, excess) in product(AXES, EXCESSES):
         is_blocks = axis == "blocks"
         if is_blocks and (side, route.style) == ("ub", "compact"):
@@ -128,6 +153,9 @@ def _carries(builder: CaseBuilder, route: Route) -> None:
             case.copy(
                 case.plan(gm=(1 << bit) - unit, count=3, length=case.ragged(unit), gm_gap=-unit)
             )
+    for bit in PITCH_BITS if route.style != "data-copy" else ():
+        if case := planned_case(builder, route, f"carry/gm-bit-{bit}/pitch", looped=False):
+            case.copy(case.plan(count=2, length=case.unit, gm_gap=(2 << bit) - 8))
     ways = ("bytes", *AXES, "sum", *(f"{axis}-product" for axis in AXES))
     for side, way in product(_SIDES, ways):
         for bit in CARRY_BITS[side]:
@@ -181,7 +209,7 @@ def _product_carries(case: PlannedCase, side: str, boundary: int, axis: str) -> 
 
 def _pages(builder: CaseBuilder, route: Route) -> None:
     """The first block, then the last, starts on a page boundary, ends on one and crosses one."""
-    for side, looped in product(_SIDES if route.fill == "value" else ["gm"], (False, True)):
+    for side, looped in product(_SIDES, (False, True)):
         for block in ("first", "last"):
             if not (case := planned_case(builder, route, f"page/{side}/{block}-block", looped)):
                 continue
@@ -191,7 +219,9 @@ def _pages(builder: CaseBuilder, route: Route) -> None:
                 plan = case.plan(
                     count=2, length=length, size1=2 if looped else 1, **case.gaps()
                 ).nested()
-                if placed := _placed(plan, side, block, 3 * PAGE - before, case):
+                if route.fill == "sides" and side == "ub":  # so that a block of fill lies beyond
+                    plan = plan.but(left=0, right=unit // size)
+                if placed := _placed(plan, side, block, _BOUNDARY - before, case):
                     case.copy(placed)
 
 
@@ -244,6 +274,8 @@ def _bursts(builder: CaseBuilder, route: Route) -> None:
         ):
             length = chunk + miss * (case.unit if route.style == "data-copy" else case.size)
             case.copy(case.plan(gm=builder.gm + case.size, count=2, length=length), ends=_ENDS)
+    if route.style == "compact" and (case := planned_case(builder, route, "ignored-gap", False)):
+        case.copy(case.plan(count=2, ub_gap=builder.capacity))
     if case := planned_case(builder, route, "same-address", looped=False):
         case.copy(case.plan(gm=builder.ub, count=2, **case.gaps()))
     if case := planned_case(builder, route, "ragged-blocks-make-whole", looped=False):

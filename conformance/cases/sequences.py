@@ -6,11 +6,11 @@ from typing import Any
 from ascert.conformance.cases.builder import AWAY_FROM_DEFAULTS, CaseBuilder, CaseScript
 from ascert.conformance.programs.choices import SeededChoices
 from ascert.conformance.programs.ctrl_calls import field_slug
-from ascert.conformance.programs.histories import DECIDING, Kind, alphabets, every_kind
+from ascert.conformance.programs.histories import DECIDING, Kind, alphabets, every_kind, rivals
 from ascert.conformance.programs.walker import Walker
 from ascert.spec import steps as st
 from ascert.spec.fields import ATOMIC_OP, ATOMIC_TYPE, FLOAT_SATURATION, HIFLOAT8
-from ascert.spec.paths import PATHS
+from ascert.spec.paths import INBOUND, PATHS, Direction
 
 _AREAS = {"CopyOut": "atomic", "Cast": "cast", "elementwise": "arith", "Mmad": "mmad"}
 
@@ -20,6 +20,8 @@ def add_cases(builder: CaseBuilder) -> None:
         _triples(builder, use, alphabet)
     for kind in every_kind():
         _after(builder, kind)
+    for path in (*PATHS, None):
+        _repeated(builder, path)
 
 
 def _slug(kind: Kind) -> str:
@@ -102,6 +104,26 @@ def _after(builder: CaseBuilder, kind: Kind) -> None:
             walker.call(kind, observed=False)
             walker.call(other, observed=False)
         s.add(s.steps[-1])  # a check that is remembered as done would let it through
+
+
+def _repeated(builder: CaseBuilder, path: Direction | None) -> None:
+    """A call, a rival that writes the same state, the very same call again, and a use."""
+    prefix, rule = (f"loop/{PATHS[path].slug}", "loop.persists") if path else ("atomic", "ctrl.set")
+    if not (s := builder.case(f"{prefix}/repeated-calls", rule)):
+        return
+    walker = _walker(s, [] if path else [ATOMIC_TYPE])
+    for first, rival in rivals():
+        ops = {first.op, rival.op}
+        own = INBOUND if "SetPadValue" in ops else first.path or rival.path
+        if own == path:
+            if path and s.loops.settings(path):
+                s.reset_loop(path)
+            walker.call(first)
+            step = s.steps[-1]
+            walker.call(rival)
+            s.add(step)
+            s.loops.follow(step)
+            walker.call(Kind("DataCopyPad", path) if path else Kind("CopyOut"), padded=True)
 
 
 def _enter(walker: Walker, away: bool, use: Kind) -> None:

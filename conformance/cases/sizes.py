@@ -12,12 +12,18 @@ from ascert.conformance.programs.copy_plans import (
     ROUTES,
     CopyPlan,
     Route,
+    swept_counters,
     wrapping_products,
 )
-from ascert.model.features.copies import BANK_PITCHES, CARRY_BITS, MAGNITUDES, PAGE
-from ascert.model.features.limits import OVERRUN_BITS
-from ascert.spec import steps as st
-from ascert.spec.dtypes import SIZE, DType, short_name
+from ascert.model.features.copies import (
+    BANK_PITCHES,
+    CARRY_BITS,
+    COUNTS,
+    MAGNITUDES,
+    MIDDLE_SIZES,
+    PAGE,
+)
+from ascert.spec.dtypes import DType, short_name
 from ascert.spec.fields import ATOMIC_TYPE, FLOAT_SATURATION
 from ascert.spec.paths import PATHS
 
@@ -25,6 +31,7 @@ _ENDS = 96
 # So many blocks, each rounded up to 32 bytes by mistake, are more than the spare end of UB.
 _RELOADED = {"count": 1 << 9, "size1": 1 << 10, "size2": 1 << 8, "length": 1 << 8}
 _PACKED = 24  # bytes in each of 2^11 blocks: over 32 KiB in all, and never a whole block
+_COUNT_PARTS = 8
 _READ_WHOLE = {"length": 12, "count": 8, "size1": 8, "size2": 8}
 
 
@@ -38,8 +45,10 @@ def add_cases(builder: CaseBuilder) -> None:
             _reloaded(builder, route)
         elif case := planned_case(builder, route, "wide/length/bit-16", looped=False):
             case.copy(case.plan(length=case.ragged(1 << 16), **_both_sides(route)), ends=_ENDS)
-        if route.fill == "value":
-            _overruns(builder, route)
+        if route.fill == "sides":
+            _padded_at_end(builder, route)
+    _every_count(builder)
+    _middle_sizes(builder)
     _stores(builder)
     _wide_by_type(builder)
 
@@ -137,12 +146,66 @@ def _reloaded(builder: CaseBuilder, route: Route) -> None:
         case.copy(case.plan(count=(1 << 11) + 3, length=_PACKED, gm_gap=case.size))
 
 
+def _every_count(builder: CaseBuilder) -> None:
+    """The inner loop runs twice, so that its end shows in where the second round starts."""
+    for (path, name), part in product(swept_counters(), range(_COUNT_PARTS)):
+        route, label = Route(path, "compact"), f"every-{name}/{part}"
+        if case := planned_case(builder, route, label, looped=name != "count"):
+            case.dtype, plans = "int8_t", []
+            for count in COUNTS[part::_COUNT_PARTS]:
+                plan = case.plan(length=1, gm_gap=1, **{name: count})
+                plan = plan.but(size2=2) if name == "size1" and count < 256 else plan
+                # The two rounds share most of their source, which is less to write.
+                for level, side in product((1, 2), ("gm", "ub")):
+                    is_shared = (side, level, name) == (PATHS[path].source.lower(), 2, "size1")
+                    plan = plan.with_stride(side, level, "inner" if is_shared else "follows")
+                plans.append(plan)
+            case.copy_in_turn(*plans)
+
+
+def _middle_sizes(builder: CaseBuilder) -> None:
+    """Layouts that have a routine of their own, which works in tiles or by doubling."""
+    for path, size in product(PATHS.values(), MIDDLE_SIZES):
+        route = Route(path.name, "data-copy")
+        if case := planned_case(builder, route, f"middle-size/{size}", looped=True):
+            source, destination, unit = path.source.lower(), path.destination.lower(), case.unit
+            dense = case.plan(length=unit, size1=size, size2=2)
+            for level, side in product((1, 2), ("gm", "ub")):
+                dense = dense.with_stride(side, level, "follows")
+            rows = 9 if size > 8 else 2
+            turned = {f"{source}_stride1": rows * unit, f"{source}_stride2": unit}
+            case.copy_in_turn(
+                dense.but(**{f"{source}_stride1": 0}),
+                dense.but(size2=rows, **turned).with_stride(destination, 2, "follows"),
+                dense.but(gm_stride1=PAGE, gm_stride2=unit),
+            )
+
+
+def _padded_at_end(builder: CaseBuilder, route: Route) -> None:
+    """So many blocks that a check which rounds the padding up on its own refuses them."""
+    for name, sides in {"left": (1, 0), "right": (0, 1), "both": (1, 1)}.items():
+        if case := planned_case(builder, route, f"at-end/{name}", looped=False):
+            plan = case.plan(count=_RELOADED["count"], length=case.size)
+            plan = plan.but(left=sides[0], right=sides[1])
+            case.copy(plan.ending_at(builder.usable), ends=_ENDS)
+
+
 def _banks(builder: CaseBuilder, route: Route) -> None:
     if route.style != "compact" and (case := planned_case(builder, route, "banks", looped=False)):
         for pitch in BANK_PITCHES:
             plan = case.plan(count=3, gm_gap=case.unit)
             plan = plan.but(ub_gap=pitch - plan.shape().sides["ub"].pitch)
             case.copy(plan, ends=_ENDS)
+    is_plain = route == Route(route.path, "normal")
+    if is_plain and (case := planned_case(builder, route, "banks", looped=True)):
+        unit = case.unit
+        plans = [case.plan(length=unit, count=count, size1=2).nested() for count in (1, 3)]
+        case.copy_in_turn(
+            *[
+                plan.but(ub_stride1=(plan.count - 1) * unit + pitch)
+                for plan, pitch in product(plans, BANK_PITCHES)
+            ]
+        )
 
 
 def _stores(builder: CaseBuilder) -> None:
@@ -191,51 +254,7 @@ def _wide_by_type(builder: CaseBuilder) -> None:
     for path, dtype in product(PATHS, dtypes):
         route = Route(path, STYLES[0])
         if case := planned_case(builder, route, f"widest/{short_name(dtype)}", looped=True):
-            case.dtype, case.size = dtype, SIZE[dtype]
+            case.dtype = dtype
             for name, bits in MAGNITUDES.items():
                 if "size" not in name and name != "count":
                     case.copy(_with_large(case, name, bits[-1], looped=False), ends=_ENDS)
-
-
-def _overruns(builder: CaseBuilder, route: Route) -> None:
-    """Copies that leave UB by one part of their end alone: by a little, or by 2^20 or 2^32."""
-    unit, capacity = builder.unit, builder.capacity
-    parts = ["address", "length", "blocks", "loop1", "loop2"]
-    parts += ["padding"] if PATHS[route.path].pads and route.style == "normal" else []
-    for part, bit in product(parts, (None, *OVERRUN_BITS)):
-        if (part, bit) == ("length", 32) or (bit and (part == "padding" or route.atomic)):
-            continue
-        name = f"beyond-ub/{part}/{f'wraps-bit-{bit}' if bit else 'just'}"
-        if not (case := planned_case(builder, route, name, looped="loop" in part)):
-            continue
-        script, plan = case.script, case.plan(length=unit)
-        script.rule, fits = "memory.ub", plan
-        # The part makes up this much of the end, in so many steps.
-        reach = 1 << bit if bit else capacity - plan.ub
-        times = 1 << 12 if bit == 32 else 2
-        if part == "address":
-            plan = plan.but(ub=plan.ub + reach)
-        elif part == "length":
-            plan = plan.but(length=reach + unit)
-        elif part == "padding":
-            plan = plan.but(ub=capacity - unit, length=unit, left=1)
-        elif part == "blocks":
-            times = min(times, 3 << 10)
-            if route.style == "compact" and not bit:  # short blocks, since their length counts too
-                plan = plan.but(ub=capacity - unit, count=2)
-            else:
-                times = 3 << 10 if route.style == "compact" else times
-                spanned = times + 1 if route.style == "compact" else times
-                pitch = -(-reach // spanned // unit) * unit
-                widened = (
-                    {"length": pitch} if route.style == "compact" else {"ub_gap": pitch - unit}
-                )
-                plan = plan.but(count=times + 1, **widened)
-        else:
-            plan = plan.but(
-                **{f"size{part[-1]}": times + 1, f"ub_stride{part[-1]}": reach // times}
-            )
-        script.add(fits.call())  # a device may remember that it has checked this call
-        reads: list[st.Read] = script.prepare(fits.call(), unit, 0, *case.contents(fits))
-        case.set_loop(plan)
-        script.add(plan.call(), *reads)

@@ -1,7 +1,7 @@
 """Programs that visit many bins at about one step each. A small tier is made mostly of these."""
 
 from collections.abc import Iterator
-from itertools import product
+from itertools import combinations, product
 from typing import Any
 
 import numpy as np
@@ -13,17 +13,29 @@ from ascert.conformance.programs.arithmetic_operands import (
     operand_pairs,
     split_by_overflow,
 )
-from ascert.conformance.programs.bit_patterns import spread
+from ascert.conformance.programs.bit_patterns import repeating, spread
 from ascert.conformance.programs.calls import STYLES, Style, cast_call, loop_call, sat_modes
 from ascert.conformance.programs.cast_inputs import beyond_range
 from ascert.conformance.programs.choices import SeededChoices
-from ascert.conformance.programs.ctrl_calls import ONE_BIT_FIELDS, SETTERS, non_default_code
+from ascert.conformance.programs.ctrl_calls import (
+    ONE_BIT_FIELDS,
+    SETTERS,
+    field_slug,
+    non_default_code,
+)
 from ascert.conformance.programs.histories import Kind, every_kind
 from ascert.conformance.programs.script import MARKER
 from ascert.conformance.programs.walker import Walker
 from ascert.spec import steps as st
-from ascert.spec.fields import ATOMIC_TYPE, HIFLOAT8
-from ascert.spec.paths import PATHS, Direction
+from ascert.spec.fields import (
+    ATOMIC_OP,
+    ATOMIC_TYPE,
+    CAST_SATURATION,
+    FLOAT_SATURATION,
+    HIFLOAT8,
+    INTEGER_SATURATION,
+)
+from ascert.spec.paths import OUTBOUND, PATHS, Direction
 
 # Each column is the parity of some bits of the row's number. Any three columns of these 16 rows
 # hold every combination, and in the first 8 any two do.
@@ -34,11 +46,13 @@ _REFUSALS = 4  # of each kind, so that each reason for one is likely to occur
 
 def add_cases(builder: CaseBuilder) -> None:
     _register(builder)
+    _through_reserved_codes(builder)
     for (among, away), refusals in product(AWAY_FROM_DEFAULTS.items(), (False, True)):
         for kept in (*PATH_SLUGS, "ctrl"):
             _kept(builder, f"state/tour/{kept}-kept/{among}", PATH_SLUGS.get(kept), away, refusals)
     for row in range(_ROWS):
         _switches(builder, row)
+    _two_changes(builder)
     for (slug, path), style, looped in product(PATH_SLUGS.items(), STYLES, (False, True)):
         _chain(builder, f"{'loop' if looped else 'copy'}/{slug}/{style}/tour", path, style, looped)
 
@@ -57,6 +71,17 @@ def _register(builder: CaseBuilder) -> None:
             if key != HIFLOAT8:
                 s.add(whole, st.ResetCtrlSpr(*field.bits), whole, st.SetCtrlSpr(*field.bits, away))
         s.add(st.InitSocState(), whole)
+    if s := builder.case("ctrl/tour/save-and-restore", "ctrl.set"):
+        # As a kernel does: each field is saved and changed, and later ones outlive its restoring.
+        s.set_all(away_from_defaults=False)
+        fields = list(spec.fields.values())
+        for field, other in zip(fields, np.roll(list(spec.fields), 1).tolist(), strict=True):
+            s.get(field.id)
+            s.set(field.id, non_default_code(field))
+            s.set(other, non_default_code(spec.fields[other]))
+            s.set(field.id, field.default)
+            s.add(replace(whole, startBit=field.bits[0]), whole)  # no echo of the Set gives these
+            s.set(other, spec.fields[other].default)
     if s := builder.case("ctrl/tour/atomic-writers", "atomic.setters"):
         choices, dtypes = SeededChoices(s.id), spec.dtypes("SetAtomicAdd")
         fields = [field for field in spec.fields.values() if field.width > 1]
@@ -68,6 +93,29 @@ def _register(builder: CaseBuilder) -> None:
                 else:
                     s.set(writer.id, choices.pick(list(writer.codes)[1:]))
                 s.add(whole)
+
+
+def _through_reserved_codes(builder: CaseBuilder) -> None:
+    """No source says what such a code does, but it must leave nothing behind once it is gone."""
+    for key in (ATOMIC_TYPE, ATOMIC_OP):
+        name, field = f"atomic/traffic/through-reserved/{field_slug(key)}", builder.spec.fields[key]
+        if s := builder.case(name, "atomic.apply"):
+            reserved = (1 << field.width) - 1
+            ends = (st.DisableDmaAtomic(), st.SetAtomicMin("half"), st.ResetCtrlSpr(*field.bits))
+            for end in (*ends, st.InitSocState()):
+                s.set_atomics("int32_t", "max")
+                s.set(key, reserved)
+                s.add(end)
+                s.get(ATOMIC_TYPE)
+            s.set_atomics("int32_t", "max")
+            s.set(key, reserved)
+            s.set(key, "int32_t" if key == ATOMIC_TYPE else "add")
+            s.copy_on(
+                OUTBOUND,
+                dtype="int32_t",
+                new=repeating([3], "int32_t"),
+                old=repeating([5], "int32_t"),
+            )
 
 
 def _kept(
@@ -126,6 +174,22 @@ def _switches(builder: CaseBuilder, row: int) -> None:
                         np.append(spread(one, 8), spread(other, 40)) for one, other in parts
                     ]
                     s.add(*elementwise_steps(op, dtype, *operands))
+
+
+def _two_changes(builder: CaseBuilder) -> None:
+    """Each pair of fields changes between two uses, which a checksum of CTRL may not show."""
+    if not (s := builder.case("mmad/tour/two-changes", "ctrl.set")):
+        return
+    state = {key: builder.spec.fields[key].default for key in ONE_BIT_FIELDS}
+    walker = Walker(s, SeededChoices(s.id), [])
+    s.set(FLOAT_SATURATION, state[FLOAT_SATURATION])
+    for pair in ((), *combinations(ONE_BIT_FIELDS, 2)):
+        for key in pair:
+            state[key] ^= 1
+            s.set(key, state[key])
+        walker.fields = [key for key in pair if key in (CAST_SATURATION, INTEGER_SATURATION)][:1]
+        for op in ("Add", "Cast", "Mmad"):
+            walker.call(Kind(op))
 
 
 def _chain(builder: CaseBuilder, name: str, path: Direction, style: Style, looped: bool) -> None:

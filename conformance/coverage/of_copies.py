@@ -5,18 +5,21 @@ from itertools import product
 
 from ascert.conformance.coverage.cross import Axes, Cross, Point, Unless, path_of
 from ascert.conformance.programs.calls import PAD_STYLES, STYLES, copy_out_sources
-from ascert.conformance.programs.copy_plans import ROUTES, wrapping_products
+from ascert.conformance.programs.copy_plans import ROUTES, swept_counters, wrapping_products
 from ascert.conformance.programs.ctrl_calls import ATOMIC_OPERATIONS
-from ascert.model.features.contents import FILLED_TYPES, SPARSE_PAGES, SPECIAL_FILLS
+from ascert.model.features.contents import FILLED_TYPES, PERIODS, SPARSE_PAGES, SPECIAL_FILLS
 from ascert.model.features.copies import (
     AXES,
     BANK_PITCHES,
     BURSTS,
     CARRY_BITS,
     CHUNKS,
+    COUNTS,
     EXCESSES,
     LANDMARKS,
     MAGNITUDES,
+    MIDDLE_SIZES,
+    PITCH_BITS,
 )
 from ascert.model.features.history import kind_name
 from ascert.model.numerics.formats import FLOATS
@@ -130,6 +133,8 @@ def _relations() -> Iterator[Cross]:
             )
         },
     )
+    axes = {"path": PATHS, "style": PAD_STYLES, "carry": [f"gm:{x}:pitch" for x in PITCH_BITS]}
+    yield Cross("pitch-carry", "copy.gaps", "copy", axes)
     places = ("starts-on", "ends-on", "crosses", "crosses-unaligned")
     pages = map(":".join, product(CARRY_BITS, ("first", "last"), places))
     unless = {
@@ -149,6 +154,8 @@ def _relations() -> Iterator[Cross]:
     spaced = [row for row in ROUTE_ROWS if row[1] != "compact"]
     axes = {"path style atomics": spaced, "ub-pitch": BANK_PITCHES}
     yield Cross("bank", "copy.gaps", "copy", axes)
+    axes = {"path": PATHS, "blocks": ("one", "several"), "ub-leap": BANK_PITCHES}
+    yield Cross("bank-in-loop", _ADDRESSING, "copy", axes)
     chunks = [f"{size}:{fit}" for size in CHUNKS for fit in ("under", "exact", "over")]
     axes = {
         "path": PATHS,
@@ -182,6 +189,15 @@ def _relations() -> Iterator[Cross]:
         ),
     }
     yield Cross("layout", layout_rule, "copy", {**_ROUTE, "layout": layouts}, unless)
+    axes = {"path": PATHS, "layout": ["overlap"], "loops": loops[1:], "blocks": ("one", "several")}
+    yield Cross("overlap", "loop.overlap", "copy", axes)
+    axes = {**_ROUTE, "layout": ["broadcast"], "loops": loops[1:3], "blocks": ["one"]}
+    yield Cross("broadcast", "loop.broadcast", "copy", axes)
+    yield Cross(
+        "ignored", "pad.compact", "copy", {"path": PATHS, "layout": ["ignored-gap-past-ub"]}
+    )
+    axes = {**_ROUTE, "layout": ["slides"], "blocks": ("one", "several")}
+    yield Cross("window", _ADDRESSING, "copy", axes)
     empty = ("size1", "size2", "size1+size2", "count", "length")
     axes = {"path": PATHS, "style": STYLES, "empty": empty}
     yield Cross(
@@ -251,6 +267,13 @@ def _sizes() -> Iterator[Cross]:
         yield Cross("whole-block", "copy.blocks", "copy", axes)
     axes = {"path": PATHS, "style": ["compact"], "layout": ["many-short-blocks"], "read": ["whole"]}
     yield Cross("whole-count", "copy.blocks", "copy", axes)
+    counts = [(path, f"{name}:{x}") for path, name in swept_counters() for x in COUNTS]
+    yield Cross("count", _by_loop, "copy", {"path counts": counts})
+    axes = {"path": PATHS, "layout": ("broadcast", "transposes", "revisits-pages")}
+    axes |= {"counts": [f"size1:{size}" for size in MIDDLE_SIZES], "loops": ["both"]}
+    yield Cross("middle-size", _ADDRESSING, "copy", axes)
+    axes = {"side-padding": ("left", "right", "both"), "reaches": ["count:2^8"], "at-end": ["yes"]}
+    yield Cross("padded-at-end", "memory.ub", "copy", axes)
     counters = [f"{name}:2^8" for name in ("count", "size1", "size2", "length")]
     axes = {
         **_ROUTE,
@@ -330,6 +353,9 @@ def _padding(spec: Spec) -> Iterator[Cross]:
     axes |= {"dtype": map(short_name, FILLED_TYPES), "fill-value": SPECIAL_FILLS}
     yield Cross("special-fill", rule, "copy", axes)
     pages = [f"gm:{block}:crosses-unaligned" for block in ("first", "last")]
+    pages.append("ub:first:crosses")
+    axes = {"side-padding": ["right"], "page": ["ub:first:ends-on"], "looped": _YES_OR_NO}
+    yield Cross("fill-past-page", "pad.normal", "copy", axes)
     yield Cross("fill-across-page", rule, "copy", {**filled, "page": pages})
     dense = {"dense-blocks": _DENSE, "length": ("whole", "ragged"), "looped": _YES_OR_NO}
     yield Cross("padded-and-dense", "pad.normal", "copy", {**padded, **dense})
@@ -388,6 +414,8 @@ def _contents(spec: Spec) -> Iterator[Cross]:
     plain: Axes = {"path": PATHS, "style": STYLES, "atomics": ["off"]}
     axes: Axes = {"dtype": ("half", "float"), "content": ("zeros", "constant")}
     yield Cross("content", "copy.blocks", "copy", plain | axes)
+    patterns = [*(f"period-{period}" for period in PERIODS), "zero-run"]
+    yield Cross("pattern", "copy.blocks", "copy", {**_ROUTE, "pattern": patterns})
     axes = {"content": ["zeros"], "bursts": [f"{page}:exact" for page in SPARSE_PAGES]}
     yield Cross("zero-page", "copy.blocks", "copy", plain | axes | {"page": ["gm:first:starts-on"]})
     yield Cross(

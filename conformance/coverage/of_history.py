@@ -1,13 +1,23 @@
 """The bins of history: what came before a call, and what must outlive it."""
 
 from collections.abc import Collection, Iterator
-from itertools import permutations, product
+from itertools import combinations, permutations, product
 
 from ascert.conformance.coverage.cross import Axes, Cross, Point
 from ascert.conformance.coverage.of_copies import ROUTE_ROWS
 from ascert.conformance.programs.calls import STYLES, copy_call
-from ascert.conformance.programs.histories import DECIDING, alphabets, every_kind
-from ascert.model.features.history import EPOCHS, REPEATS, kind_name
+from ascert.conformance.programs.computations import (
+    LEFT_BEHIND,
+    after_rare_modes,
+    computations_of,
+    modes_of,
+    sharing_a_type,
+    sharing_operands,
+    takers_of,
+)
+from ascert.conformance.programs.ctrl_calls import ONE_BIT_FIELDS
+from ascert.conformance.programs.histories import DECIDING, alphabets, every_kind, rivals
+from ascert.model.features.history import COPIES_AGO, EPOCHS, OUTCOMES, REPEATS, kind_name
 from ascert.spec import steps as st
 from ascert.spec.dtypes import short_name
 from ascert.spec.fields import (
@@ -27,6 +37,8 @@ def crosses(spec: Spec, extensions: Collection[str]) -> Iterator[Cross]:
     yield from _one_change(spec, extensions)
     yield from _sequences(spec)
     yield from _lasting_state(spec)
+    yield from _dataflow(spec)
+    yield from _hazards()
 
 
 def _rule_of_kind(point: Point) -> str:
@@ -60,6 +72,14 @@ def _one_change(spec: Spec, extensions: Collection[str]) -> Iterator[Cross]:
     yield Cross("one-change", "copy.blocks", "copy", axes)
     steps = dict.fromkeys((path, name) for path, _, atomics, name in rows if atomics == "off")
     yield Cross("one-step", "copy.blocks", "copy", {"path differs-from-last": steps})
+    unread = [
+        (path, name, f"read-after-read:{kind_name(st.OPS['DataCopy'], path)}:last")
+        for path, name in steps
+        if name != "src"
+    ]
+    yield Cross("back-to-back", "copy.blocks", "copy", {"path differs-from-last hazard": unread})
+    axes = {"path differs-from-last hazard": [row for row in unread if row[1] == "pad-value"]}
+    yield Cross("back-to-back", "pad.set-value", "copy", axes | {"fill": ["set-value"]})
     own = [
         row
         for row in rows
@@ -173,6 +193,69 @@ def _sequences(spec: Spec) -> Iterator[Cross]:
     )
 
 
+def _hazards() -> Iterator[Cross]:
+    """Each way in which two copies meet in one memory, and each call that a repeat must undo."""
+    accesses: list[tuple[str, str, str]] = [("CopyOut", "GM", x) for x in ("write", "combine")]
+    for name, path in PATHS.items():
+        kind = kind_name(st.OPS["DataCopy"], name)
+        accesses += [(kind, path.source, "read"), (kind, path.destination, "write")]
+        accesses += [(kind, path.destination, "combine")] if path.takes_atomics else []
+    rows = [
+        (kind, f"{own}-after-{other}:{earlier}:{ago}")
+        for (kind, memory, own), (earlier, same, other) in product(accesses, repeat=2)
+        for ago in COPIES_AGO
+        if memory == same
+    ]
+    yield Cross("hazard", _rule_of_kind, "read", {"kind hazard": rows})
+    spaced = [(style, "ub" if style == "compact" else "neither") for style in STYLES]
+    before = map(":".join, product(STYLES, OUTCOMES))
+    axes: Axes = {"path": PATHS, "style dense-blocks": spaced, "last-copy": before}
+    yield Cross("after-copy", "copy.blocks", "copy", axes)
+    yield Cross(
+        "restores",
+        _rule_of_kind,
+        "read",
+        {"kind restores": [(a.name, b.name) for a, b in rivals()]},
+    )
+
+
+def _dataflow(spec: Spec) -> Iterator[Cross]:
+    kinds = {each.name: kind_name(each.op) for each in computations_of(spec)}
+
+    def rule(point: Point) -> str:
+        return _rule_of_kind({"kind": kinds[point["computation"]]})
+
+    pairs = [(first.name, second.name) for first, second in sharing_a_type(spec)]
+    yield Cross("in-turn", rule, "read", {"last-computation computation": pairs})
+    rows = [
+        (first.name, second.name, operand)
+        for first in computations_of(spec)
+        for second, operand in takers_of(spec, first)
+    ]
+    yield Cross("forwarded", rule, "read", {"last-computation computation forwarded": rows})
+    rows = [
+        (first.name, second.name, f"{own}={earlier}")
+        for first, second in sharing_operands(spec)
+        for own, earlier in product(second.op.vectors, first.op.vectors)
+    ]
+    yield Cross("reused", rule, "read", {"last-computation computation reused": rows})
+    rows = [
+        (mode, second.name, its_mode)
+        for _, mode, others in after_rare_modes(spec)
+        for second in others
+        for its_mode in modes_of(spec, second)
+    ]
+    yield Cross("after-mode", rule, "cast", {"last-round-mode computation round-mode": rows})
+    axes: Axes = {"computation": kinds, "last-round-mode last-sat-mode": LEFT_BEHIND}
+    yield Cross("after-cast", rule, "read", axes | {spec.fields[GLOBAL].label: [0]})
+    labels = sorted(spec.fields[key].label for key in ONE_BIT_FIELDS)
+    axes = {
+        "kind": dict.fromkeys(kinds.values()),
+        "ctrl-changes": map("+".join, combinations(labels, 2)),
+    }
+    yield Cross("two-changes", _rule_of_kind, "read", axes)
+
+
 def _lasting_state(spec: Spec) -> Iterator[Cross]:
     label = {key: field.label for key, field in spec.fields.items()}
     rule_of = {name: key for key, name in label.items()}
@@ -212,6 +295,8 @@ def _lasting_state(spec: Spec) -> Iterator[Cross]:
         "call",
         {"op bits keeps": others},
     )
+    axes = {"bits": rule_of, "writes-back": ["yes"]}
+    yield Cross("save-and-restore", lambda p: rule_of[p["bits"]], "SetCtrlSpr", axes)
     resets = [(path, f"ResetLoopModePara:{path}") for path in PATHS]
     axes = {"path last-call": resets, "style": STYLES, "layout": ["unaligned-start"]}
     yield Cross("after-reset", "loop.reset", "copy", axes)

@@ -1,13 +1,14 @@
 """The bins of arguments: each side of each limit, each way to be refused, and CTRL's accessors."""
 
 from collections.abc import Collection, Iterator
-from itertools import product
+from itertools import combinations, product
 
-from ascert.conformance.coverage.cross import Axes, Cross, Point, path_of
+from ascert.conformance.coverage.cross import Axes, Cross, Point, Unless, path_of
 from ascert.conformance.programs.boundaries import bad_path_codes, further_paths, is_unchecked
 from ascert.conformance.programs.calls import PAD_STYLES, STYLES, copy_call
 from ascert.model.constraints import constraints
 from ascert.model.ctrl import layout_of
+from ascert.model.features.copies import AXES
 from ascert.model.features.limits import KEY_BITS, OVERRUN_BITS, limit_marks
 from ascert.model.features.registers import BAD_BITS, OVERSIZE, WORD_WIDTHS, near_misses
 from ascert.spec import steps as st
@@ -151,7 +152,17 @@ def _refused_copies(spec: Spec) -> Iterator[Cross]:
             ),
         },
     )
-    axes: Axes = {"path": PATHS, "style": STYLES, "broken": ("open.gm-start", "loop.start.aligned")}
+    sums = product(map("+".join, (*combinations(AXES, 2), AXES)), ("nested", "interleaved"))
+    axes: Axes = {"path": PATHS, "style": STYLES, "overrun": map(":".join, sums)}
+    unless: Unless = {
+        "compact-is-dense": lambda p: (
+            (p["style"] == "compact" and p["overrun"].count("+") == 1)
+            and p["overrun"].startswith("blocks")
+            and p["overrun"].endswith("interleaved")
+        )
+    }
+    yield Cross("overrun-by-sum", "memory.ub", "refused", axes, unless)
+    axes = {"path": PATHS, "style": STYLES, "broken": ("open.gm-start", "loop.start.aligned")}
     yield Cross("start-in-loop", rule, "refused", axes)
     foreign = [short_name(t) for t in CORE_DTYPES if t not in spec.dtypes("DataCopyPad")]
     yield Cross(

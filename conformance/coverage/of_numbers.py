@@ -8,9 +8,10 @@ from ascert.conformance.coverage.cross import Axes, Cross, Point, Subject, Unles
 from ascert.conformance.programs.calls import sat_modes
 from ascert.conformance.programs.ctrl_calls import ONE_BIT_FIELDS
 from ascert.conformance.programs.operations import Operation, arithmetic_of, casts_of
+from ascert.conformance.programs.structures import narrow_tops
 from ascert.model.features import lanes
 from ascert.model.features.lanes import SIGNS, VALUES, conversion_name
-from ascert.model.features.matrices import DIMENSIONS, SUMS
+from ascert.model.features.matrices import DIMENSIONS, STRUCTURES, SUMS
 from ascert.model.numerics.formats import FLOATS
 from ascert.model.switches import read_as
 from ascert.spec import steps as st
@@ -59,13 +60,13 @@ def _classes(operation: Operation, own: Axes, rule: Rule, subject: Subject) -> I
     """What Cast and arithmetic share: the classes of results, beside each other and far along."""
     unless = _unless_given(operation)
     yield Cross("value", rule, subject, {**own, "value": VALUES[:-1], "sign": SIGNS}, unless)
+    if not operation.is_atomic:
+        yield Cross("tail", rule, subject, {**own, "tail": ("full", "one", "all-but-one")})
     if operation.function and not operation.has_pairs:  # one scalar cannot give every class at once
         yield Cross(
             "place", rule, subject, {**own, "place": _NEAR_PLACES, "in-tail": ("no", "yes")}
         )
         return
-    if not operation.is_atomic:
-        yield Cross("tail", rule, subject, {**own, "tail": ("full", "one", "all-but-one")})
     yield Cross("neighbours", rule, subject, {**own, "value": VALUES, "neighbour": VALUES}, unless)
     lone = [
         sign + value for value, sign in operation.results() if value not in ("ordinary", "zero")
@@ -227,8 +228,10 @@ def _arithmetic(spec: Spec, operation: Operation) -> Iterator[Cross]:
         axes = {**own, label: _BIT, spec.fields[other].label: _BIT, "value": ["overflow"]}
         yield Cross("unrelated-switch", other, "arithmetic", axes, unless)
     if not operation.has_pairs:
+        yield cross("uniform", {"uniform": ("right:zeros", "right:ones"), "tail": ["full"]})
         return
-    uniform = map(":".join, product(("left", "right"), ("zeros", "constant")))
+    constants = ["zeros", "constant", *(() if operation.is_atomic else operation.constants())]
+    uniform = map(":".join, product(("left", "right"), constants))
     yield cross("uniform", {"uniform": [*uniform, "equal"]})
     bits, is_signed = 8 * SIZE[dtype], not dtype.startswith("u")
     signs = {"signs": ("++", "+-", "-+", "--") if is_signed else ["++"]}
@@ -274,6 +277,7 @@ def _arithmetic(spec: Spec, operation: Operation) -> Iterator[Cross]:
         )
         yield cross("sticky", {"lone-bit": range(2, precision), "dropped-half": ("no", "yes")})
         yield cross("significands", significands)
+        yield cross("carry-out", {"rounds-to-power": ["yes"], "sign": SIGNS})
 
 
 def _longest(spec: Spec, operations: list[Operation]) -> Iterator[Cross]:
@@ -285,6 +289,9 @@ def _longest(spec: Spec, operations: list[Operation]) -> Iterator[Cross]:
     switches = [spec.fields[key].label for key in (FLOAT_SATURATION, CAST_SATURATION)]
     axes: Axes = {"conversion differs-from-last": zip(narrowing, switches, strict=True), **far}
     yield Cross("longest-after-change", "cast.overflow", "cast", {**axes, "source-type": ["half"]})
+    states = {spec.fields[GLOBAL].label: _BIT, "saturates": ("no", "yes"), "value": ["overflow"]}
+    axes = {"conversion": (narrowing[0], "integer-to-narrower-integer"), **far, **states}
+    yield Cross("longest-by-state", GLOBAL, "cast", axes)
     modes = dict.fromkeys(mode for modes, _ in spec.casts.values() for mode in modes)
     yield Cross(
         "longest-by-mode",
@@ -349,6 +356,21 @@ def _products(spec: Spec) -> Iterator[Cross]:
         "returns": ["yes"],
     }
     yield Cross("resident", HIFLOAT8, "matrix", {"operand-types": ["e4m3fn-by-e4m3fn"], **axes})
+    structures = [*map(":".join, product(("left", "right"), STRUCTURES))]
+    plain = [row for row in distinct if row[1] == str(field.default)]
+    alike = [row for row in plain if len(set(row[0].split("-by-"))) == 1]
+    yield Cross("structure", rule, "matrix", {types: alike, "structure": structures})
+    yield Cross("same-bytes", rule, "matrix", {types: distinct, "structure": ["same-bytes"]})
+    codes = {types: [row for row, dtype in distinct.items() if SIZE[dtype] == 1]}
+    yield Cross(
+        "codes", rule, "matrix", codes | {"structure": ("left:most-codes", "right:most-codes")}
+    )
+    tops = [(*row, f"right:whole-to-{top}") for row in alike for top in narrow_tops(distinct[row])]
+    yield Cross("whole-numbers", rule, "matrix", {f"{types} structure": tops})
+    parts = (*DIMENSIONS, "first-tile", "last-tile")
+    yield Cross("left-over", rule, "matrix", {types: alike, "leaves-out": parts})
+    narrow = [row for row in alike if row[0].startswith(("int8", "bfloat16"))]
+    yield Cross("large", rule, "matrix", {types: narrow, "dimensions": ["all:four-tiles"]})
     yield Cross("size", rule, "matrix", {types: distinct, "dimensions": sizes})
     rows = [
         (*row, name)

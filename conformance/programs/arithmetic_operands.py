@@ -100,6 +100,13 @@ def modest_values(seed: object, dtype: DType, size: int) -> bytes:
     return bits_of(whole.astype(np.int64) * scale, dtype).tobytes()[:size]
 
 
+def modest_in_any_type(seed: object, size: int) -> bytes:
+    """Bytes that are numbers near 1, of both signs, whichever type of float reads them."""
+    data = np.frombuffer(noise(seed, size), np.uint8).copy()
+    data[1::2] = (data[1::2] & 0x87) + 0x3C
+    return data.tobytes()
+
+
 @np.errstate(all="ignore")
 def _threshold_pairs(dtype: DType) -> Pairs:
     """Pairs whose sum, difference or product is at the very edge of overflow, or of underflow."""

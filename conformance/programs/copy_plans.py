@@ -1,9 +1,11 @@
 """A copy with its loop setting, described so that its fields can be solved for."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 from itertools import product
 from typing import Any, Literal, NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from ascert.conformance.programs.calls import STYLES, Style, copy_call, loop_call, pad_value
 from ascert.model.features.copies import PRODUCTS, WRAP_BITS, Shape
@@ -39,8 +41,7 @@ PADDED_ROUTES = [
 ]
 
 
-@dataclass(frozen=True)
-class CopyPlan:
+class CopyPlan(Struct, frozen=True):
     """Its fields are in bytes, and are named as `Shape.numbers` names them."""
 
     spec: Spec
@@ -93,6 +94,13 @@ class CopyPlan:
     def shape(self) -> Shape:
         return Shape.of(self.call(), self.transfer(), self.unit)
 
+    def is_sound(self, most_bytes: int, may_overlap: bool = False) -> bool:
+        """Whether it spans so many bytes at most on each side, and writes no byte twice."""
+        transfer = self.transfer()
+        assert transfer.source
+        spans = (region.end - region.addr for region in (transfer.source, transfer.destination))
+        return max(spans) <= most_bytes and (may_overlap or not transfer.destination.overlaps())
+
     def ub_span(self) -> int:
         """In whole blocks of 32 bytes."""
         transfer = self.transfer()
@@ -137,3 +145,12 @@ def wrapping_products(route: Route) -> Iterator[tuple[tuple[str, ...], int, bool
             )
         if is_wanted:
             yield names, bit, is_past
+
+
+def swept_counters() -> list[tuple[Direction, str]]:
+    """Those that are tried at every small value. Each iteration into UB takes 32 bytes to read."""
+    return [
+        (path, name)
+        for (path, row), name in product(PATHS.items(), ("count", "size1", "size2"))
+        if name != "size2" or row.destination == "GM"
+    ]

@@ -34,6 +34,7 @@ def hard_pairs(function: str, dtype: DType) -> Pairs:
         if function == "sub":  # a - b borrows where ~a + b carries
             found = [(~left, right) for left, right in found]
         found += _at_the_ends(function, dtype)
+        found += _just_past(choices, dtype) if function == "mul" else ()
     else:
         floats = _Floats(choices, dtype)
         found = list(floats.products() if function == "mul" else floats.sums())
@@ -75,6 +76,14 @@ def _products(choices: Choices, dtype: DType) -> Codes:
         sign = choices.pick((1, -1)) if is_signed else 1
         yield sign << first, (1 << second) + choices.below(2)
         yield (2 << first) - 1, sign * ((1 << second) + choices.below(1 << second))
+
+
+def _just_past(choices: Choices, dtype: DType) -> Codes:
+    """Products on either side of the range's end, for each length of one factor."""
+    high = integer_range(dtype)[1]
+    for bits, _ in product(range(2, high.bit_length()), range(2)):
+        left = (1 << bits - 1) + choices.below(1 << bits - 1)
+        yield from (choices.either_order(left, high // left + more) for more in (0, 1))
 
 
 def _at_the_ends(function: str, dtype: DType) -> Codes:
@@ -169,6 +178,10 @@ class _Floats:
                 yield next(
                     self.signed(self.code(bias, left), self.code(bias + choices.below(4), right))
                 )
+        # Products next to a power of two, at which rounding carries into the exponent.
+        for left in (1 << bits | self.pattern() & self.ones for _ in range(16)):
+            for right in ((2 << 2 * bits) // left, ((2 << 2 * bits) - 1) // left + 1):
+                yield from self.signed(self.code(bias, left), self.code(bias + 1, right))
         # Results at each depth of underflow, from normal and subnormal operands, and at overflow.
         for depth, _ in product(range(-1, bits + 5), range(24)):
             left = 1 + choices.below(bias - bits - 4 if bias > bits + 5 else 1)

@@ -1,6 +1,7 @@
 """The kinds of call that a history is made of, and which of them share state."""
 
 from functools import cache
+from itertools import permutations
 from typing import NamedTuple
 
 from ascert.model.features.history import kind_name
@@ -15,6 +16,7 @@ DECIDING = {
     "Mmad": (ctrl.HIFLOAT8,),
     "CopyOut": (ctrl.ATOMIC_TYPE, ctrl.ATOMIC_OP),
 }
+_ATOMIC_WRITERS = ("SetCtrlSpr", "ResetCtrlSpr", "SetAtomicAdd", "DisableDmaAtomic")
 
 
 class Kind(NamedTuple):
@@ -75,3 +77,10 @@ def alphabets() -> dict[Kind, list[Kind]]:
     for use in ("Cast", "elementwise", "Mmad", "GetCtrlSpr"):
         found[named(use)[0]] = named(*writers, "refused-ResetCtrlSpr", use)
     return found
+
+
+def rivals() -> list[tuple[Kind, Kind]]:
+    """Ordered pairs of kinds of call that write the same state."""
+    groups = [[Kind("SetPadValue")], [Kind(op) for op in _ATOMIC_WRITERS]]
+    groups += [[Kind("SetLoopModePara", path), Kind("ResetLoopModePara", path)] for path in PATHS]
+    return [pair for group in groups for pair in permutations([*group, Kind("InitSocState")], 2)]

@@ -106,6 +106,8 @@ def _hard_sums(a: DType, b: DType) -> Iterator[tuple[Values, Values]]:
         )
         a_least, b_least = (max(2.0 ** FLOATS[each].least_exponent, 2.0**-40) for each in (a, b))
         yield np.array([[a_top, a_least]]), np.array([[b_least], [b_top]])
+        # A product of 0 has an exponent too, which must not set the scale of the sum.
+        yield np.array([[0, a_least, a_top]]), np.array([[b_top], [b_least], [0]])
     if not is_integer(a) and SIZE[a] > 1:  # subnormal operands whose products are normal
         tiny, scale = 3 * 2.0 ** FLOATS[a].least_exponent, 2.0 ** (15 if a == "half" else 100)
         yield np.array([[tiny, scale]]), np.array([[scale], [2 * tiny]])

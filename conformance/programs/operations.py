@@ -4,7 +4,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from ascert.conformance.programs.ctrl_calls import ATOMIC_OPERATIONS
-from ascert.model.features.lanes import SIGNS, VALUES, least_normal, value_range
+from ascert.model.features.lanes import CONSTANTS, SIGNS, VALUES, least_normal, value_range
 from ascert.model.numerics.formats import FLOATS
 from ascert.spec import steps as st
 from ascert.spec.dtypes import DType, is_integer, short_name
@@ -52,6 +52,15 @@ class Operation(NamedTuple):
         own, allowed = abs(self._reach()[end]), abs(value_range(self._ranged)[end])
         return own > allowed if value == "overflow" else min(own, allowed) > 0
 
+    def constants(self) -> dict[str, float]:
+        """Those of `CONSTANTS` that its type holds, but for 0."""
+        low = value_range(self.source)[0]
+        return {
+            name: number
+            for name, number in CONSTANTS.items()
+            if low <= number != 0 and not (is_integer(self.source) and number % 1)
+        }
+
     def results(self) -> list[tuple[str, str]]:
         """Each class and sign that it can give. A NaN's sign is left empty."""
         signed = [(value, sign) for value in VALUES[:-1] for sign in SIGNS]
@@ -68,13 +77,13 @@ class Operation(NamedTuple):
         return (reaches | {"mul": (low * high, high * high)}).get(self.function, (low, high))
 
 
+def cast_of(src: DType, dst: DType) -> Operation:
+    return Operation(f"{short_name(src)}-to-{short_name(dst)}", "", src, dst)
+
+
 def casts_of(spec: Spec) -> list[Operation]:
     """e8m0 is only an exponent, so as a source it has none of these classes and is left out."""
-    return [
-        Operation(f"{short_name(src)}-to-{short_name(dst)}", "", src, dst)
-        for src, dst in spec.casts
-        if src != "fp8_e8m0_t"
-    ]
+    return [cast_of(src, dst) for src, dst in spec.casts if src != "fp8_e8m0_t"]
 
 
 def arithmetic_of(spec: Spec, extensions: Collection[str]) -> list[Operation]:

@@ -1,7 +1,8 @@
 """The operands of an operation, and long calls that are put together from them."""
 
-from functools import cache
+from functools import cache, cached_property
 from itertools import product
+from math import gcd
 
 import numpy as np
 
@@ -17,7 +18,13 @@ from ascert.spec.dtypes import SIZE, is_integer
 
 TAIL = 27  # elements in a ragged last vector, which the widest type has room for
 ORDINARY, _OVERFLOW = VALUES.index("ordinary"), VALUES.index("overflow")
+_QUIET_VECTORS, _MOST_OVERFLOWS = 17, 17
 _SPACING = 23  # a prime, so that elements so far apart visit each lane in turn
+_ROUNDING = [("value", "dropped", "kept", "sign"), ("lone-bit", "dropped-half", "kept", "sign")]
+_ESSENTIAL = {  # by whether the source is an integer
+    True: [*_ROUNDING, ("exponent", "dropped", "sign")],
+    False: [*_ROUNDING, ("exponent", "significand"), ("underflow", "significand", "dropped")],
+}
 
 
 class Pool:
@@ -35,7 +42,7 @@ class Pool:
             self.operands = list(pairs_for(operation.name, src))
         else:
             self.operands = [cast_inputs(src, operation.result)]
-        lanes = Lanes(operation.function, src, operation.result, self.operands, None)
+        self._lanes = lanes = Lanes(operation.function, src, operation.result, self.operands, None)
         self.per_vector, self.values, self._signs = lanes.per_vector, lanes["value"], lanes["sign"]
         self._sizes = np.abs(lanes.exact)
         is_tie = (lanes["dropped"] == DROPPED.index("half")) & (self.values == ORDINARY)
@@ -44,23 +51,49 @@ class Pool:
             for kept, sign in product((0, 1), repeat=2)
         ]
         self._classes = [at for at, name in enumerate(VALUES) if operation.can_give(name)]
-        self._by_class = {at: np.flatnonzero(self.values == at) for at in self._classes}
+        self._matches: dict[tuple[str, str], Codes] = {}
+        self._results = operation.results()
 
     def at(self, places: Codes) -> list[Bits]:
         return [bits[places] for bits in self.operands]
 
     def some(self, seed: object, count: int, value: str = "", sign: str = "") -> Codes:
         """In no order, and all different as far as there are enough."""
-        fits = self.values == VALUES.index(value) if value else np.isin(self.values, self._classes)
-        if sign:
-            fits &= self._signs == SIGNS.index(sign)
-        return np.resize(shuffled(seed, np.flatnonzero(fits)), count)
+        places, choices = self._matching(value, sign), SeededChoices(seed)
+        size = max(places.size, 1)
+        # A step near the golden section scatters them, and costs less than a shuffle of them all.
+        step = size * 5 // 8 + choices.below(size // 16 + 1)
+        while gcd(step, size) != 1:
+            step += 1
+        return places[(choices.below(size) + step * np.arange(count)) % size]
 
-    def drawn(self, choices: Choices, count: int, only_ordinary: bool) -> Codes:
-        """Otherwise half are ordinary, and every other class is as likely as the next."""
-        classes = [ORDINARY] if only_ordinary else self._classes + [ORDINARY] * len(self._classes)
-        members = (self._by_class[choices.pick(classes)] for _ in range(count))
-        return np.array([places[choices.below(places.size)] for places in members])
+    def _matching(self, value: str, sign: str) -> Codes:
+        if (value, sign) not in self._matches:
+            fits = np.isin(self.values, [VALUES.index(value)] if value else self._classes)
+            fits &= self._signs == SIGNS.index(sign) if sign else True
+            self._matches[value, sign] = np.flatnonzero(fits)
+        return self._matches[value, sign]
+
+    @cached_property
+    def essential(self) -> Codes:
+        """Of a Cast's inputs, the first and last with each combination that a bin of values has."""
+        found = []
+        for names in _ESSENTIAL[is_integer(self.operation.source)]:
+            keys = sum(
+                self._lanes[name].astype(np.int64) << 9 * place for place, name in enumerate(names)
+            )
+            found.append(np.unique(keys, return_index=True)[1])
+            found.append(self.values.size - 1 - np.unique(np.flip(keys), return_index=True)[1])
+        for ties in self._ties:  # and a tie of each kind at every exponent
+            found.append(ties[np.unique(self._lanes["exponent"][ties], return_index=True)[1]])
+        return np.unique(np.concatenate(found))
+
+    def one_of_each(self, choices: Choices, nan: bool) -> Codes:
+        """One of each class and sign, and a few more ordinary ones, in an order that varies."""
+        wanted = [each for each in self._results if nan or each[0] not in ("inf", "nan")]
+        groups = [self._matching(*each) for each in wanted + [("ordinary", "")] * 4]
+        places = [each[choices.below(each.size)] for each in groups]
+        return np.roll(places, choices.below(len(places)))
 
     def alone(self, seed: object, count: int, value: str, sign: str, place: int) -> Codes:
         """Ordinary elements, but for one."""
@@ -87,7 +120,24 @@ class Pool:
         head = np.concatenate([*self._registers(seed), self._in_order(seed, neighbours), hard])
         lanes = self.per_vector
         rest = max(whole + lanes - head.size, -head.size % lanes + 4 * lanes)
-        return np.append(head, self.mixed(seed, rest))
+        body, start = self.mixed(seed, rest), -head.size % lanes
+        if _OVERFLOW in self._classes:
+            self._pace_overflows(
+                seed, body[start : start + (rest - start) // lanes * lanes - 2 * lanes]
+            )
+        return np.append(head, body)
+
+    def _pace_overflows(self, seed: object, places: Codes) -> None:
+        """As far as there is room: a long run of vectors with no overflow, after which a clamp may
+        be asleep, and then vectors with one, two and more, which may fill a queue."""
+        vectors = places.reshape(-1, self.per_vector)
+        quiet = max(_QUIET_VECTORS, len(vectors) // 2 - _MOST_OVERFLOWS)
+        if len(vectors) > quiet:
+            paced = vectors[: quiet + _MOST_OVERFLOWS]
+            paced[:] = self.some((seed, "quiet"), paced.size, "ordinary").reshape(paced.shape)
+            for count, vector in enumerate(paced[quiet:], 1):
+                lanes = shuffled((seed, count), np.arange(vector.size))[:count]
+                vector[lanes] = self.some((seed, count), count, "overflow")
 
     def _in_order(self, seed: object, classes: list[int]) -> Codes:
         picks = {at: iter(self.some(seed, len(classes), VALUES[at])) for at in set(classes)}
@@ -96,16 +146,19 @@ class Pool:
     def _registers(self, seed: object) -> list[Codes]:
         """Whole vectors of one class, or of ordinary elements with one other."""
         lanes, choices, found = self.per_vector, SeededChoices(seed), []
-        for value, sign in self.operation.results():
+        for value, sign in self._results:
             if value != "ordinary":
                 found.append(self.alone(seed, lanes, value, sign, choices.below(lanes)))
             if value in ("ordinary", "overflow"):
                 found.append(self.some(seed, lanes, value, sign))
             elif sign != "-":
                 found.append(self.some(seed, lanes, value))
-        found += [
-            np.resize(shuffled(seed, places), lanes) for places in self._narrow() if places.size
-        ]
+        return found + self.screened(seed)
+
+    def screened(self, seed: object) -> list[Codes]:
+        """Whole vectors that a quick look at all of their elements may take for easy ones."""
+        lanes, choices = self.per_vector, SeededChoices(seed)
+        found = [np.resize(shuffled(seed, each), lanes) for each in self._narrow() if each.size]
         # The results on either side of the end of the range, where rounding decides on overflow.
         beyond, within = (np.flatnonzero(self.values == each) for each in (_OVERFLOW, ORDINARY))
         if beyond.size:
@@ -115,6 +168,15 @@ class Pool:
                 np.resize(np.append(spread(edge, 16), largest), lanes),
                 np.resize(largest, lanes),
             ]
+            # A screen of magnitudes may overlook the greatest, among ones that are far from it.
+            modest = within[self._sizes[within] < self._sizes[largest[0]] / 2]
+            found.append(np.resize(shuffled(seed, modest), lanes))
+            found[-1][choices.below(lanes)] = beyond[self._sizes[beyond].argmax()]
+            # The least overflow of each sign, which a screen that adds them up takes for none.
+            found.append(np.resize(shuffled((seed, "least"), modest), lanes))
+            for lane, sign in enumerate(np.unique(self._signs[beyond])):
+                own = beyond[self._signs[beyond] == sign]
+                found[-1][lane] = own[self._sizes[own].argmin()]
         return found
 
     def _narrow(self) -> list[Codes]:

@@ -31,6 +31,11 @@ def noise(seed: object, size: int) -> bytes:
     return hashlib.shake_128(str(seed).encode()).digest(size)
 
 
+def visible_bytes(seed: object, size: int) -> bytes:
+    """Bytes that differ from the marker, and from what untouched memory tends to hold."""
+    return noise(seed, size).translate(_REPLACE_COMMON_BYTES)
+
+
 class Script:
     def __init__(self, spec: Spec, seed: object = "", gm_bytes: int = DEFAULT_GM_BYTES) -> None:
         self.spec, self._seed = spec, seed
@@ -63,8 +68,7 @@ class Script:
             self.add(st.GetCtrlSpr(*self.spec.fields[key].bits))
 
     def visible_bytes(self, size: int) -> bytes:
-        """Bytes that differ from the marker, and from what untouched memory tends to hold."""
-        return noise((self._seed, len(self.steps)), size).translate(_REPLACE_COMMON_BYTES)
+        return visible_bytes((self._seed, len(self.steps)), size)
 
     def copy(
         self,
@@ -117,7 +121,7 @@ class Script:
     ) -> list[tuple[int, int]]:
         """The region as few (address, size) ranges, even if it is empty or leaves the memory."""
         ranges = []
-        for low, high in _spans(region, before + after + _JOINED_GAP):
+        for low, high in spans_of(region, before + after + _JOINED_GAP):
             low, high = max(0, low - before), min(self.ends[memory], high + after)
             if ends and high - low > 2 * ends:
                 seams = [
@@ -135,7 +139,7 @@ class Script:
         return ranges
 
 
-def _spans(region: Region, gap: int) -> list[tuple[int, int]]:
+def spans_of(region: Region, gap: int) -> list[tuple[int, int]]:
     """The start and end of each run of blocks that lie close together."""
     if not region.blocks:  # an empty copy is watched where it would have gone with a count of 1
         region = Region(region.addr, region.length, tuple((n or 1, s) for n, s in region.dims))

@@ -82,12 +82,13 @@ class Walker:
     def _size(self) -> int:
         return (_WINDOW + (2 if self.shared else 0)) * self.unit
 
-    def _code(self, field_id: str) -> int:
+    def _atomic_type(self) -> DType | None:
         for step in self.script.steps[self._followed :]:
             if st.op_of(step).family in ("state", "atomic-setter"):
                 self._machine.step(step)
         self._followed = len(self.script.steps)
-        return self._machine.ctrl.peek(field_id)
+        code = self.spec.fields[ATOMIC_TYPE].codes[self._machine.ctrl.peek(ATOMIC_TYPE)]
+        return next((dtype for dtype in SIZE if dtype == code.name), None)
 
     def _values(self, size: int) -> bytes:
         return modest_values(self.choices.below(1 << 30), self.dtypes[0], size)
@@ -101,8 +102,7 @@ class Walker:
 
     def _copy(self, kind: Kind, observed: bool, padded: bool) -> None:
         choices, script, unit = self.choices, self.script, self.unit
-        code = self.spec.fields[ATOMIC_TYPE].codes[self._code(ATOMIC_TYPE)]
-        atomic = next((dtype for dtype in SIZE if dtype == code.name), None)
+        atomic = self._atomic_type()
         dtype, shift = atomic or self.dtypes[0], unit * choices.below(3 if self.shared else 1)
         step: st.Step
         if kind.path is None:

@@ -40,12 +40,12 @@ _PAIRED: dict[Subject, tuple[str, str]] = {
     "copy": (
         "path atomics",
         "style element-bytes loops blocks length fill side-padding dense-blocks dense-loop1 "
-        "dense-loop2 layout stride-equals carry page reaches at-end",
+        "dense-loop2 layout stride-equals carry page reaches at-end hazard last-call",
     ),
     "read": (
         "kind",
         "op bits last-call second-last-call third-last-call"
-        " differs-from-last shows rewritten looped",
+        " differs-from-last shows rewritten looped hazard restores",
     ),
 }
 

@@ -21,17 +21,24 @@ class Cost(NamedTuple):
     def plus(self, other: "Cost", times: int = 1) -> "Cost":
         return Cost(*(own + times * more for own, more in zip(self, other, strict=True)))
 
-    def share_of(self, budget: "Cost") -> float:
-        """Steps run out first, so the other two count for less. A power-on costs about two."""
-        steps = (self.steps + 2) / budget.steps
-        return steps + 0.1 * self.blocks / budget.blocks + 0.3 * self.wire / budget.wire
+    def share_of(self, budget: "Budget") -> float:
+        """A power-on costs about as much as a step."""
+        parts = zip(self._replace(steps=self.steps + 1), budget.most, budget.weights, strict=True)
+        return sum(weight * own / most for own, most, weight in parts)
 
-    def fits(self, budget: "Cost") -> bool:
-        return all(own <= most for own, most in zip(self, budget, strict=True))
+    def fits(self, budget: "Budget") -> bool:
+        return all(own <= most for own, most in zip(self, budget.most, strict=True))
 
 
-SMOKE = Cost(steps=5_000, blocks=50_000, wire=16_000_000)
-STANDARD = Cost(steps=200_000, blocks=1_050_000, wire=49_300_000)
+class Budget(NamedTuple):
+    """The part of a cost that runs out first weighs most."""
+
+    most: Cost
+    weights: tuple[float, float, float]
+
+
+SMOKE = Budget(Cost(steps=5_000, blocks=50_000, wire=18_000_000), (1, 0.05, 1))
+STANDARD = Budget(Cost(steps=200_000, blocks=1_050_000, wire=49_300_000), (0.3, 0.1, 1))
 
 
 def cost_of(case: Case, run: Prediction, dry_runs: list[Prediction]) -> Cost:

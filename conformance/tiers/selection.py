@@ -2,28 +2,22 @@
 
 import heapq
 from collections import Counter
-from collections.abc import Iterator
-from fnmatch import fnmatchcase
+from collections.abc import Container, Iterator
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ascert.conformance.results import Tier
 from ascert.conformance.tiers.candidates import Candidate, Group
-from ascert.conformance.tiers.cost import SMOKE, STANDARD, Cost
+from ascert.conformance.tiers.cost import SMOKE, STANDARD, Budget, Cost
 
-# No bin shows what these are for: two kinds are random, and the third moves data only under a
-# reading that is not the model's first.
-_ALWAYS_STANDARD = ("/walk/", "/mixed/", "/moves")
-# Nor does one cross a scalar's value with its type, or a subnormal with every atomic route, or
-# every variant of a call with the CTRL fields that it must leave alone.
-_ALWAYS_STANDARD_IDS = (
-    "arith/muls/*/in-range",
-    "arith/muls/*/lengths",
-    "arith/muls/*/overflow/global-saturate",
-    "atomic/half/add/subnormals/*",
-    "ctrl/undisturbed/*",
-)
+# A bug that no bin names is likelier to show the more cases reach the bins around it, as with the
+# n-detect test sets of chip testing. So a target keeps this share of its worth after each hit.
+_AGAIN = {"smoke": 0.15, "standard": 0.6}
+# No bin shows all that these are for. Two kinds are random histories, and the third moves data only
+# under a reading that is not the model's first.
+_BEYOND_BINS = ("/walk/", "/traffic/", "/moves")
+_SMALL = 1_500
 _MOST_BLOCKS = 6_000  # of such a case
 # As in a covergroup, crosses have weights. These hold few bins for the bugs that they stand for,
 _WEIGHTS = dict.fromkeys(
@@ -34,12 +28,16 @@ _WEIGHTS = dict.fromkeys(
         "epoch",
         "follows",
         "keeps",
+        "keeps-other-fields",
+        "limit",
         "longest",
         "longest-after-change",
         "longest-by-mode",
         "longest-by-type",
         "one-step",
         "overrun",
+        "plain",
+        "power-on",
         "reloaded",
         "repeated",
         "rewritten",
@@ -73,7 +71,7 @@ _WEIGHTS |= dict.fromkeys(
     ],
     0.2,
 )
-_PER_FEATURE = 0.6  # a bug is less likely to need each further feature
+_PARTS = 3  # a bug is likelier to need one or two of a cross's features than all of them
 
 
 def _worths(groups: list[Group]) -> NDArray[np.float64]:
@@ -84,12 +82,8 @@ def _worths(groups: list[Group]) -> NDArray[np.float64]:
     def worth(group: Group) -> float:
         if group.kind == "pair":
             return float(sizes[group] ** -0.75)
-        share = (
-            1 / parts[group.subject, group.cross]
-            if group.kind == "part"
-            else _PER_FEATURE ** (len(group.features) - 2)
-        )
-        return float(_WEIGHTS.get(group.cross, 1) * share * sizes[group] ** -0.5)
+        share = _PARTS / parts[group.subject, group.cross] if group.kind == "part" else 1
+        return float(_WEIGHTS.get(group.cross, 1) * share * sizes[group] ** -0.4)
 
     by_group = {group: worth(group) for group in sizes}
     return np.array([by_group[group] for group in groups])
@@ -112,16 +106,36 @@ class _Selection:
         self.spent = self.spent.plus(chosen.cost, -1)
         self.hits[chosen.targets] -= 1
 
-    def has_room_for(self, each: Candidate, budget: Cost) -> bool:
+    def has_room_for(self, each: Candidate, budget: Budget) -> bool:
         return self.spent.plus(each.cost).fits(budget)
 
-    def best_first(self, budget: Cost, every_bin: bool) -> Iterator[Candidate]:
-        """With `every_bin` only bins count, and none is left out for the sake of the budget."""
+    def cover(self) -> list[Candidate]:
+        """Takes cases until every bin is hit."""
+        taken = list(self.best_first(STANDARD, every_bin=True))
+        for each in sorted(taken, key=lambda each: -each.cost.share_of(STANDARD)):
+            if (self.hits[each.bins] > 1).all():  # cases that were taken later cover it
+                taken.remove(each)
+                self.give_back(each)
+        return taken
+
+    def best_first(
+        self,
+        budget: Budget,
+        again: float = 0,
+        paid: Container[Candidate] = (),
+        every_bin: bool = False,
+    ) -> Iterator[Candidate]:
+        """Each time that a target is reached, it keeps the share `again` of its worth.
+
+        The bytes of the `paid` cases count for less, since the next tier sends them anyway.
+        With `every_bin` only bins count, and none is left out for the sake of the budget.
+        """
 
         def value(each: Candidate) -> float:
             targets = each.bins if every_bin else each.targets
-            new = self._worth[targets[self.hits[targets] == 0]]
-            return round(float(new.sum()) / each.cost.share_of(budget), 4)
+            worth = self._worth[targets] @ again ** self.hits[targets]
+            cost = each.cost._replace(wire=each.cost.wire // 8) if each in paid else each.cost
+            return round(float(worth) / cost.share_of(budget), 4)
 
         queue = [(-value(each), place, each) for each, place in self.waiting.items()]
         heapq.heapify(queue)
@@ -137,23 +151,19 @@ class _Selection:
 
 def choose_tiers(candidates: list[Candidate], groups: list[Group]) -> dict[Tier, list[Candidate]]:
     """A case that is in none of these lists stays in the standard tier, and runs last."""
+    needed = _Selection(candidates, groups).cover()
     selection = _Selection(candidates, groups)
     smoke = [selection.take(each) for each in candidates if each.case.tier == "smoke"]
-    smoke += selection.best_first(SMOKE, every_bin=False)
+    smoke += selection.best_first(SMOKE, _AGAIN["smoke"], paid=set(needed))
     for each in list(selection.waiting):
-        if (
-            any(word in each.case.id for word in _ALWAYS_STANDARD)
-            and each.cost.blocks < _MOST_BLOCKS
-        ) or any(fnmatchcase(each.case.id, glob) for glob in _ALWAYS_STANDARD_IDS):
+        if any(word in each.case.id for word in _BEYOND_BINS) and each.cost.blocks < _MOST_BLOCKS:
             selection.take(each)
-    standard = list(selection.best_first(STANDARD, every_bin=True))
-    for each in sorted(standard, key=lambda each: -each.cost.share_of(STANDARD)):
-        if (selection.hits[each.bins] > 1).all():  # cases that were taken later cover it
-            standard.remove(each)
-            selection.give_back(each)
-    # A small case may hold an instance that its bin does not name, so as many as fit are kept.
-    for each in sorted(selection.waiting, key=lambda each: each.cost.wire + each.cost.blocks):
-        if selection.has_room_for(each, STANDARD):
+    standard = selection.cover()
+    # A small case may hold an instance that its bin does not name.
+    for each in list(selection.waiting):
+        is_small = each.cost.wire + each.cost.blocks // 8 < _SMALL
+        if is_small and selection.has_room_for(each, STANDARD):
             selection.take(each)
+    standard += selection.best_first(STANDARD, _AGAIN["standard"])
     rest = [each for each in candidates if each in selection.waiting]
     return {"smoke": smoke, "standard": standard, "full": rest}

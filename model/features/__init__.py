@@ -1,9 +1,11 @@
 """Features: named facts about a call, observed in a run of the model. Bins are crosses of them."""
 
-from ascert.model.features import contents, copies, history, lanes, limits, matrices, registers
+from importlib import import_module
+from pkgutil import iter_modules
+
 from ascert.model.features.call import FEATURES, Call, calls_in
 
-__all__ = [
-    "FEATURES", "Call", "calls_in", "contents", "copies", "history", "lanes", "limits", "matrices",
-    "registers",
-]  # fmt: skip
+__all__ = ["FEATURES", "Call", "calls_in"]
+
+for _group in iter_modules(__path__):  # Importing a module enters its features.
+    import_module(f".{_group.name}", __name__)

@@ -9,6 +9,8 @@ from ascert.spec import steps as st
 from ascert.spec.dtypes import SIZE, DType
 
 SPARSE_PAGES = (1 << 12, 1 << 16)
+PERIODS = (4, 8)  # bytes in a word of a bus
+ZERO_BLOCKS = 17  # more in a row than 4 bits count
 FILLED_TYPES: tuple[DType, ...] = ("int8_t", "half", "bfloat16_t", "int32_t", "float")
 # The elements that a comparison of numbers, or a pass through an adder, does not tell apart.
 SPECIAL_FILLS = ("zero", "sign-bit", "all-ones")
@@ -35,6 +37,17 @@ def content(call: Call) -> str:
     if not write or write.data == first or write.data != first * (len(write.data) // len(first)):
         return "varied"
     return "constant" if first.strip("0") else "zeros"
+
+
+@feature("several")
+def pattern(call: Call) -> Iterator[str]:
+    """What a compressing bus may find in the last back-door write to a copy's source."""
+    transfer, unit = call.outcome.transfer, call.spec.amounts["copy.block"]
+    write = _last_write(call, transfer.source_memory if transfer else None)
+    if isinstance(write, st.Write) and len(data := write.data) > 2 * unit:
+        period = next((x for x in (1, 2, *PERIODS) if data[2 * x :] == data[: -2 * x]), None)
+        yield from [f"period-{period}"] if period in PERIODS else ()
+        yield from ["zero-run"] if "00" * ZERO_BLOCKS * unit in data.strip("0") else ()
 
 
 @feature("several")

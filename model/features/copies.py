@@ -12,6 +12,7 @@ from ascert.spec.paths import PATHS
 
 # Where an adder may be split, and a carry lost, on each side.
 CARRY_BITS = {"gm": (12, 16, 20, 24, 32, 40), "ub": (12, 16, 17)}
+PITCH_BITS = (16, 32)
 AXES = ("blocks", "loop1", "loop2")
 PAGE = 4096  # a burst of the bus never crosses one; its boundaries are those of each smaller burst
 BURSTS = (64, 128, 256, 512, 1024, PAGE)
@@ -34,6 +35,9 @@ PRODUCTS = (
     ("size1",), ("size2",), ("count",), ("length",), ("size1", "size2"), ("size1", "count"),
     ("count", "length"), ("size1", "size2", "count"), ("size1", "size2", "count", "length"),
 )  # fmt: skip
+# A counter that is divided by, unrolled or run in batches may go wrong at any one of these.
+COUNTS = (*range(2, 65), 256, 512)
+MIDDLE_SIZES = (7, 11, 19)  # past tiles of 4, 8 and 16, and with three bits set
 WRAP_BITS = (8, 12, 16)
 # What a step may exceed a dense one by, unseen by a comparison of too few bits. 1 is any few bytes.
 EXCESSES = (("gm", 1), ("gm", 1 << 16), ("gm", 1 << 21), ("gm", 1 << 32), ("ub", 1 << 16))
@@ -234,20 +238,29 @@ def padded(call: Call) -> str:
 @feature("several")
 def layout(call: Call) -> list[str]:
     own, rules = shape(call), _transfer(call).loop_rules
+    unit = call.spec.amounts["copy.block"]
     found = [name for name in ("broadcast", "interleave", "overlap") if f"loop.{name}" in rules]
     if own.count > 1 and own.sides["gm"].pitch < own.length:
         found.append("steps-back" if own.sides["gm"].pitch else "rereads")
-    if any(number % call.spec.amounts["copy.block"] for number in own.sides["gm"].strides):
+    if any(number % unit for number in own.sides["gm"].strides):
         found.append("unaligned-stride")
-    if own.sides["gm"].addr % call.spec.amounts["copy.block"]:
+    if own.sides["gm"].addr % unit:
         found.append("unaligned-start")
-    if (
-        own.length % call.spec.amounts["copy.block"]
-        and not own.count * own.length % call.spec.amounts["copy.block"]
-    ):
+    if own.length % unit and not own.count * own.length % unit:
         found.append("ragged-blocks-make-whole")
-    if own.length < call.spec.amounts["copy.block"] and own.count * own.length > 1 << 15:
+    if own.length < unit and own.count * own.length > 1 << 15:
         found.append("many-short-blocks")
+    source = own.sides[PATHS[call.step.type].source.lower()]
+    if own.sizes[0] > 1 and 0 < source.strides[0] < own.length:
+        found.append("slides")
+    destination = own.sides[PATHS[call.step.type].destination.lower()]
+    if min(own.sizes) > 1 and source.strides[1] == destination.strides[0] == own.length:
+        found.append("transposes")
+    if min(own.sizes) > 1 and own.sides["gm"].strides[0] == PAGE > own.sides["gm"].strides[1]:
+        found.append("revisits-pages")
+    if call["style"] == "compact" and own.count > 1:
+        gap = PATHS[call.step.type].sides(call.step.srcStride, call.step.dstStride)[0]
+        found += ["ignored-gap-past-ub"] if gap * unit >= call.spec.amounts["memory.ub"] else []
     if own.sides["gm"].addr == own.sides["ub"].addr:
         found.append("same-address")
     return found
@@ -334,6 +347,9 @@ def carry(call: Call) -> Iterator[str]:
             if not carrying and sum(parts[axis] for axis in AXES) >= room:
                 carrying = ["sum"]
             yield from (f"{name}:{bit}:{axis}" for axis in carrying)
+            gap = side.pitch - side.width
+            if own.count > 1 and gap > size and gap % size + side.width >= size:
+                yield f"{name}:{bit}:pitch"  # the gap and the length carry as they are added
             for axis in AXES:
                 if parts[axis] >= size:  # index × stride carries, whatever the start is
                     yield f"{name}:{bit}:{axis}-product"
@@ -359,6 +375,13 @@ def ub_pitch(call: Call) -> str:
     return str(shape(call).sides["ub"].pitch) if shape(call).count > 1 else ""
 
 
+@feature()
+def ub_leap(call: Call) -> str:
+    """From the last block of one inner iteration to the first of the next."""
+    (times, pitch), (leaps, stride), _ = shape(call).steps("ub").values()
+    return str(stride - times * pitch) if leaps else ""
+
+
 @feature("several")
 def bursts(call: Call) -> Iterator[str]:
     """A block of about one burst, or of several."""
@@ -374,6 +397,12 @@ def bursts(call: Call) -> Iterator[str]:
 def reaches(call: Call) -> Iterator[str]:
     for name, value in shape(call).numbers().items():
         yield from (f"{name}:2^{bit}" for bit in MAGNITUDES[name] if value >> bit > 0)
+
+
+@feature("several")
+def counts(call: Call) -> list[str]:
+    numbers = shape(call).numbers()
+    return [f"{x}:{numbers[x]}" for x in ("count", "size1", "size2") if numbers[x] in COUNTS]
 
 
 @feature("several")

@@ -25,6 +25,7 @@ DROPPED = ("below-half", "just-below-half", "half", "just-above-half", "above-ha
 SIGNIFICANDS = ("even", "odd", "zeros", "all-ones")
 PLACES = ("first-vector", "later", "past-2^10", "past-2^12", "past-255-vectors")
 MARGINS = ("below-min", "min", "max", "above-max")
+CONSTANTS = {"zeros": 0, "ones": 1, "minus-ones": -1, "twos": 2, "halves": 0.5}
 WIDEST_GAP = 66  # an alignment shifter wraps at 64 at the latest
 _NUMBERS = [str(number) for number in range(256)]
 _ZERO, _TINY, _ORDINARY, _OVERFLOW, _INF, _NAN = range(len(VALUES))
@@ -261,7 +262,9 @@ def uniform(call: Call) -> list[str]:
     found = []
     for name, bits in zip(("left", "right"), lanes.operands, strict=False):
         if lanes.size >= lanes.per_vector and (bits == bits[0]).all():
-            found.append(f"{name}:{'constant' if bits[0] else 'zeros'}")
+            number = float(decode(bits[:1], lanes.source)[0])
+            kind = next((key for key, each in CONSTANTS.items() if each == number), "constant")
+            found.append(f"{name}:{kind}")
     if len(lanes.operands) > 1 and not found and (lanes.operands[0] == lanes.operands[1]).all():
         found.append("equal")
     return found
@@ -325,6 +328,14 @@ def dropped_half(lanes: Lanes) -> Codes:
 def kept(lanes: Lanes) -> Codes:
     """The last bit that rounding keeps."""
     return (lanes.in_units % 2 >= 1).astype(np.intp)
+
+
+@feature("lanes", ("no", "yes"))
+def rounds_to_power(lanes: Lanes) -> Codes:
+    """Whether rounding to nearest carries out of a significand of all ones."""
+    top = 2 << FLOATS[lanes.result].fraction_bits
+    carries: Mask = (lanes.in_units >= top - 0.5) & (lanes["value"] == _ORDINARY)
+    return carries.astype(np.intp)
 
 
 @feature("lanes", _NUMBERS)

@@ -1,6 +1,6 @@
 """Features of a matrix product: its size, and what its sums ask of an accumulator."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from ascert.model.features.call import Call, feature
 from ascert.model.features.lanes import least_normal, value_range
 from ascert.model.numerics.formats import FLOATS, Mask, Values, as_bits, decode
 from ascert.model.switches import read_as
-from ascert.spec.dtypes import is_integer, short_name
+from ascert.spec.dtypes import DType, is_integer, short_name
 from ascert.spec.fields import HIFLOAT8
 
 TILE = 16
@@ -25,6 +25,23 @@ SUMS = (
     "sparse",
     "subnormal",
 )
+STRUCTURES: dict[str, Callable[[Values], object]] = {
+    "identity": lambda x: np.array_equal(x, np.eye(len(x))),
+    "unit-upper": lambda x: _is_unit_upper(x),
+    "unit-lower": lambda x: _is_unit_upper(x.T),
+    "diagonal": lambda x: np.array_equal(x, np.diag(x.diagonal())) and np.ptp(x.diagonal()),
+    "permutation": lambda x: np.array_equal(x @ x.T, np.eye(len(x))) and not x.diagonal().all(),
+    "symmetric": lambda x: np.array_equal(x, x.T) and x.all() and np.unique(x).size > 2,
+    "constant": lambda x: x.all() and not np.ptp(x),
+    "rows-alike": lambda x: _rows_differ_at_end(x),
+    "columns-alike": lambda x: _rows_differ_at_end(x.T),
+    "least-or-zero": lambda x: np.unique(x).size == 2 and x.min() < x.max() == 0,
+    "half-sparse": lambda x: not x[:, :4].any() and x[:, 4:8].all(),
+    "coarse-first-tile": lambda x: (x[:TILE, :TILE] == 1).all() and np.ptp(x),
+}
+DEEP = 4 * TILE  # enough to pay for packing the operands into a narrower type
+NARROW_TOPS = (8, 15, 128, 255)  # each is just past a signed type, or ends an unsigned one
+_MOST_CODES = 240  # an 8-bit type has a few more finite numbers
 _LONG = 1000
 _FLOAT_BITS = 24
 
@@ -51,17 +68,15 @@ def dimensions(call: Call) -> Iterator[str]:
             yield from (f"{name}:past-{at}:{ending}" for at in DIMENSIONS[name] if size > at)
         if all(size > 2 * TILE and size % TILE for size in sizes.values()):
             yield "all:ragged"
+        if min(sizes.values()) >= 4 * TILE:
+            yield "all:four-tiles"
         if sizes["m"] * sizes["n"] > 1 << 13:
             yield "result:past-2^13"
 
 
 @feature("several")
 def sums(call: Call) -> list[str]:
-    step = call.step
-    code = int(call[call.spec.fields[HIFLOAT8].label])
-    a_type, b_type = read_as(call.spec, step.aType, step.bType, code)
-    a = decode(as_bits(bytes.fromhex(step.a), a_type), a_type).reshape(step.m, step.k)
-    b = decode(as_bits(bytes.fromhex(step.b), b_type), b_type).reshape(step.k, step.n)
+    step, (a, a_type, b, b_type) = call.step, _matrices(call)
     total, sizes = a @ b, np.abs(a) @ np.abs(b)
     # Products of the largest 16-bit and 32-bit floats would overflow, so theirs stop at half's.
     a_top, b_top = (min(value_range(each)[1], 2.0**15) / 2 for each in (a_type, b_type))
@@ -85,6 +100,52 @@ def sums(call: Call) -> list[str]:
         "subnormal": (a != 0) & (np.abs(a) < least_normal(a_type)) & (not is_integer(a_type)),
     }
     return [name for name in SUMS if holds[name].any()]
+
+
+@feature("several")
+def structure(call: Call) -> Iterator[str]:
+    """What a fast path may look for in an operand, and whether a decoder meets most codes."""
+    a, _, b, _ = _matrices(call)
+    if call.step.a == call.step.b and call.step.m == call.step.n == call.step.k > TILE:
+        yield "same-bytes"
+    for side, matrix in {"left": a, "right": b}.items():
+        if call.step.k >= DEEP and not (matrix % 1).any() and matrix.max() in NARROW_TOPS:
+            yield f"{side}:whole-to-{int(matrix.max())}"
+        if np.unique(matrix).size > _MOST_CODES:
+            yield f"{side}:most-codes"
+        if TILE < len(matrix) == matrix.shape[1]:
+            yield from (f"{side}:{name}" for name, holds in STRUCTURES.items() if holds(matrix))
+
+
+@feature("several")
+def leaves_out(call: Call) -> Iterator[str]:
+    """What it has less of than the product before, whose data a buffer may still hold there."""
+    if not call.alike:
+        return
+    changes = {name: getattr(call.step, name) - getattr(call.alike.step, name) for name in "mnk"}
+    if len(changed := [name for name in changes if changes[name]]) == 1:
+        yield from (name for name in changed if changes[name] < 0)
+    elif not changed:
+        a = _matrices(call)[0]
+        tiles = {"first-tile": a[:, :TILE], "last-tile": a[:, (a.shape[1] - 1) // TILE * TILE :]}
+        yield from (name for name, tile in tiles.items() if a.any() and not tile.any())
+
+
+def _matrices(call: Call) -> tuple[Values, DType, Values, DType]:
+    step = call.step
+    code = int(call[call.spec.fields[HIFLOAT8].label])
+    a_type, b_type = read_as(call.spec, step.aType, step.bType, code)
+    a = decode(as_bits(bytes.fromhex(step.a), a_type), a_type).reshape(step.m, step.k)
+    b = decode(as_bits(bytes.fromhex(step.b), b_type), b_type).reshape(step.k, step.n)
+    return a, a_type, b, b_type
+
+
+def _is_unit_upper(matrix: Values) -> bool:
+    return np.array_equal(np.tril(matrix), np.eye(len(matrix))) and bool(np.triu(matrix, 1).any())
+
+
+def _rows_differ_at_end(matrix: Values) -> bool:
+    return bool(np.ptp(matrix[:, -1])) and not np.ptp(matrix[:, :-1], axis=0).any()
 
 
 def _needs_bits(values: Values, bits: int) -> Mask:
