@@ -7,7 +7,8 @@ from itertools import product
 
 from ascert.conformance.cases.builder import CaseBuilder, CaseScript
 from ascert.conformance.programs.choices import SeededChoices
-from ascert.conformance.programs.histories import every_kind
+from ascert.conformance.programs.ctrl_calls import ONE_BIT_FIELDS, field_slug
+from ascert.conformance.programs.histories import DECIDING, every_kind
 from ascert.conformance.programs.matrices import small_operands
 from ascert.conformance.programs.walker import Walker
 from ascert.model.features.matrices import TILE
@@ -28,6 +29,9 @@ def add_cases(builder: CaseBuilder) -> None:
         rule = "ctrl.set" if area == "ctrl" else "copy.blocks"
         if dtype in _TYPES.get(area, dtypes) and (s := builder.case(name, rule)):
             _calls(s, area, dtype, level == "refusals")
+    for key in ONE_BIT_FIELDS:
+        if s := builder.case(f"ctrl/walk/written-under-others/{field_slug(key)}", key):
+            _under_others(s, key)
     for number in range(6):
         if s := builder.case(f"mmad/walk/{number}", "mmad.product"):
             _products(s)
@@ -58,6 +62,20 @@ def _calls(s: CaseScript, area: str, dtype: DType, refusals: bool) -> None:
             walker.overwrite()
         if turn % 12 == 11:
             walker.read_all()
+
+
+def _under_others(s: CaseScript, key: str) -> None:
+    """A unit's copy of the field may be gated by another, and miss the writes made meanwhile."""
+    walker, fields = Walker(s, SeededChoices(s.id), [key]), s.spec.fields
+    uses = [kind for kind in every_kind() if kind.is_use and key in DECIDING.get(kind.name, ())]
+    s.set(FLOAT_SATURATION, "saturate")  # its power-on value is open
+    for other in (each for each in ONE_BIT_FIELDS if each != key):
+        for code in (1 - fields[key].default, fields[key].default):
+            s.set(other, 1 - fields[other].default)
+            s.set(key, code)
+            s.set(other, fields[other].default)
+            for use in uses:
+                walker.call(use)
 
 
 def _products(s: CaseScript) -> None:

@@ -27,7 +27,7 @@ from ascert.spec.fields import (
     GLOBAL,
     HIFLOAT8,
 )
-from ascert.spec.paths import PATHS
+from ascert.spec.paths import INBOUND, PATHS
 from ascert.spec.rulebook import Spec
 
 _LOOP_FIELDS = st.SetLoopModePara.__struct_fields__[1:]
@@ -79,7 +79,8 @@ def _one_change(spec: Spec, extensions: Collection[str]) -> Iterator[Cross]:
     ]
     yield Cross("back-to-back", "copy.blocks", "copy", {"path differs-from-last hazard": unread})
     axes = {"path differs-from-last hazard": [row for row in unread if row[1] == "pad-value"]}
-    yield Cross("back-to-back", "pad.set-value", "copy", axes | {"fill": ["set-value"]})
+    axes |= {"fill": ["set-value"], "second-last-call": [kind_name(st.OPS["DataCopy"], INBOUND)]}
+    yield Cross("back-to-back", "pad.set-value", "copy", axes)
     own = [
         row
         for row in rows
