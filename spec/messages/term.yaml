@@ -79,12 +79,16 @@ error: {en: "an error of kind {a}", zh: "错误类别为 {a}"}
 "limit:above-max": {en: "{b} just past its greatest", zh: "{b} 刚超出最大值"}
 "limit:above-widest": {en: "{b} just past the greatest that any edition allows", zh: "{b} 刚超出各版本中最宽的上限"}
 "limit:below-min": {en: "{b} just below its least", zh: "{b} 刚低于最小值"}
+limit:minus-bit-N: {en: "{b} = -2^{n}", zh: "{b} = -2^{n}"}
+limit:below-minus-bit-N: {en: "{b} just below -2^{n}", zh: "{b} 刚低于 -2^{n}"}
 "limit:bit-N": {en: "{b} in range but for bit {n}", zh: "{b} 仅因第 {n} 位而超出范围"}
 "limit:off-by-N": {en: "{b} misaligned by {n}", zh: "{b} 偏离对齐位置 {n}"}
 at-least: {en: "{a} ≥ {b}", zh: "{a} ≥ {b}"}
 any-at-least: {en: "an argument ≥ {a}", zh: "有参数 ≥ {a}"}
 loop-sizes: {en: "loop sizes {a} (n is 2 or more)", zh: "循环次数为 {a}（n 表示不小于 2）"}
 "overrun:just": {en: "just past the end of UB, by {A}", zh: "因{A}而刚超出 UB 末尾"}
+overrun:nested: {en: "just past the end of UB, by nested steps", zh: "嵌套的各级步进相加后刚超出 UB 末尾"}
+overrun:interleaved: {en: "just past the end of UB, by steps that interleave", zh: "交错的各级步进相加后刚超出 UB 末尾"}
 "overrun:wraps-N": {en: "past the end of UB by {A}, but inside it modulo {n}", zh: "因{A}而超出 UB 末尾，但对 {n} 取模后在界内"}
 looped=yes: {en: "loop mode on", zh: "循环模式开启"}
 looped=no: {en: "loop mode off", zh: "循环模式关闭"}
@@ -133,6 +137,10 @@ layout=unaligned-stride: {en: "an unaligned GM stride", zh: "GM 步长未对齐"
 layout=ragged-blocks-make-whole: {en: "unaligned blocks whose total is aligned", zh: "各数据块未对齐而总长对齐"}
 layout=many-short-blocks: {en: "many short blocks", zh: "大量短数据块"}
 layout=same-address: {en: "the same address in GM and UB", zh: "GM 与 UB 地址相同"}
+layout=slides: {en: "iterations whose sources overlap", zh: "各次迭代的源数据相互重叠"}
+layout=transposes: {en: "loops that transpose", zh: "两层循环构成转置"}
+layout=revisits-pages: {en: "an outer step back to an earlier GM page", zh: "外层循环回到先前的 GM 页"}
+layout=ignored-gap-past-ub: {en: "an ignored UB gap larger than UB", zh: "被忽略的 UB 间隔大于 UB 容量"}
 dense-blocks: {en: "blocks adjoin {A}", zh: "数据块{A}首尾相接"}
 dense-loop1: {en: "loop1 iterations adjoin {A}", zh: "loop1 各次迭代{A}首尾相接"}
 dense-loop2: {en: "loop2 iterations adjoin {A}", zh: "loop2 各次迭代{A}首尾相接"}
@@ -198,9 +206,14 @@ uniform=equal: {en: "equal operands", zh: "两个操作数相同"}
 "uniform=right:zeros": {en: "a second operand of zeros", zh: "第二个操作数全为零"}
 "uniform=left:constant": {en: "a constant first operand", zh: "第一个操作数为常量"}
 "uniform=right:constant": {en: "a constant second operand", zh: "第二个操作数为常量"}
+uniform:ones: {en: "{A} all 1", zh: "{A}全为 1"}
+uniform:minus-ones: {en: "{A} all -1", zh: "{A}全为 -1"}
+uniform:twos: {en: "{A} all 2", zh: "{A}全为 2"}
+uniform:halves: {en: "{A} all 0.5", zh: "{A}全为 0.5"}
 "dimensions:longest": {en: "{a} > 1000", zh: "{a} > 1000"}
 "dimensions:whole": {en: "{a} a multiple of 16, {B}", zh: "{a} 为 16 的整数倍且{B}"}
 "dimensions:ragged": {en: "{a} no multiple of 16, {B}", zh: "{a} 不是 16 的整数倍且{B}"}
 "dimensions=all:whole": {en: "m, n and k multiples of 16", zh: "m、n、k 均为 16 的整数倍"}
 "dimensions=all:ragged": {en: "m, n and k above 32 and no multiples of 16", zh: "m、n、k 均大于 32 且不是 16 的整数倍"}
+dimensions=all:four-tiles: {en: "m, n and k of 64 or more", zh: "m、n、k 均不小于 64"}
 "dimensions=result:past-2^13": {en: "more than 2^13 results", zh: "结果多于 2^13 个"}

@@ -69,3 +69,5 @@ integer-to-wider-float: {en: "integer to wider float", zh: "整数转更宽的�
 integer-to-narrower-integer: {en: "integer to narrower integer", zh: "整数转更窄的整数"}
 integer-to-same-size-integer: {en: "integer to same-size integer", zh: "整数转等宽的整数"}
 integer-to-wider-integer: {en: "integer to wider integer", zh: "整数转更宽的整数"}
+left: {en: "the first operand", zh: "第一个操作数"}
+right: {en: "the second operand", zh: "第二个操作数"}
