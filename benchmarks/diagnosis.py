@@ -32,7 +32,6 @@ from ascert.spec.protocol import MAIN_PRODUCT, Reply, Result
 SINGLES = 100  # of each half
 SETS = 30
 SET_SIZE = 8
-MANY_FAILURES = 5000
 
 
 class Played(Link):
@@ -84,8 +83,8 @@ class Bench:
                 shown[case.rule] = readings
         return results, shown, lambda case: sessions[case.is_probe].attempt(case)
 
-    def diagnose(self, faults: Iterable[str]) -> Diagnosed:
-        together = overlaid(self.recorder.right, [self.deviations(name) for name in faults])
+    def diagnose(self, faults: Iterable[str], *others: Deviations) -> Diagnosed:
+        together = overlaid(self.recorder.right, [*map(self.deviations, faults), *others])
         by_id, _, rejudge = self.judge(together)
         results, start = list(by_id.values()), time.process_time()
         causes = Diagnosis(results, self.cases, rejudge).causes(results)
@@ -134,6 +133,16 @@ class Bench:
         )
 
 
+class SpoilsReplies(Simple):
+    """The seeded faults together fail too few cases for the measure of time."""
+
+    def execute(self, step: dict) -> dict:
+        reply = super().execute(step)
+        if data := reply.get("data"):
+            return {"data": f"{int(data[0], 16) ^ 1:x}{data[1:]}"}
+        return reply
+
+
 def witness_suspects(name: str) -> list[str]:
     """A fault's own rules: those that the judge suspects when it is given the fault's witness."""
     fault = FAULTS[name]
@@ -160,9 +169,11 @@ def figures(bench: Bench, names: Sequence[str]) -> dict[str, str]:
     alone = sum(map(bench.score_single, chosen), Counter())
     sets = sum((bench.score_set(choices.sample(chosen, SET_SIZE)) for _ in range(SETS)), Counter())
     widest = sorted(chosen, key=lambda name: -len(bench.deviations(name)))
-    for count in (SET_SIZE, 2 * SET_SIZE, 4 * SET_SIZE):
-        if len((heavy := bench.diagnose(widest[:count])).failed) >= MANY_FAILURES:
-            break
+    spoilt = bench.recorder.deviations(SpoilsReplies())
+
+    def timed(*others: Deviations) -> str:
+        _, failed, seconds = bench.diagnose(widest[:SET_SIZE], *others)
+        return f"{seconds:.1f} s for {len(failed)} failures"
 
     def share(counts: Counter[str], key: str) -> str:
         return f"{counts[key]} of {counts['faults']} ({counts[key] / counts['faults']:.0%})"
@@ -175,7 +186,8 @@ def figures(bench: Bench, names: Sequence[str]) -> dict[str, str]:
         "Alone: one cause, under a rule that the witness suspects": share(alone, "own"),
         "Alone: one cause, under the rule that the witness blames first": share(alone, "first"),
         "Alone: the first cause has an as-if": share(alone, "as_if"),
-        "Most failures": f"{len(heavy.failed)} from {count} faults, in {heavy.seconds:.1f} s",
+        "Time, the eight widest faults": timed(),
+        "Time, those and a spoilt byte in every reply": timed(spoilt),
     }
 
 

@@ -25,14 +25,19 @@ class Likeness(NamedTuple):
     purity: float  # how surely those fail, likewise
     background: float  # and how surely anything fails on this device
     implied: float  # how much of the first condition the second's failures meet
+    size_ratio: float  # of the first to the second, as a logarithm
+    crowd: float  # how many conditions the run has, likewise
     is_told_apart: float  # a change to the model explains one and not the other
     is_data: float
 
 
 # The log-odds that two conditions are of one bug, from a logistic regression on the tuning half
 # of the seeded faults. Those seldom meet in one call, so `manner` was set on a real simulator.
-WEIGHTS = Likeness(1.5, 0.9, 0.7, 1.5, 0.5, 0.5, -0.2, 1.5, -0.8, -1.6)
-BIAS = -2.7
+WEIGHTS = Likeness(
+    rules=1.6, aims=0.95, types=0.8, manner=1.5, narrowness=0.35, purity=0.5, background=-0.2,
+    implied=1.5, size_ratio=-0.4, crowd=-0.5, is_told_apart=-0.85, is_data=-0.9,
+)  # fmt: skip
+BIAS = -1.05
 
 
 class _Profile:
@@ -53,8 +58,9 @@ class _Profile:
 def joined(parts: list[Part], examined: Sequence[Examined]) -> list[tuple[list[Part], Note | None]]:
     """Each goes to the group whose failures it is most like on average, if to any."""
     search, groups = Search(examined), list[list[_Profile]]()
-    for new in _explained_together(list(map(_Profile, parts)), search):
-        odds = [_mean_odds(group, new) for group in groups]
+    waiting = _explained_together(list(map(_Profile, parts)), search)
+    for new in waiting:
+        odds = [_mean_odds(group, new[0], len(waiting)) for group in groups]
         if odds and max(odds) > 0:
             groups[odds.index(max(odds))] += new
         else:
@@ -92,15 +98,15 @@ def _explained_together(waiting: list[_Profile], search: Search) -> list[list[_P
     return found
 
 
-def _mean_odds(group: list[_Profile], new: list[_Profile]) -> float:
+def _mean_odds(group: list[_Profile], new: _Profile, crowd: int) -> float:
     total = 0.0
     for each in group:
-        pairs = zip(WEIGHTS, likeness(each, new[0]), strict=True)
+        pairs = zip(WEIGHTS, likeness(each, new, crowd), strict=True)
         total += each.part.size * (BIAS + sum(weight * value for weight, value in pairs))
     return total / sum(each.part.size for each in group)
 
 
-def likeness(first: _Profile, second: _Profile) -> Likeness:
+def likeness(first: _Profile, second: _Profile, crowd: int) -> Likeness:
     table, terms = first.part.table, first.part.terms
     common, both = table.meeting(first.common & second.common), first.part.met | second.part.met
     met = sum(second.terms[term] for term in terms) / len(second.part.sample)
@@ -113,6 +119,8 @@ def likeness(first: _Profile, second: _Profile) -> Likeness:
         purity=math.log(table.purity(common, table.wrong)),
         background=math.log(table.background),
         implied=met / len(terms) if terms else 1,
+        size_ratio=math.log(first.part.size / second.part.size),
+        crowd=math.log(crowd),
         is_told_apart=first.as_if != second.as_if,
         is_data=table.symptom == "data",
     )
