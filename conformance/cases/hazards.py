@@ -45,6 +45,8 @@ def add_cases(builder: CaseBuilder) -> None:
         if s := builder.case(f"state/traffic/equal-pages/{page}", "atomic.apply"):
             _equal_pages(s, page)
     for slug, path in PATH_SLUGS.items():
+        if s := builder.case(f"copy/{slug}/traffic/overwritten-in-part", "copy.blocks"):
+            _overwritten(s, path)
         for outcome in OUTCOMES:
             if s := builder.case(f"copy/{slug}/after-copy/{outcome}", "copy.blocks"):
                 _forms(s, path, outcome)
@@ -117,6 +119,17 @@ def _equal_pages(s: CaseScript, page: int) -> None:
     s.add(st.DisableDmaAtomic(), st.Fill("UB", 0, builder.unit, 3))
     s.add(builder.copy(OUTBOUND, ub=0, gm=pages[1], length=8))
     s.add(*[st.Read("GM", start, builder.unit) for start in pages])
+
+
+def _overwritten(s: CaseScript, path: Direction) -> None:
+    """A copy is no mere repeat if another, with another start, has written into its destination."""
+    unit = s.builder.unit
+    copy = s.builder.copy(path, "data-copy", length=2 * unit)
+    for shift in (unit, -unit):
+        other = replace(copy, src=copy.src + 8 * unit, dst=copy.dst + shift)
+        s.prepare(other)
+        reads = s.prepare(copy, 2 * unit)
+        s.add(copy, other, copy, *reads)
 
 
 def _forms(s: CaseScript, path: Direction, outcome: str) -> None:

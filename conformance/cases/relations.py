@@ -194,14 +194,14 @@ def _step_carries(case: PlannedCase, side: str, boundary: int, way: str) -> Copy
 
 
 def _product_carries(case: PlannedCase, side: str, boundary: int, axis: str) -> CopyPlan:
-    """Index × stride passes the boundary, though the stride is below it."""
+    """Index × stride passes the boundary, though the stride fits below it even with a sign."""
     unit, style = case.unit, case.route.style
-    stride, plan = boundary * 9 // 16 // unit * unit, case.plan()
+    stride, plan = boundary * 5 // 16 // unit * unit, case.plan()
     if axis != "blocks":
-        plan = plan.but(**{f"size{axis[-1]}": 3}).nested()
+        plan = plan.but(**{f"size{axis[-1]}": 5}).nested()
         return plan.but(**{f"{side}_stride{axis[-1]}": stride})
     if side == "ub" and style == "compact":
-        return plan.but(count=3, length=stride + case.size)
+        return plan.but(count=5, length=stride + case.size)
     if side == "gm" and style == "data-copy":
         stride = min(stride, case.script.builder.highest("copy.units.range") * unit)
     return plan.but(count=min(boundary // stride + 2, _MOST_BLOCKS), **{f"{side}_gap": stride})
