@@ -11,7 +11,7 @@ from ascert.conformance.programs.choices import SeededChoices
 from ascert.conformance.programs.ctrl_calls import ATOMIC_OPERATIONS, SETTERS
 from ascert.conformance.programs.packing import Packing
 from ascert.model.features.contents import SPARSE_PAGES
-from ascert.model.features.history import OUTCOMES
+from ascert.model.features.hazards import OUTCOMES
 from ascert.model.geometry import plan_transfer
 from ascert.spec import steps as st
 from ascert.spec.paths import INBOUND, OUTBOUND, PATHS, Direction

@@ -18,8 +18,9 @@ from ascert.conformance.programs.bit_patterns import (
 from ascert.conformance.programs.calls import cast_call, sat_modes
 from ascert.conformance.programs.choices import SeededChoices
 from ascert.conformance.programs.operations import Operation, arithmetic_of, casts_of
-from ascert.conformance.programs.pools import ORDINARY, TAIL, pool_of
-from ascert.model.features.lanes import MOST_REPEATS, conversion_name
+from ascert.conformance.programs.pools import TAIL, pool_of
+from ascert.model.features.lanes import MOST_REPEATS, ORDINARY
+from ascert.model.features.vectors import conversion_name
 from ascert.model.numerics.formats import FLOATS, Bits
 from ascert.spec import steps as st
 from ascert.spec.dtypes import SIZE, is_integer, short_name

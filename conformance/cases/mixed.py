@@ -9,7 +9,7 @@ from ascert.conformance.cases.planned import PlannedCase, planned_case
 from ascert.conformance.programs.boundaries import breaking_values, is_unchecked, widest
 from ascert.conformance.programs.copy_plans import PADDED_ROUTES, ROUTES, CopyPlan
 from ascert.model.constraints import constraints
-from ascert.model.features.copies import PAGE
+from ascert.model.features.addresses import PAGE
 from ascert.model.geometry import plan_transfer
 from ascert.spec import steps as st
 from ascert.spec.protocol import DEFAULT_GM_BYTES

@@ -5,8 +5,8 @@ from itertools import combinations, product
 from ascert.conformance.cases.builder import CaseBuilder
 from ascert.conformance.cases.planned import planned_case
 from ascert.conformance.programs.copy_plans import ROUTES, Route
-from ascert.model.features.copies import AXES
 from ascert.model.features.limits import OVERRUN_BITS
+from ascert.model.features.shape import AXES
 from ascert.spec import steps as st
 from ascert.spec.paths import PATHS
 

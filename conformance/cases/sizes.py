@@ -15,14 +15,8 @@ from ascert.conformance.programs.copy_plans import (
     swept_counters,
     wrapping_products,
 )
-from ascert.model.features.copies import (
-    BANK_PITCHES,
-    CARRY_BITS,
-    COUNTS,
-    MAGNITUDES,
-    MIDDLE_SIZES,
-    PAGE,
-)
+from ascert.model.features.addresses import BANK_PITCHES, CARRY_BITS, PAGE
+from ascert.model.features.copies import COUNTS, MAGNITUDES, MIDDLE_SIZES
 from ascert.spec.dtypes import DType, short_name
 from ascert.spec.fields import ATOMIC_TYPE, FLOAT_SATURATION
 from ascert.spec.paths import PATHS

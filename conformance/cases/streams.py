@@ -18,8 +18,8 @@ from ascert.conformance.programs.ctrl_calls import ATOMIC_OPERATIONS, SETTERS
 from ascert.conformance.programs.packing import Packing
 from ascert.conformance.programs.plan_drawer import PlanDrawer
 from ascert.conformance.programs.script import visible_bytes
+from ascert.model.features.addresses import CARRY_BITS, PAGE
 from ascert.model.features.contents import special_fills
-from ascert.model.features.copies import CARRY_BITS, PAGE
 from ascert.spec import steps as st
 from ascert.spec.dtypes import SIZE, DType
 from ascert.spec.fields import FLOAT_SATURATION

@@ -3,9 +3,24 @@
 from collections.abc import Collection
 from functools import lru_cache
 
-from ascert.conformance.coverage import of_copies, of_history, of_limits, of_numbers
+from ascert.conformance.coverage import (
+    of_arithmetic,
+    of_contents,
+    of_copies,
+    of_dataflow,
+    of_history,
+    of_limits,
+    of_matrices,
+    of_numbers,
+    of_sizes,
+)
 from ascert.conformance.coverage.cross import Cross, Point
 from ascert.spec.rulebook import Spec
+
+_AREAS = (
+    of_limits, of_copies, of_sizes, of_contents, of_history, of_dataflow, of_numbers,
+    of_arithmetic, of_matrices,
+)  # fmt: skip
 
 
 class Bins:
@@ -14,7 +29,7 @@ class Bins:
     def __init__(self, spec: Spec, extensions: Collection[str]) -> None:
         self.crosses: list[tuple[Cross, dict[str, Point]]] = []
         self.left_out: dict[str, str] = {}
-        for area in (of_limits, of_copies, of_history, of_numbers):
+        for area in _AREAS:
             for cross in area.crosses(spec, extensions):
                 reachable = {}
                 for point in cross.points():

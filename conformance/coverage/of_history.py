@@ -1,23 +1,13 @@
 """The bins of history: what came before a call, and what must outlive it."""
 
 from collections.abc import Collection, Iterator
-from itertools import combinations, permutations, product
+from itertools import permutations, product
 
 from ascert.conformance.coverage.cross import Axes, Cross, Point
 from ascert.conformance.coverage.of_copies import ROUTE_ROWS
 from ascert.conformance.programs.calls import STYLES, copy_call
-from ascert.conformance.programs.computations import (
-    LEFT_BEHIND,
-    after_rare_modes,
-    computations_of,
-    modes_of,
-    sharing_a_type,
-    sharing_operands,
-    takers_of,
-)
-from ascert.conformance.programs.ctrl_calls import ONE_BIT_FIELDS
-from ascert.conformance.programs.histories import DECIDING, alphabets, every_kind, rivals
-from ascert.model.features.history import COPIES_AGO, EPOCHS, OUTCOMES, REPEATS, kind_name
+from ascert.conformance.programs.histories import DECIDING, alphabets, every_kind
+from ascert.model.features.history import EPOCHS, REPEATS, kind_name
 from ascert.spec import steps as st
 from ascert.spec.dtypes import short_name
 from ascert.spec.fields import (
@@ -37,11 +27,9 @@ def crosses(spec: Spec, extensions: Collection[str]) -> Iterator[Cross]:
     yield from _one_change(spec, extensions)
     yield from _sequences(spec)
     yield from _lasting_state(spec)
-    yield from _dataflow(spec)
-    yield from _hazards()
 
 
-def _rule_of_kind(point: Point) -> str:
+def rule_of_kind(point: Point) -> str:
     kind = point["kind"].partition(":")[0]
     rules = {"copy": "loop.persists", "CopyOut": "copy-out.operands", "Cast": "cast.pairs"}
     rules |= {"elementwise": "arith.float", "Mmad": "mmad.product", "GetCtrlSpr": "ctrl.get"}
@@ -129,7 +117,7 @@ def _one_change(spec: Spec, extensions: Collection[str]) -> Iterator[Cross]:
     out = ["dst", "data", "dtype", "length", *labels(ATOMIC_TYPE, ATOMIC_OP)]
     rows = [*product(["Cast"], cast), *product(["Mmad"], mmad), *product(["CopyOut"], out)]
     axes = {"kind differs-from-last": rows, "returns": ["yes"]}
-    yield Cross("one-change", _rule_of_kind, "read", axes)
+    yield Cross("one-change", rule_of_kind, "read", axes)
     rows = []
     for (src, dst), (modes, takes_sat_mode) in spec.casts.items():
         names = ["length", *(["roundMode"] if len(modes) > 1 else [])]
@@ -158,17 +146,17 @@ def _sequences(spec: Spec) -> Iterator[Cross]:
     kinds = every_kind()
     uses = [kind for kind in kinds if kind.is_use]
     axes: Axes = {"kind": [use.name for use in uses], "last-call": [kind.name for kind in kinds]}
-    yield Cross("after", _rule_of_kind, "read", axes)
+    yield Cross("after", rule_of_kind, "read", axes)
     refusals = [kind.name for kind in kinds if kind.refused]
     yield Cross("after", "call.error-report", "refused", {"kind": refusals, "last-call": refusals})
     for use, alphabet in alphabets().items():
         names = [kind.name for kind in alphabet]
         pair = {"kind": [use.name], "last-call": names, "second-last-call": names}
-        yield Cross("pair", _rule_of_kind, "read", pair)
-        yield Cross("triple", _rule_of_kind, "read", pair | {"third-last-call": names})
+        yield Cross("pair", rule_of_kind, "read", pair)
+        yield Cross("triple", rule_of_kind, "read", pair | {"third-last-call": names})
     yield Cross(
         "epoch",
-        _rule_of_kind,
+        rule_of_kind,
         "read",
         {"kind": [use.name for use in uses], "calls-between": EPOCHS},
     )
@@ -182,79 +170,16 @@ def _sequences(spec: Spec) -> Iterator[Cross]:
         "kind": [kind.name for kind in kinds if kind.name not in copies],
         "pending": copies + stores,
     }
-    yield Cross("pending", _rule_of_kind, "call", axes)
+    yield Cross("pending", rule_of_kind, "call", axes)
     counted = [
         kind.name for kind in kinds if not kind.refused and kind.name != "DataCacheCleanAndInvalid"
     ]
     axes = {"kind": counted, "repeats": [f"past-{count}" for count in REPEATS[:-1]]}
-    yield Cross("repeated", _rule_of_kind, "read", axes)
+    yield Cross("repeated", rule_of_kind, "read", axes)
     copies = [kind_name(st.OPS["DataCopy"], path) for path in PATHS]
     yield Cross(
-        "repeated", _rule_of_kind, "read", {"kind": copies, "repeats": [f"past-{REPEATS[-1]}"]}
+        "repeated", rule_of_kind, "read", {"kind": copies, "repeats": [f"past-{REPEATS[-1]}"]}
     )
-
-
-def _hazards() -> Iterator[Cross]:
-    """Each way in which two copies meet in one memory, and each call that a repeat must undo."""
-    accesses: list[tuple[str, str, str]] = [("CopyOut", "GM", x) for x in ("write", "combine")]
-    for name, path in PATHS.items():
-        kind = kind_name(st.OPS["DataCopy"], name)
-        accesses += [(kind, path.source, "read"), (kind, path.destination, "write")]
-        accesses += [(kind, path.destination, "combine")] if path.takes_atomics else []
-    rows = [
-        (kind, f"{own}-after-{other}:{earlier}:{ago}")
-        for (kind, memory, own), (earlier, same, other) in product(accesses, repeat=2)
-        for ago in COPIES_AGO
-        if memory == same
-    ]
-    yield Cross("hazard", _rule_of_kind, "read", {"kind hazard": rows})
-    spaced = [(style, "ub" if style == "compact" else "neither") for style in STYLES]
-    before = map(":".join, product(STYLES, OUTCOMES))
-    axes: Axes = {"path": PATHS, "style dense-blocks": spaced, "last-copy": before}
-    yield Cross("after-copy", "copy.blocks", "copy", axes)
-    yield Cross(
-        "restores",
-        _rule_of_kind,
-        "read",
-        {"kind restores": [(a.name, b.name) for a, b in rivals()]},
-    )
-
-
-def _dataflow(spec: Spec) -> Iterator[Cross]:
-    kinds = {each.name: kind_name(each.op) for each in computations_of(spec)}
-
-    def rule(point: Point) -> str:
-        return _rule_of_kind({"kind": kinds[point["computation"]]})
-
-    pairs = [(first.name, second.name) for first, second in sharing_a_type(spec)]
-    yield Cross("in-turn", rule, "read", {"last-computation computation": pairs})
-    rows = [
-        (first.name, second.name, operand)
-        for first in computations_of(spec)
-        for second, operand in takers_of(spec, first)
-    ]
-    yield Cross("forwarded", rule, "read", {"last-computation computation forwarded": rows})
-    rows = [
-        (first.name, second.name, f"{own}={earlier}")
-        for first, second in sharing_operands(spec)
-        for own, earlier in product(second.op.vectors, first.op.vectors)
-    ]
-    yield Cross("reused", rule, "read", {"last-computation computation reused": rows})
-    rows = [
-        (mode, second.name, its_mode)
-        for _, mode, others in after_rare_modes(spec)
-        for second in others
-        for its_mode in modes_of(spec, second)
-    ]
-    yield Cross("after-mode", rule, "cast", {"last-round-mode computation round-mode": rows})
-    axes: Axes = {"computation": kinds, "last-round-mode last-sat-mode": LEFT_BEHIND}
-    yield Cross("after-cast", rule, "read", axes | {spec.fields[GLOBAL].label: [0]})
-    labels = sorted(spec.fields[key].label for key in ONE_BIT_FIELDS)
-    axes = {
-        "kind": dict.fromkeys(kinds.values()),
-        "ctrl-changes": map("+".join, combinations(labels, 2)),
-    }
-    yield Cross("two-changes", _rule_of_kind, "read", axes)
 
 
 def _lasting_state(spec: Spec) -> Iterator[Cross]:

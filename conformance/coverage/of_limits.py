@@ -8,9 +8,9 @@ from ascert.conformance.programs.boundaries import bad_path_codes, further_paths
 from ascert.conformance.programs.calls import PAD_STYLES, STYLES, copy_call
 from ascert.model.constraints import constraints
 from ascert.model.ctrl import layout_of
-from ascert.model.features.copies import AXES
 from ascert.model.features.limits import KEY_BITS, OVERRUN_BITS, limit_marks
 from ascert.model.features.registers import BAD_BITS, OVERSIZE, WORD_WIDTHS, near_misses
+from ascert.model.features.shape import AXES
 from ascert.spec import steps as st
 from ascert.spec.dtypes import CORE_DTYPES, SIZE, DType, short_name
 from ascert.spec.fields import ATOMIC_OP, ATOMIC_TYPE, FLOAT_SATURATION, GLOBAL

@@ -8,7 +8,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ascert.conformance.programs.calls import STYLES, Style, copy_call, loop_call, pad_value
-from ascert.model.features.copies import PRODUCTS, WRAP_BITS, Shape
+from ascert.model.features.copies import PRODUCTS, WRAP_BITS
+from ascert.model.features.shape import Shape
 from ascert.model.geometry import plan_transfer
 from ascert.model.outcome import Transfer
 from ascert.spec import steps as st

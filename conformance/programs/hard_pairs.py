@@ -16,7 +16,7 @@ from ascert.conformance.programs.bit_patterns import (
     special_codes,
 )
 from ascert.conformance.programs.choices import Choices, SeededChoices
-from ascert.model.features.lanes import WIDEST_GAP
+from ascert.model.features.elements import WIDEST_GAP
 from ascert.model.numerics.formats import BITS_DTYPE, FLOATS
 from ascert.spec.dtypes import SIZE, DType, integer_range, is_integer
 

@@ -4,7 +4,8 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from ascert.conformance.programs.ctrl_calls import ATOMIC_OPERATIONS
-from ascert.model.features.lanes import CONSTANTS, SIGNS, VALUES, least_normal, value_range
+from ascert.model.features.lanes import SIGNS, VALUES, least_normal, value_range
+from ascert.model.features.vectors import CONSTANTS
 from ascert.model.numerics.formats import FLOATS
 from ascert.spec import steps as st
 from ascert.spec.dtypes import DType, is_integer, short_name

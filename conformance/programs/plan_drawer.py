@@ -5,7 +5,7 @@ from typing import Any
 
 from ascert.conformance.programs.choices import Choices
 from ascert.conformance.programs.copy_plans import CopyPlan
-from ascert.model.features.copies import LANDMARKS
+from ascert.model.features.shape import LANDMARKS
 from ascert.spec.dtypes import SIZE
 from ascert.spec.paths import PATHS
 

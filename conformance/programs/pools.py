@@ -12,12 +12,12 @@ from ascert.conformance.programs.cast_inputs import cast_inputs
 from ascert.conformance.programs.choices import Choices, SeededChoices
 from ascert.conformance.programs.hard_pairs import hard_pairs
 from ascert.conformance.programs.operations import Operation
-from ascert.model.features.lanes import DROPPED, SIGNS, VALUES, Codes, Lanes
+from ascert.model.features.elements import DROPPED
+from ascert.model.features.lanes import NAN, ORDINARY, OVERFLOW, SIGNS, VALUES, Codes, Lanes
 from ascert.model.numerics.formats import Bits
 from ascert.spec.dtypes import SIZE, is_integer
 
 TAIL = 27  # elements in a ragged last vector, which the widest type has room for
-ORDINARY, _OVERFLOW = VALUES.index("ordinary"), VALUES.index("overflow")
 _QUIET_VECTORS, _MOST_OVERFLOWS = 17, 17
 _SPACING = 23  # a prime, so that elements so far apart visit each lane in turn
 _ROUNDING = [("value", "dropped", "kept", "sign"), ("lone-bit", "dropped-half", "kept", "sign")]
@@ -115,13 +115,14 @@ class Pool:
 
     def everything(self, seed: object, whole: int) -> Codes:
         """At least so many elements, with all that a call's length has no bearing on."""
-        neighbours = [value for pair in product(self._classes, repeat=2) for value in pair]
+        classes = self._classes if is_integer(self.operation.source) else {*self._classes, NAN}
+        neighbours = [value for pair in product(sorted(classes), repeat=2) for value in pair]
         hard = self.hard[np.isin(self.values[self.hard], self._classes)]
         head = np.concatenate([*self._registers(seed), self._in_order(seed, neighbours), hard])
         lanes = self.per_vector
         rest = max(whole + lanes - head.size, -head.size % lanes + 4 * lanes)
         body, start = self.mixed(seed, rest), -head.size % lanes
-        if _OVERFLOW in self._classes:
+        if OVERFLOW in self._classes:
             self._pace_overflows(
                 seed, body[start : start + (rest - start) // lanes * lanes - 2 * lanes]
             )
@@ -160,7 +161,7 @@ class Pool:
         lanes, choices = self.per_vector, SeededChoices(seed)
         found = [np.resize(shuffled(seed, each), lanes) for each in self._narrow() if each.size]
         # The results on either side of the end of the range, where rounding decides on overflow.
-        beyond, within = (np.flatnonzero(self.values == each) for each in (_OVERFLOW, ORDINARY))
+        beyond, within = (np.flatnonzero(self.values == each) for each in (OVERFLOW, ORDINARY))
         if beyond.size:
             largest = within[np.argsort(-self._sizes[within], kind="stable")][:lanes]
             edge = beyond[self._sizes[beyond] < 2.0 ** np.frexp(self._sizes[largest[0]])[1]]

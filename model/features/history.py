@@ -1,7 +1,6 @@
 """Features of what came before a call, and of the state that outlives it."""
 
 from collections.abc import Iterator
-from itertools import product
 from typing import Any
 
 from msgspec.structs import asdict
@@ -11,14 +10,11 @@ from ascert.model.features.effects import LOOP, PAD_VALUE, written_by
 from ascert.model.loop_state import turns_on
 from ascert.model.outcome import Outcome
 from ascert.spec import steps as st
-from ascert.spec.paths import PATHS, Mem
+from ascert.spec.paths import PATHS
 
 # After so many calls of one kind, a narrow counter has wrapped or a queue has filled.
 REPEATS = (16, 64, 256, 1024)
 EPOCHS = (16, 256)
-OUTCOMES = ("moved", "empty", "refused")
-COPIES_AGO = ("last", "second-last")
-_HAZARD_CALLS = 6  # how far back a queue or a filter is taken to reach
 _LOOP_FIELDS = (
     ("loop2Size", "loop2SrcStride", "loop2DstStride"),
     ("loop1Size", "loop1SrcStride", "loop1DstStride"),
@@ -134,62 +130,6 @@ def rewritten(call: Call) -> Iterator[str]:
 
 
 @feature("several")
-def hazard(call: Call) -> Iterator[str]:
-    """How its bytes meet those of the last two copies, if nothing was read back since them."""
-    earlier, found = call.previous, 0
-    for _ in range(_HAZARD_CALLS if call.outcome.transfer else 0):
-        if not earlier or earlier.reads_before < call.reads_before or found == len(COPIES_AGO):
-            return
-        if earlier.outcome.transfer:
-            for (own, ours), (other, theirs) in product(_accesses(call), _accesses(earlier)):
-                if ours[0] == theirs[0] and max(ours[1], theirs[1]) < min(ours[2], theirs[2]):
-                    yield f"{own}-after-{other}:{earlier['kind']}:{COPIES_AGO[found]}"
-            found += 1
-        earlier = earlier.previous
-
-
-@feature()
-def last_copy(call: Call) -> str:
-    """The style of the last copy on its path, and which of `OUTCOMES` it had."""
-    if not (last := call.alike):
-        return "none"
-    transfer = last.outcome.transfer
-    outcome = "refused" if not transfer else "moved" if transfer.destination.blocks else "empty"
-    return f"{last['style']}:{outcome}"
-
-
-@feature()
-def writes_back(call: Call) -> str:
-    """Whether SetCtrlSpr changes a field back to what GetCtrlSpr has just given for it, while
-    another field has changed for good."""
-    earlier, bits = call.previous, (call.step.startBit, call.step.endBit)
-    for _ in range(_HAZARD_CALLS if call.outcome.register != call.register_before else 0):
-        step = earlier.step if earlier else None
-        if earlier and isinstance(step, st.GetCtrlSpr) and (step.startBit, step.endBit) == bits:
-            changed = earlier.outcome.register ^ call.outcome.register
-            return "no" if changed & call.outcome.ctrl_written or not changed else "yes"
-        earlier = earlier.previous if earlier else None
-    return "no"
-
-
-@feature("several")
-def restores(call: Call) -> Iterator[str]:
-    """If it repeats an earlier call that changes state: the kinds of call since, which wrote the
-    same state. A device that skips a repeated call must have noticed each of them."""
-    written, earlier = written_by(call.step, call.outcome), call.previous
-    since: set[str] = set()
-    for _ in range(_HAZARD_CALLS if written else 0):
-        if not earlier:
-            return
-        if earlier.step == call.step:
-            yield from since
-            return
-        if written_by(earlier.step, earlier.outcome) & written:
-            since.add(earlier["kind"])
-        earlier = earlier.previous
-
-
-@feature("several")
 def keeps(call: Call) -> Iterator[str]:
     """The state that it must leave alone and that is read afterwards, with its value."""
     kept = call.effect.live & ~written_by(call.step, call.outcome)
@@ -241,15 +181,6 @@ def _inputs(call: Call) -> dict[str, Any]:
             found["pad-value"] = call.pad_value
     inputs: dict[str, Any] = call["inputs"]
     return inputs
-
-
-def _accesses(call: Call) -> Iterator[tuple[str, tuple[Mem, int, int]]]:
-    transfer = call.outcome.transfer
-    assert transfer
-    if transfer.source and transfer.source_memory:
-        yield "read", (transfer.source_memory, transfer.source.addr, transfer.source.end)
-    region = transfer.destination
-    yield "combine" if transfer.combined else "write", (transfer.memory, region.addr, region.end)
 
 
 def _write(step: st.Step, outcome: Outcome) -> tuple[str, str, int, int]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ascert.model.constraints import Constraint, constraints
 from ascert.model.features.call import Call, feature
-from ascert.model.features.copies import Shape
+from ascert.model.features.shape import Shape
 from ascert.model.geometry import plan_transfer
 from ascert.spec import steps as st
 from ascert.spec.paths import PATHS
@@ -89,7 +89,8 @@ def loop_sizes(call: Call) -> str:
 def overrun(call: Call) -> Iterator[str]:
     """The parts of a copy's end in the buffer that a check could miss, and so let it through."""
     step, unit = call.step, call.spec.amounts["copy.block"]
-    rule = next((each.rule for each in call.outcome.violations if each.kind == "bounds"), None)
+    violations = call.outcome.violations  # with another one, it is refused whatever this check does
+    rule = violations[0].rule if {each.kind for each in violations} == {"bounds"} else None
     if rule is None or not isinstance(step, st.Copy) or call.outcome.loop is None:
         return
     transfer, capacity = plan_transfer(step, call.outcome.loop, unit), call.spec.amounts[rule]

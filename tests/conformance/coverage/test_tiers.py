@@ -1,6 +1,7 @@
 from ascert.conformance.cases import build_cases
 from ascert.conformance.cases.ranking import ranking
-from ascert.conformance.coverage.bins import bins_of_spec
+from ascert.conformance.coverage.bins import Bins, bins_of_spec
+from ascert.conformance.coverage.cross import Cross
 from ascert.conformance.coverage.meter import Meter
 from ascert.model.prediction import predictions
 from ascert.spec import steps as st
@@ -13,11 +14,14 @@ def cases_of(tier, **options):
     return build_cases(SPEC, tier, "ascend950", extensions=st.EXTENSIONS, **options)
 
 
-def test_the_standard_tier_hits_every_reachable_bin():
+def test_the_standard_tier_hits_every_reachable_bin_and_none_that_is_left_out(monkeypatch):
+    reachable = set(bins_of_spec(SPEC, st.EXTENSIONS).names)
+    monkeypatch.setattr(Cross, "why_unreachable", lambda *_: None)
+    monkeypatch.setattr("ascert.conformance.coverage.meter.bins_of_spec", Bins)
     meter = Meter(SPEC, st.EXTENSIONS)
     for case in cases_of("standard"):
         meter.measure(case.steps, next(predictions(case.steps, SPEC, {})).outcomes, case.before)
-    assert set(bins_of_spec(SPEC, st.EXTENSIONS).names) - meter.hit == set()
+    assert meter.hit == reachable
 
 
 def test_smoke_is_within_5000_steps_and_50000_blocks():

@@ -1,0 +1,109 @@
+"""The bins of pairs of values, in vector and atomic arithmetic."""
+
+from collections.abc import Collection, Iterator
+from itertools import product
+
+from ascert.conformance.coverage.cross import Axes, Cross, Unless
+from ascert.conformance.coverage.of_numbers import BIT, KEPT, classes_of, unless_given
+from ascert.conformance.programs.ctrl_calls import ONE_BIT_FIELDS
+from ascert.conformance.programs.operations import Operation, arithmetic_of
+from ascert.model.features import elements, lanes
+from ascert.model.features.lanes import SIGNS, VALUES
+from ascert.model.numerics.formats import FLOATS
+from ascert.spec.dtypes import SIZE, is_integer, short_name
+from ascert.spec.fields import (
+    CAST_SATURATION,
+    FLOAT_SATURATION,
+    GLOBAL,
+    INTEGER_SATURATION,
+)
+from ascert.spec.rulebook import Spec
+
+_SATURATION_FIELDS = (FLOAT_SATURATION, INTEGER_SATURATION, CAST_SATURATION)
+
+
+def crosses(spec: Spec, extensions: Collection[str]) -> Iterator[Cross]:
+    for operation in arithmetic_of(spec, extensions):
+        yield from _arithmetic(spec, operation)
+
+
+def _arithmetic(spec: Spec, operation: Operation) -> Iterator[Cross]:
+    dtype, function, unless = operation.source, operation.function, unless_given(operation)
+    own: Axes = {"operation": [operation.name], "dtype": [short_name(dtype)]}
+    rule = "arith.integer" if is_integer(dtype) else "arith.float"
+    if operation.is_atomic:
+        rule = "atomic.float" if function == "add" and not is_integer(dtype) else "atomic.apply"
+
+    def cross(name: str, axes: Axes, unless: Unless = {}) -> Cross:  # noqa: B006
+        return Cross(name, rule, "arithmetic", {**own, **axes}, unless)
+
+    yield from classes_of(operation, own, rule, "arithmetic")
+    deciding = INTEGER_SATURATION if is_integer(dtype) else FLOAT_SATURATION
+    label, scope = spec.fields[deciding].label, spec.fields[GLOBAL].label
+    beyond = {label: BIT, "value": ("overflow", "inf", "nan")}
+    switch_rule = "atomic.half-saturation" if operation.is_atomic and dtype == "half" else deciding
+    yield Cross("switches", switch_rule, "arithmetic", {**own, scope: BIT, **beyond}, unless)
+    if operation.has_pairs and dtype == "half":
+        far = elements.PLACES[3 if operation.is_worth_4096 else 2]
+        yield cross("long", {label: BIT, "place": [far], "value": ["inf"]})
+    yield cross("by-switch", {label: BIT, "value": VALUES[:-1], "sign": SIGNS}, unless)
+    unrelated = (
+        _SATURATION_FIELDS if operation.is_atomic or not operation.has_pairs else ONE_BIT_FIELDS
+    )
+    for other in (key for key in unrelated if key not in (deciding, GLOBAL)):
+        axes = {**own, label: BIT, spec.fields[other].label: BIT, "value": ["overflow"]}
+        yield Cross("unrelated-switch", other, "arithmetic", axes, unless)
+    if not operation.has_pairs:
+        yield cross("uniform", {"uniform": ("right:zeros", "right:ones"), "tail": ["full"]})
+        return
+    constants = ["zeros", "constant", *(() if operation.is_atomic else operation.constants())]
+    uniform = map(":".join, product(("left", "right"), constants))
+    yield cross("uniform", {"uniform": [*uniform, "equal"]})
+    bits, is_signed = 8 * SIZE[dtype], not dtype.startswith("u")
+    signs = {"signs": ("++", "+-", "-+", "--") if is_signed else ["++"]}
+    if function in ("max", "min"):
+        yield cross("comparison", {"first-difference": range(bits - 1), "signs": ("++", "--")})
+    if is_integer(dtype):
+        yield cross("signs", signs)
+        if function in ("add", "sub"):
+            yield cross("carry", {"carry-chain": range(1, bits + 1)})
+        elif function == "mul":
+            lengths = range(1, 2 * bits + (0 if is_signed else 1))
+            yield cross("product", {"result-bits": lengths, label: BIT})
+        if function not in ("max", "min"):
+            past = {"below-min": "-", "above-max": "+"}
+            margins = [
+                name
+                for name in elements.MARGINS
+                if name not in past or operation.can_give("overflow", past[name])
+            ]
+            yield cross("margin", {"margin": margins, label: BIT})
+        return
+    judged = lanes.OPERANDS[:-1] if function in ("max", "min") else lanes.OPERANDS
+    yield cross("operands", {"left": judged, "right": judged, **signs})
+    precision = FLOATS[dtype].fraction_bits + 1
+    significands = {
+        "significand": elements.SIGNIFICANDS,
+        "right-significand": elements.SIGNIFICANDS,
+    }
+    rounding = {"dropped": elements.DROPPED, "kept": KEPT, "sign": SIGNS}
+    if function in ("add", "sub"):
+        effect = {"effect": ("adds", "subtracts")}
+        widest = min(elements.WIDEST_GAP, (1 << bits - precision) - 3)
+        yield cross("gap", {"exponent-gap": range(-widest, widest + 1), **effect})
+        near = {"exponent-gap": range(-precision - 2, precision + 3), **effect}
+        yield cross("alignment", {**near, "significand": ("zeros", "all-ones")})
+        yield cross(
+            "sticky", {"lone-bit": range(2, precision + 1), "dropped-half": ["yes"], **effect}
+        )
+        yield cross("cancellation", {"cancelled": range(1, precision + 1), "sign": SIGNS})
+        yield cross("rounding", {**rounding, **effect})
+        yield cross("significands", {**significands, **effect})
+    elif function == "mul":
+        yield cross("rounding", {**rounding, "value": ("tiny", "ordinary")})
+        yield cross(
+            "underflow", {"underflow": range(1, precision + 3), "left": ("subnormal", "normal")}
+        )
+        yield cross("sticky", {"lone-bit": range(2, precision), "dropped-half": ("no", "yes")})
+        yield cross("significands", significands)
+        yield cross("carry-out", {"rounds-to-power": ["yes"], "sign": SIGNS})
