@@ -87,6 +87,8 @@ class Table:
 
     def extent(self, rows: int) -> float:
         """By cases alone, a condition that holds once in each of some long programs would win."""
+        if self.is_of_programs:
+            return self.cases(rows)
         return float((self.cases(rows) * self.calls(rows) * rows.bit_count()) ** (1 / 3))
 
     def purity(self, rows: int, wanted: int) -> float:
