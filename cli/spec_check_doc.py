@@ -23,15 +23,14 @@ def command(pages: tuple[Path, ...], amendments: Path | None) -> int:
     products = Products(spec.products.values())
     if spec.amended:
         output.tell("pages.amended", rules=", ".join(spec.amended))
-    exit_code = 0
+    codes = {0}
     for path in pages:
         try:
             check = check_page(read_page(path, products), spec, path)
         except UserError as error:
             output.complain(error.note)
-            exit_code = 2
+            codes.add(2)
             continue
         output.show(partial(check_text, path, check, spec))
-        if not check.agrees:
-            exit_code = max(exit_code, 1)
-    return exit_code
+        codes.add(1 if not check.agrees else 3 if check.likeness.new else 0)
+    return max(codes, key=(0, 3, 1, 2).index)

@@ -33,11 +33,11 @@ def command(left: Path, right: Path, list_unread: bool, amendments: Path | None)
             raise UserError("pages.file-and-folder", path=folder)
     ours, theirs = (left, read_page(left, products)), (right, read_page(right, products))
     require_comparable(ours, theirs)
-    differs = _compare_pair(ours, theirs, list_unread)
-    if not differs:
-        output.tell("pages.same", left=left, right=right)
-    _tell_unread(len(ours[1].unread) + len(theirs[1].unread), list_unread)
-    return 1 if differs else 0
+    code = _compare_pair(ours, theirs, list_unread)
+    if code != 1:
+        output.tell("pages.same-but-new" if code else "pages.same", left=left, right=right)
+    _tell_unread([(ours[1], theirs[1])], list_unread)
+    return code
 
 
 def _compare_folders(left: Path, right: Path, products: "Products", list_unread: bool) -> int:
@@ -51,34 +51,45 @@ def _compare_folders(left: Path, right: Path, products: "Products", list_unread:
     pairs, left_only, right_only = pair_pages(ours, theirs)
     if not pairs:
         raise UserError("pages.no-pairs", left=left, right=right)
-    differing = sum(
+    codes = [
         _compare_pair((left / a, ours[a]), (right / b, theirs[b]), list_unread) for a, b in pairs
-    )
+    ]
+    differing, with_new = codes.count(1), codes.count(3)
     # An index or an introduction states no fact, so none is lost with it.
     unpaired = [left / path for path in left_only if ours[path].facts]
     unpaired += [right / path for path in right_only if theirs[path].facts]
     for path in unpaired:
         output.tell("pages.unpaired", path=path)
-    _tell_unread(sum(len(ours[a].unread) + len(theirs[b].unread) for a, b in pairs), list_unread)
+    _tell_unread([(ours[a], theirs[b]) for a, b in pairs], list_unread)
     output.tell("pages.folders", pairs=len(pairs), differing=differing, unpaired=len(unpaired))
+    if with_new:
+        output.tell("pages.folders-new", count=with_new)
     if our_problems or their_problems:
         return 2
-    return 1 if differing or unpaired else 0
+    return 1 if differing or unpaired else 3 if with_new else 0
 
 
-def _compare_pair(left: tuple[Path, "Page"], right: tuple[Path, "Page"], list_unread: bool) -> bool:
+def _compare_pair(left: tuple[Path, "Page"], right: tuple[Path, "Page"], list_unread: bool) -> int:
+    from ascert.spec.pages.clauses import new_clauses
     from ascert.spec.pages.differences import differences
-    from ascert.spec.pages.wording import comparison_text, unread_text
+    from ascert.spec.pages.wording import comparison_text, passages_text
 
     found = differences(left[1].facts, right[1].facts)
     if found:
         output.show(partial(comparison_text, left[0], right[0], found))
-    for path, page in (left, right):
+    has_new = False
+    for (path, page), (_, other) in ((left, right), (right, left)):
+        known = (clause.digest for clause in other.clauses)
+        if page.lang == other.lang and (new := new_clauses(page.clauses, known)):
+            output.show(partial(passages_text, "pages.only-in", path, new))
+            has_new = True
         if list_unread and page.unread:
-            output.show(partial(unread_text, path, page.unread))
-    return bool(found)
+            output.show(partial(passages_text, "pages.unread", path, page.unread))
+    return 1 if found else 3 if has_new else 0
 
 
-def _tell_unread(count: int, listed: bool) -> None:
+def _tell_unread(pairs: list[tuple["Page", "Page"]], listed: bool) -> None:
+    """In one language they were compared as clauses."""
+    count = sum(len(a.unread) + len(b.unread) for a, b in pairs if a.lang != b.lang)
     if count and not listed:
         output.tell("pages.not-compared", count=count)

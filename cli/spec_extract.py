@@ -14,7 +14,7 @@ from ascert.spec.language import UserError
 @common.spec_option
 def command(source: Path, out: Path | None, amendments: Path | None) -> int:
     from ascert.spec.loader import load_spec
-    from ascert.spec.pages.drafts import draft_file, draft_rules
+    from ascert.spec.pages.drafts import draft_file, draft_rules, not_drafted
     from ascert.spec.pages.products import Products
     from ascert.spec.pages.reader import read_folder, read_page
 
@@ -30,7 +30,7 @@ def command(source: Path, out: Path | None, amendments: Path | None) -> int:
     files = {
         path: draft_file(page, drafts[path], str(path), lang)
         for path, page in pages.items()
-        if drafts[path] or page.unread
+        if drafts[path] or not_drafted(page)
     }
     if not files:
         raise UserError("pages.no-facts", path=source)
@@ -38,7 +38,8 @@ def command(source: Path, out: Path | None, amendments: Path | None) -> int:
         output.emit("---\n".join(files.values()))
     else:
         _write_new({out / f"{path}.yaml": text.encode() for path, text in files.items()})
-        rules, unread = sum(map(len, drafts.values())), sum(len(p.unread) for p in pages.values())
+        rules = sum(map(len, drafts.values()))
+        unread = sum(len(not_drafted(page)) for page in pages.values())
         output.tell("pages.extracted", pages=len(pages), rules=rules, unread=unread)
         output.tell("pages.written", path=out)
     return 2 if problems else 0

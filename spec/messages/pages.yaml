@@ -9,6 +9,9 @@ tables-too-large:
   en: "the tables hold more than {limit} characters once spanned cells are repeated."
   zh: "表格展开合并单元格后超过 {limit} 个字符的上限。"
 too-many-products: {en: "the page lists more than {limit} products.", zh: "页面列出的产品超过 {limit} 个的上限。"}
+layout-lost:
+  en: "the table at line {line} has lost its layout, as in text copied from a PDF. Save the page from a browser as HTML, or use the vendor's Markdown."
+  zh: "第 {line} 行处的表格已丢失行列结构，从 PDF 复制的文本通常如此。请在浏览器中将页面另存为 HTML，或使用厂商的 Markdown 文件。"
 no-facts: {en: "{path} states no fact that could be read.", zh: "未能从 {path} 中读出任何事实。"}
 file-and-folder:
   en: "Give two pages or two folders; only {path} is a folder."
@@ -30,6 +33,17 @@ agrees-but-open:
 differs:
   en: "{path}: {call} differs from the rules. Differences: {count}. Facts read: {facts}."
   zh: "{path}：{call} 与规则不一致，差异 {count} 处。读出事实 {facts} 条。"
+has-new:
+  en: "{path}: {call} has clauses that the rules may not cover: {count}. No fact differs. Facts read: {facts}."
+  zh: "{path}：{call} 有 {count} 条语句可能未被规则覆盖。读出事实 {facts} 条，均无差异。"
+new:
+  en: "NEW clauses, which the rules are not known to cover; review these ({count}):"
+  zh: "以下是新语句，尚不能确认规则已覆盖，请自行核对（{count} 条）："
+edition: {en: "{path}: this is edition {edition}.", zh: "{path}：此页面为 {edition} 版。"}
+near-edition:
+  en: "{path}: not a recorded edition. The nearest is {edition}. Clauses gained: {gained}. Clauses lost: {lost}."
+  zh: "{path}：不是已记录的版本。最接近 {edition} 版，比该版多 {gained} 条语句，少 {lost} 条语句。"
+no-edition: {en: "{path}: not a recorded edition, nor near one.", zh: "{path}：不是已记录的版本，也没有与之接近的版本。"}
 amended: {en: "The rules were amended by --spec: {rules}.", zh: "规则已由 --spec 修改：{rules}。"}
 unread: {en: "Not read as facts; review these ({count}):", zh: "以下文字未能读作事实，请自行核对（{count} 条）："}
 changed: {en: "{place}: DIFFERS  {topic}", zh: "{place}：不一致  {topic}"}
@@ -54,6 +68,13 @@ when: {en: "{topic}, when {when}", zh: "{topic}，条件：{when}"}
 on-products: {en: "{topic}, on {products}", zh: "{topic}，产品：{products}"}
 
 same: {en: "{left} and {right} agree on the facts read.", zh: "{left} 与 {right} 在读出的事实上一致。"}
+same-but-new:
+  en: "{left} and {right} do not say the same: no fact differs, but the clauses above are in only one of them."
+  zh: "{left} 与 {right} 的内容不同：读出的事实没有差异，但上述语句只见于其中一个页面。"
+only-in: {en: "Clauses only in {path}; review these ({count}):", zh: "以下语句只见于 {path}，请自行核对（{count} 条）："}
+folders-new:
+  en: "Pairs whose facts agree but whose clauses do not: {count}."
+  zh: "另有 {count} 对页面的事实一致，但语句不同。"
 not-same: {en: "{left} and {right} disagree. Differences: {count}.", zh: "{left} 与 {right} 不一致，差异 {count} 处。"}
 not-compared:
   en: "Constraints not read as facts, and so not compared: {count}. --unread lists them."

@@ -6,11 +6,11 @@ from pathlib import Path
 
 from ascert.spec.language import UserError
 from ascert.spec.pages.differences import Difference, differences, supported
+from ascert.spec.pages.editions import Likeness, nearest_edition
 from ascert.spec.pages.expected import Outline, Prose, edition_facts, expected_facts, outlines
 from ascert.spec.pages.facts import Fact, Kind, Page
-from ascert.spec.pages.markup import Passage
 from ascert.spec.pages.reader import title_name
-from ascert.spec.pages.terms import END, START, Terms, terms
+from ascert.spec.pages.terms import END, START, terms
 from ascert.spec.rulebook import Spec
 
 
@@ -21,7 +21,7 @@ class Check:
     call: str
     facts: int
     differences: list[Difference]
-    unread: list[Passage]
+    likeness: Likeness
 
     @property
     def agrees(self) -> bool:
@@ -35,11 +35,10 @@ def check_page(page: Page, spec: Spec, path: Path | str = "") -> Check:
         raise UserError(key, path=path, api=page.api, known=", ".join(outlines()))
     expected, recorded = _expected_of_edition(page, spec, outline)
     found = recorded + [_with_point(d, spec, outline) for d in differences(page.facts, expected)]
-    unread = list(page.unread) + _unconfirmed(page, expected)
     for prose in outline.prose:
         found += _prose_differences(prose, page)
     found.sort(key=lambda difference: difference.left[0].line if difference.left else 1 << 30)
-    return Check(outline.call, len(page.facts), found, sorted(unread, key=lambda item: item.line))
+    return Check(outline.call, len(page.facts), found, nearest_edition(page, outline.call))
 
 
 def _expected_of_edition(
@@ -76,19 +75,6 @@ def _with_point(difference: Difference, spec: Spec, outline: Outline) -> Differe
         about = (p for p in spec.points.values() if p.about == rule)
         point = next((p.id for p in about if difference.subject in p.products), "")
     return replace(difference, point=point)
-
-
-def _unconfirmed(page: Page, expected: list[Fact]) -> list[Passage]:
-    """Encodings in words that neither confirm nor contradict the rule."""
-    wanted = {(fact.kind, fact.subject): fact.value for fact in expected}
-    return [
-        Passage(fact.text, fact.line)
-        for fact in page.facts
-        if isinstance(fact.value, Terms)
-        and isinstance(other := wanted.get((fact.kind, fact.subject)), Terms)
-        and other.groups
-        and not fact.value.shares_group(other)
-    ]
 
 
 def _prose_differences(prose: Prose, page: Page) -> list[Difference]:

@@ -27,10 +27,12 @@ class Collector:
         when: tuple[str, ...] = (),
         products: tuple[str, ...] = (),
         owner: str = "",
+        in_doubt: bool = False,
     ) -> None:
         products = products or self.captioned or self.products.tagged(where.tags)
         scope = () if kind is Kind.SUPPORT else products
-        self.facts.append(Fact(kind, subject, value, when, scope, where.line, where.text, owner))
+        fact = Fact(kind, subject, value, when, scope, where.line, where.text, owner, "", in_doubt)
+        self.facts.append(fact)
 
     def add_declared(self, found: Iterable[Declared], lines: list[Passage]) -> None:
         """Add facts whose offsets are into `source_of(lines)`."""

@@ -14,7 +14,7 @@ from ascert.spec.dtypes import DType
 from ascert.spec.intervals import parse_interval, short_number
 from ascert.spec.language import Language, printable, say
 from ascert.spec.pages.facts import Fact, Kind, Page
-from ascert.spec.pages.markup import as_printed
+from ascert.spec.pages.markup import Passage, as_printed
 from ascert.spec.pages.numbers import Range
 from ascert.spec.pages.terms import bit_span
 from ascert.spec.pages.wording import translate_words
@@ -35,10 +35,38 @@ def draft_rules(page: Page) -> list[Draft]:
     drafter = _Drafter(page)
     drafts = [*drafter.support(), *drafter.enums(), *drafter.fields()]
     limits: dict[object, Fact] = {}  # the first statement of each
-    for fact in page.of_kind(Kind.RANGE) + page.of_kind(Kind.MULTIPLE):
+    for fact in _limits(page, in_doubt=False):
         limits.setdefault((fact.kind, fact.subject, fact.value, fact.when, fact.products), fact)
     drafts += map(drafter.limit, limits.values())
     return sorted(drafts, key=lambda draft: draft.rule.source.line or 0)
+
+
+def not_drafted(page: Page) -> list[Passage]:
+    """The constraints that were not read, and the limits that are in doubt."""
+    doubted = (Passage(fact.text, fact.line) for fact in _limits(page, in_doubt=True))
+    return sorted(dict.fromkeys([*page.unread, *doubted]), key=lambda item: item.line)
+
+
+def _limits(page: Page, in_doubt: bool) -> list[Fact]:
+    limits = page.of_kind(Kind.RANGE) + page.of_kind(Kind.MULTIPLE)
+    values: dict[object, set[object]] = defaultdict(set)
+    for fact in limits:
+        for key, value in _claims(fact):
+            values[key].add(value)
+    # Two values for one thing show that a condition between them was missed.
+    return [
+        fact
+        for fact in limits
+        if in_doubt == (fact.in_doubt or any(len(values[key]) > 1 for key, _ in _claims(fact)))
+    ]
+
+
+def _claims(fact: Fact) -> Iterator[tuple[object, object]]:
+    value = fact.value
+    ends = {"low": value.low, "high": value.high} if isinstance(value, Range) else {"step": value}
+    for end, amount in ends.items():
+        if amount is not None:
+            yield (fact.subject, fact.when, fact.products, end), amount
 
 
 def draft_file(page: Page, drafts: list[Draft], name: str, lang: Language) -> str:
@@ -54,9 +82,9 @@ def draft_file(page: Page, drafts: list[Draft], name: str, lang: Language) -> st
             default_flow_style=None, width=1000,
         )  # fmt: skip
         lines += [_comment(f"{draft.rule.source.line}: {draft.quote}"), text.rstrip("\n")]
-    if page.unread:
-        lines.append(_comment(say("pages.unread", lang, count=len(page.unread))))
-        lines += (_comment(f"{item.line}: {item.text}") for item in page.unread)
+    if unread := not_drafted(page):
+        lines.append(_comment(say("pages.unread", lang, count=len(unread))))
+        lines += (_comment(f"{item.line}: {item.text}") for item in unread)
     return "\n".join(lines) + "\n"
 
 

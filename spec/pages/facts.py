@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import NamedTuple
 
 from ascert.spec.language import Language
 from ascert.spec.pages.markup import Passage
@@ -49,6 +50,13 @@ class Fact:
     text: str = ""
     owner: str = ""  # the enum of an enumerator
     rule: str = ""  # set on a fact that the rules expect, which has no line
+    in_doubt: bool = False  # a limit whose subject or condition may not be wholly read
+
+
+class Clause(NamedTuple):
+    digest: str
+    where: Passage
+    is_read: bool  # facts hold all that it says
 
 
 @dataclass(frozen=True)
@@ -58,6 +66,7 @@ class Page:
     lang: Language
     facts: tuple[Fact, ...]
     unread: tuple[Passage, ...]  # what looks like a constraint, and is not wholly in the facts
+    clauses: tuple[Clause, ...]  # all that it says outside the examples
 
     def of_kind(self, kind: Kind) -> list[Fact]:
         return [fact for fact in self.facts if fact.kind is kind]

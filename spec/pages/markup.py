@@ -39,6 +39,7 @@ _LOOKALIKES = {"−": "-", "–": "-", "‑": "-", "’": "'", "‘": "'", "′"
 _LOOKALIKES |= {"〜": "~", "⩽": "≤", "⩾": "≥", "●": "•", "▪": "•", "◦": "•"}
 _LOOKALIKES |= dict.fromkeys("\u200b\u200c\u200d\ufeff\u00ad", "")
 _LOOKALIKE = re.compile(f"[{''.join(_LOOKALIKES)}]")
+_WRAP_IN_CHINESE = re.compile(r"(?<=[\u3001-\uffef])[\r\n]\s*+|[\r\n]\s*+(?=[\u3001-\uffef])")
 _BESIDE_CHINESE = re.compile(r"(?<=[\u4e00-\u9fff])[,;:]|[,;:](?=[\u4e00-\u9fff])")
 
 
@@ -53,6 +54,11 @@ def normalise(text: str) -> str:
     text = _RAISED_DIGITS.sub(r"^\g<0>", text).replace("^^", "^")
     text = _LOOKALIKE.sub(lambda match: _LOOKALIKES[match[0]], text)
     return " ".join(unicodedata.normalize("NFKC", text).split())
+
+
+def unwrap(text: str) -> str:
+    """Wrapped lines as one. Chinese is wrapped anywhere, and not at a space."""
+    return _WRAP_IN_CHINESE.sub("", text).replace("\n", " ")
 
 
 def as_printed(text: str) -> str:

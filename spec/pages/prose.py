@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from ascert.spec.pages import declarations, sentences, terms
+from ascert.spec.pages import declarations, doubts, sentences, terms
 from ascert.spec.pages.collector import Collector, source_of
 from ascert.spec.pages.facts import VAGUE, Kind
 from ascert.spec.pages.markup import Passage
@@ -24,14 +24,21 @@ _ONLY = re.compile(
 _NUMBER = re.compile(rf"{terms.START}\d")
 _NAME_ONLY = re.compile(rf"[ /、]*+(?:{terms.NAME}|\[!\w++\].{{0,8}})?")
 _UNIT_SIZE = re.compile(r"\(\d++ ?(?:B|[Bb]ytes?|字节)\)")
+_STOPS = ("。", ".", ";")
 _SAYS_RANGE = re.compile(r"范围|range", re.I)
 
 
 def read_prose(run: list[Passage], base: Context, topic: Topic, collector: Collector) -> None:
     """Read consecutive passages. One that ends in a colon sets the context of those after it."""
+    texts = _without_definitions(run, collector)
+    # An exception anywhere in a cell may be to any of its limits; in a section, to its neighbour's.
+    excepts = [bool(doubts.EXCEPTION.search(text)) for text in texts]
+    cell_excepts = bool(base.subjects) and any(excepts)
     lead = base
-    for passage, text in zip(run, _without_definitions(run, collector), strict=False):
-        context = lead
+    for index, (passage, text) in enumerate(zip(run, texts, strict=False)):
+        if index and lead.when and texts[index - 1].startswith("•") and not text.startswith("•"):
+            lead = replace(lead, in_doubt=True)  # its list has ended
+        context, excepted = lead, cell_excepts or any(excepts[index : index + 2])
         for sentence in sentences.split_sentences(text):
             if sentence.startswith("•"):
                 context = lead
@@ -39,13 +46,22 @@ def read_prose(run: list[Passage], base: Context, topic: Topic, collector: Colle
                 context = replace(context, subjects=(label,))
             if products := collector.products.named_in(sentence):
                 context = replace(context, products=products)
-            _read_sentence(passage._replace(text=sentence.lstrip("• ")), context, topic, collector)
+            is_item = base.subjects and sentence.startswith("•") and not label
+            is_case = is_item and not doubts.is_plain_item(sentence, base.names)
+            here = replace(context, in_doubt=True) if excepted or is_case else context
+            _read_sentence(passage._replace(text=sentence.lstrip("• ")), here, topic, collector)
+            when = sentences.condition_of(sentence)
             if sentence.endswith(":") and base.subjects:
-                when, says_range = sentences.condition_of(sentence), _SAYS_RANGE.search(sentence)
-                context = replace(context, when=when, products=products)
-                lead = context = replace(context, expect_range=bool(says_range))
-            elif base.subjects and (when := sentences.condition_of(sentence)) not in ((), (VAGUE,)):
-                context = replace(context, when=when)
+                is_plain = doubts.is_plain_lead(sentence, base.names) and not lead.when
+                says_range = bool(_SAYS_RANGE.search(sentence))
+                context = replace(context, when=when, products=products, expect_range=says_range)
+                lead = context = replace(context, in_doubt=context.in_doubt or not is_plain)
+            elif (when or not base.subjects) and not sentence.endswith(_STOPS):  # it heads a list
+                is_plain = doubts.is_plain_lead(sentence, ()) and not (when or products)
+                lead = context = replace(lead, in_doubt=lead.in_doubt or not is_plain)
+            elif when or products:  # they may or may not reach the sentences that follow
+                is_held = base.subjects and when not in ((), (VAGUE,))
+                context = replace(context, when=when if is_held else context.when, in_doubt=True)
 
 
 def _without_definitions(run: list[Passage], collector: Collector) -> list[str]:
@@ -69,13 +85,18 @@ def _read_sentence(where: Passage, context: Context, topic: Topic, collector: Co
     has_quantity = "sizeof" in text or _NUMBER.search(text)
     worth_reading = context.subjects or topic is Topic.CONSTRAINTS or has_quantity
     found = list(sentences.statements(text, context)) if worth_reading else []
+    stated = [item for item in found if item[0].kind in (Kind.RANGE, Kind.MULTIPLE)]
+    certain = [] if context.in_doubt else doubts.certain(text, stated, context.when)
     for limit, subjects, when in found:
         rest = rest[: limit.start].ljust(limit.end) + rest[limit.end :]
+        in_doubt = limit not in certain
         for subject in subjects:
-            collector.add(limit.kind, subject, limit.value, where, when, context.products)
+            collector.add(
+                limit.kind, subject, limit.value, where, when, context.products, in_doubt=in_doubt
+            )
     if CAPTION.match(text) or _NAME_ONLY.fullmatch(without_names(text)):
         return
-    if any(limit.kind in (Kind.RANGE, Kind.MULTIPLE) for limit, _, _ in found):
+    if stated:
         doubtful = _has_unread_clause(text, rest)
     else:
         doubtful = topic in (Topic.CONSTRAINTS, Topic.SUPPORT) or bool(

@@ -8,6 +8,7 @@ from pathlib import Path
 from ascert.spec.files import read_utf8
 from ascert.spec.language import Language, Note, UserError
 from ascert.spec.pages import declarations, rows
+from ascert.spec.pages.clauses import clauses
 from ascert.spec.pages.collector import Collector, source_of
 from ascert.spec.pages.facts import Kind, Page
 from ascert.spec.pages.markup import Passage
@@ -21,7 +22,7 @@ from ascert.spec.pages.terms import NAME
 MAX_PAGE_BYTES = 1 << 20
 MAX_TABLE_CHARACTERS = 2 << 20  # with spanned cells repeated
 MAX_PRODUCTS = 64
-PAGE_SUFFIXES = (".md", ".markdown", ".txt")
+PAGE_SUFFIXES = (".md", ".markdown", ".txt", ".html", ".htm")
 
 _CHINESE = re.compile(r"[\u4e00-\u9fff]")
 _BARE_TITLE = re.compile(rf"({NAME}) ?(?:\(.*\))?")
@@ -80,10 +81,12 @@ def read_text(text: str, products: Products) -> Page:
         raise UserError("pages.too-many-products", limit=MAX_PRODUCTS)
     prose = [block.text for part in parts for block in part.blocks if isinstance(block, Passage)]
     title = prose[0] if prose else ""
-    lang: Language = "zh" if len(list(filter(_CHINESE.search, prose))) > len(prose) / 4 else "en"
     facts = sorted(dict.fromkeys(collector.facts), key=lambda fact: fact.line)
     unread = sorted(dict.fromkeys(collector.unread), key=lambda item: item.line)
-    return Page(title, _api(title, functions), lang, tuple(facts), tuple(unread))
+    said = clauses(parts, facts, products)
+    chinese = sum(bool(_CHINESE.search(clause.where.text)) for clause in said)
+    lang: Language = "zh" if chinese > len(said) / 8 else "en"
+    return Page(title, _api(title, functions), lang, tuple(facts), tuple(unread), tuple(said))
 
 
 def title_name(title: str) -> str:
@@ -114,7 +117,8 @@ def _read_section(section: Section, collector: Collector) -> None:
             if not (lists_products and rows.read_support(block, section, collector)):
                 run.append(block)
             continue
-        read_prose(run, Context(collector.names), section.topic, collector)
+        in_doubt = bool(section.heading)  # it may name a mode or an overload
+        read_prose(run, Context(collector.names, in_doubt=in_doubt), section.topic, collector)
         run = []
         if isinstance(block, Code):
             collector.add_declared(declarations.definitions(source_of(block.lines)), block.lines)

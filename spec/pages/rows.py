@@ -24,6 +24,7 @@ _COLUMNS = {
 }
 _DIRECTIONS = dict.fromkeys(("输入", "input", "in"), "in")
 _DIRECTIONS |= dict.fromkeys(("输出", "output", "out"), "out")
+_DESCRIPTION = re.compile(r"(?:参数|功能)?(?:描述|说明|含义)|description|meaning", re.I)
 TABLE_NUMBER = re.compile(r"(?:表|\bTable) ?(\d{1,4})", re.I)
 
 
@@ -71,6 +72,9 @@ def read_table(table: Table, section: Section, collector: Collector) -> None:
     kinds = collector.table_kinds
     columns = _columns(table)
     default = next((column for column, kind in columns.items() if kind is Kind.DEFAULT), None)
+    # A table among the constraints, or under a subheading, is most often for one case.
+    is_general = section.topic is not Topic.CONSTRAINTS and not section.heading
+    described = _described_columns(table) if is_general else set()
     for index, row in enumerate(table.rows):
         if not any(row):
             continue
@@ -87,7 +91,7 @@ def read_table(table: Table, section: Section, collector: Collector) -> None:
         elif registers.is_combination_row(row):
             registers.read_combination(row, collector)
         elif index:
-            _read_row(names, row, columns, section.topic, collector)
+            _read_row(names, row, columns, section.topic, collector, described)
             if not names and section.topic is Topic.PARAMETERS and "[" in texts[0]:
                 collector.add_unread(where)
         for number in TABLE_NUMBER.findall(where.text) if kinds and names else ():
@@ -104,8 +108,21 @@ def _columns(table: Table) -> dict[int, Kind]:
     }
 
 
+def _described_columns(table: Table) -> set[int]:
+    """Those whose limits hold as they stand. Any other column may be a case, or name one."""
+    header = [cell_text(cell) for cell in table.rows[0]] if table.rows else []
+    described = {column for column, text in enumerate(header) if _DESCRIPTION.fullmatch(text)}
+    known = described | _columns(table).keys()
+    return known if len(known) >= len(header) - 1 else set()
+
+
 def _read_row(
-    names: tuple[str, ...], row: Row, columns: dict[int, Kind], topic: Topic, collector: Collector
+    names: tuple[str, ...],
+    row: Row,
+    columns: dict[int, Kind],
+    topic: Topic,
+    collector: Collector,
+    described: set[int],
 ) -> None:
     for name in names:
         collector.add(Kind.ROW, name, True, row[0][0])
@@ -121,7 +138,8 @@ def _read_row(
                 collector.add(kind, name, value, cell[0])
         else:
             products = collector.products.named_in(cell_text(row[0]))
-            context = Context(collector.names, names, (), products, kind is Kind.RANGE)
+            in_doubt = not names or column not in described
+            context = Context(collector.names, names, (), products, kind is Kind.RANGE, in_doubt)
             read_prose(cell, context, topic, collector)
 
 

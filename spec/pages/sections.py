@@ -1,6 +1,6 @@
-"""A page as sections of passages, tables and code, from saved text or Markdown alike.
+"""A page as sections of passages, tables and code, from saved text, Markdown or HTML.
 
-Both forms go through one line scanner: saved text often keeps some Markdown, and the vendor's
+The first two go through one line scanner: saved text often keeps some Markdown, and the vendor's
 Markdown puts comments and HTML where a CommonMark parser would break a list or table apart.
 """
 
@@ -8,8 +8,10 @@ import re
 from dataclasses import dataclass, field
 from enum import Enum
 
-from ascert.spec.pages import tables
-from ascert.spec.pages.markup import Passage, Scope, normalise, plain
+from ascert.spec.language import UserError
+from ascert.spec.pages import html_pages, tables
+from ascert.spec.pages.markup import Passage, Scope, normalise, plain, unwrap
+from ascert.spec.pages.products import split_mark, support_mark
 from ascert.spec.pages.tables import Table
 
 
@@ -42,6 +44,7 @@ class Section:
     topic: Topic
     subheading: int = 0  # which subheading of its topic this is, from 1; overloads each get one
     blocks: list[Passage | Table | Code] = field(default_factory=list)
+    heading: Passage | None = None  # if it says more than the topic
 
 
 HEADER_NAME = re.compile(
@@ -55,17 +58,50 @@ _TOPIC = re.compile("|".join(f"(?P<{topic.name}>{topic.value})" for topic in Top
 _HEADING = re.compile(r"(#{1,6})\s+(.*)")
 _FENCE = re.compile(r"(?:[-*>]\s++|\d+\.\s++)?(?:```|~~~)[^`]*$")
 _PIPE_RULER = re.compile(r"\s*+:?-+:?\s*+\|[\s|:-]*$")
-_LIST_MARK = re.compile(r"^(?:>\s*+)*+(?:(?:[-*+]|\d{1,2}[.)])\s++|•\s*+)?")
+LIST_MARK = re.compile(r"^(?:>\s*+)*+(?:(?:[-*+]|\d{1,2}[.)])\s++|•\s*+)?")
 _TABLE_TAG = re.compile(r"<(/?)table[\s>]", re.I)
 _TAB_AFTER_BULLET = re.compile(r"\s*+(?:[-*+•]|\d{1,2}\.)\t")
 _STRUCTURE = re.compile(r"\t|^#|-\s?\||<table", re.M)
 _LINES_IN_A_CELL = 30
+_SHORTEST_WRAPPED = 24
+_ENDED = re.compile(r"(?:[。.;:；：|]|-->|<br/?>)$")
+_OWN_LINE = re.compile(
+    r"[#>]|<(?!/?(?:a|b|span|su[bp]|term)\b)|.*[\t|]|(?:\*\*)?(?:表|图|Table|Figure) ?\d++\*{0,2}\s"
+)
+_TABLE_CAPTION = re.compile(r"(?:表|Table) ?\d")
+_UNDER_A_COLUMN = re.compile(r" {9}")
 
 
 def sections(text: str) -> list[Section]:
-    if not _STRUCTURE.search(text):  # saved text whose tabs an editor turned into spaces
-        text = re.sub(r"  +", "\t", text)
-    return _Scanner(text).scan()
+    if html_pages.DOCUMENT.match(text):
+        return _Scanner("").scan_html(text)
+    # Saved text whose tabs an editor turned into spaces has no other structure.
+    is_spaced = not _STRUCTURE.search(text)
+    parts = _Scanner(re.sub(r"  +", "\t", text) if is_spaced else text).scan()
+    if line := _line_of_lost_table(parts, re.split(r"\r\n|\r|\n", text) if is_spaced else []):
+        raise UserError("pages.layout-lost", line=line)
+    return parts
+
+
+def _line_of_lost_table(parts: list[Section], spaced: list[str]) -> int:
+    """Text from a PDF runs a row's cells together, or wraps them side by side in columns."""
+    blocks = [block for part in parts if part.topic is not Topic.EXAMPLES for block in part.blocks]
+    found = [block for block in blocks if isinstance(block, Table) and len(block.rows) > 1]
+    captions = [b for b in blocks if isinstance(b, Passage) and _TABLE_CAPTION.match(b.text)]
+    if captions and not found:
+        return captions[0].line
+    for table in found if spaced else ():
+        for row in filter(any, table.rows):
+            lines = [passage.line for cell in row for passage in cell]
+            is_wrapped = any(_UNDER_A_COLUMN.match(spaced[line - 1]) for line in lines)
+            if is_wrapped or len(row) != len(table.rows[0]):
+                return min(lines)
+    return 0
+
+
+def _topic_of(heading: str) -> Topic | None:
+    known = _TOPIC.fullmatch(heading.lstrip("0123456789. ").rstrip(":"))
+    return Topic[known.lastgroup or ""] if known else None
 
 
 class _Scanner:
@@ -88,6 +124,18 @@ class _Scanner:
             self.after_blank = not source.strip()
             self.has_blanks |= self.after_blank
         self._close_table()
+        return self.sections
+
+    def scan_html(self, source: str) -> list[Section]:
+        for block in html_pages.blocks(source, self.scope, _topic_of):
+            if isinstance(block, html_pages.Heading):
+                self.number = block.line
+                self._heading(block.text, block.level)
+            elif isinstance(block, Passage):
+                self.number = block.line
+                self._passage(block)
+            else:
+                self._add(Code(block) if isinstance(block, list) else block)
         return self.sections
 
     def _take(self) -> str:
@@ -134,15 +182,37 @@ class _Scanner:
         return True
 
     def _text(self, line: str) -> None:
-        for passage in self.scope.passages(line, self.number):
-            text = passage.text
-            # `Constraints:` may also be a label inside a cell.
-            if _TOPIC.fullmatch(text if self.table else text.rstrip(":")) and not self.topic_level:
-                self._heading(text, 0)
-            elif self.table and self._continues_cell(text):
-                self.table.rows[-1][-1].append(passage)
-            elif text := _LIST_MARK.sub("", text):
-                self._add(passage._replace(text=text))
+        first, lines = self.number, [line]
+        while self._is_wrapped(lines[-1]):
+            lines.append(self._take().strip())
+        for passage in self.scope.passages(unwrap("\n".join(lines)), first):
+            self._passage(passage)
+
+    def _is_wrapped(self, line: str) -> bool:
+        """Whether a sentence goes on in the next line."""
+        source = self.lines[self.number] if self.number < len(self.lines) else ""
+        following, topic = source.strip(), self.sections[-1].topic
+        if not following or _OWN_LINE.match(following):
+            return False
+        if _FENCE.match(following) or LIST_MARK.sub("", following) != following:
+            return False
+        if topic is Topic.SUPPORT:  # a product's line ends with its mark
+            return source.startswith(" ") and support_mark(split_mark(plain(line))[1]) is None
+        if topic is Topic.PROTOTYPE or _ENDED.search(line) or (self.table and not self.after_blank):
+            return False
+        # Saved text has no mark on a heading or a label, and only their shortness tells them.
+        is_heading = _topic_of(line) or (_topic_of(following) and not following.islower())
+        return bool(self.topic_level) or (len(line) >= _SHORTEST_WRAPPED and not is_heading)
+
+    def _passage(self, passage: Passage) -> None:
+        text = passage.text
+        # `Constraints:` may also be a label inside a cell.
+        if _TOPIC.fullmatch(text if self.table else text.rstrip(":")) and not self.topic_level:
+            self._heading(text, 0)
+        elif self.table and self._continues_cell(text):
+            self.table.rows[-1][-1].append(passage)
+        elif text := LIST_MARK.sub("", text):
+            self._add(passage._replace(text=text))
 
     def _continues_cell(self, text: str) -> bool:
         assert self.table
@@ -165,13 +235,13 @@ class _Scanner:
     def _heading(self, text: str, level: int) -> None:
         self._close_table()
         current = self.sections[-1]
-        known = _TOPIC.fullmatch(text.lstrip("0123456789. ").rstrip(":"))
+        known, heading = _topic_of(text), Passage(text, self.number)
         if level == 1 and not known:
-            self.sections.append(Section(Topic.OTHER, blocks=[Passage(text, self.number)]))
+            self.sections.append(Section(Topic.OTHER, blocks=[heading]))
         elif level > self.topic_level > 0 and (not known or current.topic is Topic.EXAMPLES):
-            self.sections.append(Section(current.topic, current.subheading + 1))
+            self.sections.append(Section(current.topic, current.subheading + 1, heading=heading))
         else:
-            self.sections.append(Section(Topic[known.lastgroup or ""] if known else Topic.OTHER))
+            self.sections.append(Section(known or Topic.OTHER, heading=None if known else heading))
             self.topic_level = level
 
     def _fenced_code(self) -> Code:
@@ -188,7 +258,8 @@ class _Scanner:
         while True:
             depth += sum(-1 if closing else 1 for closing in _TABLE_TAG.findall(source[-1]))
             if depth <= 0 or self.number == len(self.lines):
-                return tables.html_table("<body>" + "\n".join(source), first, self.scope)
+                root = tables.parse_html("<body>" + "\n".join(source))
+                return tables.html_table(root, first, self.scope)
             source.append(self._take())
 
     def _add(self, block: Passage | Table | Code) -> None:

@@ -71,6 +71,7 @@ class Context:
     when: Words = ()
     products: Words = ()
     expect_range: bool = False
+    in_doubt: bool = False  # they may narrow or lift a limit in a way that is not held here
 
 
 def split_sentences(text: str) -> list[str]:
@@ -79,7 +80,7 @@ def split_sentences(text: str) -> list[str]:
 
 def condition_of(sentence: str) -> Words:
     """The last condition that the sentence states."""
-    conditions = _conditions(sentence[:MAX_SENTENCE])
+    conditions = conditions_in(sentence[:MAX_SENTENCE])
     return conditions[-1][1] if conditions else ()
 
 
@@ -99,7 +100,7 @@ def statements(sentence: str, context: Context) -> Iterator[tuple[Limit, Words, 
     attributes = list(_attributes(sentence)) if context.subjects or stated else []
     if not stated and not attributes:
         return
-    conditions = _conditions(sentence)
+    conditions = conditions_in(sentence)
     found = stated + [a for a in attributes if not any(a.start in span for span, _ in conditions)]
     # "A when X, B when Y" puts each condition after its statement.
     first = conditions[0][0].start if conditions else 0
@@ -135,7 +136,7 @@ def _unit(text: str) -> str:
     return prefix + _UNIT_NAMES.get(name, name)
 
 
-def _conditions(sentence: str) -> list[tuple[range, Words]]:
+def conditions_in(sentence: str) -> list[tuple[range, Words]]:
     found = []
     for match in CONDITION.finditer(sentence):
         text = without_names(match[0])

@@ -1,11 +1,12 @@
 """Pipe, tab-separated and HTML tables as one grid, with spanned cells repeated."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from lxml import etree
 
-from ascert.spec.pages.markup import Passage, Scope, exponent, normalise
+from ascert.spec.pages.markup import Passage, Scope, exponent, normalise, unwrap
 
 Cell = list[Passage]
 Row = list[Cell]
@@ -14,7 +15,7 @@ MAX_COLUMNS = 64
 _PIPE = re.compile(r"(?<!\\)\|")
 _RULER = re.compile(r"[\s|:-]+")
 ROW_KEY = re.compile(r"[A-Za-z_]\w*(?: ?\[[\d: ]+\].*)?", re.ASCII)
-_HTML_BREAKS = {"br", "p", "li", "ul", "ol", "pre", "div", "tr", "td"}
+_HTML_BREAKS = {"br", "p", "li", "ul", "ol", "pre", "div", "tr", "td", "dt", "dd", "aside"}
 
 
 @dataclass
@@ -23,6 +24,7 @@ class Table:
 
     rows: list[Row] = field(default_factory=list)
     caption: str = ""
+    outside: Cell = field(default_factory=list)  # text in its HTML that is in no cell
 
 
 def cell_text(cell: Cell) -> str:
@@ -61,9 +63,12 @@ def fill_continuations(table: Table) -> None:
             row[column] = above[column]
 
 
-def html_table(source: str, first_line: int, scope: Scope) -> Table:
+def parse_html(source: str) -> etree._Element:
+    return etree.fromstring(source.encode(), etree.HTMLParser(encoding="utf-8"))
+
+
+def html_table(root: etree._Element, first_line: int, scope: Scope) -> Table:
     table = Table()
-    root = etree.fromstring(source.encode(), etree.HTMLParser(encoding="utf-8"))
     spans: dict[int, tuple[Cell, int]] = {}
     walker = etree.iterwalk(root, events=("start", "comment"))
     for event, element in walker:
@@ -74,11 +79,13 @@ def html_table(source: str, first_line: int, scope: Scope) -> Table:
             _add_spanned(table.rows[-1], spans)
         elif element.tag in ("td", "th") and table.rows:
             walker.skip_subtree()
-            row, cell = table.rows[-1], _html_cell(element, first_line, scope)
+            row, cell = table.rows[-1], html_cell(element, first_line, scope)
             for _ in range(min(_span(element, "colspan"), MAX_COLUMNS - len(row))):
                 spans[len(row)] = cell, _span(element, "rowspan") - 1
                 row.append(cell)
             _add_spanned(row, spans)
+    around = html_passages(root, first_line, Scope(), ("td", "th"))
+    table.outside = [item for item in around if isinstance(item, Passage)]
     return table
 
 
@@ -93,38 +100,57 @@ def _add_spanned(row: Row, spans: dict[int, tuple[Cell, int]]) -> None:
         row.append(span[0])
 
 
-def _html_cell(cell: etree._Element, first_line: int, scope: Scope) -> Cell:
-    passages: Cell = []
+def html_cell(cell: etree._Element, first_line: int, scope: Scope) -> Cell:
+    return [item for item in html_passages(cell, first_line, scope) if isinstance(item, Passage)]
+
+
+def html_passages(
+    root: etree._Element, first_line: int, scope: Scope, whole: tuple[str, ...] = ()
+) -> Iterator[Passage | etree._Element]:
+    """The text under an element, but for elements with a tag in `whole`, which come as they are."""
     pending: list[str] = []
     line = first_line
 
-    def flush() -> None:
-        if text := normalise("".join(pending)):
-            passages.append(Passage(text, line, scope.tags))
+    def flush() -> Iterator[Passage]:
+        if text := normalise(unwrap("".join(pending))):
+            yield Passage(text, line, scope.tags)
         pending.clear()
 
-    walker = etree.iterwalk(cell, events=("start", "end", "comment"))
+    walker = etree.iterwalk(root, events=("start", "end", "comment"))
     for event, element in walker:
         if event == "comment":
-            flush()
+            # Web frameworks leave empty comments in the middle of sentences.
+            yield from flush() if re.search(r"\w", element.text or "") else ()
             scope.note(element.text or "")
-        elif element.tag in _HTML_BREAKS:
-            flush()
+        elif element.tag in _HTML_BREAKS or element.tag in whole:
+            yield from flush()
         if event != "start":
-            pending.append(element.tail or "" if element is not cell else "")
+            pending.append(element.tail or "" if element is not root else "")
             continue
         if not "".join(pending[-2:]).strip():
             line = first_line + (element.sourceline or 1) - 1
         text = element.text or ""
+        if element.tag in whole:
+            walker.skip_subtree()
+            yield element
+            continue
         if element.tag == "pre":
-            *complete, text = text.split("\n")
+            *complete, text = "".join(_code_text(element)).split("\n")
+            walker.skip_subtree()
             for code in complete:
                 pending.append(code)
-                flush()
+                yield from flush()
                 line += 1
         elif element.tag == "sup":
             text = exponent(etree.tostring(element, method="text", encoding=str, with_tail=False))
             walker.skip_subtree()
         pending.append(text)
-    flush()
-    return passages
+    yield from flush()
+
+
+def _code_text(pre: etree._Element) -> Iterator[str]:
+    for event, element in etree.iterwalk(pre, events=("start", "end", "comment")):
+        if event == "start":
+            yield "\n" * (element.tag in _HTML_BREAKS and element is not pre) + (element.text or "")
+        elif element is not pre:
+            yield element.tail or ""

@@ -85,9 +85,6 @@ class Terms(NamedTuple):
         compared = (ours.keys() & theirs.keys()).union(_EXACT_GROUPS)
         return all(ours.get(group) == theirs.get(group) for group in compared)
 
-    def shares_group(self, other: "Terms") -> bool:
-        return bool(dict(self.groups).keys() & dict(other.groups).keys())
-
 
 def bit_fields(text: str) -> list[str]:
     """Each in one spelling: `CTRL[8:6]`, or `CTRL[48]` for a single bit."""

@@ -31,12 +31,17 @@ def translate_words(text: str, lang: Language) -> str:
 
 
 def check_text(path: Path, check: Check, spec: Spec, lang: Language) -> str:
-    """The differences, then what was not read, then the verdict."""
+    """The differences, the new clauses, the edition, and then the verdict."""
     lines = [line for found in check.differences for line in _checked(path, found, spec, lang)]
-    if check.unread:
-        lines.append(unread_text(path, check.unread, lang))
+    edition, new, gained, lost = check.likeness
+    if new:
+        lines.append(passages_text("pages.new", path, new, lang))
+    key = "no-edition" if not edition else "near-edition" if gained or lost else "edition"
+    lines.append(say(f"pages.{key}", lang, path=path, edition=edition, gained=gained, lost=lost))
     count = sum(not found.recorded for found in check.differences) or len(check.differences)
     verdict = "differs" if not check.agrees else "agrees-but-open" if count else "agrees"
+    if check.agrees and new:
+        verdict, count = "has-new", len(new)
     last = say(f"pages.{verdict}", lang, path=path, call=check.call, count=count, facts=check.facts)
     return "\n".join([*lines, last])
 
@@ -51,9 +56,9 @@ def comparison_text(left: Path, right: Path, found: list[Difference], lang: Lang
     return "\n".join(lines)
 
 
-def unread_text(path: Path, unread: Sequence[Passage], lang: Language) -> str:
-    lines = (f"  {path}:{item.line}: {as_printed(item.text)}" for item in unread)
-    return "\n".join([say("pages.unread", lang, count=len(unread)), *lines])
+def passages_text(key: str, path: Path, passages: Sequence[Passage], lang: Language) -> str:
+    lines = (f"  {path}:{item.line}: {as_printed(item.text)}" for item in passages)
+    return "\n".join([say(key, lang, path=path, count=len(passages)), *lines])
 
 
 def _checked(path: Path, found: Difference, spec: Spec, lang: Language) -> list[str]:

@@ -103,7 +103,7 @@ def test_saying_a_limit_again_or_for_each_direction_changes_nothing():
 
 def test_an_encoding_in_unknown_words_is_listed():
     result = check(page("ctrl", "en", "text").replace("2'b00: ADD", "2'b00: Tally."))
-    assert any("Tally" in item.text for item in result.unread)
+    assert any("Tally" in item.text for item in result.likeness.new)
 
 
 def test_the_edition_on_record_is_an_open_point():

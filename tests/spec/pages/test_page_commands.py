@@ -1,11 +1,12 @@
 import msgspec
 import pytest
 import yaml
-from page_fixtures import SPEC, page
+from page_fixtures import EVERY_PAGE, SPEC, page, read
 
 from ascert.cli.main import run
 from ascert.spec.intervals import parse_interval
 from ascert.spec.language import catalog
+from ascert.spec.pages import editions
 from ascert.spec.pages.facts import Kind
 from ascert.spec.schema import SpecDocument
 
@@ -31,11 +32,12 @@ def save(tmp_path):
     return write
 
 
-def test_a_page_saved_on_windows_agrees(ascert, save):
+def test_a_page_saved_on_windows_is_read(ascert, save):
     name = save("a.txt", page("loop", "zh", "text"), encoding="utf-8-sig", newline="\r\n")
     code, text = ascert("check-doc", name)
-    assert code == 0
-    assert "SetLoopModePara agrees" in text
+    assert code == 3  # our wording is no edition of the vendor's
+    assert "No fact differs" in text
+    assert "not a recorded edition, nor near one" in text
     assert "目的数据不得重叠；" in text
 
 
@@ -56,7 +58,7 @@ def test_every_page_is_checked_although_one_is_unknown(ascert, save):
         "check-doc", save("a.md", "# Abs"), "gone.md", save("b.md", page("ctrl", "en", "html"))
     )
     assert code == 2
-    assert all(words in text for words in ("page of Abs", "gone.md: no such", "SetCtrlSpr agrees"))
+    assert all(words in text for words in ("page of Abs", "gone.md: no such", "SetCtrlSpr has"))
 
 
 def test_amended_rules_are_announced(ascert, save):
@@ -148,3 +150,84 @@ def test_an_edited_draft_is_never_overwritten(ascert, save, tmp_path):
 
 def test_every_kind_of_fact_has_words():
     assert {f"kind-{kind}" for kind in Kind} <= catalog("pages").keys()
+
+
+@pytest.fixture
+def recorded(monkeypatch):
+    """Our pages stand in for the vendor's, by way of the entries that a maintainer would add."""
+    entries = [editions.entry(read(page(*which)), "ours") for which in EVERY_PAGE]
+    pages = msgspec.convert(yaml.safe_load("\n".join(entries)), list[editions.RecordedPage])
+    monkeypatch.setattr(editions, "recorded_pages", lambda: pages)
+
+
+GAINED = "Mmad heeds it whatever the mode."
+
+
+def gained(form="markdown"):
+    return page("ctrl", "en", form).replace("Overflow of floats.", f"Overflow of floats. {GAINED}")
+
+
+def test_a_recorded_page_is_named_and_exits_0(ascert, save, recorded):
+    code, text = ascert("check-doc", save("a.md", page("ctrl", "en", "markdown")))
+    assert (code, text.split("\n")[0]) == (0, "a.md: this is edition ours.")
+
+
+@pytest.mark.parametrize(
+    ("lang", "says"), [("en", "gained: 1. Clauses lost: 0"), ("zh", "多 1 条")]
+)
+def test_a_page_that_gains_a_statement_exits_3(ascert, save, recorded, lang, says):
+    code, text = ascert("check-doc", save("a.md", gained()), lang=lang)
+    assert code == 3
+    assert f"  a.md:37: {GAINED}\n" in text
+    assert says in text
+
+
+def test_a_recorded_clause_that_no_rule_covers_stays_new(ascert, save, monkeypatch):
+    found = read(gained())
+    (digest,) = (clause.digest for clause in found.clauses if clause.where.text == GAINED)
+    entry = f"{editions.entry(found, 'later')}\n  uncovered: '{digest}'"
+    pages = msgspec.convert(yaml.safe_load(entry), list[editions.RecordedPage])
+    monkeypatch.setattr(editions, "recorded_pages", lambda: pages)
+    code, text = ascert("check-doc", save("a.md", gained()))
+    assert code == 3
+    assert f"(1):\n  a.md:37: {GAINED}\na.md: this is edition later.\n" in text
+
+
+def test_a_page_that_loses_a_remark_is_not_called_that_edition(ascert, save, recorded):
+    shorter = page("ctrl", "en", "markdown").replace("Who decides.", "")
+    code, text = ascert("check-doc", save("a.md", shorter))
+    assert code == 0
+    assert "The nearest is ours. Clauses gained: 0. Clauses lost: 1." in text
+
+
+def test_a_difference_or_an_error_outranks_a_new_clause(ascert, save, recorded):
+    new, wrong = save("a.md", gained()), save("b.md", gained().replace("MIN", "MAX"))
+    assert ascert("check-doc", wrong, new)[0] == 1
+    assert ascert("check-doc", "gone.md", new)[0] == 2
+
+
+def test_a_limit_that_amended_rules_hold_is_not_new(ascert, save, recorded):
+    save("spec/a.yaml", "format: 1\nrules: [{id: loop.size.range, range: '[0, 2^24)'}]")
+    wider = page("loop", "en", "text").replace("Range: [0, 2^21)", "Range: [0, 2^24)")
+    code, text = ascert("check-doc", save("a.txt", wider), "--spec", "spec")
+    assert code == 0
+    assert "Clauses gained: 2. Clauses lost: 2." in text
+
+
+@pytest.mark.parametrize(
+    "pair", [("old/a.md", "new/a.md"), ("new/a.md", "old/a.md"), ("old", "new")]
+)
+def test_compare_lists_the_clauses_of_one_page_alone(ascert, save, pair):
+    save("old/a.md", page("ctrl", "en", "markdown"))
+    save("new/a.md", gained())
+    code, text = ascert("compare", *pair)
+    assert code == 3
+    assert f"Clauses only in new/a.md; review these (1):\n  new/a.md:37: {GAINED}\n" in text
+    assert "only in old" not in text
+
+
+def test_text_from_a_pdf_exits_2(ascert, save):
+    code, text = ascert("check-doc", save("a.txt", page("ctrl", "en", "text").replace("\t", " ")))
+    assert code == 2
+    assert "lost its layout" in text
+    assert "GONE" not in text

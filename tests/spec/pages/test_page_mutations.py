@@ -153,4 +153,5 @@ def test_reformatting_our_pages_raises_no_alarm(reformat):
 @pytest.mark.parametrize("reformat", REFORMATS)
 def test_reformatting_the_vendors_pages_raises_no_alarm(reformat):
     for name in VENDOR_PAGES:
-        assert check(REFORMATS[reformat](vendor_page(name))).differences == [], name
+        result = check(REFORMATS[reformat](vendor_page(name)))
+        assert (result.differences, result.likeness) == ([], ("original", [], 0, 0)), name
