@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from ascert.spec.pages import sentences
-from ascert.spec.pages.limits import Limit, limits
+from ascert.spec.pages.limits import Limit
 from ascert.spec.pages.products import without_names
 from ascert.spec.pages.sentences import Words
 from ascert.spec.pages.terms import DTYPE, END, ENUMERATOR, NAME, START
@@ -57,12 +57,6 @@ def is_filler(text: str, names: Iterable[str] = ()) -> bool:
     known = {word for name in names for word in re.findall(rf"{NAME}|[*+]", name)}
     text = re.sub(rf"{NAME}|[*+]", lambda word: " " if word[0] in known else word[0], text)
     return not _FILLER.sub("", text)
-
-
-def is_plain_item(sentence: str, names: Iterable[str]) -> bool:
-    """Whether a list item opens with a limit or a list of cases, and not with some other case."""
-    start = min((limit.start for limit in limits(sentence, expect_range=True)), default=0)
-    return is_plain_lead(sentence[:start], names)
 
 
 def is_plain_lead(text: str, names: Iterable[str]) -> bool:

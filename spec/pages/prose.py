@@ -46,10 +46,10 @@ def read_prose(run: list[Passage], base: Context, topic: Topic, collector: Colle
                 context = replace(context, subjects=(label,))
             if products := collector.products.named_in(sentence):
                 context = replace(context, products=products)
-            is_item = base.subjects and sentence.startswith("•") and not label
-            is_case = is_item and not doubts.is_plain_item(sentence, base.names)
-            here = replace(context, in_doubt=True) if excepted or is_case else context
-            _read_sentence(passage._replace(text=sentence.lstrip("• ")), here, topic, collector)
+            is_item = not base.subjects or (sentence.startswith("•") and not label)
+            here = replace(context, in_doubt=True) if excepted else context
+            where = passage._replace(text=sentence.lstrip("• "))
+            _read_sentence(where, here, topic, collector, is_item)
             when = sentences.condition_of(sentence)
             if sentence.endswith(":") and base.subjects:
                 is_plain = doubts.is_plain_lead(sentence, base.names) and not lead.when
@@ -73,7 +73,9 @@ def _without_definitions(run: list[Passage], collector: Collector) -> list[str]:
     return source.split("\n")
 
 
-def _read_sentence(where: Passage, context: Context, topic: Topic, collector: Collector) -> None:
+def _read_sentence(
+    where: Passage, context: Context, topic: Topic, collector: Collector, is_item: bool
+) -> None:
     text = rest = where.text
     if topic is Topic.CONSTRAINTS and (fields := terms.bit_fields(text)):
         kind = Kind.WRITABLE if _ONLY.search(text) else Kind.RELATED
@@ -86,7 +88,10 @@ def _read_sentence(where: Passage, context: Context, topic: Topic, collector: Co
     worth_reading = context.subjects or topic is Topic.CONSTRAINTS or has_quantity
     found = list(sentences.statements(text, context)) if worth_reading else []
     stated = [item for item in found if item[0].kind in (Kind.RANGE, Kind.MULTIPLE)]
-    certain = [] if context.in_doubt else doubts.certain(text, stated, context.when)
+    # A row may open by describing its parameter. What opens a list item is more likely a case.
+    opening = text[: stated[0][0].start] if is_item and stated else ""
+    is_case = bool(opening) and not doubts.is_plain_lead(opening, context.names)
+    certain = [] if context.in_doubt or is_case else doubts.certain(text, stated, context.when)
     for limit, subjects, when in found:
         rest = rest[: limit.start].ljust(limit.end) + rest[limit.end :]
         in_doubt = limit not in certain

@@ -57,6 +57,7 @@ CAPTION = re.compile(r"(?:表|图|Table|Figure) ?(\d{1,4})(?!\d)", re.I)
 _TOPIC = re.compile("|".join(f"(?P<{topic.name}>{topic.value})" for topic in Topic), re.I)
 _HEADING = re.compile(r"(#{1,6})\s+(.*)")
 _FENCE = re.compile(r"(?:[-*>]\s++|\d+\.\s++)?(?:```|~~~)[^`]*$")
+_OPENING_FENCE = re.compile(r"^[^`~]*+[`~]++ ?[\w+#-]*+", re.ASCII)
 _PIPE_RULER = re.compile(r"\s*+:?-+:?\s*+\|[\s|:-]*$")
 LIST_MARK = re.compile(r"^(?:>\s*+)*+(?:(?:[-*+]|\d{1,2}[.)])\s++|•\s*+)?")
 _TABLE_TAG = re.compile(r"<(/?)table[\s>]", re.I)
@@ -145,7 +146,7 @@ class _Scanner:
     def _read(self, source: str) -> None:
         line = source.strip()
         if _FENCE.match(line):
-            self._add(self._fenced_code())
+            self._add(self._fenced_code(line))
         elif heading := _HEADING.match(line):
             self._heading(plain(heading[2].rstrip("# ")), len(heading[1]))
         elif _TABLE_TAG.search(line):
@@ -244,14 +245,17 @@ class _Scanner:
             self.sections.append(Section(known or Topic.OTHER, heading=None if known else heading))
             self.topic_level = level
 
-    def _fenced_code(self) -> Code:
-        code = Code()
-        while self.number < len(self.lines):
+    def _fenced_code(self, line: str) -> Code:
+        code, is_last = Code(), False
+        line = _OPENING_FENCE.sub("", line)
+        while True:
+            if line:  # words beside a fence count too
+                code.lines.append(Passage(normalise(line), self.number, self.scope.tags))
+            if is_last or self.number == len(self.lines):
+                return code
             line = self._take().lstrip("> \t").rstrip()
-            if line.startswith(("```", "~~~")) or line.endswith("```"):
-                break
-            code.lines.append(Passage(normalise(line), self.number, self.scope.tags))
-        return code
+            is_last = line.startswith(("```", "~~~")) or line.endswith("```")
+            line = line.strip("`~") if is_last else line
 
     def _html_table(self, line: str) -> Table:
         first, source, depth = self.number, [line], 0

@@ -95,6 +95,8 @@ def test_a_statement_is_noticed_in_every_line_and_cell(call, lang, form):
     [
         ("## Constraints", "### Mmad is exempt\n\n## Constraints"),
         ("## Constraints", "```\n// Mmad is exempt\n```\n## Constraints"),
+        ("```cpp", "```cpp but for Mmad"),
+        ("```\n", "``` but for Mmad\n"),
         ("UB_TO_OUT = 0,", "UB_TO_OUT = 0, // Mmad is exempt"),
         ("A3 products:", "A3 products (but for Mmad):"),
         ("Range: [0, 2^21).", "Range: [0, 2^21) but for Mmad."),

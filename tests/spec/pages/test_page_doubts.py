@@ -66,6 +66,7 @@ def test_a_plain_limit_is_drafted(text, expected):
         row("Range: [0, 7].<br>Range: [0, 9]."),
         constraints("- When padding is on:\n  - n must be a multiple of 8."),
         constraints("- 转置场景\n  - n必须是8的倍数。"),
+        constraints("- 两种格式互转，n必须是8的倍数。"),
         constraints("### Compact mode\n- n must be a multiple of 8."),
         "# Foo\n## Parameters\n| Name | Mode | Range |\n|-|-|-|\n| n | fast | [0, 7] |\n",
     ],
