@@ -136,7 +136,7 @@ def _variants(case: PlannedCase, name: str, looped: bool) -> tuple[Variant, Vari
         "mode": "Compact" if call.mode == "Normal" else "Normal",
         "dtype": other,
     }
-    changed |= {"isPad": False, "leftPadding": 2, "rightPadding": case.unit // case.size}
+    changed |= {"isPad": False, "leftPadding": 2, "rightPadding": plan.unit // case.size}
     if PATHS[call.type].pads:
         call = replace(call, paddingValue=value, **sides if name == "dtype" else {})
     return (plan, call, []), (plan, replace(call, **{name: changed.get(name, value + 1)}), [])

@@ -43,7 +43,8 @@ class PlannedCase(PlanDrawer):
         elif route.fill == "set-value":
             script.add(st.SetPadValue(dtype, pad_value(spec, dtype, 0x99AABBCCDDEEFF01)))
         builder = script.builder
-        super().__init__(choices, CopyPlan(spec, route, dtype, builder.gm, builder.ub, 0))
+        base = CopyPlan(spec, route, dtype, builder.gm, builder.ub, 0)
+        super().__init__(choices, base, builder.unit)
         self.values: Data = self._modest_values
 
     @property

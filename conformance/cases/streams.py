@@ -107,7 +107,8 @@ class _Stream:
         starts = dict(self.starts)
         starts[self.path.source.lower()] -= self.unit * choices.below(4)
         route = Route(self.path.name, style, self.atomic, fill)
-        return PlanDrawer(choices, CopyPlan(builder.spec, route, dtype, length=0, **starts))
+        base = CopyPlan(builder.spec, route, dtype, length=0, **starts)
+        return PlanDrawer(choices, base, self.unit)
 
     def _twin(self, first: CopyPlan) -> CopyPlan:
         drawer = self._drawer()

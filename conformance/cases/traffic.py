@@ -148,7 +148,7 @@ class _Traffic(Walker):
 
     def _transfer(self, kind: Kind, name: Direction, dtype: DType, start: int) -> Region:
         choices, unit, path, last = self.choices, self.unit, PATHS[name], self._last.get(name)
-        source = self._place(path.source, is_fresh=False)
+        block, source = self.script.builder.block, self._place(path.source, is_fresh=False)
         if last and last.source and choices.one_in(2):  # the same bytes again, or the next
             source = choices.pick((last.source.addr, last.source.end + -last.source.end % unit))
         if last and choices.one_in(8):
@@ -157,14 +157,14 @@ class _Traffic(Walker):
         if self.script.loops.settings(name):  # the settings leave room for one block
             fields = {"length": min(fields["length"], unit)}
         else:
-            sides = choices.pick(((0, 0), (0, 0), (1, 0), (0, unit // SIZE[dtype])))
+            sides = choices.pick(((0, 0), (0, 0), (1, 0), (0, block // SIZE[dtype])))
             fields |= {"leftPadding": sides[0], "rightPadding": sides[1]}
         if choices.one_in(16) and not kind.refused:
             fields["count"] = 0
         style = choices.pick((STYLES[0], *STYLES))
         fields |= {"isPad": choices.one_in(3), "paddingValue": pad_value(self.spec, dtype)}
         ub, gm = path.sides(source, start)
-        step = copy_call(name, style, unit, ub=ub, gm=gm, dtype=dtype, **fields)
+        step = copy_call(name, style, block, ub=ub, gm=gm, dtype=dtype, **fields)
         self.script.add(self._spoilt(step) if kind.refused else step)
         self._last[name] = transfer = plan_transfer(step, self.script.loops.setting(name), unit)
         assert transfer.source

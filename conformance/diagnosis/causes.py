@@ -8,6 +8,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from ascert.conformance.diagnosis.examined import Examined
+from ascert.conformance.diagnosis.focus import blaming
 from ascert.conformance.diagnosis.grouping import Part, parts_of
 from ascert.conformance.diagnosis.joining import joined
 from ascert.conformance.diagnosis.sample import failures_to_examine, kind_of, passes_to_examine
@@ -36,6 +37,7 @@ class Group:
     parts: list[Part]
     cases: set[str] = field(default_factory=set)
     as_if: Note | None = None
+    ctrl_field: str = ""  # the rule of the field whose other code explains them, if one does
 
 
 class Diagnosis:
@@ -94,7 +96,8 @@ class Diagnosis:
         for symptom in dict.fromkeys(trial.symptom for trial in trials if trial.symptom):
             table = Table([t for t in trials if t.is_of_result == (symptom == "data")], symptom)
             groups = [
-                Group(parts, as_if=as_if) for parts, as_if in joined(parts_of(table), examined)
+                Group(parts, as_if=as_if, ctrl_field=_field_in(as_if, failed[0]))
+                for parts, as_if in joined(parts_of(table), examined)
             ]
             unmet = table.wrong
             for part in (part for group in groups for part in group.parts):
@@ -139,11 +142,12 @@ class Diagnosis:
             failures = ((key, each.failure) for key, each in self._failed.items() if key in keys)
             return next(Example(key, failure) for key, failure in failures if failure)
 
-        def fitness(example: Example) -> tuple[bool, float]:
-            rule = example.failure.rules[0]
-            return suspected[rule] >= _NEARLY_ALL, blamed[rule]
+        def fitness(example: Example) -> tuple[bool, bool, float]:
+            rule, *_ = rules = example.failure.rules
+            return group.ctrl_field in rules, suspected[rule] >= _NEARLY_ALL, blamed[rule]
 
-        return max(examples, key=fitness)
+        best = max(examples, key=fitness)
+        return best._replace(failure=blaming(best.failure, group.ctrl_field) or best.failure)
 
     def _candidates(self, part: Part, keys: Collection[str], count: int) -> Iterator[Example]:
         """The plainest failures of so many cases, and then the part's sample."""
@@ -155,6 +159,11 @@ class Diagnosis:
             if (key := trial.examined.case.id) in keys and (own := self._failed[key].failure):
                 failure = trial.examined.failure_at(row.step, row.place)
                 yield Example(key, replace(failure, log=own.log), part)
+
+
+def _field_in(as_if: Note | None, examined: Examined) -> str:
+    fields, name = examined.attempt.runs[0].trace.spec.fields, as_if and as_if.values.get("name")
+    return next((key for key, each in fields.items() if each.label == name), "")
 
 
 def _plainest_first(failure: tuple[Trial, Row]) -> tuple[object, ...]:

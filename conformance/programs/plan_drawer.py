@@ -14,10 +14,10 @@ _TRIES = 20
 
 
 class PlanDrawer:
-    """`base` gives the route, the type and the addresses."""
+    """`base` gives the route, the type and the addresses. Strides are aligned to `unit`."""
 
-    def __init__(self, choices: Choices, base: CopyPlan) -> None:
-        self.choices, self.base, self.route, self.unit = choices, base, base.route, base.unit
+    def __init__(self, choices: Choices, base: CopyPlan, unit: int) -> None:
+        self.choices, self.base, self.route, self.unit = choices, base, base.route, unit
 
     @property
     def size(self) -> int:
@@ -27,7 +27,8 @@ class PlanDrawer:
         """One ragged block, unless told otherwise."""
         plan = self.base.but(length=self.ragged())
         if self.route.fill == "sides":
-            left, right = self.choices.pick(((1, 0), (0, 1), (3, 2), (self.unit // self.size, 0)))
+            most = self.base.unit // self.size
+            left, right = self.choices.pick(((1, 0), (0, 1), (3, 2), (most, 0)))
             plan = plan.but(left=left, right=right)
         return plan.but(**fields)
 

@@ -249,7 +249,7 @@ def test_the_harness_leaves_the_program_its_memory_and_its_bits(tmp_path):
         ("shared-loop", "loop."),
         ("atomics-overwrite", "atomic."),
         ("trait-believed", "ctrl.field.global"),
-        ("no-bit-45", "mmad."),
+        ("no-bit-45", "ctrl.field.hifloat8"),
     ],
 )
 def test_a_planted_bug_names_its_rule(smoke, tmp_path, bug, rule):

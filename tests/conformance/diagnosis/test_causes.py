@@ -20,6 +20,7 @@ from ascert.conformance.results import Scope
 from ascert.conformance.running.runner import Request
 from ascert.conformance.suite import plan_run
 from ascert.conformance.verdicts.failure_files import add_failure_file, focus_of
+from ascert.conformance.verdicts.stored import load_report
 from ascert.devices.faults import make
 from ascert.devices.simple import Simple
 from ascert.devices.transport.inprocess import InProcessLink
@@ -169,3 +170,18 @@ def test_a_replay_names_the_rule_of_its_file_though_another_bug_comes_first(rule
         report = replay(executor, request, case, focus._replace(terms=("op=Cast",)))
     assert focus.terms == cause.terms
     assert [each.rule for each in report.causes if each.example == "both"] == [rule]
+
+
+class IgnoresBit60(Simple):
+    def bit(self, number):
+        return 0 if number == 60 else super().bit(number)
+
+
+def test_a_cause_that_one_ctrl_field_explains_is_under_that_fields_rule(cli):
+    target = f"python:{__file__}:IgnoresBit60"
+    only = ("--only", "cast/float-to-half/*/beyond-range", "--only", "cast/float-to-int16")
+    assert cli("certify", "--target", target, *only, "--out", "o")[0] == 1
+    (cause,) = load_report("o").causes
+    assert (cause.rule, cause.as_if.in_("en")) == ("ctrl.field.global", "CTRL[60] were 0")
+    code, text = cli("replay", f"o/{cause.file}", "--target", target)
+    assert (code, re.search(r"rule +(\S+)", text)[1]) == (1, cause.rule)
