@@ -81,7 +81,8 @@ def _product_carries(case: PlannedCase, side: str, boundary: int, axis: str) -> 
     if side == "ub" and style == "compact":
         return plan.but(count=5, length=stride + case.size)
     if side == "gm" and style == "data-copy":
-        stride = min(stride, case.script.builder.highest("copy.units.range") * unit)
+        widest = case.script.builder.highest("copy.units.range") * plan.unit
+        stride = min(stride, widest - widest % unit)
     return plan.but(count=min(boundary // stride + 2, _MOST_BLOCKS), **{f"{side}_gap": stride})
 
 

@@ -30,14 +30,14 @@ def _by_several_parts(builder: CaseBuilder, route: Route) -> None:
     script, unit = case.script, case.unit
     script.rule = "memory.ub"
     if route.style != "compact":  # the widest gap, which wraps when the length is added
-        script.add(case.plan(count=2, length=8 * unit, ub_gap=((1 << 16) - 1) * unit).call())
+        script.add(case.plan(count=2, length=8 * unit, ub_gap=(builder.block << 16) - unit).call())
     if PATHS[route.path].pads and route.style == "normal":
         script.add(case.plan(ub=builder.capacity - unit, length=unit, right=1).call())
     for axes, order in product((*combinations(AXES, 2), AXES), (1, -1)):
         fields = {"length": unit}
         for level, axis in enumerate(axes[::order]):
             count, step = _FIELDS[axis]
-            fields |= {count: 2 + level % 2, step: unit << 4 * level + 4}
+            fields |= {count: 2 + level % 2, step: builder.block << 4 * level + 4}
         plan = case.plan(gm_stride1=8 * unit, gm_stride2=32 * unit, **fields)
         plan = plan.ending_at(builder.capacity + unit)
         if axes == AXES and order == 1:

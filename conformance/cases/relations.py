@@ -109,7 +109,7 @@ def _nearly_dense(builder: CaseBuilder, route: Route) -> None:
     """Dense but for one step, whose excess a comparison of too few bits would not see."""
     is_data_copy = route.style == "data-copy"
     if is_data_copy and (case := planned_case(builder, route, "nearly-dense/gaps-wrap", False)):
-        case.copy(case.plan(count=2, ub_gap=case.unit, gm_gap=((1 << 16) - 1) * case.unit))
+        case.copy(case.plan(count=2, ub_gap=case.unit, gm_gap=(builder.block << 16) - case.unit))
     for axis, (side, excess) in product(AXES, EXCESSES):
         is_blocks = axis == "blocks"
         if is_blocks and (side, route.style) == ("ub", "compact"):

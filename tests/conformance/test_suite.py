@@ -50,6 +50,15 @@ def test_every_case_keeps_the_protocols_promises(standard):
         assert not requirements_of(predictions(case.twin, SPEC, {}, dry=True)).diagnostic, case.id
 
 
+def test_every_case_can_be_sent_and_judged_under_a_wider_alignment(tmp_path):
+    rules = "format: 1\nrules: [{id: loop.ub-stride.aligned, multiple_of: 64}]"
+    (tmp_path / "chip.yaml").write_text(rules, encoding="utf-8")
+    spec = load_spec(tmp_path)
+    for case in build_cases(spec, "standard", "ascend950"):
+        assert parse_steps(case.steps) == case.steps, case.id
+        assert requirements_of(predictions(case.steps, spec, {}, dry=True)).outside is None, case.id
+
+
 def test_the_full_tier_passes_on_simple_and_every_rule_has_a_case_or_a_reason():
     reports = [certify(Simple(), tier="full"), certify(Simple(product="atlas-a2"))]
     assert [report.verdict for report in reports] == ["conformant"] * 2
