@@ -17,6 +17,7 @@ from ascert.conformance.diagnosis.trials import Row, Trial, failing_subjects, tr
 from ascert.conformance.judging.session import Attempt
 from ascert.conformance.programs.case import Case
 from ascert.conformance.results import FAILING, CaseResult, Cause, Failure
+from ascert.spec.fields import GLOBAL
 from ascert.spec.language import Note
 
 Rejudge = Callable[[Case], Attempt | None]  # from stored replies; None if there are none
@@ -37,7 +38,7 @@ class Group:
     parts: list[Part]
     cases: set[str] = field(default_factory=set)
     as_if: Note | None = None
-    ctrl_field: str = ""  # the rule of the field whose other code explains them, if one does
+    ctrl_field: str = ""  # the rule of CTRL[60], if its other code explains them
 
 
 class Diagnosis:
@@ -162,8 +163,9 @@ class Diagnosis:
 
 
 def _field_in(as_if: Note | None, examined: Examined) -> str:
-    fields, name = examined.attempt.runs[0].trace.spec.fields, as_if and as_if.values.get("name")
-    return next((key for key, each in fields.items() if each.label == name), "")
+    """Only CTRL[60] has no rule of behaviour that the judge would blame in its place."""
+    label = examined.attempt.runs[0].trace.spec.fields[GLOBAL].label
+    return GLOBAL if as_if and as_if.values.get("name") == label else ""
 
 
 def _plainest_first(failure: tuple[Trial, Row]) -> tuple[object, ...]:

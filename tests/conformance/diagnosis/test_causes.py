@@ -177,7 +177,7 @@ class IgnoresBit60(Simple):
         return 0 if number == 60 else super().bit(number)
 
 
-def test_a_cause_that_one_ctrl_field_explains_is_under_that_fields_rule(cli):
+def test_a_cause_that_bit_60_explains_is_under_that_bits_rule(cli):
     target = f"python:{__file__}:IgnoresBit60"
     only = ("--only", "cast/float-to-half/*/beyond-range", "--only", "cast/float-to-int16")
     assert cli("certify", "--target", target, *only, "--out", "o")[0] == 1
