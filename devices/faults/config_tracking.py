@@ -5,10 +5,11 @@ from typing import Any
 from ascert.devices.simple.copies import UB_SIZE, BlockLayout
 from ascert.devices.simple.core import Refused, Reply, Step
 from ascert.devices.simple.formats import STORAGE
-from ascert.devices.simple.loops import DST_STRIDES, SRC_STRIDES, Loop
+from ascert.devices.simple.loops import Loop
 
 from .kinds import Faulty
 from .registry import fault
+from .shortcuts import AlignmentCheckedOnSum
 from .steps import IN, OUT, call, get_ctrl, loop, moved, pad_copy, reset_loop, set_ctrl
 
 INIT, TWICE = call("InitSocState"), loop(IN, 2, 1, 32, 32)
@@ -170,11 +171,7 @@ class PaddingCheckWraps(Faulty):
     "只要两个 UB 侧循环步长之和对齐，对齐检查就通过。",
     loop(IN, 2, 2, 32, 48, 64, 112),
 )
-class StrideAlignmentCheckedOnSum(Faulty, op="SetLoopModePara"):
-    def check_multiple(self, step: Step, param: str, unit: int) -> None:
-        pair = SRC_STRIDES if param in SRC_STRIDES else DST_STRIDES
-        if not self.applies(step) or sum(step[name] for name in pair) % unit:
-            super().check_multiple(step, param, unit)
+class StrideAlignmentCheckedOnSum(AlignmentCheckedOnSum): ...
 
 
 @fault(

@@ -5,6 +5,7 @@ from ascert.devices.simple.core import Reply, Step
 from ascert.devices.simple.memory import Memory, junk
 
 from .kinds import Faulty
+from .mover_sequencing import PadValueRotatesWithSource
 from .registry import fault
 from .steps import IN, OUT, call, copy, moved, pad_copy
 
@@ -126,13 +127,7 @@ class StepBackOutrunsRing(WrongBus, path=IN):
     "paddingValue 也经过字节对齐器，GM 起始地址未按元素对齐时其字节被循环移位。",
     moved(IN, pad_copy(IN, dtype="half", src=1, blockLen=8, isPad=True, paddingValue=0x3C00)),
 )
-class AlignerRotatesFill(Faulty):
-    def fill_element(self, step: Step, block: bytes) -> bytes | None:
-        element = super().fill_element(step, block)
-        if not element or not step["isPad"]:
-            return element
-        turn = step["src"] % len(element)
-        return element[turn:] + element[:turn]
+class AlignerRotatesFill(PadValueRotatesWithSource): ...
 
 
 @fault(

@@ -10,6 +10,7 @@ from ascert.devices.simple.formats import STORAGE, Array
 from ascert.devices.simple.loops import Loop
 
 from .kinds import Faulty
+from .mover_buffering import AtomicAddOfZerosDropped
 from .registry import fault
 from .steps import IN, INF, OUT, atomic, bits, call, copy, encode, loop, moved, pad_copy, stored
 
@@ -54,10 +55,7 @@ class KeepsLine(Faulty):
     "源数据全为 0 的原子累加被跳过，-0 保持不变，Inf 也不做饱和处理。",
     atomic("Add", "float", -0.0, 0.0),
 )
-class AtomicAddSkipsZeros(Faulty):
-    def combine(self, op: str, dtype: str, old: bytes, incoming: bytes) -> bytes:
-        idle = op == "Add" and not any(incoming)
-        return old if idle else super().combine(op, dtype, old, incoming)
+class AtomicAddSkipsZeros(AtomicAddOfZerosDropped): ...
 
 
 @fault(

@@ -5,6 +5,7 @@ from ascert.devices.simple.core import Reply, Step
 from ascert.devices.simple.formats import STORAGE
 from ascert.devices.simple.loops import DST_STRIDES, SRC_STRIDES, Loop
 
+from .config_tracking import PaddingCheckWraps
 from .kinds import Faulty, WrongLoop
 from .registry import fault
 from .steps import IN, OUT, call, copy, loop, looped, moved, pad_copy
@@ -188,8 +189,4 @@ class StrideSumCheckedForAlignment(Faulty):
     "左右填充先在 uint8 中换算成字节数再检查，乘积溢出后得以通过。",
     pad_copy(IN, dtype="float", isPad=True, leftPadding=65),
 )
-class PaddingBytesWrapInCheck(Faulty):
-    def check_range(self, step: Step, param: str, low: int, stop: int) -> None:
-        if param in ("leftPadding", "rightPadding"):
-            step = step | {param: step[param] % (256 // STORAGE[step["dtype"]].itemsize)}
-        super().check_range(step, param, low, stop)
+class PaddingBytesWrapInCheck(PaddingCheckWraps): ...

@@ -10,9 +10,11 @@ from ascert.devices.simple.loops import Loop
 from . import steps as s
 from .arithmetic import WrongVector
 from .control_shadows import Stateful
+from .fill_patterns import MinusZeroFillCleared
 from .kinds import Faulty, WrongCast
 from .registry import fault
-from .steps import BF16, IN, INF, OUT, bits, call, cast, loop, pad_copy, stored, vector
+from .steps import IN, INF, OUT, bits, call, cast, loop, pad_copy, stored, vector
+from .transfer_shortcuts import BoundsTakeLongerLoop
 from .unit_widths import WrongMmad, matrices
 
 
@@ -21,10 +23,7 @@ from .unit_widths import WrongMmad, matrices
     "UB 越界检查分别检查两层循环，没有把两者的跨度相加。",
     [loop(IN, 2, 2, 0, 2**17, 0, 2**17 + 32), pad_copy(IN)],
 )
-class BoundsCheckLoopsApart(Faulty):
-    def check_bounds(self, step: Step, layout: BlockLayout, loop: Loop) -> None:
-        super().check_bounds(step, layout, loop._replace(size1=1))
-        super().check_bounds(step, layout, loop._replace(size2=1))
+class BoundsCheckLoopsApart(BoundsTakeLongerLoop): ...
 
 
 @fault(
@@ -86,16 +85,7 @@ class AtomicMinFillsWithZeros(Faulty):
     "填充值等于 0 时直接清零，-0 因此丢失符号。",
     s.moved(IN, pad_copy(IN, dtype="half", blockLen=8, isPad=True, paddingValue=0x8000)),
 )
-class ZeroFillDropsSign(Faulty):
-    def fill_element(self, step: Step, block: bytes) -> bytes | None:
-        element = super().fill_element(step, block)
-        if (
-            element
-            and step["dtype"] in ("half", BF16, "float")
-            and element.lstrip(b"\0") == b"\x80"
-        ):
-            return bytes(len(element))
-        return element
+class ZeroFillDropsSign(MinusZeroFillCleared): ...
 
 
 @fault(
