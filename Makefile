@@ -27,7 +27,7 @@ docs: .venv/.installed
 	$(BIN)/python docs/generate.py
 
 tiers: .venv/.installed
-	$(BIN)/python -m ascert.conformance.tiers
+	$(BIN)/python -m ascert.conformance.tiers $(OF)
 
 bench: .venv/.installed-dev
 	$(BIN)/python benchmarks/run.py $(ARGS)

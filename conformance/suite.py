@@ -19,7 +19,7 @@ from ascert.spec.protocol import MAIN_PRODUCT, Hello
 from ascert.spec.rulebook import Spec
 from ascert.spec.steps import EXTENSIONS
 
-SUITE_VERSION = "1.2"
+SUITE_VERSION = "1.3"
 SILICON_GM_BYTES = 1 << 30
 
 # A case's area is the first part of its id; a probe's is the second.

@@ -48,6 +48,8 @@ class Compute:
 
     def elementwise(self, step: st.Elementwise) -> None:
         trace, op = self._trace, st.op_of(step)
+        if op.extension:
+            trace.extensions.add(op.extension)
         if not trace.spec.has_op(op.name):
             trace.leave_unjudged("model.later-op", op=op.name)
         elif not trace.now.violations:

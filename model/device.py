@@ -103,8 +103,9 @@ class ModelDevice:
 
     def hello(self) -> dict[str, Any]:
         ops = [op for op in st.OPS if self._spec.has_op(op)]
-        extensions = sorted({st.OPS[op].extension for op in ops} - {""})
-        hello = msgspec.to_builtins(full_hello("ascert-model", self._product, extensions))
+        hello = msgspec.to_builtins(
+            full_hello("ascert-model", self._product, self._spec.extensions)
+        )
         return {**hello, "ops": ops, "version": metadata.version("ascert")}
 
     def run(self, steps: list[dict[str, Any]]) -> list[dict[str, Any]] | dict[str, str]:

@@ -87,6 +87,7 @@ class Requirements:
     wide_pitch: bool = False
     gm_end: int = 0
     points: set[str] = field(default_factory=set)
+    extensions: set[str] = field(default_factory=set)
     refusable: set[int] = field(default_factory=set)  # steps that a right device may refuse
 
 
@@ -98,6 +99,7 @@ def requirements_of(runs: Iterable[Prediction]) -> Requirements:
         found.wide_pitch |= run.trace.wide_pitch
         found.gm_end = max(found.gm_end, run.trace.gm_end)
         found.points.update(run.trace.consulted)
+        found.extensions |= run.trace.extensions
         for index, outcome in enumerate(run.outcomes):
             if outcome.outside:
                 found.outside = found.outside or outcome.outside

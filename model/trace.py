@@ -32,6 +32,14 @@ class Trace:
     gm_end: int = 0
     needs_power_on: bool = False
     wide_pitch: bool = False  # a copy's GM pitch does not fit the hardware's field
+    extensions: set[str] = field(default_factory=set)
+
+    def needs(self, extension: str) -> bool:
+        """The present step is for a device with this extension. False if the rules lack it."""
+        self.extensions.add(extension)
+        if extension not in self.spec.extensions:
+            self.leave_unjudged("model.later-extension", extension=extension)
+        return extension in self.spec.extensions
 
     def assumed(self, point: str) -> str:
         """The reading in force, for a result that is the same under all of them."""

@@ -1,14 +1,6 @@
 """Which of a report's rules and ops belong to an optional extension."""
 
 from ascert.conformance.results import Report
-from ascert.spec.schema import Rule
-from ascert.spec.steps import OPS
-
-
-def extension_of(rule: Rule) -> str:
-    """Empty unless all the calls that the rule names are of one extension."""
-    names = {OPS[call].extension if call in OPS else "" for call in rule.calls}
-    return names.pop() if len(names) == 1 else ""
 
 
 def covered_ops(report: Report, extension: str) -> list[str]:
@@ -16,7 +8,7 @@ def covered_ops(report: Report, extension: str) -> list[str]:
 
     Only the fixed suite records every rule, so for other runs these are all that it could call.
     """
-    rules = [r for r in report.spec.rules if extension_of(r) == extension]
+    rules = [r for r in report.spec.rules if r.in_extension == extension]
     if report.kind == "certify":
         judged = {key for case in report.cases if case.status != "not-run" for key in case.rules}
         rules = [rule for rule in rules if rule.id in judged and len(rule.calls) == 1]

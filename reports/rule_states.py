@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from typing import Literal, get_args
 
 from ascert.conformance.results import FAILING, CaseResult, Report, Status
-from ascert.reports.extensions import extension_of
 
 # Worst first. `affected`: a case that may rest on the rule failed, with another rule blamed.
 RuleState = Literal[
@@ -39,7 +38,7 @@ class RuleStates:
                 if case.status == "waived":
                     self._waived.update(case.failure.rules[:1])
         in_scope = ("", *report.scope.extensions)
-        self._out_of_scope = {r.id for r in report.spec.rules if extension_of(r) not in in_scope}
+        self._out_of_scope = {r.id for r in report.spec.rules if r.in_extension not in in_scope}
         # The states that the documents list.
         self.names = [s for s in RULE_STATES if s != "out-of-scope" or self._out_of_scope]
 

@@ -20,6 +20,7 @@ from ascert.spec.schema import Rule, SpecDocument
 
 _Entry = dict[str, Any]  # a rule or a whole file, as it is written
 BUNDLED_RULES = Path(__file__).parent / "rules"
+_FIRST_VERSION = "1.0"
 _SUFFIXES = (".yaml", ".yml", ".json")
 _LIMIT_FIELDS = {"calls", "params", "range", "in_bytes", "dtypes", "members"}
 
@@ -52,12 +53,18 @@ def amended_ids(document: SpecDocument) -> tuple[str, ...]:
     """The rules, products and editions that are not those of the release that it was made from."""
     ours, given = _bundled(), Spec(document)
     changed = [key for key, rule in given.rules.items() if ours.rules.get(key) != rule]
-    if document.version != ours.document.version and not any(r.since for r in document.rules):
-        earlier = read_document(BUNDLED_RULES.with_name("first-release.yaml"))
-        changed = [key for key in changed if earlier.get(key) != rule_digest(given.rules[key])]
-    else:
-        dropped = [r for r in ours.document.rules if r.since and r.id not in given.rules]
-        changed += [rule.id for rule in dropped if getattr(rule, "about", None) not in changed]
+    # The version that it states may be a user's own, so the rules that it holds tell its release.
+    release = max(_FIRST_VERSION, *(rule.since for rule in document.rules if rule.id in ours.rules))
+    if document.version == ours.document.version:
+        release = document.version
+    digests: dict[str, str] = {}
+    for version, then in read_document(BUNDLED_RULES.with_name("earlier-rules.yaml")).items():
+        digests = then | digests if version >= release else digests
+    changed = [key for key in changed if digests.get(key) != rule_digest(given.rules[key])]
+    dropped = [
+        r for r in ours.document.rules if "" < r.since <= release and r.id not in given.rules
+    ]
+    changed += [rule.id for rule in dropped if getattr(rule, "about", None) not in changed]
     changed += [key for key, item in given.products.items() if ours.products.get(key) != item]
     for key, edition in given.editions.items():
         if key not in ours.editions or _pruned(ours.editions[key], given.rules) != edition:

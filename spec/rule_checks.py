@@ -48,6 +48,7 @@ def rule_problems(rule: Rule, spec: Spec, base: Spec | None) -> Iterator[Note]:
     if rule.draft:
         yield note("spec.draft")
     yield from _unknown(rule.calls, [*st.OPS, *get_args(st.Family)])
+    yield from _unknown([rule.extension or None], st.EXTENSIONS)
     try:
         rule.statement("en"), rule.statement("zh")
     except (LookupError, ValueError, AttributeError, TypeError):
@@ -182,8 +183,7 @@ def _unsupported_types(dtypes: Iterable[str], supported: Collection[str]) -> Ite
 
 def _fixed_changes(rule: Rule, old: Any, spec: Spec) -> Iterator[str]:
     """The names of what differs although the model's code depends on it."""
-    if rule.since != old.since:
-        yield "since"
+    yield from (key for key in ("since", "extension") if getattr(rule, key) != getattr(old, key))
     if isinstance(rule, ParameterRule):
         return
     # Earlier releases spelt a family out, and lacked its later ops.

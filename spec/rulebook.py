@@ -1,7 +1,7 @@
 """The loaded rules, with the look-ups that the rest of the project needs."""
 
 import hashlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -13,7 +13,7 @@ from ascert.spec.dtypes import OPTIONAL_DTYPES, DType
 from ascert.spec.language import UserError
 from ascert.spec.protocol import MAIN_PRODUCT
 from ascert.spec.schema import GRADES, Grade, Limit, ParameterRule, Rule, SpecDocument
-from ascert.spec.steps import OPS, RoundMode
+from ascert.spec.steps import EXTENSIONS, OPS, RoundMode
 
 R = TypeVar("R", bound=Rule)
 
@@ -41,6 +41,9 @@ class Spec:
         # The ops whose arguments some rule limits.
         self.checked_ops = {*self._types, *self.parameter_rules}
         self.checked_ops.update(op for rule in self.of_kind(schema.EnumRule) for op in rule.ops)
+        # Earlier rules lack some of the extensions.
+        named = {rule.in_extension for rule in document.rules}
+        self.extensions = tuple(name for name in EXTENSIONS if name in named)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Spec, (self.document, self.amended)
@@ -65,6 +68,9 @@ class Spec:
     def has_op(self, op: str) -> bool:
         """False for an extension's op that is newer than these rules."""
         return not OPS[op].extension or op in self._types
+
+    def extensions_among(self, names: Collection[str]) -> tuple[str, ...]:
+        return tuple(name for name in self.extensions if name in names)
 
     def limits_by_reading(
         self, rule_id: str, op: str, param: str = ""

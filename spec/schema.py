@@ -62,11 +62,18 @@ class _Rule(_Record, frozen=True, kw_only=True, tag_field="kind"):
     evidence: Text | None = None  # what bears on it besides its source
     draft: bool = False
     since: str = ""  # the version of the rules that added it; the model also works without it
+    extension: str = ""  # it binds only a device that has this extension
 
     @property
     def ops(self) -> list[str]:
         """The ops that `calls` names."""
         return [name for name, op in OPS.items() if name in self.calls or op.family in self.calls]
+
+    @property
+    def in_extension(self) -> str:
+        """The extension that it names, or that all of its calls belong to. Empty for the core."""
+        of_calls = {OPS[call].extension if call in OPS else "" for call in self.calls}
+        return self.extension or (of_calls.pop() if len(of_calls) == 1 else "")
 
     def values(self) -> dict[str, object]:
         """What a statement may name in braces."""

@@ -296,7 +296,7 @@ _TABLE = (
 OPS: dict[str, Op] = {op.name: op for op in _TABLE}
 STEP_TYPES: dict[str, type[Step]] = {op.name: op.step for op in _TABLE}
 OP_NAMES: dict[type, str] = {op.step: op.name for op in _TABLE}
-EXTENSIONS = tuple(dict.fromkeys(op.extension for op in _TABLE if op.extension))
+EXTENSIONS = ("vector", "four-bit", "l1", "cube")
 
 
 def op_name(step: Step | Elementwise) -> str:

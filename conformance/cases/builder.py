@@ -96,7 +96,7 @@ class CaseBuilder:
     ) -> None:
         """Without `ranked`, the tiers are as they were before any case was chosen for one."""
         self._ranking = ranking() if ranked else {}
-        self.spec, self.product, self.extensions = spec, product, extensions
+        self.spec, self.product, self.extensions = spec, product, spec.extensions_among(extensions)
         self._tiers = TIERS[: TIERS.index(tier) + 1]
         self._scripts: list[CaseScript] = []
         self.block = spec.amounts["copy.block"]

@@ -1,4 +1,4 @@
-"""Which tier each case is in, and the order of a run. `conformance/tiers/` writes the list."""
+"""Which tier each case is in, and the order of a run. `conformance/tiers/` writes the lists."""
 
 from functools import cache
 from importlib import resources
@@ -6,14 +6,16 @@ from typing import cast
 
 from ascert.conformance.results import Tier
 
-RANKING = "ranking.txt"
+RANKINGS = "rankings"  # the folder, with a file for the core and one for each extension
 
 
 @cache
 def ranking() -> dict[str, Tier]:
     """By case id, the most valuable first. A case that is not listed runs after these."""
     found: dict[str, Tier] = {}
-    for line in resources.files(__package__).joinpath(RANKING).read_text("utf-8").splitlines():
+    files = resources.files(__package__).joinpath(RANKINGS).iterdir()
+    core_first = sorted(files, key=lambda file: (file.name != "core.txt", file.name))
+    for line in (line for file in core_first for line in file.read_text("utf-8").splitlines()):
         if line.startswith("["):
             tier = cast(Tier, line.strip("[]"))
         elif not line.startswith("#"):

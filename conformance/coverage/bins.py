@@ -45,11 +45,11 @@ class Bins:
 
 
 def bins_of_spec(spec: Spec, extensions: Collection[str] = ()) -> Bins:
-    return _bins(spec, frozenset(extensions))
+    return _bins(spec, spec.extensions_among(extensions))
 
 
-@lru_cache(maxsize=4)
-def _bins(spec: Spec, extensions: frozenset[str]) -> Bins:
+@lru_cache(maxsize=8)
+def _bins(spec: Spec, extensions: tuple[str, ...]) -> Bins:
     return Bins(spec, extensions)
 
 

@@ -19,6 +19,8 @@ def why_not(
         return note("run.needs-power-on")
     if lacking := missing_capability(program, hello):
         return note("run.lacks", field=lacking[0], value=lacking[1])
+    if unlisted := needs.extensions.difference(hello.extensions):
+        return note("run.lacks", field="extensions", value=min(unlisted))
     if needs.gm_end > hello.gmBytes:
         return note("run.needs-gm", limit=hello.gmBytes)
     return None

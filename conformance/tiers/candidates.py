@@ -19,7 +19,6 @@ from ascert.conformance.programs.case import Case
 from ascert.conformance.tiers.cost import Cost, cost_of
 from ascert.model.features import FEATURES, Call, calls_in
 from ascert.model.prediction import predictions, requirements_of
-from ascert.spec import steps as st
 from ascert.spec.protocol import MAIN_PRODUCT
 from ascert.spec.rulebook import Spec
 
@@ -68,12 +67,20 @@ class _Numbering:
         return self.numbers.setdefault((group, values), len(self.numbers))
 
 
-def candidates_of(spec: Spec) -> tuple[list[Candidate], list[Group]]:
-    """The candidates, and the group of each target."""
-    bins, number = bins_of_spec(spec, st.EXTENSIONS), _Numbering()
+def candidates_of(spec: Spec, extension: str = "") -> tuple[list[Candidate], list[Group]]:
+    """The candidates of the core, or those that an extension adds, and the group of each target."""
+    extensions, number = [extension] if extension else [], _Numbering()
+    bins = bins_of_spec(spec, extensions)
+    cases = build_cases(spec, "standard", MAIN_PRODUCT, None, extensions, ranked=False)
+    core_bins = set(bins_of_spec(spec).names if extension else ())
+    if extension:
+        core = {case.id for case in build_cases(spec, "standard", MAIN_PRODUCT, ranked=False)}
+        cases = [case for case in cases if case.id not in core]
     of_bin: dict[str, list[int]] = {}
     for cross, reachable in bins.crosses:
         for name, point in reachable.items():
+            if name in core_bins:
+                continue
             parts = dict.fromkeys([tuple(point), *combinations(point, 1), *combinations(point, 2)])
             of_bin[name] = [
                 number(
@@ -82,23 +89,18 @@ def candidates_of(spec: Spec) -> tuple[list[Candidate], list[Group]]:
                 )
                 for at, part in enumerate(parts)
             ]
-    meter, found, demands = Meter(spec, st.EXTENSIONS), [], []
-    for case in build_cases(spec, "standard", MAIN_PRODUCT, None, st.EXTENSIONS, ranked=False):
+    meter, found, demands = Meter(spec, extensions), [], []
+    for case in cases:
         dry_runs = list(predictions(case.steps, spec, {}, dry=True))
         run = next(predictions(case.steps, spec, {}))
         calls = list(calls_in(case.steps, run.outcomes, spec, case.before))
-        hit = sorted(meter.holes_filled_by(calls))
+        hit = sorted(set(meter.holes_filled_by(calls)) - core_bins)
         targets = {target for name in hit for target in of_bin[name]} | _pairs(calls, number)
         own = np.array([of_bin[name][0] for name in hit], np.intp)
         found.append(
             Candidate(case, cost_of(case, run, dry_runs), np.array(sorted(targets), np.intp), own)
         )
-        is_extension = any(st.op_of(step).extension for step in case.steps)
-        demands.append(
-            4 * is_extension
-            + 2 * requirements_of(dry_runs).diagnostic
-            + case.id.startswith("state/")
-        )
+        demands.append(2 * requirements_of(dry_runs).diagnostic + case.id.startswith("state/"))
     _credit(found, demands, len(number.numbers))
     return found, [group for group, _ in number.numbers]
 
@@ -126,7 +128,7 @@ def _pairs(calls: list[Call], number: _Numbering) -> set[int]:
 def _credit(candidates: list[Candidate], demands: list[int], count: int) -> None:
     """A target counts only for the cases that ask least of a device and a scope among those that
     reach it. A narrower scope then keeps all the coverage that it can have."""
-    least = np.full(count, max(demands))
+    least = np.full(count, max(demands, default=0))
     for each, demand in zip(candidates, demands, strict=True):
         least[each.targets] = np.minimum(least[each.targets], demand)
     for each, demand in zip(candidates, demands, strict=True):

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ascert.conformance.results import Tier
 from ascert.conformance.tiers.candidates import Candidate, Group
-from ascert.conformance.tiers.cost import SMOKE, STANDARD, Budget, Cost
+from ascert.conformance.tiers.cost import Budget, Cost
 
 # A bug that no bin names is likelier to show the more cases reach the bins around it, as with the
 # n-detect test sets of chip testing. So a target keeps this share of its worth after each hit.
@@ -109,10 +109,10 @@ class _Selection:
     def has_room_for(self, each: Candidate, budget: Budget) -> bool:
         return self.spent.plus(each.cost).fits(budget)
 
-    def cover(self) -> list[Candidate]:
+    def cover(self, budget: Budget) -> list[Candidate]:
         """Takes cases until every bin is hit."""
-        taken = list(self.best_first(STANDARD, every_bin=True))
-        for each in sorted(taken, key=lambda each: -each.cost.share_of(STANDARD)):
+        taken = list(self.best_first(budget, every_bin=True))
+        for each in sorted(taken, key=lambda each: -each.cost.share_of(budget)):
             if (self.hits[each.bins] > 1).all():  # cases that were taken later cover it
                 taken.remove(each)
                 self.give_back(each)
@@ -149,21 +149,23 @@ class _Selection:
                 yield self.take(each)
 
 
-def choose_tiers(candidates: list[Candidate], groups: list[Group]) -> dict[Tier, list[Candidate]]:
+def choose_tiers(
+    candidates: list[Candidate], groups: list[Group], smoke_budget: Budget, budget: Budget
+) -> dict[Tier, list[Candidate]]:
     """A case that is in none of these lists stays in the standard tier, and runs last."""
-    needed = _Selection(candidates, groups).cover()
+    needed = _Selection(candidates, groups).cover(budget)
     selection = _Selection(candidates, groups)
     smoke = [selection.take(each) for each in candidates if each.case.tier == "smoke"]
-    smoke += selection.best_first(SMOKE, _AGAIN["smoke"], paid=set(needed))
+    smoke += selection.best_first(smoke_budget, _AGAIN["smoke"], paid=set(needed))
     for each in list(selection.waiting):
         if any(word in each.case.id for word in _BEYOND_BINS) and each.cost.blocks < _MOST_BLOCKS:
             selection.take(each)
-    standard = selection.cover()
+    standard = selection.cover(budget)
     # A small case may hold an instance that its bin does not name.
     for each in list(selection.waiting):
         is_small = each.cost.wire + each.cost.blocks // 8 < _SMALL
-        if is_small and selection.has_room_for(each, STANDARD):
+        if is_small and selection.has_room_for(each, budget):
             selection.take(each)
-    standard += selection.best_first(STANDARD, _AGAIN["standard"])
+    standard += selection.best_first(budget, _AGAIN["standard"])
     rest = [each for each in candidates if each in selection.waiting]
     return {"smoke": smoke, "standard": standard, "full": rest}

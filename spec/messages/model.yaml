@@ -17,6 +17,7 @@ atomics-left-on:
   en: The program ends with atomics on. Call DisableDmaAtomic.
   zh: 程序结束时原子操作仍处于开启状态。请调用 DisableDmaAtomic。
 only-sent-valid: {en: "An invalid {op} is outside the suite.", zh: "不合法的 {op} 不在测试套件的判定范围内。"}
+later-extension: {en: "These rules are older than the extension {extension}, so it is not judged.", zh: "这套规则早于扩展 {extension}，因此不对其作判定。"}
 later-op: {en: "These rules are older than {op}, so it is not judged.", zh: "这套规则早于 {op}，因此不对其作判定。"}
 past-usable-ub:
   en: "The step ends at UB byte {end}, past the part that a kernel may use, and is not judged."

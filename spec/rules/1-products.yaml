@@ -1,5 +1,5 @@
 format: 1
-version: "1.1"
+version: "1.2"
 products:
   - {id: ascend950, en: Ascend 950PR/950DT, zh: Ascend 950PR/950DT, aliases: [Atlas 350, Ascend 950, Ascend 950PR, Ascend 950DT], tags: ["950"]}
   - {id: atlas-a3, en: Atlas A3 training and inference, zh: Atlas A3 训练/推理系列, tags: [A3]}

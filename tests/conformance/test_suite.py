@@ -28,7 +28,7 @@ def standard():
 
 def test_the_cases_change_only_with_the_suite_version():
     core = build_cases(SPEC, "standard", "ascend950")
-    assert (SUITE_VERSION, digest_of(core)[:16]) == ("1.2", "19b7abade5387ccf")
+    assert (SUITE_VERSION, digest_of(core)[:16]) == ("1.3", "19b7abade5387ccf")
 
 
 def test_ids_are_unique_paths_and_each_tier_holds_the_one_below(standard):
@@ -67,8 +67,8 @@ def test_the_full_tier_passes_on_simple_and_every_rule_has_a_case_or_a_reason():
     assert {key for key, rule in SPEC.rules.items() if not rule.untested} - covered == set()
 
 
-def test_the_standard_tier_is_under_50_mb_on_the_wire(standard):
-    device = Simple()
+def test_the_standard_tier_of_the_core_is_under_50_mb_on_the_wire():
+    device, standard = Simple(), build_cases(SPEC, "standard", "ascend950")
     messages = [(case.steps, device.run(msgspec.to_builtins(case.steps))) for case in standard]
     assert len(msgspec.json.encode(messages)) + 300 * len(standard) < 50e6
 

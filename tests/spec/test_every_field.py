@@ -30,7 +30,8 @@ PROSE = {"id", "en", "zh", "source", "evidence", "says"}
 # For a field that is empty or holds a word, the values to try.
 OTHER_VALUES = {
     "kind": ["behaviour", "amount"],
-    "since": ["", "1.2"],
+    "since": ["", "1.3"],
+    "extension": ["", "cube"],
     "untested": [None, {"en": "Nothing shows it.", "zh": "无法观察。"}],
     "about": [None, "loop.paths"],
     "depends_on": [None, GLOBAL, HIFLOAT8],

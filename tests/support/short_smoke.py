@@ -11,20 +11,20 @@ from pathlib import Path
 
 import pytest
 
-SHORT_RANKING = Path(__file__).parents[1] / "data" / "short-ranking.txt"
+SHORT_RANKING = Path(__file__).parents[1] / "data" / "short-ranking"
 _SITE = Path(__file__).with_name("short_smoke_site")
 _module = import_module("ascert.conformance.cases.ranking")  # the package has a function so named
 
 
 def _rank_by(path):
-    _module.RANKING = path
+    _module.RANKINGS = path
     _module.ranking.cache_clear()
     _module.smoke_prefixes.cache_clear()
 
 
 @contextmanager
 def short_smoke():
-    before = _module.RANKING
+    before = _module.RANKINGS
     _rank_by(SHORT_RANKING)
     try:
         with pytest.MonkeyPatch.context() as patch:

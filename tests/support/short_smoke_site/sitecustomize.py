@@ -19,7 +19,7 @@ class ShortRanking(SourceFileLoader):
 
     def exec_module(self, module):
         super().exec_module(module)
-        module.RANKING = os.environ["SHORT_RANKING"]
+        module.RANKINGS = os.environ["SHORT_RANKING"]
 
 
 sys.meta_path.insert(0, ShortRanking)
