@@ -20,6 +20,7 @@ from ascert.cli.config import device_folder
 from ascert.cli.localised import Command
 from ascert.conformance.results import Level, Profile, Scope, Tier
 from ascert.spec.language import UserError, note, printable
+from ascert.spec.steps import EXTENSIONS
 
 if TYPE_CHECKING:
     from ascert.conformance.journal.entries import Origin
@@ -113,6 +114,7 @@ scope_options = _together(
     click.option("--tier", type=click.Choice(get_args(Tier)), default="standard"),
     click.option("--profile", type=click.Choice(get_args(Profile)), default="full"),
     only_option,
+    click.option("--require", multiple=True, type=click.Choice(EXTENSIONS), metavar="NAME"),
 )
 
 
@@ -124,7 +126,9 @@ def _options() -> dict[str, Any]:
 def chosen_scope(**fixed: Any) -> Scope:
     given = {key: value for key, value in _options().items() if key in Scope.__struct_fields__}
     scope = Scope(**given | fixed)
-    scope = replace(scope, only=tuple(map(printable, scope.only)))
+    scope = replace(
+        scope, only=tuple(map(printable, scope.only)), require=tuple(sorted(set(scope.require)))
+    )
     return replace(scope, level="functional") if scope.profile == "silicon" else scope
 
 

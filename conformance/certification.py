@@ -130,6 +130,7 @@ def certify(
     tier: Tier = "standard",
     profile: Profile = "full",
     only: str | Sequence[str] = (),
+    require: str | Sequence[str] = (),
     readings: Mapping[str, str] | None = None,
     edition: str | None = None,
     waivers: Sequence[Waiver] = (),
@@ -148,6 +149,7 @@ def certify(
         "tier": tier,
         "profile": profile,
         "only": patterns,
+        "require": [require] if isinstance(require, str) else require,
         "pinned": readings or {},
         "edition": edition,
     }

@@ -24,6 +24,9 @@ Status = Literal["pass", "fail", "crash", "timeout", "not-run", "waived"]
 Verdict = Literal["conformant", "nonconformant", "incomplete"]
 RunKind = Literal["certify", "fuzz", "sweep", "replay"]
 Qualifier = Literal["narrowed", "waived", "amended"]
+ExtensionState = Literal[
+    "certified", "passed", "waived", "failed", "incomplete", "untested", "missing", "not-offered"
+]
 Unit = Literal["elements", "blocks", "fields", "calls", "programs", "results"]
 
 LEVELS: tuple[Level, ...] = ("functional", "diagnostic")
@@ -174,7 +177,8 @@ class Scope(_Record, frozen=True, omit_defaults=False):
     shard: tuple[int, int] | None = None  # I of N, counted from 1
     pinned: dict[str, str] = {}  # readings required one by one
     edition: str | None = None  # and those of this edition
-    extensions: tuple[str, ...] = ()  # those that the device's hello brought into scope
+    extensions: tuple[str, ...] = ()  # those in scope: listed by the hello, or required
+    require: tuple[str, ...] = ()  # the extensions that the certifier requires
 
     @property
     def narrowed(self) -> bool:
@@ -231,6 +235,7 @@ class Report(_Record, frozen=True, kw_only=True, omit_defaults=False):
     verdict: Verdict
     qualifiers: list[Qualifier] = []
     levels: dict[Level, Verdict]
+    extensions: dict[str, ExtensionState] = {}
     device: Hello
     target: str
     scope: Scope

@@ -47,8 +47,11 @@ class Plan:
 
 
 def scope_for(scope: Scope, hello: Hello) -> Scope:
-    """An extension is in scope only if the device lists it."""
-    return replace(scope, extensions=tuple(each for each in EXTENSIONS if each in hello.extensions))
+    """An extension is in scope only if the device lists it or the certifier requires it."""
+    for name in set(scope.require).difference(EXTENSIONS):
+        raise UserError("input.in", unknown_name(name, EXTENSIONS), where="--require")
+    wanted = {*hello.extensions, *scope.require}
+    return replace(scope, extensions=tuple(name for name in EXTENSIONS if name in wanted))
 
 
 def plan_run(spec: Spec, scope: Scope, product: str, suite: list[Case] | None = None) -> Plan:
@@ -67,6 +70,9 @@ def plan_run(spec: Spec, scope: Scope, product: str, suite: list[Case] | None = 
     if is_built_in and (idle := unmatched(scope.only, cases)):
         check_patterns(idle, build_cases(spec, "full", MAIN_PRODUCT, None, EXTENSIONS) + suite)
         raise UserError("run.idle-pattern", pattern=idle[0])
+    for name in scope.require if is_built_in else ():
+        if not any(name in needs[case.id].extensions for case in cases):
+            raise UserError("run.idle-requirement", extension=name)
     return shard_of(plan_for(cases, probes, needs, scope, digest_of(cases)), scope)
 
 

@@ -51,6 +51,7 @@ class _Suites:
             "verdict": " ".join([shown_verdict(self.report), *qualifiers]),
             "device": self.views[0].device(),
             "scope": self._text(ReportView.scope),
+            "extensions": self._text(ReportView.extensions),
             "skips": self._text(self._skips),
             "notes": self._text(lambda view: " ".join(view.caveats())),
         }

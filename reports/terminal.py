@@ -80,4 +80,8 @@ def _closing(view: ReportView) -> list[tuple[str, str]]:
     rows += [("row-note", text) for text in view.caveats()]
     for level in report.levels if report.kind == "certify" else ():
         rows.append((f"level-{level}", view.verdict(shown_verdict(report, level))))
+    if core := view.core_verdict():
+        rows.append(("core", view.verdict(core)))
+    if extensions := view.extensions():
+        rows.append(("extensions", extensions))
     return [*rows, ("verdict", view.verdict(shown_verdict(report)))]

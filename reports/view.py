@@ -7,13 +7,22 @@ from msgspec.structs import asdict
 
 from ascert.conformance import results
 from ascert.conformance.results import STATUSES, CaseResult, Cause, Failure, Qualifier, Verdict
+from ascert.conformance.verdicts.extensions import CORE, cases_by_extension, extension_states
 from ascert.reports.document import Cell, clip
-from ascert.reports.extensions import covered_ops
 from ascert.spec.language import Language, Note, message, printable
 from ascert.spec.rulebook import Spec
-from ascert.spec.steps import EXTENSIONS
 
 _SHOWN_RESUMPTIONS = 5
+_EXTENSION_STYLES: dict[results.ExtensionState, str] = {
+    "certified": "conformant",
+    "passed": "qualified",
+    "waived": "qualified",
+    "failed": "nonconformant",
+    "incomplete": "incomplete",
+    "missing": "incomplete",
+    "untested": "untested",
+    "not-offered": "untested",
+}
 
 
 class ReportView:
@@ -98,11 +107,9 @@ class ReportView:
         if report.kind == "certify":
             level = self.text(f"level-{scope.level}")
             parts = [self.text("scope-suite", level=level, tier=scope.tier, profile=scope.profile)]
-        listed = [name for name in EXTENSIONS if name in report.device.extensions]
-        for name in dict.fromkeys([*scope.extensions, *listed]):
-            ops = self.text("comma").join(covered_ops(report, name))
-            key = f"extension-{'tested' if report.kind == 'certify' else 'limited'}"
-            parts.append(self.text(key if ops else "extension-untested", name=name, ops=ops))
+        if scope.extensions and report.kind != "replay":
+            names = self.text("comma").join(scope.extensions)
+            parts.append(self.text("scope-extensions", names=clip(names)))
         if scope.only:
             parts.append(self.text("scope-only", patterns=" ".join(scope.only)))
         if scope.shard:
@@ -110,6 +117,27 @@ class ReportView:
         if report.effort and report.kind in ("fuzz", "sweep"):
             parts.append(self.text(f"effort-{report.kind}", **asdict(report.effort)))
         return self.text("separator").join(parts)
+
+    def core_verdict(self) -> Verdict | None:
+        """Of the core's cases alone. None if the run has no others to set them apart from."""
+        cases = cases_by_extension(self.report) if self.report.kind == "certify" else {}
+        return results.verdict_of(cases[CORE]) if CORE in cases and len(cases) > 1 else None
+
+    def extension_badges(self) -> dict[str, Cell]:
+        return {
+            name: Cell(self.text(f"extension-{state}"), f"badge {_EXTENSION_STYLES[state]}")
+            for name, state in extension_states(self.report).items()
+        }
+
+    def extensions(self) -> str:
+        """On one line, by state. Empty for a run that is not the fixed suite."""
+        by_state = defaultdict(list)
+        for name, badge in self.extension_badges().items():
+            by_state[badge.text].append(name)
+        return self.text("separator").join(
+            self.text("extensions-in-state", state=state, names=self.text("comma").join(names))
+            for state, names in by_state.items()
+        )
 
     def versions(self) -> str:
         report = self.report

@@ -36,6 +36,7 @@ _OF_ONE_RELEASE = (
     "causes",
     "amended_rules",
     "qualifiers",
+    "extensions",
     "edition",
     "skips",
     "unconfirmed",
@@ -233,6 +234,7 @@ def _overview(report: Report) -> dict[str, Any]:
     return {
         "verdict": report.verdict,
         "qualifiers": report.qualifiers,
+        "extensions": [f"{name}={state}" for name, state in report.extensions.items()],
         "edition": report.edition,
         "skips": report.skips,
         **{f"levels.{level}": verdict for level, verdict in report.levels.items()},

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import pytest
+from msgspec.structs import replace
 
 from ascert.conformance.judging.session import starting_readings
 from ascert.conformance.programs.case import Case
@@ -100,8 +101,8 @@ def _scope(config: pytest.Config) -> Scope:
         readings["open." + point.removeprefix("open.")] = reading
     profile = option("ascert_profile")
     level: Level = "functional" if profile == "silicon" else option("ascert_level")
-    edition = option("ascert_edition")
-    return Scope(level, option("ascert_tier"), profile, pinned=readings, edition=edition)
+    scope = Scope(level, option("ascert_tier"), profile, require=tuple(option("ascert_require")))
+    return replace(scope, pinned=readings, edition=option("ascert_edition"))
 
 
 class Completeness:

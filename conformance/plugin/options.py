@@ -20,6 +20,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     group.addoption(
         "--ascert-profile", choices=["full", "loop", "ctrl", "cast", "silicon"], default="full"
     )
+    group.addoption("--ascert-require", action="append", default=[], metavar="EXTENSION")
     group.addoption("--ascert-reading", action="append", default=[], metavar="POINT=READING")
     group.addoption("--ascert-edition", metavar="NAME")
     group.addoption("--ascert-timeout", type=float, metavar="S")

@@ -28,6 +28,7 @@ from ascert.conformance.results import (
 )
 from ascert.conformance.verdicts.bins_file import BINS, bins_digest, coverage_of, encode_bins
 from ascert.conformance.verdicts.diagnosing import diagnose
+from ascert.conformance.verdicts.extensions import extension_states
 from ascert.conformance.verdicts.failure_files import MAX_FAILURE_FILES, add_failure_file
 from ascert.conformance.verdicts.readings import edition_followed, point_results
 from ascert.conformance.verdicts.sweep_results import sweep_result
@@ -110,7 +111,8 @@ def record_of(journal: Journal, results: Results) -> Record:
         cases=results.cases,
         spec=started.spec,
     )
-    return Record(replace(report, qualifiers=qualifiers_of(report)), files)
+    report = replace(report, qualifiers=qualifiers_of(report), extensions=extension_states(report))
+    return Record(report, files)
 
 
 def verdicts(

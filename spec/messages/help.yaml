@@ -65,6 +65,7 @@ spec-extract--out: {en: "Write one file a page here. Default: print them.", zh: 
 --tier: {en: "How many cases. Default: standard.", zh: 用例档位，默认为 standard。}
 --profile: {en: "Which areas. Default: full.", zh: 配置集，默认为 full。}
 --only: {en: Only the cases whose id matches. May be repeated., zh: 只运行编号匹配的用例，可重复使用。}
+--require: {en: "An extension that the device must have in order to pass: vector, four-bit, l1 or cube. May be repeated.", zh: 要求设备具备该扩展，未声明则不能通过：vector、four-bit、l1 或 cube。可重复使用。}
 --list: {en: Print the ids in scope and run nothing., zh: 只列出范围内的用例编号，不运行。}
 --fail-fast: {en: Stop at the first failure., zh: 首次失败即停止。}
 --waivers: {en: A file of waivers., zh: 豁免文件。}

@@ -28,6 +28,9 @@ pytest-incomplete: {en: "ascert: incomplete. Cases in scope that were not run: {
 idle-pattern:
   en: "`--only {pattern}` selects no case in this tier, level and profile. Check them with --list."
   zh: "`--only {pattern}` 在当前档位、级别和配置集下没有选中任何用例。请用 --list 检查。"
+idle-requirement:
+  en: "`--require {extension}` cannot be met: no case of that extension is in this scope, for this product and these rules."
+  zh: "无法满足 `--require {extension}`：对于该产品和这套规则，当前范围内没有该扩展的用例。"
 reading-needs-checks:
   en: "The required reading {point}={reading} is a refusal, but the device refuses nothing (`checks` is false)."
   zh: "指定的解读 {point}={reading} 要求拒绝调用，但设备不检查参数（`checks` 为 false）。"

@@ -38,9 +38,19 @@ kind-fuzz: {en: Fuzzing, zh: 模糊测试}
 kind-sweep: {en: Exhaustive sweep, zh: 穷举扫描}
 kind-replay: {en: One replayed program, zh: 重放单个程序}
 scope-suite: {en: "{level} level, tier {tier}, profile {profile}", zh: "{level}，档位 {tier}，配置集 {profile}"}
-extension-tested: {en: "extension {name} (only {ops} tested)", zh: "扩展 {name}（仅测试了 {ops}）"}
-extension-limited: {en: "extension {name} (limited to {ops})", zh: "扩展 {name}（仅限 {ops}）"}
-extension-untested: {en: "extension {name} (no op tested)", zh: "扩展 {name}（未测试任何接口）"}
+scope-extensions: {en: "with the extensions {names}", zh: "含扩展 {names}"}
+core: {en: Core, zh: 核心}
+extensions: {en: Extensions, zh: 扩展}
+extension: {en: "Extension {name}", zh: "扩展 {name}"}
+extensions-in-state: {en: "{state}: {names}", zh: "{state}：{names}"}
+extension-certified: {en: certified, zh: 已认证}
+extension-passed: {en: passed but not certified, zh: 用例通过但未获认证}
+extension-waived: {en: passed only with waivers, zh: 经豁免后通过}
+extension-failed: {en: failed, zh: 未通过}
+extension-incomplete: {en: not wholly run, zh: 未全部运行}
+extension-untested: {en: offered but not tested, zh: 已提供但未测试}
+extension-missing: {en: required but not offered, zh: 认证方要求但未提供}
+extension-not-offered: {en: not offered, zh: 未提供}
 scope-only: {en: "only {patterns}", zh: "仅限 {patterns}"}
 scope-shard: {en: "shard {index} of {count}", zh: "第 {index} 个分片（共 {count} 个）"}
 effort-fuzz:

@@ -34,6 +34,14 @@ def test_an_extension_adds_cases_that_need_it_alone_and_changes_none(extension):
     assert [c.id for c in added if extensions_needed([*c.before, *c.steps]) != {extension}] == []
 
 
+def test_a_case_is_told_to_be_of_an_extension_by_its_rules(extension):
+    own = {key for key, rule in SPEC.rules.items() if rule.in_extension == extension}
+    for key, case in cases_with(extension).items():
+        if key not in cases_with() or case.tier == "smoke":
+            rules = {case.rule, *next(predictions(case.steps, SPEC, {})).rules()}
+            assert own.isdisjoint(rules) == (key in cases_with()), key
+
+
 def test_an_extension_adds_bins_and_keeps_those_of_the_core(extension):
     assert set(bins_of_spec(SPEC).names) < set(bins_of_spec(SPEC, [extension]).names)
 

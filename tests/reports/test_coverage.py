@@ -5,13 +5,12 @@ import json
 import lxml.html
 import pytest
 from msgspec.structs import replace
-from report_samples import case, fuzz_report, report_of, smoke
+from report_samples import case, report_of, smoke
 
 from ascert.conformance.results import Failure, Scope
 from ascert.reports.formats import render
 from ascert.reports.report_set import ReportSet
 from ascert.reports.rule_states import RuleStates
-from ascert.reports.view import ReportView
 from ascert.spec.language import note
 from ascert.spec.rulebook import Spec
 from ascert.spec.steps import EXTENSIONS, OPS
@@ -39,26 +38,6 @@ def mul_is_optional(monkeypatch):
     return Spec(smoke().spec).types_rule("Mul").id
 
 
-@pytest.mark.parametrize(
-    ("status", "en", "zh"),
-    [
-        ("pass", "extension extra (only Mul tested)", "扩展 extra（仅测试了 Mul）"),
-        ("not-run", "extension extra (no op tested)", "扩展 extra（未测试任何接口）"),
-    ],
-)
-def test_the_scope_names_the_ops_that_were_tested(mul_is_optional, status, en, zh):
-    report = report_of(case("a/1", status, mul_is_optional), scope=Scope(extensions=("extra",)))
-    for form in ("html", "md", "junit", "text"):
-        text = render(ReportSet(report), form, "both")
-        assert en in text and zh in text
-    assert RuleStates(report).of_rule(mul_is_optional) == status
-
-
-def test_fuzzing_claims_only_a_limit(mul_is_optional):
-    report = replace(fuzz_report(), scope=Scope(extensions=("extra",)))
-    assert "extension extra (limited to Mmad, Mul)" in ReportView(report, "en").scope()
-
-
 def test_a_rule_of_an_undeclared_extension_is_no_gap(mul_is_optional):
     without, declared = (
         page(report_of(case("a/1"), scope=Scope(extensions=(*EXTENSIONS, *names))))
@@ -71,9 +50,3 @@ def test_a_rule_of_an_undeclared_extension_is_no_gap(mul_is_optional):
     every_rule = f"of the {len(smoke().spec.rules)} rules"
     assert every_rule in declared.text_content() and every_rule not in without.text_content()
     assert "optional extension" not in declared.text_content()
-
-
-def test_a_real_run_names_every_op_of_its_extensions():
-    spec, scope = Spec(smoke().spec), ReportView(smoke(), "en").scope()
-    expected = [op.name for op in OPS.values() if op.extension and spec.dtypes(op.name)]
-    assert [name for name in OPS if name in scope.replace(",", " ").split()] == expected

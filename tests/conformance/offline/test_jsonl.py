@@ -78,7 +78,7 @@ def test_an_extension_that_the_export_lacks_is_ignored_and_named(tmp_path):
     assert ascert("certify", "--target", "simple", *scope, "--out", tmp_path / "l")[0] == 0
     kept = (tmp_path / "l/replies.jsonl").read_text().splitlines()
     code, text = verify(tmp_path / "b", kept)
-    assert code == 0 and "extension vector (no op tested)" in " ".join(text.split())
+    assert code == 0 and "offered but not tested: vector" in " ".join(text.split())
     assert len(load_report(tmp_path / "out").cases) < len(load_report(tmp_path / "l").cases)
     assert ascert("audit", tmp_path / "out")[0] == 0
     assert verify(tmp_path / "b", [*kept, kept[-1].replace("@", "x@", 1)])[0] == 2
