@@ -1,8 +1,8 @@
 """Fast paths, adders and byte shifters that fail when the fields of a copy line up in some way."""
 
-from ascert.devices.simple.copies import BlockLayout, align32
 from ascert.devices.simple.core import Reply, Step
 from ascert.devices.simple.formats import STORAGE
+from ascert.devices.simple.layouts import BlockLayout, align32
 from ascert.devices.simple.loops import Loop
 
 from .kinds import Faulty, WrongLoop

@@ -1,7 +1,8 @@
 """Checks that bound the wrong quantity, or return before they are done."""
 
-from ascert.devices.simple.copies import GM_SIDE, UB_SIDE, UB_SIZE, BlockLayout
+from ascert.devices.simple.copies import GM_SIDE, UB_SIDE, UB_SIZE
 from ascert.devices.simple.core import Refused, Step
+from ascert.devices.simple.layouts import BlockLayout
 from ascert.devices.simple.loops import DST_STRIDES, SRC_STRIDES, Loop
 
 from .kinds import Faulty

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from ascert.devices.simple.copies import BlockLayout
 from ascert.devices.simple.core import Reply, Step
+from ascert.devices.simple.layouts import BlockLayout
 from ascert.devices.simple.memory import Memory
 
 from .mechanisms import InFlight, Starts

@@ -2,8 +2,8 @@
 
 from itertools import pairwise
 
-from ascert.devices.simple.copies import BlockLayout
 from ascert.devices.simple.core import Reply, Step
+from ascert.devices.simple.layouts import BlockLayout
 from ascert.devices.simple.memory import Memory
 
 from .block_streams import SkipsBytes, Spans, WrongFetch

@@ -7,6 +7,7 @@ from ascert.devices.simple.formats import Array, elements_of, to_float
 from ascert.devices.simple.rounding import to_narrow
 
 from .config_tracking import Holds
+from .mechanisms import WrongMmad
 from .registry import fault
 from .steps import E4M3, E5M2, INF, bits, call, cast, encode, mmad, vector
 
@@ -173,15 +174,11 @@ class ProductPairHas16Bits(Holds):
     "零与较大 half 的乘积也参与加法树对阶，很小的乘积因此被移出。",
     dot("half", [0.0, 2.0**-14], [32768.0, 2.0**-14]),
 )
-class ZeroProductSetsAlignment(Holds):
-    def mmad(self, step: Step) -> Reply:
-        if step["aType"] != "half" or not step["k"]:
-            return super().mmad(step)
-        a, b = matrices(step)
+class ZeroProductSetsAlignment(WrongMmad, where={"aType": "half"}):
+    def multiply(self, step: Step, a: Array, b: Array) -> Array:
         a_exp, b_exp = (np.frexp(np.maximum(abs(x), 2.0**-14))[1] for x in (a, b))
         unit = 2.0 ** ((a_exp[:, :, None] + b_exp).max(axis=1, keepdims=True) - 28)
-        total = (np.trunc(a[:, :, None] * b / unit) * unit).sum(axis=1)
-        return {"data": total.astype(np.float32).tobytes().hex()}
+        return np.asarray((np.trunc(a[:, :, None] * b / unit) * unit).sum(axis=1))
 
 
 @fault(

@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from ascert.devices.simple.copies import UB_SIZE, BlockLayout
+from ascert.devices.simple.copies import UB_SIZE
 from ascert.devices.simple.core import Refused, Reply, Step
 from ascert.devices.simple.formats import STORAGE
+from ascert.devices.simple.layouts import BlockLayout
 from ascert.devices.simple.loops import Loop
 
 from .kinds import Faulty

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from ascert.devices.simple.copies import BlockLayout
 from ascert.devices.simple.core import Reply, Step
 from ascert.devices.simple.ctrl import ATOMIC_OP, ATOMIC_OPS, SETTER_CODES, field
 from ascert.devices.simple.formats import Array
+from ascert.devices.simple.layouts import BlockLayout
 from ascert.devices.simple.loops import OFF, Loop
 
 from . import steps as s

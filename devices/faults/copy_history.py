@@ -1,7 +1,8 @@
 """Tables, buffers and write filters of the copy engines that miss an invalidation."""
 
-from ascert.devices.simple.copies import GM_SIDE, BlockLayout
+from ascert.devices.simple.copies import GM_SIDE
 from ascert.devices.simple.core import Reply, Step
+from ascert.devices.simple.layouts import BlockLayout
 from ascert.devices.simple.loops import Loop
 
 from .block_streams import WrongFetch, back_door

@@ -2,8 +2,9 @@
 
 from itertools import pairwise
 
-from ascert.devices.simple.copies import GM_SIDE, BlockLayout, align32
+from ascert.devices.simple.copies import GM_SIDE
 from ascert.devices.simple.core import Reply, Step
+from ascert.devices.simple.layouts import BlockLayout, align32
 from ascert.devices.simple.memory import Memory
 
 from .kinds import Faulty, Misread

@@ -1,7 +1,8 @@
 """Faults in what DataCopyPad and DataCopy accept."""
 
-from ascert.devices.simple.copies import GM_SIDE, UB_SIZE, BlockLayout
+from ascert.devices.simple.copies import GM_SIDE, UB_SIZE
 from ascert.devices.simple.core import Reply, Step
+from ascert.devices.simple.layouts import BlockLayout
 from ascert.devices.simple.loops import OFF, Loop
 
 from .kinds import Faulty, Misread, WrongCheck

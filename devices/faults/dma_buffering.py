@@ -1,8 +1,8 @@
 """Faults in the queues, page tables and compression between the DMA engine and GM."""
 
-from ascert.devices.simple.copies import BlockLayout
 from ascert.devices.simple.core import Reply, Step
 from ascert.devices.simple.formats import STORAGE
+from ascert.devices.simple.layouts import BlockLayout
 from ascert.devices.simple.memory import PAGE as HOST_PAGE
 from ascert.devices.simple.memory import junk
 

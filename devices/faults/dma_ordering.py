@@ -1,8 +1,8 @@
 """Copies that overtake one another, and stores that trust what they think is in GM."""
 
-from ascert.devices.simple.copies import BlockLayout
 from ascert.devices.simple.core import Reply, Step
 from ascert.devices.simple.formats import STORAGE, elements_of, to_float
+from ascert.devices.simple.layouts import BlockLayout
 from ascert.devices.simple.rounding import to_narrow
 
 from .block_streams import back_door

@@ -2,9 +2,9 @@
 
 from itertools import pairwise
 
-from ascert.devices.simple.copies import BlockLayout, align32
 from ascert.devices.simple.core import Reply, Step
 from ascert.devices.simple.formats import STORAGE
+from ascert.devices.simple.layouts import BlockLayout, align32
 from ascert.devices.simple.loops import Loop
 from ascert.devices.simple.memory import Memory
 

@@ -1,7 +1,7 @@
 """Faults in how the DMA engine splits, steps and shortens a copy."""
 
-from ascert.devices.simple.copies import BlockLayout
 from ascert.devices.simple.core import Reply, Step
+from ascert.devices.simple.layouts import BlockLayout
 from ascert.devices.simple.loops import Loop
 from ascert.devices.simple.memory import Memory
 

@@ -1,8 +1,8 @@
 """Devices that take a wider limit of the 2026-11 edition, but only by halves."""
 
 from ascert.devices.simple import EDITIONS
-from ascert.devices.simple.copies import BlockLayout
 from ascert.devices.simple.core import Reply, Step
+from ascert.devices.simple.layouts import BlockLayout
 from ascert.devices.simple.loops import TO_L1
 
 from .kinds import Faulty, LosesLoopBits, Misread, SideEffect, TwoReadings, WrongCheck
@@ -11,6 +11,14 @@ from .steps import IN, OUT, copy, loop, moved, pad_copy, reset_loop
 
 
 class LaterEdition(Faulty, takes=EDITIONS["2026-11"]): ...
+
+
+class BareL1Path(LaterEdition):
+    """Wrong on `type` 2 as a bare integer, which is sent only to a device that lacks `l1`."""
+
+    def hello(self) -> Reply:
+        hello = super().hello()
+        return hello | {"extensions": [name for name in hello["extensions"] if name != "l1"]}
 
 
 @fault(
@@ -53,7 +61,7 @@ class WideOuterSizeInboundOnly(TwoReadings, takes={"open.loop2-size": "22-bits"}
     loop(TO_L1, 1, 2**21),
 )
 class WideOuterSizeSkipsL1(
-    WrongCheck, LaterEdition, path=TO_L1, params=("loop2Size",), stop=2**21
+    WrongCheck, BareL1Path, path=TO_L1, params=("loop2Size",), stop=2**21
 ): ...
 
 
@@ -110,7 +118,7 @@ class WideCountOutboundOnly(TwoReadings, takes={"open.pad-count": "to-65535"}, p
     "L1 通路的 Set 不做参数检查。",
     loop(TO_L1, d1=16),
 )
-class L1PathUnchecked(LaterEdition):
+class L1PathUnchecked(BareL1Path):
     def check_loop(self, step: Step) -> None:
         if step["type"] != TO_L1:
             super().check_loop(step)
@@ -121,7 +129,7 @@ class L1PathUnchecked(LaterEdition):
     "L1 通路按搬出通路的规则检查。",
     loop(TO_L1, d1=2**21),
 )
-class L1PathCheckedAsOutbound(LaterEdition):
+class L1PathCheckedAsOutbound(BareL1Path):
     def check_loop(self, step: Step) -> None:
         super().check_loop(step | {"type": OUT} if step["type"] == TO_L1 else step)
 
@@ -131,7 +139,7 @@ class L1PathCheckedAsOutbound(LaterEdition):
     "L1 通路的 Set 改写了搬入通路的循环设置。",
     moved(IN, loop(TO_L1, 2, 1, 32, 32), pad_copy(IN)),
 )
-class L1SetReachesInbound(SideEffect, LaterEdition, op="SetLoopModePara", path=TO_L1):
+class L1SetReachesInbound(SideEffect, BareL1Path, op="SetLoopModePara", path=TO_L1):
     def after(self, step: Step) -> None:
         self.loops[IN] = self.loops[TO_L1]
 
@@ -142,7 +150,7 @@ class L1SetReachesInbound(SideEffect, LaterEdition, op="SetLoopModePara", path=T
     moved(OUT, loop(OUT, 2, 1, 32, 32), reset_loop(TO_L1), pad_copy(OUT)),
 )
 class L1ResetReachesOutbound(
-    SideEffect, LaterEdition, op="ResetLoopModePara", path=TO_L1, ends_loops=(OUT,)
+    SideEffect, BareL1Path, op="ResetLoopModePara", path=TO_L1, ends_loops=(OUT,)
 ): ...
 
 
@@ -153,7 +161,7 @@ class L1ResetReachesOutbound(
     reset_loop(TO_L1),
 )
 class L1PathOnlyInSet(
-    Misread, LaterEdition, op="ResetLoopModePara", path=TO_L1, instead={"type": 255}
+    Misread, BareL1Path, op="ResetLoopModePara", path=TO_L1, instead={"type": 255}
 ): ...
 
 

@@ -1,7 +1,7 @@
 """Address generators and fast paths that fail on a relation between strides, gaps and lengths."""
 
-from ascert.devices.simple.copies import BlockLayout
 from ascert.devices.simple.core import Reply, Step
+from ascert.devices.simple.layouts import BlockLayout
 from ascert.devices.simple.loops import Loop
 
 from .block_streams import WrongFetch

@@ -10,7 +10,8 @@ import numpy as np
 from ascert.devices.simple import READINGS, Simple
 from ascert.devices.simple.core import Reply, Step
 from ascert.devices.simple.ctrl import field
-from ascert.devices.simple.device import HANDLERS
+from ascert.devices.simple.device import HANDLERS, extension_of
+from ascert.devices.simple.elementwise import OPERANDS
 from ascert.devices.simple.formats import Array
 from ascert.devices.simple.loops import OFF, Loop
 
@@ -20,8 +21,9 @@ class Faulty(Simple):
     max_blocks = 2**17
     max_bytes = 2**26
     takes: ClassVar[dict[str, str]] = {}  # The readings that the defect builds on.
-    # The steps that `applies` picks: by their op or ops, their path and other fields.
-    op: str | tuple[str, ...] = tuple(HANDLERS)
+    # The steps that `applies` picks: by their extension, op or ops, path and other fields.
+    extension: str | None = None
+    op: str | tuple[str, ...] = (*HANDLERS, *OPERANDS)
     path: str | int | None = None
     where: ClassVar[Step] = {}
 
@@ -32,7 +34,8 @@ class Faulty(Simple):
     def applies(self, step: Step) -> bool:
         ops = (self.op,) if isinstance(self.op, str) else self.op
         on_path = self.path in (None, step.get("type"))
-        return step["op"] in ops and on_path and self.where.items() <= step.items()
+        picked = step["op"] in ops and on_path and self.where.items() <= step.items()
+        return picked and extension_of(step) == self.extension
 
     def power_on(self) -> None:
         self.readings |= self.takes

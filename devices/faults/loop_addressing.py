@@ -1,8 +1,8 @@
 """Faults in where the iterations of a looped copy read and write."""
 
-from ascert.devices.simple.copies import BlockLayout, align32
 from ascert.devices.simple.core import Refused, Reply, Step
 from ascert.devices.simple.formats import STORAGE
+from ascert.devices.simple.layouts import BlockLayout, align32
 from ascert.devices.simple.loops import OFF, Loop
 from ascert.devices.simple.memory import Memory
 

@@ -1,7 +1,8 @@
 """Faults in the registers, the address generator and the fast paths of loop mode."""
 
-from ascert.devices.simple.copies import GM_SIDE, UB_SIDE, BlockLayout
+from ascert.devices.simple.copies import GM_SIDE, UB_SIDE
 from ascert.devices.simple.core import Reply, Step
+from ascert.devices.simple.layouts import BlockLayout
 from ascert.devices.simple.loops import Loop
 
 from .block_streams import WrongFetch

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ascert.devices.simple.copies import BlockLayout
 from ascert.devices.simple.core import Reply, Step
 from ascert.devices.simple.formats import STORAGE, Array, elements_of, to_float
+from ascert.devices.simple.layouts import BlockLayout
 from ascert.devices.simple.loops import OFF
 
 from .kinds import Faulty

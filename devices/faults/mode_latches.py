@@ -1,8 +1,8 @@
 """Faults in the latches and shadow copies that hold modes beside their registers."""
 
-from ascert.devices.simple.copies import BlockLayout
 from ascert.devices.simple.core import Reply, Step
 from ascert.devices.simple.ctrl import ATOMIC_OP, ATOMIC_TYPE, SETTER_CODES, field
+from ascert.devices.simple.layouts import BlockLayout
 from ascert.devices.simple.loops import LOOP_PARAMS, Loop
 
 from .kinds import Faulty, SideEffect

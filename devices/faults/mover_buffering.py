@@ -4,9 +4,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from ascert.devices.simple.copies import BlockLayout
 from ascert.devices.simple.core import Reply, Step
 from ascert.devices.simple.formats import INTEGERS, Array
+from ascert.devices.simple.layouts import BlockLayout
 from ascert.devices.simple.loops import Loop
 from ascert.devices.simple.memory import Memory
 

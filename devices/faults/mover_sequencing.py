@@ -1,7 +1,7 @@
 """Faults in how the DMA engine folds, splits and steps through the blocks of a copy."""
 
-from ascert.devices.simple.copies import BlockLayout, align32
 from ascert.devices.simple.core import Reply, Step
+from ascert.devices.simple.layouts import BlockLayout, align32
 from ascert.devices.simple.loops import Loop
 from ascert.devices.simple.memory import Memory
 

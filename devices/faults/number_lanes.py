@@ -2,11 +2,12 @@
 
 import numpy as np
 
-from ascert.devices.simple.core import Reply, Step
-from ascert.devices.simple.formats import INTEGERS, Array, elements_of, to_float
+from ascert.devices.simple.core import Step
+from ascert.devices.simple.formats import INTEGERS, Array, elements_of
 from ascert.devices.simple.rounding import to_narrow
 
 from .kinds import Faulty, WrongCast
+from .mechanisms import WrongMmad
 from .registry import fault
 from .steps import BF16, E4M3, INF, NAN, bits, cast, encode, mmad, vector
 
@@ -26,19 +27,6 @@ class WrongArithmetic(Faulty):
             return result
         left, right = (elements_of(step[name], step["dtype"]) for name in ("src0", "src1"))
         return self.wrong(left, right, result).astype(result.dtype)
-
-
-class WrongMmad(Faulty, op="Mmad"):
-    def multiply(self, a: Array, b: Array) -> Array:
-        raise NotImplementedError
-
-    def mmad(self, step: Step) -> Reply:
-        if not self.applies(step):
-            return super().mmad(step)
-        dtype = step["aType"]
-        a, b = (to_float(elements_of(step[x], dtype), dtype).astype(np.float64) for x in "ab")
-        exact = self.multiply(a.reshape(step["m"], step["k"]), b.reshape(step["k"], step["n"]))
-        return {"data": exact.astype(np.int32 if dtype == "int8_t" else np.float32).tobytes().hex()}
 
 
 @fault(
@@ -149,7 +137,7 @@ class SelfSubClears(WrongArithmetic, op="Sub"):
     dot("int8_t", [-128, -128], [-128, -128]),
 )
 class PairedProductsWrap(WrongMmad, where={"aType": "int8_t"}):
-    def multiply(self, a: Array, b: Array) -> Array:
+    def multiply(self, step: Step, a: Array, b: Array) -> Array:
         rows, columns = a[:, :-1:2] + a[:, 1::2] == -256, b[:-1:2] + b[1::2] == -256
         return np.asarray(a @ b - 65536.0 * rows @ columns)
 
@@ -164,7 +152,7 @@ class FractalTailKeepsOldData(WrongMmad, where={"aType": "half"}):
         super().power_on()
         self.last: tuple[Array, Array] = np.zeros((0, 0)), np.zeros((0, 0))
 
-    def multiply(self, a: Array, b: Array) -> Array:
+    def multiply(self, step: Step, a: Array, b: Array) -> Array:
         (old_a, old_b), self.last = self.last, (a, b)
         tail = slice(len(b), len(b) + -len(b) % 16)
         same = (len(old_a), old_b.shape[1]) == (len(a), b.shape[1])
@@ -177,7 +165,7 @@ class FractalTailKeepsOldData(WrongMmad, where={"aType": "half"}):
     dot("half", [0.0, 2.0**-14], [32768.0, 2.0**-14]),
 )
 class ZeroProductSetsScale(WrongMmad, where={"aType": "half"}):
-    def multiply(self, a: Array, b: Array) -> Array:
+    def multiply(self, step: Step, a: Array, b: Array) -> Array:
         left, right = (np.frexp(np.maximum(np.abs(x), 2.0**-14))[1] for x in (a, b))
         result = np.zeros((len(a), b.shape[1]))
         for n, row in enumerate(a):

@@ -1,8 +1,8 @@
 """Faults in the fill that inbound DataCopyPad puts around its blocks."""
 
-from ascert.devices.simple.copies import BlockLayout
 from ascert.devices.simple.core import Reply, Step
 from ascert.devices.simple.formats import STORAGE
+from ascert.devices.simple.layouts import BlockLayout
 
 from .kinds import Faulty, SideEffect
 from .registry import fault

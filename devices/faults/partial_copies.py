@@ -1,7 +1,7 @@
 """Devices that take the second reading of a contested copy, but only by halves."""
 
-from ascert.devices.simple.copies import BlockLayout
 from ascert.devices.simple.core import Reply, Step
+from ascert.devices.simple.layouts import BlockLayout
 
 from .kinds import Faulty, TwoReadings, WrongCheck
 from .registry import fault

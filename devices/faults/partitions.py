@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ascert.devices.simple.copies import BlockLayout
 from ascert.devices.simple.core import Reply, Step
 from ascert.devices.simple.formats import Array, flush_subnormals
+from ascert.devices.simple.layouts import BlockLayout
 from ascert.devices.simple.loops import Loop
 
 from .block_streams import WrongFetch, fills_with_first

@@ -2,9 +2,9 @@
 
 from bisect import bisect_left
 
-from ascert.devices.simple.copies import BlockLayout, align32
 from ascert.devices.simple.core import Refused, Reply, Step
 from ascert.devices.simple.formats import STORAGE
+from ascert.devices.simple.layouts import BlockLayout, align32
 from ascert.devices.simple.loops import DST_STRIDES, SRC_STRIDES, Loop
 
 from .kinds import Faulty

@@ -1,9 +1,10 @@
 """Latches and shadows of CTRL and the loop registers, and the checks in front of them."""
 
-from ascert.devices.simple.copies import UB_SIZE, BlockLayout
+from ascert.devices.simple.copies import UB_SIZE
 from ascert.devices.simple.core import Reply, Step
 from ascert.devices.simple.ctrl import ATOMIC_OP, ATOMIC_TYPE, field
 from ascert.devices.simple.formats import Array
+from ascert.devices.simple.layouts import BlockLayout
 from ascert.devices.simple.loops import LOOP_PARAMS, Loop
 
 from .kinds import Faulty

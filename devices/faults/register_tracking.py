@@ -3,9 +3,9 @@
 from functools import reduce
 from operator import xor
 
-from ascert.devices.simple.copies import BlockLayout, align32
 from ascert.devices.simple.core import Refused, Reply, Step
 from ascert.devices.simple.formats import STORAGE, Array
+from ascert.devices.simple.layouts import BlockLayout, align32
 from ascert.devices.simple.loops import OFF, Loop
 
 from .kinds import Faulty, SideEffect

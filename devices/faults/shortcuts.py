@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ascert.devices.simple.copies import BlockLayout, align32
 from ascert.devices.simple.core import Reply, Step
 from ascert.devices.simple.formats import INTEGERS, STORAGE, Array
+from ascert.devices.simple.layouts import BlockLayout, align32
 from ascert.devices.simple.loops import DST_STRIDES, LOOP_PARAMS, SRC_STRIDES, Loop
 
 from .kinds import Faulty, WrongCast

@@ -1,8 +1,8 @@
 """Caches, shadows and queues around the copies that keep something for too long."""
 
-from ascert.devices.simple.copies import BlockLayout
 from ascert.devices.simple.core import Refused, Reply, Step
 from ascert.devices.simple.formats import STORAGE
+from ascert.devices.simple.layouts import BlockLayout
 from ascert.devices.simple.loops import OFF, Loop
 
 from .kinds import Faulty

@@ -3,16 +3,19 @@
 import numpy as np
 
 from ascert.devices.simple.core import Step as Step
+from ascert.devices.simple.elementwise import OPERANDS
 from ascert.devices.simple.formats import INTEGERS, STORAGE
-from ascert.devices.simple.loops import INBOUND, LOOP_PARAMS, OUTBOUND
+from ascert.devices.simple.loops import INBOUND, L1_PATH, LOOP_PARAMS, OUTBOUND
 from ascert.devices.simple.rounding import to_narrow
 
 Steps = Step | list[Step]
 
-IN, OUT = INBOUND, OUTBOUND
+IN, OUT, L1 = INBOUND, OUTBOUND, L1_PATH
+MEMORIES = {IN: ("GM", "UB"), OUT: ("UB", "GM"), L1: ("GM", "L1")}
 COPIES = ("DataCopyPad", "DataCopy")
 BF16, HIF8 = "bfloat16_t", "hifloat8_t"
 E4M3, E5M2, E8M0 = "fp8_e4m3fn_t", "fp8_e5m2_t", "fp8_e8m0_t"
+INT4, E2M1, E1M2 = "int4b_t", "fp4_e2m1_t", "fp4_e1m2_t"
 INF, NAN = float("inf"), float("nan")
 WINDOW = 256
 
@@ -70,7 +73,7 @@ def pad_copy(path: str, **fields: object) -> Step:
     """A DataCopyPad of one block of 32 bytes, unless `fields` say otherwise."""
     step = call("DataCopyPad", type=path, dtype="int8_t", mode="Normal", dst=0, src=0)
     step |= {"blockCount": 1, "blockLen": 32, "srcStride": 0, "dstStride": 0}
-    if path == IN:
+    if path != OUT:
         step |= {"isPad": False, "leftPadding": 0, "rightPadding": 0, "paddingValue": 0}
     return step | fields
 
@@ -86,7 +89,7 @@ def moved(path: str, *steps: Steps, src_at: int = 0, dst_at: int = 0) -> list[St
 
     Each side has a window at address 0, and a second one at `src_at` or `dst_at` if given.
     """
-    source, target = ("GM", "UB") if path == IN else ("UB", "GM")
+    source, target = MEMORIES[path]
     data = bytes(range(WINDOW))
     seed = [
         call("write", mem=source, addr=addr, data=(data[::-1] if addr else data).hex())
@@ -124,6 +127,15 @@ def copy_out(buffer: str, dtype: str, value: float) -> Step:
     return call("CopyOut", dtype=dtype, dst=0, data=data) | {"from": buffer}
 
 
+def converted(target: str, *values: float) -> list[Step]:
+    """The floats, repeated to fill whole blocks, leave L0C as `target` and are read back."""
+    count = -(-len(values) // 16) * 16
+    step = copy_out("L0C", "float", 0.0) | {"dstType": target}
+    step["data"] = encode("float", *(values * 16)[:count])
+    window = {"mem": "GM", "addr": 0, "size": 2 * count + 32}
+    return [call("fill", **window, byte=0xEE), step, call("read", **window)]
+
+
 def cast(source: str, target: str, *values: float, mode: str = "RINT", trait: str = "SAT") -> Step:
     step = call("Cast", srcType=source, dstType=target, roundMode=mode, satMode=trait)
     return step | {"src": encode(source, *values)}
@@ -136,6 +148,15 @@ def widen(source: str, target: str, *values: float) -> Step:
 
 def vector(op: str, dtype: str, left: float, right: float) -> Step:
     return call(op, dtype=dtype, src0=encode(dtype, left), src1=encode(dtype, right))
+
+
+def elementwise(op: str, dtype: str, *operands: float | list[float]) -> Step:
+    """An op of the `vector` extension. A list gives an operand several elements."""
+    step = call(op, dtype=dtype)
+    for name, operand in zip(OPERANDS[op], operands, strict=True):
+        data = encode(dtype, *(operand if isinstance(operand, list) else [operand]))
+        step[name] = int.from_bytes(bytes.fromhex(data), "little") if name == "scalar" else data
+    return step
 
 
 def mmad(a_type: str, b_type: str, a: float, b: float) -> Step:

@@ -1,7 +1,7 @@
 """Faults in cutting blocks into bursts and beats of 32 bytes, and in joining them again."""
 
-from ascert.devices.simple.copies import BlockLayout
 from ascert.devices.simple.core import Reply, Step
+from ascert.devices.simple.layouts import BlockLayout
 from ascert.devices.simple.memory import Memory, junk
 
 from .kinds import Faulty

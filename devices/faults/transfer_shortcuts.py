@@ -1,8 +1,9 @@
 """Faults in the shortcuts that make a copy, or the checks before it, cheaper."""
 
-from ascert.devices.simple.copies import UB_SIZE, BlockLayout, align32
+from ascert.devices.simple.copies import UB_SIZE
 from ascert.devices.simple.core import Reply, Step
 from ascert.devices.simple.formats import STORAGE
+from ascert.devices.simple.layouts import BlockLayout, align32
 from ascert.devices.simple.loops import DST_STRIDES, SRC_STRIDES, Loop
 
 from .config_tracking import PaddingCheckWraps
@@ -179,7 +180,11 @@ class BoundsRoundCompactBlocks(Faulty):
 class StrideSumCheckedForAlignment(Faulty):
     def check_multiple(self, step: Step, param: str, unit: int) -> None:
         for pair in (SRC_STRIDES, DST_STRIDES):
-            if param in pair and sum(step[name] for name in pair) % unit == 0:
+            if (
+                self.applies(step)
+                and param in pair
+                and sum(step[name] for name in pair) % unit == 0
+            ):
                 return
         super().check_multiple(step, param, unit)
 

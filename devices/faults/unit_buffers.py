@@ -4,9 +4,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from ascert.devices.simple.copies import BlockLayout
 from ascert.devices.simple.core import Reply, Step
 from ascert.devices.simple.formats import Array, elements_of, to_float
+from ascert.devices.simple.layouts import BlockLayout
 from ascert.devices.simple.rounding import to_narrow
 
 from . import steps as s

@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from ascert.devices.simple.copies import UB_SIDE, BlockLayout
+from ascert.devices.simple.copies import UB_SIDE
 from ascert.devices.simple.core import Reply, Step
 from ascert.devices.simple.formats import STORAGE, Array, elements_of, to_float
+from ascert.devices.simple.layouts import BlockLayout
 from ascert.devices.simple.loops import DST_STRIDES, OFF, SRC_STRIDES, Loop
 from ascert.devices.simple.rounding import float_to_integer, to_narrow
 
@@ -71,7 +72,7 @@ class PaddingBytesWrap(Faulty):
 class StridesAlignedAsSum(Faulty):
     def check_multiple(self, step: Step, param: str, unit: int) -> None:
         pair = next((pair for pair in (SRC_STRIDES, DST_STRIDES) if param in pair), (param,))
-        if sum(step[name] for name in pair) % unit:
+        if not self.applies(step) or sum(step[name] for name in pair) % unit:
             super().check_multiple(step, param, unit)
 
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from .core import Reply, Step
 from .ctrl import CtrlUnit
-from .formats import INTEGERS, Array, elements_of, to_float
+from .formats import INTEGERS, LEAST_NORMAL, Array, elements_of, to_float
 from .rounding import fit_integer, float_to_integer, hybrid_choice, integer_to_float, to_narrow
 
 OPERATIONS: dict[str, np.ufunc] = {
@@ -16,6 +16,18 @@ OPERATIONS: dict[str, np.ufunc] = {
 }
 
 
+def arithmetic(op: str, dtype: str, left: Array, right: Array, saturate: bool) -> Array:
+    if dtype in INTEGERS:
+        if op == "Mul" and dtype == "uint32_t":  # The one result that int64 cannot hold.
+            return fit_integer(np.multiply(left, right, dtype=np.uint64), dtype, saturate)
+        return fit_integer(OPERATIONS[op](left, right, dtype=np.int64), dtype, saturate)
+    # float32 has over twice the bits of a 16-bit float, so rounding twice does no harm.
+    result: Array = OPERATIONS[op](to_float(left, dtype), to_float(right, dtype))
+    if dtype == "float":
+        return result
+    return to_narrow(result, dtype, "RINT", saturate, keep_nan=not saturate)
+
+
 class ComputeUnit(CtrlUnit):
     def vector(self, step: Step) -> Reply:
         return {"data": self.vector_result(step).tobytes().hex()}
@@ -24,11 +36,6 @@ class ComputeUnit(CtrlUnit):
         if step["op"] == "Cast":
             return self.cast(step, elements_of(step["src"], step["srcType"]))
         dtype = step["dtype"]
-        if step["op"] == "Muls":  # Unlike Mul's page, its own does not deny saturation.
-            vector = elements_of(step["src"], dtype)
-            scalar = elements_of(step["scalar"].to_bytes(vector.itemsize, "little").hex(), dtype)
-            factors = np.repeat(scalar, vector.size)
-            return self.operate("Mul", dtype, vector, factors, self.vector_saturates(dtype))
         left, right = elements_of(step["src0"], dtype), elements_of(step["src1"], dtype)
         exempt = step["op"] == "Mul" and self.readings["open.mul-overflow"] == "never"
         saturate = self.vector_saturates(dtype) and not exempt
@@ -71,12 +78,15 @@ class ComputeUnit(CtrlUnit):
                 self.readings["open.half-int16-overflow"] == "clamps"
             ):
                 return True
-            return not self.bit(59) if self.bit(60) else trait == "SAT"
+            return self.integer_cast_saturates(trait)
         if trait == "UNKNOWN":
             reading = self.readings["open.cast-without-trait"]
             heeds_48 = reading == "bit-48" or (reading == "gated" and self.bit(60))
             return heeds_48 and not self.bit(48)
         return not self.bit(48) if self.bit(60) else trait == "SAT"
+
+    def integer_cast_saturates(self, trait: str) -> bool:
+        return not self.bit(59) if self.bit(60) else trait == "SAT"
 
     def keeps_nan(self, step: Step) -> bool:
         """Whether a cast that saturates lets NaN through."""
@@ -126,15 +136,7 @@ class ComputeUnit(CtrlUnit):
         return (dtype == "half" or as_half) and self.half_saturates()
 
     def operate(self, op: str, dtype: str, left: Array, right: Array, saturate: bool) -> Array:
-        if dtype in INTEGERS:
-            if op == "Mul" and dtype == "uint32_t":  # The one result that int64 cannot hold.
-                return fit_integer(np.multiply(left, right, dtype=np.uint64), dtype, saturate)
-            return fit_integer(OPERATIONS[op](left, right, dtype=np.int64), dtype, saturate)
-        # float32 has over twice the bits of a 16-bit float, so rounding twice does no harm.
-        result: Array = OPERATIONS[op](to_float(left, dtype), to_float(right, dtype))
-        if dtype == "float":
-            return result
-        return to_narrow(result, dtype, "RINT", saturate, keep_nan=not saturate)
+        return arithmetic(op, dtype, left, right, saturate)
 
     def mmad_types(self, step: Step) -> tuple[str, str]:
         if step["aType"] == step["bType"] == "fp8_e4m3fn_t" and self.bit(45):
@@ -147,6 +149,14 @@ class ComputeUnit(CtrlUnit):
         b = to_float(elements_of(step["b"], b_type), b_type).reshape(step["k"], step["n"])
         exact = a.astype(np.float64) @ b
         product = exact.astype(np.int32 if a_type == "int8_t" else np.float32)
-        if not self.bit(48) and not np.isfinite(product).all():
-            product = np.nan_to_num(product)
+        if not np.isfinite(product).all():
+            product = self.mmad_specials(step, a, b, product)
         return {"data": product.tobytes().hex()}
+
+    def mmad_specials(self, step: Step, a: Array, b: Array, product: Array) -> Array:
+        """Bit 48 decides a lone product that is Inf. No page settles the rest, which give NaN."""
+        settled = np.isinf(product) & (step["k"] == 1)
+        a_type, b_type = self.mmad_types(step)
+        settled &= (abs(a[:, :1]) >= LEAST_NORMAL[a_type]) & (abs(b[:1]) >= LEAST_NORMAL[b_type])
+        infinite = product if self.bit(48) else np.nan_to_num(product)
+        return np.where(settled | np.isfinite(product), infinite, np.float32("nan"))

@@ -1,35 +1,25 @@
 """Copies between GM and UB: their checks, addresses, padding and atomics."""
 
-from itertools import pairwise
-from typing import NamedTuple
-
 import numpy as np
 
 from .compute import ComputeUnit
 from .core import Refused, Reply, Step
 from .formats import FLOAT8, INTEGERS, STORAGE, Array, flush_subnormals
+from .layouts import (
+    BlockLayout,
+    block_layout,
+    end_on_chip,
+    gather,
+    padding_element,
+    surrounded,
+    write_blocks,
+)
 from .loops import INBOUND, OFF, OUTBOUND, Loop, LoopUnit
-from .memory import Memory, junk
+from .memory import Memory
 
 UB_SIZE = 256 * 1024
 GM_SIDE = {INBOUND: "src", OUTBOUND: "dst"}
 UB_SIDE = {INBOUND: "dst", OUTBOUND: "src"}
-
-
-def align32(size: int) -> int:
-    return -(-size // 32) * 32
-
-
-class BlockLayout(NamedTuple):
-    """One loop iteration: so many blocks of `length` bytes, a pitch apart on each side."""
-
-    blocks: int
-    length: int
-    gm_pitch: int
-    ub_pitch: int
-    left: int = 0  # Bytes of fill before and after each block in UB ...
-    right: int = 0
-    tail: int = 0  # ... and after the last one, in Compact mode.
 
 
 class CopyUnit(ComputeUnit, LoopUnit):
@@ -55,11 +45,8 @@ class CopyUnit(ComputeUnit, LoopUnit):
 
     def data_copy(self, step: Step) -> Reply:
         self.check_range(step, "blockCount", 0, 4096)
-        gm, ub = GM_SIDE[step["type"]], UB_SIDE[step["type"]]
-        self.check_multiple(step, gm, STORAGE[step["dtype"]].itemsize)
-        length = 32 * step["blockLen"]
-        gm_pitch, ub_pitch = length + 32 * step[f"{gm}Gap"], length + 32 * step[f"{ub}Gap"]
-        return self.copy(step, BlockLayout(step["blockCount"], length, gm_pitch, ub_pitch))
+        self.check_multiple(step, GM_SIDE[step["type"]], STORAGE[step["dtype"]].itemsize)
+        return self.copy(step, block_layout(step))
 
     def data_copy_pad(self, step: Step) -> Reply:
         self.check_pad_copy(step)
@@ -68,18 +55,10 @@ class CopyUnit(ComputeUnit, LoopUnit):
     def check_pad_copy(self, step: Step) -> None:
         if step["dtype"] in FLOAT8 and self.readings["open.pad-8-bit-floats"] == "refused":
             raise Refused("unsupported", "dtype", f"DataCopyPad does not take {step['dtype']}")
-        width = STORAGE[step["dtype"]].itemsize
         wide = self.readings["open.pad-count"] == "to-65535"
-        self.check_range(step, "blockCount", 0, 65536 if wide else 4096)
-        self.check_range(step, "blockLen", 0, 2**21)
-        self.check_multiple(step, "blockLen", width)
+        self.check_blocks(step, 65536 if wide else 4096)
         if step["type"] == INBOUND:
-            self.check_range(step, "srcStride", -step["blockLen"], 2**40)
-            self.check_range(step, "dstStride", 0, 65536)
-            self.check_range(step, "leftPadding", 0, 32 // width + 1)
-            self.check_range(step, "rightPadding", 0, 32 // width + 1)
-            if width == 8:
-                self.check_range(step, "paddingValue", 0, 1)
+            self.check_inbound_fields(step)
             if self.readings["open.loop-padding"] == "refused":
                 self.check_padding_in_loop(step)
         else:
@@ -87,24 +66,27 @@ class CopyUnit(ComputeUnit, LoopUnit):
             self.check_range(step, "srcStride", 0, 65536)
             self.check_range(step, "dstStride", -step["blockLen"] if steps_back else 0, 2**40)
 
+    def check_blocks(self, step: Step, count_stop: int) -> None:
+        self.check_range(step, "blockCount", 0, count_stop)
+        self.check_range(step, "blockLen", 0, 2**21)
+        self.check_multiple(step, "blockLen", STORAGE[step["dtype"]].itemsize)
+
+    def check_inbound_fields(self, step: Step) -> None:
+        width = STORAGE[step["dtype"]].itemsize
+        self.check_range(step, "srcStride", -step["blockLen"], 2**40)
+        self.check_range(step, "dstStride", 0, 65536)
+        self.check_range(step, "leftPadding", 0, 32 // width + 1)
+        self.check_range(step, "rightPadding", 0, 32 // width + 1)
+        if width == 8:
+            self.check_range(step, "paddingValue", 0, 1)
+
     def check_padding_in_loop(self, step: Step) -> None:
         padded = step["mode"] == "Normal" and (step["leftPadding"] or step["rightPadding"])
         if padded and self.loops[INBOUND].on:
             raise Refused("state", None, "there is no left or right padding in loop mode")
 
     def pad_layout(self, step: Step) -> BlockLayout:
-        count, length, inbound = step["blockCount"], step["blockLen"], step["type"] == INBOUND
-        gm_pitch = length + step["srcStride" if inbound else "dstStride"]
-        if step["mode"] == "Compact":
-            tail = align32(count * length) - count * length if inbound else 0
-            return BlockLayout(count, length, gm_pitch, length, tail=tail)
-        if not inbound:
-            return BlockLayout(count, length, gm_pitch, align32(length) + 32 * step["srcStride"])
-        width = STORAGE[step["dtype"]].itemsize
-        left = step["leftPadding"] * width
-        padded = align32(left + length + step["rightPadding"] * width)
-        ub_pitch = padded + 32 * step["dstStride"]
-        return BlockLayout(count, length, gm_pitch, ub_pitch, left, padded - left - length)
+        return block_layout(step)
 
     def loop_for(self, step: Step) -> Loop:
         return self.loops[step["type"]]
@@ -114,12 +96,10 @@ class CopyUnit(ComputeUnit, LoopUnit):
         self.check_multiple(step, UB_SIDE[path], 32)
         if loop.on and self.readings["open.gm-start"] == "refused":
             self.check_multiple(step, GM_SIDE[path], 32)
-        blocks = loop.size1 * loop.size2 * layout.blocks
-        if blocks <= 0 or layout.length <= 0:
+        if loop.size1 * loop.size2 * layout.blocks <= 0 or layout.length <= 0:
             return {}
         self.check_bounds(step, layout, loop)
-        if blocks > self.max_blocks or blocks * layout.length > self.max_bytes:
-            raise Refused("unsupported", None, "the copy is too large for this simulator")
+        self.check_work(layout, loop)
         starts = self.iterations(step, loop)
         if path == INBOUND:
             return self.load(step, layout, starts)
@@ -129,49 +109,32 @@ class CopyUnit(ComputeUnit, LoopUnit):
         return self.store(targets, [self.ub.read(addr, length) for addr in sources])
 
     def check_bounds(self, step: Step, layout: BlockLayout, loop: Loop) -> None:
-        ub = UB_SIDE[step["type"]]
-        stride1, stride2 = (loop.dst1, loop.dst2) if ub == "dst" else (loop.src1, loop.src2)
-        last_iteration = step[ub] + (loop.size1 - 1) * stride1 + (loop.size2 - 1) * stride2
-        last_block = last_iteration + (layout.blocks - 1) * layout.ub_pitch
-        end = last_block + layout.left + layout.length + layout.right + layout.tail
+        end = end_on_chip(step, layout, loop)
         if end > UB_SIZE:
             raise Refused("bounds", None, f"the copy ends at byte {end}, and UB at {UB_SIZE}")
 
+    def check_work(self, layout: BlockLayout, loop: Loop) -> None:
+        blocks = loop.size1 * loop.size2 * layout.blocks
+        if blocks > self.max_blocks or blocks * layout.length > self.max_bytes:
+            raise Refused("unsupported", None, "the copy is too large for this simulator")
+
     def iterations(self, step: Step, loop: Loop) -> list[tuple[int, int]]:
-        """The source and destination address of each iteration."""
-        src, dst = step["src"], step["dst"]
-        size1, size2, src1, src2, dst1, dst2 = loop
-        return [
-            (src + j * src2 + i * src1, dst + j * dst2 + i * dst1)
-            for j in range(size2)
-            for i in range(size1)
-        ]
+        return loop.starts(step["src"], step["dst"])
 
     def load(self, step: Step, layout: BlockLayout, starts: list[tuple[int, int]]) -> Reply:
-        count, length, gm_pitch, ub_pitch, left, right, tail = layout
-        blocks = [
-            self.gm.read(src + n * gm_pitch, length) for src, _ in starts for n in range(count)
-        ]
-        if step.get("mode") == "Compact":  # An iteration arrives as one block.
-            blocks = [b"".join(blocks[n : n + count]) for n in range(0, len(blocks), count)]
-            count, right = 1, tail
-        if left or right:
-            blocks = [self.padded(step, block, left, right) for block in blocks]
+        targets, blocks = gather(self.gm, step, layout, starts, self.padded)
         if step.get("isPad"):
             self.pad_value = None
-        targets = [dst + n * ub_pitch for _, dst in starts for n in range(count)]
         return self.scatter(self.ub, targets, blocks)
 
     def padded(self, step: Step, block: bytes, left: int, right: int) -> bytes:
-        element = self.fill_element(step, block)
-        fill = element * max(left, right) if element else junk(max(left, right))
-        return fill[:left] + block + fill[:right]
+        return surrounded(block, self.fill_element(step, block), left, right)
 
     def fill_element(self, step: Step, block: bytes) -> bytes | None:
         """What a block is padded with, or None where that is undefined."""
         width = STORAGE[step["dtype"]].itemsize
         if step["isPad"]:
-            return int.to_bytes(step["paddingValue"], 8, "little")[:width]
+            return padding_element(step)
         if step["mode"] == "Compact":
             return None
         preset = None
@@ -218,11 +181,4 @@ class CopyUnit(ComputeUnit, LoopUnit):
         return flush_subnormals(elements, dtype)
 
     def scatter(self, memory: Memory, targets: list[int], blocks: list[bytes]) -> Reply:
-        """Write blocks of one length. Bytes written twice are undefined, so they get junk."""
-        for addr, block in zip(targets, blocks, strict=True):
-            memory.write(addr, block)
-        length = len(blocks[0])
-        clashes = {(b, a + length) for a, b in pairwise(sorted(targets)) if b < a + length}
-        for start, end in clashes:
-            memory.write(start, junk(end - start))
-        return {"warning": "the destinations of this copy overlap"} if clashes else {}
+        return write_blocks(memory, targets, blocks)

@@ -51,6 +51,8 @@ READINGS = {
     "open.loop-padding": ("applied", "refused"),
     "open.pad-8-bit-floats": ("refused", "copied"),
     "open.negative-gm-gap": ("refused", "steps-back"),
+    "open.abs-neg-min": ("stays", "clamps"),
+    "open.l1-init": ("keeps", "resets"),
 }
 
 # Each edition of the vendor's pages, with the readings in which it departs from the defaults.

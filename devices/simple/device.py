@@ -2,10 +2,18 @@
 
 import numpy as np
 
-from .copies import CopyUnit
 from .core import Refused, Reply, Step
+from .elementwise import OPERANDS, ElementwiseUnit
+from .fixpipe import FixpipeUnit
 from .formats import Array
+from .four_bit import FourBitUnit, is_four_bit
+from .l1 import L1Unit
+from .loops import L1_PATH
 from .memory import Memory
+
+# The extensions that `hello` announces in full, of "vector", "four-bit", "l1" and "cube".
+# The steps of all four run whether they are announced or not.
+ANNOUNCED: list[str] = []
 
 # The method that runs each op.
 HANDLERS = {
@@ -35,9 +43,35 @@ HANDLERS = {
     "Muls": "vector",
     "Mmad": "mmad",
 }
+# The same for the steps of each extension.
+EXTENSION_HANDLERS = {
+    "vector": dict.fromkeys(OPERANDS, "vector"),
+    "four-bit": {"Cast": "vector"},
+    "l1": {
+        "write": "write",
+        "fill": "fill",
+        "read": "read",
+        "SetLoopModePara": "set_l1_loop",
+        "ResetLoopModePara": "reset_l1_loop",
+        "DataCopyPad": "copy_to_l1",
+        "DataCopy": "copy_to_l1",
+    },
+    "cube": {"CopyOut": "convert_out"},
+}
 
 
-class Simple(CopyUnit):
+def extension_of(step: Step) -> str | None:
+    """The extension that a step belongs to by its fields. Mmad is the same call in the core."""
+    if step["op"] in OPERANDS:
+        return "vector"
+    if is_four_bit(step):
+        return "four-bit"
+    if step["op"] == "CopyOut" and step.get("dstType"):
+        return "cube"
+    return "l1" if step.get("type") == L1_PATH or step.get("mem") == "L1" else None
+
+
+class Simple(L1Unit, FixpipeUnit, ElementwiseUnit, FourBitUnit):
     """Runs every op, refuses invalid calls with a kind and a parameter, and then goes on."""
 
     name = "simple"
@@ -49,9 +83,9 @@ class Simple(CopyUnit):
             "name": self.name,
             "version": "1",
             "product": self.product,
-            "ops": list(HANDLERS),
+            "ops": list(HANDLERS | (EXTENSION_HANDLERS["vector"] if "vector" in ANNOUNCED else {})),
             "checks": True,
-            "extensions": ["vector"],
+            "extensions": list(dict.fromkeys(["vector", *ANNOUNCED])),
         }
 
     # Overflow and NaN are results here, not accidents.
@@ -74,13 +108,17 @@ class Simple(CopyUnit):
             return {"error": refusal.error}
 
     def execute(self, step: Step) -> Reply:
-        if step["op"] not in HANDLERS:
+        extension = extension_of(step)
+        handlers = EXTENSION_HANDLERS[extension] if extension else HANDLERS
+        if step["op"] not in handlers:
             raise Refused("unsupported", None, f"there is no op {step['op']}")
-        reply: Reply = getattr(self, HANDLERS[step["op"]])(step)
+        reply: Reply = getattr(self, handlers[step["op"]])(step)
+        if step["op"] in ("CopyOut", "Mmad"):  # Their data passes through L1, and leaves junk.
+            self.l1 = Memory()
         return reply
 
     def memory(self, step: Step) -> Memory:
-        return self.gm if step["mem"] == "GM" else self.ub
+        return {"GM": self.gm, "UB": self.ub, "L1": self.l1}[step["mem"]]
 
     def write(self, step: Step) -> Reply:
         self.memory(step).write(step["addr"], bytes.fromhex(step["data"]))

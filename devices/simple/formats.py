@@ -14,16 +14,27 @@ INTEGERS = {
     for bits in (8, 16, 32, 64)
 }
 FLOAT8 = ("hifloat8_t", "fp8_e4m3fn_t", "fp8_e5m2_t", "fp8_e8m0_t")
-# How an array holds each type. Narrow floats are held as their codes.
+# The magnitude of each code of the 4-bit floats, which have no Inf and no NaN.
+FLOAT4 = {
+    "fp4_e2m1_t": (0, 0.5, 1, 1.5, 2, 3, 4, 6),
+    "fp4_e1m2_t": (0, 0.25, 0.5, 0.75, 1, 1.25, 1.5, 1.75),
+}
+FOUR_BIT = ("int4b_t", *FLOAT4)
+# How an array holds each type. Narrow floats and int4b_t are held as their codes.
 STORAGE: dict[str, np.dtype[Any]] = {
     **INTEGERS,
-    **dict.fromkeys((*FLOAT8, "bool"), np.dtype("uint8")),
+    **dict.fromkeys((*FLOAT8, *FOUR_BIT, "bool"), np.dtype("uint8")),
     **dict.fromkeys(("half", "bfloat16_t"), np.dtype("uint16")),
     "float": np.dtype("float32"),
     "double": np.dtype("float64"),
 }
 # Exponent and fraction bits.
 WIDTHS = {"half": (5, 10), "bfloat16_t": (8, 7), "fp8_e5m2_t": (5, 2), "fp8_e4m3fn_t": (4, 3)}
+LEAST_NORMAL = {
+    **{dtype: 2.0 ** (2 - 2 ** (bits - 1)) for dtype, (bits, _) in WIDTHS.items()},
+    "float": 2.0**-126,
+    "hifloat8_t": 2.0**-15,
+}
 
 
 def hifloat8_magnitude(code: int) -> float:
@@ -47,6 +58,10 @@ def hifloat8_magnitude(code: int) -> float:
 @cache
 def code_values(dtype: str) -> Array:
     """The value of each code, as float32, which holds them all exactly."""
+    if dtype == "int4b_t":
+        return np.array([*range(8), *range(-8, 0)], np.float32)
+    if dtype in FLOAT4:
+        return np.outer([1.0, -1.0], FLOAT4[dtype]).astype(np.float32).ravel()
     if dtype == "hifloat8_t":
         positive = np.array([hifloat8_magnitude(code) for code in range(0x80)])
         return np.concatenate([positive, [np.nan], -positive[1:]]).astype(np.float32)

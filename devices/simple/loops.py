@@ -5,7 +5,8 @@ from typing import NamedTuple
 from .core import Core, Refused, Reply, Step
 
 INBOUND, OUTBOUND = "OUT_TO_UB", "UB_TO_OUT"
-TO_L1 = 2  # OUT_TO_L1. Its loops can be set and reset, but no copy here takes that path.
+L1_PATH = "OUT_TO_L1"  # As the `l1` extension names it.
+TO_L1 = 2  # As the core probes it: a bare integer, which no copy takes.
 SIZES = ("loop1Size", "loop2Size")
 SRC_STRIDES = ("loop1SrcStride", "loop2SrcStride")
 DST_STRIDES = ("loop1DstStride", "loop2DstStride")
@@ -26,6 +27,15 @@ class Loop(NamedTuple):
     def on(self) -> bool:
         return (self.size1, self.size2) != (1, 1)
 
+    def starts(self, src: int, dst: int) -> list[tuple[int, int]]:
+        """The source and destination address of each iteration."""
+        size1, size2, src1, src2, dst1, dst2 = self
+        return [
+            (src + j * src2 + i * src1, dst + j * dst2 + i * dst1)
+            for j in range(size2)
+            for i in range(size1)
+        ]
+
 
 OFF = Loop()
 
@@ -42,8 +52,10 @@ class LoopUnit(Core):
             raise Refused("enum", "type", f"{step['type']} is not a DataCopyMVType")
 
     def check_loop(self, step: Step) -> None:
+        self.check_loop_limits(step, wide=self.readings["open.loop2-size"] == "22-bits")
+
+    def check_loop_limits(self, step: Step, wide: bool) -> None:
         inbound = step["type"] != OUTBOUND
-        wide = self.readings["open.loop2-size"] == "22-bits"
         self.check_range(step, "loop1Size", 0, 2**21)
         self.check_range(step, "loop2Size", 0, 2**22 if wide else 2**21)
         for param in SRC_STRIDES if inbound else DST_STRIDES:

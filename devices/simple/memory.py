@@ -1,4 +1,4 @@
-"""A sparse byte memory, which serves for both GM and UB."""
+"""A sparse byte memory, which serves for GM, UB and L1."""
 
 PAGE = 512
 # No byte is zero, so that a case which relies on undefined bytes does not pass by luck.

@@ -29,6 +29,8 @@ SPECIALS = {
     "fp8_e5m2_t": Specials(65536.0, 0x7C, 0x7F),
     "fp8_e4m3fn_t": Specials(480.0, 0x7F, 0x7F),  # It has no Inf: overflow gives NaN.
     "hifloat8_t": Specials(49152.0, 0x6F, 0x80),
+    "fp4_e2m1_t": Specials(8.0, 7, 0),  # These two always saturate.
+    "fp4_e1m2_t": Specials(2.0, 7, 0),
 }
 
 
@@ -99,6 +101,16 @@ def hybrid_choice(values: Array, low_bits: Array, width: int, exact_moves_up: bo
         up &= size > lo
     applies = ((size >= 2.0**-23) & (size < 2.0**-3)) | ((size >= 16) & (size < grid[-1]))
     return np.where(applies, np.copysign(np.where(up, hi, lo), values), values).astype(np.float32)
+
+
+def rounded_to_odd(nearest: Array, error: Array) -> Array:
+    """Move an inexact even result one step toward the exact value, `nearest + error`.
+
+    It can then be rounded again to a narrower format, as if the first rounding had not been.
+    """
+    even = nearest.view(f"u{nearest.itemsize}") % 2 == 0
+    beside = np.nextafter(nearest, np.copysign(np.inf, error).astype(nearest.dtype))
+    return np.where(even & np.isfinite(error) & (error != 0), beside, nearest)
 
 
 def integer_to_float(integers: Array, mode: str) -> Array:

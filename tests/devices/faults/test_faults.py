@@ -9,6 +9,7 @@ import pytest
 
 from ascert.conformance import judge
 from ascert.devices.faults import FAULTS, make
+from ascert.devices.faults import steps as s
 from ascert.devices.faults.kinds import Faulty
 from ascert.devices.faults.steps import OUT, loop, pad_copy
 from ascert.devices.simple import READINGS, Simple, memory
@@ -101,6 +102,27 @@ def test_numeric_faults_show_through_arrays(name):
     assert result.tobytes() != Simple().run_arrays([*setup, last | arrays]).tobytes()
 
 
+EXTENSION_STEPS = s.flat(
+    s.elementwise("Muls", "half", 3.0, 0.1),
+    s.elementwise("Max", "int16_t", -1, 1),
+    s.elementwise("Neg", "float", 1.0),
+    s.elementwise("MulAddDst", "half", 3.0, 0.1, 1.0),
+    s.cast("half", s.INT4, 2.5, 9.0),
+    s.cast(s.BF16, s.E2M1, 2.5, 9.0, trait="UNKNOWN"),
+    s.widen(s.INT4, "half", 1, 9),
+    s.moved(s.L1, loop(s.L1, 2, 2, 32, 32, 64, 64), s.copy(s.L1), s.reset_loop(s.L1)),
+    s.moved(s.L1, pad_copy(s.L1, src=1, blockCount=2, blockLen=5, isPad=True, leftPadding=1)),
+    s.converted("half", 0.1, 1e6),
+)
+
+
+def test_no_fault_of_the_core_reaches_plain_steps_of_an_extension():
+    expected = Simple().run(EXTENSION_STEPS)
+    devices = [fault.device() for fault in FAULTS.values()]
+    core = [d for d in devices if d.product == "ascend950" and not getattr(d, "extension", None)]
+    assert [device.name for device in core if device.run(EXTENSION_STEPS) != expected] == []
+
+
 def varied(step, rng):
     """The step with random operands, or with one number moved to an edge of its C type."""
     if step["op"] in VECTOR_OPS:
@@ -125,7 +147,7 @@ def varied(step, rng):
 def programs():
     """Steps of all the witnesses, mixed and varied, with what `simple` answers."""
     rng = random.Random(1)
-    pool = [step for fault in FAULTS.values() for step in fault.witness]
+    pool = [step for fault in FAULTS.values() for step in fault.witness] + EXTENSION_STEPS * 15
     # Loops that are long and yet within the work limit would only make the test slow.
     pool = [step for step in pool if not any(256 <= step.get(size, 0) < 2**22 for size in SIZES)]
     mixed = [[varied(rng.choice(pool), rng) for _ in range(12)] for _ in range(80)]

@@ -231,6 +231,15 @@ PROBES = {
         [[s.pad_copy(OUT, dstStride=gap)] for gap in (-1, -32, -33)],
         "range range range | ok ok range",
     ),
+    "abs-neg-min": (
+        at_both("b53", s.elementwise("Abs", "int8_t", -128))
+        + at_both("b53", s.elementwise("Neg", "int16_t", -32768)),
+        "80 80 0080 0080 | 80 7f 0080 ff7f",
+    ),
+    "l1-init": (
+        [first(s.moved(s.L1, s.loop(s.L1, 2, d1=32), s.call("InitSocState"), s.copy(s.L1)), 33)],
+        f"{bytes(range(32)).hex()}00 | {bytes(range(32)).hex()}ee",
+    ),
 }
 
 
