@@ -5,8 +5,7 @@ import numpy as np
 from ascert.devices.simple.core import Reply, Step
 from ascert.devices.simple.formats import INTEGERS, Array
 
-from .config_tracking import Holds
-from .kinds import WrongCast
+from .kinds import Stateful, WrongCast
 from .registry import fault
 from .steps import BF16, E4M3, NAN, bits, cast, widen
 
@@ -22,7 +21,7 @@ TOO_BIG = cast("int32_t", "int16_t", 40000, mode="UNKNOWN", trait="NO_SAT")
     bits(b59=1),
     TOO_BIG,
 )
-class CtrlVersionTagWraps(Holds):
+class CtrlVersionTagWraps(Stateful):
     def power_on(self) -> None:
         super().power_on()
         self.version = 0
@@ -49,7 +48,7 @@ class CtrlVersionTagWraps(Holds):
     bits(b48=0),
     cast("float", E4M3, NAN),
 )
-class NanModeLatchIsGated(Holds):
+class NanModeLatchIsGated(Stateful):
     def execute(self, step: Step) -> Reply:
         reply = super().execute(step)
         writes = step["op"] in ("SetCtrlSpr", "ResetCtrlSpr") and step["startBit"] == 50
@@ -68,7 +67,7 @@ class NanModeLatchIsGated(Holds):
     TOO_BIG,
     widen("int16_t", "uint32_t", -1),
 )
-class TraitLatchKeepsNoSat(Holds):
+class TraitLatchKeepsNoSat(Stateful):
     def cast_saturates(self, step: Step) -> bool:
         inherits = step["dstType"] == "uint32_t" and not self.bit(60)
         stale = inherits and self.previous.get("satMode") == "NO_SAT"
@@ -81,7 +80,7 @@ class TraitLatchKeepsNoSat(Holds):
     cast("float", BF16, 1.001),
     widen(BF16, "float", 1.0),
 )
-class RoundTripCastElided(Holds):
+class RoundTripCastElided(Stateful):
     def cast(self, step: Step, src: Array) -> Array:
         key = step["dstType"], step["srcType"], src.tobytes()
         elided = step["dstType"] == "float" and self.previous["op"] == "Cast"

@@ -6,18 +6,10 @@ from ascert.devices.simple.core import Reply, Step
 from ascert.devices.simple.formats import Array, elements_of, to_float
 from ascert.devices.simple.rounding import to_narrow
 
-from .config_tracking import Holds
-from .mechanisms import WrongMmad
+from .kinds import Stateful
+from .mechanisms import WrongArithmetic, WrongMmad, dot, lanes
 from .registry import fault
-from .steps import E4M3, E5M2, INF, bits, call, cast, encode, mmad, vector
-
-
-def lanes(op: str, dtype: str, left: list[float], right: list[float]) -> Step:
-    return call(op, dtype=dtype, src0=encode(dtype, *left), src1=encode(dtype, *right))
-
-
-def dot(dtype: str, a: list[float], b: list[float]) -> Step:
-    return mmad(dtype, dtype, 0, 0) | {"k": len(a), "a": encode(dtype, *a), "b": encode(dtype, *b)}
+from .steps import E4M3, E5M2, INF, bits, cast, mmad, vector
 
 
 def matrices(step: Step) -> tuple[Array, Array]:
@@ -25,27 +17,13 @@ def matrices(step: Step) -> tuple[Array, Array]:
     return a.reshape(step["m"], step["k"]), b.reshape(step["k"], step["n"])
 
 
-class WrongResult(Holds, op=("Add", "Sub", "Mul")):
-    """Spoils the result of the arithmetic that it applies to."""
-
-    def wrong(self, step: Step, left: Array, right: Array, result: Array) -> Array:
-        raise NotImplementedError
-
-    def vector_result(self, step: Step) -> Array:
-        result = super().vector_result(step)
-        if not self.applies(step):
-            return result
-        left, right = (elements_of(step[name], step["dtype"]) for name in ("src0", "src1"))
-        return self.wrong(step, left, right, result)
-
-
 @fault(
     "half Mul straight after a Cast with a directed round mode rounds in that mode.",
     "紧跟定向舍入 Cast 的 half Mul 沿用了该舍入模式。",
     [cast("float", "half", 1.0, mode="CEIL"), vector("Mul", "half", 0x3C01, 0x3C01)],
 )
-class MulInheritsRoundMode(WrongResult, op="Mul", where={"dtype": "half"}):
-    def wrong(self, step: Step, left: Array, right: Array, result: Array) -> Array:
+class MulInheritsRoundMode(WrongArithmetic, Stateful, op="Mul", where={"dtype": "half"}):
+    def spoil(self, step: Step, left: Array, right: Array, result: Array) -> Array:
         if (mode := self.previous.get("roundMode")) not in ("FLOOR", "CEIL", "TRUNC"):
             return result
         exact, saturate = to_float(left, "half") * to_float(right, "half"), self.half_saturates()
@@ -57,8 +35,8 @@ class MulInheritsRoundMode(WrongResult, op="Mul", where={"dtype": "half"}):
     "以上一条 Mul 的结果为输入的 float Add 被融合成乘加，只舍入一次。",
     [vector("Mul", "float", 4097.0, 4097.0), vector("Add", "float", 16785408.0, -16785408.0)],
 )
-class MulAndAddFused(WrongResult, op=("Add", "Mul"), where={"dtype": "float"}):
-    def wrong(self, step: Step, left: Array, right: Array, result: Array) -> Array:
+class MulAndAddFused(WrongArithmetic, Stateful, op=("Add", "Mul"), where={"dtype": "float"}):
+    def spoil(self, step: Step, left: Array, right: Array, result: Array) -> Array:
         if step["op"] == "Mul":
             self.held = step, result.tobytes(), left.astype(np.float64) * right
         elif self.held and self.held[0] is self.previous and self.held[1] == left.tobytes():
@@ -71,8 +49,8 @@ class MulAndAddFused(WrongResult, op=("Add", "Mul"), where={"dtype": "float"}):
     "两个相同向量的 Sub 直接输出全零，不考虑 Inf 和 NaN。",
     vector("Sub", "float", INF, INF),
 )
-class SelfSubIsZeroIdiom(WrongResult, op="Sub"):
-    def wrong(self, step: Step, left: Array, right: Array, result: Array) -> Array:
+class SelfSubIsZeroIdiom(WrongArithmetic, op="Sub"):
+    def spoil(self, step: Step, left: Array, right: Array, result: Array) -> Array:
         return np.zeros_like(result) if left.tobytes() == right.tobytes() else result
 
 
@@ -81,8 +59,8 @@ class SelfSubIsZeroIdiom(WrongResult, op="Sub"):
     "结果缓存不区分操作数的顺序，对 Sub 也是如此。",
     [vector("Sub", "int16_t", 5, 3), vector("Sub", "int16_t", 3, 5)],
 )
-class ResultCacheCommutesSub(WrongResult):
-    def wrong(self, step: Step, left: Array, right: Array, result: Array) -> Array:
+class ResultCacheCommutesSub(WrongArithmetic, Stateful):
+    def spoil(self, step: Step, left: Array, right: Array, result: Array) -> Array:
         key = step["op"], step["dtype"], self.ctrl, {left.tobytes(), right.tobytes()}
         if self.held and self.held[0] == key:
             result = self.held[1]
@@ -96,8 +74,8 @@ class ResultCacheCommutesSub(WrongResult):
     bits(b53=1),
     [vector("Mul", "int32_t", 2**20, 2**20), vector("Mul", "int32_t", 50000, 50000)],
 )
-class ShortMulSkipsOverflow(WrongResult, op="Mul", where={"dtype": "int32_t"}):
-    def wrong(self, step: Step, left: Array, right: Array, result: Array) -> Array:
+class ShortMulSkipsOverflow(WrongArithmetic, op="Mul", where={"dtype": "int32_t"}):
+    def spoil(self, step: Step, left: Array, right: Array, result: Array) -> Array:
         short = (abs(np.append(left, right).astype(np.int64)) < 2**16).all()
         return self.operate("Mul", "int32_t", left, right, False) if short else result
 
@@ -107,8 +85,8 @@ class ShortMulSkipsOverflow(WrongResult, op="Mul", where={"dtype": "int32_t"}):
     "float 乘积先舍入到 24 位再做非规格化移位，因此舍入了两次。",
     vector("Mul", "float", 0x00000003, 0x3E2AAAAB),
 )
-class FloatProductRoundsBeforeShift(WrongResult, op="Mul", where={"dtype": "float"}):
-    def wrong(self, step: Step, left: Array, right: Array, result: Array) -> Array:
+class FloatProductRoundsBeforeShift(WrongArithmetic, op="Mul", where={"dtype": "float"}):
+    def spoil(self, step: Step, left: Array, right: Array, result: Array) -> Array:
         fraction, exponent = np.frexp(left.astype(np.float64) * right)
         twice = np.ldexp(fraction.astype(np.float32).astype(np.float64), exponent)
         return np.where(abs(result) < 2.0**-126, twice.astype(np.float32), result)
@@ -120,8 +98,8 @@ class FloatProductRoundsBeforeShift(WrongResult, op="Mul", where={"dtype": "floa
     bits(b53=1),
     lanes("Sub", "int8_t", [100, -100], [-100, 100]),
 )
-class LanePairSharesClampDirection(WrongResult, where={"dtype": "int8_t"}):
-    def wrong(self, step: Step, left: Array, right: Array, result: Array) -> Array:
+class LanePairSharesClampDirection(WrongArithmetic, where={"dtype": "int8_t"}):
+    def spoil(self, step: Step, left: Array, right: Array, result: Array) -> Array:
         clamped = result != self.operate(step["op"], "int8_t", left, right, False)
         low = 2 * np.flatnonzero(clamped[:-1:2] & clamped[1::2])
         result[low] = result[low + 1]
@@ -133,7 +111,7 @@ class LanePairSharesClampDirection(WrongResult, where={"dtype": "int8_t"}):
     "第 45 位改变后，驻留的右矩阵不会重新解码。",
     [mmad(E4M3, E4M3, 8, 8), *bits(b45=1), mmad(E4M3, E4M3, 8, 8)],
 )
-class ResidentMatrixKeepsDecoding(Holds):
+class ResidentMatrixKeepsDecoding(Stateful):
     def mmad_types(self, step: Step) -> tuple[str, str]:
         a_type, b_type = super().mmad_types(step)
         key = [step[name] for name in ("aType", "bType", "k", "b")]
@@ -147,7 +125,7 @@ class ResidentMatrixKeepsDecoding(Holds):
     "字节相同的两个矩阵只解码一次，即使二者类型不同。",
     mmad(E4M3, E5M2, 0x38, 0x38),
 )
-class EqualMatricesDecodedOnce(Holds):
+class EqualMatricesDecodedOnce(Stateful):
     def mmad_types(self, step: Step) -> tuple[str, str]:
         a_type, b_type = super().mmad_types(step)
         return a_type, a_type if step["a"] == step["b"] else b_type
@@ -158,7 +136,7 @@ class EqualMatricesDecodedOnce(Holds):
     "Mmad 用 16 位累加相邻的两个 int8 乘积，两个 -128 的平方相加时溢出。",
     dot("int8_t", [-128, -128], [-128, -128]),
 )
-class ProductPairHas16Bits(Holds):
+class ProductPairHas16Bits(Stateful):
     def mmad(self, step: Step) -> Reply:
         if step["aType"] != "int8_t":
             return super().mmad(step)
@@ -186,7 +164,7 @@ class ZeroProductSetsAlignment(WrongMmad, where={"aType": "half"}):
     "左矩阵全零时 Mmad 跳过计算，也跳过了累加器清零。",
     [mmad("int8_t", "int8_t", 2, 3), mmad("int8_t", "int8_t", 0, 3)],
 )
-class ZeroSkipLeavesAccumulator(Holds):
+class ZeroSkipLeavesAccumulator(Stateful):
     def mmad(self, step: Step) -> Reply:
         data = super().mmad(step)["data"]
         if not any(bytes.fromhex(step["a"])):

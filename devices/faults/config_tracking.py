@@ -1,14 +1,12 @@
 """Faults in the bookkeeping around registers and checks: shadows, dirty flags and shortcuts."""
 
-from typing import Any
-
 from ascert.devices.simple.copies import UB_SIZE
 from ascert.devices.simple.core import Refused, Reply, Step
 from ascert.devices.simple.formats import STORAGE
 from ascert.devices.simple.layouts import BlockLayout
 from ascert.devices.simple.loops import Loop
 
-from .kinds import Faulty
+from .kinds import Faulty, Stateful
 from .registry import fault
 from .shortcuts import AlignmentCheckedOnSum
 from .steps import IN, OUT, call, get_ctrl, loop, moved, pad_copy, reset_loop, set_ctrl
@@ -18,24 +16,7 @@ PRESET = call("SetPadValue", dtype="int8_t", paddingValue=7)
 USE_PRESET = pad_copy(IN, blockLen=8, rightPadding=4)
 
 
-class Holds(Faulty):
-    """Knows the step in hand and the one before it, and holds one value more until power-on."""
-
-    def power_on(self) -> None:
-        super().power_on()
-        self.held: Any = None
-        self.previous: Step = {"op": None}
-
-    def execute(self, step: Step) -> Reply:
-        self.step, finished = step, {"op": None}  # A refused step leaves no trace.
-        try:
-            reply, finished = super().execute(step), step
-        finally:
-            self.previous = finished
-        return reply
-
-
-class SkipsRewrites(Holds):
+class SkipsRewrites(Stateful):
     """Skips a write that equals its shadow. Only the ops of `cleared_by` drop the shadow."""
 
     cleared_by: tuple[str, ...]
@@ -80,7 +61,7 @@ class PadShadowMissesIsPad(SkipsRewrites, op="SetPadValue", cleared_by=("InitSoc
     "紧跟 Set 且 startBit 相同的 Get 只返回被前递的位域。",
     [set_ctrl(9, 10, 1), set_ctrl(6, 8, 2), get_ctrl(6, 10)],
 )
-class GetAfterSetReturnsForwardedField(Holds):
+class GetAfterSetReturnsForwardedField(Stateful):
     def get_ctrl_spr(self, step: Step) -> Reply:
         last = self.previous
         if last["op"] == "SetCtrlSpr" and last["startBit"] == step["startBit"]:
@@ -93,7 +74,7 @@ class GetAfterSetReturnsForwardedField(Holds):
     "紧跟 Set 的空搬运清除了待加载标志，新的循环参数因此丢失。",
     moved(IN, TWICE, pad_copy(IN, blockCount=0), pad_copy(IN)),
 )
-class EmptyCopyLosesPendingLoop(Holds):
+class EmptyCopyLosesPendingLoop(Stateful):
     def set_loop_mode_para(self, step: Step) -> Reply:
         self.held = self.loops.copy()
         return super().set_loop_mode_para(step)
@@ -111,7 +92,7 @@ class EmptyCopyLosesPendingLoop(Holds):
     "InitSocState 仅在脏标志置位时关闭 loop mode，而任一通路的 Reset 都会清除该标志。",
     moved(IN, TWICE, loop(OUT, 2, 1, 32, 32), reset_loop(OUT), INIT, pad_copy(IN)),
 )
-class PathsShareDirtyFlag(Holds, op=("SetLoopModePara", "ResetLoopModePara")):
+class PathsShareDirtyFlag(Stateful, op=("SetLoopModePara", "ResetLoopModePara")):
     def execute(self, step: Step) -> Reply:
         loops, reply = self.loops, super().execute(step)
         if self.applies(step):
@@ -148,7 +129,7 @@ class BoundsStopAtLastData(Faulty):
     "形状与上一次合法搬运相同的搬运不论地址如何都跳过越界检查。",
     [pad_copy(IN, blockLen=64), pad_copy(IN, blockLen=64, dst=UB_SIZE - 32)],
 )
-class BoundsVerdictCachedByShape(Holds):
+class BoundsVerdictCachedByShape(Stateful):
     def check_bounds(self, step: Step, layout: BlockLayout, loop: Loop) -> None:
         if self.held != (step["type"], layout, loop):
             super().check_bounds(step, layout, loop)
@@ -180,7 +161,7 @@ class StrideAlignmentCheckedOnSum(AlignmentCheckedOnSum): ...
     "错误寄存器一直保留第一次报错的内容，直到有调用成功。",
     [loop(IN, 2**21), pad_copy(IN, dst=8)],
 )
-class ErrorRegisterIsSticky(Holds):
+class ErrorRegisterIsSticky(Stateful):
     def answer(self, step: Step) -> Reply:
         reply = super().answer(step)
         self.held = (self.held or reply) if "error" in reply else None

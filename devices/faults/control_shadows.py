@@ -1,7 +1,5 @@
 """Faults in shadow registers, latches and remembered checks, which drift from the real state."""
 
-from typing import Any
-
 from ascert.devices.simple.core import Reply, Step
 from ascert.devices.simple.ctrl import ATOMIC_OP, ATOMIC_OPS, SETTER_CODES, field
 from ascert.devices.simple.formats import Array
@@ -9,28 +7,11 @@ from ascert.devices.simple.layouts import BlockLayout
 from ascert.devices.simple.loops import OFF, Loop
 
 from . import steps as s
-from .kinds import Faulty
+from .kinds import Faulty, Stateful
 from .registry import fault
 from .steps import IN, OUT, bits, call, get_ctrl, loop, moved, pad_copy, reset_loop, set_ctrl
 
 INIT, TWICE = call("InitSocState"), loop(IN, 2, 1, 32, 64)
-
-
-class Stateful(Faulty):
-    """Knows the current step, and has a memo that lasts for one run."""
-
-    def power_on(self) -> None:
-        super().power_on()
-        self.memo: dict[Any, Any] = {}
-
-    def after(self, step: Step) -> None:
-        """Follows each step that succeeds."""
-
-    def execute(self, step: Step) -> Reply:
-        self.step = step
-        reply = super().execute(step)
-        self.after(step)
-        return reply
 
 
 @fault(

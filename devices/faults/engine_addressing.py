@@ -5,8 +5,7 @@ from ascert.devices.simple.layouts import BlockLayout
 from ascert.devices.simple.loops import Loop
 from ascert.devices.simple.memory import Memory
 
-from .control_shadows import Stateful
-from .kinds import Faulty, WrongLoop
+from .kinds import Faulty, Stateful, WrongLoop
 from .registry import fault
 from .steps import IN, OUT, call, copy, loop, looped, moved, pad_copy
 

@@ -3,7 +3,7 @@
 A fault gives its kind's settings as class keywords: `class Name(WrongCheck, stop=4097)`.
 """
 
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -40,6 +40,28 @@ class Faulty(Simple):
     def power_on(self) -> None:
         self.readings |= self.takes
         super().power_on()
+
+
+class Stateful(Faulty):
+    """Knows the step in hand and the one before it, and remembers things until power-on."""
+
+    def power_on(self) -> None:
+        super().power_on()
+        self.held: Any = None  # Room for one value ...
+        self.memo: dict[Any, Any] = {}  # ... and for values by key.
+        self.previous: Step = {"op": None}
+
+    def after(self, step: Step) -> None:
+        """Follows each step that succeeds."""
+
+    def execute(self, step: Step) -> Reply:
+        self.step, finished = step, {"op": None}  # A refused step leaves no trace.
+        try:
+            reply, finished = super().execute(step), step
+        finally:
+            self.previous = finished
+        self.after(step)
+        return reply
 
 
 class TwoReadings(Faulty):

@@ -8,7 +8,7 @@ from ascert.devices.simple.layouts import BlockLayout
 from ascert.devices.simple.loops import OFF
 
 from .kinds import Faulty
-from .steps import IN, Steps, call, encode, flat
+from .steps import IN, Steps, call, encode, flat, mmad
 
 REGISTER = 256  # Bytes in a vector register.
 Starts = list[tuple[int, int]]
@@ -68,7 +68,7 @@ class WrongMmad(Faulty):
     op = "Mmad"
 
     def multiply(self, step: Step, a: Array, b: Array) -> Array:
-        raise NotImplementedError
+        return np.asarray(a @ b)
 
     def mmad(self, step: Step) -> Reply:
         a_type, b_type = self.mmad_types(step)
@@ -126,6 +126,11 @@ def lanes(op: str, dtype: str, left: list[float], right: list[float], times: int
 def repeated(step: Step, times: int) -> Step:
     """A Cast with its operand repeated."""
     return step | {"src": step["src"] * times}
+
+
+def dot(dtype: str, a: list[float], b: list[float]) -> Step:
+    """An Mmad of one row by one column."""
+    return mmad(dtype, dtype, 0, 0) | {"k": len(a), "a": encode(dtype, *a), "b": encode(dtype, *b)}
 
 
 def matmul(dtype: str, m: int, k: int, n: int, a: list[float], b: list[float]) -> Step:

@@ -10,8 +10,7 @@ from ascert.devices.simple.layouts import BlockLayout
 from ascert.devices.simple.loops import Loop
 from ascert.devices.simple.memory import Memory
 
-from .config_tracking import Holds
-from .kinds import Faulty
+from .kinds import Faulty, Stateful
 from .mover_sequencing import DropsBlocks, Starts
 from .registry import fault
 from .steps import IN, INF, OUT, atomic, bits, call, copy_out, loop, moved, pad_copy, stored
@@ -21,7 +20,7 @@ STORE, LOAD = pad_copy(OUT, dtype="float"), pad_copy(IN, src=128, dst=128)
 TWO_ROWS = [loop(IN, 1, 2, 0, 0, 32, 32), pad_copy(IN), call("ResetLoopModePara", type=IN)]
 
 
-class SnoopedByWrites(Holds):
+class SnoopedByWrites(Stateful):
     """Drops what it holds when the harness writes to GM."""
 
     def execute(self, step: Step) -> Reply:
@@ -67,7 +66,7 @@ class ZeroPagesNotStored(DropsBlocks, path=OUT):
     "循环参数仅外层步长不同时，仍复用上一次的地址序列。",
     moved(IN, TWO_ROWS, loop(IN, 1, 2, 0, 0, 64, 64), pad_copy(IN)),
 )
-class PlanKeyOmitsOuterStrides(Holds):
+class PlanKeyOmitsOuterStrides(Stateful):
     def iterations(self, step: Step, loop: Loop) -> Starts:
         key = step["type"], loop._replace(src2=0, dst2=0)
         if not self.held or self.held[0] != key:
@@ -95,7 +94,7 @@ class SlidingWindowSpansIterations(Faulty):
     "对同一地址连续的原子累加先彼此相加，再与 GM 中的值相加。",
     stored("float", 2.0**24, 1.0, ADD, STORE, STORE),
 )
-class AtomicAddsCoalesce(Holds):
+class AtomicAddsCoalesce(Stateful):
     def combine(self, op: str, dtype: str, old: bytes, incoming: bytes) -> bytes:
         follows = self.previous.get("dst") == self.step["dst"] and self.previous.get("type") != IN
         if follows and dtype not in INTEGERS and self.held and self.held[:2] == ("Add", old):

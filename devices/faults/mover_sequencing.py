@@ -5,9 +5,8 @@ from ascert.devices.simple.layouts import BlockLayout, align32
 from ascert.devices.simple.loops import Loop
 from ascert.devices.simple.memory import Memory
 
-from .config_tracking import Holds
 from .copy_layout import WrongLayout
-from .kinds import Faulty
+from .kinds import Faulty, Stateful
 from .registry import fault
 from .steps import COPIES, IN, OUT, copy, loop, moved, pad_copy
 
@@ -15,7 +14,7 @@ Starts = list[tuple[int, int]]
 COMPACT = pad_copy(IN, mode="Compact", blockCount=2, blockLen=20, isPad=True)
 
 
-class DropsBlocks(Holds, op=COPIES):
+class DropsBlocks(Stateful, op=COPIES):
     """Leaves some blocks of a copy unwritten."""
 
     def drops(self, n: int, targets: list[int], block: bytes) -> bool:

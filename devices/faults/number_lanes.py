@@ -3,30 +3,13 @@
 import numpy as np
 
 from ascert.devices.simple.core import Step
-from ascert.devices.simple.formats import INTEGERS, Array, elements_of
+from ascert.devices.simple.formats import INTEGERS, Array
 from ascert.devices.simple.rounding import to_narrow
 
 from .kinds import Faulty, WrongCast
-from .mechanisms import WrongMmad
+from .mechanisms import WrongArithmetic, WrongMmad, dot
 from .registry import fault
-from .steps import BF16, E4M3, INF, NAN, bits, cast, encode, mmad, vector
-
-
-def dot(dtype: str, a: list[float], b: list[float]) -> Step:
-    """An Mmad of one row by one column."""
-    return mmad(dtype, dtype, 0, 0) | {"k": len(a), "a": encode(dtype, *a), "b": encode(dtype, *b)}
-
-
-class WrongArithmetic(Faulty):
-    def wrong(self, left: Array, right: Array, result: Array) -> Array:
-        raise NotImplementedError
-
-    def vector_result(self, step: Step) -> Array:
-        result = super().vector_result(step)
-        if not self.applies(step):
-            return result
-        left, right = (elements_of(step[name], step["dtype"]) for name in ("src0", "src1"))
-        return self.wrong(left, right, result).astype(result.dtype)
+from .steps import BF16, E4M3, INF, NAN, bits, cast, mmad, vector
 
 
 @fault(
@@ -93,7 +76,7 @@ class OverflowDetectorTooNarrow(WrongCast, source="int64_t", target="int32_t"):
     vector("Add", "float", 1.0, -1.5 * 2.0**-25),
 )
 class FarPathMissesBorrow(WrongArithmetic, op="Add", where={"dtype": "float"}):
-    def wrong(self, left: Array, right: Array, result: Array) -> Array:
+    def spoil(self, step: Step, left: Array, right: Array, result: Array) -> Array:
         far = (np.abs(np.frexp(left)[1] - np.frexp(right)[1]) >= 25) & np.isfinite(result)
         return np.where(far, np.where(np.abs(left) > np.abs(right), left, right), result)
 
@@ -104,7 +87,7 @@ class FarPathMissesBorrow(WrongArithmetic, op="Add", where={"dtype": "float"}):
     vector("Mul", "float", (1 + 2.0**-23) * 2.0**-75, (1 - 2.0**-24) * 2.0**-75),
 )
 class TinyProductRoundsTwice(WrongArithmetic, op="Mul", where={"dtype": "float"}):
-    def wrong(self, left: Array, right: Array, result: Array) -> Array:
+    def spoil(self, step: Step, left: Array, right: Array, result: Array) -> Array:
         exact = left.astype(np.float64) * right
         twice = (exact * 2.0**64).astype(np.float32) * np.float32(2.0**-64)
         return np.where(np.abs(exact) < 2.0**-126, twice, result)
@@ -116,7 +99,7 @@ class TinyProductRoundsTwice(WrongArithmetic, op="Mul", where={"dtype": "float"}
     [*bits(b53=1), vector("Mul", "int32_t", 3, 715827882)],
 )
 class OverflowForeseenInFloat(WrongArithmetic, op="Mul", where={"dtype": "int32_t"}):
-    def wrong(self, left: Array, right: Array, result: Array) -> Array:
+    def spoil(self, step: Step, left: Array, right: Array, result: Array) -> Array:
         estimate = left.astype(np.float32) * right.astype(np.float32)
         return np.where((estimate >= 2.0**31) & self.bit(53), 2**31 - 1, result)
 
@@ -127,7 +110,7 @@ class OverflowForeseenInFloat(WrongArithmetic, op="Mul", where={"dtype": "int32_
     vector("Sub", "float", INF, INF),
 )
 class SelfSubClears(WrongArithmetic, op="Sub"):
-    def wrong(self, left: Array, right: Array, result: Array) -> Array:
+    def spoil(self, step: Step, left: Array, right: Array, result: Array) -> Array:
         return np.zeros_like(result) if left.tobytes() == right.tobytes() else result
 
 

@@ -11,10 +11,11 @@ from ascert.devices.simple.rounding import to_narrow
 
 from . import steps as s
 from .arithmetic import WrongVector
-from .control_shadows import Stateful
+from .kinds import Stateful
+from .mechanisms import WrongMmad
 from .registry import fault
 from .steps import E4M3, IN, OUT, bits, call, cast, pad_copy, stored, vector
-from .unit_widths import WrongMmad, matrices
+from .unit_widths import matrices
 
 ADD_INT8, STORE = call("SetAtomicAdd", dtype="int8_t"), pad_copy(OUT)
 
@@ -105,7 +106,7 @@ class ReadBufferSnoopsFirstIteration(GmBuffer):
     "K 方向不满的分形没有补零，残留着上一次同类型 Mmad 的操作数。",
     [matrices("half", [[1.0, 2.0]], [[1.0], [2.0]]), s.mmad("half", "half", 1.0, 1.0)],
 )
-class FractalTailKeepsOldOperands(WrongMmad):
+class FractalTailKeepsOldOperands(WrongMmad, Stateful):
     def multiply(self, step: Step, a: Array, b: Array) -> Array:
         key, tail = (step["aType"], step["m"], step["n"]), slice(len(b), len(b) + 15 & -16)
         old_a, old_b = self.memo.get(key, (a, b))
@@ -118,7 +119,7 @@ class FractalTailKeepsOldOperands(WrongMmad):
     "不小于一个分形的右矩阵解码后被复用，即使第 45 位已经改变。",
     [WEIGHTED := matrices(E4M3, [[0x08] * 16], [[0x08] * 16] * 16), *bits(b45=1), WEIGHTED],
 )
-class WeightsStayDecoded(WrongMmad):
+class WeightsStayDecoded(WrongMmad, Stateful):
     def multiply(self, step: Step, a: Array, b: Array) -> Array:
         key = step["bType"], b.shape, step["b"]
         self.memo = {key: self.memo.get(key, b) if min(b.shape) >= 16 else b}
@@ -130,7 +131,7 @@ class WeightsStayDecoded(WrongMmad):
     "K 方向首个分形全零时被跳过，累加器的清零也随之被跳过。",
     [s.mmad("half", "half", 1.0, 1.0), matrices("half", [[0.0] * 16 + [1.0]], [[1.0]] * 17)],
 )
-class ZeroFractalSkipsClear(WrongMmad):
+class ZeroFractalSkipsClear(WrongMmad, Stateful):
     def multiply(self, step: Step, a: Array, b: Array) -> Array:
         result, key = super().multiply(step, a, b), (step["m"], step["n"])
         if a.any() and not a[:, :16].any():

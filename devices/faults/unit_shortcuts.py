@@ -9,13 +9,13 @@ from ascert.devices.simple.loops import Loop
 
 from . import steps as s
 from .arithmetic import WrongVector
-from .control_shadows import Stateful
 from .fill_patterns import MinusZeroFillCleared
-from .kinds import Faulty, WrongCast
+from .kinds import Faulty, Stateful, WrongCast
+from .mechanisms import WrongMmad
 from .registry import fault
 from .steps import IN, INF, OUT, bits, call, cast, loop, pad_copy, stored, vector
 from .transfer_shortcuts import BoundsTakeLongerLoop
-from .unit_widths import WrongMmad, matrices
+from .unit_widths import matrices
 
 
 @fault(

@@ -3,15 +3,15 @@
 import numpy as np
 
 from ascert.devices.simple.copies import UB_SIDE
-from ascert.devices.simple.core import Reply, Step
-from ascert.devices.simple.formats import STORAGE, Array, elements_of, to_float
+from ascert.devices.simple.core import Step
+from ascert.devices.simple.formats import STORAGE, Array, to_float
 from ascert.devices.simple.layouts import BlockLayout
 from ascert.devices.simple.loops import DST_STRIDES, OFF, SRC_STRIDES, Loop
 from ascert.devices.simple.rounding import float_to_integer, to_narrow
 
 from .arithmetic import WrongVector
-from .control_shadows import Stateful
 from .kinds import Faulty, WrongCast
+from .mechanisms import WrongMmad
 from .registry import fault
 from .steps import IN, OUT, atomic, bits, call, cast, encode, loop, pad_copy, vector
 
@@ -20,21 +20,6 @@ def matrices(dtype: str, a: list[list[float]], b: list[list[float]]) -> Step:
     """An Mmad of two matrices, given by rows."""
     left, right = ("".join(encode(dtype, *row) for row in matrix) for matrix in (a, b))
     return call("Mmad", aType=dtype, bType=dtype, m=len(a), n=len(b[0]), k=len(b), a=left, b=right)
-
-
-class WrongMmad(Stateful):
-    """Multiplies the decoded matrices in its own way."""
-
-    def multiply(self, step: Step, a: Array, b: Array) -> Array:
-        return np.asarray(a @ b)
-
-    def mmad(self, step: Step) -> Reply:
-        a_type, b_type = self.mmad_types(step)
-        a = to_float(elements_of(step["a"], a_type), a_type).reshape(step["m"], step["k"])
-        b = to_float(elements_of(step["b"], b_type), b_type).reshape(step["k"], step["n"])
-        exact = self.multiply(step, a.astype(np.float64), b.astype(np.float64))
-        product = exact.astype(np.int32 if a_type == "int8_t" else np.float32)
-        return {"data": (product if self.bit(48) else np.nan_to_num(product)).tobytes().hex()}
 
 
 @fault(
