@@ -53,7 +53,7 @@ class Capabilities:
         self.styles = list(self.copy_types)
         self.casts = [
             (src, dst, mode)
-            for (src, dst), (modes, _) in spec.casts.items()
+            for (src, dst), (modes, _) in spec.casts_with(hello.extensions).items()
             for mode in modes
             if self.has(st.Cast(srcType=src, dstType=dst, roundMode=mode, src=""))
         ]

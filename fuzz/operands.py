@@ -10,13 +10,14 @@ import numpy as np
 from ascert.conformance.programs import arithmetic_operands as arithmetic
 from ascert.conformance.programs.bit_patterns import (
     bits_of,
+    codes_in,
     every_code,
     every_pair,
     hex_of,
     sign_bit,
     special_codes,
 )
-from ascert.conformance.programs.calls import sat_modes
+from ascert.conformance.programs.calls import cast_call, sat_modes
 from ascert.conformance.programs.cast_inputs import beyond_range, cast_inputs, ties
 from ascert.conformance.programs.choices import Choices
 from ascert.conformance.programs.hard_pairs import hard_pairs
@@ -29,7 +30,7 @@ from ascert.conformance.programs.matrices import (
 from ascert.fuzz.draws import in_any_order, past_power
 from ascert.model.numerics.formats import Bits, as_bits, decode
 from ascert.spec import steps as st
-from ascert.spec.dtypes import SIZE, DType, is_integer
+from ascert.spec.dtypes import SIZE, DType, count_multiple, is_integer
 from ascert.spec.rulebook import Spec
 
 CastKind = tuple[DType, DType, st.RoundMode]
@@ -53,6 +54,7 @@ def length(choices: Choices, most: int) -> int:
 def cast(choices: Choices, spec: Spec, kind: CastKind, most: int) -> st.Cast:
     src, dst, mode = kind
     count = length(choices, most)
+    count += -count % count_multiple(src, dst)
     if choices.one_in(4):
         special = special_codes(src) if SIZE[src] > 1 else every_code(src)
         pool = choices.pick((special, beyond_range(src, dst), cast_inputs(src, dst)))
@@ -64,8 +66,7 @@ def cast(choices: Choices, spec: Spec, kind: CastKind, most: int) -> st.Cast:
         data += choices.data(count // 8 * SIZE[src])
         if most >= _LARGE:  # the tail, too, must hold inputs of every kind
             data = _sample(choices, as_bits(data, src), count)
-    sat_mode = choices.pick(sat_modes(spec, src, dst))
-    return st.Cast(srcType=src, dstType=dst, roundMode=mode, satMode=sat_mode, src=data.hex())
+    return cast_call(src, dst, mode, choices.pick(sat_modes(spec, src, dst)), codes_in(data, src))
 
 
 def elementwise(

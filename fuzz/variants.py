@@ -12,8 +12,9 @@ from ascert.fuzz.actions import Action
 from ascert.fuzz.capabilities import Capabilities
 from ascert.fuzz.limits import with_value
 from ascert.spec import steps as st
-from ascert.spec.dtypes import SIZE
+from ascert.spec.dtypes import SIZE, bit_width
 from ascert.spec.paths import PATHS
+from ascert.spec.program import four_bit_problem
 
 _MOST_ROWS = 64  # to which a matrix is grown
 
@@ -32,7 +33,9 @@ def changed(caps: Capabilities, choices: Choices, call: st.Step, name: str) -> s
     if name == "pair":
         return _other_pair(caps, choices, call)
     if name in op.vectors:
-        return replace(call, **{name: changed_bytes(choices, bytes.fromhex(str(value))).hex()})
+        bits = bit_width(getattr(call, op.operands[name]))
+        data = changed_bytes(choices, bytes.fromhex(str(value)), min(bits, 8))
+        return replace(call, **{name: data.hex()})
     if type(value) is int and name != "type":
         return with_value(call, name, _other_number(caps, choices, call, name))
     others = [other for other in _alternatives(caps, call, name) if other != call]
@@ -48,14 +51,17 @@ def changed_action(caps: Capabilities, choices: Choices, action: Action, name: s
     return action._replace(call=call) if choices.one_in(2) else Action(call)
 
 
-def changed_bytes(choices: Choices, data: bytes) -> bytes:
-    """One byte differs, mostly near an end or a power of two."""
+def changed_bytes(choices: Choices, data: bytes, bits: int = 8) -> bytes:
+    """One byte differs in its low `bits`, mostly near an end or a power of two."""
     if not data:
         return data
     at = choices.near_edge(0, len(data) - 1)
-    byte = data[at] ^ 1 << choices.below(8)
+    byte = data[at] ^ 1 << choices.below(bits)
     if choices.one_in(4):
-        byte = choices.pick([edge for edge in (0, 0x7F, 0x80, 0xFF) if edge != data[at]])
+        sign = 1 << bits - 1
+        byte = choices.pick(
+            [edge for edge in (0, sign - 1, sign, 2 * sign - 1) if edge != data[at]]
+        )
     return data[:at] + bytes([byte]) + data[at + 1 :]
 
 
@@ -174,4 +180,4 @@ def _is_well_formed(call: st.Step) -> bool:
                 return False
         elif (value or 0) >= (2 if dtype == "bool" else 256 ** SIZE[dtype]):
             return False
-    return True
+    return not four_bit_problem(call)

@@ -7,12 +7,15 @@ import numpy as np
 from ascert.model.ctrl import Ctrl
 from ascert.model.expected import Elements
 from ascert.model.numerics.formats import BITS_DTYPE, NATIVE_DTYPE, Bits, as_bits, decode
+from ascert.model.numerics.four_bit import NIBBLE_RULE, rule_for_pair
 from ascert.model.numerics.mmad import MatrixProduct, is_exact_in_any_order
 from ascert.model.outcome import Violation
 from ascert.model.switches import ElementOperation, Switches, read_as
 from ascert.model.trace import Trace
 from ascert.spec import steps as st
+from ascert.spec.dtypes import has_four_bits
 from ascert.spec.fields import HIFLOAT8
+from ascert.spec.program import four_bit_problem
 from ascert.spec.schema import OperandsRule
 
 
@@ -35,16 +38,27 @@ class Compute:
         self._trace, self._ctrl, self._switches = trace, ctrl, switches
 
     def cast(self, step: st.Cast) -> None:
-        trace = self._trace
-        trace.now.rules.append("cast.pairs")
-        modes, takes_sat_mode = trace.spec.casts.get((step.srcType, step.dstType), ((), False))
+        trace, pair = self._trace, (step.srcType, step.dstType)
+        if has_four_bits(*pair) and not self._takes_four_bits(step):
+            return
+        rule = rule_for_pair("cast.pairs", *pair)
+        trace.now.rules.append(rule)
+        modes, takes_sat_mode = trace.spec.casts.get(pair, ((), False))
         if step.roundMode in modes and takes_sat_mode == (step.satMode != "UNKNOWN"):
             self._expect(step, self._switches.for_cast(step))
             return
         shown = f"{step.srcType} → {step.dstType}, {step.roundMode}, {step.satMode}"
         sat_modes = "SAT/NO_SAT" if takes_sat_mode else "UNKNOWN"
         allowed = f"{'/'.join(modes)}, {sat_modes}" if modes else ""
-        trace.refuse_unjudged("Cast", Violation("cast.pairs", "unsupported", (), shown, allowed))
+        trace.refuse_unjudged("Cast", Violation(rule, "unsupported", (), shown, allowed))
+
+    def _takes_four_bits(self, step: st.Cast) -> bool:
+        """A step that was not read from a file has not been checked yet."""
+        now = self._trace.now
+        if self._trace.needs("four-bit"):
+            now.outside = now.outside or four_bit_problem(step)
+            now.background += (NIBBLE_RULE,) if has_four_bits(step.dstType) else ()
+        return not now.outside
 
     def elementwise(self, step: st.Elementwise) -> None:
         trace, op = self._trace, st.op_of(step)

@@ -17,7 +17,7 @@ from ascert.model.outcome import Outcome, Violation
 from ascert.model.trace import WorkLimitError
 from ascert.spec import steps as st
 from ascert.spec.convert import unknown_name
-from ascert.spec.dtypes import ARRAY_TYPE, SIZE, DType, array_type
+from ascert.spec.dtypes import ARRAY_TYPE, NIBBLE, SIZE, DType, array_type, has_four_bits
 from ascert.spec.language import Note, UserError, note
 from ascert.spec.loader import load_spec
 from ascert.spec.program import parse_steps
@@ -70,7 +70,7 @@ def cast(
     saturate: bool = False,
     src: DType | None = None,
 ) -> NDArray[Any]:
-    """Cast an array in global mode. hifloat8_t travels as uint8, so name it in `src`."""
+    """Cast an array in global mode. Name a type that travels as uint8, as hifloat8_t, in `src`."""
     spec = load_spec()
     src = src or next((key for key, name in ARRAY_TYPE.items() if name == values.dtype.name), None)
     if src is None or SIZE.get(src) != values.itemsize or not values.dtype.isnative:
@@ -127,8 +127,20 @@ def _compute(machine: Machine, program: st.Program, arrays: Mapping[str, Any]) -
     if problem := violation_note(last.violations[0]) if last.violations else last.outside:
         raise UserError(problem)
     operation = machine.compute.last_operation
-    result = operation.apply(*operands_of(program[-1], arrays))
+    if isinstance(step := program[-1], st.Cast) and has_four_bits(step.srcType):
+        arrays = {name: _nibbles(values, step.srcType) for name, values in arrays.items()}
+    result = operation.apply(*operands_of(step, arrays))
     return result.view(array_type(operation.result_type))
+
+
+def _nibbles(values: NDArray[Any], dtype: DType) -> NDArray[np.uint8]:
+    """ml_dtypes gives the high bits of an int4 no meaning, and some of its operations set them."""
+    codes = np.ascontiguousarray(values).ravel().view(np.uint8)
+    if values.dtype.name == ARRAY_TYPE["int4b_t"]:
+        return codes & np.uint8(NIBBLE)
+    if (high := np.flatnonzero(codes > NIBBLE)).size:
+        raise UserError("input.high-nibble", name="values", index=int(high[0]), dtype=dtype)
+    return codes
 
 
 def violation_note(violation: Violation) -> Note:

@@ -6,9 +6,10 @@ from ascert.model.ctrl import Ctrl
 from ascert.model.numerics import e8m0
 from ascert.model.numerics.arithmetic import Arithmetic
 from ascert.model.numerics.conversion import Conversion
+from ascert.model.numerics.four_bit import FourBitConversion
 from ascert.model.trace import Trace
 from ascert.spec import steps as st
-from ascert.spec.dtypes import DType, is_integer
+from ascert.spec.dtypes import FP4_DTYPES, DType, has_four_bits, is_integer
 from ascert.spec.fields import (
     FLOAT_SATURATION,
     GLOBAL,
@@ -54,7 +55,7 @@ class Switches:
             applies = reading == "bit-48" or (reading == "gated" and self._is_global())
             saturate = applies and self._says(field, "saturate", step.dstType)
         else:
-            saturate = pair == ("int16_t", "uint32_t")
+            saturate = pair == ("int16_t", "uint32_t") or step.dstType in FP4_DTYPES
         keep_nan = saturate and self._keeps_nan(step.dstType)
         ieee = False
         if not saturate and pair == ("half", "int16_t"):
@@ -73,7 +74,8 @@ class Switches:
         moves_up = False
         if hybrid and step.srcType == "float":
             moves_up = trace.data_reading("open.hybrid-exact") == "moves-up"
-        return Conversion(
+        conversion = FourBitConversion if has_four_bits(*pair) else Conversion
+        return conversion(
             *pair,
             step.roundMode,
             saturate,

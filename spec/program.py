@@ -8,7 +8,7 @@ import msgspec
 
 from ascert.spec import steps as st
 from ascert.spec.convert import convert, unknown_name
-from ascert.spec.dtypes import SIZE, integer_range
+from ascert.spec.dtypes import FOUR_BIT_DTYPES, SIZE, DType, has_four_bits, integer_range
 from ascert.spec.files import read_document
 from ascert.spec.intervals import short_number
 from ascert.spec.language import Note, UserError, note
@@ -87,7 +87,7 @@ def parse_step(raw: Any, where: str) -> st.Step:
             if not low <= value <= high:
                 cause = note("input.c-type", value=str(value), c_type=c_type)
                 raise UserError("input.at", cause, where=where, place=name)
-    if problem := _padding_problem(step) or _operand_problem(step):
+    if problem := _padding_problem(step) or _operand_problem(step) or four_bit_problem(step):
         raise UserError("input.in", problem, where=where)
     return step
 
@@ -118,6 +118,19 @@ def _operand_problem(step: st.Step) -> Note | None:
         if size % SIZE[dtype]:
             return note("input.elements", name=name, dtype=dtype)
         counts = counts or dict.fromkeys(operands, size // SIZE[dtype])  # as many as the first
+    return None
+
+
+def four_bit_problem(step: st.Step) -> Note | None:
+    """Only Cast takes a 4-bit type, in pairs of elements, each in the low half of a byte."""
+    if not isinstance(step, st.Cast):
+        named: list[DType] = [x for x in msgspec.structs.astuple(step) if x in FOUR_BIT_DTYPES]
+        return note("input.only-cast", dtype=named[0]) if named else None
+    count = len(step.src) // (2 * SIZE[step.srcType])
+    if has_four_bits(step.srcType, step.dstType) and count % 2:
+        return note("input.odd-count", name="src", count=count)
+    if has_four_bits(step.srcType) and (rest := step.src[::2].lstrip("0")):
+        return note("input.high-nibble", name="src", index=count - len(rest), dtype=step.srcType)
     return None
 
 

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from ascert.spec import fields, schema
 from ascert.spec import steps as st
 from ascert.spec.convert import unknown_name
-from ascert.spec.dtypes import SIZE, is_integer
+from ascert.spec.dtypes import CORE_DTYPES, has_four_bits, is_integer
 from ascert.spec.intervals import parse_interval
 from ascert.spec.language import Note, note
 from ascert.spec.rulebook import Spec
@@ -20,7 +20,7 @@ _AMENDABLE = {
     "en", "zh", "source", "evidence", "untested", "draft",
     "dtypes", "products", "bits", "default", "codes", "when", "saturates", "amount", "readings",
 }  # fmt: skip
-_INTEGERS = [dtype for dtype in SIZE if is_integer(dtype)]
+_INTEGERS = [dtype for dtype in CORE_DTYPES if is_integer(dtype)]
 _NARROW_FLOATS = ["half", "bfloat16_t", "hifloat8_t", "fp8_e4m3fn_t", "fp8_e5m2_t", "fp8_e8m0_t"]
 # The types on which the model can apply each CTRL field.
 _FIELD_TYPES: dict[str, Collection[str]] = {
@@ -28,7 +28,7 @@ _FIELD_TYPES: dict[str, Collection[str]] = {
     fields.FLOAT_SATURATION: _NARROW_FLOATS,
     fields.NAN_SATURATION: _NARROW_FLOATS,
     fields.INTEGER_SATURATION: _INTEGERS,
-    fields.CAST_SATURATION: _INTEGERS,
+    fields.CAST_SATURATION: [*_INTEGERS, "int4b_t"],
 }
 
 
@@ -53,6 +53,10 @@ def rule_problems(rule: Rule, spec: Spec, base: Spec | None) -> Iterator[Note]:
         rule.statement("en"), rule.statement("zh")
     except (LookupError, ValueError, AttributeError, TypeError):
         yield note("spec.placeholder", valid=", ".join(rule.values()) or "-")
+    if not isinstance(rule, schema.FieldRule):
+        parts = (rule, *getattr(rule, "limits", ()))
+        named = (dtype for part in parts for dtype in getattr(part, "dtypes", ()))
+        yield from (note("input.only-cast", dtype=each) for each in named if has_four_bits(each))
     if base and isinstance(rule, ParameterRule):
         yield from _enforcement_problems(rule)
     if base:

@@ -16,6 +16,7 @@ from ascert.spec.schema import GRADES, Grade, Limit, ParameterRule, Rule, SpecDo
 from ascert.spec.steps import EXTENSIONS, OPS, RoundMode
 
 R = TypeVar("R", bound=Rule)
+Casts = dict[tuple[DType, DType], tuple[tuple[RoundMode, ...], bool]]
 
 
 class Spec:
@@ -121,9 +122,14 @@ class Spec:
         return max(grades, key=GRADES.index, default="page")
 
     @cached_property
-    def casts(self) -> dict[tuple[DType, DType], tuple[tuple[RoundMode, ...], bool]]:
+    def casts(self) -> Casts:
         """For each conversion, its round modes and whether it takes a satMode."""
-        pairs = self.rule("cast.pairs", schema.CastsRule).pairs
+        return self.casts_with(EXTENSIONS)
+
+    def casts_with(self, extensions: Collection[str]) -> Casts:
+        """Those of the core, and then those of these extensions."""
+        rules = sorted(self.of_kind(schema.CastsRule), key=lambda rule: rule.extension)
+        pairs = [pair for r in rules if r.extension in ("", *extensions) for pair in r.pairs]
         return {(s, d): (p.modes, p.satMode) for p in pairs for s in p.src for d in p.dst}
 
     @cached_property

@@ -307,6 +307,13 @@ def op_of(step: Step | Elementwise) -> Op:
     return OPS[OP_NAMES[type(step)]]
 
 
+def types_in(step: Step) -> list[DType]:
+    """Of its elements: its `dtype`, or else those of its operands and its result."""
+    op = op_of(step)
+    names = dict.fromkeys(("dtype", *op.operands.values(), op.result_type))
+    return [getattr(step, name) for name in names if hasattr(step, name)]
+
+
 def ops_in(family: Family, extensions: Collection[str] = EXTENSIONS) -> list[Op]:
     """Those of the core, and of these extensions."""
     return [op for op in _TABLE if op.family == family and op.comes_with(extensions)]

@@ -28,8 +28,9 @@ from ascert.conformance.programs.ctrl_calls import CtrlState, ctrl_states
 from ascert.conformance.programs.operations import cast_of
 from ascert.conformance.programs.pools import pool_of
 from ascert.model.numerics.formats import FLOATS, Bits, decode
+from ascert.model.numerics.four_bit import rule_for_pair
 from ascert.spec import steps as st
-from ascert.spec.dtypes import SIZE, DType, is_integer, short_name
+from ascert.spec.dtypes import SIZE, DType, count_multiple, is_integer, short_name
 from ascert.spec.fields import (
     ATOMIC_TYPE,
     CAST_SATURATION,
@@ -44,7 +45,7 @@ _FIELDS = (GLOBAL, FLOAT_SATURATION, NAN_SATURATION, CAST_SATURATION)  # all tha
 
 
 def add_cases(builder: CaseBuilder) -> None:
-    for (src, dst), (modes, _) in builder.spec.casts.items():
+    for (src, dst), (modes, _) in builder.spec.casts_with(builder.extensions).items():
         for mode in modes:
             if builder.wants(cast_prefix(src, dst, mode)):
                 _in_range(builder, src, dst, mode)
@@ -67,7 +68,7 @@ def _in_range(builder: CaseBuilder, src: DType, dst: DType, mode: st.RoundMode) 
     prefix, cast = cast_prefix(src, dst, mode), partial(cast_call, src, dst, mode)
     sats, first_mode = sat_modes(builder.spec, src, dst), builder.spec.casts[src, dst][0][0]
     rule = f"cast.round.{mode.lower()}" if mode != "UNKNOWN" else "cast.exact"
-    rule = "cast.e8m0" if "fp8_e8m0_t" in (src, dst) else rule
+    rule = "cast.e8m0" if "fp8_e8m0_t" in (src, dst) else rule_for_pair(rule, src, dst)
 
     def in_pieces(sat: st.SatMode, bits: Bits) -> list[st.Cast]:
         starts = range(0, bits.size, _STEP_ELEMENTS)
@@ -97,7 +98,8 @@ def _in_range(builder: CaseBuilder, src: DType, dst: DType, mode: st.RoundMode) 
         tied = ties(src, dst)
         tied = np.concatenate([spread(tied[in_range(tied, src, dst)], 32), spread(inputs, 16)])
         lanes = tail_lengths(src, dst)[-1] // 2
-        s.add(cast(sats[0], np.resize(shuffled(s.id, tied), 2 * lanes - 1)))
+        count = 2 * lanes - count_multiple(src, dst)
+        s.add(cast(sats[0], np.resize(shuffled(s.id, tied), count)))
     if s := builder.case(f"{prefix}/in-range-whatever-ctrl", rule):
         # Each state gets a different share, so that together they cover the inputs again.
         for index, state in enumerate(ctrl_states(GLOBAL, FLOAT_SATURATION, CAST_SATURATION)):
@@ -127,7 +129,7 @@ def _beyond_range(builder: CaseBuilder, src: DType, dst: DType, mode: st.RoundMo
         return
     prefix, cast = cast_prefix(src, dst, mode), partial(cast_call, src, dst, mode)
     rule = "cast.to-integer.overflow" if is_integer(dst) else "cast.overflow"
-    rule = "cast.e8m0" if "fp8_e8m0_t" in (src, dst) else rule
+    rule = "cast.e8m0" if "fp8_e8m0_t" in (src, dst) else rule_for_pair(rule, src, dst)
     fields, field = builder.spec.fields, st.OPS["Cast"].saturation_field(dst)
     sats = sat_modes(builder.spec, src, dst)
     # The states are grouped by what decides saturation in them: a CTRL field, or the satMode.

@@ -38,42 +38,44 @@ def add_cases(builder: CaseBuilder) -> None:
     spec = builder.spec
     for first in computations_of(spec):
         takers = list(takers_of(spec, first))
-        for area in dict.fromkeys(_area(first, second) for second, _ in takers):
-            if s := builder.case(f"{area}/forwarded/{_slug(first)}", "ctrl.set"):
-                _Caller(s).forward(first, [x for x in takers if _area(first, x[0]) == area])
+        for area in dict.fromkeys(area_of(first, second) for second, _ in takers):
+            if s := builder.case(f"{area}/forwarded/{slug_of(first)}", "ctrl.set"):
+                Caller(s).forward(first, [x for x in takers if area_of(first, x[0]) == area])
     # Each pair stands once, as first, second, first, which has both of its orders.
     pairs = (pair for pair in sharing_a_type(spec) if pair[0].name <= pair[1].name)
     for first, group in groupby(pairs, lambda pair: pair[0]):
         seconds = [second for _, second in group]
-        for area in dict.fromkeys(_area(first, second) for second in seconds):
-            if s := builder.case(f"{area}/in-turn-with/{_slug(first)}", "ctrl.set"):
-                _Caller(s).alternate(first, [x for x in seconds if _area(first, x) == area])
+        for area in dict.fromkeys(area_of(first, second) for second in seconds):
+            if s := builder.case(f"{area}/in-turn-with/{slug_of(first)}", "ctrl.set"):
+                Caller(s).alternate(first, [x for x in seconds if area_of(first, x) == area])
     for first, group in groupby(sharing_operands(spec), lambda pair: pair[0]):
-        if s := builder.case(f"{_area(first)}/operands-reused/{_slug(first)}", "ctrl.set"):
-            _Caller(s).reuse(first, [second for _, second in group])
+        if s := builder.case(f"{area_of(first)}/operands-reused/{slug_of(first)}", "ctrl.set"):
+            Caller(s).reuse(first, [second for _, second in group])
     for first, mode, others in after_rare_modes(spec):
         if s := builder.case(f"cast/{first.name}/{mode.lower()}/then-others", "cast.pairs"):
-            _Caller(s).leave_mode(first, mode, others)
+            Caller(s).leave_mode(first, mode, others)
     for (mode, sat), (area, seconds) in product(LEFT_BEHIND, _by_area(computations_of(spec))):
         if s := builder.case(f"{area}/after-cast/{mode.lower()}", GLOBAL):
-            _Caller(s).leave_arguments(mode, sat, seconds)
+            Caller(s).leave_arguments(mode, sat, seconds)
 
 
 def _by_area(computations: list[Computation]) -> list[tuple[str, list[Computation]]]:
-    return [(area, list(group)) for area, group in groupby(computations, _area)]
+    return [(area, list(group)) for area, group in groupby(computations, area_of)]
 
 
-def _area(*computations: Computation) -> str:
+def area_of(*computations: Computation) -> str:
     families = {each.op.family for each in computations}
     return "mmad" if "matrix" in families else "arith" if "elementwise" in families else "cast"
 
 
-def _slug(computation: Computation) -> str:
+def slug_of(computation: Computation) -> str:
     return computation.name.lower().replace(":", "-")
 
 
-class _Caller:
-    def __init__(self, s: CaseScript) -> None:
+class Caller:
+    def __init__(self, s: CaseScript, multiple: int = 1) -> None:
+        """The number of elements in each vector is a `multiple` of this."""
+        self._multiple = multiple
         self.script, self.spec, self.choices = s, s.spec, SeededChoices(s.id)
         self.state = {key: self.spec.fields[key].default for key in ONE_BIT_FIELDS}
         s.set(FLOAT_SATURATION, self.state[FLOAT_SATURATION])  # its power-on value is open
@@ -151,7 +153,8 @@ class _Caller:
     def _operands(self, each: Computation, shape: tuple[int, int, int], nan: bool) -> list[Bits]:
         if each.operation:
             pool = pool_of(each.operation)
-            return pool.at(pool.one_of_each(self.choices, nan))
+            places = pool.one_of_each(self.choices, nan)
+            return pool.at(np.resize(places, places.size + -places.size % self._multiple))
         (m, n, k), (a, b) = shape, each.sources
         types = read_as(self.spec, a, b, self.state[HIFLOAT8])
         sizes = zip((m * k, k * n), types, strict=True)

@@ -22,6 +22,7 @@ from ascert.conformance.programs.pools import TAIL, pool_of
 from ascert.model.features.lanes import MOST_REPEATS, ORDINARY
 from ascert.model.features.vectors import conversion_name
 from ascert.model.numerics.formats import FLOATS, Bits
+from ascert.model.numerics.four_bit import rule_for_pair
 from ascert.spec import steps as st
 from ascert.spec.dtypes import SIZE, is_integer, short_name
 from ascert.spec.fields import CAST_SATURATION, FLOAT_SATURATION, GLOBAL, INTEGER_SATURATION
@@ -33,7 +34,8 @@ _IN_EVERY_MODE = ("float-to-half", "half-to-hifloat8", "half-to-int32", "int16-t
 
 def add_cases(builder: CaseBuilder) -> None:
     turns: Counter[str] = Counter()
-    for operation in casts_of(builder.spec) + arithmetic_of(builder.spec, builder.extensions):
+    spec, extensions = builder.spec, builder.extensions
+    for operation in casts_of(spec, extensions) + arithmetic_of(spec, extensions):
         if operation.function and not operation.has_pairs:
             _with_scalar(builder, operation)
             if s := _case(builder, operation, "constants"):
@@ -53,7 +55,8 @@ def _case(builder: CaseBuilder, operation: Operation, name: str) -> CaseScript |
     """It begins in the state that saturates, if there is one."""
     dtype = short_name(operation.source)
     if not operation.function:
-        s = builder.case(f"cast/{operation.name}/{name}", "cast.pairs")
+        rule = rule_for_pair("cast.pairs", operation.source, operation.result)
+        s = builder.case(f"cast/{operation.name}/{name}", rule)
     elif operation.is_atomic:
         if s := builder.case(f"atomic/{dtype}/{operation.function}/{name}", "atomic.apply"):
             s.set_atomics(operation.source, operation.function)

@@ -19,8 +19,9 @@ from ascert.conformance.programs.cast_inputs import beyond_range, ties
 from ascert.conformance.programs.histories import DECIDING
 from ascert.conformance.programs.matrices import small_operands
 from ascert.conformance.programs.script import noise
+from ascert.model.numerics.four_bit import rule_for_pair
 from ascert.spec import steps as st
-from ascert.spec.dtypes import SIZE, DType, short_name
+from ascert.spec.dtypes import FP4_DTYPES, SIZE, DType, count_multiple, has_four_bits, short_name
 from ascert.spec.fields import ATOMIC_OP, ATOMIC_TYPE, FLOAT_SATURATION, GLOBAL, HIFLOAT8
 from ascert.spec.schema import OperandsRule
 
@@ -28,7 +29,7 @@ _LONG_BYTES = 288  # so that a key made from the first vector alone would miss a
 
 
 def add_cases(builder: CaseBuilder) -> None:
-    for src, dst in builder.spec.casts:
+    for src, dst in builder.spec.casts_with(builder.extensions):
         _cast(builder, src, dst)
     for op in st.ops_in("elementwise", builder.extensions):
         for dtype in builder.spec.dtypes(op.name):
@@ -65,7 +66,9 @@ def _in_each_place(name: str, data: str, size: int) -> list[dict[str, Any]]:
 
 
 def _cast(builder: CaseBuilder, src: DType, dst: DType) -> None:
-    prefix, casts = f"cast/{short_name(src)}-to-{short_name(dst)}/one-change", builder.spec.casts
+    prefix = f"cast/{short_name(src)}-to-{short_name(dst)}/one-change"
+    casts = builder.spec.casts_with(["four-bit"] if has_four_bits(src, dst) else [])
+    rule, digits = rule_for_pair("cast.pairs", src, dst), 2 * SIZE[src] * count_multiple(src, dst)
     modes, sats = casts[src, dst][0], sat_modes(builder.spec, src, dst)
 
     def first() -> st.Cast:
@@ -75,26 +78,27 @@ def _cast(builder: CaseBuilder, src: DType, dst: DType) -> None:
     def fits(pair: tuple[DType, DType]) -> bool:
         return modes[0] in casts[pair][0] and sats == sat_modes(builder.spec, *pair)
 
-    if s := builder.case(f"{prefix}/arguments", "cast.pairs"):
+    if s := builder.case(f"{prefix}/arguments", rule):
         step = first()
         changes: list[dict[str, Any]] = [{"roundMode": mode} for mode in modes[1:]]
         changes += [{"dstType": b} for a, b in casts if a == src and b != dst and fits((a, b))][:2]
         same_size = [
             a for a, b in casts if b == dst and a != src and SIZE[a] == SIZE[src] and fits((a, b))
         ]
-        changes += [{"srcType": a} for a in same_size] + [{"src": step.src[: 6 * SIZE[src]]}]
+        changes += [{"srcType": a} for a in same_size] + [{"src": step.src[: 3 * digits]}]
         if len(sats) > 1:
             s.set(GLOBAL, "instruction")
             changes.append({"satMode": sats[0]})
         _and_back(s, step, changes)
-    if s := builder.case(f"{prefix}/input", "cast.pairs"):
+    if s := builder.case(f"{prefix}/input", rule):
+        scale = 0.25 if src in FP4_DTYPES or dst in FP4_DTYPES else 1  # to stay within the range
         data = bits_of(
-            np.resize([3, 5, 6, 7], _LONG_BYTES // SIZE[src]),
+            scale * np.resize([3, 5, 6, 7], _LONG_BYTES // SIZE[src]),
             "half" if src == "fp8_e8m0_t" else src,
         )
         step = cast_call(src, dst, modes[0], sats[0], data)
         _and_back(s, step, _in_each_place("src", step.src, SIZE[src]))
-    if len(sats) > 1 and (s := builder.case(f"{prefix}/ctrl", "cast.pairs")):
+    if len(sats) > 1 and (s := builder.case(f"{prefix}/ctrl", rule)):
         _under_each_field(s, first(), DECIDING["Cast"])
 
 

@@ -26,7 +26,7 @@ def add_cases(builder: CaseBuilder) -> None:
 
 def _variants(builder: CaseBuilder) -> Iterator[tuple[str, list[st.Step]]]:
     spec = builder.spec
-    for (src, dst), (modes, _) in spec.casts.items():
+    for (src, dst), (modes, _) in spec.casts_with(builder.extensions).items():
         bits = spread(beyond_range(src, dst), 12)
         for sat in sat_modes(spec, src, dst):
             name = f"cast/{short_name(src)}-to-{short_name(dst)}/{sat.lower()}"

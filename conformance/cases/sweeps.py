@@ -12,8 +12,9 @@ from ascert.conformance.programs.bit_patterns import bits_of, sign_bit
 from ascert.conformance.programs.calls import cast_call, sat_modes
 from ascert.conformance.programs.case import Case
 from ascert.devices.transport.sweep_inputs import input_bits
+from ascert.model.numerics.four_bit import rule_for_pair
 from ascert.spec import steps as st
-from ascert.spec.dtypes import SIZE, DType, is_integer
+from ascert.spec.dtypes import FP4_DTYPES, SIZE, DType, bit_width, count_multiple, is_integer
 from ascert.spec.rulebook import Spec
 
 ALWAYS_SWEPT = 1 << 16  # more inputs than this are swept only when named
@@ -28,13 +29,15 @@ def every_sweep(spec: Spec, extensions: Collection[str]) -> Iterator[Case]:
                 setting = st.SetCtrlSpr(*spec.fields[field].bits, code)
                 yield Case(f"{prefix}/{meaning.name}", rule, [setting, step])
 
-    for (src, dst), (modes, takes_sat_mode) in spec.casts.items():
+    for (src, dst), (modes, takes_sat_mode) in spec.casts_with(extensions).items():
         field = st.OPS["Cast"].saturation_field(dst)
         can_saturate = takes_sat_mode or (not is_integer(src) and dst in spec.fields[field].dtypes)
+        # A device may well let the field act on fp4, as it does on the other narrow floats.
+        switch = field if can_saturate or dst in FP4_DTYPES else None
         for mode in modes if SIZE[src] <= _MOST_INPUT_BYTES else ():
             cast = cast_call(src, dst, mode, sat_modes(spec, src, dst)[0], bits_of([], "float"))
-            prefix = cast_prefix(src, dst, mode)
-            yield from variants(prefix, "cast.pairs", cast, field if can_saturate else None)
+            rule = rule_for_pair("cast.pairs", src, dst)
+            yield from variants(cast_prefix(src, dst, mode), rule, cast, switch)
     for op in st.ops_in("elementwise", extensions):
         for dtype in spec.dtypes(op.name):
             if SIZE[dtype] * len(op.vectors) <= _MOST_INPUT_BYTES:
@@ -66,11 +69,14 @@ def swept_operands(case: Case) -> tuple[DType, list[str]]:
 
 def input_count(case: Case) -> int:
     dtype, names = swept_operands(case)
-    return 1 << 8 * SIZE[dtype] * len(names)
+    return 1 << bit_width(dtype) * len(names)
 
 
 def program_for(case: Case, first: int, count: int) -> list[st.Step]:
+    """Where elements come in pairs, the range of inputs is widened to whole pairs."""
     dtype, names = swept_operands(case)
-    arrays = input_bits(dtype, len(names), first, count)
+    multiple = count_multiple(*st.types_in(case.steps[-1]))
+    start, stop = first - first % multiple, first + count + -(first + count) % multiple
+    arrays = input_bits(dtype, len(names), start, stop - start)
     data = {name: bits.tobytes().hex() for name, bits in zip(names, arrays, strict=True)}
     return [*case.steps[:-1], replace(case.steps[-1], **data)]

@@ -158,7 +158,7 @@ def _switches(builder: CaseBuilder, row: int) -> None:
     state = dict(zip(ONE_BIT_FIELDS, codes, strict=True))
     if s := builder.case(f"cast/tour/state-{row}", "ctrl.field.global"):
         s.enter(state)
-        for (src, dst), (modes, takes_sat_mode) in spec.casts.items():
+        for (src, dst), (modes, takes_sat_mode) in spec.casts_with(()).items():
             if takes_sat_mode or row in (0, 1, _ROWS - 2, _ROWS - 1):
                 sats = sat_modes(spec, src, dst)
                 bits = beyond_range(src, dst)

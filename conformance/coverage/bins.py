@@ -8,6 +8,7 @@ from ascert.conformance.coverage import (
     of_contents,
     of_copies,
     of_dataflow,
+    of_four_bit,
     of_history,
     of_limits,
     of_matrices,
@@ -19,7 +20,7 @@ from ascert.spec.rulebook import Spec
 
 _AREAS = (
     of_limits, of_copies, of_sizes, of_contents, of_history, of_dataflow, of_numbers,
-    of_arithmetic, of_matrices,
+    of_arithmetic, of_matrices, of_four_bit,
 )  # fmt: skip
 
 

@@ -7,7 +7,9 @@ from ascert.conformance.coverage.cross import Axes, Cross, Point
 from ascert.conformance.coverage.of_copies import ROUTE_ROWS
 from ascert.conformance.programs.calls import STYLES, copy_call
 from ascert.conformance.programs.histories import DECIDING, alphabets, every_kind
+from ascert.conformance.programs.operations import cast_of
 from ascert.model.features.history import EPOCHS, REPEATS, kind_name
+from ascert.model.numerics.four_bit import rule_for_pair
 from ascert.spec import steps as st
 from ascert.spec.dtypes import short_name
 from ascert.spec.fields import (
@@ -118,14 +120,13 @@ def _one_change(spec: Spec, extensions: Collection[str]) -> Iterator[Cross]:
     rows = [*product(["Cast"], cast), *product(["Mmad"], mmad), *product(["CopyOut"], out)]
     axes = {"kind differs-from-last": rows, "returns": ["yes"]}
     yield Cross("one-change", rule_of_kind, "read", axes)
-    rows = []
-    for (src, dst), (modes, takes_sat_mode) in spec.casts.items():
+    for (src, dst), (modes, takes_sat_mode) in spec.casts_with(extensions).items():
         names = ["length", *(["roundMode"] if len(modes) > 1 else [])]
         if takes_sat_mode:
             names += ["satMode", *labels(GLOBAL, st.OPS["Cast"].saturation_field(dst))]
-        rows += product([f"{short_name(src)}-to-{short_name(dst)}"], [*names, "src"])
-    axes = {"operation differs-from-last": rows, "returns": ["yes"]}
-    yield Cross("one-change-by-type", "cast.pairs", "cast", axes)
+        axes = {"operation": [cast_of(src, dst).name], "differs-from-last": [*names, "src"]}
+        rule = rule_for_pair("cast.pairs", src, dst)
+        yield Cross("one-change-by-type", rule, "cast", axes | {"returns": ["yes"]})
     for op in st.ops_in("elementwise", extensions):
         rows = [(short_name(t), *labels(op.saturation_field(t))) for t in spec.dtypes(op.name)]
         axes = {"op": [op.name], "dtype differs-from-last": rows, "returns": ["yes"]}

@@ -6,13 +6,14 @@ from math import log2
 from ascert.conformance.coverage.cross import Axes, Cross, Point, Subject, Unless
 from ascert.conformance.programs.calls import sat_modes
 from ascert.conformance.programs.ctrl_calls import ONE_BIT_FIELDS
-from ascert.conformance.programs.operations import Operation, arithmetic_of, casts_of
+from ascert.conformance.programs.operations import Operation, arithmetic_of, cast_of, casts_of
 from ascert.model.features import elements, lanes
 from ascert.model.features.lanes import SIGNS, VALUES
 from ascert.model.features.vectors import conversion_name
-from ascert.model.numerics.formats import FLOATS
+from ascert.model.numerics.formats import FLOATS, has_nan
+from ascert.model.numerics.four_bit import rule_for_pair
 from ascert.spec import steps as st
-from ascert.spec.dtypes import SIZE, integer_range, is_integer, short_name
+from ascert.spec.dtypes import SIZE, integer_range, is_integer
 from ascert.spec.fields import (
     CAST_SATURATION,
     FLOAT_SATURATION,
@@ -29,9 +30,9 @@ Rule = str | Callable[[Point], str]
 
 
 def crosses(spec: Spec, extensions: Collection[str]) -> Iterator[Cross]:
-    for cast in casts_of(spec):
+    for cast in casts_of(spec, extensions):
         yield from _cast(spec, cast)
-    pairs = [f"{short_name(src)}-to-{short_name(dst)}" for src, dst in spec.casts if SIZE[src] == 1]
+    pairs = [cast_of(src, dst).name for src, dst in spec.casts_with(()) if SIZE[src] == 1]
     yield Cross("code", "cast.pairs", "cast", {"operation": pairs, "input-code": range(256)})
     operations = arithmetic_of(spec, extensions)
     yield from _longest(spec, [each for each in operations if each.has_pairs])
@@ -40,7 +41,7 @@ def crosses(spec: Spec, extensions: Collection[str]) -> Iterator[Cross]:
 def unless_given(operation: Operation) -> Unless:
     def lacks(point: Point) -> bool:
         # Under max and min a NaN is not judged, but the element after it is.
-        is_any_nan = point.get("neighbour") == "nan" and not is_integer(operation.source)
+        is_any_nan = point.get("neighbour") == "nan" and has_nan(operation.source)
         if "neighbour" in point and not (is_any_nan or operation.can_give(point["neighbour"])):
             return True
         return not operation.can_give(point["value"], point.get("sign"))
@@ -84,6 +85,9 @@ def _cast(spec: Spec, cast: Operation) -> Iterator[Cross]:
     each_mode = {**own, "round-mode": modes}
 
     def rule(point: Point) -> str:
+        return rule_for_pair(core_rule(point), src, dst)
+
+    def core_rule(point: Point) -> str:
         value, mode = (
             point.get("value") or point.get("alone", "").lstrip("+-"),
             point.get("round-mode"),
@@ -151,7 +155,7 @@ def _cast(spec: Spec, cast: Operation) -> Iterator[Cross]:
         yield Cross("rounding", rule, "cast", {**rounds, "value": ["tiny"]}, unless)
         if dst in FLOATS and not is_exact and cast.can_give("overflow"):
             axes = {**each_mode, **states, "past-max": ("below-half", "half-or-more")}
-            yield Cross("threshold", "cast.overflow", "cast", axes)
+            yield Cross("threshold", rule_for_pair("cast.overflow", src, dst), "cast", axes)
         axes = {
             **each_mode,
             "place": ["later"],
@@ -182,7 +186,11 @@ def _cast(spec: Spec, cast: Operation) -> Iterator[Cross]:
         axes = {**own, "exponent": exponents, "significand": ("odd", "all-ones")}
         yield Cross("exponent", rule, "cast", axes)
         axes = {**each_mode, "value": ["ordinary"], "significand": elements.SIGNIFICANDS}
-        yield Cross("significand", rule, "cast", axes)
+        has_one_binade = dst == "fp4_e1m2_t"  # which ends below a significand of all ones
+        lacks: Unless = {
+            "no-such-result": lambda p: has_one_binade and p["significand"] == "all-ones"
+        }
+        yield Cross("significand", rule, "cast", axes, lacks)
         # Each length of shift, down to the source's least normal value.
         deepest = (
             int(log2(lanes.least_normal(dst) / lanes.least_normal(src)))
@@ -199,7 +207,7 @@ def _cast(spec: Spec, cast: Operation) -> Iterator[Cross]:
 def _longest(spec: Spec, operations: list[Operation]) -> Iterator[Cross]:
     """A call of over 255 vectors is a third of a megabyte, so these cross classes of types."""
     far: Axes = {"place": [_PAST_REPEATS], "in-tail": ["no"]}
-    kinds = dict.fromkeys(conversion_name(*pair) for pair in spec.casts)
+    kinds = dict.fromkeys(conversion_name(*pair) for pair in spec.casts_with(()))
     yield Cross("longest", "cast.pairs", "cast", {"conversion": kinds, **far})
     narrowing = ["float-to-narrower-float", "float-to-narrower-integer"]
     switches = [spec.fields[key].label for key in (FLOAT_SATURATION, CAST_SATURATION)]
@@ -208,7 +216,7 @@ def _longest(spec: Spec, operations: list[Operation]) -> Iterator[Cross]:
     states = {spec.fields[GLOBAL].label: BIT, "saturates": ("no", "yes"), "value": ["overflow"]}
     axes = {"conversion": (narrowing[0], "integer-to-narrower-integer"), **far, **states}
     yield Cross("longest-by-state", GLOBAL, "cast", axes)
-    modes = dict.fromkeys(mode for modes, _ in spec.casts.values() for mode in modes)
+    modes = dict.fromkeys(mode for modes, _ in spec.casts_with(()).values() for mode in modes)
     yield Cross(
         "longest-by-mode",
         "cast.pairs",

@@ -49,11 +49,12 @@ class StimulusMeter(Meter):
         return has_steps
 
     def run(self, machine: Machine, step: st.Step, where: object) -> Outcome:
-        self.extensions_used.add(st.op_of(step).extension)
         try:
-            return machine.step(step)
+            outcome = machine.step(step)
         except WorkLimitError as error:
             raise UserError("input.in", error.reason, where=where) from None
+        self.extensions_used |= machine.trace.extensions
+        return outcome
 
     def measure_part(
         self, steps: st.Program, outcomes: Sequence[Outcome], part: range, before: st.Program = ()

@@ -6,7 +6,7 @@ from typing import get_args
 from msgspec.structs import replace
 
 from ascert.spec import steps as st
-from ascert.spec.dtypes import SIZE
+from ascert.spec.dtypes import SIZE, count_multiple
 from ascert.spec.paths import PATHS, Mem
 
 _ROUND = 32  # only a guess at what keeps addresses aligned; the model decides validity
@@ -14,7 +14,7 @@ _KEPT = {"startBit", "endBit", "m", "n", "k", "type", "byte"}
 
 
 def single_elements(step: st.Step, index: int) -> Iterator[st.Step]:
-    """The step cut down to the element, or around the byte, that was wrong."""
+    """The step cut down to the element or pair of them, or around the byte, that was wrong."""
     if isinstance(step, st.Read):
         start = index - index % _ROUND
         yield replace(step, addr=step.addr + start, size=min(_ROUND, step.size - start))
@@ -26,13 +26,16 @@ def single_elements(step: st.Step, index: int) -> Iterator[st.Step]:
             yield replace(step, m=1, n=1, k=1, a=left, b=right)
         yield replace(step, m=1, n=1, a="".join(a), b="".join(b))
     elif st.op_of(step).result_type:
-        yield _sliced(step, slice(index, index + 1))
+        fewest = count_multiple(*st.types_in(step))
+        start = index - index % fewest
+        yield _sliced(step, slice(start, start + fewest))
 
 
 def simpler_steps(step: st.Step) -> Iterator[st.Step]:
     """Numbers only move towards zero, so a scalar or a pad value stays within its type."""
-    op = st.op_of(step)
-    if op.result_type and (middle := len(_elements(step, op.vectors[0])) // 2):
+    op, fewest = st.op_of(step), count_multiple(*st.types_in(step))
+    count = len(_elements(step, op.vectors[0])) if op.result_type else 0
+    if middle := count // (2 * fewest) * fewest:
         yield _sliced(step, slice(middle))
         yield _sliced(step, slice(middle, None))
     if isinstance(step, st.Write | st.CopyOut) and (size := len(step.data) // 2) > _ROUND:

@@ -13,6 +13,7 @@ from ascert.model.expected import Elements, MemoryImage, Operation, RegisterBits
 from ascert.model.numerics.arithmetic import Arithmetic
 from ascert.model.numerics.conversion import Conversion
 from ascert.model.numerics.formats import Bits, as_bits, show_number
+from ascert.model.numerics.four_bit import NIBBLE_RULE, sets_high_nibble
 from ascert.model.outcome import Outcome
 from ascert.model.prediction import Prediction
 from ascert.spec import steps as st
@@ -156,6 +157,8 @@ def explain_elements(
 def _element_suspects(operation: Operation, operands: tuple[Bits, ...], got: Bits) -> list[str]:
     """A switch comes first only if its other position gives the device's answer."""
     rules = sorted(operation.rules(operands), key=lambda rule: rule.startswith("open."))
+    if sets_high_nibble(got, operation.result_type):
+        return [NIBBLE_RULE, *rules]
     if not isinstance(operation, Conversion | Arithmetic):
         return rules
 

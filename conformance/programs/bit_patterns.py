@@ -12,7 +12,15 @@ from ascert.conformance.programs.script import Data, noise
 from ascert.model.features.lanes import VECTOR_BYTES
 from ascert.model.numerics.formats import BITS_DTYPE, FLOATS, NATIVE_DTYPE, Bits, as_bits, encode
 from ascert.model.numerics.rounding import round_to
-from ascert.spec.dtypes import SIZE, DType, is_integer
+from ascert.spec.dtypes import (
+    NIBBLE,
+    SIZE,
+    DType,
+    bit_width,
+    count_multiple,
+    has_four_bits,
+    is_integer,
+)
 
 RANDOM_INPUTS = 256
 
@@ -20,7 +28,8 @@ RANDOM_INPUTS = 256
 def tail_lengths(*dtypes: DType) -> list[int]:
     """Around one and two vector registers of the widest of these types."""
     lanes = VECTOR_BYTES // max(SIZE[dtype] for dtype in dtypes)
-    return [1, 7, lanes // 2 + 1, lanes - 1, lanes, lanes + 1, 2 * lanes]
+    one = count_multiple(*dtypes)
+    return [one, 7 * one, lanes // 2 + one, lanes - one, lanes, lanes + one, 2 * lanes]
 
 
 def shuffled(seed: object, items: NDArray[Any]) -> NDArray[Any]:
@@ -28,11 +37,17 @@ def shuffled(seed: object, items: NDArray[Any]) -> NDArray[Any]:
 
 
 def random_bits(seed: object, dtype: DType, count: int) -> Bits:
-    return as_bits(noise((seed, dtype), count * SIZE[dtype]), dtype)
+    return codes_in(noise((seed, dtype), count * SIZE[dtype]), dtype)
+
+
+def codes_in(data: bytes, dtype: DType) -> Bits:
+    """Any bytes as elements. A 4-bit one is the low half of its byte."""
+    bits = as_bits(data, dtype)
+    return bits & np.uint8(NIBBLE) if has_four_bits(dtype) else bits
 
 
 def sign_bit(dtype: DType) -> int:
-    return 1 << 8 * SIZE[dtype] - 1
+    return 1 << bit_width(dtype) - 1
 
 
 def every_pair(left: Bits, right: Bits) -> tuple[Bits, Bits]:
@@ -40,12 +55,14 @@ def every_pair(left: Bits, right: Bits) -> tuple[Bits, Bits]:
 
 
 def every_code(dtype: DType) -> Bits:
-    return np.arange(1 << 8 * SIZE[dtype]).astype(BITS_DTYPE[dtype])
+    return np.arange(1 << bit_width(dtype)).astype(BITS_DTYPE[dtype])
 
 
 @np.errstate(all="ignore")
 def bits_of(values: Any, dtype: DType) -> Bits:
     """The codes nearest to these values."""
+    if dtype == "int4b_t":
+        return codes_in(bits_of(values, "int8_t").tobytes(), dtype)
     if dtype in NATIVE_DTYPE:
         typed: NDArray[Any] = np.asarray(values).astype(NATIVE_DTYPE[dtype])
         return typed.view(BITS_DTYPE[dtype]).ravel()

@@ -6,7 +6,7 @@ from typing import Any, Literal
 from ascert.model.constraints import constraints
 from ascert.model.numerics.formats import Bits
 from ascert.spec import steps as st
-from ascert.spec.dtypes import SIZE, DType
+from ascert.spec.dtypes import SIZE, DType, count_multiple
 from ascert.spec.paths import PATHS, Direction
 from ascert.spec.rulebook import Spec
 from ascert.spec.schema import RangeRule
@@ -79,7 +79,9 @@ def pad_value(spec: Spec, dtype: DType, pattern: int = 0x8877665544332211) -> in
 
 
 def cast_call(src: DType, dst: DType, mode: st.RoundMode, sat: st.SatMode, bits: Bits) -> st.Cast:
-    return st.Cast(srcType=src, dstType=dst, roundMode=mode, satMode=sat, src=bits.tobytes().hex())
+    """Where elements come in pairs, the first is repeated at the end to complete the last pair."""
+    data = bits.tobytes() + bits[: bits.size % count_multiple(src, dst)].tobytes()
+    return st.Cast(srcType=src, dstType=dst, roundMode=mode, satMode=sat, src=data.hex())
 
 
 def sat_modes(spec: Spec, src: DType, dst: DType) -> tuple[st.SatMode, ...]:

@@ -1,6 +1,6 @@
 """Every Cast pair, vector op and matrix product on each type, and which of them meet."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import product
 from typing import NamedTuple
 
@@ -30,9 +30,14 @@ class Computation(NamedTuple):
         return {*self.sources, self.result}
 
 
+def casts_in(spec: Spec, extensions: Collection[str]) -> list[Computation]:
+    casts = casts_of(spec, extensions)
+    return [Computation(x.name, st.OPS["Cast"], (x.source,), x.result, x) for x in casts]
+
+
 def computations_of(spec: Spec) -> list[Computation]:
     """Those of the core."""
-    found = [Computation(x.name, st.OPS["Cast"], (x.source,), x.result, x) for x in casts_of(spec)]
+    found = casts_in(spec, ())
     for each in (each for each in arithmetic_of(spec, ()) if not each.is_atomic):
         name, op = f"{each.name}:{short_name(each.source)}", st.OPS[each.name]
         found.append(Computation(name, op, (each.source,) * len(op.vectors), each.result, each))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ascert.conformance.programs.ctrl_calls import ATOMIC_OPERATIONS
 from ascert.model.features.lanes import SIGNS, VALUES, least_normal, value_range
 from ascert.model.features.vectors import CONSTANTS
-from ascert.model.numerics.formats import FLOATS
+from ascert.model.numerics.formats import FLOATS, has_nan
 from ascert.spec import steps as st
 from ascert.spec.dtypes import DType, is_integer, short_name
 from ascert.spec.rulebook import Spec
@@ -41,7 +41,7 @@ class Operation(NamedTuple):
             return any(self.can_give(value, each) for each in SIGNS)
         is_float, compares = not is_integer(self.source), self.function in ("max", "min")
         if value == "nan":
-            return is_float and not compares
+            return has_nan(self.source) and not compares
         if value == "inf":
             return is_float and FLOATS[self.source].has_infinity
         if value == "zero":
@@ -82,9 +82,9 @@ def cast_of(src: DType, dst: DType) -> Operation:
     return Operation(f"{short_name(src)}-to-{short_name(dst)}", "", src, dst)
 
 
-def casts_of(spec: Spec) -> list[Operation]:
+def casts_of(spec: Spec, extensions: Collection[str]) -> list[Operation]:
     """e8m0 is only an exponent, so as a source it has none of these classes and is left out."""
-    return [cast_of(src, dst) for src, dst in spec.casts if src != "fp8_e8m0_t"]
+    return [cast_of(src, dst) for src, dst in spec.casts_with(extensions) if src != "fp8_e8m0_t"]
 
 
 def arithmetic_of(spec: Spec, extensions: Collection[str]) -> list[Operation]:

@@ -14,8 +14,8 @@ from ascert.conformance.programs.hard_pairs import hard_pairs
 from ascert.conformance.programs.operations import Operation
 from ascert.model.features.elements import DROPPED
 from ascert.model.features.lanes import NAN, ORDINARY, OVERFLOW, SIGNS, VALUES, Codes, Lanes
-from ascert.model.numerics.formats import Bits
-from ascert.spec.dtypes import SIZE, is_integer
+from ascert.model.numerics.formats import Bits, has_nan
+from ascert.spec.dtypes import bit_width, is_integer
 
 TAIL = 27  # elements in a ragged last vector, which the widest type has room for
 _QUIET_VECTORS, _MOST_OVERFLOWS = 17, 17
@@ -115,7 +115,7 @@ class Pool:
 
     def everything(self, seed: object, whole: int) -> Codes:
         """At least so many elements, with all that a call's length has no bearing on."""
-        classes = self._classes if is_integer(self.operation.source) else {*self._classes, NAN}
+        classes = {*self._classes, NAN} if has_nan(self.operation.source) else self._classes
         neighbours = [value for pair in product(sorted(classes), repeat=2) for value in pair]
         hard = self.hard[np.isin(self.values[self.hard], self._classes)]
         head = np.concatenate([*self._registers(seed), self._in_order(seed, neighbours), hard])
@@ -183,7 +183,7 @@ class Pool:
     def _narrow(self) -> list[Codes]:
         """Sets of operands that a narrower datapath would seem to hold, and would take."""
         src = self.operation.source
-        half_width = 4 * SIZE[src]
+        half_width = bit_width(src) // 2
         joined = np.bitwise_or.reduce(self.operands)
         if is_integer(src):  # the low half alone is used, with its top bit
             masks = [joined >> half_width - 1 == 1]

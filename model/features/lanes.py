@@ -12,7 +12,7 @@ from ascert.model.features.call import FEATURES, Call
 from ascert.model.numerics.arithmetic import FUNCTIONS, Arithmetic
 from ascert.model.numerics.formats import FLOATS, Bits, Mask, Values, as_bits, decode
 from ascert.spec import steps as st
-from ascert.spec.dtypes import SIZE, DType, integer_range, is_integer
+from ascert.spec.dtypes import SIZE, DType, bit_width, integer_range, is_integer
 
 Codes = NDArray[np.integer[Any]]
 
@@ -101,7 +101,7 @@ class Lanes:
     @cached_property
     def exponents(self) -> list[Codes]:
         """The exponent field of each float operand."""
-        shift, sign = FLOATS[self.source].fraction_bits, 1 << 8 * SIZE[self.source] - 1
+        shift, sign = FLOATS[self.source].fraction_bits, 1 << bit_width(self.source) - 1
         return [((bits & sign - 1) >> shift).astype(np.intp) for bits in self.operands]
 
     @cached_property

@@ -7,7 +7,7 @@ from ascert.model.features.call import Call, feature
 from ascert.model.features.lanes import ORDINARY, SIGNS, VALUES, lanes_of
 from ascert.model.numerics.formats import decode
 from ascert.spec import steps as st
-from ascert.spec.dtypes import SIZE, DType, is_integer, short_name
+from ascert.spec.dtypes import SIZE, DType, count_multiple, is_integer, short_name
 
 CONSTANTS = {"zeros": 0, "ones": 1, "minus-ones": -1, "twos": 2, "halves": 0.5}
 
@@ -72,10 +72,11 @@ def elements(call: Call) -> str:
 
 @feature()
 def tail(call: Call) -> str:
-    """How many elements its last vector holds."""
+    """How many elements its last vector holds, or how many pairs if they come in pairs."""
     lanes = lanes_of(call)
-    names = {0: "full", 1: "one", lanes.per_vector - 1: "all-but-one"}
-    return names.get(lanes.size % lanes.per_vector, "some") if lanes.size > 1 else "single"
+    one = count_multiple(lanes.source, lanes.result)
+    names = {0: "full", one: "one", lanes.per_vector - one: "all-but-one"}
+    return names.get(lanes.size % lanes.per_vector, "some") if lanes.size > one else "single"
 
 
 @feature()

@@ -102,7 +102,8 @@ class Conversion:
 
     @np.errstate(all="ignore")
     def _convert(self, bits: Bits) -> Bits:
-        if is_integer(self.source_type) and is_integer(self.result_type):
+        is_native_integer = is_integer(self.source_type) and self.source_type in NATIVE_DTYPE
+        if is_native_integer and is_integer(self.result_type):
             whole = bits.view(NATIVE_DTYPE[self.source_type]).astype(np.int64)
             return fit_integer(whole, self.result_type, self.saturate)
         values = decode(bits, self.source_type)

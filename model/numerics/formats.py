@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ascert.spec.dtypes import ARRAY_TYPE, SIZE, DType, is_integer
+from ascert.spec.dtypes import ARRAY_TYPE, CORE_DTYPES, SIZE, DType, bit_width, is_integer
 
 Bits = NDArray[np.unsignedinteger[Any]]
 Values = NDArray[np.float64]
@@ -16,7 +16,9 @@ Mask = NDArray[np.bool_]
 # The types that NumPy itself has. ml_dtypes 0.7 takes longer to import than a smoke run to finish,
 # so it is loaded only where users pass or get arrays.
 NATIVE_DTYPE = {
-    d: np.dtype(ARRAY_TYPE[d]) for d in SIZE if is_integer(d) or d in ("half", "float", "double")
+    d: np.dtype(ARRAY_TYPE[d])
+    for d in CORE_DTYPES
+    if is_integer(d) or d in ("half", "float", "double")
 }
 BITS_DTYPE = {dtype: np.dtype(f"u{size}") for dtype, size in SIZE.items()}
 _EXPONENTS = 200  # beyond the range of every source type
@@ -29,8 +31,9 @@ class FloatFormat:
     tiers: tuple[tuple[int, int], ...]
     least_exponent: int  # of the smallest positive value
     max: float
-    nan_code: int
+    nan_code: int  # what a conversion makes of NaN
     has_infinity: bool = True
+    has_nan: bool = True
 
     @property
     def fraction_bits(self) -> int:
@@ -59,7 +62,13 @@ FLOATS: dict[DType, FloatFormat] = {
     "fp8_e5m2_t": FloatFormat(((_EXPONENTS, 2),), -16, 57344, 0x7F),
     "fp8_e4m3fn_t": FloatFormat(((_EXPONENTS, 3),), -9, 448, 0x7F, has_infinity=False),
     "hifloat8_t": FloatFormat(((3, 3), (7, 2), (15, 1)), -22, 32768, 0x80),
+    "fp4_e2m1_t": FloatFormat(((_EXPONENTS, 1),), -1, 6, 0, has_infinity=False, has_nan=False),
+    "fp4_e1m2_t": FloatFormat(((_EXPONENTS, 2),), -2, 1.75, 0, has_infinity=False, has_nan=False),
 }
+
+
+def has_nan(dtype: DType) -> bool:
+    return dtype in FLOATS and FLOATS[dtype].has_nan
 
 
 def as_bits(data: bytes, dtype: DType) -> Bits:
@@ -72,7 +81,7 @@ def decode(bits: Bits, dtype: DType) -> Values:
     if dtype == "bfloat16_t":
         return widen_bfloat16(bits).astype(np.float64)
     if dtype not in NATIVE_DTYPE:
-        return _byte_values(dtype).take(bits)
+        return _byte_values(dtype).take(bits, mode="wrap")  # which passes over a high nibble
     typed = bits.view(NATIVE_DTYPE[dtype])
     if dtype == "int64_t":
         sticky = (typed & ~0x7FF) | ((typed & 0x7FF) != 0) * 0x800
@@ -107,7 +116,7 @@ def widen_bfloat16(bits: Bits) -> NDArray[np.float32]:
 def show_number(bits: Bits, dtype: DType) -> str:
     """One element as its bits and its value."""
     code = int(bits[0])
-    if is_integer(dtype):
+    if is_integer(dtype) and dtype in NATIVE_DTYPE:
         value = str(bits.view(NATIVE_DTYPE[dtype])[0])
     else:
         value = f"{decode(bits, dtype)[0]:.9g}".replace("nan", "NaN").replace("inf", "Inf")
@@ -116,17 +125,21 @@ def show_number(bits: Bits, dtype: DType) -> str:
 
 @cache
 def _byte_values(dtype: DType) -> Values:
-    """The value of each code of an 8-bit format."""
+    """The value of each code of a format of at most 8 bits."""
     if dtype == "fp8_e8m0_t":
         return np.append(2.0 ** np.arange(-127, 128), np.nan)
+    if dtype == "int4b_t":
+        return np.roll(np.arange(-8.0, 8.0), 8)
     form = FLOATS[dtype]
-    positive = np.array(_hifloat8_magnitudes() if dtype == "hifloat8_t" else _ieee_magnitudes(form))
+    magnitudes = _hifloat8_magnitudes() if dtype == "hifloat8_t" else _ieee_magnitudes(form)
+    positive = np.array(magnitudes[: 1 << bit_width(dtype) - 1])
     beyond = np.flatnonzero(positive > form.max)
     positive[beyond] = np.nan
     if form.has_infinity:
         positive[beyond[0]] = np.inf
     values = np.append(positive, -positive)
-    values[form.nan_code] = np.nan
+    if form.has_nan:
+        values[form.nan_code] = np.nan
     return values
 
 
@@ -155,5 +168,5 @@ def _leading_bits(values: Values) -> NDArray[np.intp]:
 @cache
 def _byte_codes(dtype: DType) -> Bits:
     codes = np.zeros(1 << 16, np.uint8)  # so -0 gets the code of hifloat8's one zero
-    codes[_leading_bits(_byte_values(dtype))] = np.arange(256)
+    codes[_leading_bits(_byte_values(dtype))] = np.arange(1 << bit_width(dtype))
     return codes

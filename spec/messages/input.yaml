@@ -54,4 +54,11 @@ hex: {en: "bytes are written as pairs of hex digits, low byte first and without 
 c-type: {en: "{value} does not fit {c_type}.", zh: "{value} 超出 {c_type} 的表示范围。"}
 length: {en: "`{name}` has {size} bytes and needs {expected}.", zh: "`{name}` 有 {size} 字节，应为 {expected} 字节。"}
 elements: {en: "`{name}` is not a whole number of {dtype} elements.", zh: "`{name}` 的长度不是 {dtype} 元素大小的整数倍。"}
+only-cast: {en: "only Cast takes {dtype}.", zh: "只有 Cast 支持 {dtype}。"}
+odd-count:
+  en: "a Cast to or from a 4-bit type needs an even number of elements, and `{name}` has {count}."
+  zh: "源或目的为 4 比特类型的 Cast 要求元素个数为偶数，而 `{name}` 有 {count} 个。"
+high-nibble:
+  en: "element {index} of `{name}` has a high bit set. Each {dtype} takes the low four bits of a byte of its own: 00 to 0f."
+  zh: "`{name}` 中下标为 {index} 的元素高 4 位不为 0。每个 {dtype} 元素独占一个字节的低 4 位，即 00 到 0f。"
 outbound-padding: {en: "a UB_TO_OUT copy has no `{name}`.", zh: "UB_TO_OUT 搬运没有 `{name}` 参数。"}

@@ -100,7 +100,7 @@ def test_every_released_name_constant_and_layout_stands(tmp_path):
 
 def test_the_released_type_codes_stand():
     released = "int8 uint8 int16 uint16 int32 uint32 int64 uint64 half bfloat16 float double"
-    released += " hifloat8 e4m3fn e5m2 e8m0 bool"
+    released += " hifloat8 e4m3fn e5m2 e8m0 bool int4b e2m1 e1m2"
     codes = abi.step_struct("DataCopyPad").enumerators["dtype"]
     assert [(code, short_name(name)) for name, code in codes.items()] == list(
         enumerate(released.split())

@@ -32,7 +32,7 @@ GFLOAT_FORMATS = {
     "fp8_e5m2_t": gfloat.formats.format_info_ocp_e5m2,
     "fp8_e4m3fn_t": gfloat.formats.format_info_ocp_e4m3,
 }
-CASTS = [(s, d, m) for (s, d), (modes, _) in load_spec().casts.items() for m in modes]
+CASTS = [(s, d, m) for (s, d), (modes, _) in load_spec().casts_with(()).items() for m in modes]
 pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")
 
 
