@@ -16,7 +16,7 @@ from ascert.spec.files import os_error
 from ascert.spec.language import UserError
 
 COMMANDS = (
-    "certify", "fuzz", "sweep", "selftest", "replay", "run", "serve", "spec", "init",
+    "certify", "fuzz", "sweep", "selftest", "replay", "run", "lint", "serve", "spec", "init",
     "export", "verify", "audit", "merge",
     "report", "cover", "diff", "waive",
 )  # fmt: skip

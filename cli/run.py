@@ -38,7 +38,9 @@ def command(
         warnings = [
             item.in_(lang) for item in execution.warnings for lang in output.shown_languages()
         ]
-        output.emit(msgspec.json.encode({"steps": execution.replies, "warnings": warnings}) + b"\n")
+        violations = [violation._asdict() for violation in execution.violations]
+        found = {"steps": execution.replies, "violations": violations, "warnings": warnings}
+        output.emit(msgspec.json.encode(found) + b"\n")
     else:
-        output.show(lambda lang: listing(steps, execution, spec, lang))
+        output.show(lambda lang: listing(execution, lang))
     return 1 if execution.violations else 0

@@ -26,7 +26,7 @@ class Atomics:
         self._mode_field = trace.spec.fields[FLOAT_SATURATION]
         self.left_loose_elements = False
         self.unflushed = False
-        self._mode_bound: list[int] = []  # unflushed elements that the other mode would change
+        self._mode_bound: set[int] = set()  # unflushed elements that the other mode would change
 
     @property
     def are_on(self) -> bool:
@@ -115,7 +115,7 @@ class Atomics:
             if follows_mode:
                 block, offset = np.divmod(np.flatnonzero(special) * size, region.length)
                 offsets = region.offsets()[block] + offset
-                self._mode_bound += [region.addr + at for at in offsets.tolist()]
+                self._mode_bound.update(region.addr + at for at in offsets.tolist())
         transfer.combined = Elements(operation, operands, result)
         cells[::2], cells[1::2] = result.tobytes(), flags.tobytes()
         return cells

@@ -74,6 +74,10 @@ class Ctrl:
         low, mask = self._layout.spans[field_id]
         return (self.bits & mask) >> low
 
+    def written_code(self, field_id: str) -> int | None:
+        """None if the field is as it was at power-on."""
+        return self.peek(field_id) if self._layout.spans[field_id][1] & self._written else None
+
     def get(self, step: st.GetCtrlSpr) -> None:
         trace, start, end = self._trace, step.startBit, step.endBit
         trace.now.rules.append("ctrl.get")

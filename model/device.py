@@ -1,7 +1,10 @@
 """The model as a device, and as plain functions for use from Python."""
 
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from importlib import metadata
 from pathlib import Path
 from typing import Any
@@ -10,11 +13,12 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
+from ascert.model.advice import advice_on, other_readings
 from ascert.model.compute import operands_of
 from ascert.model.expected import RegisterBits
 from ascert.model.machine import Machine
 from ascert.model.outcome import Outcome, Violation
-from ascert.model.trace import WorkLimitError
+from ascert.model.trace import Trace, WorkLimitError
 from ascert.spec import steps as st
 from ascert.spec.convert import unknown_name
 from ascert.spec.dtypes import ARRAY_TYPE, NIBBLE, SIZE, DType, array_type, has_four_bits
@@ -29,16 +33,47 @@ from ascert.spec.rulebook import Spec
 class Execution:
     """One outcome for each step, and warnings about the state that the program ends in."""
 
+    steps: list[st.Step]
     outcomes: list[Outcome]
     left_on: list[Note]
+    trace: Trace
+    product: str
 
     @property
     def violations(self) -> list[Violation]:
-        return [violation for outcome in self.outcomes for violation in outcome.violations]
+        return [
+            violation._replace(step=index)
+            for index, outcome in enumerate(self.outcomes)
+            for violation in outcome.violations
+        ]
 
     @property
     def warnings(self) -> list[Note]:
-        return [item for outcome in self.outcomes for item in outcome.cautions] + self.left_on
+        return [item for of_step in self.warnings_by_step for item in of_step] + self.left_on
+
+    @cached_property
+    def warnings_by_step(self) -> list[list[Note]]:
+        trace, outcomes = self.trace, self.outcomes
+        found = [
+            [*outcome.cautions, *advice_on(step, outcome, trace.spec)]
+            for step, outcome in zip(self.steps, outcomes, strict=True)
+        ]
+        for point, taken in trace.consulted.items():
+            differing = defaultdict(list)
+            for other in () if point in trace.chosen else trace.spec.points[point].readings:
+                for index in self._changed_by(point, other) if other != taken else ():
+                    differing[index].append(other)
+            for index, others in differing.items():
+                found[index].append(other_readings(point, taken, others, outcomes[index]))
+        return found
+
+    def _changed_by(self, point: str, reading: str) -> Iterator[int]:
+        """The steps that have another answer if this one point is read otherwise."""
+        machine = Machine(self.trace.spec, {**self.trace.chosen, point: reading}, self.product)
+        with suppress(WorkLimitError):
+            for index, (step, outcome) in enumerate(zip(self.steps, self.outcomes, strict=True)):
+                if machine.step(step).answer != outcome.answer:
+                    yield index
 
     @property
     def replies(self) -> list[dict[str, Any]]:
@@ -58,8 +93,9 @@ def run(
     spec = spec or load_spec()
     readings = spec.required_readings(edition, readings or {})
     spec.check_choice(readings, product)
-    machine = Machine(spec, readings, product)
-    return Execution([machine.step(step) for step in parse_steps(steps)], machine.state_left_on())
+    machine, program = Machine(spec, readings, product), parse_steps(steps)
+    outcomes = [machine.step(step) for step in program]
+    return Execution(program, outcomes, machine.state_left_on(), machine.trace, product)
 
 
 def cast(
@@ -145,7 +181,7 @@ def _nibbles(values: NDArray[Any], dtype: DType) -> NDArray[np.uint8]:
 
 def violation_note(violation: Violation) -> Note:
     """The rule, parameter, value and allowed range of a broken rule."""
-    rule, _, params, value, allowed = violation
+    rule, _, params, value, allowed, _ = violation
     shown = f"{', '.join(params)} = {value}" if params else value
     key = "model.violation-value" if value else "model.violation-bare"
     return note("model.violation" if allowed else key, rule=rule, value=shown, allowed=allowed)

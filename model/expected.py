@@ -53,6 +53,11 @@ class MemoryImage:
             wrong[elements[~np.isnan(values) if is_nan else values != 0]] = True
         return np.flatnonzero(wrong)
 
+    def known(self) -> Mask:
+        """For each byte, whether it has one right value."""
+        known: Mask = np.frombuffer(self.flags, np.uint8) == KNOWN
+        return known
+
     def loose_elements(self) -> Iterator[tuple[DType, bool, NDArray[np.intp]]]:
         """For each type and set, the byte offsets of the whole elements, one row each."""
         if not self.flags.translate(None, bytes((KNOWN, UNKNOWN))):
@@ -98,6 +103,26 @@ class Elements:
             return differ
         operands = tuple(operand[differ] for operand in self.operands)
         return differ[~self.operation.tolerates(operands, self.bits[differ], got[differ])]
+
+    def required_bits(self) -> Bits:
+        """For each element, a mask of the bits that every right answer shares.
+
+        It asks the rules about nearby values, which is enough for sets such as "any NaN".
+        """
+        kind = self.bits.dtype
+        flips = np.left_shift(kind.type(1), np.arange(8 * kind.itemsize, dtype=kind))
+        bits = self.bits[:, None]
+        others = np.hstack([bits ^ flips, bits ^ flips ^ flips[0], bits ^ bits, bits | ~bits])
+        operands = tuple(np.repeat(operand, others.shape[1]) for operand in self.operands)
+        expected = np.repeat(self.bits, others.shape[1])
+        is_right = self.operation.tolerates(operands, expected, others.ravel())
+        free = (others ^ bits) * is_right.reshape(others.shape)
+        required: Bits = ~np.bitwise_or.reduce(free, axis=1)
+        return required
+
+    def known(self) -> Mask:
+        """For each byte, whether its element has one right value."""
+        return np.repeat(~self.required_bits() == 0, self.bits.itemsize)
 
 
 Expected = RegisterBits | MemoryImage | Elements

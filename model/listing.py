@@ -8,7 +8,7 @@ from ascert.model.memory import UNKNOWN
 from ascert.model.numerics.formats import show_number
 from ascert.model.outcome import Outcome
 from ascert.spec import steps as st
-from ascert.spec.language import Language, say
+from ascert.spec.language import Language, Note, say
 from ascert.spec.program import describe
 from ascert.spec.rulebook import Spec
 
@@ -16,23 +16,26 @@ _ROW_BYTES = 32
 _SHOWN_ROWS = 64
 
 
-def listing(program: st.Program, execution: Execution, spec: Spec, lang: Language) -> str:
-    lines = []
-    for index, (step, outcome) in enumerate(zip(program, execution.outcomes, strict=True)):
+def listing(execution: Execution, lang: Language) -> str:
+    lines, spec = [], execution.trace.spec
+    for index, (step, outcome) in enumerate(zip(execution.steps, execution.outcomes, strict=True)):
         lines.append(f"{index:>3}  {describe(step)}")
-        lines += [f"       {line}" for line in _remarks(step, outcome, spec, lang)]
+        remarks = _remarks(step, outcome, execution.warnings_by_step[index], spec, lang)
+        lines += [f"       {line}" for line in remarks]
     lines += [say("model.warning", lang, text=item.in_(lang)) for item in execution.left_on]
     broken, warnings = len(execution.violations), len(execution.warnings)
     lines.append(say("model.totals", lang, broken=broken, warnings=warnings))
     return "\n".join(lines)
 
 
-def _remarks(step: st.Step, outcome: Outcome, spec: Spec, lang: Language) -> Iterator[str]:
+def _remarks(
+    step: st.Step, outcome: Outcome, warnings: list[Note], spec: Spec, lang: Language
+) -> Iterator[str]:
     for violation in outcome.violations:
         text = violation_note(violation).in_(lang)
         yield say("model.broken", lang, kind=violation.kind, text=text)
         yield "  " + spec.rules[violation.rule].statement(lang)
-    for item in outcome.cautions:
+    for item in warnings:
         yield say("model.warning", lang, text=item.in_(lang))
     expected, rows = outcome.expected, 0
     if isinstance(expected, RegisterBits):

@@ -12,13 +12,16 @@ def turns_on(setting: st.SetLoopModePara) -> bool:
 class LoopState:
     """A path is keyed by its name, or by its code if only some edition has it."""
 
-    def __init__(self) -> None:
+    def __init__(self, only_latest: bool = False) -> None:
+        """`only_latest` is for a caller that knows which Sets were refused."""
+        self._only_latest = only_latest
         self._settings: dict[Direction | int, list[st.SetLoopModePara]] = {}
 
     def follow(self, step: st.Step) -> None:
         """Takes in a call that the device accepts. Most calls change nothing here."""
         if isinstance(step, st.SetLoopModePara):
-            self._settings.setdefault(step.type, []).append(step)
+            earlier = () if self._only_latest else self.settings(step.type)
+            self._settings[step.type] = [*earlier, step]
         elif isinstance(step, st.ResetLoopModePara):
             self._settings.pop(step.type, None)
         elif isinstance(step, st.InitSocState):

@@ -13,7 +13,7 @@ _UNTOUCHED = ("loop.power-on", "loop.init")
 class Loops:
     def __init__(self, trace: Trace) -> None:
         self._trace = trace
-        self.state = LoopState()
+        self.state = LoopState(only_latest=True)
         self.paths_on: tuple[Direction, ...] = ()
         # By path, the rule behind its present setting.
         self._origin: dict[Direction | int, str] = dict.fromkeys(PATHS, "loop.power-on")

@@ -8,17 +8,20 @@ from ascert.model.compute import Compute
 from ascert.model.constraints import check_call
 from ascert.model.ctrl import Ctrl
 from ascert.model.dma import Dma
+from ascert.model.loop_state import LoopState
 from ascert.model.loops import Loops
 from ascert.model.outcome import Outcome, Violation
 from ascert.model.padding import Padding
 from ascert.model.switches import Switches
 from ascert.model.trace import Trace
 from ascert.spec import steps as st
-from ascert.spec.fields import FLOAT_SATURATION
+from ascert.spec.fields import ATOMIC_TYPE, FLOAT_SATURATION
 from ascert.spec.language import Note, note
 from ascert.spec.protocol import MAIN_PRODUCT
 from ascert.spec.rulebook import Spec
 from ascert.spec.schema import SupportRule
+
+Registers = list[dict[str, Any]]
 
 
 class Machine:
@@ -39,6 +42,7 @@ class Machine:
         self.atomics = Atomics(trace, self.ctrl, switches)
         self.dma = Dma(trace, self.loops, self.padding, self.atomics)
         self.compute = Compute(trace, self.ctrl, switches)
+        self._stateful = self.ctrl, self.loops, self.loops.state, self.padding, self.atomics
         self._product = product
         self._lacking = spec.lacking(product)
 
@@ -62,12 +66,29 @@ class Machine:
             self.atomics.mode_changed(self.dma.memories["GM"])
         return outcome
 
+    def registers(self) -> Registers:
+        """A copy of all its state but the memories."""
+        return [_values(vars(part)) for part in self._stateful]
+
+    def load(self, registers: Registers) -> None:
+        for part, values in zip(self._stateful, registers, strict=True):
+            vars(part).update(_values(values))
+
+    def is_like(self, other: "Machine") -> bool:
+        memories = zip(self.dma.memories.values(), other.dma.memories.values(), strict=True)
+        return self.registers() == other.registers() and all(a.is_like(b) for a, b in memories)
+
     def state_left_on(self) -> list[Note]:
         """Warnings for what the next kernel would inherit."""
         left = [note("model.loop-left-on", path=p) for p in self.loops.paths_on]
         if self.atomics.are_on:
             left.append(note("model.atomics-left-on"))
-        return left
+        return left + [
+            note("model.field-left-changed", field=field.label, code=code, default=field.default)
+            for key, field in self.trace.spec.fields.items()
+            if key != ATOMIC_TYPE
+            and (code := self.ctrl.written_code(key)) not in (None, field.default)
+        ]
 
     def init_soc_state(self, step: st.InitSocState) -> None:
         self.ctrl.init()
@@ -95,6 +116,15 @@ class Machine:
         else:
             trace.refuse(violation)
         return False
+
+
+def _values(attributes: Mapping[str, Any]) -> dict[str, Any]:
+    """Copies of those that are not other parts of the machine."""
+    return {
+        name: value.copy() if type(value) in (list, dict, set) else value
+        for name, value in attributes.items()
+        if type(value) not in (Trace, Ctrl, Switches, LoopState)
+    }
 
 
 _Handler = Callable[[Machine, Any], None]

@@ -3,7 +3,7 @@
 A *cell* is two bytes, the value and then the flag, so that one copy moves both.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import islice, product
 from typing import Any
 
@@ -14,6 +14,7 @@ from ascert.model.region import PAGE, Region
 
 KNOWN = 0xFF
 UNKNOWN = 0
+_BLANK_PAGE = bytes(2 * PAGE)
 _FEW_BLOCKS = 24  # below this, slicing beats setting up an array view
 
 
@@ -24,7 +25,9 @@ def known_cells(data: bytes) -> bytearray:
 
 
 class Memory:
-    def __init__(self) -> None:
+    def __init__(self, under: "Memory | None" = None) -> None:
+        """With `under`, an overlay: it starts with that memory's content, and never writes it."""
+        self._under = under
         self._slabs: dict[int, tuple[int, bytearray]] = {}  # page number -> first page, cells
 
     def read(self, addr: int, size: int) -> bytearray:
@@ -38,6 +41,22 @@ class Memory:
     def forget(self, addr: int, size: int) -> None:
         cells, at = self._window(addr, size)
         cells[at + 1 : at + 2 * size : 2] = bytes(size)
+
+    def changed_pages(self) -> dict[int, bytes]:
+        """The cells of each page that is not as it was at the start, by page number."""
+        start = self._under or Memory()
+        pages = {number: self._page(number) for number in self._slabs}
+        return {number: cells for number, cells in pages.items() if cells != start._page(number)}
+
+    def write_pages(self, pages: Mapping[int, bytes]) -> None:
+        for number, cells in pages.items():
+            self.write(number * PAGE, cells)
+
+    def is_like(self, other: "Memory") -> bool:
+        return all(self._page(n) == other._page(n) for n in self._slabs.keys() | other._slabs)
+
+    def _page(self, number: int) -> bytes:
+        return bytes(self.read(number * PAGE, PAGE)) if number in self._slabs else _BLANK_PAGE
 
     def gather(self, region: Region) -> bytearray:
         """The cells of the region's blocks, end to end."""
@@ -91,7 +110,7 @@ class Memory:
         if slab is None or slab is not self._slabs.get(last):
             slab = (first, bytearray(2 * PAGE * (last - first + 1)))
             for page in range(first, last + 1):
-                if old := self._slabs.get(page):
+                if old := self._slabs.get(page) or (self._under and self._under._slabs.get(page)):
                     source, target = 2 * PAGE * (page - old[0]), 2 * PAGE * (page - first)
                     slab[1][target : target + 2 * PAGE] = old[1][source : source + 2 * PAGE]
                 self._slabs[page] = slab

@@ -3,7 +3,10 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ascert.model.expected import Elements, Expected
+import numpy as np
+from numpy.typing import NDArray
+
+from ascert.model.expected import Elements, Expected, RegisterBits
 from ascert.model.region import Region
 from ascert.spec.language import Note
 from ascert.spec.paths import Mem
@@ -19,6 +22,7 @@ class Violation(NamedTuple):
     params: tuple[str, ...] = ()
     value: str = ""
     allowed: str = ""
+    step: int | None = None  # its index, where a caller is given the violation
 
 
 @dataclass(slots=True)
@@ -37,6 +41,18 @@ class Transfer:
     block_rules: tuple[str, ...] = ()
     gap_rules: tuple[str, ...] = ()
     combined: Elements | None = None  # by an atomic write: the old elements with the new ones
+
+    def blocks(self) -> NDArray[np.uint64]:
+        """A row for each block of data: where it is read, where it is written, and its length."""
+        source, destination = self.source or Region(0, self.data_length), self.destination
+        if not source.blocks or not source.length:
+            return np.zeros((0, 3), np.uint64)
+        # Compact mode writes the blocks of an iteration as one.
+        within = np.arange(source.blocks // destination.blocks) * source.length + self.left
+        written = np.add.outer(destination.offsets(), within).ravel()
+        offsets = np.stack([source.offsets(), written, np.zeros_like(written)], axis=1)
+        bases = np.array([source.addr, destination.addr, source.length], np.uint64)
+        return offsets.astype(np.uint64) + bases
 
 
 @dataclass(slots=True, eq=False)
@@ -60,6 +76,13 @@ class Outcome:
     register: int = 0  # CTRL after the step
     looped: tuple[str, ...] = ()  # the paths on which loop mode is on after the step
     loop: SetLoopModePara | None = None  # the setting that a copy was called under
+
+    @property
+    def answer(self) -> bool | int | bytes:
+        """Enough of the reply to tell whether two outcomes of one step differ."""
+        if isinstance(self.expected, RegisterBits):
+            return self.expected.value
+        return self.expected.data if self.expected else bool(self.violations)
 
     @property
     def cautions(self) -> tuple[Note, ...]:

@@ -34,7 +34,7 @@ def read_as(spec: Spec, a: DType, b: DType, code: int) -> tuple[DType, DType]:
 
 
 @lru_cache(maxsize=64)
-def _table_rows(spec: Spec, result: DType, sat_mode: st.SatMode) -> list[SaturationRule]:
+def table_rows(spec: Spec, result: DType, sat_mode: st.SatMode) -> list[SaturationRule]:
     rows, kind = spec.of_kind(SaturationRule), "integer" if is_integer(result) else "float"
     return [r for r in rows if r.results in (kind, "any") and r.satMode in (sat_mode, None)]
 
@@ -117,7 +117,7 @@ class Switches:
         return rules
 
     def _by_table(self, field_id: str, dtype: DType, sat_mode: st.SatMode) -> bool:
-        for row in _table_rows(self._trace.spec, dtype, sat_mode):
+        for row in table_rows(self._trace.spec, dtype, sat_mode):
             if all(self._ctrl.code(field) == code for field, code in row.when.items()):
                 if field_id in row.when and not self._fields[field_id].governs(dtype):
                     return False

@@ -1,6 +1,6 @@
 """The record that a run of the model keeps, and the readings that it runs under."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass, field
 
 from ascert.model.outcome import Outcome, Violation
@@ -17,6 +17,13 @@ class WorkLimitError(Exception):
         self.reason = reason
 
 
+class UndecidedError(Exception):
+    """The step consults a point at which the caller wants to try each reading."""
+
+    def __init__(self, point: str) -> None:
+        self.point = point
+
+
 @dataclass(slots=True, eq=False)
 class Trace:
     """With `dry` set, calls are validated and registers kept, but no data is computed."""
@@ -25,6 +32,7 @@ class Trace:
     chosen: Mapping[str, str]
     dry: bool
     consulted: dict[str, str] = field(default_factory=dict)
+    undecided: Container[str] = ()
     data_only: tuple[str, ...] = ()  # consulted points that a dry run cannot depend on
     now: Outcome = field(default_factory=Outcome)
     last_call: Step | None = None  # before the present step
@@ -46,6 +54,8 @@ class Trace:
         return self.chosen.get(point) or next(iter(self.spec.points[point].readings))
 
     def reading(self, point: str) -> str:
+        if point in self.undecided:
+            raise UndecidedError(point)
         self.consulted[point] = reading = self.assumed(point)
         self.now.rules.append(point)
         return reading

@@ -17,7 +17,18 @@ from ascert.spec.paths import PATHS, Direction
 PROGRAM_VERSION = 1
 MAX_STEPS = 100_000
 _SHOWN_HEX = 32
+_JSON_TYPES = frozenset({str, int, bool})
+_FOUR_BIT = frozenset(FOUR_BIT_DTYPES)
 _KEYS = ("steps", "before", "twin", "power_on", "program_version")
+# Of each step, the fields that hold hex, and the range of each that holds a number.
+_FIELDS = {
+    op.step: (
+        [name for name, kind in types.items() if kind == "hex"],
+        [(name, *integer_range(kind)) for name, kind in types.items() if kind != "hex"],
+    )
+    for op in st.OPS.values()
+    for types in [st.wire_types(op.name)]
+}
 
 
 class ProgramFile(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -65,31 +76,44 @@ def parse_steps(raw: Any, where: object = "program", key: str = "steps") -> list
 
 
 def parse_step(raw: Any, where: str) -> st.Step:
-    if type(raw) in st.OP_NAMES:
-        raw = msgspec.to_builtins(raw)
+    raw = msgspec.to_builtins(raw) if type(raw) in st.OP_NAMES else plain_values(raw)
     if not isinstance(raw, dict) or "op" not in raw:
         raise UserError("input.in", note("input.missing", name="op"), where=where)
-    if str(raw["op"]) not in st.STEP_TYPES:
+    if (op := st.OPS.get(str(raw["op"]))) is None:
         raise UserError("input.in", unknown_name(raw["op"], st.STEP_TYPES), where=where)
     if type(raw.get("type")) is int and 0 <= raw["type"] < len(PATHS):
         raw = raw | {"type": get_args(Direction)[raw["type"]]}
-    step: st.Step = convert(raw, st.STEP_TYPES[raw["op"]], where)
-    for name, c_type in st.wire_types(raw["op"]).items():
-        value = getattr(step, name)
-        if c_type == "hex":
-            try:
-                clean = bytes.fromhex(value).hex()
-            except ValueError:
-                raise UserError("input.at", note("input.hex"), where=where, place=name) from None
-            msgspec.structs.force_setattr(step, name, clean)
-        elif type(value) is int:
-            low, high = integer_range(c_type)
-            if not low <= value <= high:
-                cause = note("input.c-type", value=str(value), c_type=c_type)
-                raise UserError("input.at", cause, where=where, place=name)
-    if problem := _padding_problem(step) or _operand_problem(step) or four_bit_problem(step):
+    step: st.Step = convert(raw, op.step, where)
+    hex_fields, ranges = _FIELDS[op.step]
+    for name in hex_fields:
+        try:
+            msgspec.structs.force_setattr(step, name, bytes.fromhex(getattr(step, name)).hex())
+        except ValueError:
+            raise UserError("input.at", note("input.hex"), where=where, place=name) from None
+    for name, low, high in ranges:
+        if type(value := raw.get(name)) is int and not low <= value <= high:
+            cause = note("input.c-type", value=str(value), c_type=st.wire_types(op.name)[name])
+            raise UserError("input.at", cause, where=where, place=name)
+    if op.operands and (problem := _padding_problem(step) or _operand_problem(step)):
+        raise UserError("input.in", problem, where=where)
+    if not _FOUR_BIT.isdisjoint(raw.values()) and (problem := four_bit_problem(step)):
         raise UserError("input.in", problem, where=where)
     return step
+
+
+def plain_values(fields: Any) -> Any:
+    """A step or reply as JSON holds it. Python callers may give bytes, arrays and NumPy numbers."""
+    if not isinstance(fields, dict) or _JSON_TYPES.issuperset(map(type, fields.values())):
+        return fields
+    return {name: _plain(value) for name, value in fields.items()}
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, bytes | bytearray | memoryview):
+        return value.hex()
+    if type(value).__module__ == "numpy":  # which is slow to import
+        return value.tobytes().hex() if value.ndim else value.item()
+    return value
 
 
 def _padding_problem(step: st.Step) -> Note | None:

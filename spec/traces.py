@@ -27,6 +27,9 @@ _LIKENESS = 0.6  # from which a name counts as a misspelling
 _FIELDS = {op: msgspec.structs.fields(kind) for op, kind in st.STEP_TYPES.items()}
 _NAMES = {op: {"op", *(f.encode_name for f in fields)} for op, fields in _FIELDS.items()}
 _OPTIONAL = {f.encode_name for fields in _FIELDS.values() for f in fields if not f.required}
+_NO_OPERANDS = {
+    op.name: dict.fromkeys(op.vectors, "") for op in (*st.ops_in("cast"), *st.ops_in("elementwise"))
+}
 
 
 class Traced(NamedTuple):
@@ -39,16 +42,18 @@ class Traced(NamedTuple):
 class TraceReader:
     """Iterate over it once. `remarks` then says what was passed over that might have mattered."""
 
-    def __init__(self, path: Path) -> None:
-        self._path = path
+    def __init__(self, path: Path, needs_operands: bool = True) -> None:
+        """Without `needs_operands`, a Cast or an elementwise op may leave its vectors out."""
+        self._path, self._no_operands = path, {} if needs_operands else _NO_OPERANDS
         self._extra_fields: dict[str, None] = {}
         self._remarks: dict[str, Note] = {}
         self._decoder = json.JSONDecoder(object_pairs_hook=lambda p: unique_keys(p, self._where))
         self._where = str(path)
 
     def __iter__(self) -> Iterator[Traced]:
+        name = str(self._path)
         for number, line in enumerate(text_lines(self._path), 1):
-            self._where = f"{self._path}:{number}"
+            self._where = f"{name}:{number}"
             message = self._message(line, number)
             if message and (item := self._item(message)):
                 yield Traced(number, item)
@@ -63,6 +68,13 @@ class TraceReader:
 
     def _message(self, line: str, number: int) -> dict[str, Any] | None:
         """None for log text. A `run` message may follow a prefix, such as a log's `> `."""
+        if line.startswith('{"'):  # nearly every line, so it gets the quickest decoder
+            try:
+                plain: dict[str, Any] = msgspec.json.decode(line)
+            except (ValueError, RecursionError):
+                plain = {}
+            if len(plain) == line.count('":') > 0:  # so that no key is repeated
+                return plain
         found = _OBJECT.search(line)
         start = found.start() if found else 0
         has_prefix = line[:start].replace("\ufeff", "").strip()  # files may have been joined
@@ -90,11 +102,11 @@ class TraceReader:
         self._remarks.setdefault(key, note(key, path=self._path, line=number))
 
     def _item(self, message: dict[str, Any]) -> st.Step | ProgramFile | None:
-        kind, steps = message.get("msg"), message.get("steps")
-        if kind in _OTHER_MESSAGES:
+        if (kind := message.get("msg")) and kind in _OTHER_MESSAGES:
             return None
         if "op" in message:
             return parse_step(self._without_extras(message), self._where)
+        steps = message.get("steps")
         if kind == "run" or (isinstance(steps, list) and any(map(_is_step, steps))):
             if kind not in (None, "run"):
                 problem = unknown_name(kind, ("run", *_OTHER_MESSAGES))
@@ -109,13 +121,13 @@ class TraceReader:
 
     def _without_extras(self, step: Any) -> Any:
         """A name that may be a slip for a missing field stays, so that the step is refused."""
-        if not _is_step(step) or str(step["op"]) not in st.OPS:
+        if not _is_step(step) or (op := str(step["op"])) not in st.OPS:
             return step
-        if step.keys() <= _NAMES[step["op"]]:
-            return step
-        for name in _extra_names(step["op"], tuple(step)):
+        if op in self._no_operands and step.keys().isdisjoint(self._no_operands[op]):
+            step |= self._no_operands[op]
+        for name in _extra_names(op, tuple(step)):
             del step[name]
-            if len(self._extra_fields) < _MOST_EXTRA_FIELDS:
+            if name not in self._extra_fields and len(self._extra_fields) < _MOST_EXTRA_FIELDS:
                 self._extra_fields[name[:80]] = None
         return step
 

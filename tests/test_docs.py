@@ -106,6 +106,10 @@ def test_the_python_examples_run(pytester):
     pytester.runpytest_subprocess().assert_outcomes(passed=3)
 
 
+def test_the_scoreboard_page_runs():
+    exec("\n".join(blocks(ROOT / "docs/scoreboard.md", "python", True)), {})
+
+
 def test_the_generated_pages_are_current():
     for name, text in runpy.run_path(ROOT / "docs/generate.py")["pages"]().items():
         assert (ROOT / "docs" / name).read_text(encoding="utf-8") == text, "run `make docs`"

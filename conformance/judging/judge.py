@@ -16,7 +16,7 @@ from ascert.spec import steps as st
 from ascert.spec.convert import convert
 from ascert.spec.language import UserError
 from ascert.spec.loader import load_spec
-from ascert.spec.program import parse_steps
+from ascert.spec.program import parse_steps, plain_values
 from ascert.spec.protocol import MAIN_PRODUCT, Reply, Result
 from ascert.spec.rulebook import Spec
 
@@ -46,12 +46,17 @@ def judge(
     runs = list(predictions(steps, spec, taken, product))
     if outside := requirements_of(runs).outside:
         raise UserError(outside)
-    typed: list[Reply] = convert(replies, list[Reply], "replies")
+    listed: list[Any] = convert(replies, list, "replies")
+    typed = [parse_reply(reply, f"replies[{index}]") for index, reply in enumerate(listed)]
     answer = checked(Result("", typed), "", len(steps))
     if isinstance(answer, Crash):
         return Failure(answer.problem, ["call.answered"])
     _, mismatch = compare(runs, typed)
     return explain(steps, typed, *mismatch) if mismatch else None
+
+
+def parse_reply(reply: Mapping[str, Any], where: str) -> Reply:
+    return convert(plain_values(reply), Reply, where)
 
 
 def compare(

@@ -13,6 +13,8 @@ certify: {en: Run the fixed suite against a device and write its reports., zh: �
 certify--time: {en: "Stop after so many seconds of cases, which run most valuable first. --resume carries on.", zh: 用例按价值从高到低运行，达到指定秒数后停止，之后可用 --resume 续跑。}
 replay: {en: Judge one program file on a device., zh: 在设备上运行并判定一个程序文件。}
 run: {en: Run a program on the reference model., zh: 在参考模型上运行程序。}
+lint: {en: "Check a log of calls against the rules, moving no data. Exit 1 if one is broken.", zh: 按规则检查调用轨迹，不搬运数据。违反规则时退出码为 1。}
+lint--json: {en: Print a JSON line for each broken rule and each warning., zh: 每处违规和每条警告各输出一行 JSON。}
 serve: {en: Serve the reference model as a device on stdio., zh: 把参考模型作为设备，通过标准输入输出提供服务。}
 export: {en: "Write the suite to the folder DIR, for a device that runs elsewhere.", zh: 把用例集导出到目录 DIR，供在别处运行的设备使用。}
 export--format: {en: "jsonl (the default) is the protocol as a file; ascendc is a project of Ascend C kernels, with the profile silicon by default.", zh: "jsonl（默认）为文件形式的协议消息；ascendc 为 Ascend C 核函数工程，默认配置集为 silicon。"}

@@ -65,3 +65,28 @@ wide-pitch:
 second-set-elsewhere:
   en: No source says whether a second SetLoopModePara is refused on this path, so it is not judged.
   zh: 资料未说明该通路上再次调用 SetLoopModePara 是否会被拒绝，因此不作判定。
+field-left-changed:
+  en: "{field} is left at {code}, where its default is {default}. The next kernel inherits it; restore it with ResetCtrlSpr or SetCtrlSpr."
+  zh: "{field} 在结束时仍为 {code}，其默认值为 {default}。下一个核函数会沿用该值，请用 ResetCtrlSpr 或 SetCtrlSpr 恢复。"
+set-twice:
+  en: SetLoopModePara is called again on {path} with no ResetLoopModePara since the last one.
+  zh: 在 {path} 通路上再次调用了 SetLoopModePara，但上一次调用之后没有调用 ResetLoopModePara。
+sat-mode-saturates:
+  en: satMode {mode} has no effect. {switch} leaves the choice to {field}, so the result saturates.
+  zh: satMode {mode} 不生效：{switch} 选择了全局饱和模式，由 {field} 决定，因此结果会饱和。
+sat-mode-overflows:
+  en: satMode {mode} has no effect. {switch} leaves the choice to {field}, so the result does not saturate.
+  zh: satMode {mode} 不生效：{switch} 选择了全局饱和模式，由 {field} 决定，因此结果不会饱和。
+open-refusal:
+  en: "This refusal rests on the reading {point}={reading}. Other readings accept the call: {others}."
+  zh: 此处的拒绝依据解读 {point}={reading}。以下解读接受该调用：{others}。
+open-call:
+  en: "This call is accepted under the reading {point}={reading}. Other readings refuse it: {others}."
+  zh: 该调用在解读 {point}={reading} 下被接受。以下解读会拒绝它：{others}。
+open-result:
+  en: "This result rests on the reading {point}={reading}. Other readings give another: {others}."
+  zh: 此结果依据解读 {point}={reading}。以下解读给出不同的结果：{others}。
+open-maybe:
+  en: "With some data, results would rest on the reading {point}={reading}. Other readings: {others}."
+  zh: 对于某些数据，结果将取决于解读 {point}={reading}。其他解读：{others}。
+overlap-unchecked: {en: The copy is too large to be checked for overlap., zh: 该次搬运过大，未检查目的地址是否重叠。}

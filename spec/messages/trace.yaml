@@ -10,3 +10,5 @@ step-in-text:
 extra-fields:
   en: "{path}: these are not fields of their steps, and were passed over: {names}."
   zh: "{path}：以下字段不属于所在的步骤，已跳过：{names}。"
+no-calls: {en: "{path} holds no call, so nothing was checked.", zh: "{path} 中没有任何调用，因此未作任何检查。"}
+totals: {en: "Calls: {calls}. Broken rules: {broken}. Warnings: {warnings}.", zh: "调用 {calls} 次，违反规则 {broken} 处，警告 {warnings} 条。"}

@@ -13,7 +13,7 @@ from ascert.conformance.cases import build_cases, stated_limits
 from ascert.conformance.cases.builder import CaseBuilder
 from ascert.conformance.judging.session import starting_readings
 from ascert.conformance.results import Scope
-from ascert.model import Execution
+from ascert.model import reply_to
 from ascert.model.prediction import predictions
 from ascert.reports.spec_tables import spec_text
 from ascert.spec import schema
@@ -158,7 +158,7 @@ def behaviour(spec, program, product, dry):
     """Under each open reading, what is replied, refused and left unjudged. No prose is in it."""
     seen = []
     for run in predictions(program, spec, {}, product, dry):
-        replies = Execution(run.outcomes, []).replies
+        replies = list(map(reply_to, run.outcomes))
         for outcome, reply in zip(run.outcomes, replies, strict=True):
             broken = [(each.kind, each.params) for each in outcome.violations]
             seen.append((reply.get("data"), reply.get("value"), broken, bool(outcome.outside)))

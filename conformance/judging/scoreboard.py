@@ -1,0 +1,194 @@
+"""The model as a testbench's scoreboard: it is given one step at a time, and keeps its state."""
+
+from collections import defaultdict, deque
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+from msgspec.structs import replace
+from numpy.typing import NDArray
+
+from ascert.conformance.judging.explain import explain
+from ascert.conformance.judging.judge import compare, difference, parse_reply
+from ascert.conformance.results import Failure
+from ascert.model.advice import advice_on, other_readings
+from ascert.model.device import reply_to
+from ascert.model.expected import RegisterBits
+from ascert.model.lockstep import Alternative, Lockstep
+from ascert.model.outcome import Outcome, Violation
+from ascert.model.prediction import Prediction
+from ascert.model.trace import WorkLimitError
+from ascert.spec import steps as st
+from ascert.spec.language import Note, UserError
+from ascert.spec.loader import load_spec
+from ascert.spec.program import parse_step
+from ascert.spec.protocol import MAIN_PRODUCT, Reply
+from ascert.spec.rulebook import Spec
+
+# A failure is explained from the latest steps. Each weighs its bytes of data, and this much more.
+_HISTORY_BYTES = 32 << 20
+_STEP_BYTES = 4096
+_NO_REPLY = Reply()
+
+
+class Expectation:
+    """What the model says of one step. Each part is worked out when it is asked for."""
+
+    __slots__ = ("_alternatives", "_outcome", "_spec", "_step", "index")
+
+    def __init__(self, index: int, step: st.Step, found: list[Alternative], spec: Spec) -> None:
+        self.index, self._step, self._alternatives, self._spec = index, step, found, spec
+        self._outcome = found[0].outcome
+
+    @property
+    def reply(self) -> dict[str, Any]:
+        """As the protocol has it."""
+        return reply_to(self._outcome)
+
+    @property
+    def known(self) -> NDArray[np.bool_]:
+        """For each byte of the reply's data, whether every right device gives that very byte."""
+        expected = self._outcome.expected
+        if expected is None or isinstance(expected, RegisterBits):
+            return np.zeros(0, bool)
+        data = np.frombuffer(expected.data, np.uint8)
+        known = np.ones(data.size, bool)
+        for outcome in (each.outcome for each in self._alternatives):
+            if outcome.outside or not isinstance(outcome.expected, type(expected)):
+                return ~np.ones_like(known)
+            known &= outcome.expected.known() & (
+                np.frombuffer(outcome.expected.data, np.uint8) == data
+            )
+        return known
+
+    @property
+    def value_mask(self) -> int:
+        """The bits of the reply's `value` that every right device gives."""
+        registers = [each.outcome.expected for each in self._alternatives]
+        if not isinstance(first := registers[0], RegisterBits):
+            return 0
+        mask = (1 << 64) - 1
+        for register in registers:
+            if isinstance(register, RegisterBits):
+                mask &= ~(register.unjudged | register.value ^ first.value)
+        return mask
+
+    @property
+    def transfers(self) -> NDArray[np.uint64]:
+        """A row for each block of a copy: its source address, destination address and length."""
+        transfer = self._outcome.transfer
+        return transfer.blocks() if transfer else np.zeros((0, 3), np.uint64)
+
+    @property
+    def violations(self) -> list[Violation]:
+        return [each._replace(step=self.index) for each in self._outcome.violations]
+
+    @property
+    def warnings(self) -> list[Note]:
+        outcome, (first, *rest) = self._outcome, self._alternatives
+        found = [*outcome.cautions, *advice_on(self._step, outcome, self._spec)]
+        taken, others = _readings_behind(first), defaultdict[str, dict[str, None]](dict)
+        for each in (each for each in rest if each.outcome.answer != outcome.answer):
+            differing = [(k, v) for k, v in _readings_behind(each).items() if v != taken[k]]
+            if len(differing) == 1:
+                others[differing[0][0]][differing[0][1]] = None
+        return found + [other_readings(key, taken[key], x, outcome) for key, x in others.items()]
+
+
+def _readings_behind(alternative: Alternative) -> dict[str, str]:
+    firsts = {point: names[0] for point, names in alternative.allowed.items()}
+    return firsts | dict(alternative.readings)
+
+
+class Scoreboard:
+    """Starts from power-on. Give every step, in order, to either `step` or `check`."""
+
+    def __init__(
+        self,
+        readings: Mapping[str, str] | None = None,
+        spec: Spec | None = None,
+        product: str = MAIN_PRODUCT,
+        edition: str | None = None,
+    ) -> None:
+        self.spec = spec or load_spec()
+        self.spec.check_choice(readings or {}, product)
+        required = self.spec.required_readings(edition, readings or {})
+        self._model = Lockstep(self.spec, required, product)
+        self._history: deque[tuple[st.Step, Outcome, Reply, int]] = deque()
+        self._history_bytes = 0
+        self.steps = 0
+
+    @property
+    def readings(self) -> dict[str, tuple[str, ...]]:
+        """At each open point, the readings that the device may still be taking."""
+        return self._model.readings
+
+    @property
+    def left_on(self) -> list[Note]:
+        """Warnings for what the next kernel would inherit."""
+        return self._model.branches[0].machine.state_left_on()
+
+    def step(self, step: st.Step | Mapping[str, Any]) -> Expectation:
+        """Where readings differ on whether the call is refused, the first one is taken."""
+        typed, offered = self._parse(step), []
+
+        def choose(found: list[Alternative]) -> list[Alternative]:
+            offered.extend(found)
+            return _like_the_first(found)
+
+        self._advance(typed, _NO_REPLY, choose)
+        return Expectation(self.steps - 1, typed, offered, self.spec)
+
+    def check(self, step: st.Step | Mapping[str, Any], reply: Mapping[str, Any]) -> Failure | None:
+        """None if the reply is right. After a failure it goes on as if the reply had been right.
+
+        Raises `UserError` for a step that is malformed or whose result no source gives.
+        """
+        typed, answer = self._parse(step), parse_reply(reply, f"replies[{self.steps}]")
+        unjudged: list[Note] = []
+        misfits: list[Alternative] = []
+
+        def choose(found: list[Alternative]) -> list[Alternative]:
+            unjudged.extend(each.outcome.outside for each in found if each.outcome.outside)
+            if unjudged:
+                return found
+            fitting = [each for each in found if not difference(each.outcome, answer)]
+            misfits.extend(() if fitting else found)
+            return fitting or _like_the_first(found)
+
+        self._advance(typed, answer, choose)
+        if unjudged:
+            raise UserError(unjudged[0])
+        return self._explain(misfits) if misfits else None
+
+    def _parse(self, step: st.Step | Mapping[str, Any]) -> st.Step:
+        return parse_step(step, f"steps[{self.steps}]")
+
+    def _advance(
+        self, step: st.Step, reply: Reply, choose: Callable[[list[Alternative]], list[Alternative]]
+    ) -> None:
+        try:
+            first = self._model.step(step, choose)[0]
+        except WorkLimitError as error:
+            raise UserError(error.reason) from None
+        self.steps += 1
+        weight = _STEP_BYTES + first.branch.machine.trace.work.get("limit.bytes", 0)
+        weight += len(getattr(first.outcome.expected, "bits", ()))
+        self._history.append((step, first.outcome, reply, weight))
+        self._history_bytes += weight
+        while self._history_bytes - weight > _HISTORY_BYTES:
+            self._history_bytes -= self._history.popleft()[3]
+
+    def _explain(self, misfits: list[Alternative]) -> Failure:
+        steps, outcomes, replies, _ = zip(*self._history, strict=True)
+        latest = [Prediction([x.outcome], x.branch.machine.trace) for x in misfits]
+        nearest = compare(latest, replies[-1:])[1]
+        assert nearest
+        run = Prediction([*outcomes[:-1], *nearest.run.outcomes], nearest.run.trace)
+        failure = explain(steps, replies, len(steps) - 1, nearest.kind, run)
+        return replace(failure, step=self.steps - 1)
+
+
+def _like_the_first(found: list[Alternative]) -> list[Alternative]:
+    is_refused = bool(found[0].outcome.violations)
+    return [each for each in found if bool(each.outcome.violations) == is_refused]
