@@ -33,7 +33,7 @@ def command(
 
     scope, origin = common.chosen_scope(), common.origin()
     if list_only:
-        hello, spec = common.greet_device()
+        hello, spec = common.device_to_list(scope)
         plan = plan_run(spec, scope_for(scope, hello), hello.product)
         output.emit("".join(f"{case.id}\n" for case in plan.cases))
         return 0

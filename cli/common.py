@@ -92,6 +92,7 @@ reading_options = _together(
     click.option("--edition", metavar="NAME"),
 )
 only_option = click.option("--only", multiple=True, metavar="GLOB")
+pattern_options = _together(only_option, click.option("--exclude", multiple=True, metavar="GLOB"))
 shard_option = click.option("--shard", metavar="I/N", callback=_shard)
 waivers_option = click.option("--waivers", "waiver_file", type=PATH, metavar="FILE")
 product_option = click.option("--product", default="ascend950", metavar="ID")
@@ -113,7 +114,7 @@ scope_options = _together(
     click.option("--level", type=click.Choice(get_args(Level)), default="diagnostic"),
     click.option("--tier", type=click.Choice(get_args(Tier)), default="standard"),
     click.option("--profile", type=click.Choice(get_args(Profile)), default="full"),
-    only_option,
+    pattern_options,
     click.option("--require", multiple=True, type=click.Choice(EXTENSIONS), metavar="NAME"),
 )
 
@@ -126,10 +127,15 @@ def _options() -> dict[str, Any]:
 def chosen_scope(**fixed: Any) -> Scope:
     given = {key: value for key, value in _options().items() if key in Scope.__struct_fields__}
     scope = Scope(**given | fixed)
-    scope = replace(
-        scope, only=tuple(map(printable, scope.only)), require=tuple(sorted(set(scope.require)))
-    )
+    only, exclude = (tuple(map(printable, each)) for each in (scope.only, scope.exclude))
+    scope = replace(scope, only=only, exclude=exclude, require=tuple(sorted(set(scope.require))))
     return replace(scope, level="functional") if scope.profile == "silicon" else scope
+
+
+def name_of_run(target: str, scope: Scope) -> str:
+    """Runs of different names keep their files in different folders."""
+    excluded = (f"!{pattern}" for pattern in sorted(scope.exclude))
+    return " ".join([target, *sorted(scope.only), *excluded, str(scope.shard or "")])
 
 
 def origin(target: str | None = None) -> "Origin":
@@ -183,3 +189,17 @@ def greet_device() -> tuple["Hello", "Spec"]:
 
     with open_device() as (executor, spec):
         return call(executor, Worker.greet, None)[0], spec
+
+
+def device_to_list(scope: Scope) -> tuple["Hello", "Spec"]:
+    """For `--list`, which starts a device only if one is typed, or if the scope rests on it."""
+    from ascert.conformance.selection import UNDECLARED, names_in
+    from ascert.spec.loader import load_spec
+    from ascert.spec.protocol import full_hello
+
+    source = click.get_current_context().get_parameter_source("target")
+    if source is ParameterSource.COMMANDLINE or UNDECLARED in names_in(scope.exclude):
+        return greet_device()
+    if source is ParameterSource.DEFAULT_MAP:
+        output.notify(note("cli.listed-without-device"))
+    return full_hello(""), load_spec(_options()["amendments"])

@@ -18,8 +18,9 @@ from ascert.spec.language import UserError, note
 CONFIG = Path("ascert.toml")
 _MAX_BYTES = 1 << 20
 # Keys that a command takes only from its own table. A top-level `time` is the length of a search,
-# and must not cut a certification short.
-_NOT_INHERITED = {"certify": ("time",)}
+# and must not cut a certification short. A top-level `only` names cases, which a search lacks.
+# A replay must not replace the run whose failure it replays.
+_NOT_INHERITED = {"certify": ("time",), "fuzz": ("only",), "replay": ("out",)}
 
 
 class Defaults(dict[str, Any]):

@@ -25,6 +25,7 @@ _MOST_SECONDS = 1e9
 
 @common.command("fuzz")
 @common.device_options
+@common.pattern_options
 @click.option("--time", "seconds", type=common.Seconds(), metavar="S")
 @click.option("--programs", type=click.IntRange(1, 1 << 62), metavar="N")
 @click.option("--seed", type=click.IntRange(0, (1 << 63) - 1), metavar="N")
@@ -48,7 +49,7 @@ def command(
     from ascert.fuzz.campaign import Budget, fuzz
     from ascert.fuzz.corpus import Corpus
 
-    folder = out or lasting_folder("fuzz", f"{target} {scope.shard or ''}")
+    folder = out or lasting_folder("fuzz", common.name_of_run(target, scope))
     run = JournalledRun("fuzz", folder, scope, resume)
     if seed is None and run.journal.holds_a_run:
         seed = run.journal.started.seed

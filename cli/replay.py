@@ -1,5 +1,6 @@
-"""`ascert replay`: one program file, judged on a device."""
+"""`ascert replay`: program files, judged on a device."""
 
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -9,26 +10,23 @@ from ascert.cli import common
 
 
 @common.command("replay")
-@click.argument("file", type=common.PATH)
+@click.argument("paths", type=common.PATH, nargs=-1, required=True, metavar="FILE_OR_DIR...")
 @common.device_options
-def command(file: Path, **_: Any) -> int:
-    from ascert.cli.ending import show_summary
-    from ascert.conformance.certification import replay
-    from ascert.conformance.programs.case import Case
+@common.out_option
+def command(paths: tuple[Path, ...], out: Path | None, **_: Any) -> int:
+    from ascert.cli.ending import finish, replacing_last_run, show_summary
+    from ascert.conformance.certification import replay_programs
     from ascert.conformance.results import EXIT_CODES
     from ascert.conformance.running.runner import Request
-    from ascert.conformance.verdicts.failure_files import focus_of
-    from ascert.spec.files import read_document
-    from ascert.spec.language import UserError, printable
-    from ascert.spec.program import parse_program
+    from ascert.conformance.verdicts.record import without_files
+    from ascert.conformance.verdicts.replayed import load_programs
 
-    document = read_document(file)
-    focus = focus_of(document)
-    case = Case.from_file(printable(file.name), parse_program(document, file))
-    if not case.steps:
-        raise UserError("input.no-steps", path=file)
-    with common.open_device() as (executor, spec):
-        request = Request("replay", spec, common.chosen_scope(), common.origin())
-        report = replay(executor, request, case, focus)
-    show_summary(report)
-    return EXIT_CODES[report.verdict]
+    with replacing_last_run(out) if out else nullcontext():
+        programs = load_programs(paths)
+        with common.open_device() as (executor, spec):
+            request = Request("replay", spec, common.chosen_scope(), common.origin())
+            record = replay_programs(executor, request, programs)
+    if out:
+        return finish(record, out)
+    show_summary(without_files(record.report))
+    return EXIT_CODES[record.report.verdict]

@@ -12,7 +12,7 @@ from ascert.spec.steps import EXTENSIONS
 
 @common.command("sweep")
 @common.device_options
-@common.only_option
+@common.pattern_options
 @click.option("--list", "list_only", is_flag=True)
 @common.farm_options
 @click.option("--fresh", is_flag=True)
@@ -29,18 +29,21 @@ def command(
     from ascert.cli.journalled import JournalledRun
     from ascert.conformance.cases.sweeps import input_count
     from ascert.conformance.running.runner import Request
-    from ascert.conformance.suite import sweep_cases
+    from ascert.conformance.selection import UNDECLARED, names_in
+    from ascert.conformance.suite import scope_for, sweep_cases
     from ascert.conformance.sweeps.runner import sweep
     from ascert.spec.loader import load_spec
 
     scope, origin = common.chosen_scope(level="functional"), common.origin()
     if list_only:
-        listed = Scope(only=scope.only or ("*",), extensions=EXTENSIONS)
+        listed = Scope(only=scope.only or ("*",), exclude=scope.exclude, extensions=EXTENSIONS)
+        if UNDECLARED in names_in(scope.exclude):
+            listed = scope_for(listed, common.greet_device()[0])
         cases = sweep_cases(load_spec(amendments), listed)
         output.emit("".join(f"{case.id}\t{input_count(case)}\n" for case in cases))
         return 0
-    name = " ".join([target, *sorted(scope.only), str(scope.shard or "")])
-    run = JournalledRun("sweep", out or lasting_folder("sweep", name), scope, resume and not fresh)
+    folder = out or lasting_folder("sweep", common.name_of_run(target, scope))
+    run = JournalledRun("sweep", folder, scope, resume and not fresh)
     with run.on_device() as (executor, spec, progress):
         sweep(executor, Request("sweep", spec, scope, origin), run.journal, progress)
     return run.finish()

@@ -24,7 +24,8 @@ from ascert.conformance.running.worker import Worker
 from ascert.conformance.suite import plan_programs, plan_run
 from ascert.conformance.verdicts.diagnosing import diagnose, focus_on
 from ascert.conformance.verdicts.failure_files import MAX_FAILURE_FILES
-from ascert.conformance.verdicts.record import conclude, judged_cases, without_files
+from ascert.conformance.verdicts.record import Record, conclude, judged_cases, without_files
+from ascert.conformance.verdicts.replayed import Replayed
 from ascert.conformance.verdicts.waivers import waive
 from ascert.devices.targets import target_command
 from ascert.devices.transport.inprocess import InProcessLink
@@ -100,15 +101,25 @@ def _least_seconds(failure: Failure, case_seconds: float) -> float:
 
 
 def replay(executor: Executor, request: Request, case: Case, focus: Focus | None = None) -> Report:
-    """If the program has several failures, the one in `focus` is reported."""
-    if focus and focus.rule in request.spec.rules:  # a bare refusal is blamed on the case's rule
-        case = msgspec.structs.replace(case, rule=focus.rule)
-    run = Run(executor, request, partial(plan_programs, request.spec, [case]))
+    return without_files(replay_programs(executor, request, [(case, focus)]).report)
+
+
+def replay_programs(executor: Executor, request: Request, programs: Sequence[Replayed]) -> Record:
+    """If a program has several failures, the one in its focus is reported."""
+    # A bare refusal is blamed on the case's rule.
+    cases = [
+        msgspec.structs.replace(case, rule=focus.rule)
+        if focus and focus.rule in request.spec.rules
+        else case
+        for case, focus in programs
+    ]
+    run = Run(executor, request, partial(plan_programs, request.spec, cases))
     with run.to_its_end():
         run.judge_plan()
-    if focus:
-        focus_on(run.journal, case, focus)
-    return without_files(conclude(run.journal).report)
+    for case, (_, focus) in zip(cases, programs, strict=True):
+        if focus:
+            focus_on(run.journal, case, focus)
+    return conclude(run.journal)
 
 
 @contextmanager
@@ -130,6 +141,7 @@ def certify(
     tier: Tier = "standard",
     profile: Profile = "full",
     only: str | Sequence[str] = (),
+    exclude: str | Sequence[str] = (),
     require: str | Sequence[str] = (),
     readings: Mapping[str, str] | None = None,
     edition: str | None = None,
@@ -149,6 +161,7 @@ def certify(
         "tier": tier,
         "profile": profile,
         "only": patterns,
+        "exclude": [exclude] if isinstance(exclude, str) else exclude,
         "require": [require] if isinstance(require, str) else require,
         "pinned": readings or {},
         "edition": edition,

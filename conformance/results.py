@@ -179,11 +179,17 @@ class Scope(_Record, frozen=True, omit_defaults=False):
     edition: str | None = None  # and those of this edition
     extensions: tuple[str, ...] = ()  # those in scope: listed by the hello, or required
     require: tuple[str, ...] = ()  # the extensions that the certifier requires
+    exclude: tuple[str, ...] = ()
+    declared: Hello | None = None  # the hello that `uses:undeclared` stands for, if it is excluded
+
+    @property
+    def is_part(self) -> bool:
+        return bool(self.only or self.exclude or self.shard)
 
     @property
     def narrowed(self) -> bool:
         whole = self.level == "diagnostic" and self.tier != "smoke" and self.profile == "full"
-        return not whole or bool(self.only) or self.shard is not None
+        return not whole or self.is_part
 
 
 class Effort(_Record, frozen=True):
@@ -272,7 +278,7 @@ def qualifiers_of(report: Report) -> list[Qualifier]:
     """What makes its verdict less than a full certificate."""
     scope = report.scope
     applies: dict[Qualifier, bool] = {
-        "narrowed": scope.narrowed if report.kind == "certify" else bool(scope.only or scope.shard),
+        "narrowed": scope.narrowed if report.kind == "certify" else scope.is_part,
         "waived": any(case.status == "waived" for case in report.cases),
         "amended": bool(report.amended_rules),
     }

@@ -3,7 +3,6 @@
 import hashlib
 from collections.abc import Iterable
 from dataclasses import dataclass
-from fnmatch import fnmatchcase
 
 import msgspec
 from msgspec.structs import replace
@@ -11,7 +10,17 @@ from msgspec.structs import replace
 from ascert.conformance.cases import build_cases
 from ascert.conformance.cases.sweeps import ALWAYS_SWEPT, every_sweep, input_count
 from ascert.conformance.programs.case import Case, run_order
+from ascert.conformance.reach import reach_of
 from ascert.conformance.results import TIERS, Level, Profile, Scope
+from ascert.conformance.selection import (
+    UNDECLARED,
+    Exclusion,
+    check_patterns,
+    id_patterns,
+    matches,
+    names_in,
+    unmatched,
+)
 from ascert.model.prediction import Requirements, predictions, requirements_of
 from ascert.spec.convert import unknown_name
 from ascert.spec.language import UserError
@@ -51,7 +60,9 @@ def scope_for(scope: Scope, hello: Hello) -> Scope:
     for name in set(scope.require).difference(EXTENSIONS):
         raise UserError("input.in", unknown_name(name, EXTENSIONS), where="--require")
     wanted = {*hello.extensions, *scope.require}
-    return replace(scope, extensions=tuple(name for name in EXTENSIONS if name in wanted))
+    extensions = tuple(name for name in EXTENSIONS if name in wanted)
+    declared = hello if UNDECLARED in names_in(scope.exclude) else None
+    return replace(scope, extensions=extensions, declared=declared)
 
 
 def plan_run(spec: Spec, scope: Scope, product: str, suite: list[Case] | None = None) -> Plan:
@@ -64,7 +75,10 @@ def plan_run(spec: Spec, scope: Scope, product: str, suite: list[Case] | None = 
     wanted = [case for case in suite if case.tier in tiers and _is_wanted(case, scope)]
     probes = [case for case in suite if case.is_probe]
     needs = _needs(spec, wanted + probes, product)
-    cases = [case for case in wanted if _is_in_scope(case, needs[case.id], scope)]
+    if is_built_in:
+        _check_exclusions(spec, scope, suite)
+    cases, probes = (_not_excluded(spec, scope, each, needs) for each in (wanted, probes))
+    cases = [case for case in cases if _is_in_scope(case, needs[case.id], scope)]
     if not cases:
         raise UserError("run.no-cases")
     if is_built_in and (idle := unmatched(scope.only, cases)):
@@ -74,6 +88,13 @@ def plan_run(spec: Spec, scope: Scope, product: str, suite: list[Case] | None = 
         if not any(name in needs[case.id].extensions for case in cases):
             raise UserError("run.idle-requirement", extension=name)
     return shard_of(plan_for(cases, probes, needs, scope, digest_of(cases)), scope)
+
+
+def _not_excluded(
+    spec: Spec, scope: Scope, cases: list[Case], needs: dict[str, Requirements]
+) -> list[Case]:
+    exclusion = Exclusion(spec, scope)
+    return [case for case in cases if not exclusion.covers(case, needs[case.id])]
 
 
 def shard_of(whole: Plan, scope: Scope) -> Plan:
@@ -99,8 +120,18 @@ def plan_programs(spec: Spec, cases: list[Case] | None, scope: Scope, product: s
     """A plan for programs from elsewhere, with the probes that they need; None for every probe."""
     spec.check_choice(scope.pinned, product)
     probes = probe_cases(spec, product)
+    needs = _needs(spec, probes + (cases or []), product)
+    probes = _not_excluded(spec, scope, probes, needs)
     cases = probes if cases is None else cases
-    return plan_for(cases, probes, _needs(spec, probes + cases, product), scope, digest_of(cases))
+    return plan_for(cases, probes, needs, scope, digest_of(cases))
+
+
+def plan_search(spec: Spec, scope: Scope, product: str) -> Plan:
+    """The probes of a fuzz campaign: those within its reach."""
+    reach, probes = reach_of(spec, scope), probe_cases(spec, product)
+    within = [probe for probe in probes if not reach or all(map(reach.allows, probe.steps))]
+    # A pattern names an area here, and so no probe.
+    return plan_programs(spec, within, replace(scope, exclude=(), declared=None), product)
 
 
 def plan_stored(
@@ -129,21 +160,11 @@ def digest_of(cases: Iterable[Case]) -> str:
     return digest.hexdigest()
 
 
-def matches(case_id: str, pattern: str) -> bool:
-    """A glob over the whole id; a pattern also matches everything below it."""
-    return fnmatchcase(case_id, pattern) or fnmatchcase(case_id, pattern.rstrip("/") + "/*")
-
-
-def unmatched(patterns: Iterable[str], cases: list[Case]) -> list[str]:
-    return [glob for glob in patterns if not any(matches(case.id, glob) for case in cases)]
-
-
-def check_patterns(patterns: Iterable[str], cases: list[Case]) -> None:
-    """A misspelt pattern beside a good one must not quietly narrow the run."""
-    for glob in unmatched(patterns, cases):
-        depth = glob.count("/") + 1
-        known = dict.fromkeys("/".join(case.id.split("/")[:depth]) for case in cases)
-        raise UserError("input.in", unknown_name(glob, known), where="--only")
+def _check_exclusions(spec: Spec, scope: Scope, at_hand: list[Case]) -> None:
+    """One that matches only outside this scope is let be, since it then takes nothing away."""
+    if idle := unmatched(id_patterns(scope.exclude), at_hand):
+        every = build_cases(spec, "full", MAIN_PRODUCT, None, EXTENSIONS)
+        check_patterns(idle, [*at_hand, *every, *every_sweep(spec, EXTENSIONS)], "--exclude")
 
 
 def _areas(scope: Scope) -> tuple[str, ...] | None:
@@ -172,6 +193,16 @@ def sweep_cases(spec: Spec, scope: Scope) -> list[Case]:
     """Each ends with a compute step that has no operands yet."""
     cases, only = list(every_sweep(spec, scope.extensions)), scope.only
     check_patterns(only, cases)
+    _check_exclusions(spec, scope, cases)
     if only:
-        return [case for case in cases if any(matches(case.id, glob) for glob in only)]
-    return [case for case in cases if input_count(case) <= ALWAYS_SWEPT]
+        cases = [case for case in cases if any(matches(case.id, glob) for glob in only)]
+    if scope.exclude:
+        cases = _not_excluded(spec, scope, cases, _needs(spec, cases, MAIN_PRODUCT))
+    if not cases:
+        raise UserError("run.no-sweeps")
+    if idle := unmatched(only, cases):
+        raise UserError("run.idle-pattern", pattern=idle[0])
+    small = [case for case in cases if only or input_count(case) <= ALWAYS_SWEPT]
+    if not small:
+        raise UserError("run.only-large-sweeps", example=cases[0].id)
+    return small

@@ -34,6 +34,7 @@ def aims(caps: Capabilities) -> list[Aim]:
     if caps.hello.checks:
         for call in (*invalid_calls_of(caps), *contested_calls(caps)):
             found.append(Aim(f"{call.rule}/{call.label}", [partial(refusals.send, call)] * _TURNS))
+    found = [aim for aim in found if _is_wanted(caps, aim)]
     return sorted(found, key=lambda each: SeededChoices(each.name).data(8))
 
 
@@ -41,6 +42,18 @@ def aims(caps: Capabilities) -> list[Aim]:
 def light_aims(caps: Capabilities) -> list[Aim]:
     """For Hypothesis, which has room for only so many choices in one example."""
     return [aim for aim in aims(caps) if not aim.is_bulky]
+
+
+def _is_wanted(caps: Capabilities, aim: Aim) -> bool:
+    """A narrowed campaign takes only the aims whose moves make a call of its areas."""
+    if not caps.reach:
+        return True
+    generator = ProgramGenerator(caps, SeededChoices(aim.name))
+    for each in aim.moves:
+        generator.make(each)
+        if any(map(caps.reach.aims_at, generator.script.steps[len(caps.fixed_setting) :])):
+            return True
+    return False
 
 
 def _in_each_state(field_ids: list[str], moves: list[Move], generator: ProgramGenerator) -> None:

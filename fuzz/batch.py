@@ -15,7 +15,8 @@ from ascert.conformance.judging.admission import why_not
 from ascert.conformance.judging.session import Attempt, Session, less_favoured
 from ascert.conformance.programs.case import Case
 from ascert.conformance.programs.choices import SeededChoices
-from ascert.conformance.results import CaseResult, Skips, count_skips
+from ascert.conformance.reach import reach_of
+from ascert.conformance.results import CaseResult, Scope, Skips, count_skips
 from ascert.conformance.running.worker import TASK_SECONDS, Worker
 from ascert.fuzz.actions import Action
 from ascert.fuzz.capabilities import Capabilities
@@ -33,6 +34,8 @@ from ascert.spec.rulebook import Spec
 ROUND = 16  # numbered programs that share their parents
 _MUTANT_TRIES = 4
 _MOST_RUNS = 16  # of the model, for one program that is kept
+
+Patterns = tuple[tuple[str, ...], tuple[str, ...]]  # those of --only, and of --exclude
 
 
 class Mix(NamedTuple):
@@ -62,6 +65,7 @@ class Batch:
     measuring_share: float  # of a worker's time, at most
     case: Case | None = None
     files: Sequence[bytes] = ()
+    patterns: Patterns = ((), ())
 
 
 class Novelty(NamedTuple):
@@ -80,12 +84,13 @@ class BatchResult:
 
 
 @lru_cache(maxsize=4)
-def _capabilities(spec: Spec, hello: bytes) -> Capabilities:
-    return Capabilities(spec, msgspec.json.decode(hello, type=Hello))
+def _capabilities(spec: Spec, hello: bytes, patterns: Patterns) -> Capabilities:
+    reach = reach_of(spec, Scope(only=patterns[0], exclude=patterns[1]))
+    return Capabilities(spec, msgspec.json.decode(hello, type=Hello), reach)
 
 
-def capabilities_of(spec: Spec, hello: Hello) -> Capabilities:
-    return _capabilities(spec, msgspec.json.encode(hello))
+def capabilities_of(spec: Spec, hello: Hello, patterns: Patterns = ((), ())) -> Capabilities:
+    return _capabilities(spec, msgspec.json.encode(hello), patterns)
 
 
 def signature_of(case: Case, result: CaseResult) -> Signature:
@@ -99,7 +104,8 @@ def signature_of(case: Case, result: CaseResult) -> Signature:
 
 def run_batch(worker: Worker, batch: Batch) -> BatchResult:
     """Stops at the first failure with a new signature."""
-    session, caps = worker.session(batch.readings), capabilities_of(worker.spec, worker.link.hello)
+    session = worker.session(batch.readings)
+    caps = capabilities_of(worker.spec, worker.link.hello, batch.patterns)
     fuzzed, novelties = Fuzzed(batch.stage, batch.places.start), []
     deadline, giving_up = time.monotonic() + TASK_SECONDS, None
     for place in batch.places:

@@ -20,7 +20,8 @@ from ascert.conformance.running.clock import working_time
 from ascert.conformance.running.executor import Executor, call
 from ascert.conformance.running.runner import Progress, Request, Run
 from ascert.conformance.running.worker import Worker
-from ascert.conformance.suite import plan_programs
+from ascert.conformance.suite import plan_search
+from ascert.fuzz.aims import aims
 from ascert.fuzz.batch import (
     ROUND,
     Batch,
@@ -78,9 +79,11 @@ def fuzz(
     database: Path | None = None,
 ) -> Journal:
     """`earlier` findings are tried first. `database` is the folder for Hypothesis's examples."""
-    run = Run(executor, request, partial(plan_programs, request.spec, None), journal)
-    if not moves(capabilities_of(request.spec, run.hello)):
-        raise UserError("fuzz.nothing-to-send")
+    run = Run(executor, request, partial(plan_search, request.spec), journal)
+    caps = capabilities_of(request.spec, run.hello, (request.scope.only, request.scope.exclude))
+    if not moves(caps) or (caps.reach and not aims(caps)):
+        raise UserError("fuzz.nothing-in-reach" if caps.reach else "fuzz.nothing-to-send")
+    earlier = [case for case in earlier if all(map(caps.is_in_reach, case.steps))]
     with run.to_its_end(), working_time(run.journal.elapsed()) as elapsed:
         campaign = _Campaign(run, request, budget, elapsed, progress, corpus or Corpus(), database)
         campaign.search(earlier)
@@ -102,7 +105,8 @@ class _Campaign:
         self._run, self._budget, self._elapsed, self._progress = run, budget, elapsed, progress
         self._journal, self._search = run.journal, run.journal.search
         self._seed, self._shard = request.seed or 0, request.scope.shard or (1, 1)
-        self._capabilities = capabilities_of(request.spec, run.hello)
+        self._patterns = request.scope.only, request.scope.exclude
+        self._capabilities = capabilities_of(request.spec, run.hello, self._patterns)
 
     def search(self, earlier: Sequence[Case]) -> None:
         self._confirm_finding()
@@ -210,9 +214,8 @@ class _Campaign:
         # What is measured decides what is kept, so timing has no say in a counted campaign.
         share = _MEASURING_SHARE if stage == "numbered" and not self._budget.programs else 1
         known, mix, seed = frozenset(self._search.known), self._budget.mix, self._seed
-        return Batch(
-            stage, places, self._readings, seed, self._shard, known, mix, share, case, files
-        )
+        common = self._readings, seed, self._shard, known, mix, share
+        return Batch(stage, places, *common, case, files, self._patterns)
 
     def _left(self) -> float:
         return self._budget.seconds - self._elapsed()

@@ -4,12 +4,18 @@ from functools import lru_cache, partial
 from math import lcm
 from typing import Any
 
+from msgspec.structs import replace
+
 from ascert.conformance.judging.admission import missing_capability
+from ascert.conformance.judging.fixed_ctrl import CTRL_CALLS, fixed_ctrl_of
 from ascert.conformance.programs.calls import STYLES, Style, alignment_unit, copy_call
+from ascert.conformance.reach import Reach
+from ascert.conformance.selection import ATOMICS
 from ascert.fuzz.limits import ExtraLimits
 from ascert.model.constraints import constraints
 from ascert.spec import steps as st
 from ascert.spec.dtypes import CORE_DTYPES, OPTIONAL_DTYPES, DType
+from ascert.spec.fields import ATOMIC_OP, ATOMIC_TYPE
 from ascert.spec.paths import PATHS, Direction
 from ascert.spec.protocol import DEFAULT_GM_BYTES, Hello
 from ascert.spec.rulebook import Spec
@@ -22,13 +28,21 @@ COPY_OP: dict[Style, str] = {
 
 
 class Capabilities:
-    def __init__(self, spec: Spec, hello: Hello) -> None:
-        self.spec, self.hello = spec, hello
+    def __init__(self, spec: Spec, hello: Hello, reach: Reach | None = None) -> None:
+        """`fixed_setting` begins every program, so that it says what such a device does."""
+        fixed = fixed_ctrl_of(spec, hello)
+        self.fixed_setting = fixed.setting if fixed else []
+        if fixed:
+            hello = replace(hello, ops=[op for op in hello.ops if op not in CTRL_CALLS])
+        hello = reach.narrowed(hello) if reach else hello
+        self.spec, self.hello, self.reach = spec, hello, reach
         self.limits, self.extra_limits = partial(constraints, spec), ExtraLimits(spec)
         self.span = lru_cache(maxsize=None)(self._span)
         self.types_of = lru_cache(maxsize=None)(self._types_of)
         self.block, self.unit = spec.amounts["copy.block"], alignment_unit(spec)
-        self.fields = list(spec.fields.values())
+        self.has_atomics = not reach or ATOMICS not in reach.banned
+        left_out = () if self.has_atomics else (ATOMIC_TYPE, ATOMIC_OP)
+        self.fields = [field for field in spec.fields.values() if field.id not in left_out]
         self.gm_bytes = min(hello.gmBytes, DEFAULT_GM_BYTES)
         # The id of the rule that gives the size of each path's buffer, and the bytes that we use.
         self.size_rule = {name: f"memory.{path.buffer.lower()}" for name, path in PATHS.items()}
@@ -43,7 +57,7 @@ class Capabilities:
         self.dtypes = [t for t in CORE_DTYPES if hello.dtypes is None or t in hello.dtypes]
         self.paths = [path for path in PATHS if hello.paths is None or path in hello.paths]
         self.pad_types = self.types_of("SetPadValue")
-        self.atomic_types = self.types_of("SetAtomicAdd")
+        self.atomic_types = self.types_of("SetAtomicAdd") if self.has_atomics else []
         self.copy_types: dict[Style, list[DType]] = {}
         for style, op in COPY_OP.items():
             dtypes = self.types_of(op) if spec.types_rule(op) else self.dtypes
@@ -63,7 +77,11 @@ class Capabilities:
         self.matrices = [(a, b) for a, b, _ in operands if self.has(st.Mmad(a, b, 1, 1, 1, "", ""))]
 
     def has(self, step: st.Step) -> bool:
-        return st.op_name(step) in self.ops and missing_capability([step], self.hello) is None
+        is_listed = st.op_name(step) in self.ops and missing_capability([step], self.hello) is None
+        return is_listed and self.is_in_reach(step)
+
+    def is_in_reach(self, step: st.Step) -> bool:
+        return not self.reach or step in self.fixed_setting or self.reach.allows(step)
 
     def _types_of(self, op: str) -> list[DType]:
         """Those that its `types` rule lists and the device has. Empty if there is no such rule."""

@@ -39,7 +39,7 @@ def moves(caps: Capabilities) -> list[Move]:
         (caps.casts, 2, ProgramGenerator.cast),
         (caps.elementwise, 1, ProgramGenerator.elementwise),
         (caps.matrices, 1, ProgramGenerator.mmad),
-        ("SetCtrlSpr" in by_op and checks, 1, refusals.set_reserved_code),
+        ("SetCtrlSpr" in by_op and checks and caps.has_atomics, 1, refusals.set_reserved_code),
         (invalid, 1 if caps.hello.aborts else 3, partial(refusals.send_one_of, invalid)),
         (contested, 1, partial(refusals.send_one_of, contested)),
     ]

@@ -54,18 +54,23 @@ class ProgramGenerator:
         self._codes: dict[str, int] = {}  # of the CTRL fields that were written
         self._reads: tuple[st.Step, ...] = ()
         self.blocks_left = STANDARD_BLOCKS - _SPARE_BLOCKS
+        for call in caps.fixed_setting:
+            self.add_call(call)
 
     def make(self, move: Move) -> None:
-        """A move that breaks an extra limit by accident is drawn again, and in the end left out."""
+        """A move that breaks an extra limit by accident, or leaves the campaign's reach, is drawn
+        again, and in the end left out."""
         extra, script = self.caps.extra_limits, self.script
-        if not extra.pairs:
+        if not extra.pairs and not self.caps.reach:
             move(self)
             return
         for _ in range(_TRIES):
             state, loops, start = vars(self).copy(), deepcopy(script.loops), len(script.steps)
             move(self)
             meant = self.meant_invalid, self.last_step
-            if not any(extra.broken_by(step) for step in script.steps[start:] if step not in meant):
+            added = script.steps[start:]
+            is_broken = any(extra.broken_by(step) for step in added if step not in meant)
+            if not is_broken and all(map(self.caps.is_in_reach, [*added, *filter(None, meant)])):
                 return
             vars(self).update(state)
             script.loops, script.steps = loops, script.steps[:start]
@@ -77,7 +82,7 @@ class ProgramGenerator:
             self.make(lambda generator: generator.read_and_settle(ATOMIC_TYPE, ATOMIC_OP))
             self.script.add(self.last_step)
         self.make(ProgramGenerator.get_all)
-        return self.script.steps
+        return [] if self.script.steps == self.caps.fixed_setting else self.script.steps
 
     def set_field(self, field_id: str | None = None, code: int | None = None) -> None:
         field = self.spec.fields[field_id] if field_id else self.choices.pick(self.caps.fields)
@@ -299,6 +304,8 @@ class ProgramGenerator:
                 self._now_holds(field.id, code if code in field.codes else field.default)
         elif isinstance(call, st.InitSocState):
             self._codes, self.atomic_type = {}, None
+            for write in self.caps.fixed_setting:
+                self.add_call(write)
         elif isinstance(call, st.DisableDmaAtomic):
             self.atomic_type = None
         elif isinstance(call, st.AtomicSetter):

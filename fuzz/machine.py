@@ -1,7 +1,6 @@
 """A Hypothesis state machine with a rule for each call. It judges the whole program at teardown."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -11,7 +10,7 @@ from hypothesis.stateful import RuleBasedStateMachine, rule
 
 from ascert.conformance.coverage.meter import Meter
 from ascert.conformance.programs.choices import SeededChoices
-from ascert.conformance.running.tester import NotJudged, Tester
+from ascert.conformance.running.tester import Tester
 from ascert.conformance.running.worker import Worker
 from ascert.devices.transport.inprocess import InProcessLink
 from ascert.devices.transport.link import Device
@@ -44,12 +43,10 @@ def state_machine(device: Device | Tester, spec: Spec | None = None) -> type[Rul
     meter = Meter(caps.spec, [name for name in st.EXTENSIONS if name in caps.hello.extensions])
 
     def judge(steps: list[st.Step]) -> int:
-        with suppress(NotJudged):  # the device skipped it, or it grew past a work limit
-            tester.check(steps)
-            # This only steers the search, so the default readings will do.
-            run = next(predictions(steps, caps.spec, {}, caps.hello.product))
-            return len(meter.measure(steps, run.outcomes))
-        return 0
+        tester.check(steps)  # discards the example if the device skips it
+        # This only steers the search, so the default readings will do.
+        run = next(predictions(steps, caps.spec, {}, caps.hello.product))
+        return len(meter.measure(steps, run.outcomes))
 
     return machine_for(caps, judge)
 
@@ -63,7 +60,7 @@ def machine_for(caps: Capabilities, judge: Judge) -> type[RuleBasedStateMachine]
 
         def teardown(self) -> None:
             # Hypothesis gives up an example in the middle of a move if it grows too long.
-            if self.generator.script.steps and not self.is_in_a_move:
+            if self.generator.script.steps != caps.fixed_setting and not self.is_in_a_move:
                 target(judge(self.generator.finish()), label="new bins")
 
     rules = {name: _rule(name, move) for name, move in rules_of(caps).items()}

@@ -28,7 +28,10 @@ remembered_fate = lru_cache(maxsize=1024)(fate_of)
 def is_fit(caps: Capabilities, steps: st.Program, readings: Readings) -> bool:
     """For a whole program that may have been made for another device, or by hand."""
     runs = list(predictions(steps, caps.spec, readings, caps.hello.product, dry=True))
-    return _keeps_promises(steps, runs, caps.hello)
+    if list(steps[: len(caps.fixed_setting)]) != caps.fixed_setting:
+        return False
+    sent = [step for step in steps if step not in caps.fixed_setting]
+    return all(map(caps.is_in_reach, sent)) and _keeps_promises(sent, runs, caps.hello)
 
 
 def _keeps_promises(steps: st.Program, runs: list[Prediction], hello: Hello) -> bool:

@@ -112,6 +112,8 @@ class ReportView:
             parts.append(self.text("scope-extensions", names=clip(names)))
         if scope.only:
             parts.append(self.text("scope-only", patterns=" ".join(scope.only)))
+        if scope.exclude:
+            parts.append(self.text("scope-exclude", patterns=" ".join(scope.exclude)))
         if scope.shard:
             parts.append(self.text("scope-shard", index=scope.shard[0], count=scope.shard[1]))
         if report.effort and report.kind in ("fuzz", "sweep"):
@@ -152,10 +154,13 @@ class ReportView:
         pinned = listed_readings(report.scope.pinned)
         unconfirmed = {r.point: r.readings[0] for r in report.readings if r.unconfirmed}
         unknown = ", ".join(hello.unknown_names())
+        fixed_ctrl = f"0x{(hello.fixedCtrl or 0) % (1 << 64):016X}"
         candidates = [
             (report.target in ("simple", "model"), self.text("bundled", target=report.target)),
             (report.kind != "certify", self.text("not-the-suite")),
             (report.kind == "certify" and report.scope.narrowed, self.text("narrowed")),
+            (report.scope.declared, self.text("undeclared")),
+            (hello.fixedCtrl is not None, self.text("fixed-ctrl", value=fixed_ctrl)),
             (waived, self.text("waived-count", count=waived)),
             (stale, self.text("stale-count", count=stale)),
             (report.amended_rules, self.text("amended", rules=", ".join(report.amended_rules))),

@@ -41,6 +41,7 @@ class Hello(_Message, frozen=True, tag="hello"):
     build: str | None = None
     sweep: bool = False
     extensions: list[str] = []
+    fixedCtrl: Annotated[int, msgspec.Meta(ge=-(1 << 63), le=(1 << 63) - 1)] | None = None
 
     def unknown_names(self) -> list[str]:
         """A later protocol may add names, so these are pointed out and not refused."""

@@ -204,10 +204,12 @@ def read_started(lines: Iterator[bytes], path: Path) -> Started | None:
 
 def scope_difference(old: Scope, new: Scope) -> str | None:
     """The option that differs. The order of patterns does not count, nor what the hello adds."""
-    old, new = (
-        replace(scope, only=tuple(sorted(set(scope.only))), extensions=()) for scope in (old, new)
-    )
-    name = differing_field(old, new)
+
+    def as_typed(scope: Scope) -> Scope:
+        only, exclude = (tuple(sorted(set(each))) for each in (scope.only, scope.exclude))
+        return replace(scope, only=only, exclude=exclude, extensions=(), declared=None)
+
+    name = differing_field(as_typed(old), as_typed(new))
     return name and ("--reading" if name == "pinned" else f"--{name}")
 
 

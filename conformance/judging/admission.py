@@ -1,10 +1,27 @@
 """Whether a program may be sent to a device, given what the device says of itself."""
 
-from ascert.model.prediction import Requirements
+from ascert.conformance.judging.fixed_ctrl import fixed_ctrl_of, without_writes
+from ascert.conformance.programs.case import Case
+from ascert.model.prediction import Readings, Requirements, predictions, requirements_of
 from ascert.spec import steps as st
 from ascert.spec.dtypes import OPTIONAL_DTYPES
 from ascert.spec.language import Note, note
 from ascert.spec.protocol import Hello
+from ascert.spec.rulebook import Spec
+
+
+def why_unfit(
+    case: Case, needs: Requirements, spec: Spec, hello: Hello, readings: Readings
+) -> Note | None:
+    """`why_not` for a whole case, on a device whose CTRL may be fixed."""
+    fixed = fixed_ctrl_of(spec, hello)
+    sent = without_writes(case.steps) if fixed else case.steps
+    reason = why_not(sent, needs, hello, case.power_on)
+    if case.before and not reason:
+        before = without_writes(case.before) if fixed else case.before
+        runs = predictions(before, spec, readings, hello.product, dry=True)
+        reason = why_not(before, requirements_of(runs), hello)
+    return reason or (fixed.why_not(case) if fixed else None)
 
 
 def why_not(

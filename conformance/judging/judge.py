@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ascert.conformance.judging.discarding import check_not_skipped
 from ascert.conformance.judging.explain import explain
 from ascert.conformance.results import Failure
 from ascert.devices.transport.link import Crash, checked
@@ -39,6 +40,7 @@ def judge(
 
     Raises `UserError` for a program that is malformed or outside the suite.
     """
+    check_not_skipped(replies)
     spec, steps = spec or load_spec(), parse_steps(program)
     spec.check_choice(readings or {}, product)
     required = spec.required_readings(edition, readings or {})

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
-from ascert.conformance.judging.admission import why_not
+from ascert.conformance.judging.admission import why_unfit
 from ascert.conformance.judging.explain import explain
+from ascert.conformance.judging.fixed_ctrl import fixed_ctrl_of, in_step_with, without_writes
 from ascert.conformance.judging.judge import compare
 from ascert.conformance.programs.case import Case
 from ascert.conformance.results import CaseResult, Failure, Scope, Status
@@ -47,19 +48,21 @@ def starting_readings(spec: Spec, hello: Hello, scope: Scope) -> dict[str, tuple
             if spec.points[point].readings[name].refuses:
                 raise UserError("run.reading-needs-checks", point=point, reading=name)
         readings.setdefault(SECOND_SET, ("replaces",))
-    return readings
+    fixed = fixed_ctrl_of(spec, hello)
+    return fixed.readings | readings if fixed else readings
 
 
 class Session:
     def __init__(self, link: Link, spec: Spec, readings: Readings) -> None:
         self.link, self.spec, self.readings = link, spec, readings
-        self.hello = link.hello
+        self.hello, self.fixed = link.hello, fixed_ctrl_of(spec, link.hello)
         self.previous: list[st.Step] = []  # the last program that the device answered
 
     def attempt(self, case: Case) -> Attempt:
         runs, needs, reason = self._admit(case)
         if reason:
             return Attempt("not-run", needs, runs[:1], reason=reason)
+        sent = self.as_sent(case.steps)
         try:
             answer = self._exchange(case, runs, needs)
         except ReplyNotRecorded:
@@ -68,12 +71,12 @@ class Session:
             reason = note("run.skipped", reason=answer.reason[:300])
             return Attempt("not-run", needs, runs[:1], reason=reason)
         if isinstance(answer, Crash):
-            calls = [describe(step) for step in case.steps if st.op_of(step).family != "back-door"]
+            calls = [describe(step) for step in sent if st.op_of(step).family != "back-door"]
             failure = Failure(answer.problem, ["call.answered"], calls=calls[-3:], log=answer.log)
             return Attempt(
                 "timeout" if answer.how == "timeout" else "crash", needs, runs[:1], failure
             )
-        self.previous = case.steps if not needs.refusable or not self.hello.aborts else []
+        self.previous = sent if not needs.refusable or not self.hello.aborts else []
         fitting, mismatch = compare(runs, answer.steps)
         if mismatch is None:
             return Attempt("pass", needs, fitting, judged=len(answer.steps), replies=answer.steps)
@@ -85,7 +88,19 @@ class Session:
         return Attempt("fail", needs, [mismatch.run], failure, None, judged, answer.steps, others)
 
     def result(self, case: Case, attempt: Attempt) -> CaseResult:
-        return case_result(self.spec, case, attempt, self.readings)
+        result = case_result(self.spec, case, attempt, self.readings)
+        if self.fixed and attempt.status != "not-run":
+            return replace(result, rules=[r for r in result.rules if r not in self.fixed.rules])
+        return result
+
+    def as_sent(self, steps: list[st.Step]) -> list[st.Step]:
+        return without_writes(steps) if self.fixed else steps
+
+    def predictions(self, steps: st.Program, dry: bool = False) -> list[Prediction]:
+        """What this device may answer."""
+        if self.fixed:
+            return list(self.fixed.predictions(steps, self.readings, dry))
+        return list(predictions(steps, self.spec, self.readings, self.hello.product, dry))
 
     def requests(self, case: Case) -> Iterator[tuple[str, st.Program]]:
         """Each id and program that `attempt` may send, whatever the answers are, in its order."""
@@ -97,9 +112,9 @@ class Session:
         programs += [case.steps[: end + 1] for end in cuts]
         if not cuts or not (_all_refuse(runs, cuts[-1]) or cuts[-1] + 1 == len(case.steps)):
             programs.append(case.steps)
-        yield from ((case.run_id(steps), steps) for steps in programs)
+        yield from ((case.run_id(steps), self.as_sent(steps)) for steps in programs)
         for lead_in in (_lead_in(case, end) for end in cuts if end):
-            yield lead_in.run_id(lead_in.steps), lead_in.steps
+            yield lead_in.run_id(lead_in.steps), self.as_sent(lead_in.steps)
         twin_requests = list(self.requests(_twin(case))) if cuts and case.twin else []
         yield from twin_requests
         if 0 in cuts and not twin_requests:
@@ -111,9 +126,10 @@ class Session:
     ) -> tuple[list[Prediction], Requirements, Note | None]:
         runs = list(predictions(case.steps, self.spec, self.readings, self.hello.product, dry))
         needs = requirements_of(runs)
-        reason = why_not(case.steps, needs, self.hello, case.power_on)
-        if case.before and not reason:
-            reason = self._admit(Case(case.id, case.rule, case.before), dry=True)[2]
+        reason = why_unfit(case, needs, self.spec, self.hello, self.readings)
+        if self.fixed and not reason:
+            runs = self.predictions(case.steps, dry)
+            reason = requirements_of(runs).outside
         return runs, needs, reason
 
     def _cuts(self, runs: list[Prediction], needs: Requirements) -> list[int]:
@@ -128,8 +144,11 @@ class Session:
                 break
         return cuts
 
-    def _send(self, case: Case, steps: st.Program) -> Answer:
-        return self.link.exchange(case.run_id(steps), steps)
+    def _send(self, case: Case, steps: list[st.Step]) -> Answer:
+        answer = self.link.exchange(case.run_id(steps), self.as_sent(steps))
+        if self.fixed and isinstance(answer, Result):
+            return replace(answer, steps=in_step_with(steps, answer.steps))
+        return answer
 
     def _exchange(self, case: Case, runs: list[Prediction], needs: Requirements) -> Answer:
         if case.before and not isinstance(answer := self._send(case, case.before), Result):

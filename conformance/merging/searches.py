@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from ascert.conformance.merging.join import join_shards
 from ascert.conformance.merging.shards import failure_file
 from ascert.conformance.results import CaseResult, Cause, Effort, count_skips
-from ascert.conformance.suite import Plan, plan_programs, sweep_cases
+from ascert.conformance.suite import Plan, plan_programs, plan_search, sweep_cases
 from ascert.conformance.verdicts.failure_files import add_failure_file
 from ascert.conformance.verdicts.record import (
     WHOLE_SEARCH,
@@ -23,8 +23,12 @@ from ascert.spec.rulebook import Spec
 def merge_search(shards: Sequence[StoredRun], spec: Spec, command: str) -> Record:
     first = shards[0].report
     is_sweep = first.kind == "sweep"
-    sweeps = sweep_cases(spec, first.scope) if is_sweep else None
-    plan = plan_programs(spec, sweeps, first.scope, first.device.product)
+    if is_sweep:
+        plan = plan_programs(
+            spec, sweep_cases(spec, first.scope), first.scope, first.device.product
+        )
+    else:
+        plan = plan_search(spec, first.scope, first.device.product)
     journal, cases = join_shards(shards, plan, spec, command)
     files: dict[str, bytes] = {}
     cases = [_with_file(case, shards, plan, files) for case in cases]

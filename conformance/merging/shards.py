@@ -25,6 +25,7 @@ _SHARED: dict[str, Callable[[Report], object]] = {
     },
     **{f"scope.{name}": attrgetter(f"scope.{name}") for name in Scope.__struct_fields__},
     "scope.only": lambda report: set(report.scope.only),
+    "scope.exclude": lambda report: set(report.scope.exclude),
     "scope.shard": lambda report: report.scope.shard and report.scope.shard[1],
     "effort.seed": lambda report: report.effort and report.effort.seed,
     "waivers": lambda report: waivers_digest(report.waivers),

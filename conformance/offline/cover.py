@@ -9,6 +9,7 @@ from pathlib import Path
 
 from ascert.conformance.coverage.bins import bins_of_spec
 from ascert.conformance.coverage.stimulus import StimulusMeter
+from ascert.conformance.judging.fixed_ctrl import without_writes
 from ascert.conformance.judging.session import starting_readings
 from ascert.conformance.offline.audit import bins_judged_again
 from ascert.conformance.offline.bundle import MANIFEST, load_bundle
@@ -114,8 +115,10 @@ class _Inputs:
         _check_product(manifest.hello.product, folder)
         readings = starting_readings(bundle.spec, manifest.hello, manifest.scope)
         exported = {run_id.rpartition("@")[0] for run_id in manifest.requests}
+        is_fixed = manifest.hello.fixedCtrl is not None
         for case in bundle.plan.in_order():
-            if case.id in exported:
+            # The meter starts from power-on, so it cannot follow a case that lost its CTRL steps.
+            if case.id in exported and not (is_fixed and without_writes(case.steps) != case.steps):
                 self.meter.add_program(case.steps, case.before, f"{folder}: {case.id}", readings)
         self.in_scope.update(manifest.scope.extensions)
         self._check_rules(bundle.spec.amended, folder)

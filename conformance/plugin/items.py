@@ -46,11 +46,11 @@ class SuitePlugin:
             raise pytest.UsageError(self._text(error)) from None
         self._device_lost: str | None = None
         if not hasattr(config, "workerinput"):  # a pytest-xdist worker sees only its own share
-            config.pluginmanager.register(Completeness(self._lang))
+            config.pluginmanager.register(Completeness(self._lang, self._scope))
 
     @cached_property
     def tester(self) -> Tester:
-        return Tester(self._worker, self._scope.pinned, self._lang, self._scope.edition)
+        return Tester(self._worker, self._scope, self._lang)
 
     def check_case(self, case: Case) -> CaseResult:
         """Once the device has turned into another, nothing more is held for or against it."""
@@ -102,14 +102,17 @@ def _scope(config: pytest.Config) -> Scope:
     profile = option("ascert_profile")
     level: Level = "functional" if profile == "silicon" else option("ascert_level")
     scope = Scope(level, option("ascert_tier"), profile, require=tuple(option("ascert_require")))
+    scope = replace(
+        scope, only=tuple(option("ascert_only")), exclude=tuple(option("ascert_exclude"))
+    )
     return replace(scope, pinned=readings, edition=option("ascert_edition"))
 
 
 class Completeness:
     """Keeps a run from reading as a pass when a selected case was skipped or never reached."""
 
-    def __init__(self, lang: Language) -> None:
-        self._lang = lang
+    def __init__(self, lang: Language, scope: Scope) -> None:
+        self._lang, self._scope = lang, scope
         self._selected: set[str] = set()
         self._settled: set[str] = set()
         self._less_favoured: set[object] = set()
@@ -145,6 +148,18 @@ class Completeness:
         log(report=pytest.TestReport(name, place, {}, "passed", None, "teardown"))
 
     def pytest_terminal_summary(self, terminalreporter: Any) -> None:
+        patterns = {"only": self._scope.only, "exclude": self._scope.exclude}
+        if stated := [
+            say(f"summary.scope-{k}", self._lang, patterns=" ".join(v))
+            for k, v in patterns.items()
+            if v
+        ]:
+            line = say(
+                "pytest.narrowed",
+                self._lang,
+                scope=say("summary.separator", self._lang).join(stated),
+            )
+            terminalreporter.write_line(printable(line))
         for reading in sorted(map(str, self._less_favoured)):
             terminalreporter.write_line(say("pytest.less-favoured", self._lang, reading=reading))
         if problem := self._problem():

@@ -20,6 +20,8 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     group.addoption(
         "--ascert-profile", choices=["full", "loop", "ctrl", "cast", "silicon"], default="full"
     )
+    group.addoption("--ascert-only", action="append", default=[], metavar="GLOB")
+    group.addoption("--ascert-exclude", action="append", default=[], metavar="GLOB")
     group.addoption("--ascert-require", action="append", default=[], metavar="EXTENSION")
     group.addoption("--ascert-reading", action="append", default=[], metavar="POINT=READING")
     group.addoption("--ascert-edition", metavar="NAME")

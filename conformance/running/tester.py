@@ -1,6 +1,6 @@
 """The judge and one device, for use inside other people's tests."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -9,6 +9,7 @@ import msgspec
 
 from ascert.conformance.journal.endings import Stop
 from ascert.conformance.journal.entries import Origin
+from ascert.conformance.judging.discarding import discard_example
 from ascert.conformance.programs.case import Case
 from ascert.conformance.results import CaseResult, Failure, Scope
 from ascert.conformance.running.executor import InlineExecutor
@@ -37,15 +38,10 @@ class Tester:
 
     __test__ = False
 
-    def __init__(
-        self,
-        worker: Worker,
-        readings: Mapping[str, str] | None = None,
-        lang: Language = "en",
-        edition: str | None = None,
-    ) -> None:
-        self._worker, self._lang = worker, lang
-        scope = Scope(pinned=dict(readings or {}), edition=edition)
+    def __init__(self, worker: Worker, within: Scope | None = None, lang: Language = "en") -> None:
+        """Of `within`, the readings and the exclusions bear on the probes."""
+        self._worker, self._lang, within = worker, lang, within or Scope()
+        scope = Scope(pinned=within.pinned, edition=within.edition, exclude=within.exclude)
         request = Request("certify", worker.spec, scope, Origin(), measures=False)
         run = Run(InlineExecutor(worker), request, partial(plan_programs, worker.spec, None))
         with suppress(Stop):  # each test then meets the dying device for itself
@@ -58,8 +54,15 @@ class Tester:
         return hello
 
     def check(self, steps: Sequence[st.Step | dict[str, Any]]) -> None:
-        """Run a program and judge it. Raises `Nonconformance`, or `NotJudged`."""
-        self.check_case(Case("test", "", parse_steps(steps)))
+        """Run a program and judge it. Raises `Nonconformance`, or `NotJudged`.
+
+        Under Hypothesis, an example whose program was not run is discarded.
+        """
+        try:
+            self.check_case(Case("test", "", parse_steps(steps)))
+        except NotJudged:
+            discard_example()
+            raise
 
     def check_case(self, case: Case) -> CaseResult:
         if case.id in self._judged:

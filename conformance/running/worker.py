@@ -5,9 +5,11 @@ import time
 from dataclasses import dataclass
 from functools import cached_property
 
+from ascert.conformance.coverage.bins import rule_of
 from ascert.conformance.coverage.meter import Meter
 from ascert.conformance.diagnosis.reducer import Reduction, minimise
 from ascert.conformance.journal.entries import Judged, Shrunk
+from ascert.conformance.judging.fixed_ctrl import outcomes_of_sent, without_writes
 from ascert.conformance.judging.session import Attempt, Session, readings_shown
 from ascert.conformance.programs.case import Case
 from ascert.devices.transport.link import Link
@@ -54,7 +56,13 @@ class Worker:
         if not attempt.judged:
             return []
         outcomes = attempt.runs[0].outcomes[: attempt.judged]
-        return self.meter.measure(case.steps, outcomes, case.before)
+        if not (fixed := self._session.fixed):
+            return self.meter.measure(case.steps, outcomes, case.before)
+        sent, before = without_writes(case.steps), without_writes(case.before)
+        found = self.meter.measure(sent, outcomes_of_sent(case.steps, outcomes), before)
+        unshown = {name for name in found if rule_of(name) in fixed.rules}
+        self.meter.hit -= unshown
+        return [name for name in found if name not in unshown]
 
     def greet(self, _: None) -> tuple[Hello, bytes]:
         return self.link.hello, self.link.hello_line

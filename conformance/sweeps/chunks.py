@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import cast
 
 from ascert.conformance.cases.sweeps import program_for, swept_operands
@@ -17,7 +17,7 @@ from ascert.devices.transport.process import ProcessLink
 from ascert.devices.transport.sweep_inputs import input_bits
 from ascert.model.compute import operands_of
 from ascert.model.expected import Elements
-from ascert.model.prediction import Prediction, Readings, predictions
+from ascert.model.prediction import Prediction, Readings
 from ascert.model.switches import ElementOperation
 from ascert.spec.dtypes import SIZE
 from ascert.spec.language import note
@@ -38,9 +38,11 @@ class SweepTask:
 def sweep_inputs(worker: Worker, task: SweepTask) -> Swept:
     # Readings that are still open may each make another operation of the step.
     runs: dict[ElementOperation, list[Prediction]] = {}
-    for run in predictions(task.case.steps, worker.spec, task.readings, worker.link.hello.product):
+    session = worker.session(task.readings)
+    for run in session.predictions(task.case.steps):
         if isinstance(expected := run.outcomes[-1].expected, Elements):
             runs.setdefault(cast(ElementOperation, expected.operation), []).append(run)
+    task = replace(task, case=Case(task.case.id, task.case.rule, session.as_sent(task.case.steps)))
     size, done = ARRAY_CHUNK if worker.link.hello.sweep else HEX_CHUNK, Swept()
     for start in range(0, len(task.inputs), size):
         done = done.then(_judge_chunk(worker, task, task.inputs[start : start + size], runs))

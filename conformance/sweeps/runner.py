@@ -8,7 +8,7 @@ from ascert.conformance.journal.endings import Stop
 from ascert.conformance.journal.entries import SweptInputs
 from ascert.conformance.journal.state import Journal
 from ascert.conformance.journal.swept import Swept
-from ascert.conformance.judging.admission import why_not
+from ascert.conformance.judging.admission import why_unfit
 from ascert.conformance.results import Scope
 from ascert.conformance.running.executor import Executor
 from ascert.conformance.running.runner import Progress, Request, Run
@@ -50,7 +50,9 @@ def _sweep_all(run: Run, progress: Progress | None) -> None:
 
     def tasks() -> Iterator[SweepTask]:
         for case in run.plan.cases:
-            if reason := why_not(case.steps, run.plan.needs[case.id], run.hello):
+            if reason := why_unfit(
+                case, run.plan.needs[case.id], journal.spec, run.hello, readings
+            ):
                 journal.append(SweptInputs(case.id, Swept(reason=reason)))
             count = input_count(case)
             for first in range(so_far(case.id).judged, count, size):

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal, get_args
 
 from ascert.conformance.results import FAILING, LEVELS, TIERS, CaseResult, Report, Scope, Status
-from ascert.conformance.suite import matches
+from ascert.conformance.selection import USES, matches
 from ascert.spec.language import UserError
 
 Kind = Literal["regressed", "lost", "new-failure", "fixed", "changed", "added", "removed"]
@@ -86,7 +86,8 @@ def classify(old: Status | None, new: Status | None, is_due: bool) -> Kind:
 def _is_due(case: CaseResult, old: Scope, new: Scope) -> bool:
     """Whether a case of the old scope is certain to be in the new one too."""
     same_plan = all(
-        getattr(old, a) == getattr(new, a) for a in ("level", "tier", "profile", "only")
+        getattr(old, a) == getattr(new, a)
+        for a in ("level", "tier", "profile", "only", "exclude", "declared")
     )
     return (
         TIERS.index(new.tier) >= TIERS.index(old.tier)
@@ -94,5 +95,11 @@ def _is_due(case: CaseResult, old: Scope, new: Scope) -> bool:
         and LEVELS.index(case.level) <= LEVELS.index(new.level)
         and new.profile in ("full", old.profile)
         and (new.only in ((), old.only) or any(matches(case.id, pattern) for pattern in new.only))
+        and not any(_may_exclude(each, case) for each in new.exclude if each not in old.exclude)
         and (new.shard is None or (new.shard == old.shard and same_plan))
     )
+
+
+def _may_exclude(pattern: str, case: CaseResult) -> bool:
+    """A report does not say what a case uses."""
+    return pattern.startswith(USES) or matches(case.id, pattern)

@@ -16,7 +16,7 @@ from msgspec.structs import replace
 from ascert.conformance.cases import build_cases
 from ascert.conformance.journal.entries import Started
 from ascert.conformance.results import CaseResult, Waiver, WaiverResult, WaiverState
-from ascert.conformance.suite import matches
+from ascert.conformance.selection import matches
 from ascert.spec.convert import convert
 from ascert.spec.files import read_document
 from ascert.spec.language import UserError

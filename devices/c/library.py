@@ -48,6 +48,8 @@ class LibraryDevice:
         if hasattr(library, "ascert_extensions"):  # `ascert_device` has no room for a new member
             names = _entry_point(library, "ascert_extensions", c.c_char_p, path)() or b""
             self._hello["extensions"] = _text(names).replace(",", " ").split()
+        if hasattr(library, "ascert_fixed_ctrl"):
+            self._hello["fixedCtrl"] = _entry_point(library, "ascert_fixed_ctrl", c.c_int64, path)()
 
     def hello(self) -> dict[str, Any]:
         return self._hello

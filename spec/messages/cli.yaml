@@ -28,3 +28,6 @@ unfinished-moved:
 journal-unwritten:
   en: "The journal cannot be written. The run goes on, but would lose work if it were killed. {cause}"
   zh: "无法写入运行日志。运行继续进行，但若被强行终止将丢失进度。{cause}"
+listed-without-device:
+  en: "This lists the core for ascend950. Type --target to list for that device's product and extensions."
+  zh: "以下列出的是 ascend950 的核心用例。如需按设备的产品和扩展列出，请在命令行中给出 --target。"

@@ -29,3 +29,9 @@ corpus-unwritten:
 examples-unwritten:
   en: "{path} is not a folder, so Hypothesis's examples are not stored."
   zh: "{path} 不是文件夹，因此不会保存 Hypothesis 的样例。"
+not-an-area:
+  en: "For fuzz, {option} takes an area or a conversion, and no case id. {cause}"
+  zh: "用于 fuzz 时，{option} 只接受类别或转换，不接受用例编号。{cause}"
+nothing-in-reach:
+  en: --only and --exclude leave nothing that this device can be sent.
+  zh: 经 --only 和 --exclude 筛选后，没有可发送给该设备的调用。

@@ -10,8 +10,10 @@ ascert:
   en: "A compliance suite and fuzzer for SetCtrlSpr and SetLoopModePara of the Ascend 950. Exit codes: 0 conformant, 1 nonconformant, 2 could not run, 3 incomplete."
   zh: "面向 Ascend 950 的 SetCtrlSpr 和 SetLoopModePara 的符合性测试套件与模糊测试工具。退出码：0 符合，1 不符合，2 无法运行，3 不完整。"
 certify: {en: Run the fixed suite against a device and write its reports., zh: 对设备运行固定用例集并生成报告。}
+certify--list: {en: "Print the ids in scope and run nothing. With no --target, those of the core for ascend950.", zh: 只列出范围内的用例编号，不运行。未给出 --target 时列出 ascend950 的核心用例。}
 certify--time: {en: "Stop after so many seconds of cases, which run most valuable first. --resume carries on.", zh: 用例按价值从高到低运行，达到指定秒数后停止，之后可用 --resume 续跑。}
-replay: {en: Judge one program file on a device., zh: 在设备上运行并判定一个程序文件。}
+replay: {en: "Judge program files on a device: those named, those in a folder, or a run's failures.", zh: 在设备上运行并判定程序文件：可给出文件、目录，或某次运行的结果目录（重放其失败用例）。}
+replay--out: {en: "Write the reports to this folder. Default: print the summary only.", zh: 把报告写入该目录，默认只输出摘要。}
 run: {en: Run a program on the reference model., zh: 在参考模型上运行程序。}
 lint: {en: "Check a log of calls against the rules, moving no data. Exit 1 if one is broken.", zh: 按规则检查调用轨迹，不搬运数据。违反规则时退出码为 1。}
 lint--json: {en: Print a JSON line for each broken rule and each warning., zh: 每处违规和每条警告各输出一行 JSON。}
@@ -67,8 +69,10 @@ spec-extract--out: {en: "Write one file a page here. Default: print them.", zh: 
 --tier: {en: "How many cases. Default: standard.", zh: 用例档位，默认为 standard。}
 --profile: {en: "Which areas. Default: full.", zh: 配置集，默认为 full。}
 --only: {en: Only the cases whose id matches. May be repeated., zh: 只运行编号匹配的用例，可重复使用。}
+--exclude:
+  en: "Leave out the cases whose id matches. uses:NAME leaves out those that use atomics, or an op, type, path or mode, or anything undeclared. May be repeated."
+  zh: "排除编号匹配的用例。uses:名称 排除用到 atomics（原子操作）、某个步骤、类型、通路、模式或 undeclared（设备未声明的功能）的用例。可重复使用。"
 --require: {en: "An extension that the device must have in order to pass: vector, four-bit, l1 or cube. May be repeated.", zh: 要求设备具备该扩展，未声明则不能通过：vector、four-bit、l1 或 cube。可重复使用。}
---list: {en: Print the ids in scope and run nothing., zh: 只列出范围内的用例编号，不运行。}
 --fail-fast: {en: Stop at the first failure., zh: 首次失败即停止。}
 --waivers: {en: A file of waivers., zh: 豁免文件。}
 --jobs: {en: Run so many devices at once., zh: 同时运行的设备实例数。}
@@ -80,6 +84,12 @@ spec-extract--out: {en: "Write one file a page here. Default: print them.", zh: 
 --markdown: {en: Print Markdown., zh: 以 Markdown 输出。}
 --format: {en: What to write., zh: 输出格式。}
 fuzz: {en: Search for programs that a device gets wrong., zh: 搜索会使设备出错的程序。}
+fuzz--only:
+  en: "Aim at an area (ctrl, loop, copy, atomic, cast, arith or mmad) or at conversions, such as cast/float-to-half. May be repeated."
+  zh: "只针对某个类别（ctrl、loop、copy、atomic、cast、arith 或 mmad）或某些转换（如 cast/float-to-half）生成程序，可重复使用。"
+fuzz--exclude:
+  en: "Keep away from an area, from conversions, or from uses:NAME as for certify. May be repeated."
+  zh: "避开某个类别、某些转换，或 uses:名称（含义同 certify）。可重复使用。"
 fuzz--time: {en: "Seconds to search. Default: 30.", zh: 搜索的秒数，默认为 30。}
 fuzz--programs: {en: "Stop after so many numbered programs, which follow the corpus and those of Hypothesis. All are measured for coverage.", zh: 运行完指定数量的编号程序后停止（不含此前重放的语料库和由 Hypothesis 生成的程序）。每个程序都计入覆盖率。}
 --seed: {en: The same seed gives the same programs., zh: 相同的种子生成相同的程序。}

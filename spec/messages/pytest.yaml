@@ -6,3 +6,6 @@ timeout: {en: "`--ascert-timeout` takes a positive number of seconds.", zh: "`--
 less-favoured:
   en: "ascert: the device takes a less favoured reading, which may be a bug: {reading}."
   zh: "ascert：设备采用了证据较弱的解读，也可能是缺陷：{reading}。"
+narrowed:
+  en: "ascert: the scope is narrowed ({scope}); this is not a full certificate."
+  zh: "ascert：测试范围已缩小（{scope}），本结论不是完整认证。"

@@ -1,6 +1,12 @@
 no-cases:
-  en: No case is selected. Check --only, --tier, --level and --profile with --list.
-  zh: 没有选中任何用例。请用 --list 检查 --only、--tier、--level 和 --profile。
+  en: No case is selected. Check --only, --exclude, --tier, --level and --profile with --list.
+  zh: 没有选中任何用例。请用 --list 检查 --only、--exclude、--tier、--level 和 --profile。
+no-sweeps:
+  en: No sweep is selected. Check --only and --exclude with --list.
+  zh: 没有选中任何扫描。请用 --list 检查 --only 和 --exclude。
+only-large-sweeps:
+  en: "Each sweep that is left has 2^32 inputs, and runs only when it is named, as by `--only {example}`."
+  zh: "剩下的扫描都有 2^32 个输入，只在指定时运行，例如 `--only {example}`。"
 needs-checks: {en: "The device does not check its arguments (`checks` is false).", zh: "设备不检查参数（`checks` 为 false）。"}
 needs-power-on: {en: "The device cannot start from power-on (`powerOn` is false).", zh: "设备无法从上电状态开始运行（`powerOn` 为 false）。"}
 needs-gm: {en: "The case needs more GM than the device's `gmBytes` of {limit}.", zh: "用例所需的 GM 超过设备声明的 `gmBytes`（{limit}）。"}
@@ -26,8 +32,8 @@ waiver-pattern: {en: "A waiver needs a `case` or a `rule` pattern.", zh: "豁免
 waiver-reason: {en: "A waiver needs a `reason`.", zh: "豁免须填写 `reason`（理由）。"}
 pytest-incomplete: {en: "ascert: incomplete. Cases in scope that were not run: {count}.", zh: "ascert：结果不完整，范围内有 {count} 个用例未运行。"}
 idle-pattern:
-  en: "`--only {pattern}` selects no case in this tier, level and profile. Check them with --list."
-  zh: "`--only {pattern}` 在当前档位、级别和配置集下没有选中任何用例。请用 --list 检查。"
+  en: "`--only {pattern}` selects no case in this tier, level and profile that is not excluded. Check them with --list."
+  zh: "`--only {pattern}` 在当前档位、级别和配置集下没有选中任何未被排除的用例。请用 --list 检查。"
 idle-requirement:
   en: "`--require {extension}` cannot be met: no case of that extension is in this scope, for this product and these rules."
   zh: "无法满足 `--require {extension}`：对于该产品和这套规则，当前范围内没有该扩展的用例。"
@@ -50,3 +56,17 @@ resume-release: {en: "It was begun by another release of ascert ({version}).", z
 resume-option: {en: "Its scope was different: {option} has changed.", zh: "其测试范围不同：{option} 已改变。"}
 resume-rules: {en: The rules have changed., zh: 规则已改变。}
 resume-hello: {en: "The device's hello has changed in `{name}`.", zh: "设备 hello 中的 `{name}` 已改变。"}
+fixed-differs:
+  en: "The device's `fixedCtrl` gives other results than the CTRL values of the case do."
+  zh: "设备的 `fixedCtrl` 与用例所用的 CTRL 取值得出的结果不同。"
+fixed-tests-calls:
+  en: "The case tests the CTRL calls, and the device's CTRL is fixed (`fixedCtrl`)."
+  zh: "该用例测试的是 CTRL 接口本身，而设备的 CTRL 为固定值（`fixedCtrl`）。"
+fixed-and-settable:
+  en: "The hello has both `fixedCtrl` and the op SetCtrlSpr. `fixedCtrl` is for a device that cannot set CTRL: drop one of them."
+  zh: "hello 中同时声明了 `fixedCtrl` 和 SetCtrlSpr。`fixedCtrl` 仅用于无法设置 CTRL 的设备，请去掉其中之一。"
+fixed-reserved:
+  en: "The hello's `fixedCtrl` has the reserved code {code} in {field}."
+  zh: "hello 的 `fixedCtrl` 中，{field} 取了保留值 {code}。"
+no-program-files: {en: "{path} holds no program file (.json, .yaml or .yml).", zh: "{path} 中没有程序文件（.json、.yaml 或 .yml）。"}
+no-failure-files: {en: "The run in {path} left no failure file to replay.", zh: "{path} 中的运行没有留下可重放的失败文件。"}

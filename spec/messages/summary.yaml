@@ -52,6 +52,7 @@ extension-untested: {en: offered but not tested, zh: 已提供但未测试}
 extension-missing: {en: required but not offered, zh: 认证方要求但未提供}
 extension-not-offered: {en: not offered, zh: 未提供}
 scope-only: {en: "only {patterns}", zh: "仅限 {patterns}"}
+scope-exclude: {en: "excluding {patterns}", zh: "不含 {patterns}"}
 scope-shard: {en: "shard {index} of {count}", zh: "第 {index} 个分片（共 {count} 个）"}
 effort-fuzz:
   en: "seed {seed}, {programs} programs, {steps} steps judged"
@@ -61,6 +62,12 @@ coverage: {en: Coverage, zh: 功能覆盖率}
 bins-hit: {en: "{hit} of {total} bins hit ({share})", zh: "命中 {hit} 个覆盖仓，共 {total} 个（{share}）"}
 bin-headers: {en: "Rule|Hit|Bins|Holes|Share", zh: "规则编号|命中|覆盖仓|未命中|覆盖率"}
 narrowed: {en: The scope is narrowed; this is not a full certificate., zh: 测试范围已缩小，本结论不是完整认证。}
+undeclared:
+  en: The cases that the device's hello rules out were left out of the scope.
+  zh: 按设备的 hello 声明无法运行的用例已排除在测试范围之外。
+fixed-ctrl:
+  en: "The device's CTRL is fixed at {value}. Cases ran without their CTRL steps, and no CTRL call was tested."
+  zh: "设备的 CTRL 固定为 {value}。用例在去掉 CTRL 步骤后运行，未测试任何 CTRL 接口。"
 not-the-suite: {en: This run is not the fixed suite and is no certificate., zh: 本次运行的不是固定用例集，其结论不构成认证。}
 waived-count: {en: "Failing cases waived: {count}. This is not a full certificate.", zh: "有 {count} 个失败用例被豁免，本结论不是完整认证。"}
 stale-count: {en: "Stale waivers, which fail the run: {count}.", zh: "有 {count} 条豁免已失效，本次运行因此不通过。"}

@@ -11,7 +11,7 @@ from toolchains import EXAMPLES
 
 from ascert.conformance.judging.judge import judge
 from ascert.conformance.offline.ascendc import HELLO
-from ascert.conformance.suite import matches
+from ascert.conformance.selection import matches
 from ascert.devices.ascendc.outputs import read_output
 from ascert.devices.ascendc.project import write_project
 from ascert.spec import steps as st

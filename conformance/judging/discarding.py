@@ -1,0 +1,18 @@
+"""A program that was not run is neither a pass nor a failure of a Hypothesis test."""
+
+from ascert.spec.language import UserError
+
+
+def check_not_skipped(answer: object) -> None:
+    """For what a device's `run` returned, which may be a skip in place of the replies."""
+    if isinstance(answer, dict) and answer.get("msg") == "skip":
+        discard_example()
+        raise UserError("run.skipped", reason=str(answer.get("reason", ""))[:300])
+
+
+def discard_example() -> None:
+    """Returns only if no Hypothesis test is running."""
+    import hypothesis  # slow to import
+
+    if hypothesis.currently_in_test_context():
+        hypothesis.reject()
