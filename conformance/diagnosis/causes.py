@@ -8,7 +8,6 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from ascert.conformance.diagnosis.examined import Examined
-from ascert.conformance.diagnosis.focus import blaming
 from ascert.conformance.diagnosis.grouping import Part, parts_of
 from ascert.conformance.diagnosis.joining import joined
 from ascert.conformance.diagnosis.sample import failures_to_examine, kind_of, passes_to_examine
@@ -17,12 +16,11 @@ from ascert.conformance.diagnosis.trials import Row, Trial, failing_subjects, tr
 from ascert.conformance.judging.session import Attempt
 from ascert.conformance.programs.case import Case
 from ascert.conformance.results import FAILING, CaseResult, Cause, Failure
-from ascert.spec.fields import GLOBAL
 from ascert.spec.language import Note
 
 Rejudge = Callable[[Case], Attempt | None]  # from stored replies; None if there are none
 _CANDIDATES = 24  # for a cause's example
-_NEARLY_ALL = 0.9
+_NEARLY_ALL, _SOME = 0.9, 0.15
 
 
 class Example(NamedTuple):
@@ -38,7 +36,6 @@ class Group:
     parts: list[Part]
     cases: set[str] = field(default_factory=set)
     as_if: Note | None = None
-    ctrl_field: str = ""  # the rule of CTRL[60], if its other code explains them
 
 
 class Diagnosis:
@@ -97,8 +94,7 @@ class Diagnosis:
         for symptom in dict.fromkeys(trial.symptom for trial in trials if trial.symptom):
             table = Table([t for t in trials if t.is_of_result == (symptom == "data")], symptom)
             groups = [
-                Group(parts, as_if=as_if, ctrl_field=_field_in(as_if, failed[0]))
-                for parts, as_if in joined(parts_of(table), examined)
+                Group(parts, as_if=as_if) for parts, as_if in joined(parts_of(table), examined)
             ]
             unmet = table.wrong
             for part in (part for group in groups for part in group.parts):
@@ -142,13 +138,16 @@ class Diagnosis:
         if not examples:
             failures = ((key, each.failure) for key, each in self._failed.items() if key in keys)
             return next(Example(key, failure) for key, failure in failures if failure)
+        # The sample is small, so where the judge's own blame is known for each case, that decides.
+        firsts = [self._failed[key].failure for key in keys if self._first.get(key) is group]
+        if counts := Counter(failure.rules[0] for failure in firsts if failure):
+            blamed = defaultdict(float, {rule: n / counts.total() for rule, n in counts.items()})
 
-        def fitness(example: Example) -> tuple[bool, bool, float]:
-            rule, *_ = rules = example.failure.rules
-            return group.ctrl_field in rules, suspected[rule] >= _NEARLY_ALL, blamed[rule]
+        def fitness(example: Example) -> tuple[bool, float]:
+            rule = example.failure.rules[0]
+            return suspected[rule] >= _NEARLY_ALL and blamed[rule] >= _SOME, blamed[rule]
 
-        best = max(examples, key=fitness)
-        return best._replace(failure=blaming(best.failure, group.ctrl_field) or best.failure)
+        return max(examples, key=fitness)
 
     def _candidates(self, part: Part, keys: Collection[str], count: int) -> Iterator[Example]:
         """The plainest failures of so many cases, and then the part's sample."""
@@ -160,12 +159,6 @@ class Diagnosis:
             if (key := trial.examined.case.id) in keys and (own := self._failed[key].failure):
                 failure = trial.examined.failure_at(row.step, row.place)
                 yield Example(key, replace(failure, log=own.log), part)
-
-
-def _field_in(as_if: Note | None, examined: Examined) -> str:
-    """Only CTRL[60] has no rule of behaviour that the judge would blame in its place."""
-    label = examined.attempt.runs[0].trace.spec.fields[GLOBAL].label
-    return GLOBAL if as_if and as_if.values.get("name") == label else ""
 
 
 def _plainest_first(failure: tuple[Trial, Row]) -> tuple[object, ...]:

@@ -12,18 +12,11 @@ from ascert.conformance.programs.case import Case
 from ascert.conformance.results import Failure
 
 
-def blaming(failure: Failure, rule: str) -> Failure | None:
-    """With `rule` first, if it is first already or is a CTRL field that decided the result.
-
-    One failure cannot tell which of several such fields a device got wrong, but a cause can.
-    """
-    if rule != failure.rules[0] and not (rule in failure.ctrl and rule in failure.rules):
-        return None
-    return replace(failure, rules=list(dict.fromkeys([rule, *failure.rules])))
-
-
 class Focus(NamedTuple):
-    """A failure that blames `rule` and meets `terms`, and no condition of `others`."""
+    """A failure that blames `rule` and meets `terms`, and no condition of `others`.
+
+    Without `terms` it is the first failure, and without `rule` it may blame any.
+    """
 
     rule: str = ""
     terms: tuple[str, ...] = ()
@@ -32,7 +25,7 @@ class Focus(NamedTuple):
     def failure_in(self, case: Case, attempt: Attempt) -> Failure | None:
         failure = attempt.failure
         if not failure or not self.terms:
-            return blaming(failure, self.rule) if failure and self.rule else failure
+            return failure if failure and self.rule in ("", failure.rules[0]) else None
         for own, terms in self._failures(case, attempt):
             if not any(map(terms.issuperset, self.others)):
                 return replace(own, log=failure.log)
@@ -50,6 +43,6 @@ class Focus(NamedTuple):
         rows = [(row, trial) for trial in trials for row in trial.rows if row.wrong]
         for row, trial in sorted(rows, key=lambda each: (each[0].step, each[0].place)):
             if (terms := trial.terms.union(row.terms)).issuperset(self.terms):
-                failure = blaming(examined.failure_at(row.step, row.place), self.rule)
-                if failure:
+                failure = examined.failure_at(row.step, row.place)
+                if self.rule in ("", failure.rules[0]):
                     yield failure, terms

@@ -1,36 +1,34 @@
 """Turns a mismatch into a failure: what was wrong, where, and which rules could be to blame."""
 
-import dataclasses
 from collections.abc import Sequence
-from typing import Any
 
 from msgspec.structs import replace
 
+from ascert.conformance.judging.explain_elements import explain_elements
 from ascert.conformance.judging.explain_memory import explain_memory
-from ascert.conformance.results import Failure, Register
+from ascert.conformance.judging.explain_register import (
+    NO_EFFECT,
+    explain_register,
+    last_calls,
+    last_writer,
+    recent_refusals,
+)
+from ascert.conformance.judging.explain_state import OTHER_PATHS, PERSISTS
+from ascert.conformance.results import Failure
 from ascert.model.device import violation_note
-from ascert.model.expected import Elements, MemoryImage, Operation, RegisterBits
-from ascert.model.numerics.arithmetic import Arithmetic
-from ascert.model.numerics.conversion import Conversion
-from ascert.model.numerics.formats import Bits, as_bits, show_number
-from ascert.model.numerics.four_bit import NIBBLE_RULE, sets_high_nibble
+from ascert.model.expected import MemoryImage, RegisterBits
 from ascert.model.outcome import Outcome
 from ascert.model.prediction import Prediction
 from ascert.spec import steps as st
-from ascert.spec.fields import ATOMIC_OP, ATOMIC_TYPE, NAN_SATURATION
 from ascert.spec.language import Note, note
 from ascert.spec.paths import PATHS
 from ascert.spec.program import describe
 from ascert.spec.protocol import Refusal, Reply
 from ascert.spec.rulebook import Spec
-from ascert.spec.schema import FieldRule, MultipleRule, RangeRule
+from ascert.spec.schema import MultipleRule, RangeRule
 
-_SHOWN_CALLS = 4
 _SHORT_PROGRAM = 8
-_NO_EFFECT = "call.refusal-changes-nothing"
-_STATE_RULES = ("ctrl.", "saturation.")
-_CALLS_AFTER_REFUSAL = 2  # after more, the refused call is an unlikely suspect
-_CTRL_WRITERS = (st.SetCtrlSpr, st.ResetCtrlSpr, st.InitSocState, st.DisableDmaAtomic)
+_SWITCH_RULES = ("ctrl.", "saturation.")
 
 
 def explain(
@@ -74,7 +72,7 @@ def _explain(
         return _explain_invalid_call(failure, outcome, reply)
     if reply.error is not None:
         rules = _refusal_suspects(run.trace.spec, step, outcome, reply.error, aim)
-        calls = _last_calls(program[: index + 1], (st.SetLoopModePara, type(step)), 2)
+        calls = last_calls(program[: index + 1], (st.SetLoopModePara, type(step)), 2)
         return replace(failure, rules=rules, calls=calls, actual=_shown(reply.error))
     if kind == "wrong-length":
         assert expected and not isinstance(expected, RegisterBits)
@@ -85,23 +83,19 @@ def _explain(
     if kind in ("no-value", "no-data"):
         return failure
     if isinstance(expected, RegisterBits):
-        value = reply.value or 0
-        failure = _explain_register(failure, program[: index + 1], run, expected, value, place)
+        failure = explain_register(failure, program[: index + 1], replies, run, place)
     elif isinstance(expected, MemoryImage):
-        failure = explain_memory(
-            failure, program[: index + 1], run, bytes.fromhex(reply.data or ""), place
-        )
-    elif expected:
-        failure = explain_elements(failure, step, expected, bytes.fromhex(reply.data or ""), place)
-        failure = replace(failure, ctrl=dict(outcome.ctrl))
-    failure = _with_ctrl_writers(failure, program[:index], run.trace.spec)
-    refusals = [i for i, earlier in enumerate(run.outcomes[:index]) if earlier.violations]
+        data = bytes.fromhex(reply.data or "")
+        failure = explain_memory(failure, program[: index + 1], run, data, place)
+        failure = _with_ctrl_writers(failure, program, run)
+    else:
+        failure = explain_elements(failure, program, replies, run, place)
+        failure = _with_ctrl_writers(failure, program, run)
+        if _may_have_changed_a_switch(failure, program, run):
+            failure = replace(failure, rules=[NO_EFFECT, *failure.rules])
     rules, calls = failure.rules, failure.calls
-    if refusals:
-        since = [step for step in program[refusals[-1] + 1 : index] if _is_call(step)]
-        is_of_state = not isinstance(expected, Elements) or rules[0].startswith(_STATE_RULES)
-        is_likely = is_of_state and len(since) <= _CALLS_AFTER_REFUSAL
-        rules = [_NO_EFFECT, *rules] if is_likely else [*rules, _NO_EFFECT]
+    if refusals := [i for i, earlier in enumerate(run.outcomes[:index]) if earlier.violations]:
+        rules = [*rules, NO_EFFECT]
         calls = list(dict.fromkeys([describe(program[refusals[-1]]), *calls]))
     return replace(failure, rules=list(dict.fromkeys(rules)), calls=calls)
 
@@ -110,69 +104,20 @@ def _is_call(step: st.Step) -> bool:
     return st.op_of(step).family != "back-door"
 
 
-def _with_ctrl_writers(failure: Failure, earlier: st.Program, spec: Spec) -> Failure:
+def _with_ctrl_writers(failure: Failure, program: st.Program, run: Prediction) -> Failure:
     """If a CTRL field is a suspect, so is the call that last wrote it."""
-    writers = []
-    for field in (spec.fields[rule] for rule in failure.rules if rule in spec.fields):
-        rules = (_writer_rule(step, field) for step in reversed(earlier))
-        writers.append(next(filter(None, rules), "ctrl.power-on"))
-    rules_kept = [r for r in failure.rules if r != "ctrl.power-on" or not writers]
-    if failure.register:
-        return replace(failure, rules=[*writers, *rules_kept])
-    return replace(failure, rules=[*rules_kept, *writers])
+    fields = [run.trace.spec.fields.get(rule) for rule in failure.rules]
+    writers = [last_writer(program[: failure.step], run, f)[1] for f in fields if f]
+    return replace(failure, rules=[*failure.rules, *writers])
 
 
-def _writer_rule(step: st.Step, field: FieldRule) -> str | None:
-    if isinstance(step, st.SetCtrlSpr | st.ResetCtrlSpr):
-        if step.startBit <= field.bits[1] and step.endBit >= field.bits[0]:
-            return "ctrl.set" if isinstance(step, st.SetCtrlSpr) else "ctrl.reset"
-    elif isinstance(step, st.InitSocState):
-        return "ctrl.init"
-    elif field.id in (ATOMIC_TYPE, ATOMIC_OP) and isinstance(step, st.AtomicSetter):
-        return "atomic.setters"
-    elif field.id == ATOMIC_TYPE and isinstance(step, st.DisableDmaAtomic):
-        return "atomic.disable"
-    return None
-
-
-def explain_elements(
-    failure: Failure, step: st.Step, expected: Elements, actual: bytes | bytearray, place: int = 0
-) -> Failure:
-    wrong = expected.wrong(actual)
-    at, dtype = int(wrong[wrong >= place][0]), expected.operation.result_type
-    operands = tuple(operand[at : at + 1] for operand in expected.operands)
-    types = [getattr(step, name) for name in st.op_of(step).operands.values()]
-    got = as_bits(bytes(actual), dtype)[at : at + 1]
-    return replace(
-        failure,
-        rules=_element_suspects(expected.operation, operands, got),
-        at=note("judge.at-element", index=at, wrong=wrong.size, total=expected.bits.size),
-        input=", ".join(map(show_number, operands, types)),
-        expected=note("judge.text", text=show_number(expected.bits[at : at + 1], dtype)),
-        actual=note("judge.text", text=show_number(got, dtype)),
-        element=at,
-    )
-
-
-def _element_suspects(operation: Operation, operands: tuple[Bits, ...], got: Bits) -> list[str]:
-    """A switch comes first only if its other position gives the device's answer."""
-    rules = sorted(operation.rules(operands), key=lambda rule: rule.startswith("open."))
-    if sets_high_nibble(got, operation.result_type):
-        return [NIBBLE_RULE, *rules]
-    if not isinstance(operation, Conversion | Arithmetic):
-        return rules
-
-    def gives_it(**switch: Any) -> bool:
-        other = dataclasses.replace(operation, **switch)
-        return not Elements(other, operands, other.apply(*operands)).wrong(got.tobytes()).size
-
-    is_switched = gives_it(saturate=not operation.saturate)
-    first = [rule for rule in rules if (rule in operation.deciding) == is_switched]
-    if isinstance(operation, Conversion) and NAN_SATURATION in rules:
-        is_dropped = operation.keep_nan and gives_it(keep_nan=False)
-        first = [NAN_SATURATION] if is_dropped else first
-    first = [rule for rule in first if not rule.startswith("open.")]
-    return list(dict.fromkeys([*first, *rules]))
+def _may_have_changed_a_switch(failure: Failure, program: st.Program, run: Prediction) -> bool:
+    """Whether a switch is blamed, and a call was refused lately, since its last write."""
+    if not failure.rules[0].startswith(_SWITCH_RULES):
+        return False
+    earlier, fields = program[: failure.step], run.trace.spec.fields
+    written = max((last_writer(earlier, run, fields[key])[0] for key in failure.ctrl), default=-1)
+    return any(index > written for index in recent_refusals(earlier, run))
 
 
 def _explain_invalid_call(failure: Failure, outcome: Outcome, reply: Reply) -> Failure:
@@ -201,6 +146,7 @@ def _refusal_suspects(
     rules = list(outcome.rules)
     if transfer := outcome.transfer:
         loop_rules = [rule for rule in transfer.loop_rules if rule != "loop.power-on"]
+        loop_rules.sort(key=lambda rule: rule in (PERSISTS, OTHER_PATHS))
         own = [*transfer.loop_rules, *transfer.value_rules, *transfer.block_rules]
         rules = [*rules, *own] if error.kind == "unsupported" else [*loop_rules, *rules, *own]
     rules = [*outcome.contested, *rules]
@@ -215,39 +161,3 @@ def _refusal_suspects(
         return names_it and error.kind in (None, kinds[type(rule)]), rule_id == aim, names_it
 
     return sorted(dict.fromkeys(rules), key=evidence, reverse=True) or ["call.answered"]
-
-
-def _explain_register(
-    failure: Failure,
-    program: st.Program,
-    run: Prediction,
-    expected: RegisterBits,
-    actual: int,
-    place: int,
-) -> Failure:
-    whole = (1 << 64) - 1
-    wrong = expected.wrong_bits(actual) << expected.start & whole
-    fields = [
-        field for field in run.trace.spec.fields.values() if field.mask & wrong & expected.mask
-    ]
-    fields.sort(key=lambda field: field.bits[1] < place)
-    rules = run.outcomes[len(program) - 1].rules
-    if wrong & ~expected.mask:
-        rules = ["ctrl.get"]
-    return replace(
-        failure,
-        rules=[*rules, *(field.id for field in fields)],
-        calls=_last_calls(program, (*_CTRL_WRITERS, *st.AtomicSetter.__args__), _SHOWN_CALLS),
-        at=note("judge.text", text=", ".join(field.label for field in fields)) if fields else None,
-        expected=note("judge.text", text=hex(expected.value)),
-        actual=note("judge.text", text=hex(actual)[:40]),
-        register=Register(
-            expected.mask, expected.value << expected.start, actual << expected.start & whole, wrong
-        ),
-    )
-
-
-def _last_calls(program: st.Program, kinds: tuple[type, ...], count: int) -> list[str]:
-    """The last step, after the latest few earlier ones of these kinds."""
-    chosen = [step for step in program[:-1] if isinstance(step, kinds)] + [program[-1]]
-    return [describe(step) for step in chosen[-count:]]

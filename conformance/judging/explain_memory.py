@@ -4,6 +4,8 @@ import numpy as np
 from msgspec.structs import replace
 from numpy.typing import NDArray
 
+from ascert.conformance.judging.explain_register import NO_EFFECT
+from ascert.conformance.judging.explain_state import WrongByte, rank_by_state, refused_copy_reaches
 from ascert.conformance.results import Blocks, CopyLayout, Failure
 from ascert.model.expected import MemoryImage
 from ascert.model.outcome import Transfer
@@ -42,7 +44,8 @@ def explain_memory(
     )
     copies = _copies_since_last_write(program, run, read.mem, addr)
     if not copies:
-        return failure
+        is_reached = refused_copy_reaches(program, run, start)
+        return replace(failure, rules=[NO_EFFECT, *failure.rules]) if is_reached else failure
     index, transfer = copies[-1]
     place = transfer.destination.locate(addr)
     if place is None:
@@ -53,6 +56,10 @@ def explain_memory(
     else:
         rules = _written_rules(transfer, *place)
         failure = _with_position(failure, transfer, span, *place)
+    is_fill = place is not None and not 0 <= place[1] - transfer.left < transfer.data_length
+    is_looped = place is not None and any(place[0][:2])
+    byte = WrongByte(program, run, actual, start, index, place is None, is_fill, is_looped)
+    rules = rank_by_state(rules, byte)
     rules += [rule for _, other in copies for rule in (*other.loop_rules, *other.gap_rules)]
     loop_calls = [step for step in program[:index] if isinstance(step, _LOOP_CALLS)][-2:]
     layout = CopyLayout(

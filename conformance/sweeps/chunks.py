@@ -7,7 +7,7 @@ from typing import cast
 
 from ascert.conformance.cases.sweeps import program_for, swept_operands
 from ascert.conformance.journal.swept import Swept, join_ranges
-from ascert.conformance.judging.explain import explain_elements
+from ascert.conformance.judging.explain import explain
 from ascert.conformance.judging.session import less_favoured
 from ascert.conformance.programs.case import Case
 from ascert.conformance.results import Failure, Status
@@ -19,10 +19,10 @@ from ascert.model.compute import operands_of
 from ascert.model.expected import Elements
 from ascert.model.prediction import Prediction, Readings
 from ascert.model.switches import ElementOperation
-from ascert.spec.dtypes import SIZE
+from ascert.spec import steps as st
+from ascert.spec.dtypes import SIZE, count_multiple
 from ascert.spec.language import note
-from ascert.spec.program import describe
-from ascert.spec.protocol import Result, Skip, Sweep
+from ascert.spec.protocol import Reply, Result, Skip, Sweep
 
 ARRAY_CHUNK = 1 << 21
 HEX_CHUNK = 1 << 14
@@ -72,12 +72,22 @@ def _judge_chunk(
         return Swept(judged=len(inputs), less_favoured=frozenset(taken))
     nearest = min(runs, key=lambda operation: mismatches[operation].size)
     wrong = mismatches[nearest] + inputs.start
-    step = program_for(case, int(wrong[0]), 1)[-1]
-    ctrl = dict(runs[nearest][0].outcomes[-1].ctrl)
-    failure = Failure(note("judge.wrong-data"), [], calls=[describe(step)], ctrl=ctrl)
-    failure = explain_elements(failure, step, allowed[nearest], results)
+    fewest = count_multiple(*st.types_in(case.steps[-1]))
+    width = fewest * SIZE[nearest.result_type]
+    start = int(mismatches[nearest][0]) // fewest * width
+    answer = bytes(results[start : start + width])
+    failure = _failure(program_for(case, int(wrong[0]), 1), runs[nearest][0], answer)
     ranges = join_ranges(wrong, wrong)
     return Swept("fail", len(inputs), wrong.size, ranges, failure, shown=(int(wrong[0]), 1))
+
+
+def _failure(program: list[st.Step], run: Prediction, answer: bytes) -> Failure:
+    """As the judge would give it for the program of one wrong input, under the run's readings."""
+    trace = run.trace
+    readings = {point: (name,) for point, name in {**trace.chosen, **trace.consulted}.items()}
+    replies = [*(Reply() for _ in program[:-1]), Reply(data=answer.hex())]
+    own = next(predictions(program, trace.spec, readings))
+    return explain(program, replies, len(program) - 1, "wrong-data", own)
 
 
 def _results(

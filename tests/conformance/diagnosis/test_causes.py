@@ -4,6 +4,7 @@ import json
 import re
 from functools import cache
 
+import known_bugs
 import pytest
 from msgspec.structs import replace
 
@@ -172,13 +173,8 @@ def test_a_replay_names_the_rule_of_its_file_though_another_bug_comes_first(rule
     assert [each.rule for each in report.causes if each.example == "both"] == [rule]
 
 
-class IgnoresBit60(Simple):
-    def bit(self, number):
-        return 0 if number == 60 else super().bit(number)
-
-
 def test_a_cause_that_bit_60_explains_is_under_that_bits_rule(cli):
-    target = f"python:{__file__}:IgnoresBit60"
+    target = f"python:{known_bugs.__file__}:IgnoresBit60"
     only = ("--only", "cast/float-to-half/*/beyond-range", "--only", "cast/float-to-int16")
     assert cli("certify", "--target", target, *only, "--out", "o")[0] == 1
     (cause,) = load_report("o").causes
