@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import cast
 
 from ascert.conformance.cases.sweeps import program_for, swept_operands
 from ascert.conformance.journal.swept import Swept, join_ranges
 from ascert.conformance.judging.explain import explain
-from ascert.conformance.judging.session import less_favoured
+from ascert.conformance.judging.session import Session, less_favoured
 from ascert.conformance.programs.case import Case
 from ascert.conformance.results import Failure, Status
 from ascert.conformance.running.worker import Worker
@@ -42,7 +42,6 @@ def sweep_inputs(worker: Worker, task: SweepTask) -> Swept:
     for run in session.predictions(task.case.steps):
         if isinstance(expected := run.outcomes[-1].expected, Elements):
             runs.setdefault(cast(ElementOperation, expected.operation), []).append(run)
-    task = replace(task, case=Case(task.case.id, task.case.rule, session.as_sent(task.case.steps)))
     size, done = ARRAY_CHUNK if worker.link.hello.sweep else HEX_CHUNK, Swept()
     for start in range(0, len(task.inputs), size):
         done = done.then(_judge_chunk(worker, task, task.inputs[start : start + size], runs))
@@ -54,7 +53,8 @@ def sweep_inputs(worker: Worker, task: SweepTask) -> Swept:
 def _judge_chunk(
     worker: Worker, task: SweepTask, inputs: range, runs: dict[ElementOperation, list[Prediction]]
 ) -> Swept:
-    case, allowed = task.case, dict[ElementOperation, Elements]()
+    session, allowed = worker.session(task.readings), dict[ElementOperation, Elements]()
+    case = Case(task.case.id, task.case.rule, session.as_sent(task.case.steps))
     dtype, names = swept_operands(case)
 
     def predict() -> None:
@@ -76,17 +76,16 @@ def _judge_chunk(
     width = fewest * SIZE[nearest.result_type]
     start = int(mismatches[nearest][0]) // fewest * width
     answer = bytes(results[start : start + width])
-    failure = _failure(program_for(case, int(wrong[0]), 1), runs[nearest][0], answer)
+    failure = _failure(session, program_for(task.case, int(wrong[0]), 1), runs[nearest][0], answer)
     ranges = join_ranges(wrong, wrong)
     return Swept("fail", len(inputs), wrong.size, ranges, failure, shown=(int(wrong[0]), 1))
 
 
-def _failure(program: list[st.Step], run: Prediction, answer: bytes) -> Failure:
+def _failure(session: Session, program: list[st.Step], run: Prediction, answer: bytes) -> Failure:
     """As the judge would give it for the program of one wrong input, under the run's readings."""
-    trace = run.trace
-    readings = {point: (name,) for point, name in {**trace.chosen, **trace.consulted}.items()}
+    taken = run.trace.consulted
+    own = next(each for each in session.predictions(program) if each.trace.consulted == taken)
     replies = [*(Reply() for _ in program[:-1]), Reply(data=answer.hex())]
-    own = next(predictions(program, trace.spec, readings))
     return explain(program, replies, len(program) - 1, "wrong-data", own)
 
 
