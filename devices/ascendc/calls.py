@@ -9,7 +9,7 @@ import numpy as np
 
 from ascert.spec import schema
 from ascert.spec import steps as st
-from ascert.spec.dtypes import SIZE, DType
+from ascert.spec.dtypes import SIZE, DType, has_four_bits
 from ascert.spec.language import UserError
 from ascert.spec.paths import INBOUND, OUTBOUND, PATHS, Direction, Mem
 from ascert.spec.rulebook import Spec
@@ -26,6 +26,8 @@ MAX_FRACTALS_A_SIDE = 255
 # What the templates have code for. A step that needs anything else is `Inexpressible`.
 _BACK_DOORS: dict[Mem, Place] = {"GM": "one", "UB": "vector"}
 _COPY_SUFFIXES = {INBOUND: "In", OUTBOUND: "Out"}
+# A register holds 4-bit elements as pairs, which are types of their own.
+_PAIR_TYPES = {"int4b_t": "int4x2_t", "fp4_e2m1_t": "fp4x2_e2m1_t", "fp4_e1m2_t": "fp4x2_e1m2_t"}
 
 
 class Call(NamedTuple):
@@ -151,7 +153,9 @@ def _cast(step: st.Cast) -> Call:
     count = len(source) // SIZE[step.srcType]
     rounding = step.roundMode if step.roundMode == "UNKNOWN" else f"CAST_{step.roundMode}"
     trait = f"AscendC::Reg::SatMode::{step.satMode}, AscendC::RoundMode::{rounding}"
-    code = f"Convert<{step.dstType}, {step.srcType}, {trait}>(s)"
+    function = "ConvertPairs" if has_four_bits(step.srcType, step.dstType) else "Convert"
+    types = (_PAIR_TYPES.get(dtype, dtype) for dtype in (step.dstType, step.srcType))
+    code = f"{function}<{', '.join(types)}, {trait}>(s)"
     return Call("vector", code, (count,), (source,), "data", count * SIZE[step.dstType])
 
 

@@ -29,6 +29,7 @@ Format FormatOf(Type type)
 }
 
 bool IsInteger(Type type) { return type < Type::Half; }
+bool IsPair(Type type) { return type >= Type::Int4x2; }
 bool IsSigned(Type type) { return static_cast<int>(type) % 2 == 0; }
 uint64_t SignBit(Type type) { return 1ull << (8 * SizeOf(type) - 1); }
 
@@ -127,6 +128,48 @@ Number Hybrid(Type from, uint64_t bits, Number value)
     return std::copysign((below + (lost > 0 && lost >= threshold)) * spacing, value);
 }
 
+bool Saturates(bool toInteger, Saturation trait)
+{
+    const bool global = Bit(Ctrl(), 60) && !Planted("trait-believed");
+    return global ? !Bit(Ctrl(), toInteger ? 59 : 48) : trait == Saturation::SAT;
+}
+
+Number NibbleValue(Type pair, unsigned code)
+{
+    constexpr Number e2m1[] = {0, 0.5, 1, 1.5, 2, 3, 4, 6};
+    if (pair == Type::Int4x2) {
+        return static_cast<int>(code ^ 8) - 8;
+    }
+    return (code & 8 ? -1 : 1) * (pair == Type::E2M1x2 ? e2m1[code & 7] : (code & 7) / 4.0L);
+}
+
+unsigned NibbleCode(Type pair, Number value, Rounding rounding, Saturation trait)
+{
+    if (pair == Type::Int4x2) {
+        const bool clamps = Saturates(true, trait) || std::isinf(value);
+        return IntegerCode(Type::Int64, clamps ? std::clamp(value, -8.0L, 7.0L) : value, false, rounding) & 0xF;
+    }
+    const Number size = std::fabs(value), spacing = pair == Type::E1M2x2 ? 0.25L : size < 2 ? 0.5L : size < 4 ? 1 : 2;
+    const Number rounded = std::fabs(RoundToWhole(value / spacing, rounding)) * spacing;
+    unsigned code = 0;
+    while (code < 7 && NibbleValue(pair, code) < rounded) {
+        ++code;
+    }
+    return code | (value < 0 ? 8 : 0);
+}
+
+// One side is a byte that holds two 4-bit elements, and the other two 16-bit ones.
+void CastPair(Type to, Type from, Rounding rounding, Saturation trait, uint8_t* result, const uint8_t* source)
+{
+    for (unsigned half = 0; half < 2; ++half) {
+        if (IsPair(from)) {
+            Encode(to, NibbleValue(from, *source >> 4 * half & 0xF), result + 2 * half, false);
+        } else {
+            *result |= NibbleCode(to, Decode(from, source + 2 * half), rounding, trait) << 4 * half;
+        }
+    }
+}
+
 void CastElement(Type to, Type from, Rounding rounding, Saturation trait, uint8_t* result, const uint8_t* source)
 {
     const uint64_t ctrl = Ctrl(), bits = BitsOf(from, source);
@@ -135,8 +178,7 @@ void CastElement(Type to, Type from, Rounding rounding, Saturation trait, uint8_
         std::memcpy(result, &code, SizeOf(to));
         return;
     }
-    const bool global = Bit(ctrl, 60) && !Planted("trait-believed");
-    bool saturate = global ? !Bit(ctrl, IsInteger(to) ? 59 : 48) : trait == Saturation::SAT;
+    bool saturate = Saturates(IsInteger(to), trait);
     if (trait == Saturation::UNKNOWN) {
         saturate = IsInteger(to) || (to != Type::Float && !Bit(ctrl, 48));
     }
@@ -188,8 +230,9 @@ void Combine(Operation operation, Type type, uint8_t* result, const uint8_t* lef
 void CastLanes(Type to, Type from, Rounding rounding, Saturation trait, uint8_t* result, uint8_t* source)
 {
     std::memset(result, 0, REGISTER_BYTES);
-    for (unsigned at = 0; at < REGISTER_BYTES; at += std::max(SizeOf(to), SizeOf(from))) {
-        CastElement(to, from, rounding, trait, result + at, source + at);
+    const bool inPairs = IsPair(to) || IsPair(from);
+    for (unsigned at = 0; at < REGISTER_BYTES; at += inPairs ? 4 : std::max(SizeOf(to), SizeOf(from))) {
+        (inPairs ? CastPair : CastElement)(to, from, rounding, trait, result + at, source + at);
     }
 }
 

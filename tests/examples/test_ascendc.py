@@ -9,6 +9,7 @@ from offline_kit import ascert
 from short_smoke import short_smoke
 from toolchains import EXAMPLES
 
+from ascert.conformance.cases import build_cases
 from ascert.conformance.judging.judge import judge
 from ascert.conformance.offline.ascendc import HELLO
 from ascert.conformance.selection import matches
@@ -149,6 +150,14 @@ def test_every_elementwise_op_is_right_on_every_type(tmp_path):
             steps.append(op.step(dtype, *operands))
     (replies,) = answers(tmp_path, build_programs(tmp_path, steps))
     assert judge(steps, replies) is None
+
+
+def test_the_4_bit_casts_are_right_in_every_lane_and_mode(tmp_path):
+    cases = build_cases(load_spec(), "standard", "ascend950", ["cast"], ["four-bit"])
+    chosen = [c.steps for c in cases if c.id.endswith("/both-nibbles") or "/every-lane/" in c.id]
+    index = build_programs(tmp_path, *chosen)
+    verdicts = [judge(*each) for each in zip(chosen, answers(tmp_path, index), strict=True)]
+    assert verdicts == [None] * len(chosen) != []
 
 
 BOARD_CTRL, DEFAULT_CTRL = 0x1001000000000008, 0x1000000000000008

@@ -21,6 +21,7 @@ namespace ascert {
 
 constexpr uint32_t UB_BYTES = {{ ub_bytes }};
 constexpr uint32_t REGISTER_BYTES = AscendC::GetVecLen();
+constexpr uint32_t PAIR_LANE = 4;  // bytes of the two 16-bit elements that a pair of 4-bit ones converts to or from
 
 // The tensor runs to the end of UB, because a loop may reach anywhere.
 template <typename T>
@@ -142,6 +143,23 @@ public:
         }
     }
 
+    // Two 4-bit elements share the low byte of a lane. The first is its low half.
+    __aicore__ inline void PutPairs(__gm__ uint8_t* from, uint32_t pairs)
+    {
+        auto data = InGm<uint8_t>(from);
+        for (uint32_t pair = 0; pair < pairs; ++pair) {
+            bytes.SetValue(LEFT + pair * PAIR_LANE, data.GetValue(2 * pair) | data.GetValue(2 * pair + 1) << 4);
+        }
+    }
+
+    __aicore__ inline void TakePairs(__gm__ uint8_t* to, uint32_t pairs)
+    {
+        auto reply = InGm<uint8_t>(to);
+        for (uint32_t at = 0; at < 2 * pairs; ++at) {
+            reply.SetValue(at, bytes.GetValue(RESULT + at / 2 * PAIR_LANE) >> at % 2 * 4 & 0xF);
+        }
+    }
+
     __aicore__ inline __ubuf__ uint8_t* At(uint32_t start)
     {
         return reinterpret_cast<__ubuf__ uint8_t*>(bytes.GetPhyAddr()) + start;
@@ -188,6 +206,38 @@ __aicore__ inline void Convert(const Step& s)
             scratch.At(Scratch::RESULT), scratch.At(Scratch::LEFT));
         Barrier();
         scratch.Take(s.output + s[2] + done * sizeof(To), count, sizeof(To), lane);
+    }
+    scratch.GiveBack();
+    Flush(s);
+}
+
+// Convert, where the narrower type is a pair of 4-bit elements.
+template <typename To, typename From, AscendC::Reg::SatMode saturation, AscendC::RoundMode rounding>
+__aicore__ inline void ConvertPairs(const Step& s)
+{
+    constexpr bool widens = sizeof(To) > sizeof(From);
+    constexpr uint32_t lanes = REGISTER_BYTES / PAIR_LANE;
+    const uint64_t pairs = s[0] / 2;
+    Scratch scratch;
+    for (uint64_t done = 0; done < pairs; done += lanes) {
+        const uint32_t count = pairs - done < lanes ? pairs - done : lanes;
+        __gm__ uint8_t* source = s.input + s[1] + 2 * done * sizeof(From);
+        __gm__ uint8_t* reply = s.output + s[2] + 2 * done * sizeof(To);
+        scratch.Clear();
+        if constexpr (widens) {
+            scratch.PutPairs(source, count);
+        } else {
+            scratch.Put(Scratch::LEFT, source, count, PAIR_LANE, PAIR_LANE);
+        }
+        Barrier();
+        asc_vf_call<CastRegister<To, From, saturation, rounding>>(
+            scratch.At(Scratch::RESULT), scratch.At(Scratch::LEFT));
+        Barrier();
+        if constexpr (widens) {
+            scratch.Take(reply, count, PAIR_LANE, PAIR_LANE);
+        } else {
+            scratch.TakePairs(reply, count);
+        }
     }
     scratch.GiveBack();
     Flush(s);

@@ -24,6 +24,9 @@ struct hifloat8_t { uint8_t bits; };
 struct fp8_e4m3fn_t { uint8_t bits; };
 struct fp8_e5m2_t { uint8_t bits; };
 struct fp8_e8m0_t { uint8_t bits; };
+struct int4x2_t { uint8_t bits; };
+struct fp4x2_e2m1_t { uint8_t bits; };
+struct fp4x2_e1m2_t { uint8_t bits; };
 
 constexpr stand_in::Pipe PIPE_ALL = stand_in::Pipe::ALL;
 constexpr int EVENT_ID0 = 0;
@@ -43,7 +46,7 @@ constexpr int PlaceAmong()
 template <typename T>
 constexpr Type TYPE = static_cast<Type>(
     PlaceAmong<T, int8_t, uint8_t, int16_t, uint16_t, int32_t, uint32_t, int64_t, uint64_t, half, bfloat16_t, float,
-               double, hifloat8_t, fp8_e4m3fn_t, fp8_e5m2_t, fp8_e8m0_t>() - 1);
+               double, hifloat8_t, fp8_e4m3fn_t, fp8_e5m2_t, fp8_e8m0_t, int4x2_t, fp4x2_e2m1_t, fp4x2_e1m2_t>() - 1);
 
 template <int8_t low, int8_t high>
 void WriteField(uint64_t value)

@@ -8,6 +8,7 @@ namespace stand_in {
 enum class Type {
     Int8, UInt8, Int16, UInt16, Int32, UInt32, Int64, UInt64,
     Half, BFloat16, Float, Double, HiFloat8, E4M3, E5M2, E8M0,
+    Int4x2, E2M1x2, E1M2x2,
 };
 enum class Rounding { UNKNOWN, CAST_RINT, CAST_ROUND, CAST_FLOOR, CAST_CEIL, CAST_TRUNC, CAST_ODD, CAST_HYBRID };
 enum class Saturation { UNKNOWN, NO_SAT, SAT };
@@ -22,7 +23,7 @@ constexpr uint64_t DEFAULT_CTRL = 1ull << 60 | 8;
 
 constexpr unsigned SizeOf(Type type)
 {
-    constexpr unsigned sizes[] = {1, 1, 2, 2, 4, 4, 8, 8, 2, 2, 4, 8, 1, 1, 1, 1};
+    constexpr unsigned sizes[] = {1, 1, 2, 2, 4, 4, 8, 8, 2, 2, 4, 8, 1, 1, 1, 1, 1, 1, 1};
     return sizes[static_cast<int>(type)];
 }
 
