@@ -1,4 +1,4 @@
-"""What is particular to Cast with a 4-bit type: pairs that share a byte, and a unit of its own.
+"""What is particular to Cast with a 4-bit type: pairs that share a byte.
 
 The families of the core's Casts take in these pairs too.
 """
@@ -9,7 +9,6 @@ import numpy as np
 from msgspec.structs import replace
 
 from ascert.conformance.cases.builder import CaseBuilder, CaseScript
-from ascert.conformance.cases.dataflow import Caller, area_of, slug_of
 from ascert.conformance.programs.bit_patterns import (
     around,
     bits_of,
@@ -22,26 +21,22 @@ from ascert.conformance.programs.bit_patterns import (
 from ascert.conformance.programs.calls import cast_call, sat_modes
 from ascert.conformance.programs.cast_inputs import in_range, ties
 from ascert.conformance.programs.choices import SeededChoices
-from ascert.conformance.programs.computations import LEFT_BEHIND, Computation
 from ascert.conformance.programs.ctrl_calls import CtrlState, ctrl_states
 from ascert.conformance.programs.four_bit import (
     EXTENSION,
     PAIR_COUNTS,
+    RULE,
     SWITCHES,
-    chains,
     four_bit_casts,
-    neighbours_of,
 )
 from ascert.conformance.programs.operations import Operation
 from ascert.conformance.programs.pools import pool_of
-from ascert.model.features.history import EPOCHS, REPEATS
 from ascert.model.features.lanes import SIGNS, VECTOR_BYTES
 from ascert.model.numerics.formats import Bits, decode
 from ascert.spec import steps as st
 from ascert.spec.dtypes import has_four_bits, is_integer
-from ascert.spec.fields import CAST_SATURATION, GLOBAL, INTEGER_SATURATION
+from ascert.spec.fields import CAST_SATURATION, GLOBAL
 
-_RULE = "cast.four-bit.pairs"
 _LEAST_VECTORS = 8  # of a long call, whose tail then lies past 2^10 elements
 _SMALL_INTEGERS = range(-272, 273)
 _FAR = np.add.outer(2.0 ** np.arange(4, 16), [-1, -0.5, 0, 0.5, 1.5])
@@ -51,21 +46,17 @@ _PLACES = np.array([0, 0.25, 0.5, 0.75])  # between one value of a 4-bit type an
 def add_cases(builder: CaseBuilder) -> None:
     if EXTENSION not in builder.extensions:
         return
-    computations = four_bit_casts(builder.spec)
-    casts = [each.operation for each in computations if each.operation]
+    casts = [each.operation for each in four_bit_casts(builder.spec) if each.operation]
     for cast in casts:
         for name, add in _OF_EACH_CAST.items():
-            if s := builder.case(f"cast/{cast.name}/{name}", _RULE):
+            if s := builder.case(f"cast/{cast.name}/{name}", RULE):
                 add(s, cast)
     for name, widens in (("widening", True), ("narrowing", False)):
-        if s := builder.case(f"cast/four-bit/every-lane/{name}", _RULE):
+        if s := builder.case(f"cast/four-bit/every-lane/{name}", RULE):
             _every_lane(s, [cast for cast in casts if has_four_bits(cast.source) == widens])
-    if s := builder.case("cast/four-bit/repeats", _RULE):
-        _repeats(s, casts)
-    _beside_others(builder, computations)
 
 
-def _call(
+def call_of(
     s: CaseScript,
     cast: Operation,
     bits: Bits,
@@ -85,7 +76,7 @@ def _saturation_states(s: CaseScript, cast: Operation) -> list[CtrlState]:
     return [{CAST_SATURATION: code} for code in (0, 1)] if takes_sat_mode else [{}]
 
 
-def _one_of_each(s: CaseScript, cast: Operation) -> Bits:
+def one_of_each(s: CaseScript, cast: Operation) -> Bits:
     """Every code of a 4-bit source. Of another, an input of each class and sign, and some ties."""
     if has_four_bits(cast.source):
         return np.roll(every_code(cast.source), len(s.steps))
@@ -99,13 +90,13 @@ def _partners(s: CaseScript, cast: Operation) -> None:
     """Each kind of input beside each other one, so that a carry, sign or flag may cross over."""
 
     def side_by_side(inputs: Bits) -> st.Cast:
-        return _call(s, cast, np.column_stack(every_pair(inputs, inputs)).ravel())
+        return call_of(s, cast, np.column_stack(every_pair(inputs, inputs)).ravel())
 
     if not has_four_bits(cast.source):  # each result beside each other one
         s.add(side_by_side(bits_of(decode(every_code(cast.result), cast.result), cast.source)))
     for state in _saturation_states(s, cast):
         s.enter(state)
-        s.add(side_by_side(_one_of_each(s, cast)))
+        s.add(side_by_side(one_of_each(s, cast)))
 
 
 def _both_nibbles(s: CaseScript, cast: Operation) -> None:
@@ -113,7 +104,7 @@ def _both_nibbles(s: CaseScript, cast: Operation) -> None:
     src, dst = cast.source, cast.result
     if has_four_bits(src):  # a call of one pair may take a path of its own
         codes = every_code(src)
-        s.add(*[_call(s, cast, pair) for pair in np.column_stack([codes, codes[::-1]])])
+        s.add(*[call_of(s, cast, pair) for pair in np.column_stack([codes, codes[::-1]])])
         return
     grid = np.unique(np.abs(decode(every_code(dst), dst)))
     grid = np.append(grid, 2 * grid[-1] - grid[-2])
@@ -125,7 +116,7 @@ def _both_nibbles(s: CaseScript, cast: Operation) -> None:
     inputs = np.concatenate([near, near[: 1 - near.size % 2], near, far])
     for state in _saturation_states(s, cast):
         s.enter(state)
-        s.add(*[_call(s, cast, inputs, mode=mode) for mode in s.spec.casts[src, dst][0]])
+        s.add(*[call_of(s, cast, inputs, mode=mode) for mode in s.spec.casts[src, dst][0]])
 
 
 def _pair_counts(s: CaseScript, cast: Operation) -> None:
@@ -133,7 +124,7 @@ def _pair_counts(s: CaseScript, cast: Operation) -> None:
     pool = pool_of(cast)
     for count, state in zip(PAIR_COUNTS, cycle(_saturation_states(s, cast))):
         s.enter(state)
-        s.add(_call(s, cast, *pool.at(pool.some((s.id, count), 2 * count, "ordinary"))))
+        s.add(call_of(s, cast, *pool.at(pool.some((s.id, count), 2 * count, "ordinary"))))
 
 
 def _uniform(s: CaseScript, cast: Operation) -> None:
@@ -141,12 +132,12 @@ def _uniform(s: CaseScript, cast: Operation) -> None:
     pool = pool_of(cast)
     for state in _saturation_states(s, cast):
         s.enter(state)
-        inputs = _one_of_each(s, cast)
-        s.add(*[_call(s, cast, np.full(8, code)) for code in inputs])
-        s.add(_call(s, cast, np.repeat(inputs, 2)), _call(s, cast, np.tile(inputs[-2:], 8)))
+        inputs = one_of_each(s, cast)
+        s.add(*[call_of(s, cast, np.full(8, code)) for code in inputs])
+        s.add(call_of(s, cast, np.repeat(inputs, 2)), call_of(s, cast, np.tile(inputs[-2:], 8)))
         for sign in SIGNS:
-            s.add(_call(s, cast, *pool.at(pool.some(s.id, pool.per_vector + 2, sign=sign))))
-        first = _call(s, cast, inputs[-8:])  # a key made of a sum would take these for the same
+            s.add(call_of(s, cast, *pool.at(pool.some(s.id, pool.per_vector + 2, sign=sign))))
+        first = call_of(s, cast, inputs[-8:])  # a key made of a sum would take these for the same
         s.add(first, replace(first, src=inputs[-8:].reshape(-1, 2)[:, ::-1].tobytes().hex()))
 
 
@@ -157,24 +148,7 @@ def _every_state(s: CaseScript, cast: Operation) -> None:
     for state in ctrl_states(*SWITCHES):
         s.enter(state)
         for mode, sat in modes:
-            s.add(_call(s, cast, _one_of_each(s, cast), mode=mode, sat=sat))
-
-
-def _restored(s: CaseScript, cast: Operation) -> None:
-    """A unit that keeps its own copy of a field must also see it being put back."""
-    if not s.spec.casts[cast.source, cast.result][1]:
-        s.add(_call(s, cast, _one_of_each(s, cast)), st.InitSocState())
-        s.add(_call(s, cast, _one_of_each(s, cast)))
-        return
-    call = _call(s, cast, _one_of_each(s, cast), sat="NO_SAT")
-    for field in (s.spec.fields[key] for key in (CAST_SATURATION, GLOBAL)):
-        for restore in (st.ResetCtrlSpr(*field.bits), st.InitSocState()):
-            s.set(field.id, 1 - field.default)
-            s.add(call, restore, call)
-    for turn in range(1, EPOCHS[0]):  # after so many writes a short version counter has wrapped
-        s.set(INTEGER_SATURATION, turn % 2)
-    s.set(CAST_SATURATION, "wrap")
-    s.add(call)
+            s.add(call_of(s, cast, one_of_each(s, cast), mode=mode, sat=sat))
 
 
 def _every_lane(s: CaseScript, casts: list[Operation]) -> None:
@@ -185,11 +159,11 @@ def _every_lane(s: CaseScript, casts: list[Operation]) -> None:
         modes, sats = s.spec.casts[pair][0], sat_modes(s.spec, *pair)
         for turn in range(max(len(modes), len(sats))):
             mode, sat = modes[turn % len(modes)], sats[turn % len(sats)]
-            s.add(_call(s, cast, _in_every_lane((s.id, len(s.steps)), cast), mode=mode, sat=sat))
+            s.add(call_of(s, cast, _in_every_lane((s.id, len(s.steps)), cast), mode=mode, sat=sat))
 
 
 def _in_every_lane(seed: object, cast: Operation) -> Bits:
-    """Each lane gets each code, or each class and sign, in an order of its own. A tail follows."""
+    """Each lane gets each code, or most classes and signs, in its own order. A tail follows."""
     pool = pool_of(cast)
     if has_four_bits(cast.source):  # unpacked, twice as many fill a vector
         rows = np.repeat(every_code(cast.source)[:, None], VECTOR_BYTES, axis=1)
@@ -203,39 +177,10 @@ def _in_every_lane(seed: object, cast: Operation) -> Bits:
     return np.append(np.take_along_axis(rows, order, axis=0), pool.at(pool.mixed(seed, 0))[0])
 
 
-def _repeats(s: CaseScript, casts: list[Operation]) -> None:
-    """The mode is set once and must last. The operands come round again, to fill a cache."""
-    s.set(CAST_SATURATION, "wrap")
-    for turn in range(REPEATS[2] + 2 * len(casts)):
-        cast = casts[turn % len(casts)]
-        pool = pool_of(cast)
-        value = "overflow" if cast.can_give("overflow") else "ordinary"
-        places = [pool.some((s.id, turn % 16), 1, each)[0] for each in (value, "ordinary")]
-        s.add(_call(s, cast, *pool.at(np.array(places))))
-
-
-def _beside_others(builder: CaseBuilder, casts: list[Computation]) -> None:
-    spec = builder.spec
-    for cast in casts:
-        neighbours = neighbours_of(spec, cast)
-        for area in dict.fromkeys(area_of(each) for each in neighbours):
-            if s := builder.case(f"{area}/in-turn-with/{slug_of(cast)}", _RULE):
-                Caller(s, 2).alternate(cast, [x for x in neighbours if area_of(x) == area])
-    for first, takers in chains(spec):
-        for area in dict.fromkeys(area_of(first, each) for each in takers):
-            if s := builder.case(f"{area}/forwarded/four-bit/{slug_of(first)}", _RULE):
-                seconds = [(x, x.op.vectors[0]) for x in takers if area_of(first, x) == area]
-                Caller(s, 2).forward(first, seconds)
-    for mode, sat in LEFT_BEHIND:
-        if s := builder.case(f"cast/after-cast/{mode.lower()}/four-bit", _RULE):
-            Caller(s, 2).leave_arguments(mode, sat, casts)
-
-
 _OF_EACH_CAST = {
     "partners": _partners,
     "both-nibbles": _both_nibbles,
     "pair-counts": _pair_counts,
     "uniform": _uniform,
     "every-state": _every_state,
-    "restored": _restored,
 }

@@ -9,11 +9,11 @@ from ascert.conformance.programs.ctrl_calls import ONE_BIT_FIELDS
 from ascert.conformance.programs.operations import Operation, arithmetic_of, cast_of, casts_of
 from ascert.model.features import elements, lanes
 from ascert.model.features.lanes import SIGNS, VALUES
-from ascert.model.features.vectors import conversion_name
+from ascert.model.features.vectors import TAILS, conversion_name
 from ascert.model.numerics.formats import FLOATS, has_nan
 from ascert.model.numerics.four_bit import rule_for_pair
 from ascert.spec import steps as st
-from ascert.spec.dtypes import SIZE, integer_range, is_integer
+from ascert.spec.dtypes import SIZE, count_multiple, integer_range, is_integer
 from ascert.spec.fields import (
     CAST_SATURATION,
     FLOAT_SATURATION,
@@ -54,7 +54,8 @@ def classes_of(operation: Operation, own: Axes, rule: Rule, subject: Subject) ->
     unless = unless_given(operation)
     yield Cross("value", rule, subject, {**own, "value": VALUES[:-1], "sign": SIGNS}, unless)
     if not operation.is_atomic:
-        yield Cross("tail", rule, subject, {**own, "tail": ("full", "one", "all-but-one")})
+        tails = TAILS[count_multiple(operation.source, operation.result)]
+        yield Cross("tail", rule, subject, {**own, "tail": tails})
     if operation.function and not operation.has_pairs:  # one scalar cannot give every class at once
         yield Cross(
             "place", rule, subject, {**own, "place": _NEAR_PLACES, "in-tail": ("no", "yes")}

@@ -14,7 +14,7 @@ from ascert.model.numerics.arithmetic import Arithmetic
 from ascert.model.numerics.conversion import Conversion
 from ascert.model.outcome import Outcome
 from ascert.spec import steps as st
-from ascert.spec.dtypes import SIZE, DType, is_integer
+from ascert.spec.dtypes import FOUR_BIT_DTYPES, SIZE, DType
 from ascert.spec.language import Note, note
 from ascert.spec.schema import FieldRule
 
@@ -22,6 +22,7 @@ Edit = Callable[[Any], Any]
 _WIDTHS = (8, 16, 32)  # those of C types; any other would be fitted to the data
 _ROUND_MODES = ("RINT", "ROUND", "FLOOR", "CEIL", "TRUNC")
 _FLOAT_BYTES: tuple[DType, ...] = ("fp8_e4m3fn_t", "fp8_e5m2_t", "hifloat8_t")
+_CONFUSED_TYPES = (_FLOAT_BYTES, FOUR_BIT_DTYPES)
 _LOOP_STRIDES = ("loop1SrcStride", "loop1DstStride", "loop2SrcStride", "loop2DstStride")
 # Arguments that may be held in the same type.
 _ALIKE = {
@@ -110,7 +111,7 @@ def _other_operations(expected: Elements) -> Iterator[Change]:
         source = operation.source_type
         for mode in _ROUND_MODES:
             yield _with_operation(note("as-if.value", name="roundMode", value=mode), mode=mode)
-        for other in _FLOAT_BYTES if SIZE[source] == 1 and not is_integer(source) else ():
+        for other in next((each for each in _CONFUSED_TYPES if source in each), ()):
             words = note("as-if.value", name="srcType", value=other)
             yield _with_operation(words, source_type=other)
         yield _with_operation(note("as-if.keeps-nan"), keep_nan=True)

@@ -11,7 +11,7 @@ from ascert.model.expected import Elements
 from ascert.model.features import FEATURES, Call
 from ascert.model.features.lanes import Codes, lanes_of
 from ascert.model.numerics.formats import decode
-from ascert.spec.dtypes import SIZE, is_integer
+from ascert.spec.dtypes import SIZE, has_four_bits, is_integer
 
 # For each feature and its labels, every unit's index into them; -1 is no value.
 Axes = dict[tuple[str, tuple[str, ...]], Codes]
@@ -36,6 +36,7 @@ def lane_axes(call: Call) -> Axes:
     if lanes.source != "fp8_e8m0_t":  # which has no zero, subnormal or Inf
         names += ["left", "right"][: len(lanes.operands)]
     names += ["place", "in-tail"] if lanes.size > lanes.per_vector else []
+    names += ["nibble"] if has_four_bits(lanes.source, lanes.result) else []
     is_whole = is_integer(lanes.source) and is_integer(lanes.result)
     names += [] if is_whole else ["dropped"]
     axes = {(name, tuple(FEATURES[name].labels)): lanes[name] for name in names}

@@ -10,6 +10,8 @@ from ascert.spec import steps as st
 from ascert.spec.dtypes import SIZE, DType, count_multiple, is_integer, short_name
 
 CONSTANTS = {"zeros": 0, "ones": 1, "minus-ones": -1, "twos": 2, "halves": 0.5}
+# By the multiple in which elements come.
+TAILS = {1: ("full", "one", "all-but-one"), 2: ("full", "one-pair", "all-but-one-pair")}
 
 
 def conversion_name(source: DType, result: DType) -> str:
@@ -72,11 +74,11 @@ def elements(call: Call) -> str:
 
 @feature()
 def tail(call: Call) -> str:
-    """How many elements its last vector holds, or how many pairs if they come in pairs."""
+    """How many elements its last vector holds."""
     lanes = lanes_of(call)
-    one = count_multiple(lanes.source, lanes.result)
-    names = {0: "full", one: "one", lanes.per_vector - one: "all-but-one"}
-    return names.get(lanes.size % lanes.per_vector, "some") if lanes.size > one else "single"
+    multiple = count_multiple(lanes.source, lanes.result)
+    names = dict(zip((0, multiple, lanes.per_vector - multiple), TAILS[multiple], strict=True))
+    return names.get(lanes.size % lanes.per_vector, "some") if lanes.size > 1 else "single"
 
 
 @feature()

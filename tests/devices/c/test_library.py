@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from toolchains import ascert, needs_gcc
 
+from ascert.conformance import load_report
 from ascert.devices.c.header import interface_header
 from ascert.devices.targets import target_command
 from ascert.devices.transport.link import Crash, StartupFailed
@@ -137,6 +138,28 @@ def test_each_operand_of_an_elementwise_op_arrives_in_programs_and_sweeps(op, tm
         assert reply.data == total(*(np.arange(1, 4) for _ in op.vectors)).hex()
         sweep = Sweep("sweep", [step("")], 0, len(codes))
         assert link.sweep(sweep, len(codes), lambda: None) == total(*swept)
+
+
+@pytest.mark.parametrize(("mask", "rule"), [(0x0F, None), (0xFF, "cast.four-bit.nibble")])
+def test_4_bit_elements_cross_a_byte_each_and_a_sign_extended_one_fails(mask, rule, tmp_path):
+    source = f"""ascert_status ascert_Cast(const ascert_Cast_step *s, ascert_reply *r) {{
+        for (uint64_t i = 0; i < r->size / ascert_dtype_size(s->dstType); i++) {{
+            if (s->srcType == ASCERT_DTYPE_INT4B) {{
+                ((int16_t *)r->data)[i] = (s->src.data[i] ^ 8) - 8;
+            }} else {{
+                int value = ((const int16_t *)s->src.data)[i];
+                r->data[i] = (value < -8 ? -8 : value > 7 ? 7 : value) & {mask};
+            }}
+        }}
+        return ASCERT_OK;
+    }}"""
+    with connect(hello() + listing('"four-bit"') + POWER_ON + source, tmp_path):
+        only = [f"--only=cast/{x}/plain/power-on" for x in ("int4b-to-int16", "int16-to-int4b")]
+        target = f"lib:{tmp_path / 'device.so'}"
+        done = ascert("sweep", "--target", target, *only, "--out", "out", cwd=tmp_path)
+    assert done.returncode == (1 if rule else 0), done.stderr
+    report = load_report(tmp_path / "out" / "report.json")
+    assert [cause.rule for cause in report.causes] == ([rule] if rule else [])
 
 
 def test_values_cross_whole_and_each_program_starts_from_power_on(link):
