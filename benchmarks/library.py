@@ -23,7 +23,7 @@ from ascert.fuzz.campaign import Budget, fuzz
 from ascert.model.machine import Machine
 from ascert.spec import steps as st
 from ascert.spec.loader import load_spec
-from ascert.spec.paths import INBOUND, PATHS
+from ascert.spec.paths import CORE_PATHS, INBOUND
 
 Rows = Iterator[list[str]]
 
@@ -55,7 +55,7 @@ def copies() -> Rows:
     yield ["UB-filling copy", "Model µs", "numpy.copyto µs", "Ratio"]
     spec = load_spec()
     usable = spec.amounts["memory.ub-usable"]
-    for direction, length in product(PATHS, (32, 128, 1024)):
+    for direction, length in product(CORE_PATHS, (32, 128, 1024)):
         count, inbound = usable // 4 // length, direction == INBOUND
         quarter, pitch, machine = usable // 4, 2 * length, Machine(spec)
         strides = (2 * quarter, quarter) if inbound else (quarter, 2 * quarter)

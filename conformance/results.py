@@ -140,14 +140,15 @@ class PointResult(_Record, frozen=True):
     """`readings` are those that the device may still be taking; one, once it is `probed`."""
 
     point: str
-    state: Literal["probed", "pinned", "open"]
+    state: Literal["probed", "pinned", "open", "declared"]  # the last by an extension in the hello
     readings: list[str]
     unconfirmed: bool = False  # the reading was required, but no probe showed it
 
     @property
     def taken(self) -> str | None:
         """The reading that the device was seen to take."""
-        return None if self.state == "open" or self.unconfirmed else self.readings[0]
+        is_seen = self.state in ("probed", "pinned") and not self.unconfirmed
+        return self.readings[0] if is_seen else None
 
 
 class Waiver(_Record, frozen=True, forbid_unknown_fields=True):

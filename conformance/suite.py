@@ -1,7 +1,7 @@
 """Which of the fixed cases a run covers. The device's capabilities play no part in that."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 import msgspec
@@ -53,6 +53,14 @@ class Plan:
 
     def in_order(self) -> list[Case]:
         return run_order(self.probes, self.cases)
+
+    def suited_to(self, hello: Hello) -> "Plan":
+        """Without the cases that its extensions rule out, for a scope that was fixed without it."""
+
+        def suited(cases: list[Case]) -> list[Case]:
+            return [c for c in cases if self.needs[c.id].ruled_out_by.isdisjoint(hello.extensions)]
+
+        return Plan(suited(self.cases), suited(self.probes), self.needs, self.digest)
 
 
 def scope_for(scope: Scope, hello: Hello) -> Scope:
@@ -119,7 +127,7 @@ def plan_for(
 def plan_programs(spec: Spec, cases: list[Case] | None, scope: Scope, product: str) -> Plan:
     """A plan for programs from elsewhere, with the probes that they need; None for every probe."""
     spec.check_choice(scope.pinned, product)
-    probes = probe_cases(spec, product)
+    probes = probe_cases(spec, product, scope.extensions)
     needs = _needs(spec, probes + (cases or []), product)
     probes = _not_excluded(spec, scope, probes, needs)
     cases = probes if cases is None else cases
@@ -128,7 +136,7 @@ def plan_programs(spec: Spec, cases: list[Case] | None, scope: Scope, product: s
 
 def plan_search(spec: Spec, scope: Scope, product: str) -> Plan:
     """The probes of a fuzz campaign: those within its reach."""
-    reach, probes = reach_of(spec, scope), probe_cases(spec, product)
+    reach, probes = reach_of(spec, scope), probe_cases(spec, product, scope.extensions)
     within = [probe for probe in probes if not reach or all(map(reach.allows, probe.steps))]
     # A pattern names an area here, and so no probe.
     return plan_programs(spec, within, replace(scope, exclude=(), declared=None), product)
@@ -149,8 +157,8 @@ def _needs(spec: Spec, cases: list[Case], product: str) -> dict[str, Requirement
     }
 
 
-def probe_cases(spec: Spec, product: str) -> list[Case]:
-    return [case for case in build_cases(spec, "smoke", product, areas=()) if case.is_probe]
+def probe_cases(spec: Spec, product: str, extensions: Collection[str] = ()) -> list[Case]:
+    return [case for case in build_cases(spec, "smoke", product, (), extensions) if case.is_probe]
 
 
 def digest_of(cases: Iterable[Case]) -> str:
@@ -182,10 +190,12 @@ def _is_wanted(case: Case, scope: Scope) -> bool:
 
 
 def _is_in_scope(case: Case, needs: Requirements, scope: Scope) -> bool:
+    if needs.ruled_out_by.intersection(scope.extensions):
+        return False
     if scope.profile == "silicon":
         power_on = case.power_on or needs.needs_power_on
         too_far = needs.wide_pitch or needs.gm_end > SILICON_GM_BYTES
-        return not (needs.diagnostic or power_on or too_far)
+        return not (needs.diagnostic or power_on or too_far or needs.doubtful_fill)
     return scope.level == "diagnostic" or not needs.diagnostic
 
 

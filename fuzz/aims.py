@@ -77,7 +77,7 @@ def _transfer_aims(caps: Capabilities) -> Iterator[Aim]:
         for dtype in caps.copy_types[style]:
             copy = move("copy", path, style, dtype)
             yield Aim(f"copy/{path}/{style}/{dtype}", [copy])
-            pads = PATHS[path].pads and style == "normal"
+            pads = PATHS[path].has_default_fill and style == "normal"
             if pads and "SetPadValue" in caps.ops and dtype in caps.pad_types:
                 yield Aim(f"pad.set-value/{dtype}", [move("set_pad_value", dtype), copy, copy] * 2)
         yield Aim(f"copy/{path}/{style}/many-blocks", [move("copy_many_blocks", path, style)], True)

@@ -16,7 +16,7 @@ from ascert.model.constraints import constraints
 from ascert.spec import steps as st
 from ascert.spec.dtypes import CORE_DTYPES, OPTIONAL_DTYPES, DType
 from ascert.spec.fields import ATOMIC_OP, ATOMIC_TYPE
-from ascert.spec.paths import PATHS, Direction
+from ascert.spec.paths import PATHS, Direction, paths_with
 from ascert.spec.protocol import DEFAULT_GM_BYTES, Hello
 from ascert.spec.rulebook import Spec
 from ascert.spec.schema import OperandsRule
@@ -45,8 +45,11 @@ class Capabilities:
         self.fields = [field for field in spec.fields.values() if field.id not in left_out]
         self.gm_bytes = min(hello.gmBytes, DEFAULT_GM_BYTES)
         # The id of the rule that gives the size of each path's buffer, and the bytes that we use.
-        self.size_rule = {name: f"memory.{path.buffer.lower()}" for name, path in PATHS.items()}
-        self.usable = {name: spec.amounts[f"{self.size_rule[name]}-usable"] for name in PATHS}
+        paths = paths_with(spec.extensions_among(hello.extensions))
+        self.size_rule = {name: spec.rule_on(name, "memory.ub") for name in paths}
+        self.usable = {name: spec.amounts[spec.rule_on(name, "memory.ub-usable")] for name in paths}
+        # The codes of `type` that are not sent, since the device has those paths by name.
+        self.named_codes = {path.code for path in paths.values()}
         lacking = spec.lacking(hello.product)
         self.refused_ops = [op for op in lacking if op in hello.ops]
         known = {name for name, op in st.OPS.items() if op.comes_with(hello.extensions)}
@@ -55,7 +58,7 @@ class Capabilities:
         self.ops = known.intersection(hello.ops) - lacking.keys() if is_judged else set()
         self.has_memory = self.ops >= {"write", "read"}
         self.dtypes = [t for t in CORE_DTYPES if hello.dtypes is None or t in hello.dtypes]
-        self.paths = [path for path in PATHS if hello.paths is None or path in hello.paths]
+        self.paths = [path for path in paths if hello.paths is None or path in hello.paths]
         self.pad_types = self.types_of("SetPadValue")
         self.atomic_types = self.types_of("SetAtomicAdd") if self.has_atomics else []
         self.copy_types: dict[Style, list[DType]] = {}

@@ -13,7 +13,7 @@ from ascert.fuzz.transfers import any_loop_setting, loop_setting
 from ascert.model.constraints import Constraint
 from ascert.spec import steps as st
 from ascert.spec.dtypes import SIZE
-from ascert.spec.paths import PATHS, Direction
+from ascert.spec.paths import CORE_PATHS, Direction
 
 
 @lru_cache(maxsize=8)
@@ -22,7 +22,8 @@ def contested_calls(caps: Capabilities) -> list[InvalidCall]:
     # A loop setting that a device may have taken is always reset before anything else runs.
     has_loops = caps.ops >= {"SetLoopModePara", "ResetLoopModePara"}
     for code, like in further_paths(caps.spec, "SetLoopModePara").items() if has_loops else ():
-        found.append(call("loop.type", str(code), partial(_further_path, caps, code, like)))
+        if code not in caps.named_codes:
+            found.append(call("loop.type", str(code), partial(_further_path, caps, code, like)))
     for path in caps.paths:
         limits = caps.limits("SetLoopModePara", path) if has_loops else ()
         for limit in limits:
@@ -59,7 +60,7 @@ def _further_path(caps: Capabilities, code: int, like: Direction, choices: Choic
         return replace(_loop(caps, like, choices.pick(contested), choices), type=code)
     if choices.one_in(2):
         return replace(loop_setting(choices, caps, like, "near"), type=code)
-    return replace(any_loop_setting(choices, caps, choices.pick(list(PATHS))), type=code)
+    return replace(any_loop_setting(choices, caps, choices.pick(list(CORE_PATHS))), type=code)
 
 
 def _copy(

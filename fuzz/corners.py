@@ -87,7 +87,9 @@ def _pattern_aims(caps: Capabilities) -> Iterator[Aim]:
 def _plain_copies(generator: ProgramGenerator) -> None:
     """One of each type that sets nothing itself, so that what the last run left behind shows."""
     caps, style = generator.caps, generator.caps.styles[0]
-    path = generator.choices.pick([p for p in caps.paths if PATHS[p].pads] or caps.paths)
+    path = generator.choices.pick(
+        [p for p in caps.paths if PATHS[p].has_default_fill] or caps.paths
+    )
     for dtype in caps.copy_types[style]:
         offer(generator, Action(caps.copy(path, style, dtype, 8)))
 

@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from ascert.conformance.programs.calls import Style, copy_out_call
+from ascert.conformance.programs.calls import Style, copy_out_call, settled_copy
 from ascert.conformance.programs.choices import Choices
 from ascert.conformance.programs.script import STANDARD_BLOCKS, Data, Script
 from ascert.fuzz import operands, transfers
 from ascert.fuzz.capabilities import Capabilities
+from ascert.fuzz.screening import remembered_fate
 from ascert.fuzz.transfers import LOOP_KINDS, LoopExtent
 from ascert.model.ctrl import layout_of
 from ascert.model.dma import LOOP_PADDING
@@ -134,7 +135,10 @@ class ProgramGenerator:
     def set_loop(self, path: Direction | None = None, kind: str | None = None) -> None:
         choices, path = self.choices, path or self.choices.pick(self.caps.paths)
         can_reset = self.script.loops.settings(path) and "ResetLoopModePara" in self.caps.ops
-        if can_reset and (kind or not choices.one_in(4)):
+        if PATHS[path].settled_only:  # a second Set is not judged there
+            if not self.turn_loop_off(path):
+                return
+        elif can_reset and (kind or not choices.one_in(4)):
             self.reset_loop(path)
         kind = kind or choices.pick(LOOP_KINDS)
         self.script.loop(transfers.loop_setting(choices, self.caps, path, kind))
@@ -223,6 +227,11 @@ class ProgramGenerator:
 
     def observe(self, step: st.Copy, values: Data | None = None, start_only: bool = False) -> None:
         """Adds the copy between the steps that fill its memories and those that read them back."""
+        if PATHS[step.type].settled_only:
+            step = self.settled(step)
+            settings = tuple(self.script.loops.settings(step.type))
+            if remembered_fate(self.caps, settings, step) == "unfit":
+                return
         reach = self.caps.unit * (2 if self.choices.one_in(2) else 24)
         if step.dtype == "bool":
             values = partial(operands.truth_values, self.choices)
@@ -230,6 +239,13 @@ class ProgramGenerator:
         watched = replace(step, blockCount=1, blockLen=1) if start_only else step
         reads = self.script.prepare(watched, reach, _ENDS + reach, values, old)
         self.add_watched(step, reads)
+
+    def settled(self, step: st.Copy) -> st.Copy:
+        """Without what its path leaves unjudged. Silicon is not held to a fill that is in doubt."""
+        is_in_doubt = not (self.caps.hello.powerOn or PATHS[step.type].has_default_fill)
+        if is_in_doubt and isinstance(step, st.DataCopyPad) and step.isPad:
+            step = replace(step, isPad=False)
+        return settled_copy(step, bool(self.script.loops.settings(step.type)))
 
     def add_watched(self, copy: st.Copy, reads: list[st.Read]) -> None:
         self.script.add(copy, *reads)
@@ -292,7 +308,8 @@ class ProgramGenerator:
         """What some reading refuses under loop mode is judged only if it is on and data moves."""
         sizes = [loop.loop1Size * loop.loop2Size for loop in self.script.loops.settings(step.type)]
         moves_data = step.blockCount > 0 and step.blockLen > 0
-        return self.caps.hello.checks and moves_data and min(sizes, default=0) > 1
+        is_open = self.caps.hello.checks and not PATHS[step.type].settled_only
+        return is_open and moves_data and min(sizes, default=0) > 1
 
     def add_call(self, call: st.Step) -> None:
         """For a call that the device may accept. Notes what it does to the state."""

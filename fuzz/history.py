@@ -162,4 +162,5 @@ def _twice_running(action: Action, generator: ProgramGenerator) -> None:
     assert isinstance(action.call, st.Copy)
     steps, start = generator.script.steps, len(generator.script.steps)
     if offer(generator, action) and generator.spend(generator.blocks_of(action.call)):
-        steps.insert(steps.index(action.call, start), action.call)
+        call = generator.settled(action.call)
+        steps.insert(steps.index(call, start), call)

@@ -20,7 +20,7 @@ from ascert.spec import steps as st
 from ascert.spec.dtypes import SIZE, DType
 from ascert.spec.fields import FLOAT_SATURATION
 from ascert.spec.loader import load_spec
-from ascert.spec.paths import PATHS, Direction
+from ascert.spec.paths import CORE_PATHS, PATHS, Direction
 from ascert.spec.schema import FieldRule, MultipleRule
 
 _PAIRS_AN_AIM = 4
@@ -70,7 +70,7 @@ def _lacking_calls(caps: Capabilities) -> Iterator[InvalidCall]:
     """Calls that the device lists although its product does not have them."""
 
     def loop_call(op: str, choices: Choices) -> st.Step:
-        path = choices.pick(caps.paths or list(PATHS))
+        path = choices.pick(caps.paths or list(CORE_PATHS))
         if op == "SetLoopModePara":
             return loop_setting(choices, caps, path, "near")
         return st.ResetLoopModePara(path)
@@ -126,7 +126,8 @@ def _loop_calls(caps: Capabilities) -> Iterator[InvalidCall]:
         return _broken(choices, valid, limit, caps.limits("SetLoopModePara", path))
 
     for op in sorted(caps.ops & {"SetLoopModePara", "ResetLoopModePara"}):
-        if codes := boundaries.bad_path_codes(caps.spec, op):
+        bad_codes = boundaries.bad_path_codes(caps.spec, op)
+        if codes := [code for code in bad_codes if code not in caps.named_codes]:
             yield InvalidCall("loop.type", op, partial(bad_path, op, codes))
     for path in caps.paths if "SetLoopModePara" in caps.ops else ():
         limits = caps.limits("SetLoopModePara", path)
@@ -172,7 +173,7 @@ def _copy_calls(caps: Capabilities, path: Direction, style: Style) -> Iterator[I
     yield InvalidCall(caps.size_rule[path], f"{path}/{style}", beyond_buffer)
     foreign = [dtype for dtype in caps.dtypes if dtype not in caps.copy_types[style]]
     further = boundaries.further_types(caps.spec)
-    for contested in (False, True):
+    for contested in () if PATHS[path].settled_only else (False, True):
         if dtypes := [t for t in foreign if (t in further) == contested]:
             label = f"{path}/{style}/{dtypes[0]}"
             yield InvalidCall("pad.types", label, partial(bad_type, dtypes), contested)

@@ -25,7 +25,7 @@ def offer(generator: ProgramGenerator, action: Action) -> bool:
     caps, script = generator.caps, generator.script
     call, family = action.call, st.op_of(action.call).family
     if isinstance(call, st.Copy):
-        return _offer_copy(call, action, generator)
+        return _offer_copy(generator.settled(call), action, generator)
     if family in ("cast", "elementwise"):  # their validity depends on no state
         fate = "may-run" if caps.has(call) else "unfit"
     elif isinstance(call, st.Mmad):

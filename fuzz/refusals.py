@@ -21,6 +21,9 @@ def send(call: InvalidCall, generator: ProgramGenerator) -> None:
     can_loop = caps.styles and caps.ops >= {"SetLoopModePara", "ResetLoopModePara"}
     if is_loop_call and can_loop and generator.choices.one_in(2):
         generator.set_loop(kind="near")  # a setting that the call must leave alone
+    path = st.extension_path_of(step)
+    if is_loop_call and path and path.settled_only and not generator.turn_loop_off(path.name):
+        return
     if isinstance(step, st.SetCtrlSpr) and call.rule == "ctrl.value":
         _send_oversize(step, generator)
     elif isinstance(step, st.SetCtrlSpr | st.ResetCtrlSpr) and st.op_name(step) in caps.ops:

@@ -68,8 +68,10 @@ def same_memory(generator: ProgramGenerator) -> None:
     dtype, size = choices.pick(dtypes), caps.block << choices.pick((0, 0, 1, 2))
     gm, slots = size * choices.below(4), 3 + choices.below(10)
     script.add(st.Write("GM", gm, modest_values(choices.data(4), dtype, 2 * size).hex()))
-    script.add(st.Write("UB", 0, modest_values(choices.data(4), dtype, slots * size).hex()))
-    reads = [st.Read("GM", gm, 2 * size), st.Read("UB", 0, slots * size)]
+    reads = [st.Read("GM", gm, 2 * size)]
+    for buffer in dict.fromkeys(PATHS[path].buffer for path in caps.paths):
+        script.add(st.Write(buffer, 0, modest_values(choices.data(4), dtype, slots * size).hex()))
+        reads.append(st.Read(buffer, 0, slots * size))
     reads_between, kind = choices.one_in(2), generator.spec.fields[ATOMIC_TYPE]
     for slot in range(slots):
         path = choices.pick(caps.paths)

@@ -38,4 +38,6 @@ def _keeps_promises(steps: st.Program, runs: list[Prediction], hello: Hello) -> 
     needs = requirements_of(runs)
     if why_not(steps, needs, hello) or (needs.wide_pitch and not hello.checks):
         return False
+    if needs.doubtful_fill and not hello.powerOn:
+        return False
     return all(run.trace.work.get("limit.blocks", 0) <= STANDARD_BLOCKS for run in runs)

@@ -5,10 +5,10 @@ from math import lcm
 from typing import Any, NamedTuple
 
 from ascert.conformance.programs.bit_patterns import special_codes
-from ascert.conformance.programs.calls import Style, loop_call
+from ascert.conformance.programs.calls import Style, loop_call, settled_copy
 from ascert.conformance.programs.choices import Choices
 from ascert.fuzz.capabilities import COPY_OP, Capabilities
-from ascert.model.dma import GM_PITCH
+from ascert.model.settled import BUFFER_PITCH, GM_PITCH
 from ascert.spec import steps as st
 from ascert.spec.dtypes import SIZE, DType, is_integer
 from ascert.spec.paths import PATHS, Direction
@@ -134,8 +134,10 @@ def valid_copy(
     sides = row.buffer_fields, row.gm_fields
     ub_name, gm_name = (side.copy_gap if in_blocks else side.pad_gap for side in sides)
     ub_high, gm_high = caps.span(op, path, ub_name)[1], caps.span(op, path, gm_name)[1] * scale
+    if row.settled_only:
+        ub_high = min(ub_high, (caps.spec.amounts[BUFFER_PITCH] - pitch) // block)
     # A wider pitch is judged with one block only, and never sent to a device that does not check.
-    if GM_PITCH in caps.spec.amounts and (count > 1 or not caps.hello.checks):
+    if GM_PITCH in caps.spec.amounts and (count > 1 or row.settled_only or not caps.hello.checks):
         gm_high = min(gm_high, caps.spec.amounts[GM_PITCH] - 1 - length)
     if count > 1:
         ub_high = min(ub_high, max(0, (ub_room - count * pitch) // (count - 1) // block))
@@ -160,11 +162,11 @@ def valid_copy(
         ub = (ub_room - count * pitch - ub_gaps) // caps.unit * caps.unit
     alignment = size if in_blocks or atomic else 1
     gm = choices.near_edge(0, max(0, gm_left), caps.unit if loops.is_set else alignment)
-    if not single and choices.one_in(24):  # a copy of nothing
+    if not single and (in_blocks or not row.settled_only) and choices.one_in(24):  # of nothing
         count, length = choices.pick(((0, length), (count, 0)))
         gm_gap = max(gm_gap, 0)
     fields = {"ub": ub, "gm": gm, "count": count, "ub_gap": ub_gap, "gm_gap": gm_gap}
-    return caps.copy(path, style, dtype, length, **fields, **padding)
+    return settled_copy(caps.copy(path, style, dtype, length, **fields, **padding), loops.is_set)
 
 
 def many_blocks(

@@ -8,7 +8,7 @@ from ascert.model.trace import Trace
 from ascert.spec import steps as st
 from ascert.spec.dtypes import SIZE, DType
 from ascert.spec.intervals import parse_interval, short_number
-from ascert.spec.paths import PATHS, Direction
+from ascert.spec.paths import CORE_PATHS, Direction
 from ascert.spec.rulebook import Spec
 from ascert.spec.schema import EnumRule, MultipleRule, ParameterRule, RangeRule, TypesRule
 
@@ -43,7 +43,7 @@ def constraints(
     size = SIZE[dtype] if dtype else 1
     found = []
     for rule in spec.parameter_rules.get(op, ()):
-        for param in rule.params_on(direction):
+        for param in spec.params_on(direction, rule):
             if param not in st.numeric_fields(op, direction):
                 continue
             if isinstance(rule, MultipleRule):
@@ -131,6 +131,8 @@ def _check_type(trace: Trace, rule: TypesRule, op: str, dtype: DType) -> None:
 
 def _paths_of_code(trace: Trace, op: str, code: int) -> tuple[Direction, ...]:
     """The paths whose limits hold for a call that gives a code in place of a path's name."""
+    if extension := trace.spec.extension_codes.get(code):
+        trace.ruled_out_by.add(extension)
     point, limits = trace.spec.limits_by_reading("loop.type", op)
     if any(code in limit.codes for limit in limits.values()):
         codes = limits[trace.contested_reading(point)].codes
@@ -138,4 +140,5 @@ def _paths_of_code(trace: Trace, op: str, code: int) -> tuple[Direction, ...]:
             return (codes[code],)
     allowed = ", ".join(trace.spec.rule("loop.type", EnumRule).members)
     trace.refuse(Violation("loop.type", "enum", ("type",), str(code), allowed))
-    return tuple(PATHS)  # with a bad enumerator, a complaint about any path's limits is right too
+    # With a bad enumerator, a complaint about any path's limits is right too.
+    return tuple(CORE_PATHS)

@@ -1,5 +1,8 @@
 """The memories, and the steps that move bytes in and between them."""
 
+from functools import partial
+from typing import get_args
+
 from ascert.model.atomics import Atomics
 from ascert.model.expected import MemoryImage, drop_loose
 from ascert.model.geometry import plan_transfer
@@ -9,26 +12,23 @@ from ascert.model.memory import KNOWN, Memory, known_cells
 from ascert.model.outcome import Transfer, Violation
 from ascert.model.padding import FillSource, Padding, pad_blocks
 from ascert.model.region import Region
+from ascert.model.settled import GM_PITCH, leave_unsettled_unjudged
 from ascert.model.trace import Trace
 from ascert.spec import steps as st
 from ascert.spec.dtypes import SIZE
 from ascert.spec.intervals import short_number
 from ascert.spec.paths import PATHS, CopyPath, Mem
 
-IGNORED_BY_COMPACT = {"pad.ub-gap.range", "pad.sides.range"}
-GM_PITCH = "pad.gm-pitch"
+IGNORED_BY_COMPACT = {"pad.ub-gap.range", "pad.sides.range", "l1.gap.range", "l1.sides.range"}
 LOOP_PADDING = "open.loop-padding"
 _LOOP_START = "loop.start.aligned"
-# For each buffer, the rules that give its size and the part of it that a kernel may use.
-_CAPACITY: dict[Mem, str] = {"UB": "memory.ub"}
-_USABLE: dict[Mem, str] = {"UB": "memory.ub-usable"}
 
 
 class Dma:
     def __init__(self, trace: Trace, loops: Loops, padding: Padding, atomics: Atomics) -> None:
         self._trace, self._loops, self._padding, self._atomics = trace, loops, padding, atomics
         self._amounts = trace.spec.amounts
-        self.memories = {name: Memory() for name in ("GM", *_CAPACITY)}
+        self.memories = {name: Memory() for name in get_args(Mem)}
 
     def write(self, step: st.Write) -> None:
         if self._reach(step, len(step.data) // 2):
@@ -52,8 +52,11 @@ class Dma:
         assert source is not None
         buffer, gm = path.sides(source, destination)
         empty = not source.blocks or not source.length
+        is_set = bool(self._loops.state.settings(step.type))
+        if path.settled_only:
+            leave_unsettled_unjudged(trace, step, transfer, is_set)
         self._validate(step, path, loop, buffer, empty)
-        if self._loops.state.settings(step.type):
+        if is_set:
             self._check_starts(step, path, turns_on(loop), empty)
         trace.gm_end = max(trace.gm_end, gm.end)
         atomic = self._atomics.plan(step.dtype, transfer, path.takes_atomics)
@@ -61,6 +64,8 @@ class Dma:
             return
         transfer.loop_rules = self._loops.record_copy(path)
         trace.now.transfer = transfer
+        if path.extension:
+            self._use_own_rules(step, transfer)
         fill: FillSource | None = None
         if isinstance(step, st.DataCopyPad):
             self._check_pitch(step, gm, empty)
@@ -128,8 +133,8 @@ class Dma:
         trace.spend("limit.bytes", size)
         if step.mem == "GM":
             trace.gm_end = max(trace.gm_end, end)
-        elif end > self._amounts[_USABLE[step.mem]]:
-            trace.leave_unjudged("model.past-usable-ub", end=str(end))
+        elif end > self._amounts[trace.spec.rule_on(step.mem, "memory.ub-usable")]:
+            trace.leave_unjudged(f"model.past-usable-{step.mem.lower()}", end=str(end))
             self._check_capacity(step.mem, end)
         return not trace.dry and not trace.now.violations
 
@@ -137,7 +142,8 @@ class Dma:
         self, step: st.Copy, path: CopyPath, loop: st.SetLoopModePara, buffer: Region, empty: bool
     ) -> None:
         """What `check_call` cannot tell from the arguments alone."""
-        trace, now, usable = self._trace, self._trace.now, _USABLE[path.buffer]
+        trace, now = self._trace, self._trace.now
+        usable = trace.spec.rule_on(path.name, "memory.ub-usable")
         if isinstance(step, st.DataCopyPad):
             if step.mode == "Compact" and any(v.rule in IGNORED_BY_COMPACT for v in now.violations):
                 trace.leave_unjudged("model.compact-ignores")
@@ -156,6 +162,14 @@ class Dma:
             zeros = [(name,) for name in ("blockCount", "blockLen") if not getattr(step, name)]
             if not any(violation.params in zeros for violation in now.violations):
                 trace.leave_unjudged("model.invalid-no-op")
+
+    def _use_own_rules(self, step: st.Copy, transfer: Transfer) -> None:
+        """On an extension's path, a wrong byte is blamed on its rules where it has any."""
+        own = partial(self._trace.spec.rule_on, step.type)
+        transfer.block_rules = tuple(map(own, transfer.block_rules))
+        transfer.value_rules = tuple(map(own, transfer.value_rules))
+        if step.src % self._amounts["copy.block"]:
+            self._trace.now.rules.insert(0, own("copy.gm-start.aligned"))
 
     def _check_starts(self, step: st.Copy, path: CopyPath, loop_is_on: bool, empty: bool) -> None:
         """The alignment that is asked of a copy between a Set and its Reset."""
@@ -193,7 +207,7 @@ class Dma:
 
     def _check_capacity(self, buffer: Mem, end: int) -> bool:
         """Refuses a step that leaves the buffer, and says whether it did."""
-        rule = _CAPACITY[buffer]
+        rule = self._trace.spec.rule_on(buffer, "memory.ub")
         capacity = self._amounts[rule]
         if end > capacity:
             self._trace.refuse(Violation(rule, "bounds", (), str(end), f"[0, {capacity}]"))

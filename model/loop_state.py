@@ -1,7 +1,7 @@
 """Which loop setting each path is under. The model, the cases and the fuzzer all track it here."""
 
 from ascert.spec import steps as st
-from ascert.spec.paths import PATHS, Direction
+from ascert.spec.paths import CORE_PATHS, Direction
 
 
 def turns_on(setting: st.SetLoopModePara) -> bool:
@@ -25,8 +25,9 @@ class LoopState:
         elif isinstance(step, st.ResetLoopModePara):
             self._settings.pop(step.type, None)
         elif isinstance(step, st.InitSocState):
-            # No source says what it does to a path that only some edition has.
-            self._settings = {key: sets for key, sets in self._settings.items() if key not in PATHS}
+            # No source says that it ends loop mode on a path that only some devices have.
+            for path in CORE_PATHS:
+                self._settings.pop(path, None)
 
     def settings(self, path: Direction | int) -> list[st.SetLoopModePara]:
         """Each Set since the last Reset. A device may refuse a second, so any may be in force."""

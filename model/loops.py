@@ -4,9 +4,18 @@ from ascert.model.loop_state import LoopState, turns_on
 from ascert.model.outcome import Violation
 from ascert.model.trace import Trace
 from ascert.spec import steps as st
-from ascert.spec.paths import DESTINATION_FIELDS, PATHS, SOURCE_FIELDS, CopyPath, Direction
+from ascert.spec.paths import (
+    CORE_PATHS,
+    DESTINATION_FIELDS,
+    INTO_L1,
+    PATHS,
+    SOURCE_FIELDS,
+    CopyPath,
+    Direction,
+)
 
 SECOND_SET = "open.second-set"
+L1_INIT = "open.l1-init"
 _UNTOUCHED = ("loop.power-on", "loop.init")
 
 
@@ -21,36 +30,48 @@ class Loops:
 
     def set(self, step: st.SetLoopModePara) -> None:
         trace, was_on = self._trace, self.state.is_on(step.type)
-        trace.now.rules[:0] = ["loop.type"]
+        path = st.extension_path_of(step)
+        trace.now.rules[:0] = [self._type_rule(step)]
         trace.now.rules.append("loop.support")
         if any(_is_unused(step, name) for v in trace.now.violations for name in v.params):
             trace.now.background += ("loop.unused-stride",)
-        if was_on and step.type in PATHS:
+        if path and path.settled_only:
+            if self.state.settings(step.type):
+                trace.leave_unjudged("model.l1-second-set")
+            was_on = False
+        elif was_on and step.type in PATHS:
             trace.contest(SECOND_SET, Violation(SECOND_SET, "state"))
         elif was_on and trace.refuses(SECOND_SET):
             trace.leave_unjudged("model.second-set-elsewhere")
         self._follow(step, SECOND_SET if was_on else "loop.addressing")
 
     def reset(self, step: st.ResetLoopModePara) -> None:
-        self._trace.now.rules[:0] = ["loop.reset", "loop.type"]
+        self._trace.now.rules[:0] = ["loop.reset", self._type_rule(step)]
         self._follow(step, "loop.reset")
 
     def init(self, step: st.InitSocState) -> None:
-        if self.paths_on:
+        if any(path in CORE_PATHS for path in self.paths_on):
             self._trace.now.background += ("loop.init",)
         self.state.follow(step)
-        self.paths_on = ()
-        self._origin |= dict.fromkeys(PATHS, "loop.init")
+        self._origin |= dict.fromkeys(CORE_PATHS, "loop.init")
+        if self.state.settings(INTO_L1):
+            self._origin[INTO_L1] = L1_INIT
+            if self._trace.reading(L1_INIT) == "resets":
+                self.state.follow(st.ResetLoopModePara(INTO_L1))
+        self.paths_on = tuple(filter(self.state.is_on, PATHS))
 
     def record_copy(self, path: CopyPath) -> tuple[str, ...]:
         """Returns the rules behind how often this copy runs, most specific first."""
         origin, setting = self._origin[path.name], self.state.setting(path.name)
-        rules = [origin, "loop.addressing"] if origin == SECOND_SET else [origin]
+        rules = [origin, "loop.addressing"] if origin in (SECOND_SET, L1_INIT) else [origin]
         if not setting.loop1Size or not setting.loop2Size:
             rules.insert(0, "loop.zero-size")
-        for other in PATHS:
+        for other in reversed(PATHS):  # if an extension's path takes part, its rule is meant
             if other != path.name and self._origin[other] not in _UNTOUCHED:
-                rules.insert(len(rules) if origin == "loop.reset" else 0, "loop.paths")
+                apart = self._trace.spec.rule_on(
+                    path.name if path.extension else other, "loop.paths"
+                )
+                rules.insert(len(rules) if origin == "loop.reset" else 0, apart)
                 break
         if self._has_copied.get(path.name) and self.state.settings(path.name):
             rules.insert(0, "loop.persists")
@@ -58,6 +79,9 @@ class Loops:
             self._trace.now.background += ("loop.persists",)  # it has outlived another call
         self._has_copied[path.name] = True
         return tuple(rules)
+
+    def _type_rule(self, step: st.SetLoopModePara | st.ResetLoopModePara) -> str:
+        return self._trace.spec.rule_on(str(step.type), "loop.type")
 
     def _follow(self, step: st.SetLoopModePara | st.ResetLoopModePara, origin: str) -> None:
         if not self._trace.now.violations:

@@ -10,6 +10,7 @@ from ascert.model.ctrl import Ctrl
 from ascert.model.dma import Dma
 from ascert.model.loop_state import LoopState
 from ascert.model.loops import Loops
+from ascert.model.memory import Memory
 from ascert.model.outcome import Outcome, Violation
 from ascert.model.padding import Padding
 from ascert.model.switches import Switches
@@ -22,6 +23,7 @@ from ascert.spec.rulebook import Spec
 from ascert.spec.schema import SupportRule
 
 Registers = list[dict[str, Any]]
+_STAGED_IN_L1 = ("CopyOut", "Mmad")  # the rule `l1.staging`
 
 
 class Machine:
@@ -51,6 +53,11 @@ class Machine:
         trace = self.trace
         outcome = trace.now = Outcome()
         op, family, follows_ctrl, handler = _DISPATCH[type(step)]
+        if path := st.extension_path_of(step):
+            if not trace.needs(path.extension):
+                return outcome
+            basis = "memory.ub" if family == "back-door" else "loop.type"
+            outcome.background += (trace.spec.rule_on(path.name, basis),)
         if self._lacking and not self._has_call(op, step):
             return outcome
         if follows_ctrl and self.ctrl.has_spilled:
@@ -59,6 +66,8 @@ class Machine:
             check_call(trace, op, step)
         mode_before = self.ctrl.peek(FLOAT_SATURATION) if self.atomics.unflushed else None
         handler(self, step)
+        if op in _STAGED_IN_L1:
+            self.dma.memories["L1"] = Memory()
         outcome.register, outcome.looped = self.ctrl.bits, self.loops.paths_on
         if family != "back-door":
             trace.last_call = step

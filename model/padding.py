@@ -8,6 +8,7 @@ from ascert.model.memory import known_cells
 from ascert.model.outcome import Transfer, Violation
 from ascert.model.trace import Trace
 from ascert.spec import steps as st
+from ascert.spec.paths import PATHS
 from ascert.spec.schema import RangeRule
 
 FillSource = int | Literal["first-element", "undefined"]
@@ -36,10 +37,13 @@ class Padding:
     def choose(self, step: st.DataCopyPad, transfer: Transfer) -> FillSource:
         """Where the fill of this copy comes from; the rules behind it go on the transfer."""
         in_force = self._in_force if self._in_force and self._in_force.dtype == step.dtype else None
+        path = PATHS[step.type]
         if step.isPad:
-            transfer.fill_rules = ("pad.value",)
+            transfer.fill_rules = (self._trace.spec.rule_on(step.type, "pad.value"),)
+            # The header hands the value to the register that holds the default fill.
+            self._trace.doubtful_fill |= not path.has_default_fill
             return step.paddingValue or 0
-        if step.mode == "Compact":
+        if step.mode == "Compact" or not path.has_default_fill:
             return "undefined"
         if step.leftPadding or step.rightPadding:
             transfer.fill_rules = ("pad.set-value",) if in_force else ()

@@ -85,9 +85,11 @@ class Requirements:
     outside: Note | None = None
     needs_power_on: bool = False
     wide_pitch: bool = False
+    doubtful_fill: bool = False
     gm_end: int = 0
     points: set[str] = field(default_factory=set)
     extensions: set[str] = field(default_factory=set)
+    ruled_out_by: set[str] = field(default_factory=set)  # it is not for a device with one of these
     refusable: set[int] = field(default_factory=set)  # steps that a right device may refuse
 
 
@@ -97,9 +99,11 @@ def requirements_of(runs: Iterable[Prediction]) -> Requirements:
     for run in runs:
         found.needs_power_on |= run.trace.needs_power_on
         found.wide_pitch |= run.trace.wide_pitch
+        found.doubtful_fill |= run.trace.doubtful_fill
         found.gm_end = max(found.gm_end, run.trace.gm_end)
         found.points.update(run.trace.consulted)
         found.extensions |= run.trace.extensions
+        found.ruled_out_by |= run.trace.ruled_out_by
         for index, outcome in enumerate(run.outcomes):
             if outcome.outside:
                 found.outside = found.outside or outcome.outside

@@ -40,7 +40,9 @@ class Trace:
     gm_end: int = 0
     needs_power_on: bool = False
     wide_pitch: bool = False  # a copy's GM pitch does not fit the hardware's field
+    doubtful_fill: bool = False  # fill is judged that the vendor's own header may get wrong
     extensions: set[str] = field(default_factory=set)
+    ruled_out_by: set[str] = field(default_factory=set)  # extensions whose path it names by code
 
     def needs(self, extension: str) -> bool:
         """The present step is for a device with this extension. False if the rules lack it."""

@@ -5,6 +5,7 @@ import re
 from ascert.conformance.results import Cause, Condition
 from ascert.reports.document import clip
 from ascert.spec.language import Language, catalog, printable, say
+from ascert.spec.paths import PATHS
 
 _SHOWN_CONDITIONS = 4
 _HEADLINE = 300
@@ -39,6 +40,9 @@ def words(condition: Condition, lang: Language) -> str:
     if "op=Cast" in terms:  # whose exact result is its input
         terms = [re.sub("^left=", "source=", re.sub("^value=", "input=", term)) for term in terms]
     phrases = [phrase(term, lang) for term in terms]
+    for path in (path for name, path in PATHS.items() if f"path={name}" in terms):
+        # The terms call the side of any buffer UB.
+        phrases = [re.sub(r"\bUB\b", path.buffer, each) for each in phrases]
     return say("summary.comma", lang).join(phrases) or say("condition.always", lang)
 
 

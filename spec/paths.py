@@ -3,16 +3,18 @@
 A path's limits are in the rules, whose `params` name its fields.
 """
 
-from typing import Literal, NamedTuple, TypeVar
+from collections.abc import Collection
+from typing import Literal, NamedTuple, TypeVar, get_args
 
 T = TypeVar("T")
 
 # Both are in the order of their codes in C.
-Direction = Literal["UB_TO_OUT", "OUT_TO_UB"]
-Mem = Literal["GM", "UB"]
+Direction = Literal["UB_TO_OUT", "OUT_TO_UB", "OUT_TO_L1"]
+Mem = Literal["GM", "UB", "L1"]
 
 INBOUND: Direction = "OUT_TO_UB"
 OUTBOUND: Direction = "UB_TO_OUT"
+INTO_L1: Direction = "OUT_TO_L1"
 
 
 class SideFields(NamedTuple):
@@ -36,6 +38,14 @@ class CopyPath(NamedTuple):
     source: Mem
     destination: Mem
     pads: bool  # DataCopyPad fills around its blocks, and so has the padding fields
+    has_default_fill: bool = False  # with isPad false, SetPadValue or the first element fills
+    extension: str = ""  # its steps go only to a device whose hello lists this
+    # Calls that the sources contest are not judged, where other paths have open points for them.
+    settled_only: bool = False
+
+    @property
+    def code(self) -> int:
+        return get_args(Direction).index(self.name)
 
     def sides(self, source: T, destination: T) -> tuple[T, T]:
         """The same two things, as (the buffer's, GM's)."""
@@ -63,13 +73,33 @@ class CopyPath(NamedTuple):
 
     @property
     def others(self) -> list[Direction]:
-        return [name for name in PATHS if name != self.name]
+        """Those that every device with this path has too."""
+        return [name for name in CORE_PATHS if name != self.name]
 
 
+# For look-ups. Whatever goes through the paths one by one takes `CORE_PATHS` or `paths_with`.
 PATHS: dict[Direction, CopyPath] = {
     path.name: path
     for path in (
-        CopyPath(INBOUND, "out-to-ub", "GM", "UB", pads=True),
+        CopyPath(INBOUND, "out-to-ub", "GM", "UB", pads=True, has_default_fill=True),
         CopyPath(OUTBOUND, "ub-to-out", "UB", "GM", pads=False),
+        CopyPath(INTO_L1, "out-to-l1", "GM", "L1", pads=True, extension="l1", settled_only=True),
     )
 }
+
+
+def paths_with(extensions: Collection[str]) -> dict[Direction, CopyPath]:
+    """Those of the core, and of these extensions."""
+    return {name: path for name, path in PATHS.items() if path.extension in ("", *extensions)}
+
+
+CORE_PATHS = paths_with(())
+# The paths of the extensions, by their name and by that of their buffer.
+EXTENSION_PATHS: dict[object, CopyPath] = {
+    key: path for path in PATHS.values() if path.extension for key in (path.name, path.buffer)
+}
+
+
+def side_of(memory: Mem) -> str:
+    """The name of a copy's end in plans and features, where `ub` stands for any buffer."""
+    return "gm" if memory == "GM" else "ub"

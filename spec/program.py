@@ -12,7 +12,7 @@ from ascert.spec.dtypes import FOUR_BIT_DTYPES, SIZE, DType, has_four_bits, inte
 from ascert.spec.files import read_document
 from ascert.spec.intervals import short_number
 from ascert.spec.language import Note, UserError, note
-from ascert.spec.paths import PATHS, Direction
+from ascert.spec.paths import CORE_PATHS, PATHS, Direction
 
 PROGRAM_VERSION = 1
 MAX_STEPS = 100_000
@@ -81,7 +81,8 @@ def parse_step(raw: Any, where: str) -> st.Step:
         raise UserError("input.in", note("input.missing", name="op"), where=where)
     if (op := st.OPS.get(str(raw["op"]))) is None:
         raise UserError("input.in", unknown_name(raw["op"], st.STEP_TYPES), where=where)
-    if type(raw.get("type")) is int and 0 <= raw["type"] < len(PATHS):
+    # A further code stays a number, since it names a path only on some devices.
+    if type(raw.get("type")) is int and 0 <= raw["type"] < len(CORE_PATHS):
         raw = raw | {"type": get_args(Direction)[raw["type"]]}
     step: st.Step = convert(raw, op.step, where)
     hex_fields, ranges = _FIELDS[op.step]

@@ -164,6 +164,8 @@ def _amendment_problems(rule: Rule, old: Rule | None, spec: Spec) -> Iterator[No
     if old is None:
         if not isinstance(rule, ParameterRule | schema.OpenPoint):
             yield note("spec.new-kind")
+        if rule.replaces:
+            yield note("spec.fixed", name="replaces")
         if isinstance(rule, schema.OpenPoint) and not (rule.limits and rule.id.startswith("open.")):
             yield note("spec.new-point")
     elif type(old) is not type(rule):
@@ -187,7 +189,8 @@ def _unsupported_types(dtypes: Iterable[str], supported: Collection[str]) -> Ite
 
 def _fixed_changes(rule: Rule, old: Any, spec: Spec) -> Iterator[str]:
     """The names of what differs although the model's code depends on it."""
-    yield from (key for key in ("since", "extension") if getattr(rule, key) != getattr(old, key))
+    fixed = ("since", "extension", "replaces")
+    yield from (key for key in fixed if getattr(rule, key) != getattr(old, key))
     if isinstance(rule, ParameterRule):
         return
     # Earlier releases spelt a family out, and lacked its later ops.

@@ -11,6 +11,7 @@ from ascert.spec import schema
 from ascert.spec.convert import unknown_name
 from ascert.spec.dtypes import OPTIONAL_DTYPES, DType
 from ascert.spec.language import UserError
+from ascert.spec.paths import EXTENSION_PATHS, Direction
 from ascert.spec.protocol import MAIN_PRODUCT
 from ascert.spec.schema import GRADES, Grade, Limit, ParameterRule, Rule, SpecDocument
 from ascert.spec.steps import EXTENSIONS, OPS, RoundMode
@@ -45,6 +46,14 @@ class Spec:
         # Earlier rules lack some of the extensions.
         named = {rule.in_extension for rule in document.rules}
         self.extensions = tuple(name for name in EXTENSIONS if name in named)
+        self._stand_ins = {  # of several, the first
+            (rule.extension, replaced): rule.id
+            for rule in reversed(document.rules)
+            for replaced in rule.replaces
+        }
+        # The codes that name a path on a device with one of those extensions.
+        paths = (path for path in EXTENSION_PATHS.values() if path.extension in self.extensions)
+        self.extension_codes = {path.code: path.extension for path in paths}
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Spec, (self.document, self.amended)
@@ -72,6 +81,24 @@ class Spec:
 
     def extensions_among(self, names: Collection[str]) -> tuple[str, ...]:
         return tuple(name for name in self.extensions if name in names)
+
+    def rule_on(self, place: str | None, rule_id: str) -> str:
+        """The rule, or the one that replaces it on this path or in this memory."""
+        path = EXTENSION_PATHS.get(place)
+        return self._stand_ins.get((path.extension, rule_id), rule_id) if path else rule_id
+
+    def params_on(self, path: Direction | None, rule: ParameterRule) -> tuple[str, ...]:
+        return rule.params_on(path) if self.rule_on(path, rule.id) == rule.id else ()
+
+    def readings_implied_by(self, extensions: Collection[str]) -> dict[str, str]:
+        """A device that has an extension's path takes the reading under which that path exists."""
+        codes = {code for code, name in self.extension_codes.items() if name in extensions}
+        return {
+            point.id: name
+            for point in self.limit_points
+            for name, reading in reversed(point.readings.items())
+            if any(codes.intersection(limit.codes) for limit in reading.limits)
+        }
 
     def limits_by_reading(
         self, rule_id: str, op: str, param: str = ""

@@ -63,6 +63,7 @@ class _Rule(_Record, frozen=True, kw_only=True, tag_field="kind"):
     draft: bool = False
     since: str = ""  # the version of the rules that added it; the model also works without it
     extension: str = ""  # it binds only a device that has this extension
+    replaces: tuple[str, ...] = ()  # the core's rules that it stands in for, on that one's path
 
     @property
     def ops(self) -> list[str]:

@@ -12,7 +12,7 @@ from msgspec import UNSET, Meta, UnsetType
 
 from ascert.spec.dtypes import DType, integer_range, is_integer
 from ascert.spec.fields import CAST_SATURATION, FLOAT_SATURATION, INTEGER_SATURATION
-from ascert.spec.paths import PATHS, Direction, Mem
+from ascert.spec.paths import EXTENSION_PATHS, PATHS, CopyPath, Direction, Mem
 
 PadMode = Literal["Normal", "Compact"]
 RoundMode = Literal["RINT", "ROUND", "FLOOR", "CEIL", "TRUNC", "ODD", "HYBRID", "UNKNOWN"]
@@ -312,6 +312,11 @@ def types_in(step: Step) -> list[DType]:
     op = op_of(step)
     names = dict.fromkeys(("dtype", *op.operands.values(), op.result_type))
     return [getattr(step, name) for name in names if hasattr(step, name)]
+
+
+def extension_path_of(step: Step) -> CopyPath | None:
+    """The path of an extension that the step names, or whose buffer it does."""
+    return EXTENSION_PATHS.get(getattr(step, "type", None) or getattr(step, "mem", None))
 
 
 def ops_in(family: Family, extensions: Collection[str] = EXTENSIONS) -> list[Op]:

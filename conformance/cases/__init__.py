@@ -16,6 +16,8 @@ from ascert.conformance.cases import (
     four_bit,
     four_bit_state,
     hazards,
+    l1,
+    l1_registers,
     lanes,
     limits,
     long_copies,
@@ -43,15 +45,18 @@ from ascert.conformance.cases import (
     walks,
 )
 from ascert.conformance.cases.builder import CaseBuilder
+from ascert.conformance.cases.path_builder import PathBuilder
 from ascert.conformance.cases.ranking import ranking
 from ascert.conformance.programs.case import Case
 from ascert.conformance.results import TIERS, Tier
+from ascert.spec.paths import INTO_L1, PATHS
 from ascert.spec.rulebook import Spec
 
 _OF_COPIES = {"loop", "copy", "atomic", "state"}
 _OF_NUMBERS = {"cast", "arith", "mmad", "atomic"}
 # Each family, with the areas that its ids begin with.
-_FAMILIES: list[tuple[Callable[[CaseBuilder], None], set[str]]] = [
+_Families = list[tuple[Callable[[CaseBuilder], None], set[str]]]
+_FAMILIES: _Families = [
     (ctrl.add_cases, {"ctrl"}),
     (copies.add_cases, {"copy"}),
     (loops.add_cases, {"loop"}),
@@ -88,6 +93,9 @@ _FAMILIES: list[tuple[Callable[[CaseBuilder], None], set[str]]] = [
     (sequences.add_cases, {"loop", "ctrl", "state", *_OF_NUMBERS}),
     (repeats.add_cases, {"loop", "ctrl", *_OF_NUMBERS}),
 ]
+# A family may have cases on the path into L1 if it has any of loop mode or of plain copies.
+_L1_FAMILIES: _Families = [(l1.add_cases, _OF_COPIES), (l1_registers.add_cases, {"loop", "state"})]
+_L1_FAMILIES += [family for family in _FAMILIES if family[1] & {"loop", "copy"}]
 
 
 def build_cases(
@@ -100,14 +108,16 @@ def build_cases(
 ) -> list[Case]:
     """The probes, then at least the cases of `areas`, the most valuable first."""
     builder = CaseBuilder(spec, tier, product, extensions, ranked)
-    lacking = spec.lacking(product)
+    builders, lacking = [builder], spec.lacking(product)
     if lacking:
         products.add_cases(builder)
     if not lacking.keys() >= {"SetCtrlSpr", "SetLoopModePara"}:
         probes.add_cases(builder)
-        for add_cases, covered in _FAMILIES:
-            if areas is None or covered.intersection(areas):
-                add_cases(builder)
+        _add_families(builder, _FAMILIES, areas)
+    if PATHS[INTO_L1].extension in builder.extensions and not lacking:
+        builders.append(of_l1 := PathBuilder(spec, tier, product, PATHS[INTO_L1], ranked))
+        l1.add_probe(of_l1)
+        _add_families(of_l1, _L1_FAMILIES, areas)
     listed = [key for key, its_tier in ranking().items() if ranked and its_tier != "full"]
     places = {key: place for place, key in enumerate(listed)}
 
@@ -116,4 +126,10 @@ def build_cases(
             (-1,) if case.is_probe else (TIERS.index(case.tier), places.get(case.id, len(places)))
         )
 
-    return sorted(stated_limits.all_cases(builder), key=order)
+    return sorted((case for each in builders for case in stated_limits.all_cases(each)), key=order)
+
+
+def _add_families(builder: CaseBuilder, families: _Families, areas: Collection[str] | None) -> None:
+    for add_cases, covered in families:
+        if areas is None or covered.intersection(areas):
+            add_cases(builder)

@@ -20,7 +20,7 @@ from ascert.conformance.programs.script import MARGIN
 from ascert.spec import steps as st
 from ascert.spec.dtypes import SIZE, DType, short_name
 from ascert.spec.fields import ATOMIC_OP, ATOMIC_TYPE, FLOAT_SATURATION
-from ascert.spec.paths import INBOUND, OUTBOUND, PATHS, Direction
+from ascert.spec.paths import CORE_PATHS, INBOUND, OUTBOUND, Direction
 
 
 def add_cases(builder: CaseBuilder) -> None:
@@ -145,7 +145,7 @@ def _switching(builder: CaseBuilder) -> None:
     for dtype in builder.spec.dtypes("CopyOut"):
         if s := builder.case(f"atomic/off/l0c/{short_name(dtype)}", "copy-out.operands"):
             _copy_out(s, "l0c", dtype)
-        for direction, sizes in product(PATHS, (2, 0)):
+        for direction, sizes in product(CORE_PATHS, (2, 0)):
             name = f"state/copy-out-under-loop/{short_name(dtype)}/{direction.lower()}/{sizes}"
             if s := builder.case(name, "loop.copies-only"):
                 s.loop(builder.small_loop(direction, sizes, sizes))

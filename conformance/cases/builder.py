@@ -6,19 +6,19 @@ from typing import Any
 from ascert.conformance.cases.ranking import ranking, smoke_prefixes
 from ascert.conformance.programs.calls import Style, alignment_unit, copy_call, loop_call
 from ascert.conformance.programs.case import Case
-from ascert.conformance.programs.copy_plans import CopyPlan
+from ascert.conformance.programs.copy_plans import CopyPlan, padded_routes_on, routes_on
 from ascert.conformance.programs.ctrl_calls import CtrlState, non_default_code
+from ascert.conformance.programs.histories import every_kind
 from ascert.conformance.programs.script import MARGIN, Script
 from ascert.conformance.results import TIERS, Tier
 from ascert.spec import steps as st
 from ascert.spec.dtypes import CORE_DTYPES, DType
 from ascert.spec.fields import ATOMIC_OP, ATOMIC_TYPE, FLOAT_SATURATION
-from ascert.spec.paths import PATHS, Direction
+from ascert.spec.paths import INBOUND, CopyPath, Direction, Mem, paths_with
 from ascert.spec.rulebook import Spec
 from ascert.spec.schema import RangeRule
 
 # Each of these tables is keyed by the word that case ids use.
-PATH_SLUGS = {path.slug: path.name for path in PATHS.values()}
 LOOPS = {"inner": 0, "outer": 1}
 AWAY_FROM_DEFAULTS = {"defaults": False, "opposed": True}
 
@@ -59,11 +59,11 @@ class CaseScript(Script):
                 self.loop(setting)
 
     def loop_each_path(self, inner: int = 2, outer: int = 2) -> None:
-        for direction in PATHS:
+        for direction in self.builder.paths:
             self.loop(self.builder.small_loop(direction, inner, outer))
 
     def copy_on_each_path(self, reach: int = MARGIN) -> None:
-        for direction in PATHS:
+        for direction in self.builder.paths:
             self.copy_on(direction, reach=reach)
 
     def set_atomics(self, dtype: int | str, operation: int | str) -> None:
@@ -93,14 +93,26 @@ class CaseBuilder:
         product: str,
         extensions: Collection[str] = (),
         ranked: bool = True,
+        path: CopyPath | None = None,
     ) -> None:
-        """Without `ranked`, the tiers are as they were before any case was chosen for one."""
+        """Without `ranked`, the tiers are as they were before any case was chosen for one.
+
+        `path` is an extension's. It joins those of the core, and the buffer's sizes are its own.
+        """
         self._ranking = ranking() if ranked else {}
         self.spec, self.product, self.extensions = spec, product, spec.extensions_among(extensions)
         self._tiers = TIERS[: TIERS.index(tier) + 1]
         self._scripts: list[CaseScript] = []
         self.block = spec.amounts["copy.block"]
-        self.capacity, self.usable = spec.amounts["memory.ub"], spec.amounts["memory.ub-usable"]
+        self.path, own = path, (path.extension,) if path else ()
+        self.paths, self.kinds = paths_with(own), every_kind(own)
+        self.inbound = path.name if path else INBOUND  # for the cases that take one path from GM
+        self.slugs = {row.slug: name for name, row in self.paths.items()}
+        self.memories: list[Mem] = ["GM", *dict.fromkeys(x.buffer for x in self.paths.values())]
+        self.routes = routes_on(self.paths.values())
+        self.padded_routes = padded_routes_on(self.paths.values())
+        self.capacity = spec.amounts[self._own_rule("memory.ub")]
+        self.usable = spec.amounts[self._own_rule("memory.ub-usable")]
         self.unit = alignment_unit(spec)
         self.half_ub = self.usable // 2 // self.unit * self.unit
         self.ub, self.gm = 8 * self.unit, 128 * self.unit  # where an ordinary copy starts
@@ -142,7 +154,14 @@ class CaseBuilder:
         ]
 
     def highest(self, range_rule: str) -> int:
-        return self.spec.rule(range_rule, RangeRule).interval.high
+        return self.spec.rule(self._own_rule(range_rule), RangeRule).interval.high
+
+    def _own_rule(self, rule_id: str) -> str:
+        return self.spec.rule_on(self.path.name, rule_id) if self.path else rule_id
+
+    def named(self, case_id: str) -> str:
+        """For a case that takes in every path: with an extension's, its id says so."""
+        return f"{case_id}/{self.path.slug}" if self.path else case_id
 
     def copy_types(self, style: Style) -> tuple[DType, ...]:
         return CORE_DTYPES if style == "data-copy" else self.spec.dtypes("DataCopyPad")

@@ -8,7 +8,6 @@ from msgspec.structs import replace
 from ascert.conformance.cases.builder import CaseBuilder
 from ascert.conformance.cases.planned import planned_case
 from ascert.conformance.programs.bit_patterns import repeating
-from ascert.conformance.programs.copy_plans import PADDED_ROUTES, ROUTES
 from ascert.conformance.programs.ctrl_calls import ATOMIC_OPERATIONS
 from ascert.conformance.programs.script import MARKER, Data
 from ascert.model.features.contents import (
@@ -37,7 +36,7 @@ def add_cases(builder: CaseBuilder) -> None:
 
 
 def _special_fills(builder: CaseBuilder) -> None:
-    for route in ROUTES + PADDED_ROUTES:
+    for route in builder.routes + builder.padded_routes:
         is_filled = PATHS[route.path].pads and route.style != "data-copy"
         if not is_filled or route.fill not in ("value", "set-value"):
             continue
@@ -53,7 +52,7 @@ def _special_fills(builder: CaseBuilder) -> None:
 
 
 def _most_padding(builder: CaseBuilder) -> None:
-    for route in (route for route in PADDED_ROUTES if route.fill == "sides"):
+    for route in (route for route in builder.padded_routes if route.fill == "sides"):
         if case := planned_case(builder, route, "most-padding", looped=False):
             most = case.unit // case.size
             for length, gaps in product((case.unit, case.ragged()), ({}, case.gaps())):
@@ -62,7 +61,7 @@ def _most_padding(builder: CaseBuilder) -> None:
 
 def _zero_pages(builder: CaseBuilder) -> None:
     """A sparse memory may take a page of zeros for one that it need not store."""
-    for route, page in product(ROUTES, SPARSE_PAGES):
+    for route, page in product(builder.routes, SPARSE_PAGES):
         if route.atomic or not (case := planned_case(builder, route, f"zeros/{page}", False)):
             continue
         path, call = PATHS[route.path], case.plan(ub=0, gm=page, length=page).call()
@@ -76,7 +75,7 @@ def _zero_pages(builder: CaseBuilder) -> None:
 
 def _patterns(builder: CaseBuilder) -> None:
     """Data that a compressing bus may send as less: a repeated word, or runs of zeros."""
-    for route in ROUTES:
+    for route in builder.routes:
         if case := planned_case(builder, route, "patterns", looped=False):
             case.dtype, unit = "int16_t" if route.atomic else "int8_t", case.unit
             if route.atomic:

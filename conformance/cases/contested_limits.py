@@ -8,7 +8,7 @@ from itertools import islice, product
 
 from msgspec.structs import replace
 
-from ascert.conformance.cases.builder import PATH_SLUGS, CaseBuilder
+from ascert.conformance.cases.builder import CaseBuilder
 from ascert.conformance.programs.boundaries import (
     breaking_values,
     contested_spans,
@@ -51,7 +51,9 @@ def add_limit_probes(builder: CaseBuilder) -> None:
 
 
 def add_cases(builder: CaseBuilder) -> None:
-    for slug, direction in PATH_SLUGS.items():
+    for slug, direction in builder.slugs.items():
+        if PATHS[direction].settled_only:
+            continue
         _loop_ranges(builder, slug, direction)
         for style in STYLES:
             _copy_ranges(builder, slug, direction, style)
@@ -93,7 +95,7 @@ def _candidates(builder: CaseBuilder, point: OpenPoint) -> Iterator[CallAndTwin]
     for dtype in further_types(builder.spec):
         twin = _small_copy(builder, INBOUND, "normal")
         yield replace(twin, dtype=dtype, blockLen=SIZE[dtype]), twin
-    for direction in PATHS:
+    for direction in builder.paths:
         copies = product(_NARROW_AND_WIDE, STYLES)
         bases: list[Call] = [builder.small_loop(direction)]
         bases += [_small_copy(builder, direction, style, dtype) for dtype, style in copies]

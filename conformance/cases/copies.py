@@ -2,15 +2,15 @@
 
 from itertools import product
 
-from ascert.conformance.cases.builder import PATH_SLUGS, CaseBuilder
+from ascert.conformance.cases.builder import CaseBuilder
 from ascert.conformance.programs.bit_patterns import repeating, special_codes
 from ascert.conformance.programs.calls import PAD_STYLES, PADDED, STYLES, Style, pad_value
 from ascert.conformance.programs.script import Data
 from ascert.model.constraints import constraints
-from ascert.model.dma import GM_PITCH
+from ascert.model.settled import GM_PITCH
 from ascert.spec import steps as st
 from ascert.spec.dtypes import SIZE, DType, short_name
-from ascert.spec.paths import INBOUND, PATHS, Direction
+from ascert.spec.paths import PATHS, Direction
 
 _RULES = {"normal": "pad.normal", "compact": "pad.compact", "data-copy": "copy.blocks"}
 # New and old content with which a store looks needless, to a device that compares or screens it.
@@ -18,11 +18,11 @@ _IDLE_LOOKING = (([-0.0], [0.0]), ([0.0], [-0.0]), ([0.0], [3]), ([3], [5]), ([3
 
 
 def add_cases(builder: CaseBuilder) -> None:
-    for (slug, direction), style in product(PATH_SLUGS.items(), STYLES):
+    for (slug, direction), style in product(builder.slugs.items(), STYLES):
         for family in (_shapes, _field_bits, _ends_of_ub):
             family(builder, f"copy/{slug}/{style}", direction, style)
     for dtype in builder.spec.dtypes("DataCopyPad"):
-        _padding(builder, f"copy/padding/{short_name(dtype)}", dtype)
+        _padding(builder, builder.named("copy/padding") + f"/{short_name(dtype)}", dtype)
     _negative_gaps(builder)
 
 
@@ -126,6 +126,7 @@ def _ends_of_ub(builder: CaseBuilder, prefix: str, direction: Direction, style: 
 
 
 def _padding(builder: CaseBuilder, prefix: str, dtype: DType) -> None:
+    path, has_default = builder.inbound, PATHS[builder.inbound].has_default_fill
     size, block, value = SIZE[dtype], builder.block, pad_value(builder.spec, dtype)
     most = builder.highest("pad.sides.range") // size
     set_value = st.SetPadValue(dtype, pad_value(builder.spec, dtype, 0x99AABBCCDDEEFF01))
@@ -133,7 +134,7 @@ def _padding(builder: CaseBuilder, prefix: str, dtype: DType) -> None:
 
     def copy(style: Style = "normal", /, **fields: int) -> st.Copy:
         fields |= {"count": 3, "gm_gap": size, "paddingValue": value}
-        return builder.copy(INBOUND, style, dtype=dtype, **fields)
+        return builder.copy(path, style, dtype=dtype, **fields)
 
     for (left, right), length in product(sides, (size, block - size, block, block + 2 * size)):
         name = f"{left}-{length}-{right}"
@@ -141,7 +142,7 @@ def _padding(builder: CaseBuilder, prefix: str, dtype: DType) -> None:
         if s := builder.case(f"{prefix}/value/{name}", "pad.value"):
             s.copy(copy(isPad=True, **shape))
         if length == block - size and (left or right):
-            if s := builder.case(f"{prefix}/set-value/{name}", "pad.set-value"):
+            if has_default and (s := builder.case(f"{prefix}/set-value/{name}", "pad.set-value")):
                 s.add(set_value)
                 s.copy(copy(**shape))
             if s := builder.case(f"{prefix}/undefined/{name}", "pad.normal"):
@@ -151,32 +152,37 @@ def _padding(builder: CaseBuilder, prefix: str, dtype: DType) -> None:
     one_element = {"dtype": dtype, "length": size, "leftPadding": 1, "reach": 0}
     if value and (s := builder.case(f"{prefix}/value/special-bits", "pad.value")):
         for bits in special_codes(dtype).tolist():
-            s.copy_on(INBOUND, isPad=True, paddingValue=bits, **one_element)
-    if value and (s := builder.case(f"{prefix}/set-value/special-bits", "pad.set-value")):
+            s.copy_on(path, isPad=True, paddingValue=bits, **one_element)
+    name = f"{prefix}/set-value/special-bits"
+    if value and has_default and (s := builder.case(name, "pad.set-value")):
         for bits in special_codes(dtype).tolist():
             s.add(st.SetPadValue(dtype, bits))
-            s.copy_on(INBOUND, **one_element)
+            s.copy_on(path, **one_element)
     for length in (size, 2 * block + 8):
-        if s := builder.case(f"{prefix}/first-element/{length}", "pad.first-element"):
+        name = f"{prefix}/first-element/{length}"
+        if has_default and (s := builder.case(name, "pad.first-element")):
             s.copy(copy(length=length))
-        if s := builder.case(f"{prefix}/set-value-or-first/{length}", "pad.normal"):
+        if has_default and (
+            s := builder.case(f"{prefix}/set-value-or-first/{length}", "pad.normal")
+        ):
             s.add(set_value)
             s.copy(copy(length=length))
         for style in PAD_STYLES:
             if s := builder.case(f"{prefix}/value-wins/{style}/{length}", "pad.value"):
                 s.add(set_value)
                 s.copy(copy(style, length=length, isPad=True, rightPadding=1))
-                s.copy_on(INBOUND, style, dtype=dtype, length=length, isPad=True)
+                s.copy_on(path, style, dtype=dtype, length=length, isPad=True)
         if s := builder.case(f"{prefix}/compact-undefined/{length}", "pad.compact"):
             s.copy(copy("compact", length=length))
 
 
 def _negative_gaps(builder: CaseBuilder) -> None:
-    prefix, length = f"copy/{PATHS[INBOUND].slug}", builder.block + builder.block // 2
+    path = builder.inbound
+    prefix, length = f"copy/{PATHS[path].slug}", builder.block + builder.block // 2
     for style, gap in product(PAD_STYLES, (-1, -builder.block, 1 - length, -length)):
         if s := builder.case(f"{prefix}/{style}/gm-gap/{gap}", "pad.gm-source-gap.range"):
-            s.copy_on(INBOUND, style, count=3, length=length, gm_gap=gap, isPad=True)
+            s.copy_on(path, style, count=3, length=length, gm_gap=gap, isPad=True)
     shape = {"count": 2, "length": length, "gm_gap": -length}
     for style, dtype in product(PAD_STYLES, builder.spec.dtypes("DataCopyPad")):
         if s := builder.case(f"{prefix}/{style}/gm-gap/least/{short_name(dtype)}", "copy.gaps"):
-            s.copy_on(INBOUND, style, dtype=dtype, isPad=True, leftPadding=1, **shape)
+            s.copy_on(path, style, dtype=dtype, isPad=True, leftPadding=1, **shape)

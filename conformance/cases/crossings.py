@@ -5,7 +5,7 @@ from itertools import product
 from ascert.conformance.cases.builder import CaseBuilder
 from ascert.conformance.cases.planned import PlannedCase, planned_case
 from ascert.conformance.cases.relations import SIDES
-from ascert.conformance.programs.copy_plans import PADDED_ROUTES, ROUTES, CopyPlan, Route
+from ascert.conformance.programs.copy_plans import CopyPlan, Route
 from ascert.model.features.addresses import BURSTS, CARRY_BITS, CHUNKS, PITCH_BITS
 from ascert.model.features.shape import AXES
 from ascert.spec.paths import PATHS
@@ -16,7 +16,7 @@ _MOST_BLOCKS = 4000
 
 
 def add_cases(builder: CaseBuilder) -> None:
-    for route in ROUTES + PADDED_ROUTES:
+    for route in builder.routes + builder.padded_routes:
         if route.fill == "value":
             _carries(builder, route)
         _pages(builder, route)

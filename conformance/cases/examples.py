@@ -8,7 +8,7 @@ from ascert.conformance.programs.bit_patterns import bits_of, repeating
 from ascert.conformance.programs.calls import Style, cast_call
 from ascert.spec import steps as st
 from ascert.spec.fields import ATOMIC_TYPE, FLOAT_SATURATION, GLOBAL
-from ascert.spec.paths import INBOUND, OUTBOUND
+from ascert.spec.paths import OUTBOUND
 
 
 def add_cases(builder: CaseBuilder) -> None:
@@ -33,6 +33,7 @@ def add_cases(builder: CaseBuilder) -> None:
 
 
 def _loop_examples(builder: CaseBuilder) -> None:
+    path, prefix = builder.inbound, builder.named("loop/example")
     padded = {"isPad": True, "paddingValue": 0xFF}
     small: list[tuple[str, Style, int, dict[str, int]]] = [
         ("figure", "compact", 48, {}),
@@ -40,13 +41,13 @@ def _loop_examples(builder: CaseBuilder) -> None:
         ("normal", "normal", 40, padded),
     ]
     for name, style, length, padding in small:
-        if s := builder.case(f"loop/example/{name}", "loop.addressing", smoke=True):
-            s.loop(st.SetLoopModePara(INBOUND, 2, 2, 2 * length, 128, 4 * length, 288))
-            s.copy_on(INBOUND, style, ub=0, gm=0, count=2, length=length, **padding)
-            s.reset_loop(INBOUND)
-    if s := builder.case("loop/example/five-dimensions", "loop.persists"):
+        if s := builder.case(f"{prefix}/{name}", "loop.addressing", smoke=True):
+            s.loop(st.SetLoopModePara(path, 2, 2, 2 * length, 128, 4 * length, 288))
+            s.copy_on(path, style, ub=0, gm=0, count=2, length=length, **padding)
+            s.reset_loop(path)
+    if s := builder.case(f"{prefix}/five-dimensions", "loop.persists"):
         plane, tile = 128 * 126, 64 * 128
-        s.loop(st.SetLoopModePara(INBOUND, 2, 2, plane, tile, 3 * plane, 2 * tile))
+        s.loop(st.SetLoopModePara(path, 2, 2, plane, tile, 3 * plane, 2 * tile))
         for ub, gm in ((0, 0), (4 * tile, 12 * plane)):
-            s.copy_on(INBOUND, ub=ub, gm=gm, count=64, length=126, isPad=True)
-        s.reset_loop(INBOUND)
+            s.copy_on(path, ub=ub, gm=gm, count=64, length=126, isPad=True)
+        s.reset_loop(path)

@@ -4,7 +4,7 @@ from itertools import product
 
 from msgspec.structs import replace
 
-from ascert.conformance.cases.builder import PATH_SLUGS, CaseBuilder, CaseScript
+from ascert.conformance.cases.builder import CaseBuilder, CaseScript
 from ascert.conformance.programs.arithmetic_operands import modest_values
 from ascert.conformance.programs.calls import PADDED, STYLES, one_loop
 from ascert.conformance.programs.choices import SeededChoices
@@ -44,7 +44,7 @@ def add_cases(builder: CaseBuilder) -> None:
     for page in SPARSE_PAGES:
         if s := builder.case(f"state/traffic/equal-pages/{page}", "atomic.apply"):
             _equal_pages(s, page)
-    for slug, path in PATH_SLUGS.items():
+    for slug, path in builder.slugs.items():
         if s := builder.case(f"copy/{slug}/traffic/overwritten-in-part", "copy.blocks"):
             _overwritten(s, path)
         for outcome in OUTCOMES:

@@ -5,7 +5,7 @@ from itertools import product
 
 from msgspec.structs import replace
 
-from ascert.conformance.cases.builder import PATH_SLUGS, CaseBuilder, CaseScript
+from ascert.conformance.cases.builder import CaseBuilder, CaseScript
 from ascert.conformance.programs.boundaries import (
     bad_path_codes,
     breaking_values,
@@ -27,7 +27,7 @@ _NEAREST = ("above-max", "below-min", "off-by-1")
 
 
 def add_cases(builder: CaseBuilder) -> None:
-    for slug, direction in PATH_SLUGS.items():
+    for slug, direction in builder.slugs.items():
         _loop_limits(builder, slug, direction)
         for style in STYLES:
             for dtype in ("int8_t", "half", "float", "int64_t", "uint64_t", "double"):

@@ -2,7 +2,7 @@
 
 from itertools import product
 
-from ascert.conformance.cases.builder import PATH_SLUGS, CaseBuilder
+from ascert.conformance.cases.builder import CaseBuilder
 from ascert.conformance.programs.calls import PAD_STYLES, PADDED, STYLES, Style, loop_call
 from ascert.spec.paths import PATHS, Direction
 
@@ -11,7 +11,7 @@ _SIZES = {"inner": (2, 1), "outer": (1, 2)}
 
 
 def add_cases(builder: CaseBuilder) -> None:
-    for (slug, direction), style in product(PATH_SLUGS.items(), STYLES):
+    for (slug, direction), style in product(builder.slugs.items(), STYLES):
         _long(builder, f"copy/{slug}/{style}/long", direction, style)
         for name, sizes in _SIZES.items():
             _under_loop(builder, f"loop/{slug}/{style}/{name}", direction, style, sizes)

@@ -2,13 +2,13 @@
 
 from itertools import product
 
-from ascert.conformance.cases.builder import LOOPS, PATH_SLUGS, CaseBuilder
+from ascert.conformance.cases.builder import LOOPS, CaseBuilder
 from ascert.conformance.programs.calls import STYLES, Style, loop_call, one_loop
 from ascert.spec.paths import Direction
 
 
 def add_cases(builder: CaseBuilder) -> None:
-    for (slug, direction), style in product(PATH_SLUGS.items(), STYLES):
+    for (slug, direction), style in product(builder.slugs.items(), STYLES):
         _starts(builder, f"loop/{slug}/{style}/start", direction, style)
         _ends(builder, f"loop/{slug}/{style}", direction, style)
 

@@ -2,7 +2,7 @@
 
 from itertools import product
 
-from ascert.conformance.cases.builder import LOOPS, PATH_SLUGS, CaseBuilder
+from ascert.conformance.cases.builder import LOOPS, CaseBuilder
 from ascert.conformance.programs.calls import (
     PAD_STYLES,
     PADDED,
@@ -24,7 +24,7 @@ _ADDRESSING = "loop.addressing"
 
 
 def add_cases(builder: CaseBuilder) -> None:
-    for slug, direction in PATH_SLUGS.items():
+    for slug, direction in builder.slugs.items():
         for style in STYLES:
             prefix = f"loop/{slug}/{style}"
             _sizes(builder, prefix, direction, style)
@@ -154,7 +154,8 @@ def _types(builder: CaseBuilder, prefix: str, direction: Direction) -> None:
             if pads and (s := builder.case(f"{name}/default", _ADDRESSING)):
                 s.loop(setting)
                 s.copy_on(direction, style, **shape)
-            if pads and (s := builder.case(f"{name}/set-value", _ADDRESSING)):
+            takes_preset = pads and path.has_default_fill
+            if takes_preset and (s := builder.case(f"{name}/set-value", _ADDRESSING)):
                 s.add(st.SetPadValue(dtype, value))
                 s.loop(setting)
                 for _ in range(2):

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from ascert.conformance.cases.builder import CaseBuilder
 from ascert.conformance.cases.planned import PlannedCase, planned_case
 from ascert.conformance.programs.boundaries import breaking_values, is_unchecked, widest
-from ascert.conformance.programs.copy_plans import PADDED_ROUTES, ROUTES, CopyPlan
+from ascert.conformance.programs.copy_plans import CopyPlan
 from ascert.model.constraints import constraints
 from ascert.model.features.addresses import PAGE
 from ascert.model.geometry import plan_transfer
@@ -26,7 +26,9 @@ _MOST_BLOCKS = 5000  # of a large one
 
 
 def add_cases(builder: CaseBuilder) -> None:
-    for route, (kind, (in_loop, plain, copies)) in product(ROUTES + PADDED_ROUTES, _KINDS.items()):
+    for route, (kind, (in_loop, plain, copies)) in product(
+        builder.routes + builder.padded_routes, _KINDS.items()
+    ):
         share = 1 if route.fill in ("value", "sides") else 2
         for looped, count in ((True, in_loop), (False, plain)):
             for number in range(count // share):

@@ -10,7 +10,8 @@ from ascert.conformance.cases.builder import CaseBuilder
 from ascert.conformance.cases.planned import PlannedCase, planned_case
 from ascert.conformance.programs.bit_patterns import repeating
 from ascert.conformance.programs.calls import pad_value
-from ascert.conformance.programs.copy_plans import ROUTES, CopyPlan, Route
+from ascert.conformance.programs.copy_plans import CopyPlan, Route
+from ascert.model.loop_state import LoopState
 from ascert.spec import steps as st
 from ascert.spec.dtypes import SIZE, DType
 from ascert.spec.fields import ATOMIC_OP, ATOMIC_TYPE, FLOAT_SATURATION
@@ -37,7 +38,7 @@ Variant = tuple[CopyPlan, st.Copy, list[st.Step]]  # with the calls that enter i
 
 
 def add_cases(builder: CaseBuilder) -> None:
-    for route in ROUTES:
+    for route in builder.routes:
         for looped in (False, True):
             _numbers(builder, route, looped)
         for name in _other_changes(route):
@@ -95,14 +96,9 @@ def _other_changes(route: Route) -> Iterator[str]:
     if route.style != "data-copy":
         yield "mode"
         if PATHS[route.path].pads:
-            yield from (
-                "isPad",
-                "leftPadding",
-                "rightPadding",
-                "paddingValue",
-                "dtype",
-                "pad-value",
-            )
+            yield from ("isPad", "leftPadding", "rightPadding", "paddingValue", "dtype")
+        if PATHS[route.path].has_default_fill:
+            yield "pad-value"
     if route.atomic:
         yield from ("atomic-type", "atomic-op", "atomic-saturation")
 
@@ -124,6 +120,8 @@ def _variants(case: PlannedCase, name: str, looped: bool) -> tuple[Variant, Vari
             (plan, plan.call(), [*flush, st.SetCtrlSpr(*field.bits, x)]) for x in codes
         )
         return first, second
+    if name == "mode" and PATHS[case.route.path].settled_only:  # Compact takes no gap there
+        plan = plan.but(ub_gap=0)
     call = plan.call()
     assert isinstance(call, st.DataCopyPad)
     value, sides = pad_value(spec, "int8_t"), {} if looped else {"leftPadding": 1}
@@ -155,7 +153,7 @@ def _and_back(case: PlannedCase, first: Variant, second: Variant) -> None:
         before += [step for step in prepared if step not in marks and step not in before]
         watched.append((marks, reads))
     script.steps[:] = before
-    script.loops.follow(st.InitSocState())
+    script.loops = LoopState()
     for turn in (0, 1, 0):
         plan, call, entering = (first, second)[turn]
         case.script.set_loop(plan)
@@ -198,7 +196,7 @@ def _rewritten(builder: CaseBuilder, route: Route) -> None:
             elif writer.endswith("CopyOut"):
                 s.add(st.CopyOut("L0C", "int32_t", start + offset, data.hex()))
             else:
-                back = next(each for each in PATHS.values() if each.destination == memory)
+                back = next(each for each in builder.paths.values() if each.destination == memory)
                 s.add(st.Write(back.source, 64 * unit, data.hex()))
                 other = builder.copy(back.name, dtype="int32_t", isPad=True)
                 s.add(replace(other, src=64 * unit, dst=start + offset))

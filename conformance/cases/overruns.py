@@ -4,7 +4,7 @@ from itertools import combinations, product
 
 from ascert.conformance.cases.builder import CaseBuilder
 from ascert.conformance.cases.planned import planned_case
-from ascert.conformance.programs.copy_plans import ROUTES, Route
+from ascert.conformance.programs.copy_plans import Route
 from ascert.model.features.limits import OVERRUN_BITS
 from ascert.model.features.shape import AXES
 from ascert.spec import steps as st
@@ -17,7 +17,7 @@ _FIELDS = dict(
 
 
 def add_cases(builder: CaseBuilder) -> None:
-    for route in ROUTES:
+    for route in builder.routes:
         _by_one_part(builder, route)
         if not route.atomic:
             _by_several_parts(builder, route)

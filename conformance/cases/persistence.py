@@ -3,11 +3,10 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import product
-from typing import get_args
 
 from msgspec.structs import replace
 
-from ascert.conformance.cases.builder import AWAY_FROM_DEFAULTS, PATH_SLUGS, CaseBuilder
+from ascert.conformance.cases.builder import AWAY_FROM_DEFAULTS, CaseBuilder
 from ascert.conformance.programs.arithmetic_operands import elementwise_steps
 from ascert.conformance.programs.bit_patterns import bits_of, repeating
 from ascert.conformance.programs.calls import STYLES, cast_call, loop_call, one_loop
@@ -16,7 +15,7 @@ from ascert.conformance.programs.script import LoopCall, Script
 from ascert.spec import steps as st
 from ascert.spec.dtypes import DType
 from ascert.spec.fields import ATOMIC_TYPE, HIFLOAT8
-from ascert.spec.paths import INBOUND, PATHS, Direction, Mem
+from ascert.spec.paths import INBOUND, PATHS, Direction
 
 Action = Callable[[Script], object]
 _PAD = st.SetPadValue("float", 0xC1C2C3C4)
@@ -24,7 +23,7 @@ _ONES = repeating([1], "float")
 
 
 def add_cases(builder: CaseBuilder) -> None:
-    for slug, direction in PATH_SLUGS.items():
+    for slug, direction in builder.slugs.items():
         _loop_histories(builder, f"loop/{slug}/state", direction)
         _loop_lifetime(builder, f"loop/{slug}/state", direction)
     _pad_lifetime(builder)
@@ -46,7 +45,7 @@ def _other_calls(builder: CaseBuilder) -> Iterator[tuple[str, str, Action]]:
     far = {"ub": 64 * builder.unit, "gm": 256 * builder.unit, "dtype": "float"}
     yield "InitSocState", "loop", Script.init
     yield "SetPadValue", "loop", plain(st.SetPadValue("float", 0x01020304))
-    for slug, direction in PATH_SLUGS.items():
+    for slug, direction in builder.slugs.items():
         yield f"loop-{slug}", "loop", partial(set_and_reset, direction)
         for style in STYLES:
             copy = builder.copy(direction, style, length=builder.block - 4, **far)
@@ -88,7 +87,7 @@ def _left_alone(builder: CaseBuilder, name: str, area: str, action: Action) -> N
             action(s)
             s.get()
     loop_area, copy_area = ("loop", "copy") if area == "loop" else ("state", "state")
-    for slug, direction in PATH_SLUGS.items():
+    for slug, direction in builder.slugs.items():
         if s := builder.case(f"{loop_area}/loop-after/{name}/{slug}", "loop.persists"):
             s.loop(builder.small_loop(direction))
             action(s)
@@ -97,8 +96,8 @@ def _left_alone(builder: CaseBuilder, name: str, area: str, action: Action) -> N
         s.add(_PAD)
         action(s)
         s.copy_on(INBOUND, dtype="float", length=8, leftPadding=1)
-    if s := builder.case(f"{copy_area}/memory-after/{name}", "memory.back-door"):
-        memories, size = get_args(Mem), 2 * builder.block
+    if s := builder.case(builder.named(f"{copy_area}/memory-after/{name}"), "memory.back-door"):
+        memories, size = builder.memories, 2 * builder.block
         s.add(*[st.Write(memory, 0, s.visible_bytes(size).hex()) for memory in memories])
         action(s)
         s.add(*[st.Read(memory, 0, size) for memory in memories])
@@ -162,7 +161,7 @@ def _loop_lifetime(builder: CaseBuilder, prefix: str, direction: Direction) -> N
         s.loop(first)
         s.add(*[builder.copy(direction, gm=2 * builder.gm, ub=8 * builder.ub)] * 300)
         s.copy_on(direction)
-    returning = (each for each in PATHS.values() if each.source == path.destination)
+    returning = (each for each in builder.paths.values() if each.source == path.destination)
     back = next((each.name for each in returning if each.destination == path.source), None)
     if back and (s := builder.case(f"{prefix}/round-trip", "loop.paths")):
         s.loop_each_path()

@@ -15,7 +15,7 @@ from ascert.conformance.programs.spans import join_spans
 from ascert.spec import steps as st
 from ascert.spec.dtypes import SIZE, DType, is_integer
 from ascert.spec.fields import ATOMIC_OP, ATOMIC_TYPE, FLOAT_SATURATION
-from ascert.spec.paths import PATHS
+from ascert.spec.paths import PATHS, side_of
 
 _MARKED_FROM = (
     2048  # a longer atomic destination starts as the marker, which costs no bytes to send
@@ -101,7 +101,7 @@ class PlannedCase(PlanDrawer):
     def copy_in_turn(self, *plans: CopyPlan, is_varied: bool = False) -> None:
         """Small copies to places side by side, with no step between them but those of loop mode."""
         script, memory = self.script, PATHS[self.route.path].destination
-        packing = Packing(script, {memory: getattr(self.base, memory.lower())})
+        packing = Packing(script, {memory: getattr(self.base, side_of(memory))})
         for plan in plans:
             if not self.route.atomic or not plan.transfer().destination.overlaps():
                 plan = packing.placed(plan, self.unit)
@@ -126,6 +126,8 @@ def rule_of(looped: bool, atomic: bool) -> str:
 def planned_case(
     builder: CaseBuilder, route: Route, name: str, looped: bool, large: bool = False
 ) -> PlannedCase | None:
+    if looped and route.fill == "sides" and PATHS[route.path].settled_only:
+        return None
     way = "atomic" if route.atomic and looped else "" if route.fill == "value" else route.fill
     parts = [area_of(looped, route.atomic), PATHS[route.path].slug, route.style, way, name]
     script = builder.case("/".join(filter(None, parts)), rule_of(looped, route.atomic))

@@ -1,6 +1,6 @@
 """A product that lacks a call refuses it."""
 
-from ascert.conformance.cases.builder import PATH_SLUGS, CaseBuilder
+from ascert.conformance.cases.builder import CaseBuilder
 from ascert.conformance.programs.ctrl_calls import field_slug
 from ascert.spec import steps as st
 from ascert.spec.fields import FLOAT_SATURATION
@@ -17,7 +17,7 @@ def add_cases(builder: CaseBuilder) -> None:
                 if s := builder.case(name, "ctrl.support", smoke=True):
                     s.set(key, code)
     if "SetLoopModePara" in lacking:
-        for slug, direction in PATH_SLUGS.items():
+        for slug, direction in builder.slugs.items():
             calls: dict[str, st.Step] = {
                 "set": builder.small_loop(direction),
                 "set-once": builder.small_loop(direction, 1, 1),

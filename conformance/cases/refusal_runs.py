@@ -9,7 +9,7 @@ from itertools import product
 
 from msgspec.structs import replace
 
-from ascert.conformance.cases.builder import PATH_SLUGS, CaseBuilder
+from ascert.conformance.cases.builder import CaseBuilder
 from ascert.conformance.programs.boundaries import further_paths, is_unchecked
 from ascert.conformance.programs.calls import STYLES, Style, one_loop
 from ascert.conformance.programs.ctrl_calls import SETTERS, malformed_pairs
@@ -25,14 +25,14 @@ _ONE_OF_EACH_SIZE: tuple[DType, ...] = ("int8_t", "half", "float", "int64_t")
 
 
 def add_cases(builder: CaseBuilder) -> None:
-    for (slug, path), part in product(PATH_SLUGS.items(), ("edges", "bits")):
+    for (slug, path), part in product(builder.slugs.items(), ("edges", "bits")):
         _settings(builder, f"loop/{slug}/refusals/{part}", path, path, part)
         for style in STYLES:
             if (style, part) != ("data-copy", "bits"):  # its fields have no bits to spare
                 _copies(builder, f"copy/{slug}/{style}/refusals/{part}", path, style, part)
     for code, like in further_paths(builder.spec, "SetLoopModePara").items():
         _settings(builder, f"loop/type/set/{code}/refusals", code, like, "edges")
-    for slug, path in PATH_SLUGS.items():
+    for slug, path in builder.slugs.items():
         _by_context(builder, f"loop/{slug}/refusals", path)
     _ctrl(builder)
 
@@ -112,7 +112,7 @@ def _by_context(builder: CaseBuilder, prefix: str, path: Direction) -> None:
             s.add(
                 setting, st.ResetLoopModePara(path), *[replace(setting, type=x) for x in row.others]
             )
-    for style in STYLES:
+    for style in () if row.settled_only else STYLES:
         if s := builder.case(f"{prefix}/start/{style}", "loop.start.aligned"):
             copy = builder.copy(path, style, gm=builder.gm + 1, isPad=True)
             s.copy(copy)

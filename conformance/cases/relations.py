@@ -4,10 +4,10 @@ from itertools import product
 
 from ascert.conformance.cases.builder import CaseBuilder
 from ascert.conformance.cases.planned import planned_case
-from ascert.conformance.programs.copy_plans import PADDED_ROUTES, ROUTES, Route
+from ascert.conformance.programs.copy_plans import Route
 from ascert.model.features.addresses import CARRY_BITS, EXCESSES
 from ascert.model.features.shape import AXES, LANDMARKS
-from ascert.spec.paths import PATHS
+from ascert.spec.paths import PATHS, side_of
 
 _DENSE = {"once": (), "neither": (), "gm": ("gm",), "ub": ("ub",), "both": ("gm", "ub")}
 SIDES = tuple(CARRY_BITS)
@@ -16,7 +16,7 @@ _COINCIDING += [(list(SIDES), shape) for shape in ("dense", "gapped", "ragged")]
 
 
 def add_cases(builder: CaseBuilder) -> None:
-    for route in ROUTES + PADDED_ROUTES:
+    for route in builder.routes + builder.padded_routes:
         if route.fill in ("value", "sides"):
             _lined_up(builder, route)
             _coincidences(builder, route)
@@ -94,13 +94,13 @@ def _coincidences(builder: CaseBuilder, route: Route) -> None:
                 case.copy_in_turn(*plans, is_varied=mark == "zero")
     is_plain = route.fill == "value" and not route.atomic
     if is_plain and (case := planned_case(builder, route, "overlaps", looped=True)):
-        destination, plans = PATHS[route.path].destination.lower(), []
+        destination, plans = side_of(PATHS[route.path].destination), []
         for (size1, size2), count in product(((2, 1), (1, 2), (2, 2)), (1, 2)):
             plan = case.plan(length=2 * case.unit, count=count, size1=size1, size2=size2).nested()
             plans.append(plan.but(**{f"{destination}_stride{1 if size1 > 1 else 2}": case.unit}))
         case.copy_in_turn(*plans)
     if route.fill == "value" and (case := planned_case(builder, route, "slides", looped=True)):
-        source, length = PATHS[route.path].source.lower(), 2 * case.unit
+        source, length = side_of(PATHS[route.path].source), 2 * case.unit
         plans = [case.plan(length=length, count=count, size1=2).nested() for count in (1, 2)]
         case.copy_in_turn(*[plan.but(**{f"{source}_stride1": case.unit}) for plan in plans])
 

@@ -2,12 +2,12 @@
 
 from itertools import product
 
-from ascert.conformance.cases.builder import PATH_SLUGS, CaseBuilder, CaseScript
+from ascert.conformance.cases.builder import CaseBuilder, CaseScript
 from ascert.conformance.programs.bit_patterns import bits_of, hex_of
 from ascert.conformance.programs.calls import STYLES, cast_call, one_loop
 from ascert.conformance.programs.choices import SeededChoices
 from ascert.conformance.programs.ctrl_calls import SETTERS
-from ascert.conformance.programs.histories import DECIDING, Kind, every_kind
+from ascert.conformance.programs.histories import DECIDING, Kind
 from ascert.conformance.programs.script import MARKER
 from ascert.conformance.programs.walker import Walker
 from ascert.model.features.history import EPOCHS, REPEATS
@@ -26,7 +26,7 @@ from ascert.spec.paths import OUTBOUND, PATHS, Direction
 
 def add_cases(builder: CaseBuilder) -> None:
     for times in (count + 3 for count in REPEATS):
-        for slug, path in PATH_SLUGS.items():
+        for slug, path in builder.slugs.items():
             _copies(builder, f"loop/{slug}/repeats/{times}", path, times)
         _atomics(builder, times)
         if times < REPEATS[-1]:
@@ -41,7 +41,7 @@ def _copies(builder: CaseBuilder, prefix: str, path: Direction, times: int) -> N
     unit, row = builder.unit, PATHS[path]
     ways = ["one-set"]
     if times < REPEATS[-1]:
-        ways += ["set-and-reset", "set-only", *(["pad-value"] if row.pads else [])]
+        ways += ["set-and-reset", "set-only", *(["pad-value"] if row.has_default_fill else [])]
     for way in ways:
         if not (s := builder.case(f"{prefix}/{way}", "loop.persists")):
             continue
@@ -146,9 +146,9 @@ def _computations(builder: CaseBuilder, times: int) -> None:
 def _epochs(builder: CaseBuilder, epoch: int) -> None:
     """A use, exactly so many calls that each change some state, and the use again."""
     unit = builder.unit
-    for use in (kind for kind in every_kind() if kind.is_use):
+    for use in (kind for kind in builder.kinds if kind.is_use):
         ways = ["sets", "sets-and-resets"] if use.path else ["sets"]
-        ways += ["pad-values"] if use.path and PATHS[use.path].pads else []
+        ways += ["pad-values"] if use.path and PATHS[use.path].has_default_fill else []
         area = f"loop/{PATHS[use.path].slug}" if use.path else f"state/{use.name}"
         for way in ways:
             if not (

@@ -6,7 +6,7 @@ from typing import Any
 from ascert.conformance.cases.builder import AWAY_FROM_DEFAULTS, CaseBuilder, CaseScript
 from ascert.conformance.programs.choices import SeededChoices
 from ascert.conformance.programs.ctrl_calls import field_slug
-from ascert.conformance.programs.histories import DECIDING, Kind, alphabets, every_kind, rivals
+from ascert.conformance.programs.histories import DECIDING, Kind, alphabets, rivals
 from ascert.conformance.programs.walker import Walker
 from ascert.spec import steps as st
 from ascert.spec.fields import ATOMIC_OP, ATOMIC_TYPE, FLOAT_SATURATION, HIFLOAT8
@@ -18,15 +18,10 @@ _AREAS = {"CopyOut": "atomic", "Cast": "cast", "elementwise": "arith", "Mmad": "
 def add_cases(builder: CaseBuilder) -> None:
     for use, alphabet in alphabets().items():
         _triples(builder, use, alphabet)
-    for kind in every_kind():
+    for kind in builder.kinds:
         _after(builder, kind)
-    for path in (*PATHS, None):
+    for path in (*builder.paths, None):
         _repeated(builder, path)
-
-
-def _slug(kind: Kind) -> str:
-    name, _, _ = kind.name.partition(":")
-    return f"{name}-{PATHS[kind.path].slug}" if kind.path else name
 
 
 def _walker(s: CaseScript, fields: list[str], **options: Any) -> Walker:
@@ -54,7 +49,7 @@ def _triples(builder: CaseBuilder, use: Kind, alphabet: list[Kind]) -> None:
             if (first.refused or second.refused or each.refused) == refused
         ]
         where = f"{prefix}/{field_slug(fields[0])}" if len(fields) == 1 else prefix
-        name = f"{where}/{_slug(first)}/{_slug(second)}/{'refusals' if refused else 'valid'}"
+        name = f"{where}/{first.slug}/{second.slug}/{'refusals' if refused else 'valid'}"
         if thirds and (
             s := builder.case(name, "call.refusal-changes-nothing" if refused else rule)
         ):
@@ -73,11 +68,11 @@ def _after(builder: CaseBuilder, kind: Kind) -> None:
     """Each use straight after this kind of call, with all state at its default and with none."""
     fields, prefix = (
         [key for key in builder.spec.fields if key != HIFLOAT8],
-        f"state/after/{_slug(kind)}",
+        f"state/after/{kind.slug}",
     )
-    uses = [each for each in every_kind() if each.is_use]
+    uses = [each for each in builder.kinds if each.is_use]
     copies = [each for each in uses if st.OPS[each.op].family == "copy"]
-    groups = {_slug(use): [use] for use in uses if use.path}
+    groups = {use.slug: [use] for use in uses if use.path}
     groups["ctrl"] = sorted((use for use in uses if not use.path), key=lambda use: use in copies)
     for (among, away), (name, group) in product(AWAY_FROM_DEFAULTS.items(), groups.items()):
         if s := builder.case(
@@ -100,7 +95,7 @@ def _after(builder: CaseBuilder, kind: Kind) -> None:
                 s.add(read)
     if kind.refused and (s := builder.case(f"{prefix}/refusals", "call.error-report")):
         walker = _walker(s, fields)
-        for other in (each for each in every_kind() if each.refused):
+        for other in (each for each in builder.kinds if each.refused):
             walker.call(kind, observed=False)
             walker.call(other, observed=False)
         s.add(s.steps[-1])  # a check that is remembered as done would let it through
@@ -112,7 +107,7 @@ def _repeated(builder: CaseBuilder, path: Direction | None) -> None:
     if not (s := builder.case(f"{prefix}/repeated-calls", rule)):
         return
     walker = _walker(s, [] if path else [ATOMIC_TYPE])
-    for first, rival in rivals():
+    for first, rival in rivals(builder.paths):
         ops = {first.op, rival.op}
         own = INBOUND if "SetPadValue" in ops else first.path or rival.path
         if own == path:

@@ -8,8 +8,6 @@ from ascert.conformance.cases.planned import PlannedCase, planned_case
 from ascert.conformance.programs.arithmetic_operands import modest_values
 from ascert.conformance.programs.calls import STYLES, copy_out_call
 from ascert.conformance.programs.copy_plans import (
-    PADDED_ROUTES,
-    ROUTES,
     CopyPlan,
     Route,
     swept_counters,
@@ -19,7 +17,7 @@ from ascert.model.features.addresses import BANK_PITCHES, CARRY_BITS, PAGE
 from ascert.model.features.copies import COUNTS, MAGNITUDES, MIDDLE_SIZES
 from ascert.spec.dtypes import DType, short_name
 from ascert.spec.fields import ATOMIC_TYPE, FLOAT_SATURATION
-from ascert.spec.paths import PATHS
+from ascert.spec.paths import PATHS, side_of
 
 _ENDS = 96
 # So many blocks, each rounded up to 32 bytes by mistake, are more than the spare end of UB.
@@ -30,7 +28,7 @@ _READ_WHOLE = {"length": 12, "count": 8, "size1": 8, "size2": 8}
 
 
 def add_cases(builder: CaseBuilder) -> None:
-    for route in ROUTES + PADDED_ROUTES:
+    for route in builder.routes + builder.padded_routes:
         _read_whole(builder, route)
         _banks(builder, route)
         if route.fill == "value":
@@ -133,7 +131,7 @@ def _reloaded(builder: CaseBuilder, route: Route) -> None:
         plan = case.plan(size1=(1 << 8) + 3, size2=2, length=case.size)
         for level, side in product((1, 2), ("gm", "ub")):
             plan = plan.with_stride(side, level, "follows")
-        case.copy(plan.with_stride(PATHS[route.path].source.lower(), 2, "zero"))
+        case.copy(plan.with_stride(side_of(PATHS[route.path].source), 2, "zero"))
     if route.style == "compact" and (
         case := planned_case(builder, route, "read-whole/most-blocks", False, True)
     ):
@@ -142,7 +140,7 @@ def _reloaded(builder: CaseBuilder, route: Route) -> None:
 
 def _every_count(builder: CaseBuilder) -> None:
     """The inner loop runs twice, so that its end shows in where the second round starts."""
-    for (path, name), part in product(swept_counters(), range(_COUNT_PARTS)):
+    for (path, name), part in product(swept_counters(builder.paths), range(_COUNT_PARTS)):
         route, label = Route(path, "compact"), f"every-{name}/{part}"
         if case := planned_case(builder, route, label, looped=name != "count"):
             case.dtype, plans = "int8_t", []
@@ -151,7 +149,7 @@ def _every_count(builder: CaseBuilder) -> None:
                 plan = plan.but(size2=2) if name == "size1" and count < 256 else plan
                 # The two rounds share most of their source, which is less to write.
                 for level, side in product((1, 2), ("gm", "ub")):
-                    is_shared = (side, level, name) == (PATHS[path].source.lower(), 2, "size1")
+                    is_shared = (side, level, name) == (side_of(PATHS[path].source), 2, "size1")
                     plan = plan.with_stride(side, level, "inner" if is_shared else "follows")
                 plans.append(plan)
             case.copy_in_turn(*plans)
@@ -159,10 +157,10 @@ def _every_count(builder: CaseBuilder) -> None:
 
 def _middle_sizes(builder: CaseBuilder) -> None:
     """Layouts that have a routine of their own, which works in tiles or by doubling."""
-    for path, size in product(PATHS.values(), MIDDLE_SIZES):
+    for path, size in product(builder.paths.values(), MIDDLE_SIZES):
         route = Route(path.name, "data-copy")
         if case := planned_case(builder, route, f"middle-size/{size}", looped=True):
-            source, destination, unit = path.source.lower(), path.destination.lower(), case.unit
+            source, destination, unit = side_of(path.source), side_of(path.destination), case.unit
             dense = case.plan(length=unit, size1=size, size2=2)
             for level, side in product((1, 2), ("gm", "ub")):
                 dense = dense.with_stride(side, level, "follows")
@@ -245,7 +243,7 @@ def _wrapping(builder: CaseBuilder, route: Route) -> None:
 def _wide_by_type(builder: CaseBuilder) -> None:
     """An offset held in elements, not bytes, is narrow by a different amount for each type."""
     dtypes: tuple[DType, ...] = ("int8_t", "half", "float", "int64_t")
-    for path, dtype in product(PATHS, dtypes):
+    for path, dtype in product(builder.paths, dtypes):
         route = Route(path, STYLES[0])
         if case := planned_case(builder, route, f"widest/{short_name(dtype)}", looped=True):
             case.dtype = dtype

@@ -34,11 +34,11 @@ def all_cases(builder: CaseBuilder) -> list[Case]:
     """The builder's cases and ours, without those that an amendment has robbed of their purpose."""
     spec = builder.spec
     for op in (st.OPS[name] for name in spec.parameter_rules):
-        paths = list(PATHS) if "type" in op.step.__struct_fields__ else [None]
+        paths = list(builder.paths) if "type" in op.step.__struct_fields__ else [None]
         for rule, path in product(spec.parameter_rules[op.name], paths):
             has_cases = op.name in _HAVE_CASES and rule.id not in spec.amended
             if not has_cases and op.comes_with(builder.extensions):
-                for param in rule.params_on(path):
+                for param in spec.params_on(path, rule):
                     _boundary_cases(builder, op, path, rule, param)
     return [case for case in builder.cases() if not spec.amended or _still_serves(builder, case)]
 

@@ -23,7 +23,7 @@ from ascert.model.features.contents import special_fills
 from ascert.spec import steps as st
 from ascert.spec.dtypes import SIZE, DType
 from ascert.spec.fields import FLOAT_SATURATION
-from ascert.spec.paths import PATHS, Direction
+from ascert.spec.paths import PATHS, Direction, side_of
 
 # For each kind of stream: how many there are with loop mode and without, and the copies in each.
 _KINDS = {"near": (48, 8, 24), "far": (24, 8, 12)}
@@ -35,10 +35,11 @@ _UB_JUMPS = (0, 0, (1 << 16) - PAGE, 1 << 16, 1 << 17)
 
 
 def add_cases(builder: CaseBuilder) -> None:
-    for path, (kind, (in_loop, plain, copies)) in product(PATHS.values(), _KINDS.items()):
+    for path, (kind, (in_loop, plain, copies)) in product(builder.paths.values(), _KINDS.items()):
         for atomic, looped in product(sorted({False, path.takes_atomics}), (True, False)):
             # Under loop mode one reading refuses side padding, which makes a case diagnostic.
-            ways = ["atomic"] if atomic and looped else ["", "sides"][: 1 + (path.pads and looped)]
+            has_sides = path.pads and looped and not path.settled_only
+            ways = ["atomic"] if atomic and looped else ["", "sides"][: 1 + has_sides]
             for way in ways:
                 for number in range((in_loop if looped else plain) // (2 if way else 1)):
                     parts = [area_of(looped, atomic), path.slug, way, f"stream/{kind}/{number}"]
@@ -57,16 +58,17 @@ class _Stream:
         self.fills: list[Fill] = ["value", choices.pick(("set-value", "first-element"))]
         self.fills += ["sides", "sides"] if sides else []
         self.unit, self.jumps = s.builder.unit, {"gm": 0, "ub": 0}
-        boundaries = {"gm": PAGE, "ub": choices.pick((PAGE, 1 << 16, 1 << 17))}
+        past_ub = (s.spec.amounts["memory.ub"],) if self.path.buffer != "UB" else ()
+        boundaries = {"gm": PAGE, "ub": choices.pick((PAGE, 1 << 16, 1 << 17, *past_ub))}
         if kind == "far":
             boundaries["gm"] = power = 1 << choices.pick((*CARRY_BITS["gm"][1:], 32, 32, 32))
             self.jumps["gm"] = min(power, _WIDEST_JUMP) - choices.pick((0, 2 * PAGE))
-            self.jumps["ub"] = choices.pick(_UB_JUMPS)
+            self.jumps["ub"] = choices.pick((*_UB_JUMPS, *past_ub))
             boundaries["ub"] = min(boundaries["ub"], 1 << 16)
         # Sources lie across a boundary, and the destinations reach one after a few copies.
         self.starts = {side: at - self.unit for side, at in boundaries.items()}
         memory = self.path.destination
-        first = self.starts[memory.lower()] - 4 * self.unit * choices.below(12)
+        first = self.starts[side_of(memory)] - 4 * self.unit * choices.below(12)
         self.packing = Packing(s, {memory: first})
         self.dtype: DType = "int8_t"
         self.preset: DType | None = None
@@ -105,7 +107,7 @@ class _Stream:
             if SIZE[dtype] < 8 or fill in ("value", "sides"):  # no other fill is defined for these
                 break
         starts = dict(self.starts)
-        starts[self.path.source.lower()] -= self.unit * choices.below(4)
+        starts[side_of(self.path.source)] -= self.unit * choices.below(4)
         route = Route(self.path.name, style, self.atomic, fill)
         base = CopyPlan(builder.spec, route, dtype, length=0, **starts)
         return PlanDrawer(choices, base, self.unit)

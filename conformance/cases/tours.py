@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from msgspec.structs import replace
 
-from ascert.conformance.cases.builder import AWAY_FROM_DEFAULTS, PATH_SLUGS, CaseBuilder
+from ascert.conformance.cases.builder import AWAY_FROM_DEFAULTS, CaseBuilder
 from ascert.conformance.programs.arithmetic_operands import (
     elementwise_steps,
     operand_pairs,
@@ -23,7 +23,7 @@ from ascert.conformance.programs.ctrl_calls import (
     field_slug,
     non_default_code,
 )
-from ascert.conformance.programs.histories import Kind, every_kind
+from ascert.conformance.programs.histories import Kind
 from ascert.conformance.programs.script import MARKER
 from ascert.conformance.programs.walker import Walker
 from ascert.spec import steps as st
@@ -48,12 +48,13 @@ def add_cases(builder: CaseBuilder) -> None:
     _register(builder)
     _through_reserved_codes(builder)
     for (among, away), refusals in product(AWAY_FROM_DEFAULTS.items(), (False, True)):
-        for kept in (*PATH_SLUGS, "ctrl"):
-            _kept(builder, f"state/tour/{kept}-kept/{among}", PATH_SLUGS.get(kept), away, refusals)
+        for kept in (*builder.slugs, "ctrl"):
+            name = builder.named(f"state/tour/{kept}-kept/{among}")
+            _kept(builder, name, builder.slugs.get(kept), away, refusals)
     for row in range(_ROWS):
         _switches(builder, row)
     _two_changes(builder)
-    for (slug, path), style, looped in product(PATH_SLUGS.items(), STYLES, (False, True)):
+    for (slug, path), style, looped in product(builder.slugs.items(), STYLES, (False, True)):
         _chain(builder, f"{'loop' if looped else 'copy'}/{slug}/{style}/tour", path, style, looped)
 
 
@@ -132,7 +133,7 @@ def _kept(
         walker.call(Kind("SetLoopModePara", path))
     if path and PATHS[path].pads:
         walker.call(Kind("SetPadValue"))
-    for kind in (kind for kind in every_kind() if kind.refused == refusals):
+    for kind in (kind for kind in builder.kinds if kind.refused == refusals):
         writes_ctrl = st.OPS[kind.op].family == "atomic-setter" or kind.op in _CTRL_WRITERS
         writes_path = (kind.path == path and "Loop" in kind.op) or kind.op == "InitSocState"
         if refusals:

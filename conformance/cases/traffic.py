@@ -11,7 +11,7 @@ from ascert.conformance.cases.builder import CaseBuilder, CaseScript
 from ascert.conformance.programs.arithmetic_operands import modest_in_any_type
 from ascert.conformance.programs.calls import STYLES, copy_call, loop_call, pad_value
 from ascert.conformance.programs.choices import SeededChoices
-from ascert.conformance.programs.histories import Kind, every_kind
+from ascert.conformance.programs.histories import Kind
 from ascert.conformance.programs.packing import Packing
 from ascert.conformance.programs.walker import Walker
 from ascert.model.geometry import plan_transfer
@@ -36,7 +36,9 @@ _AREAS = {
 def add_cases(builder: CaseBuilder) -> None:
     for (area, (fields, count)), level in product(_AREAS.items(), ("valid", "refusals")):
         for number in range(count if level == "valid" else count // 3):
-            if s := builder.case(f"{area}/traffic/{level}/{number}", "copy.blocks"):
+            name = builder.named(f"{area}/traffic/{level}/{number}")
+            is_spare = bool(builder.path) and number > 0  # an extension has a small budget
+            if s := builder.case(name, "copy.blocks", full=is_spare):
                 _Traffic(s, fields, area != "atomic", level == "refusals").run()
 
 
@@ -53,7 +55,7 @@ class _Traffic(Walker):
         )
         super().__init__(s, choices, fields, (first, second))
         self._has_loops, self._refusals, unit = has_loops, refusals, self.unit
-        self._packing = Packing(s, {"GM": s.builder.gm, "UB": s.builder.gm})
+        self._packing = Packing(s, dict.fromkeys(s.builder.memories, s.builder.gm))
         # The starts and ends of what was last read or written.
         self._touched = {memory: [start] for memory, start in self._packing.free.items()}
         self._last: dict[Direction, Transfer] = {}
@@ -72,7 +74,7 @@ class _Traffic(Walker):
 
     def run(self) -> None:
         choices, script = self.choices, self.script
-        kinds = [kind for kind in every_kind() if self._is_wanted(kind)]
+        kinds = [kind for kind in script.builder.kinds if self._is_wanted(kind)]
         uses = [kind for kind in kinds if kind.is_use]
         uses += [kind for kind in uses if kind.path] + 2 * [choices.pick(uses)]
         others = [kind for kind in kinds if not kind.is_use]

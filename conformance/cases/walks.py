@@ -26,8 +26,10 @@ def add_cases(builder: CaseBuilder) -> None:
     dtypes = builder.spec.dtypes("SetAtomicAdd")
     for area, dtype, level in product(("loop", "ctrl", "state"), dtypes, ("valid", "refusals")):
         name = f"{area}/walk/calls/{short_name(dtype)}/{level}"
+        name = name if area == "ctrl" else builder.named(name)
         rule = "ctrl.set" if area == "ctrl" else "copy.blocks"
-        if dtype in _TYPES.get(area, dtypes) and (s := builder.case(name, rule)):
+        is_spare = bool(builder.path) and (area, dtype) != ("loop", "half")  # for its small budget
+        if dtype in _TYPES.get(area, dtypes) and (s := builder.case(name, rule, full=is_spare)):
             _calls(s, area, dtype, level == "refusals")
     for key in ONE_BIT_FIELDS:
         if s := builder.case(f"ctrl/walk/written-under-others/{field_slug(key)}", key):
@@ -45,7 +47,7 @@ def _calls(s: CaseScript, area: str, dtype: DType, refusals: bool) -> None:
     walker = Walker(
         s, choices, [*fields, *fields[:2]], (dtype, choices.pick(same_size)), shared=True
     )
-    kinds = [kind for kind in every_kind() if refusals or not kind.refused]
+    kinds = [kind for kind in s.builder.kinds if refusals or not kind.refused]
     if area == "loop":
         kinds = [kind for kind in kinds if kind.path or kind.op in ("SetPadValue", "InitSocState")]
     else:

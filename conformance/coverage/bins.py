@@ -10,6 +10,7 @@ from ascert.conformance.coverage import (
     of_dataflow,
     of_four_bit,
     of_history,
+    of_l1,
     of_limits,
     of_matrices,
     of_numbers,
@@ -20,7 +21,7 @@ from ascert.spec.rulebook import Spec
 
 _AREAS = (
     of_limits, of_copies, of_sizes, of_contents, of_history, of_dataflow, of_numbers,
-    of_arithmetic, of_matrices, of_four_bit,
+    of_arithmetic, of_matrices, of_four_bit, of_l1,
 )  # fmt: skip
 
 
@@ -30,6 +31,7 @@ class Bins:
     def __init__(self, spec: Spec, extensions: Collection[str]) -> None:
         self.crosses: list[tuple[Cross, dict[str, Point]]] = []
         self.left_out: dict[str, str] = {}
+        named = {str(code) for code, name in spec.extension_codes.items() if name in extensions}
         for area in _AREAS:
             for cross in area.crosses(spec, extensions):
                 reachable = {}
@@ -37,7 +39,9 @@ class Bins:
                     name = cross.bin_name(point)
                     if rule_of(name) not in spec.rules:  # the rules of an earlier release
                         continue
-                    if reason := cross.why_unreachable(point):
+                    if point.get("path") in named:
+                        self.left_out[name] = "coverage.named-path"
+                    elif reason := cross.why_unreachable(point):
                         self.left_out[name] = reason
                     else:
                         reachable[name] = point

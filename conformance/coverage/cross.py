@@ -46,9 +46,11 @@ class Cross:
         for rows in product(*axes):
             yield dict(zip(names, sum(rows, ()), strict=True))
 
+    def rule_at(self, point: Point) -> str:
+        return self.rule if isinstance(self.rule, str) else self.rule(point)
+
     def bin_name(self, point: Point) -> str:
-        rule = self.rule if isinstance(self.rule, str) else self.rule(point)
-        return f"{rule}/{self.name}/{','.join(map('='.join, point.items()))}"
+        return f"{self.rule_at(point)}/{self.name}/{','.join(map('='.join, point.items()))}"
 
     def why_unreachable(self, point: Point) -> str | None:
         return next((f"coverage.{key}" for key, holds in self.unless.items() if holds(point)), None)

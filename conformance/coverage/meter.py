@@ -31,6 +31,7 @@ class _Table:
             for each in ("one", "several", "lanes")
         )
         self.key = itemgetter(*one) if one else lambda _: ()
+        self.tells_paths_apart = "path" in features or "kind" in features
         self.rest = (*self._several, *self._lanes)
         self.rows: defaultdict[object, Row] = defaultdict(dict)
 
@@ -83,8 +84,12 @@ class Meter:
         for call in calls:
             if not call.effect.is_read and not call.outcome.violations:
                 self.unread += 1
+            # A call on an extension's path says nothing of the core's bins that name no path.
+            is_of_core = not st.extension_path_of(call.step)
             for subject in subjects_of(call):
                 for table, rows in self._holes[subject].items():
+                    if not (is_of_core or table.tells_paths_apart):
+                        continue
                     if row := rows.get(table.key(call)):
                         for rest in table.rest_of(call):
                             if rest in row:

@@ -18,7 +18,7 @@ from ascert.model.numerics.formats import FLOATS
 from ascert.spec import steps as st
 from ascert.spec.dtypes import CORE_DTYPES, short_name
 from ascert.spec.fields import ATOMIC_TYPE
-from ascert.spec.paths import OUTBOUND, PATHS
+from ascert.spec.paths import CORE_PATHS, OUTBOUND
 from ascert.spec.rulebook import Spec
 
 _WIDEST = [
@@ -85,13 +85,13 @@ def _types(spec: Spec) -> Iterator[Cross]:
         for dtype in (CORE_DTYPES if style == "data-copy" else spec.dtypes("DataCopyPad"))
     ]
     yield Cross(
-        "type", rule_by_loop, "copy", {"path": PATHS, "style dtype": rows, "looped": YES_OR_NO}
+        "type", rule_by_loop, "copy", {"path": CORE_PATHS, "style dtype": rows, "looped": YES_OR_NO}
     )
     yield Cross(
         "wide-by-type",
         rule_by_loop,
         "copy",
-        {"path": PATHS, "element-bytes": (1, 2, 4, 8), "reaches": _WIDEST},
+        {"path": CORE_PATHS, "element-bytes": (1, 2, 4, 8), "reaches": _WIDEST},
     )
     dtypes = spec.dtypes("SetAtomicAdd")
     functions = [f"atomic-{name}" for name in ATOMIC_OPERATIONS]
@@ -117,7 +117,7 @@ def _types(spec: Spec) -> Iterator[Cross]:
     axes = {"style atomics": (("l0c", "off"), ("l0c", "on"), ("l1", "on")), "store": stores}
     yield Cross("store", "copy-out.operands", "copy-out", axes)
     field = spec.fields[ATOMIC_TYPE]
-    inbound = [name for name, path in PATHS.items() if not path.takes_atomics]
+    inbound = [name for name, path in CORE_PATHS.items() if not path.takes_atomics]
     enabled = [code for code in field.codes if code != field.default]
     yield Cross(
         "inbound",
@@ -128,7 +128,7 @@ def _types(spec: Spec) -> Iterator[Cross]:
 
 
 def _contents(spec: Spec) -> Iterator[Cross]:
-    plain: Axes = {"path": PATHS, "style": STYLES, "atomics": ["off"]}
+    plain: Axes = {"path": CORE_PATHS, "style": STYLES, "atomics": ["off"]}
     axes: Axes = {"dtype": ("half", "float"), "content": ("zeros", "constant")}
     yield Cross("content", "copy.blocks", "copy", plain | axes)
     patterns = [*(f"period-{period}" for period in PERIODS), "zero-run"]

@@ -15,7 +15,7 @@ from ascert.model.features.addresses import (
     PITCH_BITS,
 )
 from ascert.model.features.shape import AXES, LANDMARKS
-from ascert.spec.paths import PATHS
+from ascert.spec.paths import CORE_PATHS
 from ascert.spec.rulebook import Spec
 
 ROUTE_ROWS = [(route.path, route.style, "on" if route.atomic else "off") for route in ROUTES]
@@ -86,7 +86,7 @@ def crosses(spec: Spec, extensions: Collection[str]) -> Iterator[Cross]:
         ),
     }
     yield Cross("nearly-dense", rule_by_loop, "copy", {**ROUTE, "nearly-dense": excesses}, unless)
-    from_gm = [name for name, path in PATHS.items() if path.source == "GM"]
+    from_gm = [name for name, path in CORE_PATHS.items() if path.source == "GM"]
     axes = {"path": from_gm, "style": PAD_STYLES, "layout": ["steps-back"]}
     yield Cross(
         "borrow",
@@ -110,7 +110,7 @@ def crosses(spec: Spec, extensions: Collection[str]) -> Iterator[Cross]:
             )
         },
     )
-    axes = {"path": PATHS, "style": PAD_STYLES, "carry": [f"gm:{x}:pitch" for x in PITCH_BITS]}
+    axes = {"path": CORE_PATHS, "style": PAD_STYLES, "carry": [f"gm:{x}:pitch" for x in PITCH_BITS]}
     yield Cross("pitch-carry", "copy.gaps", "copy", axes)
     places = ("starts-on", "ends-on", "crosses", "crosses-unaligned")
     pages = map(":".join, product(CARRY_BITS, ("first", "last"), places))
@@ -131,11 +131,11 @@ def crosses(spec: Spec, extensions: Collection[str]) -> Iterator[Cross]:
     spaced = [row for row in ROUTE_ROWS if row[1] != "compact"]
     axes = {"path style atomics": spaced, "ub-pitch": BANK_PITCHES}
     yield Cross("bank", "copy.gaps", "copy", axes)
-    axes = {"path": PATHS, "blocks": ("one", "several"), "ub-leap": BANK_PITCHES}
+    axes = {"path": CORE_PATHS, "blocks": ("one", "several"), "ub-leap": BANK_PITCHES}
     yield Cross("bank-in-loop", ADDRESSING, "copy", axes)
     chunks = [f"{size}:{fit}" for size in CHUNKS for fit in ("under", "exact", "over")]
     axes = {
-        "path": PATHS,
+        "path": CORE_PATHS,
         "style": STYLES,
         "bursts": chunks,
         "blocks": ["several"],
@@ -166,17 +166,22 @@ def crosses(spec: Spec, extensions: Collection[str]) -> Iterator[Cross]:
         ),
     }
     yield Cross("layout", layout_rule, "copy", {**ROUTE, "layout": layouts}, unless)
-    axes = {"path": PATHS, "layout": ["overlap"], "loops": loops[1:], "blocks": ("one", "several")}
+    axes = {
+        "path": CORE_PATHS,
+        "layout": ["overlap"],
+        "loops": loops[1:],
+        "blocks": ("one", "several"),
+    }
     yield Cross("overlap", "loop.overlap", "copy", axes)
     axes = {**ROUTE, "layout": ["broadcast"], "loops": loops[1:3], "blocks": ["one"]}
     yield Cross("broadcast", "loop.broadcast", "copy", axes)
     yield Cross(
-        "ignored", "pad.compact", "copy", {"path": PATHS, "layout": ["ignored-gap-past-ub"]}
+        "ignored", "pad.compact", "copy", {"path": CORE_PATHS, "layout": ["ignored-gap-past-ub"]}
     )
     axes = {**ROUTE, "layout": ["slides"], "blocks": ("one", "several")}
     yield Cross("window", ADDRESSING, "copy", axes)
     empty = ("size1", "size2", "size1+size2", "count", "length")
-    axes = {"path": PATHS, "style": STYLES, "empty": empty}
+    axes = {"path": CORE_PATHS, "style": STYLES, "empty": empty}
     yield Cross(
         "empty",
         lambda p: "loop.zero-size" if "size" in p["empty"] else "copy.empty",
@@ -201,5 +206,5 @@ def _coincidences() -> Cross:
             *(["both"] if side == "both" else []),
         )
     ]
-    axes = {"path": PATHS, "style stride-equals dense-blocks": rows}
+    axes = {"path": CORE_PATHS, "style stride-equals dense-blocks": rows}
     return Cross("coincidence", ADDRESSING, "copy", axes, {"all-overlap": is_written_twice})

@@ -23,7 +23,7 @@ from ascert.spec import steps as st
 from ascert.spec.fields import (
     GLOBAL,
 )
-from ascert.spec.paths import PATHS
+from ascert.spec.paths import CORE_PATHS
 from ascert.spec.rulebook import Spec
 
 
@@ -35,7 +35,7 @@ def crosses(spec: Spec, extensions: Collection[str]) -> Iterator[Cross]:
 def _hazards() -> Iterator[Cross]:
     """Each way in which two copies meet in one memory, and each call that a repeat must undo."""
     accesses: list[tuple[str, str, str]] = [("CopyOut", "GM", x) for x in ("write", "combine")]
-    for name, path in PATHS.items():
+    for name, path in CORE_PATHS.items():
         kind = kind_name(st.OPS["DataCopy"], name)
         accesses += [(kind, path.source, "read"), (kind, path.destination, "write")]
         accesses += [(kind, path.destination, "combine")] if path.takes_atomics else []
@@ -48,7 +48,7 @@ def _hazards() -> Iterator[Cross]:
     yield Cross("hazard", rule_of_kind, "read", {"kind hazard": rows})
     spaced = [(style, "ub" if style == "compact" else "neither") for style in STYLES]
     before = map(":".join, product(STYLES, OUTCOMES))
-    axes: Axes = {"path": PATHS, "style dense-blocks": spaced, "last-copy": before}
+    axes: Axes = {"path": CORE_PATHS, "style dense-blocks": spaced, "last-copy": before}
     yield Cross("after-copy", "copy.blocks", "copy", axes)
     yield Cross(
         "restores",

@@ -19,7 +19,7 @@ from ascert.spec.fields import (
     GLOBAL,
     HIFLOAT8,
 )
-from ascert.spec.paths import INBOUND, PATHS
+from ascert.spec.paths import CORE_PATHS, INBOUND, PATHS
 from ascert.spec.rulebook import Spec
 
 _LOOP_FIELDS = st.SetLoopModePara.__struct_fields__[1:]
@@ -177,7 +177,7 @@ def _sequences(spec: Spec) -> Iterator[Cross]:
     ]
     axes = {"kind": counted, "repeats": [f"past-{count}" for count in REPEATS[:-1]]}
     yield Cross("repeated", rule_of_kind, "read", axes)
-    copies = [kind_name(st.OPS["DataCopy"], path) for path in PATHS]
+    copies = [kind_name(st.OPS["DataCopy"], path) for path in CORE_PATHS]
     yield Cross(
         "repeated", rule_of_kind, "read", {"kind": copies, "repeats": [f"past-{REPEATS[-1]}"]}
     )
@@ -205,10 +205,10 @@ def _lasting_state(spec: Spec) -> Iterator[Cross]:
         return rule_of.get(point["keeps"].rpartition(":")[0], "pad.set-value")
 
     states = [f"{name}:{value}" for name, value in product(rule_of, ("default", "changed"))]
-    states += [f"loop:{path}:{value}" for path, value in product(PATHS, ("off", "on"))]
+    states += [f"loop:{path}:{value}" for path, value in product(CORE_PATHS, ("off", "on"))]
     axes: Axes = {"kind": [kind.name for kind in every_kind()], "keeps": [*states, "pad-value"]}
     yield Cross("keeps", rule, "call", axes, {"overwritten": is_overwritten})
-    of_copies = [f"loop:{path}:on" for path in PATHS] + ["pad-value"]
+    of_copies = [f"loop:{path}:on" for path in CORE_PATHS] + ["pad-value"]
     axes = {"op": ["SetCtrlSpr"], "bits": rule_of, "keeps": of_copies}
     yield Cross("keeps-by-field", lambda p: rule({"kind": p["op"], **p}), "call", axes)
     others = [
@@ -224,18 +224,18 @@ def _lasting_state(spec: Spec) -> Iterator[Cross]:
     )
     axes = {"bits": rule_of, "writes-back": ["yes"]}
     yield Cross("save-and-restore", lambda p: rule_of[p["bits"]], "SetCtrlSpr", axes)
-    resets = [(path, f"ResetLoopModePara:{path}") for path in PATHS]
+    resets = [(path, f"ResetLoopModePara:{path}") for path in CORE_PATHS]
     axes = {"path last-call": resets, "style": STYLES, "layout": ["unaligned-start"]}
     yield Cross("after-reset", "loop.reset", "copy", axes)
-    axes = {"path": PATHS, "style": STYLES, "keeps": ["destination"]}
+    axes = {"path": CORE_PATHS, "style": STYLES, "keeps": ["destination"]}
     yield Cross("keeps-destination", "call.refusal-changes-nothing", "refused", axes)
-    leaks = {"ctrl.power-on": rule_of, "loop.power-on": [f"loop:{path}" for path in PATHS]}
+    leaks = {"ctrl.power-on": rule_of, "loop.power-on": [f"loop:{path}" for path in CORE_PATHS]}
     for key, names in leaks.items():
         yield Cross("power-on", key, "call", {"inherits": names})
 
     # A unit may keep its own copy of a field, which one of the calls that write it forgets.
     deciding = dict(DECIDING)
-    for path in (path for path in PATHS if PATHS[path].takes_atomics):
+    for path in (path for path in CORE_PATHS if PATHS[path].takes_atomics):
         deciding[kind_name(st.OPS["DataCopy"], path)] = (ATOMIC_TYPE, ATOMIC_OP, FLOAT_SATURATION)
     rows = []
     for kind, keys in deciding.items():

@@ -14,7 +14,7 @@ from ascert.model.features.shape import AXES
 from ascert.spec import steps as st
 from ascert.spec.dtypes import CORE_DTYPES, SIZE, DType, short_name
 from ascert.spec.fields import ATOMIC_OP, ATOMIC_TYPE, FLOAT_SATURATION, GLOBAL
-from ascert.spec.paths import PATHS
+from ascert.spec.paths import CORE_PATHS, PATHS, Direction
 from ascert.spec.rulebook import Spec
 
 _NEAREST = ("max", "above-max", "widest", "above-widest", "below-min", "off-by-1")
@@ -22,7 +22,7 @@ _ONE_OF_EACH_SIZE: tuple[DType, ...] = ("int8_t", "half", "float", "int64_t")
 
 
 def crosses(spec: Spec, extensions: Collection[str]) -> Iterator[Cross]:
-    yield from _limits(spec)
+    yield from limits(spec, CORE_PATHS)
     yield from _refused_copies(spec)
     yield from _accessors(spec)
 
@@ -41,12 +41,12 @@ def _marks(spec: Spec, step: st.SetLoopModePara | st.Copy, style: str = "") -> l
     return found
 
 
-def _limits(spec: Spec) -> Iterator[Cross]:
+def limits(spec: Spec, paths: Collection[Direction]) -> Iterator[Cross]:
     def nearest(rows: list[tuple[str, ...]], *labels: str) -> list[tuple[str, ...]]:
         return [row for row in rows if row[-1].rpartition(":")[2] in labels]
 
     rows: list[tuple[str, ...]] = []
-    for path in PATHS:
+    for path in paths:
         rows += [("SetLoopModePara", path, x) for x in _marks(spec, st.SetLoopModePara(path))]
     yield Cross("limit", _rule_of_limit, "checked", {"style path limit": _without_inner_bits(rows)})
     yield Cross("limit-by-bit", _rule_of_limit, "checked", {"style path limit": _inner_bits(rows)})
@@ -63,7 +63,7 @@ def _limits(spec: Spec) -> Iterator[Cross]:
 
     sized: list[tuple[str, ...]] = []
     plain: dict[tuple[str, ...], None] = {}
-    for path, style, dtype in product(PATHS, STYLES, _ONE_OF_EACH_SIZE):
+    for path, style, dtype in product(paths, STYLES, _ONE_OF_EACH_SIZE):
         step = copy_call(path, style, 1, ub=0, gm=0, length=SIZE[dtype], dtype=dtype)
         marks = _marks(spec, step, style)
         if dtype == _ONE_OF_EACH_SIZE[0]:
@@ -96,7 +96,7 @@ def _limits(spec: Spec) -> Iterator[Cross]:
         "after-valid", "call.error-report", "refused", {"style path last-differs-in": changed}
     )
     axes = {
-        "path": PATHS,
+        "path": [path for path in paths if not PATHS[path].settled_only],
         "style": STYLES,
         "last-differs-in": ["nothing"],
         "broken": ["memory.ub", "open.gm-start"],
@@ -127,8 +127,8 @@ def _without_inner_bits(rows: list[tuple[str, ...]]) -> list[tuple[str, ...]]:
 
 
 def _by_parameter(spec: Spec, step: st.Copy) -> dict[str, tuple[int, ...]]:
-    limits = constraints(spec, st.op_name(step), step.type, step.dtype)
-    return {f"{each.rule.id}:{each.param}": (each.high, each.multiple) for each in limits}
+    found = constraints(spec, st.op_name(step), step.type, step.dtype)
+    return {f"{each.rule.id}:{each.param}": (each.high, each.multiple) for each in found}
 
 
 def _refused_copies(spec: Spec) -> Iterator[Cross]:
@@ -141,7 +141,7 @@ def _refused_copies(spec: Spec) -> Iterator[Cross]:
         "overrun",
         "memory.ub",
         "refused",
-        {"path": PATHS, "style": STYLES, "overrun": map(":".join, product(parts, ways))},
+        {"path": CORE_PATHS, "style": STYLES, "overrun": map(":".join, product(parts, ways))},
         {
             "too-small-to-wrap": lambda p: (
                 p["overrun"] == "length:wraps-2^32" or p["overrun"].startswith("padding:wraps")
@@ -153,7 +153,7 @@ def _refused_copies(spec: Spec) -> Iterator[Cross]:
         },
     )
     sums = product(map("+".join, (*combinations(AXES, 2), AXES)), ("nested", "interleaved"))
-    axes: Axes = {"path": PATHS, "style": STYLES, "overrun": map(":".join, sums)}
+    axes: Axes = {"path": CORE_PATHS, "style": STYLES, "overrun": map(":".join, sums)}
     unless: Unless = {
         "compact-is-dense": lambda p: (
             (p["style"] == "compact" and p["overrun"].count("+") == 1)
@@ -162,11 +162,11 @@ def _refused_copies(spec: Spec) -> Iterator[Cross]:
         )
     }
     yield Cross("overrun-by-sum", "memory.ub", "refused", axes, unless)
-    axes = {"path": PATHS, "style": STYLES, "broken": ("open.gm-start", "loop.start.aligned")}
+    axes = {"path": CORE_PATHS, "style": STYLES, "broken": ("open.gm-start", "loop.start.aligned")}
     yield Cross("start-in-loop", rule, "refused", axes)
     foreign = [short_name(t) for t in CORE_DTYPES if t not in spec.dtypes("DataCopyPad")]
     yield Cross(
-        "type", "pad.types", "checked", {"path": PATHS, "style": PAD_STYLES, "dtype": foreign}
+        "type", "pad.types", "checked", {"path": CORE_PATHS, "style": PAD_STYLES, "dtype": foreign}
     )
     further = list(further_paths(spec, "SetLoopModePara"))
     codes = [*further, bad_path_codes(spec, "SetLoopModePara")[0], 128, 255]
@@ -176,10 +176,10 @@ def _refused_copies(spec: Spec) -> Iterator[Cross]:
     rows = [
         (op, f"loop:{path}:{was}")
         for op, was in zip(ops, ("off", "on"), strict=True)
-        for path in PATHS
+        for path in CORE_PATHS
     ]
     yield Cross("path-code-keeps", "loop.paths", "refused", {"path": codes[:-2], "op keeps": rows})
-    axes = {"path": PATHS, "broken": ["open.second-set"], "loop-sizes": ("0x0", "1x1", "nxn")}
+    axes = {"path": CORE_PATHS, "broken": ["open.second-set"], "loop-sizes": ("0x0", "1x1", "nxn")}
     yield Cross("second-set", rule, "refused", axes)
 
 

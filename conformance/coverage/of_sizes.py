@@ -13,7 +13,7 @@ from ascert.conformance.coverage.of_copies import (
 from ascert.conformance.programs.calls import STYLES
 from ascert.conformance.programs.copy_plans import ROUTES, swept_counters, wrapping_products
 from ascert.model.features.copies import COUNTS, MAGNITUDES, MIDDLE_SIZES
-from ascert.spec.paths import PATHS
+from ascert.spec.paths import CORE_PATHS
 from ascert.spec.rulebook import Spec
 
 _MOST_ITERATIONS_INTO_UB = 13  # as a power of two: each takes 32 bytes of its own
@@ -41,7 +41,7 @@ def crosses(spec: Spec, extensions: Collection[str]) -> Iterator[Cross]:
         "gap-has-16-bits": is_past_16_bits,
     }
     yield Cross(
-        "wide", rule_by_loop, "copy", {"path": PATHS, "reaches": marks}, {"past-ub": too_many}
+        "wide", rule_by_loop, "copy", {"path": CORE_PATHS, "reaches": marks}, {"past-ub": too_many}
     )
     # Each further way to loop 2^16 times would cost a device more than all the other bins do.
     cheap = [
@@ -49,20 +49,25 @@ def crosses(spec: Spec, extensions: Collection[str]) -> Iterator[Cross]:
     ]
     yield Cross("wide-by-route", rule_by_loop, "copy", {**ROUTE, "reaches": cheap}, unless)
     own = [mark for mark in marks if "size" not in mark and "stride" not in mark]
-    axes: Axes = {"path": PATHS, "style": STYLES, "looped": ["yes"], "reaches": own}
+    axes: Axes = {"path": CORE_PATHS, "style": STYLES, "looped": ["yes"], "reaches": own}
     yield Cross("wide-in-loop", ADDRESSING, "copy", axes, unless)
     long = ("length:2^12", "count:2^8", "size1:2^8", "size2:2^8")
     axes = {**ROUTE, "reaches": long, "length": ("whole", "ragged"), "read": ["whole"]}
     yield Cross("whole", rule_by_loop, "copy", axes, unless_data_copy("ragged"))
     # To read all of 64 KiB takes a quarter of a megabyte, so each feature has its own bins.
-    for name, values in {"path": PATHS, "style": STYLES, "atomics": ("off", "on")}.items():
+    for name, values in {"path": CORE_PATHS, "style": STYLES, "atomics": ("off", "on")}.items():
         axes = {name: values, "reaches": ["length:2^16"], "read": ["whole"]}
         yield Cross("whole-block", "copy.blocks", "copy", axes)
-    axes = {"path": PATHS, "style": ["compact"], "layout": ["many-short-blocks"], "read": ["whole"]}
+    axes = {
+        "path": CORE_PATHS,
+        "style": ["compact"],
+        "layout": ["many-short-blocks"],
+        "read": ["whole"],
+    }
     yield Cross("whole-count", "copy.blocks", "copy", axes)
     counts = [(path, f"{name}:{x}") for path, name in swept_counters() for x in COUNTS]
     yield Cross("count", rule_by_loop, "copy", {"path counts": counts})
-    axes = {"path": PATHS, "layout": ("broadcast", "transposes", "revisits-pages")}
+    axes = {"path": CORE_PATHS, "layout": ("broadcast", "transposes", "revisits-pages")}
     axes |= {"counts": [f"size1:{size}" for size in MIDDLE_SIZES], "loops": ["both"]}
     yield Cross("middle-size", ADDRESSING, "copy", axes)
     axes = {"side-padding": ("left", "right", "both"), "reaches": ["count:2^8"], "at-end": ["yes"]}
@@ -76,10 +81,10 @@ def crosses(spec: Spec, extensions: Collection[str]) -> Iterator[Cross]:
         "at-end": ["yes"],
     }
     yield Cross("reloaded", ADDRESSING, "copy", axes)
-    rereads = [(name, f"{path.source.lower()}-stride2:zero") for name, path in PATHS.items()]
+    rereads = [(name, f"{path.source.lower()}-stride2:zero") for name, path in CORE_PATHS.items()]
     axes = {"path stride-equals": rereads, "style": STYLES, "reaches": ["size1:2^8"]}
     yield Cross("replayed", "loop.broadcast", "copy", {**axes, "read": ["whole"]})
-    axes = {"path": PATHS, "reaches": ["size1:2^10"], "loops": ["both"], "dense-loop1": ["ub"]}
+    axes = {"path": CORE_PATHS, "reaches": ["size1:2^10"], "loops": ["both"], "dense-loop1": ["ub"]}
     yield Cross("reloaded-batch", ADDRESSING, "copy", axes)
 
     rows = [

@@ -16,7 +16,7 @@ _CHECKED = "bits code broken limit overrun"
 _COPY = "style looped element-bytes"
 _TRANSFER = "atomics fill side-padding"
 _BLOCKS = """loops length blocks layout dense-blocks dense-loop1 dense-loop2 stride-equals carry
-    reaches wraps content fill-value at-end differs-from-last rewritten"""
+    reaches wraps content fill-value at-end differs-from-last rewritten past-ub"""
 _VECTOR = "saturates tail elements uniform differs-from-last"
 _CAST = "round-mode sat-mode conversion"
 _MATRIX = "dimensions differs-from-last"
@@ -31,6 +31,7 @@ _SILENT = {
 _COPY_RULES = {
     "loop.reset", "loop.init", "loop.paths", "loop.persists", "loop.zero-size", "open.second-set",
     "atomic.disable", "atomic.gm-only", "copy.gaps", "copy.empty", "memory.ub-usable",
+    "l1.own-registers", "l1.no-atomics", "l1.any-gm-start", "open.l1-init",
 }  # fmt: skip
 # These say which calls are meant, and come first in a condition.
 IDENTITY = (

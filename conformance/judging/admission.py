@@ -38,6 +38,8 @@ def why_not(
         return note("run.lacks", field=lacking[0], value=lacking[1])
     if unlisted := needs.extensions.difference(hello.extensions):
         return note("run.lacks", field="extensions", value=min(unlisted))
+    if listed := needs.ruled_out_by.intersection(hello.extensions):
+        return note("run.bare-code", extension=min(listed))
     if needs.gm_end > hello.gmBytes:
         return note("run.needs-gm", limit=hello.gmBytes)
     return None

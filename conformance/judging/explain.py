@@ -146,7 +146,7 @@ def _refusal_suspects(
     rules = list(outcome.rules)
     if transfer := outcome.transfer:
         loop_rules = [rule for rule in transfer.loop_rules if rule != "loop.power-on"]
-        loop_rules.sort(key=lambda rule: rule in (PERSISTS, OTHER_PATHS))
+        loop_rules.sort(key=lambda rule: rule in (PERSISTS, *OTHER_PATHS))
         own = [*transfer.loop_rules, *transfer.value_rules, *transfer.block_rules]
         rules = [*rules, *own] if error.kind == "unsupported" else [*loop_rules, *rules, *own]
     rules = [*outcome.contested, *rules]

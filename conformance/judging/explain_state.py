@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from ascert.conformance.judging.explain_register import NO_EFFECT, recent_refusals
 from ascert.model.expected import MemoryImage
 from ascert.model.loop_state import turns_on
-from ascert.model.loops import SECOND_SET
+from ascert.model.loops import L1_INIT, SECOND_SET
 from ascert.model.machine import Machine
 from ascert.model.memory import UNKNOWN
 from ascert.model.prediction import Prediction
@@ -23,11 +23,18 @@ from ascert.spec import steps as st
 from ascert.spec.fields import ATOMIC_OP, ATOMIC_TYPE
 from ascert.spec.paths import PATHS, Direction
 
-PERSISTS, OTHER_PATHS = "loop.persists", "loop.paths"
+PERSISTS, OTHER_PATHS = "loop.persists", ("loop.paths", "l1.own-registers")
 _ATOMICS = "atomic.apply"
-_LOOP_ENDINGS = ("loop.reset", "loop.init")
+_LOOP_ENDINGS = ("loop.reset", "loop.init", L1_INIT)
 _ATOMIC_ENDINGS = ("atomic.disable", "ctrl.init", ATOMIC_OP)
-_OF_HISTORY = {PERSISTS, OTHER_PATHS, SECOND_SET, "loop.power-on", *_LOOP_ENDINGS, *_ATOMIC_ENDINGS}
+_OF_HISTORY = {
+    PERSISTS,
+    SECOND_SET,
+    "loop.power-on",
+    *OTHER_PATHS,
+    *_LOOP_ENDINGS,
+    *_ATOMIC_ENDINGS,
+}
 _MEMORY_STEPS = 24  # before the copy, that are run again; what earlier ones wrote is then unknown
 
 
@@ -96,7 +103,8 @@ def _of_loops(
                 yield NO_EFFECT
     enders = [PERSISTS] if PERSISTS in rules else []
     enders += [NO_EFFECT] if refused_since else []
-    enders += [OTHER_PATHS] if max(others, default=-1) > since else []
+    apart = [rule for rule in OTHER_PATHS if rule in rules]
+    enders += (apart or OTHER_PATHS[:1]) if max(others, default=-1) > since else []
     if enders and turns_on(setting) and _fits(byte, [off]):
         yield enders[0]
 
@@ -104,8 +112,8 @@ def _of_loops(
         sets = [each for each in calls if isinstance(each, st.SetLoopModePara)]
         return bool(sets) and _fits(byte, [off, replace(sets[-1], type=path)])
 
-    if OTHER_PATHS in rules and fits_last(list(others.values())):
-        yield OTHER_PATHS
+    if apart and fits_last(list(others.values())):
+        yield apart[0]
     earlier = [step for step in own.values() if step is not setting]
     if SECOND_SET in rules and fits_last(earlier):
         yield SECOND_SET

@@ -43,6 +43,12 @@ def starting_readings(spec: Spec, hello: Hello, scope: Scope) -> dict[str, tuple
     spec.check_choice(scope.pinned, hello.product)
     required = spec.required_readings(scope.edition, scope.pinned)
     readings: dict[str, tuple[str, ...]] = {point: (name,) for point, name in required.items()}
+    # An edition binds a device only outside the extensions that it lists.
+    for point, implied in spec.readings_implied_by(hello.extensions).items():
+        if (name := scope.pinned.get(point, implied)) != implied:
+            clash = {"point": point, "reading": name, "implied": implied}
+            raise UserError("run.reading-against-extension", **clash)
+        readings[point] = (implied,)
     if not hello.checks:
         for point, name in scope.pinned.items():
             if spec.points[point].readings[name].refuses:

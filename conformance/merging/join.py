@@ -109,7 +109,7 @@ def _check_cases(shard: StoredRun, whole: Plan, spec: Spec) -> None:
     """A shard has each of its own cases once, and beside them only probes that failed."""
     report, plan = shard.report, whole
     if report.kind != "fuzz":  # whose cases are whatever it found
-        plan = shard_of(whole, report.scope)
+        plan = shard_of(whole, report.scope).suited_to(report.device)
         own = [case.id for case in plan.cases]
         probes = {probe.id for probe in plan.probes}.difference(own)
         listed = [case.id for case in report.cases if not (case.id in probes and case.failure)]

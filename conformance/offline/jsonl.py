@@ -77,6 +77,7 @@ def jsonl_export(bundle: Bundle) -> tuple[Manifest, dict[str, bytes]]:
 def judge_recorded(
     link: RecordedLink, request: Request, plan: Plan, progress: Progress | None = None
 ) -> Journal:
+    plan = plan.suited_to(link.hello)
     run = Run(InlineExecutor(Worker(link, request.spec)), request, lambda *_: plan)
     with run.to_its_end():
         run.judge_plan(progress=progress)

@@ -6,6 +6,7 @@ from math import lcm
 from ascert.conformance.programs.calls import Style
 from ascert.model.constraints import Constraint
 from ascert.model.dma import IGNORED_BY_COMPACT
+from ascert.model.settled import JUDGED_ONLY_WITHIN
 from ascert.spec import steps as st
 from ascert.spec.dtypes import CORE_DTYPES, DType
 from ascert.spec.paths import Direction
@@ -46,8 +47,9 @@ def breaking_values(
 
 
 def is_unchecked(style: Style, limit: Constraint) -> bool:
-    """No source says whether Compact mode checks the arguments that it ignores."""
-    return style == "compact" and limit.rule.id in IGNORED_BY_COMPACT
+    """No source says whether it is checked, as for the arguments that Compact mode ignores."""
+    is_ignored = style == "compact" and limit.rule.id in IGNORED_BY_COMPACT
+    return is_ignored or limit.rule.id in JUDGED_ONLY_WITHIN
 
 
 def under_reading(

@@ -3,6 +3,8 @@
 from math import lcm
 from typing import Any, Literal
 
+from msgspec.structs import replace
+
 from ascert.model.constraints import constraints
 from ascert.model.numerics.formats import Bits
 from ascert.spec import steps as st
@@ -69,6 +71,16 @@ def copy_call(
     mode: st.PadMode = "Compact" if style == "compact" else "Normal"
     gaps, padding = path.ends(ub_gap, gm_gap), padding if path.pads else {}
     return st.DataCopyPad(direction, dtype, dst, src, count, length, *gaps, mode, **padding)
+
+
+def settled_copy(step: st.Copy, is_set: bool) -> st.Copy:
+    """Without the gap and the padding that its path leaves unjudged, after a Set if `is_set`."""
+    if isinstance(step, st.DataCopyPad) and PATHS[step.type].settled_only:
+        if step.mode == "Compact":
+            step = replace(step, dstStride=0)
+        if is_set:
+            step = replace(step, leftPadding=0, rightPadding=0)
+    return step
 
 
 def pad_value(spec: Spec, dtype: DType, pattern: int = 0x8877665544332211) -> int:

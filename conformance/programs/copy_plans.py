@@ -1,6 +1,6 @@
 """A copy with its loop setting, described so that its fields can be solved for."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import product
 from typing import Any, Literal, NamedTuple
 
@@ -14,7 +14,7 @@ from ascert.model.geometry import plan_transfer
 from ascert.model.outcome import Transfer
 from ascert.spec import steps as st
 from ascert.spec.dtypes import DType
-from ascert.spec.paths import PATHS, Direction
+from ascert.spec.paths import CORE_PATHS, PATHS, CopyPath, Direction
 from ascert.spec.rulebook import Spec
 
 # Where a block's fill comes from. `sides` is the call's own value, left and right of the block too.
@@ -30,16 +30,26 @@ class Route(NamedTuple):
     fill: Fill = "value"
 
 
-ROUTES = [
-    Route(path, style, atomic)
-    for path, row in PATHS.items()
-    for style in STYLES
-    for atomic in ((False, True) if row.takes_atomics else (False,))
-]
-_OTHER_FILLS: tuple[Fill, ...] = ("sides", "set-value", "first-element")
-PADDED_ROUTES = [
-    Route(path, "normal", fill=fill) for path in PATHS if PATHS[path].pads for fill in _OTHER_FILLS
-]
+def routes_on(paths: Iterable[CopyPath]) -> list[Route]:
+    return [
+        Route(path.name, style, atomic)
+        for path in paths
+        for style in STYLES
+        for atomic in ((False, True) if path.takes_atomics else (False,))
+    ]
+
+
+def padded_routes_on(paths: Iterable[CopyPath]) -> list[Route]:
+    fills: tuple[Fill, ...] = ("sides", "set-value", "first-element")
+    return [
+        Route(path.name, "normal", fill=fill)
+        for path in paths
+        for fill in (fills if path.has_default_fill else fills[:1])
+        if path.pads
+    ]
+
+
+ROUTES = routes_on(CORE_PATHS.values())
 
 
 class CopyPlan(Struct, frozen=True):
@@ -148,10 +158,10 @@ def wrapping_products(route: Route) -> Iterator[tuple[tuple[str, ...], int, bool
             yield names, bit, is_past
 
 
-def swept_counters() -> list[tuple[Direction, str]]:
+def swept_counters(paths: Mapping[Direction, CopyPath] = CORE_PATHS) -> list[tuple[Direction, str]]:
     """Those that are tried at every small value. Each iteration into UB takes 32 bytes to read."""
     return [
         (path, name)
-        for (path, row), name in product(PATHS.items(), ("count", "size1", "size2"))
+        for (path, row), name in product(paths.items(), ("count", "size1", "size2"))
         if name != "size2" or row.destination == "GM"
     ]

@@ -1,5 +1,6 @@
 """The kinds of call that a history is made of, and which of them share state."""
 
+from collections.abc import Collection, Iterable
 from functools import cache
 from itertools import permutations
 from typing import NamedTuple
@@ -7,7 +8,7 @@ from typing import NamedTuple
 from ascert.model.features.history import kind_name
 from ascert.spec import fields as ctrl
 from ascert.spec import steps as st
-from ascert.spec.paths import PATHS, Direction
+from ascert.spec.paths import CORE_PATHS, PATHS, Direction, paths_with
 
 # The CTRL fields that the result of each kind of call may depend on.
 DECIDING = {
@@ -31,6 +32,12 @@ class Kind(NamedTuple):
         return kind_name(st.OPS[self.op], self.path, self.refused)
 
     @property
+    def slug(self) -> str:
+        """As case ids spell it."""
+        name, _, _ = self.name.partition(":")
+        return f"{name}-{PATHS[self.path].slug}" if self.path else name
+
+    @property
     def is_use(self) -> bool:
         """Whether its own result can be read."""
         op = st.OPS[self.op]
@@ -38,7 +45,8 @@ class Kind(NamedTuple):
 
 
 @cache
-def every_kind() -> list[Kind]:
+def every_kind(extensions: tuple[str, ...] = ()) -> list[Kind]:
+    """`extensions` add the calls on their paths."""
     found: dict[str, Kind] = {}
     for op in (op for op in st.OPS.values() if op.family != "back-door"):
         has_path = "type" in op.step.__struct_fields__
@@ -46,11 +54,17 @@ def every_kind() -> list[Kind]:
         can_be_refused = (has_path or op.family == "atomic-setter" or "Ctrl" in op.name) and (
             op.name != "ResetLoopModePara"
         )
-        for path in PATHS if has_path else [None]:
+        for path in paths_with(extensions) if has_path else [None]:
             for refused in (False, True) if can_be_refused else (False,):
                 kind = Kind(op.name, path, refused)
                 found.setdefault(kind.name, kind)
     return list(found.values())
+
+
+def loop_kinds(extensions: Collection[str]) -> list[Kind]:
+    """The valid calls that write a loop setting or use one."""
+    kinds = every_kind(tuple(extensions))
+    return [x for x in kinds if not x.refused and (x.path or x.op == "InitSocState")]
 
 
 @cache
@@ -61,7 +75,7 @@ def alphabets() -> dict[Kind, list[Kind]]:
         return [next(kind for kind in every_kind() if kind.name == name) for name in names]
 
     found = {}
-    for path, row in PATHS.items():
+    for path, row in CORE_PATHS.items():
         names = ["SetLoopModePara", "ResetLoopModePara", "copy"]
         names = [f"{name}:{each}" for each in (path, *row.others) for name in names]
         names += [f"refused-SetLoopModePara:{path}", f"refused-copy:{path}", "InitSocState"]
@@ -79,8 +93,8 @@ def alphabets() -> dict[Kind, list[Kind]]:
     return found
 
 
-def rivals() -> list[tuple[Kind, Kind]]:
+def rivals(paths: Iterable[Direction] = CORE_PATHS) -> list[tuple[Kind, Kind]]:
     """Ordered pairs of kinds of call that write the same state."""
     groups = [[Kind("SetPadValue")], [Kind(op) for op in _ATOMIC_WRITERS]]
-    groups += [[Kind("SetLoopModePara", path), Kind("ResetLoopModePara", path)] for path in PATHS]
+    groups += [[Kind("SetLoopModePara", path), Kind("ResetLoopModePara", path)] for path in paths]
     return [pair for group in groups for pair in permutations([*group, Kind("InitSocState")], 2)]

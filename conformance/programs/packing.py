@@ -8,7 +8,7 @@ from ascert.conformance.programs.spans import join_spans
 from ascert.model.outcome import Transfer
 from ascert.model.region import Region
 from ascert.spec import steps as st
-from ascert.spec.paths import PATHS, Mem
+from ascert.spec.paths import PATHS, Mem, side_of
 
 _JOINED_GAP = 512  # ranges this close are written or read in one step
 
@@ -25,7 +25,7 @@ class Packing:
     def placed(self, plan: CopyPlan, gap: int = 0) -> CopyPlan:
         """With a destination of its own, as far from a block's boundary as it was."""
         memory = PATHS[plan.route.path].destination
-        region, side = plan.transfer().destination, memory.lower()
+        region, side = plan.transfer().destination, side_of(memory)
         shift = -((region.addr - self.free[memory]) // plan.unit) * plan.unit
         self.free[memory] = region.end + shift + gap
         return plan.but(**{side: getattr(plan, side) + shift})

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Callable
+from typing import get_args
 
 import numpy as np
 
@@ -41,7 +42,8 @@ class Script:
         self.spec, self._seed = spec, seed
         self.steps: list[st.Step] = []
         self.loops = LoopState()
-        self.ends: dict[Mem, int] = {"GM": gm_bytes, "UB": spec.amounts["memory.ub-usable"]}
+        usable = {x: spec.amounts[spec.rule_on(x, "memory.ub-usable")] for x in get_args(Mem)}
+        self.ends: dict[Mem, int] = usable | {"GM": gm_bytes}
 
     def add(self, *steps: st.Step) -> None:
         """For calls that do not change which bytes a later copy should touch."""

@@ -30,7 +30,7 @@ from ascert.spec.fields import (
     HIFLOAT8,
     INTEGER_SATURATION,
 )
-from ascert.spec.paths import PATHS, Direction, Mem
+from ascert.spec.paths import CORE_PATHS, PATHS, Direction, Mem
 
 _WINDOW = 6  # units that hold any one copy under any of the settings
 _BEYOND = [1e6, float("nan"), -70000.5, 1.5]  # each switch changes the result of some of these
@@ -109,7 +109,7 @@ class Walker:
             if dtype not in self.spec.dtypes("CopyOut"):
                 return
             memory: Mem = "GM"
-            start = self._window(memory, len(PATHS))
+            start = self._window(memory, len(CORE_PATHS))
             step, size = st.CopyOut("L0C", dtype, start + shift, self._values(unit).hex()), 3 * unit
         else:
             path, number = PATHS[kind.path], list(PATHS).index(kind.path)
@@ -123,7 +123,7 @@ class Walker:
                 "isPad": choices.one_in(4),
             }
             style = choices.pick((STYLES[0], *STYLES))
-            if padded and path.pads:
+            if padded and path.has_default_fill:
                 style, fields = STYLES[0], fields | {"length": unit - 8, "isPad": False}
             elif self.shared and not kind.refused and choices.one_in(16):
                 fields["count"] = 0

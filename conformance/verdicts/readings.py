@@ -9,10 +9,12 @@ def point_results(journal: Journal) -> list[PointResult]:
     """For each point that bears on a case in scope, or whose reading is required."""
     spec, scope, readings = journal.spec, journal.started.scope, journal.readings
     required = spec.required_readings(scope.edition, scope.pinned)
-    results = []
+    results, implied = [], spec.readings_implied_by(journal.started.hello.extensions)
     for point, rule in spec.points.items():
         concerns_product = not rule.products or journal.started.hello.product in rule.products
-        if point in journal.plan.points or (point in required and concerns_product):
+        if point in implied:
+            results.append(PointResult(point, "declared", [implied[point]]))
+        elif point in journal.plan.points or (point in required and concerns_product):
             left = list(readings.get(point) or spec.points[point].readings)
             if point in required:
                 results.append(PointResult(point, "pinned", left, point not in journal.shown))

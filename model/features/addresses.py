@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ascert.model.features.call import Call, feature
 from ascert.model.features.shape import AXES, Shape, shape, transfer_of
-from ascert.spec.paths import PATHS
+from ascert.spec.paths import PATHS, side_of
 
 # Where an adder may be split, and a carry lost, on each side.
 CARRY_BITS = {"gm": (12, 16, 20, 24, 32, 40), "ub": (12, 16, 17)}
@@ -36,10 +36,10 @@ def layout(call: Call) -> list[str]:
         found.append("ragged-blocks-make-whole")
     if own.length < unit and own.count * own.length > 1 << 15:
         found.append("many-short-blocks")
-    source = own.sides[PATHS[call.step.type].source.lower()]
+    source = own.sides[side_of(PATHS[call.step.type].source)]
     if own.sizes[0] > 1 and 0 < source.strides[0] < own.length:
         found.append("slides")
-    destination = own.sides[PATHS[call.step.type].destination.lower()]
+    destination = own.sides[side_of(PATHS[call.step.type].destination)]
     if min(own.sizes) > 1 and source.strides[1] == destination.strides[0] == own.length:
         found.append("transposes")
     if min(own.sizes) > 1 and own.sides["gm"].strides[0] == PAGE > own.sides["gm"].strides[1]:

@@ -31,6 +31,7 @@ MIDDLE_SIZES = (7, 11, 19)  # past tiles of 4, 8 and 16, and with three bits set
 WRAP_BITS = (8, 12, 16)
 _FILLS: dict[tuple[str, ...], str] = {
     ("pad.value",): "value",
+    ("l1.fill",): "value",
     ("pad.set-value",): "set-value",
     ("open.pad-value-or-first",): "set-value",
     ("pad.first-element",): "first-element",
@@ -107,11 +108,12 @@ def side_padding(call: Call) -> str:
 
 @feature()
 def at_end(call: Call) -> str:
-    """Whether it reaches the last usable bytes of UB, where an overestimated end is refused."""
+    """Whether it reaches the last usable bytes of its buffer, which a wrong check refuses."""
     transfer, amounts = transfer_of(call), call.spec.amounts
     assert transfer.source
     end = PATHS[call.step.type].sides(transfer.source, transfer.destination)[0].end
-    return "yes" if end > amounts["memory.ub-usable"] - amounts["copy.block"] else "no"
+    usable = amounts[call.spec.rule_on(call.step.type, "memory.ub-usable")]
+    return "yes" if end > usable - amounts["copy.block"] else "no"
 
 
 @feature()

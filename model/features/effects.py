@@ -36,7 +36,8 @@ def written_by(step: st.Step, outcome: Outcome) -> int:
     if isinstance(step, st.SetLoopModePara | st.ResetLoopModePara):
         return 0 if isinstance(step.type, int) else LOOP[step.type]
     if isinstance(step, st.InitSocState):
-        return outcome.ctrl_written | PAD_VALUE | sum(LOOP.values())
+        ended = (mask for path, mask in LOOP.items() if path not in outcome.looped)
+        return outcome.ctrl_written | PAD_VALUE | sum(ended)
     return PAD_VALUE if isinstance(step, st.SetPadValue) else outcome.ctrl_written
 
 

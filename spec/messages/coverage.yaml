@@ -26,6 +26,9 @@ gap-has-16-bits:
 init-keeps:
   en: InitSocState does not write this field.
   zh: InitSocState 不写该字段。
+named-path:
+  en: A device with the extension that has this path is sent its name, and never its bare code.
+  zh: 对具备该通路所属扩展的设备，只发送通路名称，不发送其数字编码。
 no-negative-gap:
   en: Only DataCopyPad from GM takes a negative gap under every reading.
   zh: 只有从 GM 搬入的 DataCopyPad 在所有解读下都接受负间隔。
@@ -44,6 +47,9 @@ past-ub:
 too-small-to-wrap:
   en: Within its limit, this part is too small to wrap.
   zh: 在取值范围内，这一部分不足以发生回绕。
+unjudged-in-l1:
+  en: On the path into L1, no source settles such a call or its fill.
+  zh: 在搬入 L1 的通路上，此类调用或其填充内容没有资料给出定论。
 whole-blocks:
   en: DataCopy moves whole blocks of 32 bytes.
   zh: DataCopy 以 32 字节的 DataBlock 为单位搬运。

@@ -90,3 +90,26 @@ open-maybe:
   en: "With some data, results would rest on the reading {point}={reading}. Other readings: {others}."
   zh: 对于某些数据，结果将取决于解读 {point}={reading}。其他解读：{others}。
 overlap-unchecked: {en: The copy is too large to be checked for overlap., zh: 该次搬运过大，未检查目的地址是否重叠。}
+past-usable-l1:
+  en: "The step ends at L1 byte {end}, past the end of L1, and is not judged."
+  zh: "该步骤结束于 L1 第 {end} 字节，超出 L1 的范围，不作判定。"
+l1-second-set:
+  en: A second SetLoopModePara on OUT_TO_L1 with no Reset is not judged.
+  zh: OUT_TO_L1 通路未复位就再次调用 SetLoopModePara，不作判定。
+l1-zero-size: {en: A copy into L1 under a loop size of 0 is not judged., zh: 循环次数为 0 时搬入 L1，不作判定。}
+l1-start-in-loop:
+  en: Between a Set and its Reset, a copy into L1 from an unaligned GM address is not judged.
+  zh: 设置循环参数之后、复位之前，从未对齐的 GM 地址搬入 L1，不作判定。
+l1-padding-in-loop:
+  en: Between a Set and its Reset, a copy into L1 with left or right padding is not judged.
+  zh: 设置循环参数之后、复位之前，带左侧或右侧填充搬入 L1，不作判定。
+l1-type: {en: "A DataCopyPad of {dtype} into L1 is not judged.", zh: "用 DataCopyPad 将 {dtype} 搬入 L1，不作判定。"}
+l1-count:
+  en: A DataCopyPad into L1 with a blockLen of 0, or a blockCount outside its range, is not judged.
+  zh: DataCopyPad 搬入 L1 时，blockLen 为 0 或 blockCount 超出取值范围的情况不作判定。
+l1-compact-gap:
+  en: A Compact copy into L1 is judged only with a dstStride of 0.
+  zh: 以 Compact 模式搬入 L1 时，仅在 dstStride 为 0 时作判定。
+l1-pitch:
+  en: "A block and its gap take {limit} bytes or more ({rule}), so this copy into L1 is not judged."
+  zh: "一个数据块连同其间隔达到 {limit} 字节（{rule}），因此该次搬入 L1 不作判定。"

@@ -124,6 +124,7 @@ readings-intro:
   en: Where the sources are silent or disagree, any listed reading conforms if the device keeps to it. Two conformant devices can differ here.
   zh: 对于文档未作说明或相互矛盾之处，设备采用任一已列出的解读并保持一致即为符合。两个符合的设备在这些地方可能表现不同。
 reading-headers: {en: "Open point|The device's reading|Supported by|Settled", zh: "待定点|设备采用的解读|依据|确定方式"}
+point-declared: {en: by an extension, zh: 由扩展确定}
 point-probed: {en: by a probe, zh: 探测得出}
 point-pinned: {en: by the certifier, zh: 认证方指定}
 point-open: {en: not settled, zh: 未确定}

@@ -11,6 +11,12 @@ needs-checks: {en: "The device does not check its arguments (`checks` is false).
 needs-power-on: {en: "The device cannot start from power-on (`powerOn` is false).", zh: "设备无法从上电状态开始运行（`powerOn` 为 false）。"}
 needs-gm: {en: "The case needs more GM than the device's `gmBytes` of {limit}.", zh: "用例所需的 GM 超过设备声明的 `gmBytes`（{limit}）。"}
 lacks: {en: "The device's `{field}` does not list {value}.", zh: "设备声明的 `{field}` 中没有 {value}。"}
+bare-code:
+  en: "The program gives the path of the extension {extension} as a bare number, which is sent only to a device without it."
+  zh: "程序以数字而非名称给出了扩展 {extension} 的通路，这种写法只会发给不具备该扩展的设备。"
+reading-against-extension:
+  en: "The reading {point}={reading} cannot be required of this device: the extensions in its hello imply `{implied}`."
+  zh: "不能要求该设备采用解读 {point}={reading}：其 hello 中列出的扩展意味着解读 `{implied}`。"
 no-reply: {en: The results hold no reply to this case., zh: 结果文件中没有该用例的应答。}
 skipped: {en: "The device skipped it: {reason}", zh: "设备跳过了该用例：{reason}"}
 interrupted: {en: The run was interrupted., zh: 运行被中断。}

@@ -65,6 +65,7 @@ repeats: {en: "after more than {n} such calls", zh: "同类调用已超过 {n} �
 calls-between: {en: "a multiple of {a} calls since the last such call", zh: "距上次同类调用恰为 {a} 次调用的整数倍"}
 inherits: {en: "the run before changed {A}", zh: "上一次运行改变过{A}"}
 "inherits=loop:OUT_TO_UB": {en: "the run before left loop mode on for OUT_TO_UB", zh: "上一次运行未关闭 OUT_TO_UB 的循环模式"}
+"inherits=loop:OUT_TO_L1": {en: "the run before left loop mode on for OUT_TO_L1", zh: "上一次运行未关闭 OUT_TO_L1 的循环模式"}
 "inherits=loop:UB_TO_OUT": {en: "the run before left loop mode on for UB_TO_OUT", zh: "上一次运行未关闭 UB_TO_OUT 的循环模式"}
 differs-from-last: {en: "only {A} differs from the last such call", zh: "与上次同类调用仅{A}不同"}
 differs-from-last=nothing: {en: "the same as the last such call", zh: "与上次同类调用完全相同"}
@@ -160,6 +161,12 @@ rule=loop.zero-size: {en: "a loop size of 0", zh: "循环次数为 0"}
 rule=open.second-set: {en: "a second Set with no Reset", zh: "未复位即再次设置循环模式"}
 rule=atomic.disable: {en: "after DisableDmaAtomic", zh: "在 DisableDmaAtomic 之后"}
 rule=atomic.gm-only: {en: "into UB with atomics on", zh: "原子操作开启时搬入 UB"}
+rule=l1.own-registers: {en: "loop mode used on another path", zh: "其他通路用过循环模式"}
+rule=l1.no-atomics: {en: "into L1 with atomics on", zh: "原子操作开启时搬入 L1"}
+rule=l1.any-gm-start: {en: "into L1 from an unaligned GM address", zh: "从未对齐的 GM 地址搬入 L1"}
+rule=open.l1-init: {en: "InitSocState since the Set", zh: "设置循环参数后调用过 InitSocState"}
+past-ub: {en: "in the upper half of L1 by {A}", zh: "因{A}而到达 L1 的高半部分"}
+past-ub=carry: {en: "a block across the middle of L1", zh: "数据块跨越 L1 的中点"}
 rule=copy.gaps: {en: "gaps between blocks", zh: "数据块之间有间隔"}
 rule=copy.empty: {en: "nothing to move", zh: "搬运量为零"}
 rule=memory.ub-usable: {en: "in the upper half of UB", zh: "位于 UB 的高半部分"}

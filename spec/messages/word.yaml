@@ -56,6 +56,7 @@ atomic-copy: {en: "an atomic copy", zh: "原子搬运"}
 atomic-CopyOut: {en: "an atomic CopyOut", zh: "原子 CopyOut 写入"}
 past-N: {en: "above {n}", zh: "大于 {n}"}
 loop(OUT_TO_UB): {en: "the loop setting of OUT_TO_UB", zh: "OUT_TO_UB 的循环设置"}
+loop(OUT_TO_L1): {en: "the loop setting of OUT_TO_L1", zh: "OUT_TO_L1 的循环设置"}
 loop(UB_TO_OUT): {en: "the loop setting of UB_TO_OUT", zh: "UB_TO_OUT 的循环设置"}
 float-to-narrower-float: {en: "float to narrower float", zh: "浮点数转更窄的浮点数"}
 float-to-same-size-float: {en: "float to same-size float", zh: "浮点数转等宽的浮点数"}

@@ -72,7 +72,7 @@ def expected_facts(spec: Spec, outline: Outline) -> list[Fact]:
     facts = [*_signature(outline), *_stated(spec, outline)]
     fields = [rule for rule in spec.fields.values() if outline.call in rule.calls]
     for rule in spec.rules.values():
-        if outline.call in rule.calls:
+        if outline.call in rule.calls and not rule.replaces:
             facts += (replace(fact, rule=rule.id) for fact in _rule_facts(rule, spec, outline))
     if fields:
         facts.append(_writable(fields, outline))

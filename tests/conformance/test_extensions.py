@@ -43,7 +43,9 @@ def test_a_case_is_told_to_be_of_an_extension_by_its_rules(extension):
 
 
 def test_an_extension_adds_bins_and_keeps_those_of_the_core(extension):
-    assert set(bins_of_spec(SPEC).names) < set(bins_of_spec(SPEC, [extension]).names)
+    bins = bins_of_spec(SPEC, [extension])
+    by_name = {name for name, why in bins.left_out.items() if why == "coverage.named-path"}
+    assert set(bins_of_spec(SPEC).names) < {*bins.names, *by_name}
 
 
 def test_a_device_without_an_extension_is_offered_nothing_of_it(extension):

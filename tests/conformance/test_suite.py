@@ -4,7 +4,15 @@ import re
 
 import msgspec
 import pytest
-from fake_devices import Aborts, AbortsOnLargestSize, BareErrors, Declaring, Skips, StopsAtError
+from fake_devices import (
+    Aborts,
+    AbortsOnLargestSize,
+    BareErrors,
+    Declaring,
+    Skips,
+    StopsAtError,
+    WithoutL1,
+)
 
 from ascert.conformance import certify
 from ascert.conformance.cases import build_cases
@@ -61,7 +69,8 @@ def test_every_case_can_be_sent_and_judged_under_a_wider_alignment(tmp_path):
 
 def test_the_full_tier_passes_on_simple_and_every_rule_has_a_case_or_a_reason():
     reports = [certify(Simple(), tier="full"), certify(Simple(product="atlas-a2"))]
-    assert [report.verdict for report in reports] == ["conformant"] * 2
+    reports.append(certify(WithoutL1(), only="probe"))
+    assert [report.verdict for report in reports] == ["conformant"] * 3
     covered = {rule for report in reports for case in report.cases for rule in case.rules}
     covered.add("call.answered")  # every case rests on it
     assert {key for key, rule in SPEC.rules.items() if not rule.untested} - covered == set()
@@ -86,7 +95,7 @@ def test_simple_and_the_spec_list_the_same_readings():
 )
 def test_another_reading_is_recognised_and_passes(point, reading):
     product = (*SPEC.points[point].products, "ascend950")[0]
-    device = Simple({point: reading}, product)
+    device = (WithoutL1 if point == "open.l1-path" else Simple)({point: reading}, product)
     report = certify(device, tier="smoke")
     assert report.verdict == "conformant"
     assert {r.point: r.readings for r in report.readings}[point] == [reading]

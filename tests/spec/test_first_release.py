@@ -122,7 +122,9 @@ def test_later_rules_have_no_effect_under_the_rules_of_a_bundle():
     assert refused_by_every_reading(spec, load(4096))
 
 
-@pytest.mark.parametrize("point", [key for key, point in SPEC.points.items() if point.since])
+@pytest.mark.parametrize(
+    "point", [key for key, x in SPEC.points.items() if x.since and not x.in_extension]
+)
 def test_a_later_reading_still_fails_under_the_rules_of_a_bundle(point):
     spec, reading = embedded(json.loads(EXPORT)), list(SPEC.points[point].readings)[1]
     (probe,) = [c for c in build_cases(SPEC, "smoke", "ascend950", ()) if c.rule == point]

@@ -32,6 +32,14 @@ class Declaring(Simple):
         return super().run(steps)
 
 
+class WithoutL1(Simple):
+    """It is sent the bare code of that path."""
+
+    def hello(self):
+        hello = super().hello()
+        return hello | {"extensions": [name for name in hello["extensions"] if name != "l1"]}
+
+
 class StopsAtError(Simple):
     def run(self, steps):
         replies = super().run(steps)

@@ -23,7 +23,7 @@ from ascert.model.prediction import predictions, requirements_of
 from ascert.spec import steps as st
 from ascert.spec.dtypes import CORE_DTYPES
 from ascert.spec.loader import load_spec
-from ascert.spec.paths import INBOUND, OUTBOUND, PATHS
+from ascert.spec.paths import CORE_PATHS, INBOUND, OUTBOUND
 from ascert.spec.protocol import Reply, full_hello
 
 SPEC = load_spec()
@@ -109,14 +109,14 @@ PARTS = {
         has(op="SetLoopModePara", type=2),
     ],
     ("open.pad-count", "to-65535"): [
-        *[pads(type=path, mode=mode) for path in PATHS for mode in ("Normal", "Compact")],
+        *[pads(type=path, mode=mode) for path in CORE_PATHS for mode in ("Normal", "Compact")],
         *[pads(dtype=dtype) for dtype in SPEC.dtypes("DataCopyPad")],
         pads(blockCount=4097),
         pads(blockCount=65535),
         has(op="SetLoopModePara"),
     ],
     ("open.pad-8-bit-floats", "copied"): [
-        *[pads(type=path, mode=mode) for path in PATHS for mode in ("Normal", "Compact")],
+        *[pads(type=path, mode=mode) for path in CORE_PATHS for mode in ("Normal", "Compact")],
         *[pads(dtype=dtype) for dtype in CORE_DTYPES[-4:]],
         pads(leftPadding=1),
         has(op="SetLoopModePara"),
@@ -196,14 +196,14 @@ def on_third_path(**fields):
         *[
             ("open.pad-count", lowered("DataCopyPad", "blockCount", range(2**16), cut, type=path))
             for cut in (lambda n: n % 2**12, lambda n: n % 2**15, lambda n: min(n, 4095))
-            for path in PATHS
+            for path in CORE_PATHS
         ],
         ("open.l1-path", lowered("SetLoopModePara", "type", [3], lambda _: 2)),
         ("open.l1-path", lowered("ResetLoopModePara", "type", [3], lambda _: 2)),
         *[
             ("open.l1-path", lowered(op, "type", [2], lambda _, path=path: path))
             for op in ("SetLoopModePara", "ResetLoopModePara")
-            for path in PATHS
+            for path in CORE_PATHS
         ],
         *[
             ("open.l1-path", on_third_path(**{field: 0}))
@@ -216,7 +216,7 @@ def test_a_flawed_wider_limit_fails_the_standard_tier(point, change):
     assert is_caught(point, NOVEMBER[point], device)
 
 
-@pytest.mark.parametrize("path", PATHS)
+@pytest.mark.parametrize("path", CORE_PATHS)
 def test_keeping_21_bits_of_a_wide_size_fails_the_full_tier(path):
     cut = lowered("SetLoopModePara", "loop2Size", range(2**22), lambda n: n % 2**21, type=path)
     assert is_caught("open.loop2-size", "22-bits", changed(NOVEMBER, cut), "full")
@@ -225,8 +225,7 @@ def test_keeping_21_bits_of_a_wide_size_fails_the_full_tier(path):
 @pytest.mark.parametrize("style", [Simple, StopsAtError, Aborts])
 def test_a_november_device_passes_unless_the_original_is_required(style):
     assert certify(style(NOVEMBER), profile="loop").verdict == "conformant"
-    original = SPEC.required_readings("original", {})
-    assert certify(style(NOVEMBER), tier="smoke", readings=original).verdict == "nonconformant"
+    assert certify(style(NOVEMBER), tier="smoke", edition="original").verdict == "nonconformant"
 
 
 def test_each_probe_shows_its_reading_whatever_the_other_points_are():

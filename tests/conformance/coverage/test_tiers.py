@@ -20,7 +20,9 @@ def test_the_standard_tier_hits_every_reachable_bin_and_none_that_is_left_out(mo
     monkeypatch.setattr("ascert.conformance.coverage.meter.bins_of_spec", Bins)
     meter = Meter(SPEC, st.EXTENSIONS)
     for case in cases_of("standard"):
-        meter.measure(case.steps, next(predictions(case.steps, SPEC, {})).outcomes, case.before)
+        run = next(predictions(case.steps, SPEC, {}))
+        if not run.trace.ruled_out_by:
+            meter.measure(case.steps, run.outcomes, case.before)
     assert meter.hit == reachable
 
 

@@ -282,7 +282,7 @@ def test_sweeps_pass_arrays(link):
         (hello() + POWER_ON, "exports no step function"),
         (hello(".abi = 2"), "ABI version 2"),
         ("const ascert_device *ascert_hello(void) { return 0; }", "returned NULL"),
-        (hello(".abi = 1, .paths = 4") + POWER_ON + ONE_STEP, "`paths`"),
+        (hello(".abi = 1, .paths = 8") + POWER_ON + ONE_STEP, "`paths`"),
         ("void absent(void); void ascert_power_on(void) { absent(); }", "symbol: absent"),
     ],
     ids=range(7),
@@ -295,3 +295,20 @@ def test_a_library_that_is_no_device_is_told_why(source, problem, tmp_path):
 def test_a_file_that_is_no_library_is_told_so(tmp_path):
     with pytest.raises(StartupFailed, match="cannot be loaded as a shared library"):
         ProcessLink(target_command(f"lib:{__file__}"))
+
+
+def test_the_path_into_l1_and_its_memory_arrive_as_their_enumerators(tmp_path):
+    steps = """
+    ascert_status ascert_DataCopy(const ascert_DataCopy_step *s, ascert_reply *r) {
+        state = s->type == ASCERT_PATH_OUT_TO_L1 ? s->type : 0;
+        return ASCERT_OK;
+    }
+    ascert_status ascert_read(const ascert_read_step *s, ascert_reply *r) {
+        memset(r->data, s->mem == ASCERT_MEM_L1 ? state : 0, r->size);
+        return ASCERT_OK;
+    }"""
+    fields = ".abi = ASCERT_ABI_VERSION, .paths = ASCERT_BIT(ASCERT_PATH_OUT_TO_L1)"
+    with connect(hello(fields) + listing('"l1"') + POWER_ON + steps, tmp_path) as link:
+        assert (link.hello.paths, link.hello.extensions) == (["OUT_TO_L1"], ["l1"])
+        copy = st.DataCopy("OUT_TO_L1", "half", 0, 0, 1, 1)
+        assert replies(link, copy, st.Read("L1", 0, 2))[1].data == "0202"
