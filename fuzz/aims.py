@@ -11,6 +11,7 @@ from ascert.fuzz import history, refusals
 from ascert.fuzz.capabilities import Capabilities
 from ascert.fuzz.contested import contested_calls
 from ascert.fuzz.corners import corner_aims
+from ascert.fuzz.cube import cube_moves
 from ascert.fuzz.draws import in_any_order
 from ascert.fuzz.generator import Aim, Move, ProgramGenerator
 from ascert.fuzz.invalid import invalid_calls_of
@@ -125,6 +126,10 @@ def _compute_aims(caps: Capabilities) -> Iterator[Aim]:
     for a, b in caps.matrices:
         deciding, mmad = [fields.HIFLOAT8, fields.GLOBAL], move("mmad", (a, b))
         yield _aim_in_each_state(f"mmad/{a}/{b}", deciding, mmad, history.in_other_mode, mmad)
+    for name, use in cube_moves(caps):
+        deciding = [fields.FLOAT_SATURATION, fields.GLOBAL]
+        yield _aim_in_each_state(name, deciding, use, history.in_other_mode, use)
+        yield Aim(f"{name}/revisited", [move("set_switches"), use, history.revisit])
 
 
 def _field_aims(caps: Capabilities) -> Iterator[Aim]:

@@ -7,6 +7,7 @@ from ascert.fuzz import history, refusals, runs
 from ascert.fuzz.aims import aims
 from ascert.fuzz.capabilities import Capabilities
 from ascert.fuzz.contested import contested_calls
+from ascert.fuzz.cube import any_cube_move, cube_moves
 from ascert.fuzz.generator import Aim, Move, ProgramGenerator
 from ascert.fuzz.invalid import invalid_calls_of
 from ascert.fuzz.layouts import solved_copy
@@ -39,6 +40,7 @@ def moves(caps: Capabilities) -> list[Move]:
         (caps.casts, 2, ProgramGenerator.cast),
         (caps.elementwise, 1, ProgramGenerator.elementwise),
         (caps.matrices, 1, ProgramGenerator.mmad),
+        (any(cube_moves(caps)), 2, any_cube_move),
         ("SetCtrlSpr" in by_op and checks and caps.has_atomics, 1, refusals.set_reserved_code),
         (invalid, 1 if caps.hello.aborts else 3, partial(refusals.send_one_of, invalid)),
         (contested, 1, partial(refusals.send_one_of, contested)),

@@ -12,8 +12,9 @@ from ascert.fuzz.invalid import invalid_calls_of
 from ascert.fuzz.offers import offer
 from ascert.fuzz.transfers import pad_bits
 from ascert.fuzz.variants import changeable, changed, changed_action
+from ascert.model.fixpipe import CUBE
 from ascert.spec import steps as st
-from ascert.spec.fields import ATOMIC_TYPE, HIFLOAT8
+from ascert.spec.fields import ATOMIC_TYPE, FLOAT_SATURATION, HIFLOAT8
 from ascert.spec.paths import PATHS
 
 _MOST_CHANGES = 5
@@ -47,6 +48,8 @@ def in_other_mode(generator: ProgramGenerator) -> None:
         op, field_id = st.op_of(action.call), HIFLOAT8
         if op.result_type:
             field_id = op.saturation_field(getattr(action.call, op.result_type))
+        elif CUBE in generator.caps.hello.extensions and generator.choices.one_in(2):
+            field_id = FLOAT_SATURATION
         generator.set_field(field_id, 1 - generator.code_in(field_id))
         offer(generator, action)
 

@@ -4,6 +4,7 @@ from functools import lru_cache
 from itertools import permutations
 from typing import Any, get_args
 
+from msgspec import UNSET
 from msgspec.structs import asdict, astuple, replace
 
 from ascert.conformance.programs.calls import sat_modes
@@ -11,6 +12,7 @@ from ascert.conformance.programs.choices import Choices
 from ascert.fuzz.actions import Action
 from ascert.fuzz.capabilities import Capabilities
 from ascert.fuzz.limits import with_value
+from ascert.model.fixpipe import CONVERTED_TYPES
 from ascert.spec import steps as st
 from ascert.spec.dtypes import SIZE, bit_width
 from ascert.spec.paths import PATHS
@@ -147,6 +149,8 @@ def _alternatives(caps: Capabilities, call: st.Step, name: str) -> list[st.Step]
         return [make(**fields | {name: path}) for path in caps.paths if path != fields[name]]
     if name == "dtype":
         options = caps.types_of(st.op_name(call)) or caps.dtypes
+    elif name == "dstType":  # of a CopyOut
+        options = (*CONVERTED_TYPES, UNSET)
     elif name == "mode":
         options = get_args(st.PadMode)
     else:

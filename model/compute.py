@@ -6,9 +6,11 @@ import numpy as np
 
 from ascert.model.ctrl import Ctrl
 from ascert.model.expected import Elements
+from ascert.model.fixpipe import CUBE
+from ascert.model.numerics.conversion import saturated
 from ascert.model.numerics.formats import BITS_DTYPE, NATIVE_DTYPE, Bits, as_bits, decode
 from ascert.model.numerics.four_bit import NIBBLE_RULE, rule_for_pair
-from ascert.model.numerics.mmad import MatrixProduct, is_exact_in_any_order
+from ascert.model.numerics.mmad import MatrixProduct, exact_sums, overflows
 from ascert.model.outcome import Violation
 from ascert.model.switches import ElementOperation, Switches, read_as
 from ascert.model.trace import Trace
@@ -85,12 +87,19 @@ class Compute:
         a_type, b_type = read_as(trace.spec, *types, code)
         a = decode(as_bits(bytes.fromhex(step.a), a_type), a_type).reshape(step.m, step.k)
         b = decode(as_bits(bytes.fromhex(step.b), b_type), b_type).reshape(step.k, step.n)
-        if result_type == "float" and not is_exact_in_any_order(a, b):
-            trace.leave_unjudged("model.inexact-mmad")
+        deciding: tuple[str, ...] = (HIFLOAT8,) if field_matters else ()
         with np.errstate(all="ignore"):
-            bits = (a @ b).astype(NATIVE_DTYPE[result_type]).view(BITS_DTYPE[result_type])
-        operation = MatrixProduct(result_type, (HIFLOAT8,) if field_matters else ())
-        trace.now.expected = Elements(operation, (), bits.ravel())
+            sums = a @ b
+            if result_type == "float" and not (exact := exact_sums(a, b)).all():
+                is_settled = (exact | overflows(a, b, a_type, b_type)).all()
+                if not (is_settled and CUBE in trace.spec.extensions):
+                    trace.leave_unjudged("model.inexact-mmad")
+                else:
+                    saturate, rules = self._switches.for_overflowing_product()
+                    sums = saturated(sums, result_type) if saturate else sums
+                    deciding = (*rules, *deciding)
+            bits = sums.astype(NATIVE_DTYPE[result_type]).view(BITS_DTYPE[result_type])
+        trace.now.expected = Elements(MatrixProduct(result_type, deciding), (), bits.ravel())
 
     def _expect(self, step: st.Cast | st.Elementwise, operation: ElementOperation) -> None:
         self.last_operation = operation  # for callers that bring their operands as arrays

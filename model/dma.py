@@ -4,15 +4,19 @@ from functools import partial
 from typing import get_args
 
 from ascert.model.atomics import Atomics
-from ascert.model.expected import MemoryImage, drop_loose
+from ascert.model.expected import Elements, MemoryImage, drop_loose
+from ascert.model.fixpipe import CUBE, can_convert, converted_cells, written_size
 from ascert.model.geometry import plan_transfer
 from ascert.model.loop_state import turns_on
 from ascert.model.loops import Loops
 from ascert.model.memory import KNOWN, Memory, known_cells
+from ascert.model.numerics.conversion import Conversion
+from ascert.model.numerics.formats import as_bits
 from ascert.model.outcome import Transfer, Violation
 from ascert.model.padding import FillSource, Padding, pad_blocks
 from ascert.model.region import Region
 from ascert.model.settled import GM_PITCH, leave_unsettled_unjudged
+from ascert.model.switches import Switches
 from ascert.model.trace import Trace
 from ascert.spec import steps as st
 from ascert.spec.dtypes import SIZE
@@ -100,8 +104,10 @@ class Dma:
         for addr, size in overlaps:
             memory.forget(addr, size)
 
-    def copy_out(self, step: st.CopyOut) -> None:
-        trace, size, unit = self._trace, len(step.data) // 2, self._amounts["copy.block"]
+    def copy_out(self, step: st.CopyOut, switches: Switches) -> None:
+        trace, size, unit = self._trace, written_size(step), self._amounts["copy.block"]
+        if step.dstType and not trace.needs(CUBE):
+            return
         trace.now.rules.append("copy-out.operands")
         region = Region(step.dst, size)
         trace.gm_end = max(trace.gm_end, region.end)
@@ -110,6 +116,10 @@ class Dma:
         moves = True
         if step.dst % unit or size % unit or not size:
             trace.refuse_unjudged("CopyOut", Violation("copy-out.operands", "unsupported"))
+        elif step.dstType and not can_convert(step):
+            trace.refuse_unjudged("CopyOut", Violation("copy-out.conversion", "unsupported"))
+        elif step.dstType and atomic:
+            trace.leave_unjudged("model.atomic-conversion")
         elif step.source == "L1" and atomic:
             point = "open.atomic-from-l1"
             moves = trace.contest(point, Violation(point, "unsupported")) == "applied"
@@ -122,9 +132,20 @@ class Dma:
             transfer.loop_rules = ("loop.copies-only",)
         trace.now.transfer = transfer
         trace.spend("limit.bytes", size)
-        if moves and not trace.dry:
+        if step.dstType:
+            self._convert_out(step, transfer, switches.for_fixpipe(step.dstType))
+        elif moves and not trace.dry:
             memory, cells = self.memories["GM"], known_cells(bytes.fromhex(step.data))
             memory.scatter(region, atomic(memory, cells) if atomic else cells)
+
+    def _convert_out(self, step: st.CopyOut, transfer: Transfer, conversion: Conversion) -> None:
+        transfer.block_rules += ("copy-out.conversion",)
+        if not self._trace.dry:
+            operands = (as_bits(bytes.fromhex(step.data), step.dtype),)
+            transfer.converted = Elements(conversion, operands, conversion.apply(*operands))
+            transfer.value_rules = (*conversion.rules(operands), *transfer.value_rules)
+            self.memories["GM"].scatter(transfer.destination, converted_cells(transfer.converted))
+            self._atomics.left_loose_elements = True
 
     def _reach(self, step: st.Write | st.Fill | st.Read, size: int) -> bool:
         """Accounts for a back-door step, and says whether to carry it out."""

@@ -40,7 +40,7 @@ class Machine:
         self.ctrl = Ctrl(trace)
         self.loops = Loops(trace)
         self.padding = Padding(trace)
-        switches = Switches(trace, self.ctrl)
+        self.switches = switches = Switches(trace, self.ctrl)
         self.atomics = Atomics(trace, self.ctrl, switches)
         self.dma = Dma(trace, self.loops, self.padding, self.atomics)
         self.compute = Compute(trace, self.ctrl, switches)
@@ -157,7 +157,7 @@ _BY_STEP: dict[type, _Handler] = {
     st.SetPadValue: lambda m, step: m.padding.set_value(step),
     st.DisableDmaAtomic: lambda m, step: m.ctrl.disable_atomic(step),
     st.DataCacheCleanAndInvalid: lambda m, step: m.atomics.flush(),
-    st.CopyOut: lambda m, step: m.dma.copy_out(step),
+    st.CopyOut: lambda m, step: m.dma.copy_out(step, m.switches),
 }
 # An op with no handler of its own or of its family stops the import here.
 _DISPATCH = {

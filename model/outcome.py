@@ -41,6 +41,12 @@ class Transfer:
     block_rules: tuple[str, ...] = ()
     gap_rules: tuple[str, ...] = ()
     combined: Elements | None = None  # by an atomic write: the old elements with the new ones
+    converted: Elements | None = None  # by a CopyOut with `dstType`
+
+    @property
+    def elements(self) -> Elements | None:
+        """What it computes, if it does more than move bytes."""
+        return self.combined or self.converted
 
     def blocks(self) -> NDArray[np.uint64]:
         """A row for each block of data: where it is read, where it is written, and its length."""

@@ -3,14 +3,18 @@
 from functools import lru_cache
 
 from ascert.model.ctrl import Ctrl
+from ascert.model.fixpipe import CUBE, FixpipeConversion
 from ascert.model.numerics import e8m0
 from ascert.model.numerics.arithmetic import Arithmetic
 from ascert.model.numerics.conversion import Conversion
 from ascert.model.numerics.four_bit import FourBitConversion
+from ascert.model.numerics.mmad import OVERFLOW_RULES
 from ascert.model.trace import Trace
 from ascert.spec import steps as st
 from ascert.spec.dtypes import FP4_DTYPES, DType, has_four_bits, is_integer
 from ascert.spec.fields import (
+    ATOMIC_OP,
+    ATOMIC_TYPE,
     FLOAT_SATURATION,
     GLOBAL,
     HIFLOAT8,
@@ -108,6 +112,20 @@ class Switches:
         ):
             saturate = self._arithmetic_saturates(FLOAT_SATURATION, "half")
         return Arithmetic(function, dtype, saturate, self._deciding(mark))
+
+    def for_overflowing_product(self) -> tuple[bool, tuple[str, ...]]:
+        """Whether Mmad saturates, and the rules that say so. The global bit has no say."""
+        mark = len(self._trace.now.rules)
+        self._trace.needs(CUBE)
+        mode = self._ctrl.name(FLOAT_SATURATION)
+        return mode == "saturate", (OVERFLOW_RULES[mode], *self._deciding(mark))
+
+    def for_fixpipe(self, dtype: DType) -> FixpipeConversion:
+        mark = len(self._trace.now.rules)
+        saturate = self._says(FLOAT_SATURATION, "saturate", dtype)
+        # The atomic fields, which the copy has read too, decide no element.
+        deciding = tuple(r for r in self._deciding(mark) if r not in (ATOMIC_TYPE, ATOMIC_OP))
+        return FixpipeConversion("float", dtype, "RINT", saturate, deciding=deciding)
 
     def _deciding(self, mark: int) -> tuple[str, ...]:
         """Moves out the rules recorded since `mark`, which decide only elements that overflow."""

@@ -153,10 +153,13 @@ class DataCacheCleanAndInvalid(_Step, frozen=True):
 
 
 class CopyOut(_Step, frozen=True, rename={"source": "from"}):
+    """`dstType` is of the extension `cube`, and is absent unless the data is converted."""
+
     source: Literal["L0C", "L1"]
     dtype: DType
     dst: UInt64
     data: Hex
+    dstType: DType | UnsetType = UNSET
 
 
 class Cast(_Step, frozen=True, kw_only=True):

@@ -7,6 +7,7 @@ from ascert.conformance.coverage import (
     of_arithmetic,
     of_contents,
     of_copies,
+    of_cube,
     of_dataflow,
     of_four_bit,
     of_history,
@@ -21,7 +22,7 @@ from ascert.spec.rulebook import Spec
 
 _AREAS = (
     of_limits, of_copies, of_sizes, of_contents, of_history, of_dataflow, of_numbers,
-    of_arithmetic, of_matrices, of_four_bit, of_l1,
+    of_arithmetic, of_matrices, of_four_bit, of_l1, of_cube,
 )  # fmt: skip
 
 

@@ -7,12 +7,13 @@ from typing import Any, Literal
 
 from ascert.model.features import Call
 from ascert.spec import steps as st
+from ascert.spec.fields import FLOAT_SATURATION
 from ascert.spec.paths import PATHS, CopyPath
 
 # The calls that a cross looks at. All but the first three need the call's effect to be read.
 Subject = Literal[
     "call", "checked", "refused", "read", "copy", "empty-copy", "copy-out", "cast", "arithmetic",
-    "matrix", "SetCtrlSpr",
+    "matrix", "SetCtrlSpr", "overflowing-matrix", "converting-copy",
 ]  # fmt: skip
 Point = dict[str, str]  # a value of each feature
 # Several features may share an axis, whose rows are the combinations that the op table has.
@@ -75,11 +76,15 @@ def subjects_of(call: Call) -> list[Subject]:
     if transfer := outcome.transfer:
         if not call.effect.bytes_read:
             return [*found, "empty-copy"]
+        if transfer.converted:
+            return [*found, "converting-copy"]
         found.append("copy" if transfer.source else "copy-out")
         if transfer.combined:
             found.append("arithmetic")
     elif call.op.family == "elementwise":
         found.append("arithmetic")
+    elif call.op.family == "matrix" and FLOAT_SATURATION in dict(outcome.ctrl):
+        found.append("overflowing-matrix")
     elif call.op.family in ("cast", "matrix"):
         found.append("cast" if isinstance(step, st.Cast) else "matrix")
     elif isinstance(step, st.SetCtrlSpr):

@@ -5,6 +5,7 @@ from typing import get_args
 
 from msgspec.structs import replace
 
+from ascert.model.fixpipe import written_size
 from ascert.spec import steps as st
 from ascert.spec.dtypes import SIZE, count_multiple
 from ascert.spec.paths import PATHS, Mem
@@ -38,11 +39,12 @@ def simpler_steps(step: st.Step) -> Iterator[st.Step]:
     if middle := count // (2 * fewest) * fewest:
         yield _sliced(step, slice(middle))
         yield _sliced(step, slice(middle, None))
-    if isinstance(step, st.Write | st.CopyOut) and (size := len(step.data) // 2) > _ROUND:
+    if isinstance(step, st.Write | st.CopyOut) and (size := _written(step)) > _ROUND:
         half = -(-size // (2 * _ROUND)) * _ROUND
+        cut = len(step.data) * half // size
         (place,) = _address_fields(step).values()
-        yield replace(step, data=step.data[: 2 * half])
-        yield replace(step, data=step.data[2 * half :], **{place: getattr(step, place) + half})
+        yield replace(step, data=step.data[:cut])
+        yield replace(step, data=step.data[cut:], **{place: getattr(step, place) + half})
     if isinstance(step, st.Read) and step.size <= _ROUND:
         return  # a whole block still shows where the wrong bytes came from
     if isinstance(step, st.DataCopyPad):
@@ -63,6 +65,10 @@ def relocations(program: list[st.Step]) -> Iterator[list[st.Step]]:
                 replace(step, **{name: getattr(step, name) - base}) if name else step
                 for step, name in places
             ]
+
+
+def _written(step: st.Write | st.CopyOut) -> int:
+    return written_size(step) if isinstance(step, st.CopyOut) else len(step.data) // 2
 
 
 def _address_fields(step: st.Step) -> dict[Mem, str]:

@@ -16,9 +16,10 @@ from ascert.model.machine import Machine
 from ascert.model.numerics.conversion import Conversion
 from ascert.model.numerics.formats import as_bits, show_number
 from ascert.model.numerics.four_bit import NIBBLE_RULE, sets_high_nibble
+from ascert.model.numerics.mmad import OVERFLOW_RULES
 from ascert.model.prediction import Prediction
 from ascert.spec import steps as st
-from ascert.spec.fields import NAN_SATURATION
+from ascert.spec.fields import HIFLOAT8, NAN_SATURATION
 from ascert.spec.language import note
 from ascert.spec.protocol import Reply
 from ascert.spec.schema import SaturationRule
@@ -117,6 +118,8 @@ def _suspects(answer: _Answer, at: int, alike: Iterator[_Answer]) -> list[str]:
     by_switch, switch = 0, ""
     if len(of_values) < len(stated):
         by_switch, switch = _explaining_switch(answer, at, alike)
+    if rules[0] in OVERFLOW_RULES.values() and switch != HIFLOAT8:
+        return rules  # the rule of the saturation field says nothing of Mmad
     if not switch and not answer.expected.operands:  # a field then decides every element, if set
         fields = answer.trace.spec.fields
         switch = next((key for key, code in answer.outcome.ctrl if code != fields[key].default), "")

@@ -7,7 +7,8 @@ from numpy.typing import NDArray
 from ascert.conformance.judging.explain_register import NO_EFFECT
 from ascert.conformance.judging.explain_state import WrongByte, rank_by_state, refused_copy_reaches
 from ascert.conformance.results import Blocks, CopyLayout, Failure
-from ascert.model.expected import MemoryImage
+from ascert.model.expected import Elements, MemoryImage
+from ascert.model.numerics.formats import show_number
 from ascert.model.outcome import Transfer
 from ascert.model.prediction import Prediction
 from ascert.model.region import Region
@@ -56,6 +57,8 @@ def explain_memory(
     else:
         rules = _written_rules(transfer, *place)
         failure = _with_position(failure, transfer, span, *place)
+        if transfer.converted:
+            failure, rules = _with_input(failure, transfer.converted, place[1], rules)
     is_fill = place is not None and not 0 <= place[1] - transfer.left < transfer.data_length
     is_looped = place is not None and any(place[0][:2])
     byte = WrongByte(program, run, actual, start, index, place is None, is_fill, is_looped)
@@ -130,6 +133,16 @@ def _with_position(
         expected = note(key, failure.expected, memory=transfer.source_memory, addr=_address(origin))
     at = note("judge.at-block", span=span, outer=outer, inner=inner, block=block)
     return replace(failure, at=at, expected=expected)
+
+
+def _with_input(
+    failure: Failure, converted: Elements, offset: int, rules: list[str]
+) -> tuple[Failure, list[str]]:
+    """The rules of the element that holds the wrong byte come before those of the whole copy."""
+    at = offset // converted.bits.itemsize
+    source = converted.operands[0][at : at + 1]
+    own = converted.operation.rules((source,))
+    return replace(failure, input=show_number(source, "float")), [*own, *rules]
 
 
 def _origin(program: st.Program, data: bytes) -> Note:

@@ -14,9 +14,9 @@ from ascert.conformance.tiers.cost import Budget, Cost
 # A bug that no bin names is likelier to show the more cases reach the bins around it, as with the
 # n-detect test sets of chip testing. So a target keeps this share of its worth after each hit.
 _AGAIN = {"smoke": 0.15, "standard": 0.6}
-# No bin shows all that these are for. Two kinds are random histories, and the third moves data only
+# No bin shows all that these are for. Three kinds are histories, and the last moves data only
 # under a reading that is not the model's first.
-_BEYOND_BINS = ("/walk/", "/traffic/", "/moves")
+_BEYOND_BINS = ("/walk/", "/traffic/", "/cube/", "/moves")
 _SMALL = 1_500
 _MOST_BLOCKS = 6_000  # of such a case
 # As in a covergroup, crosses have weights. These hold few bins for the bugs that they stand for,

@@ -28,6 +28,7 @@ _BACK_DOORS: dict[Mem, Place] = {"GM": "one", "UB": "vector"}
 _COPY_SUFFIXES = {INBOUND: "In", OUTBOUND: "Out"}
 # A register holds 4-bit elements as pairs, which are types of their own.
 _PAIR_TYPES = {"int4b_t": "int4x2_t", "fp4_e2m1_t": "fp4x2_e2m1_t", "fp4_e1m2_t": "fp4x2_e1m2_t"}
+_QUANT_MODES = {"half": "F322F16", "bfloat16_t": "F322BF16"}
 
 
 class Call(NamedTuple):
@@ -194,9 +195,13 @@ def _copy_out(step: st.CopyOut) -> Call:
     data = bytes.fromhex(step.data)
     if step.source == "L1":
         raise Inexpressible("ascendc.from-l1")
-    if not 0 < len(data) <= BIAS_BYTES:
+    if not data or (len(data) > BIAS_BYTES and not step.dstType):
         raise Inexpressible("ascendc.copy-out-size", limit=BIAS_BYTES)
     count = len(data) // SIZE[step.dtype]
     columns = round_up(count, FRACTAL_ROWS)
-    operands = (data.ljust(columns * SIZE[step.dtype], b"\0"), bytes(columns * FRACTAL_WIDTH))
-    return Call("cube", f"CopyFromL0C<{step.dtype}>(s)", (step.dst, count), operands)
+    zeros = bytes(min(columns, BIAS_BYTES // SIZE[step.dtype]) * FRACTAL_WIDTH)
+    operands = (data.ljust(columns * SIZE[step.dtype], b"\0"), zeros)
+    code = f"CopyFromL0C<{step.dtype}>(s)"
+    if step.dstType:
+        code = f"ConvertFromL0C<{step.dstType}, QuantMode_t::{_QUANT_MODES[step.dstType]}>(s)"
+    return Call("cube", code, (step.dst, count), operands)

@@ -27,9 +27,8 @@ class Output(msgspec.Struct, frozen=True):
 
 def route_hello(gm_bytes: int) -> Hello:
     emulated = say("ascendc.emulated", "en")
-    return replace(
-        full_hello("ascendc"), checks=False, powerOn=False, gmBytes=gm_bytes, emulated=emulated
-    )
+    hello = full_hello("ascendc", extensions=["cube"])
+    return replace(hello, checks=False, powerOn=False, gmBytes=gm_bytes, emulated=emulated)
 
 
 def output_file(results: Path) -> Path:

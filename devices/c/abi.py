@@ -1,15 +1,15 @@
 """`ascert.h` in ctypes. The step structs are derived from the steps themselves."""
 
 import ctypes as c
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from enum import IntEnum
 from functools import cache
-from typing import Literal, NamedTuple, get_args, get_origin
+from typing import Any, Literal, NamedTuple, get_args, get_origin
 
 import msgspec
 
 from ascert.spec.protocol import ErrorKind
-from ascert.spec.steps import STEP_TYPES, wire_types
+from ascert.spec.steps import OPS, Op, wire_types
 
 ABI_VERSION = 1
 ERROR_KINDS = dict(enumerate(get_args(ErrorKind), 1))
@@ -63,10 +63,36 @@ class Member(NamedTuple):
     choices: tuple[str, ...] = ()
 
 
+class EntryPoint(NamedTuple):
+    """The function `ascert_NAME` that runs an op. Its struct has the op's fields, less `lacks`."""
+
+    name: str
+    op: Op
+    extension: str
+    lacks: str = ""
+
+
+# A released struct cannot grow, so a step with a later field goes to a function of its own.
+CONVERTING_COPY = "ConvertingCopyOut"
+ENTRY_POINTS = {name: EntryPoint(name, op, op.extension) for name, op in OPS.items()} | {
+    "CopyOut": EntryPoint("CopyOut", OPS["CopyOut"], "", lacks="dstType"),
+    CONVERTING_COPY: EntryPoint(CONVERTING_COPY, OPS["CopyOut"], "cube"),
+}
+
+
+def entry_point_for(step: Mapping[str, Any]) -> str:
+    return CONVERTING_COPY if step["op"] == "CopyOut" and "dstType" in step else str(step["op"])
+
+
+def struct_members(name: str) -> tuple[Member, ...]:
+    entry = ENTRY_POINTS[name]
+    return tuple(member for member in members(entry.op.name) if member.name != entry.lacks)
+
+
 @cache
 def members(op: str) -> tuple[Member, ...]:
     found = []
-    for field in msgspec.structs.fields(STEP_TYPES[op]):
+    for field in msgspec.structs.fields(OPS[op].step):
         options = (field.type, *get_args(field.type))
         if literals := [option for option in options if get_origin(option) is Literal]:
             found.append(Member(field.encode_name, "uint8_t", get_args(literals[0])))
@@ -84,12 +110,12 @@ class StepStruct(NamedTuple):
     buffers: list[str]
 
 
-def step_struct(op: str) -> StepStruct:
+def step_struct(entry_point: str) -> StepStruct:
     fields, enumerators = [], {}
-    for name, c_type, choices in members(op):
+    for name, c_type, choices in struct_members(entry_point):
         is_buffer = c_type == "ascert_bytes"
         fields.append((name, Bytes if is_buffer else getattr(c, f"c_{c_type.removesuffix('_t')}")))
         if choices:
             enumerators[name] = {choice: code for code, choice in enumerate(choices)}
-    struct = type(op, (c.Structure,), {"_fields_": fields}) if fields else None
+    struct = type(entry_point, (c.Structure,), {"_fields_": fields}) if fields else None
     return StepStruct(struct, enumerators, [name for name, kind in fields if kind is Bytes])

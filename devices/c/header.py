@@ -13,9 +13,9 @@ _PREFIXES = {"type": "PATH", "roundMode": "ROUND", "satMode": "SAT"}
 
 def interface_header() -> str:
     # Ops with the same fields share one struct type, which released C sources may rely on.
-    structs: dict[tuple[abi.Member, ...], list[steps.Op]] = {}
-    for op in steps.OPS.values():
-        structs.setdefault(abi.members(op.name), []).append(op)
+    structs: dict[tuple[abi.Member, ...], list[abi.EntryPoint]] = {}
+    for name, entry_point in abi.ENTRY_POINTS.items():
+        structs.setdefault(abi.struct_members(name), []).append(entry_point)
     enums = [(_prefix(each), each.choices) for struct in structs for each in struct if each.choices]
     loader = jinja2.PackageLoader("ascert.devices.c")
     templates = jinja2.Environment(

@@ -38,13 +38,14 @@ class LibraryDevice:
             raise UserError("library.version", path=path, found=found, known=abi.ABI_VERSION)
         self._power_on = _entry_point(library, "ascert_power_on", None, path)
         self._steps = {
-            op: (function, abi.step_struct(op))
-            for op in st.STEP_TYPES
-            if (function := getattr(library, f"ascert_{op}", None))
+            name: (function, abi.step_struct(name))
+            for name in abi.ENTRY_POINTS
+            if (function := getattr(library, f"ascert_{name}", None))
         }
         if not self._steps:
             raise UserError("library.no-steps", path=path)
-        self._hello = _describe(hello.contents, path) | {"ops": list(self._steps)}
+        ops = dict.fromkeys(abi.ENTRY_POINTS[name].op.name for name in self._steps)
+        self._hello = _describe(hello.contents, path) | {"ops": list(ops)}
         if hasattr(library, "ascert_extensions"):  # `ascert_device` has no room for a new member
             names = _entry_point(library, "ascert_extensions", c.c_char_p, path)() or b""
             self._hello["extensions"] = _text(names).replace(",", " ").split()
@@ -86,10 +87,10 @@ class LibraryDevice:
 
     def _call(self, step: Step) -> tuple[int, dict[str, Any]]:
         fields = step.copy()
-        op = fields.pop("op")
-        if op not in self._steps:
-            return Status.SKIPPED, {"msg": "skip", "reason": f"ascert_{op}"}
-        function, (struct, enumerators, buffers) = self._steps[op]
+        op, entry_point = fields.pop("op"), abi.entry_point_for(step)
+        if entry_point not in self._steps:
+            return Status.SKIPPED, {"msg": "skip", "reason": f"ascert_{entry_point}"}
+        function, (struct, enumerators, buffers) = self._steps[entry_point]
         for name, codes in enumerators.items():
             fields[name] = codes.get(fields[name], fields[name])  # a bad enumerator is a number
         inputs = {}  # keeps each buffer alive through the call

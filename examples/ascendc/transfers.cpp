@@ -122,14 +122,19 @@ void Multiply(const Product& p)
     });
 }
 
-void StoreRows(uint8_t* gm, const uint8_t* l0c, unsigned m, unsigned n, unsigned fromStride, unsigned toStride)
+void StoreRows(Type type, uint8_t* gm, const uint8_t* l0c, unsigned m, unsigned n, unsigned fromStride, unsigned toStride)
 {
-    Require(4 * n % 32 == 0, "a row out of L0C is a multiple of 32 bytes");
+    const unsigned size = SizeOf(type);
+    Require(size * n % 32 == 0, "a row out of L0C is a multiple of 32 bytes");
     Issue(Pipe::FIX, [=, ctrl = Ctrl()] {
         for (unsigned row = 0; row < m; ++row) {
             for (unsigned column = 0; column < n; ++column) {
-                const uint8_t* element = Element(const_cast<uint8_t*>(l0c), fromStride, 64, row, 4 * column);
-                Store(gm + 4 * (row * toStride + column), element, 4, ctrl);
+                uint8_t element[4];
+                std::memcpy(element, Element(const_cast<uint8_t*>(l0c), fromStride, 64, row, 4 * column), 4);
+                if (size < 4) {
+                    Encode(type, Decode(Type::Float, element), element, !Bit(ctrl, 48));
+                }
+                Store(gm + size * (row * toStride + column), element, size, ctrl);
             }
         }
     });

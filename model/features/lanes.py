@@ -113,11 +113,11 @@ class Lanes:
 def lanes_of(call: Call) -> Lanes:
     if "lanes" not in call:
         outcome, step = call.outcome, call.step
-        elements = outcome.transfer.combined if outcome.transfer else outcome.expected
+        elements = outcome.transfer.elements if outcome.transfer else outcome.expected
         assert isinstance(elements, Elements)
         operation, result = elements.operation, elements.operation.result_type
         function = operation.function if isinstance(operation, Arithmetic) else ""
-        source = step.srcType if isinstance(step, st.Cast) else result
+        source = step.srcType if isinstance(step, st.Cast) else step.dtype
         read = call.effect.bytes_read[:: SIZE[result]]
         data = tuple(bits.tobytes() for bits in elements.operands)
         call["lanes"] = _lanes(function, source, result, data, read if 0 in read else b"")

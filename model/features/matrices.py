@@ -76,7 +76,7 @@ def dimensions(call: Call) -> Iterator[str]:
 
 @feature("several")
 def sums(call: Call) -> list[str]:
-    step, (a, a_type, b, b_type) = call.step, _matrices(call)
+    step, (a, a_type, b, b_type) = call.step, matrices_of(call)
     total, sizes = a @ b, np.abs(a) @ np.abs(b)
     # Products of the largest 16-bit and 32-bit floats would overflow, so theirs stop at half's.
     a_top, b_top = (min(value_range(each)[1], 2.0**15) / 2 for each in (a_type, b_type))
@@ -105,7 +105,7 @@ def sums(call: Call) -> list[str]:
 @feature("several")
 def structure(call: Call) -> Iterator[str]:
     """What a fast path may look for in an operand, and whether a decoder meets most codes."""
-    a, _, b, _ = _matrices(call)
+    a, _, b, _ = matrices_of(call)
     if call.step.a == call.step.b and call.step.m == call.step.n == call.step.k > TILE:
         yield "same-bytes"
     for side, matrix in {"left": a, "right": b}.items():
@@ -126,12 +126,12 @@ def leaves_out(call: Call) -> Iterator[str]:
     if len(changed := [name for name in changes if changes[name]]) == 1:
         yield from (name for name in changed if changes[name] < 0)
     elif not changed:
-        a = _matrices(call)[0]
+        a = matrices_of(call)[0]
         tiles = {"first-tile": a[:, :TILE], "last-tile": a[:, (a.shape[1] - 1) // TILE * TILE :]}
         yield from (name for name, tile in tiles.items() if a.any() and not tile.any())
 
 
-def _matrices(call: Call) -> tuple[Values, DType, Values, DType]:
+def matrices_of(call: Call) -> tuple[Values, DType, Values, DType]:
     step = call.step
     code = int(call[call.spec.fields[HIFLOAT8].label])
     a_type, b_type = read_as(call.spec, step.aType, step.bType, code)

@@ -62,7 +62,7 @@ def type_class(call: Call) -> str:
 @feature()
 def saturates(call: Call) -> str:
     transfer = call.outcome.transfer
-    elements = transfer.combined if transfer else call.outcome.expected
+    elements = transfer.elements if transfer else call.outcome.expected
     assert isinstance(elements, Elements)
     return "yes" if getattr(elements.operation, "saturate", False) else "no"
 

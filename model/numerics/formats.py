@@ -39,6 +39,10 @@ class FloatFormat:
     def fraction_bits(self) -> int:
         return self.tiers[0][1]
 
+    @property
+    def least_normal(self) -> float:
+        return 2.0 ** max(self.least_exponent + self.fraction_bits, -self.tiers[-1][0])
+
     @cached_property
     def _spacings(self) -> Values:
         def spacing(exponent: int) -> float:

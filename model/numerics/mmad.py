@@ -8,7 +8,8 @@ from ascert.model.numerics.formats import FLOATS, Bits, Mask, Values, decode
 from ascert.spec.dtypes import DType
 
 _FLOAT = FLOATS["float"]
-_LEAST_NORMAL = 2.0 ** (_FLOAT.least_exponent + _FLOAT.fraction_bits)
+OVERFLOW = 2.0**128  # from here on a product overflows in every round mode
+OVERFLOW_RULES = {"saturate": "mmad.saturation", "keep": "mmad.overflow"}  # by saturation mode
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,15 +26,27 @@ class MatrixProduct:
         return [*self.deciding, "mmad.product"]
 
 
-def is_exact_in_any_order(a: Values, b: Values) -> bool:
-    """True if each sum's products are multiples of one normal unit, and few enough of it."""
-    if not (np.isfinite(a).all() and np.isfinite(b).all()):
-        return False
+def exact_sums(a: Values, b: Values) -> Mask:
+    """Where a sum's products are multiples of one normal unit, and few enough of it."""
+    finite = np.outer(np.isfinite(a).all(axis=1), np.isfinite(b).all(axis=0))
+    a, b = np.where(np.isfinite(a), a, 0), np.where(np.isfinite(b), b, 0)
     a_units, b_units = _lowest_bit(a), _lowest_bit(b)
     unit = np.minimum.reduce(a_units[:, :, None] * b_units, axis=1)
     total = np.abs(a) @ np.abs(b)
     fits = total < unit * 2.0 ** (_FLOAT.fraction_bits + 1)
-    return bool((fits & (unit >= _LEAST_NORMAL) & (total <= _FLOAT.max)).all())
+    exact: Mask = finite & fits & (unit >= _FLOAT.least_normal) & (total <= _FLOAT.max)
+    return exact
+
+
+def overflows(a: Values, b: Values, a_type: DType, b_type: DType) -> Mask:
+    """Where a result is one product of normal numbers or Inf, and too large for float."""
+    if len(b) > 1:
+        return np.zeros((len(a), b.shape[1]), bool)
+    left, right = (
+        np.where(np.abs(each) >= FLOATS[dtype].least_normal, np.abs(each), np.nan)
+        for each, dtype in ((a, a_type), (b, b_type))
+    )
+    return left * right >= OVERFLOW
 
 
 def _lowest_bit(values: Values) -> Values:

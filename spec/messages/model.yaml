@@ -45,8 +45,9 @@ indirect-reserved-code:
 no-code: {en: "{field} has no code for {name}.", zh: "{field} 没有对应 {name} 的编码。"}
 no-saturation-row: {en: No row of the saturation table fits this Cast., zh: 饱和模式表中没有与该 Cast 对应的行。}
 inexact-mmad:
-  en: This Mmad has Inf or NaN operands, or sums that depend on their order, and is not judged.
-  zh: 该 Mmad 的操作数含 Inf 或 NaN，或其结果依赖累加顺序，不作判定。
+  en: This Mmad is not judged. It has NaN, a sum that is inexact in some order, or Inf or overflow for which the rules give no result.
+  zh: 该 Mmad 不作判定：其中含有 NaN、在某种累加顺序下不精确的和，或规则未给出结果的 Inf 或溢出。
+atomic-conversion: {en: A converting CopyOut with atomics on is not judged., zh: 开启原子操作时，带随路转换的 CopyOut 不作判定。}
 other-product: {en: "{op} is not judged on {product}.", zh: "在 {product} 上不判定 {op}。"}
 warning: {en: "warning: {text}", zh: "警告：{text}"}
 broken: {en: "refused ({kind}) by {text}", zh: "被拒绝（{kind}），违反 {text}"}

@@ -33,6 +33,7 @@ Built-in data types: {en: Built-in data types, zh: 内置数据类型}
 Precision conversion: {en: Precision conversion, zh: 精度转换}
 Reg accuracy standards: {en: Reg accuracy standards, zh: Reg 矢量计算接口精度标准汇总}
 Reg boundary values: {en: Reg boundary values, zh: Reg 矢量计算接口边界值汇总}
+Mmad boundary values: {en: Mmad boundary values, zh: Mmad 接口边界值汇总}
 comma: {en: ", ", zh: "，"}
 editions: {en: "Editions|Edition|Pages|Point|Reading", zh: "文档版本|版本|页面|待定点|解读"}
 less-favoured: {en: The evidence favours this less., zh: 现有证据对此解读的支持较弱。}

@@ -27,7 +27,6 @@ class RecordedPage(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     edition: str
     lang: Language
     digests: str  # of its clauses, with spaces between
-    uncovered: str = ""  # those of them that no rule holds yet, which stay new
 
 
 class Likeness(NamedTuple):
@@ -53,7 +52,7 @@ def nearest_edition(page: Page, call: str) -> Likeness:
     theirs = records[record]
     gained, lost = (ours - theirs).total(), (theirs - ours).total()
     is_near = gained + lost < (ours & theirs).total()
-    new = new_clauses(page.clauses, (theirs - Counter(record.uncovered.split())).elements())
+    new = new_clauses(page.clauses, theirs.elements())
     return Likeness(record.edition if is_near else "", new, gained, lost)
 
 

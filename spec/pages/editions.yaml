@@ -91,8 +91,6 @@
     67e95b4d5fc5 761cb72c7c06 c5e4d2b36282 48bc5f76cf2e b8cb6b2fbad5 c5e4d2b36282 63f4d5487626
     60aec506b2bc 5531845f3fba 7a43d214ab47 a2de65a7eef7 012d637f541a 56ce5a5805c9 0dd86e96ac23
     c5bd57db24e7 db3760172b73 eee49a9095cf f1a161bcd75a
-  # Mmad and Fixpipe under CTRL[48]
-  uncovered: 1f5f6b57acf7 37a644335d9a 543434028746 4e7436e81036 428ba9e3cf5f 5531845f3fba
 - call: SetLoopModePara
   edition: "2026-11"
   lang: en

@@ -155,7 +155,7 @@ def test_each_other_product_must_refuse_the_calls(product):
         ({"modes": ["Normal"]}, lambda step: "Compact" in step.values()),
         (
             {"casts": [["float", "half", ["RINT"]]]},
-            lambda step: step.get("dstType", "half") != "half",
+            lambda step: step["op"] == "Cast" and step["dstType"] != "half",
         ),
         ({"gmBytes": 2**20}, lambda step: step.get("addr", 0) >= 2**20),
         ({"checks": False}, lambda step: "error" in Simple().run([step])[0]),

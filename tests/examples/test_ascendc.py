@@ -38,6 +38,7 @@ BEYOND_SMOKE = (
     "cast/int32-to-int64",
     "cast/float-to-hifloat8",
     "mmad/half-by-half",
+    "mmad/copy-out/*/long",
 )
 
 

@@ -73,17 +73,18 @@ __aicore__ inline AscendC::MmadParams Dimensions(uint64_t m, uint64_t n, uint64_
     return params;
 }
 
-// Row by row and unconverted. A row must be a multiple of 32 bytes.
-template <typename T>
-__aicore__ inline void StoreL0C(__gm__ uint8_t* to, uint64_t m, uint64_t n)
+// Row by row. A row must be a multiple of 32 bytes.
+template <typename T, typename To = T>
+__aicore__ inline void StoreL0C(__gm__ uint8_t* to, uint64_t m, uint64_t n, QuantMode_t conversion = QuantMode_t::NoQuant)
 {
     AscendC::FixpipeParamsArch3510<AscendC::CO2Layout::ROW_MAJOR> params;
     params.mSize = m;
     params.nSize = n;
     params.srcStride = RoundUp(m, FRACTAL_ROWS);
     params.dstStride = n;
+    params.quantPre = conversion;
     Order<AscendC::HardEvent::M_FIX>();
-    AscendC::Fixpipe(InGm<T>(to), InL0C<T>(m, n), params);
+    AscendC::Fixpipe(InGm<To>(to), InL0C<T>(m, n), params);
 }
 
 // Arguments: m, n, k, A, the transpose of B, reply. The reply's rows are padded to whole fractals.
@@ -101,27 +102,44 @@ __aicore__ inline void Multiply(const Step& s)
     ResumeAtomics(atomics);
 }
 
-// Arguments: destination, elements, data, zeros.
 // Only Mmad writes L0C. An integer product of zeros, with the data as its bias, leaves every bit as
 // it is, which a float product would not do for -0, Inf or NaN.
-template <typename T>
-__aicore__ inline void CopyFromL0C(const Step& s)
+__aicore__ inline void LoadL0C(__gm__ uint8_t* data, uint64_t count, __gm__ uint8_t* zeros)
 {
-    const uint32_t n = RoundUp(s[1], FRACTAL_ROWS), bytes = n * sizeof(int32_t);
+    const uint32_t n = RoundUp(count, FRACTAL_ROWS), bytes = n * sizeof(int32_t);
     const int64_t atomics = SuspendAtomics();
-    __gm__ uint8_t* zeros = s.input + s[3];
     auto a = LoadMatrix<int8_t>(AscendC::TPosition::A1, AscendC::TPosition::A2, zeros, FRACTAL_ROWS, FRACTAL_WIDTH);
     auto b = LoadMatrix<int8_t>(AscendC::TPosition::B1, AscendC::TPosition::B2, zeros, n, FRACTAL_WIDTH);
     AscendC::LocalTensor<int32_t> bias(AscendC::TPosition::C2, 0, n);
     AscendC::DataCopy(
-        bias, Stage<int32_t>(AscendC::TPosition::C1, s.input + s[2], bytes),
+        bias, Stage<int32_t>(AscendC::TPosition::C1, data, bytes),
         AscendC::DataCopyParams(1, bytes / FRACTAL_WIDTH, 0, 0));
     Order<AscendC::HardEvent::MTE1_M>();
     AscendC::MmadParams params = Dimensions(FRACTAL_ROWS, n, FRACTAL_WIDTH);
     params.cmatrixInitVal = false;
     AscendC::Mmad(InL0C<int32_t>(FRACTAL_ROWS, n), a, b, bias, params);
     ResumeAtomics(atomics);
+}
+
+// Arguments: destination, elements, data, zeros.
+template <typename T>
+__aicore__ inline void CopyFromL0C(const Step& s)
+{
+    LoadL0C(s.input + s[2], s[1], s.input + s[3]);
     StoreL0C<T>(s.arena + s[0], 1, s[1]);
+}
+
+// The same arguments. The data goes in parts that fit the bias table.
+template <typename To, QuantMode_t conversion>
+__aicore__ inline void ConvertFromL0C(const Step& s)
+{
+    constexpr uint64_t most = {{ calls.BIAS_BYTES }} / sizeof(float);
+    for (uint64_t done = 0; done < s[1]; done += most) {
+        const uint64_t count = s[1] - done < most ? s[1] - done : most;
+        LoadL0C(s.input + s[2] + done * sizeof(float), count, s.input + s[3]);
+        StoreL0C<float, To>(s.arena + s[0] + done * sizeof(To), 1, count, conversion);
+        Barrier();
+    }
 }
 
 }  // namespace ascert

@@ -1,6 +1,8 @@
 // The vector registers and the cube. Included by kernel_operator.h.
 #pragma once
 
+enum QuantMode_t { NoQuant, F322F16, F322BF16 };
+
 namespace AscendC {
 
 struct LoadData2DParamsV2 {
@@ -15,6 +17,7 @@ struct MmadParams {
 template <CO2Layout>
 struct FixpipeParamsArch3510 {
     uint32_t mSize = 0, nSize = 0, srcStride = 0, dstStride = 0;
+    QuantMode_t quantPre = NoQuant;
 };
 
 template <typename T>
@@ -37,10 +40,12 @@ inline void Mmad(const LocalTensor<int32_t>& c, const LocalTensor<int8_t>& a, co
                         p.cmatrixInitVal ? nullptr : bias.bytes, p.m, p.n, p.k});
 }
 
-template <typename T, CO2Layout layout>
-void Fixpipe(const GlobalTensor<T>& to, const LocalTensor<T>& from, const FixpipeParamsArch3510<layout>& p)
+template <typename To, typename T, CO2Layout layout>
+void Fixpipe(const GlobalTensor<To>& to, const LocalTensor<T>& from, const FixpipeParamsArch3510<layout>& p)
 {
-    stand_in::StoreRows(to.bytes, from.bytes, p.mSize, p.nSize, p.srcStride, p.dstStride);
+    const QuantMode_t needed = std::is_same_v<To, T> ? NoQuant : std::is_same_v<To, half> ? F322F16 : F322BF16;
+    stand_in::Require(p.quantPre == needed, "quantPre suits the two types");
+    stand_in::StoreRows(stand_in::TYPE<To>, to.bytes, from.bytes, p.mSize, p.nSize, p.srcStride, p.dstStride);
 }
 
 namespace Reg {

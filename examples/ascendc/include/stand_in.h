@@ -73,7 +73,7 @@ void MoveFractals(uint8_t* to, const uint8_t* from, unsigned rows, unsigned stri
                   unsigned toStride);
 void MoveBias(uint8_t* to, const uint8_t* from, unsigned bytes);
 void Multiply(const Product& product);
-void StoreRows(uint8_t* gm, const uint8_t* l0c, unsigned m, unsigned n, unsigned fromStride, unsigned toStride);
+void StoreRows(Type, uint8_t* gm, const uint8_t* l0c, unsigned m, unsigned n, unsigned fromStride, unsigned toStride);
 
 // numbers.cpp
 void CastLanes(Type to, Type from, Rounding, Saturation, uint8_t* result, uint8_t* source);

@@ -60,7 +60,6 @@ def test_programs_share_calls_and_kernels_stay_small():
 def test_the_export_calls_no_extension_unless_a_program_does():
     called = re.findall(r"Reg::(\w+)\(combined", project([GET])[1]["vector_steps.h"].decode())
     assert called == [op.name for op in st.ops_in("elementwise", ())]
-    assert HELLO.extensions == []
 
 
 def test_an_op_without_kernel_code_is_skipped_by_name(monkeypatch):

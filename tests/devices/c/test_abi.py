@@ -11,7 +11,6 @@ from toolchains import RELEASED_HEADER, needs_gcc
 from ascert.devices.c import abi
 from ascert.devices.c.header import interface_header
 from ascert.spec.dtypes import CORE_DTYPES, SIZE, DType, short_name
-from ascert.spec.steps import STEP_TYPES
 
 PREFIXES = {
     "type": "PATH", "mem": "MEM", "mode": "MODE", "from": "FROM",
@@ -49,7 +48,7 @@ def test_the_header_matches_the_steps(tmp_path):
     facts = [
         f"ASCERT_ABI_VERSION == {abi.ABI_VERSION}",
         f"ASCERT_DEFAULT_DTYPES == {sum(1 << get_args(DType).index(d) for d in CORE_DTYPES)}",
-        *(fact for op in STEP_TYPES for fact in step_facts(op)),
+        *(fact for op in abi.ENTRY_POINTS for fact in step_facts(op)),
         *struct_facts("ascert_bytes", abi.Bytes),
         *struct_facts("ascert_conversion", abi.Conversion),
         *struct_facts("ascert_device", abi.Description),
@@ -109,7 +108,7 @@ def test_the_released_type_codes_stand():
 
 def test_the_header_declares_no_other_step():
     declared = re.findall(r"^ascert_status ascert_(\w+)\(", interface_header(), re.MULTILINE)
-    assert sorted(declared) == sorted(STEP_TYPES)
+    assert sorted(declared) == sorted(abi.ENTRY_POINTS)
 
 
 @needs_gcc

@@ -92,6 +92,26 @@ def test_ops_are_the_functions_that_it_exports_and_the_rest_defaults(link):
     assert link.hello == Hello(1, "ascend950", ops, checks=False, sweep=True)
 
 
+@pytest.mark.parametrize("converts", [False, True])
+def test_a_converting_copy_goes_only_to_a_function_of_its_own(tmp_path, converts):
+    source = hello() + listing('"cube"') + POWER_ON + STEPS
+    source += "STEP(CopyOut) { state = -1; return ASCERT_OK; }\n"
+    if converts:
+        source += """STEP(ConvertingCopyOut) {
+            state = s->dst + s->data.size + (s->dstType == ASCERT_DTYPE_BFLOAT16);
+            return ASCERT_OK;
+        }"""
+    plain = st.CopyOut("L0C", "float", 1000, "00" * 64)
+    with connect(source, tmp_path) as link:
+        assert link.hello.ops.count("CopyOut") == 1 and link.hello.unknown_names() == []
+        assert replies(link, plain, GET)[1].value == -1
+        answer = link.exchange("case", [msgspec.structs.replace(plain, dstType="bfloat16_t"), GET])
+    if converts:
+        assert answer.steps[1].value == 1065
+    else:
+        assert answer == Skip("case", "ascert_ConvertingCopyOut")
+
+
 def test_it_can_declare_every_hello_field(tmp_path):
     fields = """ASCERT_ABI_VERSION, "模型", "2", "atlas-a2", true, true, true, 1ull << 40,
         ASCERT_BIT(ASCERT_DTYPE_INT8) | ASCERT_BIT(ASCERT_DTYPE_E8M0),

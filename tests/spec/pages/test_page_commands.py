@@ -182,17 +182,6 @@ def test_a_page_that_gains_a_statement_exits_3(ascert, save, recorded, lang, say
     assert says in text
 
 
-def test_a_recorded_clause_that_no_rule_covers_stays_new(ascert, save, monkeypatch):
-    found = read(gained())
-    (digest,) = (clause.digest for clause in found.clauses if clause.where.text == GAINED)
-    entry = f"{editions.entry(found, 'later')}\n  uncovered: '{digest}'"
-    pages = msgspec.convert(yaml.safe_load(entry), list[editions.RecordedPage])
-    monkeypatch.setattr(editions, "recorded_pages", lambda: pages)
-    code, text = ascert("check-doc", save("a.md", gained()))
-    assert code == 3
-    assert f"(1):\n  a.md:37: {GAINED}\na.md: this is edition later.\n" in text
-
-
 def test_a_page_that_loses_a_remark_is_not_called_that_edition(ascert, save, recorded):
     shorter = page("ctrl", "en", "markdown").replace("Who decides.", "")
     code, text = ascert("check-doc", save("a.md", shorter))
