@@ -17,7 +17,9 @@ if TYPE_CHECKING:
 
 @common.command("export")
 @click.argument("folder", type=common.PATH, metavar="DIR")
-@click.option("--format", "kind", type=click.Choice(["jsonl", "ascendc"]), default="jsonl")
+@click.option(
+    "--format", "kind", type=click.Choice(["jsonl", "ascendc", "vectors"]), default="jsonl"
+)
 @click.option("--hello", "hello_file", type=common.PATH, metavar="FILE")
 @click.option("--target", metavar="T")
 @click.option("--timeout", type=common.Seconds(), metavar="S")
@@ -37,6 +39,13 @@ def command(folder: Path, kind: str, amendments: Path | None, **options: Any) ->
         manifest, files, left_out = ascendc_export(bundle)
         paths = _quoted(folder, folder="", script="run.sh", output="output", build="build")
         next_step = "ascendc.next"
+    elif kind == "vectors":
+        from ascert.conformance.offline.vectors import block_hello, block_scope, vectors_export
+
+        hello = block_hello(_assumed_hello(options["hello_file"], options["target"]))
+        bundle = make_bundle(load_spec(amendments), block_scope(common.chosen_scope()), hello)
+        (manifest, files, count), left_out = vectors_export(bundle), 0
+        paths, next_step = _quoted(folder, folder="") | {"count": str(count)}, "vectors.next"
     else:
         hello = _assumed_hello(options["hello_file"], options["target"])
         bundle = make_bundle(load_spec(amendments), common.chosen_scope(), hello)

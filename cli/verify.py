@@ -14,7 +14,7 @@ from ascert.cli import common, output
 @common.out_option
 def command(folder: Path, results: Path, waiver_file: Path | None, out: Path | None) -> int:
     from ascert.cli.ending import finish, replacing_last_run
-    from ascert.conformance.offline import ascendc
+    from ascert.conformance.offline import ascendc, vector_results, vectors
     from ascert.conformance.offline.bundle import check_unchanged, load_bundle
     from ascert.conformance.offline.jsonl import CASES, remarks, verify
     from ascert.conformance.suite import SUITE_VERSION
@@ -25,21 +25,24 @@ def command(folder: Path, results: Path, waiver_file: Path | None, out: Path | N
     with replacing_last_run(out):
         waivers = load_waivers(waiver_file) if waiver_file else []
         bundle = load_bundle(folder)
-        kernels = None
-        if bundle.manifest.format == ascendc.FORMAT:
-            kernels = ascendc.read_results(
-                folder, bundle.manifest, results, output.shown_languages()
-            )
-        check_unchanged(folder, bundle.manifest, CASES)
-        link = RecordedLink(results, kernels.lines if kernels else None)
+        manifest, langs, block, kernels = bundle.manifest, output.shown_languages(), None, None
+        if manifest.format == ascendc.FORMAT:
+            kernels = ascendc.read_results(folder, manifest, results, langs)
+        elif manifest.format == vectors.FORMAT:
+            block = vector_results.read_results(folder, manifest, results, langs)
+        check_unchanged(folder, manifest, CASES)
+        translated = kernels or block
+        link = RecordedLink(results, translated.lines if translated else None)
         with output.progress() as progress:
             record = verify(bundle, link, origin, waivers, progress)
     code = finish(record, out)
     with output.if_anyone_reads():
-        if bundle.manifest.suite_version != SUITE_VERSION:
-            output.tell(
-                "offline.other-suite", found=bundle.manifest.suite_version, ours=SUITE_VERSION
-            )
-        for remark in kernels.remarks if kernels else remarks(bundle.manifest, link, record):
+        if manifest.suite_version != SUITE_VERSION:
+            output.tell("offline.other-suite", found=manifest.suite_version, ours=SUITE_VERSION)
+        if block:
+            found = list(block.remarks(record.report, results))
+        else:
+            found = kernels.remarks if kernels else remarks(manifest, link, record)
+        for remark in found:
             output.show(remark.in_)
     return code

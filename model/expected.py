@@ -109,16 +109,23 @@ class Elements:
 
         It asks the rules about nearby values, which is enough for sets such as "any NaN".
         """
-        kind = self.bits.dtype
+        bits, kind = self.bits[:, None], self.bits.dtype
         flips = np.left_shift(kind.type(1), np.arange(8 * kind.itemsize, dtype=kind))
-        bits = self.bits[:, None]
-        others = np.hstack([bits ^ flips, bits ^ flips ^ flips[0], bits ^ bits, bits | ~bits])
-        operands = tuple(np.repeat(operand, others.shape[1]) for operand in self.operands)
-        expected = np.repeat(self.bits, others.shape[1])
-        is_right = self.operation.tolerates(operands, expected, others.ravel())
-        free = (others ^ bits) * is_right.reshape(others.shape)
-        required: Bits = ~np.bitwise_or.reduce(free, axis=1)
-        return required
+        # Nearly all have one right value. The others allow another sign or last bit, or a zero.
+        free = self._free_bits(slice(None), np.hstack([bits ^ flips[[0, 3, -1]], bits ^ bits]))
+        if (loose := np.flatnonzero(free)).size:
+            nearby = bits[loose] ^ np.concatenate([flips, flips ^ flips[0]])
+            free[loose] |= self._free_bits(loose, nearby)
+        return ~free
+
+    def _free_bits(self, chosen: slice | NDArray[np.intp], others: Bits) -> Bits:
+        """The bits in which any right one of a row of `others` differs from its element."""
+        bits, width = self.bits[chosen], others.shape[1]
+        operands = tuple(np.repeat(operand[chosen], width) for operand in self.operands)
+        is_right = self.operation.tolerates(operands, np.repeat(bits, width), others.ravel())
+        differing = (others ^ bits[:, None]) * is_right.reshape(others.shape)
+        free: Bits = np.bitwise_or.reduce(differing, axis=1)
+        return free
 
     def known(self) -> Mask:
         """For each byte, whether its element has one right value."""

@@ -18,7 +18,7 @@ from ascert.cli.main import root
 ROOT = Path(__file__).parent.parent
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
 BLOCK = re.compile(r"^(<!-- (?:not run|run by)[^\n]*-->\n)?```(sh|python)\n(.*?)^```", re.M | re.S)
-TOOLS = {"c-models.md": "g++", "rtl.md": "iverilog", "ascendc.md": "g++"}
+TOOLS = {"c-models.md": "g++", "rtl.md": "iverilog", "ascendc.md": "g++", "vectors.md": "iverilog"}
 
 
 def blocks(page, language, run):
