@@ -87,6 +87,15 @@ class Failure(_Record, frozen=True):
     refused: int | None = None  # which of `calls` the device refused, or should have
 
 
+class SweptPart(_Record, frozen=True):
+    """A run was given a sweep's inputs from `first` up to `past`, and judged so many of them."""
+
+    first: int
+    past: int
+    judged: int = 0
+    wrong: int = 0
+
+
 class CaseResult(_Record, frozen=True):
     """`rule` is the one that the case aims at, and `rules` are all that decided its results."""
 
@@ -102,6 +111,7 @@ class CaseResult(_Record, frozen=True):
     file: str | None = None  # a program that shows the failure, relative to the report
     less_favoured: list[tuple[str, str]] = []  # such readings that it passed only under
     wrong_inputs: list[tuple[int, int]] = []  # in a sweep, the first and last of each range
+    swept: SweptPart | None = None
 
 
 class Condition(_Record, frozen=True):

@@ -1,8 +1,9 @@
 """Which of the fixed cases a run covers. The device's capabilities play no part in that."""
 
+import dataclasses
 import hashlib
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import msgspec
 from msgspec.structs import replace
@@ -47,6 +48,7 @@ class Plan:
     probes: list[Case]
     needs: dict[str, Requirements]
     digest: str  # of the whole scope, so the same for each of its shards
+    inputs: dict[str, tuple[int, int]] = field(default_factory=dict)  # see `shard_of_inputs`
 
     def level_of(self, case: Case) -> Level:
         return "diagnostic" if self.needs[case.id].diagnostic else "functional"
@@ -116,6 +118,24 @@ def shard_of(whole: Plan, scope: Scope) -> Plan:
     return plan_for(whole.cases[index - 1 :: count], whole.probes, whole.needs, scope, whole.digest)
 
 
+def shard_of_inputs(whole: Plan, scope: Scope) -> Plan:
+    """A shard of sweeps has one stretch of the inputs of each: the first, and past the last."""
+    if not scope.shard:
+        return whole
+    index, count = scope.shard
+    pairs = {case.id: input_count(case) // 2 for case in whole.cases}  # 4-bit inputs go in pairs
+    if not 1 <= index <= count:
+        raise UserError("cli.shard", text=f"{index}/{count}")
+    if count > max(pairs.values()):
+        raise UserError("offline.too-many-sweep-shards", shards=count, most=max(pairs.values()))
+    ends = {key: (n * (index - 1) // count * 2, n * index // count * 2) for key, n in pairs.items()}
+    inputs = {key: (first, past) for key, (first, past) in ends.items() if first < past}
+    cases = [case for case in whole.cases if case.id in inputs]
+    return dataclasses.replace(
+        plan_for(cases, whole.probes, whole.needs, scope, whole.digest), inputs=inputs
+    )
+
+
 def plan_for(
     cases: list[Case], probes: list[Case], needs: dict[str, Requirements], scope: Scope, digest: str
 ) -> Plan:
@@ -132,6 +152,10 @@ def plan_programs(spec: Spec, cases: list[Case] | None, scope: Scope, product: s
     probes = _not_excluded(spec, scope, probes, needs)
     cases = probes if cases is None else cases
     return plan_for(cases, probes, needs, scope, digest_of(cases))
+
+
+def plan_sweeps(spec: Spec, scope: Scope, product: str) -> Plan:
+    return shard_of_inputs(plan_programs(spec, sweep_cases(spec, scope), scope, product), scope)
 
 
 def plan_search(spec: Spec, scope: Scope, product: str) -> Plan:

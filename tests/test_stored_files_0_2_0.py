@@ -53,6 +53,13 @@ def test_a_forged_run_is_still_found(cli):
     assert cli("audit", "failing")[0] == 1
 
 
+def test_shards_merge_as_they_did(cli):
+    assert cli("merge", "shard-2", "shard-1", "--out", "o")[0] == 0
+    old, new = load_report("merged"), load_report("o")
+    assert (new.cases, new.suite_version, new.amended_rules) == (old.cases, "1.1", [])
+    assert cli("audit", "o")[0] == 0
+
+
 def test_an_export_is_verified_as_it_was(cli):
     assert cli("verify", "bundle", "results.jsonl", "--out", "o")[0] == 0
     old, new = load_report("verified"), load_report("o")

@@ -59,6 +59,7 @@ class Planned(_Entry, tag="planned"):
     cases: list[Case]
     points: list[str]
     digest: str
+    inputs: dict[str, tuple[int, int]] = {}  # the first and past the last, of a sweep that is split
 
     def in_order(self) -> list[Case]:
         return run_order(self.probes, self.cases)

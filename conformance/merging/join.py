@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from ascert.conformance.journal.endings import KILLED
-from ascert.conformance.journal.entries import Ended, Origin
+from ascert.conformance.journal.entries import Ended, Origin, Planned
 from ascert.conformance.journal.state import Journal
+from ascert.conformance.merging.plans import Plans
 from ascert.conformance.merging.shards import start_of
 from ascert.conformance.programs.case import Case
 from ascert.conformance.results import FAILING, CaseResult, Failure, Report
 from ascert.conformance.running.runner import Request, journal_without_device
-from ascert.conformance.suite import Plan, shard_of
+from ascert.conformance.suite import SUITE_VERSION, Plan
 from ascert.conformance.verdicts.bins_file import stored_bins
 from ascert.conformance.verdicts.stored import StoredRun
 from ascert.spec.language import UserError, note
@@ -19,17 +20,21 @@ from ascert.spec.rulebook import Spec
 
 
 def join_shards(
-    shards: Sequence[StoredRun], plan: Plan, spec: Spec, command: str
+    shards: Sequence[StoredRun], plans: Plans, spec: Spec, command: str
 ) -> tuple[Journal, list[CaseResult]]:
     reports, first = [shard.report for shard in shards], shards[0].report
-    for shard in shards:
-        _check_cases(shard, plan, spec)
+    for shard, own in zip(shards, plans.of_shards, strict=True):
+        _check_cases(shard, own, spec)
     # The last start, so that a waiver which expired between two shards counts as expired.
     started = max(start_of(shard.report, shard.path) for shard in shards)
     origin = Origin(", ".join(dict.fromkeys(r.target for r in reports)), command, started)
     waivers = [result.waiver for result in first.waivers]
     scope, seed = replace(first.scope, shard=None), first.effort.seed if first.effort else None
-    journal, cases = join(reports, Request(first.kind, spec, scope, origin, waivers, seed), plan)
+    request = Request(first.kind, spec, scope, origin, waivers, seed)
+    journal, cases = join(reports, request, plans.whole)
+    if first.suite_version != SUITE_VERSION:  # its own release's rules are no amendment
+        of_release = {"suite_version": first.suite_version, "amended_rules": first.amended_rules}
+        journal.started = replace(journal.started, **of_release)
     parts = [stored_bins(shard) for shard in shards]
     journal.bins = {name for part in parts for name in part or ()}
     journal.bins_in_doubt = None in parts
@@ -105,11 +110,11 @@ def _disagreement(
     return replace(result, status="fail", failure=Failure(problem, [probe.rule]))
 
 
-def _check_cases(shard: StoredRun, whole: Plan, spec: Spec) -> None:
+def _check_cases(shard: StoredRun, plan: Plan | Planned, spec: Spec) -> None:
     """A shard has each of its own cases once, and beside them only probes that failed."""
-    report, plan = shard.report, whole
+    report = shard.report
     if report.kind != "fuzz":  # whose cases are whatever it found
-        plan = shard_of(whole, report.scope).suited_to(report.device)
+        plan = plan.suited_to(report.device) if isinstance(plan, Plan) else plan
         own = [case.id for case in plan.cases]
         probes = {probe.id for probe in plan.probes}.difference(own)
         listed = [case.id for case in report.cases if not (case.id in probes and case.failure)]
@@ -123,6 +128,6 @@ def _is_sound(case: CaseResult) -> bool:
     return (case.status in (*FAILING, "waived")) == bool(case.failure and case.failure.rules)
 
 
-def _knows_readings(report: Report, plan: Plan, spec: Spec) -> bool:
+def _knows_readings(report: Report, plan: Plan | Planned, spec: Spec) -> bool:
     points = {result.point for result in report.readings if result.readings}
     return {probe.rule for probe in plan.probes} <= points <= spec.points.keys()

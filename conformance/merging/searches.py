@@ -1,13 +1,17 @@
-"""Joins the shards of a fuzz campaign or a sweep. Their failure files are carried as they are."""
+"""Joins the shards of a fuzz campaign or a sweep."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from ascert.conformance.cases.sweeps import program_for
 from ascert.conformance.merging.join import join_shards
+from ascert.conformance.merging.plans import plans_of
 from ascert.conformance.merging.shards import failure_file
+from ascert.conformance.merging.sweeps import join_parts
 from ascert.conformance.results import CaseResult, Cause, Effort, count_skips
-from ascert.conformance.suite import Plan, plan_programs, plan_search, sweep_cases
+from ascert.conformance.suite import Plan
 from ascert.conformance.verdicts.failure_files import add_failure_file
 from ascert.conformance.verdicts.record import (
     WHOLE_SEARCH,
@@ -21,17 +25,25 @@ from ascert.spec.rulebook import Spec
 
 
 def merge_search(shards: Sequence[StoredRun], spec: Spec, command: str) -> Record:
-    first = shards[0].report
-    is_sweep = first.kind == "sweep"
-    if is_sweep:
-        plan = plan_programs(
-            spec, sweep_cases(spec, first.scope), first.scope, first.device.product
-        )
-    else:
-        plan = plan_search(spec, first.scope, first.device.product)
-    journal, cases = join_shards(shards, plan, spec, command)
+    plans, is_sweep = plans_of(shards, spec), shards[0].report.kind == "sweep"
+    journal, cases = join_shards(shards, plans, spec, command)
+    plan, parts = plans.whole, defaultdict[str, list[CaseResult]](list)
+    for result in (result for shard in shards for result in shard.report.cases):
+        parts[result.id].append(result)
+    sweeps = {case.id: case for case in plan.cases if is_sweep}
     files: dict[str, bytes] = {}
-    cases = [_with_file(case, shards, plan, files) for case in cases]
+
+    def whole(result: CaseResult) -> CaseResult:
+        example, sweep = result, sweeps.get(result.id)
+        if sweep:
+            result, example = join_parts(sweep, parts[result.id])
+        if sweep and result.failure and example.status == "fail" and example.wrong_inputs:
+            # The shard's file counts the wrong inputs of that shard alone.
+            program = replace(sweep, steps=program_for(sweep, example.wrong_inputs[0][0], 1))
+            return replace(result, file=add_failure_file(files, program, result.failure))
+        return replace(result, file=_file_of(example, shards, plan, files))
+
+    cases = list(map(whole, cases))
     effort = _total_effort([shard.report.effort or Effort() for shard in shards])
     if is_sweep:
         results = Results(cases, sweep_causes(cases), files, {"cases": plan.digest}, effort=effort)
@@ -43,19 +55,19 @@ def merge_search(shards: Sequence[StoredRun], spec: Spec, command: str) -> Recor
     return record_of(journal, Results(cases, causes, files, effort=effort, skips=skips))
 
 
-def _with_file(
+def _file_of(
     result: CaseResult, shards: Sequence[StoredRun], plan: Plan, files: dict[str, bytes]
-) -> CaseResult:
+) -> str | None:
     if not result.failure:
-        return result
+        return None
     for shard in shards:
         for case in (case for case in shard.report.cases if case.id == result.id):
             content = case.failure == result.failure and failure_file(shard, case.file)
             if content and case.file and files.setdefault(case.file, content) == content:
-                return replace(result, file=case.file)
+                return case.file
     for probe in (probe for probe in plan.probes if probe.id == result.id):
-        return replace(result, file=add_failure_file(files, probe, result.failure))
-    return result
+        return add_failure_file(files, probe, result.failure)
+    return None
 
 
 def _findings(results: list[CaseResult], shards: Sequence[StoredRun]) -> list[Cause]:

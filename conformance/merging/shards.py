@@ -8,7 +8,6 @@ from operator import attrgetter
 from pathlib import Path
 
 from ascert.conformance.results import Report, Scope
-from ascert.conformance.suite import SUITE_VERSION
 from ascert.conformance.verdicts.record import REPLIES, waivers_digest
 from ascert.conformance.verdicts.stored import StoredRun, load_run
 from ascert.devices.transport.recorded import MAX_RESULTS_BYTES
@@ -63,8 +62,6 @@ def load_shards(paths: Sequence[Path]) -> list[StoredRun]:
         if (first := by_number.setdefault(number, shard)) is not shard:
             part = f"{number}/{count}"
             raise UserError("offline.shard-twice", first=first.path, path=shard.path, shard=part)
-    if (found := shards[0].report.suite_version) != SUITE_VERSION:
-        raise UserError("offline.merge-suite", path=shards[0].path, found=found, ours=SUITE_VERSION)
     if len(shards) < count:
         numbers = range(1, min(count, len(shards) + _SHOWN_GAPS) + 1)
         gaps = [f"{number}/{count}" for number in numbers if number not in by_number]

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence
 from msgspec.structs import replace
 
 from ascert.conformance.merging.join import join_shards
+from ascert.conformance.merging.plans import Plans, plans_of
 from ascert.conformance.merging.shards import failure_file, replies_of
 from ascert.conformance.results import Cause
-from ascert.conformance.suite import Plan, plan_run, shard_of
 from ascert.conformance.verdicts.record import Record, Results, record_of, suite_results
 from ascert.conformance.verdicts.stored import JOURNAL, StoredRun
 from ascert.devices.transport.recorded import RecordedLink
@@ -16,15 +16,14 @@ from ascert.spec.rulebook import Spec
 
 
 def merge_suite(shards: Sequence[StoredRun], spec: Spec, command: str) -> Record:
-    first = shards[0].report
-    plan = plan_run(spec, replace(first.scope, shard=None), first.device.product)
-    journal, cases = join_shards(shards, plan, spec, command)
+    plans = plans_of(shards, spec)
+    journal, cases = join_shards(shards, plans, spec, command)
     contents = [(shard, content) for shard in shards if (content := replies_of(shard))]
     links = [RecordedLink(shard.path, content) for shard, content in contents]
     results = suite_results(journal, cases, links)
     _take_shrunk_examples(results, shards)
     for name, content in _joined_replies(
-        shards, [text for _, text in contents], links, plan
+        shards, [text for _, text in contents], links, plans
     ).items():
         results.digests[name] = hashlib.sha256(content).hexdigest()
         results.files[f"{name}.jsonl"] = content
@@ -63,17 +62,15 @@ def _only_cause(theirs: Cause, results: Results) -> Cause | None:
 
 
 def _joined_replies(
-    shards: Sequence[StoredRun], contents: list[bytes], links: list[RecordedLink], plan: Plan
+    shards: Sequence[StoredRun], contents: list[bytes], links: list[RecordedLink], plans: Plans
 ) -> dict[str, bytes]:
     """By file stem. One transcript can stand for all only if the shards' probes went alike."""
     if len(contents) < len(shards):
         return {}
     by_case: dict[str, list[bytes]] = {}
     alike = not any(shard.report.ended_early for shard in shards)
-    for shard, link in zip(shards, links, strict=True):
-        own: dict[str, list[bytes]] = {
-            case.id: [] for case in shard_of(plan, shard.report.scope).in_order()
-        }
+    for plan, link in zip(plans.of_shards, links, strict=True):
+        own: dict[str, list[bytes]] = {case.id: [] for case in plan.in_order()}
         for run_id, reply in link.replies.items():
             own.setdefault(run_id.rpartition("@")[0].partition("#")[0], []).append(reply.line)
         for key, lines in own.items():
@@ -81,5 +78,5 @@ def _joined_replies(
                 alike = False
     if not alike:
         return {f"replies-{number}": content for number, content in enumerate(contents, 1)}
-    lines = [line for case in plan.in_order() for line in by_case[case.id]]
+    lines = [line for case in plans.whole.in_order() for line in by_case[case.id]]
     return {"replies": b"\n".join([links[0].hello_line, *lines, b""])}

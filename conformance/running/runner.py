@@ -79,7 +79,7 @@ class Request:
 
 def planned(plan: Plan) -> Planned:
     points = {point for case in plan.cases for point in plan.needs[case.id].points}
-    return Planned(plan.probes, plan.cases, sorted(points), plan.digest)
+    return Planned(plan.probes, plan.cases, sorted(points), plan.digest, plan.inputs)
 
 
 def journal_without_device(request: Request, hello: Hello, plan: Plan) -> Journal:

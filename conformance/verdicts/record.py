@@ -31,7 +31,7 @@ from ascert.conformance.verdicts.diagnosing import diagnose
 from ascert.conformance.verdicts.extensions import extension_states
 from ascert.conformance.verdicts.failure_files import MAX_FAILURE_FILES, add_failure_file
 from ascert.conformance.verdicts.readings import edition_followed, point_results
-from ascert.conformance.verdicts.sweep_results import sweep_result
+from ascert.conformance.verdicts.sweep_results import inputs_given, sweep_result
 from ascert.conformance.verdicts.waivers import waive
 from ascert.devices.transport.recorded import RecordedLink
 from ascert.spec.language import note
@@ -200,8 +200,8 @@ def _sweep_results(journal: Journal) -> Results:
         if case.failure
     ]
     for case in journal.plan.cases:
-        swept = journal.sweeps.get(case.id, Swept())
-        result, program = sweep_result(journal.spec, case, swept, journal.ended_early)
+        inputs, swept = inputs_given(journal.plan, case), journal.sweeps.get(case.id, Swept())
+        result, program = sweep_result(journal.spec, case, inputs, swept, journal.ended_early)
         if result.failure:
             result = replace(result, file=add_failure_file(files, program, result.failure))
         cases.append(result)

@@ -3,35 +3,42 @@
 from msgspec.structs import replace
 
 from ascert.conformance.cases.sweeps import input_count, program_for
+from ascert.conformance.journal.entries import Planned
 from ascert.conformance.journal.swept import Ranges, Swept
 from ascert.conformance.programs.case import Case
-from ascert.conformance.results import CaseResult
+from ascert.conformance.results import CaseResult, SweptPart
 from ascert.spec.language import Note, note
 from ascert.spec.rulebook import Spec
 
 _SHOWN_RANGES = 6
 
 
+def inputs_given(plan: Planned, case: Case) -> range:
+    return range(*plan.inputs.get(case.id, (0, input_count(case))))
+
+
 def sweep_result(
-    spec: Spec, case: Case, swept: Swept, ended_early: Note | None
+    spec: Spec, case: Case, inputs: range, swept: Swept, ended_early: Note | None
 ) -> tuple[CaseResult, Case]:
     """With the program that shows its failure, if it has one."""
     grade = spec.weakest_grade([case.rule])
     result = CaseResult(case.id, "functional", swept.status, case.rule, [case.rule], grade)
-    if failure := swept.failure:
-        if swept.ranges:
-            at = note(
-                "judge.at-inputs",
-                wrong=swept.wrong,
-                total=swept.judged,
-                ranges=_shown(case, swept.ranges),
-            )
-            failure = replace(failure, at=at, element=None)
+    result = replace(result, swept=SweptPart(inputs.start, inputs.stop, swept.judged, swept.wrong))
+    if swept.failure:
+        result = replace(result, failure=swept.failure)
         program = replace(case, steps=program_for(case, *swept.shown))
-        return replace(result, failure=failure, wrong_inputs=swept.ranges), program
-    if swept.judged < input_count(case):
+        return with_wrong_inputs(result, case, swept.ranges) if swept.ranges else result, program
+    if swept.judged < len(inputs):
         return replace(result, status="not-run", reason=swept.reason or ended_early), case
     return replace(result, less_favoured=sorted(swept.less_favoured)), case
+
+
+def with_wrong_inputs(result: CaseResult, case: Case, ranges: Ranges) -> CaseResult:
+    assert result.failure and result.swept
+    counts = {"wrong": result.swept.wrong, "total": result.swept.judged}
+    at = note("judge.at-inputs", **counts, ranges=_shown(case, ranges))
+    failure = replace(result.failure, at=at, element=None)
+    return replace(result, failure=failure, wrong_inputs=ranges)
 
 
 def _shown(case: Case, ranges: Ranges) -> str:

@@ -95,6 +95,7 @@ fuzz--programs: {en: "Stop after so many numbered programs, which follow the cor
 --seed: {en: The same seed gives the same programs., zh: 相同的种子生成相同的程序。}
 sweep: {en: Judge every input of a conversion., zh: 穷举并判定一种转换的全部输入。}
 sweep--only: {en: "Only the sweeps whose id matches. Those of 2^32 inputs run only when named.", zh: 只运行编号匹配的扫描。2^32 个输入的扫描只在指定时运行。}
+sweep--shard: {en: "Run part I of N of the inputs of each sweep, counted from 1, for `ascert merge`.", zh: "把每个扫描的输入分成 N 份，运行第 I 份（从 1 开始），之后用 `ascert merge` 合并。"}
 sweep--list: {en: Print every sweep with its number of inputs., zh: 列出所有扫描及其输入个数。}
 sweep--fresh: {en: "Start afresh, even if ascert.toml asks to resume.", zh: 即使 ascert.toml 要求续跑，也重新开始。}
 selftest: {en: Run the suite and the fuzzer against the seeded faults., zh: 用预置缺陷检验用例集和模糊测试。}

@@ -14,6 +14,7 @@ foreign-file:
   en: "{path} was not written by an export, or has been changed since, and would be overwritten. Choose another folder."
   zh: "{path} 不是导出时写入的文件，或导出后已被修改，继续导出会将其覆盖。请另选目录。"
 too-many-shards: {en: "{shards} shards are too many for a scope of {cases} cases.", zh: "范围内只有 {cases} 个用例，无法分成 {shards} 个分片。"}
+too-many-sweep-shards: {en: "{shards} shards are too many for these sweeps, which can fill {most}.", zh: "这些扫描最多只能分成 {most} 个分片，无法分成 {shards} 个。"}
 
 # verify
 no-manifest: {en: "{path} has no manifest.json. Name the folder that `ascert export` wrote.", zh: "{path} 中没有 manifest.json。请指定 `ascert export` 写入的目录。"}
@@ -52,9 +53,12 @@ mixed: {en: "{first} and {path} are not shards of one run: they differ in `{name
 shard-twice: {en: "{first} and {path} are both shard {shard}.", zh: "{first} 和 {path} 都是分片 {shard}。"}
 shard-gap: {en: "These shards are missing: {shards}", zh: "缺少以下分片：{shards}"}
 merge-suite:
-  en: "{path} is of suite {found}; this release has suite {ours}. Merge with the release that ran the shards."
-  zh: "{path} 的用例集版本为 {found}，当前版本为 {ours}。请用运行这些分片的版本合并。"
+  en: "{path} is of suite {found}; this release has suite {ours}, so it needs the shard's journal.jsonl. Give the whole folder, or merge with the release that ran the shards."
+  zh: "{path} 的用例集版本为 {found}，当前版本为 {ours}。合并时需要该分片的 journal.jsonl：请给出完整的结果目录，或用运行这些分片的版本合并。"
 merge-cases: {en: "{path} does not hold exactly the cases of its shard.", zh: "{path} 中的用例与该分片应有的用例不符。"}
+merge-inputs:
+  en: "The shards of the sweep {id} have a gap or an overlap at input {input}."
+  zh: "扫描 {id} 的各分片在输入 {input} 处有缺口或重叠。"
 merge-replies: {en: "{path} is not the file of replies that {report} records.", zh: "{path} 与 {report} 所记录的应答文件不符。"}
 merged-without-replies:
   en: "A shard came without its replies.jsonl, so the merged run cannot be audited."
