@@ -92,7 +92,9 @@ def load(source: str, name: str, arguments: list[str]) -> Callable[[], Device]:
             raise UserError("device.no-module", name=error.name) from None
     if not hasattr(module, name):
         raise UserError("device.no-class", name=name, source=source)
-    return partial(_checked_device, partial(getattr(module, name), *arguments), name)
+    named = getattr(module, name)
+    make = partial(named, *arguments) if callable(named) else lambda: named
+    return partial(_checked_device, make, name)
 
 
 def _checked_device(make: Callable[[], Device], name: str) -> Device:

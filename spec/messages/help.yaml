@@ -44,6 +44,7 @@ spec-export--format:
   en: "json (the default) is the rules; c and sv are their constants as a C header and a SystemVerilog package; c-abi is ascert.h, for lib: targets."
   zh: "json（默认）为规则本身；c 和 sv 分别以 C 头文件和 SystemVerilog 包给出其中的常量；c-abi 为 lib: 目标所用的 ascert.h。"
 init: {en: Write a starter adapter and its ascert.toml. No file is overwritten., zh: 生成入门适配器及其 ascert.toml，不会覆盖任何文件。}
+init--converter: {en: Write a starter for bare conversion functions in Python., zh: 为独立的 Python 类型转换函数生成入门文件。}
 init--language: {en: "The adapter's programming language. Default: python.", zh: 适配器的编程语言，默认为 python。}
 spec-check-doc: {en: Check vendor pages against the rules., zh: 核对厂商页面与规则是否一致。}
 spec-compare: {en: "Compare two editions or languages of a page, or two folders.", zh: 比较页面的两个版本或两种语言，也可比较两个目录。}

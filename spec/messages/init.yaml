@@ -10,6 +10,18 @@ written:
     已写入 {files}
     运行：{commands}
     {adapter} 中的示例设备只实现了部分步骤，因此结论为“不完整”。请把它替换为对你的仿真器的调用。
+written-converter:
+  en: |-
+    Wrote {files}
+    Run:  {commands}
+    Then replace the functions in {adapter} with your own.
+  zh: |-
+    已写入 {files}
+    运行：{commands}
+    然后把 {adapter} 中的函数替换为你自己的函数。
+converter-language:
+  en: "`--converter` writes Python. For C++, `--language cpp` has a Cast to start from."
+  zh: "`--converter` 生成的是 Python 代码。C++ 请使用 `--language cpp`，其中含有 Cast 的示例。"
 
 # The comments of the starters.
 config:
@@ -62,5 +74,46 @@ skip:
   en: A program that the device cannot run is skipped, and counts as not run.
   zh: 设备无法运行的程序应跳过，记为未运行。
 make:
-  en: Add your simulator's sources or libraries here. For C++, use $(CXX).
-  zh: 在此添加仿真器的源文件或库。C++ 请改用 $(CXX)。
+  en: Add your simulator's sources or libraries here.
+  zh: 在此添加仿真器的源文件或库。
+make-cpp:
+  en: Add your simulator's sources or libraries here.
+  zh: 在此添加仿真器的源文件或库。
+config-declared:
+  en: Only the cases that the device says it can run. Reports state the scope.
+  zh: 只运行设备声明可以运行的用例。报告会注明范围。
+config-tier:
+  en: With so few cases, the largest tier takes only seconds.
+  zh: 用例很少，因此最大的档位也只需数秒。
+saturates:
+  en: Say whether your functions saturate. Only the cases of that mode are sent.
+  zh: 请说明函数是否做饱和处理。只会发送该模式下的用例。
+functions:
+  en: |-
+    YOUR FUNCTIONS GO HERE, one for each conversion and round mode.
+    Each takes a NumPy array, or with scalar=True one number.
+  zh: |-
+    在此接入你的函数，每种转换和舍入模式各一个。
+    函数接收 NumPy 数组；指定 scalar=True 时每次接收一个数。
+dispatch:
+  en: Turns the type codes of a step into C++ types, for a simulator that is written as templates.
+  zh: 把步骤中的类型编码转换为 C++ 类型，供以模板形式编写的仿真器使用。
+dispatch-one:
+  en: Calls `call` with a zero of the code's type.
+  zh: 以该编码对应类型的零值为参数调用 `call`。
+dispatch-two:
+  en: The same for two types, as Cast and Mmad have.
+  zh: 同上，用于 Cast、Mmad 等涉及两种类型的步骤。
+types:
+  en: |-
+    Your types; the device is sent no others. Any class of the element's size will do, as in
+    ascert::Type<ASCERT_DTYPE_HALF, my::half>.
+  zh: |-
+    仿真器支持的类型，设备不会收到其他类型。可使用与元素等宽的任意类，例如
+    ascert::Type<ASCERT_DTYPE_HALF, my::half>。
+fixed-ctrl:
+  en: The value of CTRL that the simulator always behaves as. Delete this if you add ascert_SetCtrlSpr.
+  zh: 仿真器的行为始终对应的 CTRL 取值。若添加了 ascert_SetCtrlSpr，请删除此函数。
+pairs:
+  en: Every pair of your types is compiled. Skip those that you lack with `if constexpr` and ascert_skip.
+  zh: 每一对类型都会被实例化。未实现的类型对请用 `if constexpr` 和 ascert_skip 跳过。
