@@ -156,7 +156,7 @@ def _types(call: Call) -> Iterator[str]:
         if dtype := getattr(call.step, field, None):
             yield f"{name}={dtype}"
     transfer = call.outcome.transfer
-    elements = transfer.combined if transfer else call.outcome.expected
+    elements = transfer.elements if transfer else call.outcome.expected
     if isinstance(elements, Elements):
         if function := getattr(elements.operation, "function", None):
             yield f"function={function}"

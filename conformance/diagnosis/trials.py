@@ -129,7 +129,7 @@ def _result(
         rows = _rows(axes, expected.bits.size, None, places, np.full(places.size, index), places)
     else:
         transfer = call.outcome.transfer
-        unit = "elements" if transfer and transfer.combined else "blocks"
+        unit = "elements" if transfer and transfer.elements else "blocks"
         rows = list(_copy_rows(call, index, blame))
     symptom: Symptom | None = "data" if any(row.wrong for row in rows) else None
     return Trial(examined, index, terms, unit, rows, symptom)

@@ -41,7 +41,7 @@ def lane_axes(call: Call) -> Axes:
     names += [] if is_whole else ["dropped"]
     axes = {(name, tuple(FEATURES[name].labels)): lanes[name] for name in names}
     if not is_whole:
-        elements = transfer.combined if transfer else call.outcome.expected
+        elements = transfer.elements if transfer else call.outcome.expected
         assert isinstance(elements, Elements)
         result = decode(elements.bits, elements.operation.result_type)
         change = np.abs(result) - np.abs(lanes.exact)
@@ -54,14 +54,15 @@ def lane_axes(call: Call) -> Axes:
 def block_axes(call: Call) -> tuple[Axes, NDArray[Any], Callable[[Places], Places]]:
     """Also which units are read, and the unit of each byte that the copy writes.
 
-    A block is two units, its data and its fill. Those of an atomic write are its elements.
+    A block is two units, its data and its fill. Those of an atomic write or a conversion are its
+    elements.
     """
     transfer = call.outcome.transfer
     assert transfer
     region, axes = transfer.destination, Axes()
     is_read = np.frombuffer(call.effect.bytes_read, bool).reshape(region.blocks, region.length)
-    if transfer.combined:
-        size = SIZE[transfer.combined.operation.result_type]
+    if transfer.elements:
+        size = SIZE[transfer.elements.operation.result_type]
         axes, is_read = lane_axes(call), is_read[:, ::size].copy()
 
         def units_of(written: Places) -> Places:

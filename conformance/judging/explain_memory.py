@@ -8,7 +8,7 @@ from ascert.conformance.judging.explain_register import NO_EFFECT
 from ascert.conformance.judging.explain_state import WrongByte, rank_by_state, refused_copy_reaches
 from ascert.conformance.results import Blocks, CopyLayout, Failure
 from ascert.model.expected import Elements, MemoryImage
-from ascert.model.numerics.formats import show_number
+from ascert.model.numerics.formats import as_bits, show_number
 from ascert.model.outcome import Transfer
 from ascert.model.prediction import Prediction
 from ascert.model.region import Region
@@ -58,7 +58,11 @@ def explain_memory(
         rules = _written_rules(transfer, *place)
         failure = _with_position(failure, transfer, span, *place)
         if transfer.converted:
-            failure, rules = _with_input(failure, transfer.converted, place[1], rules)
+            element, within = divmod(place[1], transfer.converted.bits.itemsize)
+            source = transfer.converted.operands[0][element : element + 1]
+            rules = [*transfer.converted.operation.rules((source,)), *rules]
+            got = actual[start - within :] if start >= within else b""
+            failure = _as_element(failure, transfer.converted, element, got)
     is_fill = place is not None and not 0 <= place[1] - transfer.left < transfer.data_length
     is_looped = place is not None and any(place[0][:2])
     byte = WrongByte(program, run, actual, start, index, place is None, is_fill, is_looped)
@@ -135,14 +139,18 @@ def _with_position(
     return replace(failure, at=at, expected=expected)
 
 
-def _with_input(
-    failure: Failure, converted: Elements, offset: int, rules: list[str]
-) -> tuple[Failure, list[str]]:
-    """The rules of the element that holds the wrong byte come before those of the whole copy."""
-    at = offset // converted.bits.itemsize
-    source = converted.operands[0][at : at + 1]
-    own = converted.operation.rules((source,))
-    return replace(failure, input=show_number(source, "float")), [*own, *rules]
+def _as_element(failure: Failure, converted: Elements, at: int, got: bytes) -> Failure:
+    """Shows numbers in place of bytes, if `got` starts with the whole element."""
+    dtype, size = converted.operation.result_type, converted.bits.itemsize
+    failure = replace(failure, input=show_number(converted.operands[0][at:], "float"))
+    if len(got) < size:
+        return failure
+    wanted, found = (
+        show_number(x, dtype) for x in (converted.bits[at:], as_bits(got[:size], dtype))
+    )
+    return replace(
+        failure, expected=note("judge.text", text=wanted), actual=note("judge.text", text=found)
+    )
 
 
 def _origin(program: st.Program, data: bytes) -> Note:

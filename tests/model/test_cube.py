@@ -208,6 +208,7 @@ def test_what_a_converted_element_may_be(mode, source, allowed, wrong, rule):
     for code in wrong:
         found = failure(steps, hex_of([*others, code], 2))
         assert (found.rules[0], found.input[:10]) == (rule, f"0x{source:08X}")
+        assert found.actual.in_("en").startswith(f"0x{code:04X} (")
 
 
 @pytest.mark.parametrize(("mode", "rule"), [(KEEP, "mmad.overflow"), (SATURATE, "mmad.saturation")])
