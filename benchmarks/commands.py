@@ -66,7 +66,7 @@ def commands() -> Rows:
     ]
     for size in (1000, 10_000):
         Path(f"{size}-steps.json").write_text(json.dumps({"steps": steps * (size // 2)}))
-    for size in (20_000, 200_000):
+    for size in (20_000, 200_000, 1_000_000):
         # Line by line, since each child's peak memory starts from this process's.
         with Path(f"{size}-steps.jsonl").open("w") as file:
             file.writelines(trace(size))
@@ -89,6 +89,10 @@ def commands() -> Rows:
         cover run
         cover 20000-steps.jsonl
         cover 200000-steps.jsonl
+        lint 200000-steps.jsonl
+        lint 1000000-steps.jsonl
+        export vectors --format vectors
+        verify vectors vectors/expected.hex
         export bundle
         verify bundle run/replies.jsonl
         fuzz --seed 1 --programs 200

@@ -1,6 +1,9 @@
 """Enforces the range, multiple-of, enum and type rules on a call, under the readings in force."""
 
+import sys
+from collections.abc import Callable
 from functools import lru_cache
+from operator import attrgetter, contains
 from typing import NamedTuple
 
 from ascert.model.outcome import Violation
@@ -48,7 +51,9 @@ def constraints(
                 continue
             if isinstance(rule, MultipleRule):
                 multiple = size if rule.multiple_of == "element" else rule.multiple_of
-                found.append(Constraint(rule, param, *st.c_range(op, param), multiple))
+                low, high = st.c_range(op, param)
+                agreed = range(0, min(high, sys.maxsize), multiple)
+                found.append(Constraint(rule, param, low, high, multiple, agreed=agreed))
             elif not rule.dtypes or dtype in rule.dtypes:
                 found.append(_range_constraint(spec, rule, op, param, size))
     return tuple(found)
@@ -70,20 +75,37 @@ def _range_constraint(spec: Spec, rule: RangeRule, op: str, param: str, size: in
     return own._replace(agreed=range(low, high + 1))
 
 
+class _Checks(NamedTuple):
+    """Constraints, arranged so that a call which keeps them all is passed in one expression."""
+
+    limits: tuple[Constraint, ...]
+    rule_ids: list[str]
+    agreed: list[range]
+    values: Callable[[st.Step], tuple[int, ...]]
+
+
+@lru_cache(maxsize=1024)
+def _checks(
+    spec: Spec, op: str, paths: tuple[Direction | None, ...], dtype: DType | None
+) -> _Checks:
+    limits = tuple(limit for path in paths for limit in constraints(spec, op, path, dtype))
+    # With two names to spare, the getter always gives a tuple.
+    values = attrgetter(*(limit.param for limit in limits), "__class__", "__class__")
+    return _Checks(limits, [x.rule.id for x in limits], [x.agreed for x in limits], values)
+
+
 def check_call(trace: Trace, op: str, step: st.Step) -> None:
     """Records each rule that names the call, and refuses the call if it breaks one."""
     spec, path, dtype = trace.spec, getattr(step, "type", None), getattr(step, "dtype", None)
-    if isinstance(path, int):
-        paths = _paths_of_code(trace, op, path)
-        limits = tuple(limit for each in paths for limit in constraints(spec, op, each))
-    else:
-        limits = constraints(spec, op, path, dtype)
-    _check_parameters(trace, step, limits)
+    paths = _paths_of_code(trace, op, path) if isinstance(path, int) else (path,)
+    limits, rule_ids, agreed, values = _checks(spec, op, paths, dtype)
+    if not all(map(contains, agreed, values(step))):
+        _check_parameters(trace, step, limits)
     types_rule = spec.types_rule(op)
     # CopyOut's rule lists the types that L0C holds. From L1 it takes that of the atomics.
     if types_rule and dtype and getattr(step, "source", None) != "L1":
         _check_type(trace, types_rule, op, dtype)
-    trace.now.rules += [limit.rule.id for limit in limits]
+    trace.now.rules += rule_ids
 
 
 def _check_parameters(trace: Trace, step: st.Step, limits: tuple[Constraint, ...]) -> None:

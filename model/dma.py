@@ -166,7 +166,8 @@ class Dma:
         trace, now = self._trace, self._trace.now
         usable = trace.spec.rule_on(path.name, "memory.ub-usable")
         if isinstance(step, st.DataCopyPad):
-            if step.mode == "Compact" and any(v.rule in IGNORED_BY_COMPACT for v in now.violations):
+            is_bad_compact = now.violations and step.mode == "Compact"
+            if is_bad_compact and any(v.rule in IGNORED_BY_COMPACT for v in now.violations):
                 trace.leave_unjudged("model.compact-ignores")
             if (step.leftPadding or step.rightPadding) and step.mode == "Normal" and turns_on(loop):
                 self._contest_padding_under_loop()
@@ -196,6 +197,8 @@ class Dma:
         """The alignment that is asked of a copy between a Set and its Reset."""
         trace, multiple = self._trace, self._amounts[_LOOP_START]
         trace.now.rules.append(_LOOP_START)
+        if not (step.src % multiple or step.dst % multiple):
+            return
         for param, in_gm in zip(path.sides("src", "dst"), (False, True), strict=True):
             if getattr(step, param) % multiple:
                 shown = short_number(getattr(step, param))

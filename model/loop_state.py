@@ -1,7 +1,7 @@
 """Which loop setting each path is under. The model, the cases and the fuzzer all track it here."""
 
 from ascert.spec import steps as st
-from ascert.spec.paths import CORE_PATHS, Direction
+from ascert.spec.paths import CORE_PATHS, PATHS, Direction
 
 
 def turns_on(setting: st.SetLoopModePara) -> bool:
@@ -40,6 +40,9 @@ class LoopState:
 
     def is_on(self, path: Direction | int) -> bool:
         return turns_on(self.setting(path))
+
+    def paths_on(self) -> tuple[Direction, ...]:
+        return tuple([path for path in PATHS if path in self._settings and self.is_on(path)])
 
 
 _ONCE = st.SetLoopModePara(0, 1, 1)

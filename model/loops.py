@@ -33,7 +33,8 @@ class Loops:
         path = st.extension_path_of(step)
         trace.now.rules[:0] = [self._type_rule(step)]
         trace.now.rules.append("loop.support")
-        if any(_is_unused(step, name) for v in trace.now.violations for name in v.params):
+        broken = trace.now.violations
+        if broken and any(_is_unused(step, name) for v in broken for name in v.params):
             trace.now.background += ("loop.unused-stride",)
         if path and path.settled_only:
             if self.state.settings(step.type):
@@ -58,7 +59,7 @@ class Loops:
             self._origin[INTO_L1] = L1_INIT
             if self._trace.reading(L1_INIT) == "resets":
                 self.state.follow(st.ResetLoopModePara(INTO_L1))
-        self.paths_on = tuple(filter(self.state.is_on, PATHS))
+        self.paths_on = self.state.paths_on()
 
     def record_copy(self, path: CopyPath) -> tuple[str, ...]:
         """Returns the rules behind how often this copy runs, most specific first."""
@@ -86,7 +87,7 @@ class Loops:
     def _follow(self, step: st.SetLoopModePara | st.ResetLoopModePara, origin: str) -> None:
         if not self._trace.now.violations:
             self.state.follow(step)
-            self.paths_on = tuple(filter(self.state.is_on, PATHS))
+            self.paths_on = self.state.paths_on()
             self._origin[step.type], self._has_copied[step.type] = origin, False
 
 

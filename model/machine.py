@@ -10,7 +10,6 @@ from ascert.model.ctrl import Ctrl
 from ascert.model.dma import Dma
 from ascert.model.loop_state import LoopState
 from ascert.model.loops import Loops
-from ascert.model.memory import Memory
 from ascert.model.outcome import Outcome, Violation
 from ascert.model.padding import Padding
 from ascert.model.switches import Switches
@@ -67,7 +66,7 @@ class Machine:
         mode_before = self.ctrl.peek(FLOAT_SATURATION) if self.atomics.unflushed else None
         handler(self, step)
         if op in _STAGED_IN_L1:
-            self.dma.memories["L1"] = Memory()
+            self.dma.memories["L1"].clear()
         outcome.register, outcome.looped = self.ctrl.bits, self.loops.paths_on
         if family != "back-door":
             trace.last_call = step

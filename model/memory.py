@@ -42,6 +42,12 @@ class Memory:
         cells, at = self._window(addr, size)
         cells[at + 1 : at + 2 * size : 2] = bytes(size)
 
+    def clear(self) -> None:
+        """Every byte becomes unknown."""
+        self._slabs = {}
+        if self._under:
+            self.write_pages(dict.fromkeys(self._under._slabs, _BLANK_PAGE))
+
     def changed_pages(self) -> dict[int, bytes]:
         """The cells of each page that is not as it was at the start, by page number."""
         start = self._under or Memory()

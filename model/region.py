@@ -1,6 +1,7 @@
 """The geometry of a copy's source or destination, answered by arithmetic where it can be."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from math import prod
 
 import numpy as np
@@ -40,20 +41,19 @@ class Region:
     def cluster(self) -> tuple[list[int], int]:
         """The axes along which blocks lie near one another, and the bytes such a cluster spans."""
         near, span = [], self.length
-        for axis in sorted(range(len(self.dims)), key=lambda axis: self.dims[axis][1]):
-            count, stride = self.dims[axis]
-            if count <= 1 or stride <= span + PAGE:
+        for stride, axis, count in sorted([(s, at, n) for at, (n, s) in enumerate(self.dims)]):
+            if count <= 1:
                 near.append(axis)
-                span += max(count - 1, 0) * stride
+            elif stride <= span + PAGE:
+                near.append(axis)
+                span += (count - 1) * stride
         return sorted(near), span
 
     def footprint(self) -> int:
         """The bytes of memory that holding the region takes, or moving it if that is more."""
         span = self.end - self.addr
         if span > PAGE:
-            near, span = self.cluster()
-            clusters = prod(n for axis, (n, _) in enumerate(self.dims) if axis not in near)
-            span = clusters * max(span, PAGE)
+            span = _pages_touched(self.length, self.dims)
         return max(span, self.blocks * self.length)
 
     def is_aligned(self, size: int) -> bool:
@@ -98,3 +98,10 @@ class Region:
                     return False
                 span += (count - 1) * stride
         return True
+
+
+@lru_cache(maxsize=4096)  # a kernel repeats a few shapes at many addresses
+def _pages_touched(length: int, dims: tuple[tuple[int, int], ...]) -> int:
+    """In bytes. Each cluster of blocks takes at least a page."""
+    near, span = Region(0, length, dims).cluster()
+    return prod(n for axis, (n, _) in enumerate(dims) if axis not in near) * max(span, PAGE)

@@ -215,3 +215,11 @@ def test_a_long_run_has_no_limit_and_keeps_little(monkeypatch):
         sizes.append(tracemalloc.get_traced_memory()[0])
     tracemalloc.stop()
     assert sizes[2] - sizes[1] < 10_000
+
+
+def test_l1_is_unknown_after_a_step_that_meets_an_open_point():
+    board = Scoreboard()
+    board.step(write("L1", 0, b"\x01"))
+    board.step({"op": "SetAtomicAdd", "dtype": "int32_t"})
+    board.step({"op": "CopyOut", "from": "L0C", "dtype": "int32_t", "dst": 0, "data": bytes(32)})
+    assert board.step(read("L1", 0, 1)).known.tolist() == [False]
