@@ -75,7 +75,7 @@ def test_interleaving_is_told_from_overlap(stride, overlaps):
 
 def test_an_error_carries_rule_parameter_value_and_range():
     (violation,) = run([st.SetLoopModePara(INBOUND, 2**21, 1)]).violations
-    assert violation == ("loop.size.range", "range", ("loop1Size",), "2^21", "[0, 2^21 - 1]")
+    assert violation == ("loop.size.range", "range", ("loop1Size",), "2^21", "[0, 2^21 - 1]", 0)
 
 
 @pytest.mark.parametrize("flushed", [True, False])
@@ -88,7 +88,8 @@ def test_changing_saturation_over_unflushed_half_atomics_is_warned_of(flushed):
         st.SetCtrlSpr(48, 48, 1),
     ]
     keys = [warning.key for warning in run(steps).warnings]
-    assert keys == ["model.flush-hazard"] * (not flushed) + ["model.atomics-left-on"]
+    left_on = ["model.atomics-left-on", "model.field-left-changed"]
+    assert keys == ["model.flush-hazard"] * (not flushed) + left_on
 
 
 @pytest.mark.parametrize(
