@@ -13,7 +13,7 @@ from ascert.conformance.cases import build_cases, stated_limits
 from ascert.conformance.cases.builder import CaseBuilder
 from ascert.conformance.judging.session import starting_readings
 from ascert.conformance.results import Scope
-from ascert.model import reply_to
+from ascert.model.device import reply_to
 from ascert.model.prediction import predictions
 from ascert.reports.spec_tables import spec_text
 from ascert.spec import schema
