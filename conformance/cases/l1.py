@@ -13,6 +13,7 @@ from ascert.model.features.l1 import ALIAS_BITS, PAST_UB, SIZE_BITS
 from ascert.spec import steps as st
 from ascert.spec.dtypes import SIZE, DType, short_name
 from ascert.spec.paths import INBOUND, INTO_L1, PATHS
+from ascert.spec.schema import RangeRule
 
 _COPY, _LOOP = (f"{area}/{PATHS[INTO_L1].slug}" for area in ("copy", "loop"))
 _ENDS = 64
@@ -31,7 +32,9 @@ def add_cases(builder: CaseBuilder) -> None:
     _past_ub(builder)
     _large_sizes(builder)
     _any_start(builder)
+    _long_steps_back(builder)
     _under_atomics(builder)
+    _wide_values(builder)
     _pad_values(builder)
 
 
@@ -110,12 +113,36 @@ def _large_sizes(builder: CaseBuilder) -> None:
 
 def _any_start(builder: CaseBuilder) -> None:
     for style in STYLES:
+        if s := builder.case(f"{_LOOP}/{style}/any-start/after-reset", "l1.any-gm-start"):
+            s.loop(builder.small_loop(INTO_L1))
+            s.reset_loop(INTO_L1)
+            s.copy_on(INTO_L1, style, dtype="float", gm=builder.gm + 1, reach=builder.loop_reach)
         for dtype in builder.copy_types(style):
             name = f"{_COPY}/{style}/any-start/{short_name(dtype)}"
             if s := builder.case(name, "l1.any-gm-start"):
                 for offset in sorted({1, SIZE[dtype] // 2 or 2, builder.block - 1}):
                     shape = {"count": 1 + offset % 2, "gm_gap": builder.block, "reach": 0}
                     s.copy_on(INTO_L1, style, dtype=dtype, gm=builder.gm + offset, **shape)
+
+
+def _long_steps_back(builder: CaseBuilder) -> None:
+    """Further back than a small buffer of recent bytes reaches."""
+    for style, left in (*product(PAD_STYLES, [0]), (STYLES[0], 3)):
+        if s := builder.case(f"{_COPY}/{style}/long-step-back/{left}", "l1.gm-gap.range"):
+            for gap in (-530, -600):
+                s.copy_on(
+                    INTO_L1, style, count=2, length=600, gm_gap=gap, leftPadding=left, **PADDED
+                )
+
+
+def _wide_values(builder: CaseBuilder) -> None:
+    """The value is refused by its bits, whether or not it is used."""
+    rule = builder.spec.rule("l1.wide-value.range", RangeRule)
+    for dtype in rule.dtypes:
+        if s := builder.case(f"{_COPY}/wide-value/{short_name(dtype)}", rule.id):
+            for turn, (is_pad, bit) in enumerate(product((False, True), (0, 32, 63))):
+                fields = {"dtype": dtype, "isPad": is_pad, "paddingValue": 1 << bit}
+                s.add(builder.copy(INTO_L1, PAD_STYLES[turn % 2], **fields))
 
 
 def _under_atomics(builder: CaseBuilder) -> None:

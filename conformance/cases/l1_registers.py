@@ -8,7 +8,7 @@ from ascert.conformance.cases.builder import CaseBuilder, CaseScript
 from ascert.conformance.programs.arithmetic_operands import modest_values
 from ascert.conformance.programs.calls import STYLES, loop_call
 from ascert.conformance.programs.choices import SeededChoices
-from ascert.conformance.programs.histories import Kind, loop_kinds
+from ascert.conformance.programs.histories import Kind, loop_writers
 from ascert.conformance.programs.script import LoopCall
 from ascert.conformance.programs.walker import Walker
 from ascert.model.features.l1 import ALIASING_CODES
@@ -24,6 +24,7 @@ def add_cases(builder: CaseBuilder) -> None:
     _extreme_settings(builder)
     _bad_enumerators(builder)
     _pairs(builder)
+    _retried(builder)
     _staged_calls(builder)
 
 
@@ -92,10 +93,10 @@ def _bad_enumerators(builder: CaseBuilder) -> None:
 
 
 def _pairs(builder: CaseBuilder) -> None:
-    """Two calls on any paths, and then a copy, where one of the three is on the path into L1."""
-    for use, first in product(builder.paths, loop_kinds(builder.extensions)):
+    """Two calls that write a loop setting, and a copy. One of the three is on the path into L1."""
+    for use, first in product(builder.paths, loop_writers(builder.extensions)):
         seconds = [
-            x for x in loop_kinds(builder.extensions) if INTO_L1 in (use, first.path, x.path)
+            x for x in loop_writers(builder.extensions) if INTO_L1 in (use, first.path, x.path)
         ]
         name = f"{_PREFIX}/pairs/{first.slug}/before-{PATHS[use].slug}"
         if s := builder.case(name, _APART):
@@ -104,6 +105,16 @@ def _pairs(builder: CaseBuilder) -> None:
                 walker.call(first, observed=False)
                 walker.call(second, observed=False)
                 walker.call(Kind("DataCopyPad", use))
+
+
+def _retried(builder: CaseBuilder) -> None:
+    """A device may note a call as checked before it refuses it."""
+    setting, copy = builder.small_loop(INTO_L1), builder.copy(INTO_L1)
+    if s := builder.case(f"{_PREFIX}/refusals/retried", "call.refusal-changes-nothing"):
+        for fields in ({"loop1DstStride": builder.unit + 8}, {"loop2SrcStride": 1 << 41}):
+            s.add(*[replace(setting, **fields)] * 2)
+            s.copy_on(INTO_L1, reach=builder.loop_reach)
+        s.add(*[replace(copy, dst=builder.capacity)] * 2)
 
 
 def _staged_calls(builder: CaseBuilder) -> None:

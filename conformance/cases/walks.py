@@ -28,7 +28,8 @@ def add_cases(builder: CaseBuilder) -> None:
         name = f"{area}/walk/calls/{short_name(dtype)}/{level}"
         name = name if area == "ctrl" else builder.named(name)
         rule = "ctrl.set" if area == "ctrl" else "copy.blocks"
-        is_spare = bool(builder.path) and (area, dtype) != ("loop", "half")  # for its small budget
+        # An extension's budget has room for one.
+        is_spare = bool(builder.path) and (area, dtype, level) != ("loop", "half", "refusals")
         if dtype in _TYPES.get(area, dtypes) and (s := builder.case(name, rule, full=is_spare)):
             _calls(s, area, dtype, level == "refusals")
     for key in ONE_BIT_FIELDS:

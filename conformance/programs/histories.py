@@ -61,10 +61,10 @@ def every_kind(extensions: tuple[str, ...] = ()) -> list[Kind]:
     return list(found.values())
 
 
-def loop_kinds(extensions: Collection[str]) -> list[Kind]:
-    """The valid calls that write a loop setting or use one."""
+def loop_writers(extensions: Collection[str]) -> list[Kind]:
+    """The valid calls that write a loop setting."""
     kinds = every_kind(tuple(extensions))
-    return [x for x in kinds if not x.refused and (x.path or x.op == "InitSocState")]
+    return [x for x in kinds if not x.refused and ("Loop" in x.op or x.op == "InitSocState")]
 
 
 @cache

@@ -65,3 +65,8 @@ def last_fill(call: Call) -> str:
     if not isinstance(step, st.DataCopyPad) or not PATHS[step.type].pads:
         return "none"
     return f"{step.type}:{'used' if step.isPad else 'unused'}"
+
+
+@feature()
+def is_pad(call: Call) -> str:
+    return "yes" if getattr(call.step, "isPad", False) else "no"
