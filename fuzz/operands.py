@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import cache
-from itertools import cycle
 from typing import Literal, get_args
 
 import numpy as np
@@ -12,7 +11,6 @@ from ascert.conformance.programs.bit_patterns import (
     bits_of,
     codes_in,
     every_code,
-    every_pair,
     hex_of,
     sign_bit,
     special_codes,
@@ -27,6 +25,7 @@ from ascert.conformance.programs.matrices import (
     small_operands,
     wide_factors,
 )
+from ascert.conformance.programs.vector_operands import DATAPATHS, corner_operands, operands_for
 from ascert.fuzz.draws import in_any_order, past_power
 from ascert.model.numerics.formats import Bits, as_bits, decode
 from ascert.spec import steps as st
@@ -72,11 +71,13 @@ def cast(choices: Choices, spec: Spec, kind: CastKind, most: int) -> st.Cast:
 def elementwise(
     choices: Choices, op: st.Op, dtype: DType, most: int, pattern: Pattern | None = None
 ) -> list[st.Step]:
-    pools = pair_pools(choices, op.function, dtype)
-    if arithmetic.has_scalar(op) and choices.one_in(2):  # or special values would seldom meet
-        pools = every_pair(special_codes(dtype), special_codes(dtype))
+    pools = operands_for(op.name, dtype)
+    if op.extension and choices.one_in(3):  # or special values would seldom meet
+        pools = corner_operands(op, dtype)
+    elif op.function in DATAPATHS or not op.extension:
+        pools = pair_pools(choices, DATAPATHS.get(op.function, op.function), dtype)
     arrays, scalars = [], 1 if most >= _LARGE else 1 + choices.below(_MOST_SCALARS)
-    for name, array in zip(op.operands, cycle(paired(choices, pools, dtype, most, pattern))):
+    for name, array in zip(op.operands, paired(choices, pools, dtype, most, pattern), strict=True):
         arrays.append(array if name in op.vectors else np.resize(array[:scalars], array.size))
     return arithmetic.elementwise_steps(op, dtype, *arrays)
 
@@ -86,9 +87,9 @@ def pair_pools(choices: Choices, function: str, dtype: DType) -> arithmetic.Pair
 
 
 def paired(
-    choices: Choices, pools: arithmetic.Pairs, dtype: DType, most: int, pattern: Pattern | None
+    choices: Choices, pools: Sequence[Bits], dtype: DType, most: int, pattern: Pattern | None
 ) -> list[Bits]:
-    """Left and right operands, in which the pairs of the pools stay together."""
+    """An array for each operand, in which the elements at one place of the pools stay together."""
     count = length(choices, most)
     if pattern or choices.one_in(4):
         return _patterned(choices, pools, dtype, count, pattern or choices.pick(_LIKELY_PATTERNS))

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ascert.model.memory import KNOWN, UNKNOWN
+from ascert.model.numerics.arithmetic import Arithmetic
 from ascert.model.numerics.formats import Bits, Mask, as_bits, decode
 from ascert.spec.dtypes import SIZE, DType
 
@@ -94,6 +95,13 @@ class Elements:
     @property
     def data(self) -> bytes:
         return self.bits.tobytes()
+
+    @property
+    def judged(self) -> Mask:
+        """Any value is right for an element that is not."""
+        if isinstance(self.operation, Arithmetic):
+            return self.operation.judged(self.operands)
+        return np.ones(self.bits.size, bool)
 
     def wrong(self, actual: bytes | bytearray) -> NDArray[np.intp]:
         """The indices of the elements that are not allowed."""

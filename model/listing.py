@@ -42,8 +42,9 @@ def _remarks(
         yield f"= {expected.value} ({expected.value:#x})"
     elif isinstance(expected, Elements):
         rows, dtype = expected.bits.size, expected.operation.result_type
-        for at in range(min(rows, _SHOWN_ROWS)):
-            yield f"= {show_number(expected.bits[at : at + 1], dtype)}"
+        for at, is_judged in enumerate(expected.judged[:_SHOWN_ROWS]):
+            shown = f"= {show_number(expected.bits[at : at + 1], dtype)}"
+            yield shown if is_judged else say("model.not-judged", lang, result=shown)
     elif isinstance(expected, MemoryImage) and isinstance(step, st.Read):
         starts = range(0, len(expected.data), _ROW_BYTES)
         rows = len(starts)

@@ -26,7 +26,7 @@ from ascert.spec.schema import SaturationRule
 
 ElementOperation = Arithmetic | Conversion | e8m0.ToE8m0 | e8m0.FromE8m0
 _DIRECTED = ("FLOOR", "CEIL", "TRUNC", "ODD")
-_MUL_OVERFLOW = "open.mul-overflow"
+_MUL_OVERFLOW, _ABS_NEG_MIN = "open.mul-overflow", "open.abs-neg-min"
 _FLOAT_CASTS_WITHOUT_SAT_MODE = {("half", "bfloat16_t"), ("hifloat8_t", "half")}
 
 
@@ -41,6 +41,11 @@ def read_as(spec: Spec, a: DType, b: DType, code: int) -> tuple[DType, DType]:
 def table_rows(spec: Spec, result: DType, sat_mode: st.SatMode) -> list[SaturationRule]:
     rows, kind = spec.of_kind(SaturationRule), "integer" if is_integer(result) else "float"
     return [r for r in rows if r.results in (kind, "any") and r.satMode in (sat_mode, None)]
+
+
+def _names(spec: Spec, point: str, op: st.Op) -> bool:
+    """Whether the rules have this open point, and it is about this op."""
+    return point in spec.points and op.name in spec.points[point].calls
 
 
 class Switches:
@@ -92,11 +97,13 @@ class Switches:
         )
 
     def for_vector(self, op: st.Op, dtype: DType) -> Arithmetic:
-        trace, point = self._trace, self._trace.spec.points.get(_MUL_OVERFLOW)
+        trace = self._trace
         mark = len(trace.now.rules)
         saturate = self._arithmetic_saturates(op.saturation_field(dtype), dtype)
-        if saturate and point and op.name in point.calls:
+        if saturate and _names(trace.spec, _MUL_OVERFLOW, op):
             saturate = trace.data_reading(_MUL_OVERFLOW) != "never"
+        if saturate and is_integer(dtype) and _names(trace.spec, _ABS_NEG_MIN, op):
+            saturate = trace.data_reading(_ABS_NEG_MIN) == "clamps"
         return Arithmetic(op.function, dtype, saturate, self._deciding(mark))
 
     def for_atomic(self, function: str, dtype: DType) -> Arithmetic:

@@ -175,7 +175,8 @@ def _amendment_problems(rule: Rule, old: Rule | None, spec: Spec) -> Iterator[No
     if isinstance(rule, schema.FieldRule):
         yield from _unsupported_types(rule.dtypes, _FIELD_TYPES.get(rule.id, ()))
     elif isinstance(rule, schema.TypesRule) and rule.id.startswith("arith."):
-        yield from _unsupported_types(rule.dtypes, [*_INTEGERS, "half", "bfloat16_t", "float"])
+        integers = _INTEGERS if any(map(is_integer, getattr(old, "dtypes", _INTEGERS))) else ()
+        yield from _unsupported_types(rule.dtypes, [*integers, "half", "bfloat16_t", "float"])
     elif isinstance(rule, schema.OpenPoint):
         yield from _unknown(rule.products, spec.products)
         if not rule.limits and len(rule.readings) > 1 and getattr(old, "limits", None):

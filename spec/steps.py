@@ -170,6 +170,13 @@ class Cast(_Step, frozen=True, kw_only=True):
     src: Hex
 
 
+class Unary(_Step, frozen=True):
+    """The fields of an elementwise op on one vector."""
+
+    dtype: DType
+    src: Hex
+
+
 class Binary(_Step, frozen=True):
     """The fields of an elementwise op on two vectors."""
 
@@ -186,6 +193,15 @@ class WithScalar(_Step, frozen=True):
     scalar: UInt64
 
 
+class Accumulating(_Step, frozen=True):
+    """The fields of an elementwise op on two vectors and on what its destination held."""
+
+    dtype: DType
+    src0: Hex
+    src1: Hex
+    dst: Hex
+
+
 class Add(Binary, frozen=True): ...
 
 
@@ -195,7 +211,49 @@ class Sub(Binary, frozen=True): ...
 class Mul(Binary, frozen=True): ...
 
 
+class Adds(WithScalar, frozen=True): ...
+
+
 class Muls(WithScalar, frozen=True): ...
+
+
+class Maxs(WithScalar, frozen=True): ...
+
+
+class Mins(WithScalar, frozen=True): ...
+
+
+class Max(Binary, frozen=True): ...
+
+
+class Min(Binary, frozen=True): ...
+
+
+class AbsSub(Binary, frozen=True): ...
+
+
+class Div(Binary, frozen=True): ...
+
+
+class Abs(Unary, frozen=True): ...
+
+
+class Neg(Unary, frozen=True): ...
+
+
+class Relu(Unary, frozen=True): ...
+
+
+class Exp(Unary, frozen=True): ...
+
+
+class Ln(Unary, frozen=True): ...
+
+
+class Sqrt(Unary, frozen=True): ...
+
+
+class MulAddDst(Accumulating, frozen=True): ...
 
 
 class Mmad(_Step, frozen=True):
@@ -210,13 +268,15 @@ class Mmad(_Step, frozen=True):
 
 Copy = DataCopyPad | DataCopy
 AtomicSetter = SetAtomicAdd | SetAtomicMax | SetAtomicMin | SetAtomicType
-Elementwise = Binary | WithScalar
+Elementwise = Unary | Binary | WithScalar | Accumulating
 Step = (
     Write | Fill | Read
     | SetCtrlSpr | GetCtrlSpr | ResetCtrlSpr | InitSocState
     | SetLoopModePara | ResetLoopModePara | SetPadValue | Copy
     | AtomicSetter | DisableDmaAtomic | DataCacheCleanAndInvalid | CopyOut
-    | Cast | Add | Sub | Mul | Muls | Mmad
+    | Cast | Add | Sub | Mul | Mmad
+    | Adds | Muls | Maxs | Mins | Max | Min | AbsSub | Div
+    | Abs | Neg | Relu | Exp | Ln | Sqrt | MulAddDst
 )  # fmt: skip
 Program = Sequence[Step]
 
@@ -293,7 +353,21 @@ _TABLE = (
     _elementwise(Add, "add"),
     _elementwise(Sub, "sub"),
     _elementwise(Mul, "mul"),
+    _elementwise(Adds, "add", extension="vector"),
     _elementwise(Muls, "mul", extension="vector"),
+    _elementwise(Maxs, "maximum", extension="vector"),
+    _elementwise(Mins, "minimum", extension="vector"),
+    _elementwise(Max, "maximum", extension="vector"),
+    _elementwise(Min, "minimum", extension="vector"),
+    _elementwise(AbsSub, "abs-sub", extension="vector"),
+    _elementwise(Div, "div", extension="vector"),
+    _elementwise(Abs, "abs", extension="vector"),
+    _elementwise(Neg, "neg", extension="vector"),
+    _elementwise(Relu, "relu", extension="vector"),
+    _elementwise(Exp, "exp", extension="vector"),
+    _elementwise(Ln, "ln", extension="vector"),
+    _elementwise(Sqrt, "sqrt", extension="vector"),
+    _elementwise(MulAddDst, "mul-add", extension="vector"),
     Op(Mmad, "matrix", "data", {"a": "aType", "b": "bType"}),
 )
 OPS: dict[str, Op] = {op.name: op for op in _TABLE}

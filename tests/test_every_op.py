@@ -100,6 +100,8 @@ ROUTES = {
 def reason_not_to(route, op):
     if route == "sweeps" and op.family not in ("cast", "elementwise"):
         return "its result is no function of one element"
+    if route == "sweeps" and len(op.vectors) > 2:
+        return "three operands of 16 bits have too many combinations"
     names_only = {"startBit", "endBit", "type", "dtype"}.issuperset(op.step.__struct_fields__)
     if route == "reducer" and names_only:
         return "it has no amount or data to make smaller, so it is only kept or dropped"

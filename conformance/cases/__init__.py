@@ -45,6 +45,8 @@ from ascert.conformance.cases import (
     streams,
     tours,
     traffic,
+    vector_calls,
+    vector_histories,
     walks,
 )
 from ascert.conformance.cases.builder import CaseBuilder
@@ -97,6 +99,8 @@ _FAMILIES: _Families = [
     (four_bit_state.add_cases, {"cast", "arith", "state"}),
     (recomputed.add_cases, _OF_NUMBERS),
     (sequences.add_cases, {"loop", "ctrl", "state", *_OF_NUMBERS}),
+    (vector_calls.add_cases, {"arith"}),
+    (vector_histories.add_cases, {"arith"}),
     (repeats.add_cases, {"loop", "ctrl", *_OF_NUMBERS}),
 ]
 # A family may have cases on the path into L1 if it has any of loop mode or of plain copies.

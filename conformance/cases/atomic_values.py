@@ -3,7 +3,11 @@
 import numpy as np
 
 from ascert.conformance.cases.builder import CaseBuilder, CaseScript
-from ascert.conformance.programs.arithmetic_operands import Pairs, operand_pairs, split_by_overflow
+from ascert.conformance.programs.arithmetic_operands import (
+    Operands,
+    operand_pairs,
+    split_by_overflow,
+)
 from ascert.conformance.programs.bit_patterns import every_pair, sign_bit, spread
 from ascert.conformance.programs.calls import STYLES, copy_out_call, copy_out_sources, one_loop
 from ascert.conformance.programs.ctrl_calls import ctrl_states
@@ -17,7 +21,7 @@ from ascert.spec.paths import OUTBOUND
 def add_extremes(builder: CaseBuilder, name: str, dtype: DType, operation: str) -> None:
     """A `route` takes data to GM: a style of copy, a copy under a loop, or a CopyOut."""
 
-    def combine(s: CaseScript, route: str, pairs: Pairs, most: int) -> None:
+    def combine(s: CaseScript, route: str, pairs: Operands, most: int) -> None:
         """Stores the right operands onto the left ones."""
         two_units = 2 * builder.unit  # so that a loop can take the data in two halves
         size = -(-min(most, pairs[0].size) * SIZE[dtype] // two_units) * two_units
@@ -33,7 +37,7 @@ def add_extremes(builder: CaseBuilder, name: str, dtype: DType, operation: str) 
         else:
             s.copy_out(copy_out_call(route, dtype, builder.gm, new), 0, lambda _: old)
 
-    def in_each_state(s: CaseScript, mode: int, route: str, pairs: Pairs, most: int) -> None:
+    def in_each_state(s: CaseScript, mode: int, route: str, pairs: Operands, most: int) -> None:
         earlier = None
         for state in ctrl_states(FLOAT_SATURATION, INTEGER_SATURATION):
             if earlier not in (None, state[FLOAT_SATURATION]) and not is_integer(dtype):
@@ -61,7 +65,7 @@ def add_extremes(builder: CaseBuilder, name: str, dtype: DType, operation: str) 
                 in_each_state(s, mode, route, overflowing, 384 // share)
 
 
-def _around_subnormals(dtype: DType) -> Pairs:
+def _around_subnormals(dtype: DType) -> Operands:
     """Pairs in which the old value, the new one or only their sum is subnormal, in both signs."""
     normal = 1 << FLOATS[dtype].fraction_bits
     codes = np.array([0, 1, normal - 1, normal, normal + 3], BITS_DTYPE[dtype])

@@ -11,14 +11,13 @@ from ascert.conformance.programs.arithmetic_operands import elementwise_steps
 from ascert.conformance.programs.bit_patterns import (
     bits_of,
     random_bits,
-    shuffled,
     special_codes,
     spread,
 )
 from ascert.conformance.programs.calls import cast_call, sat_modes
 from ascert.conformance.programs.choices import SeededChoices
 from ascert.conformance.programs.operations import Operation, arithmetic_of, casts_of
-from ascert.conformance.programs.pools import TAIL, pool_of
+from ascert.conformance.programs.pools import pool_of
 from ascert.model.features.lanes import MOST_REPEATS, ORDINARY
 from ascert.model.features.vectors import conversion_name
 from ascert.model.numerics.formats import FLOATS, Bits
@@ -34,13 +33,7 @@ _IN_EVERY_MODE = ("float-to-half", "half-to-hifloat8", "half-to-int32", "int16-t
 
 def add_cases(builder: CaseBuilder) -> None:
     turns: Counter[str] = Counter()
-    spec, extensions = builder.spec, builder.extensions
-    for operation in casts_of(spec, extensions) + arithmetic_of(spec, extensions):
-        if operation.function and not operation.has_pairs:
-            _with_scalar(builder, operation)
-            if s := _case(builder, operation, "constants"):
-                _constants(s, operation)
-            continue
+    for operation in casts_of(builder.spec, builder.extensions) + arithmetic_of(builder.spec):
         _short(builder, operation)
         if s := _case(builder, operation, "long"):
             _long(s, operation, 1 << (12 if operation.is_worth_4096 else 10))
@@ -139,11 +132,9 @@ def _constants(s: CaseScript, operation: Operation) -> None:
     if not is_integer(dtype):  # half of them are subnormal, or become so
         others = np.append(others[::2], others[1::2] % (2 << FLOATS[dtype].fraction_bits))
     varied = np.append(specials, others)
-    codes = bits_of(list(operation.constants().values()), dtype)
-    for code in codes if operation.has_pairs else np.union1d(codes, specials[[0, -1]]):
+    for code in bits_of(list(operation.constants().values()), dtype):
         constant = np.full_like(varied, code)
-        if operation.has_pairs:
-            _apply(s, operation, [constant, varied])
+        _apply(s, operation, [constant, varied])
         _apply(s, operation, [varied, constant])
 
 
@@ -201,14 +192,3 @@ def _vary_decider(s: CaseScript, operation: Operation, turn: int) -> None:
         s.set(GLOBAL, "global" if is_global else "instruction")
         call = replace(call, satMode="SAT" if saturates != is_global else "NO_SAT")
     s.add(call)
-
-
-def _with_scalar(builder: CaseBuilder, operation: Operation) -> None:
-    """A call has one scalar, so this takes the one under which most classes of result occur."""
-    if s := _case(builder, operation, "long"):
-        pool = pool_of(operation)
-        vector, scalars = pool.operands
-        richest = max(np.unique(scalars), key=lambda x: np.unique(pool.values[scalars == x]).size)
-        for whole in (0, pool.per_vector, (1 << 10) + pool.per_vector, (1 << 12) + pool.per_vector):
-            elements = np.resize(shuffled((s.id, whole), vector[scalars == richest]), whole + TAIL)
-            _apply(s, operation, [elements, np.array([richest])])

@@ -138,6 +138,10 @@ def _number_probes(builder: CaseBuilder) -> None:
         s = builder.probe("arith", "mul-overflow", (INTEGER_SATURATION, "saturate"))
         s.add(st.Mul("int16_t", hex_of([300], "int16_t"), hex_of([300], "int16_t")))
 
+    if "open.abs-neg-min" in builder.spec.points and "vector" in builder.extensions:
+        s = builder.probe("arith", "abs-neg-min", (INTEGER_SATURATION, "saturate"))
+        s.add(st.Abs("int16_t", hex_of([-1 << 15], "int16_t")))
+
     if "open.hifloat8-saturation" in builder.spec.points:
         s = builder.probe("cast", "hifloat8-saturation", saturating)
         s.add(cast("float", "hifloat8_t", 1e6, "ROUND", "SAT"))

@@ -11,7 +11,7 @@ from ascert.conformance.programs.arithmetic_operands import (
     elementwise_steps,
     has_scalar,
     modest_values,
-    pairs_for,
+    siblings_of,
 )
 from ascert.conformance.programs.bit_patterns import bits_of, repeating, spread
 from ascert.conformance.programs.calls import cast_call, sat_modes
@@ -19,6 +19,7 @@ from ascert.conformance.programs.cast_inputs import beyond_range, ties
 from ascert.conformance.programs.histories import DECIDING
 from ascert.conformance.programs.matrices import small_operands
 from ascert.conformance.programs.script import noise
+from ascert.conformance.programs.vector_operands import BOUNDARY_ONLY, operands_for
 from ascert.model.numerics.four_bit import rule_for_pair
 from ascert.spec import steps as st
 from ascert.spec.dtypes import FP4_DTYPES, SIZE, DType, count_multiple, has_four_bits, short_name
@@ -107,7 +108,7 @@ def _elementwise(builder: CaseBuilder, op: st.Op, dtype: DType) -> None:
         s := builder.case(f"arith/{op.name.lower()}/{short_name(dtype)}/one-change", "ctrl.set")
     ):
         return
-    operands = [spread(bits, 16) for bits in pairs_for(op.name, dtype)]
+    operands = [spread(bits, 16) for bits in operands_for(op.name, dtype)]
     if has_scalar(op):
         operands[1] = bits_of([200], dtype)
     (step,) = elementwise_steps(op, dtype, *operands)
@@ -121,20 +122,18 @@ def _elementwise(builder: CaseBuilder, op: st.Op, dtype: DType) -> None:
         changes.append(
             {name: getattr(step, name) + 1 for name in op.operands if name not in op.vectors}
         )
-    else:
+    elif len(op.vectors) > 1:
         changes.append(
             dict(zip(op.vectors, [getattr(step, x) for x in op.vectors][::-1], strict=True))
         )
     _and_back(s, step, changes)
-    for other in st.ops_in("elementwise", ()):
-        if (
-            other != op
-            and other.operands == op.operands
-            and dtype in builder.spec.dtypes(other.name)
-        ):
+    for other in siblings_of(builder.spec, op):
+        if dtype in builder.spec.dtypes(other.name):
             s.add(*elementwise_steps(other, dtype, *operands), step)
     if dtype == builder.spec.dtypes(op.name)[0] or dtype == "half":
         data = {name: modest_values(name, dtype, _LONG_BYTES).hex() for name in op.vectors}
+        if op.function in BOUNDARY_ONLY:  # no result of a modest value is judged
+            data = {name: data[name][: -2 * SIZE[dtype]] + "00" * SIZE[dtype] for name in data}
         changes = [each for name in data for each in _in_each_place(name, data[name], SIZE[dtype])]
         _and_back(s, replace(step, **data), changes)
 

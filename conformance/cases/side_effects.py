@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 
 from ascert.conformance.cases.builder import CaseBuilder
-from ascert.conformance.programs.arithmetic_operands import elementwise_steps, pairs_for
+from ascert.conformance.programs.arithmetic_operands import elementwise_steps
 from ascert.conformance.programs.bit_patterns import spread
 from ascert.conformance.programs.calls import STYLES, cast_call, sat_modes
 from ascert.conformance.programs.cast_inputs import beyond_range
 from ascert.conformance.programs.ctrl_calls import ATOMIC_OPERATIONS, SETTERS
 from ascert.conformance.programs.matrices import small_operands
+from ascert.conformance.programs.vector_operands import operands_for
 from ascert.spec import steps as st
 from ascert.spec.dtypes import short_name
 from ascert.spec.paths import OUTBOUND
@@ -33,7 +34,7 @@ def _variants(builder: CaseBuilder) -> Iterator[tuple[str, list[st.Step]]]:
             yield name, [cast_call(src, dst, mode, sat, bits) for mode in modes]
     for op in st.ops_in("elementwise", builder.extensions):
         for dtype in spec.dtypes(op.name):
-            operands = [spread(bits, 48) for bits in pairs_for(op.name, dtype)]
+            operands = [spread(bits, 48) for bits in operands_for(op.name, dtype)]
             yield f"{op.name.lower()}/{short_name(dtype)}", elementwise_steps(op, dtype, *operands)
     for a, b, _ in spec.rule("mmad.product", OperandsRule).operands:
         left, right = (small_operands(b"\x03", dtype).tobytes().hex() for dtype in (a, b))

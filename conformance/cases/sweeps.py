@@ -5,13 +5,14 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from ascert.conformance.cases.arithmetic import arithmetic_prefix, arithmetic_rule
+from ascert.conformance.cases.arithmetic import arithmetic_prefix
 from ascert.conformance.cases.casts import cast_prefix
 from ascert.conformance.programs.arithmetic_operands import has_scalar
 from ascert.conformance.programs.bit_patterns import bits_of, sign_bit
 from ascert.conformance.programs.calls import cast_call, sat_modes
 from ascert.conformance.programs.case import Case
 from ascert.devices.transport.sweep_inputs import input_bits
+from ascert.model.numerics.arithmetic import arithmetic_rule
 from ascert.model.numerics.four_bit import rule_for_pair
 from ascert.spec import steps as st
 from ascert.spec.dtypes import FP4_DTYPES, SIZE, DType, bit_width, count_multiple, is_integer
@@ -43,7 +44,7 @@ def every_sweep(spec: Spec, extensions: Collection[str]) -> Iterator[Case]:
             if SIZE[dtype] * len(op.vectors) <= _MOST_INPUT_BYTES:
                 field = op.saturation_field(dtype)
                 for prefix, step in _empty_steps(op, dtype).items():
-                    yield from variants(prefix, arithmetic_rule(dtype), step, field)
+                    yield from variants(prefix, arithmetic_rule(op.function, dtype), step, field)
 
 
 def _empty_steps(op: st.Op, dtype: DType) -> dict[str, st.Step]:

@@ -16,13 +16,14 @@ from ascert.conformance.coverage import (
     of_matrices,
     of_numbers,
     of_sizes,
+    of_vector,
 )
 from ascert.conformance.coverage.cross import Cross, Point
 from ascert.spec.rulebook import Spec
 
 _AREAS = (
     of_limits, of_copies, of_sizes, of_contents, of_history, of_dataflow, of_numbers,
-    of_arithmetic, of_matrices, of_four_bit, of_l1, of_cube,
+    of_arithmetic, of_matrices, of_four_bit, of_l1, of_cube, of_vector,
 )  # fmt: skip
 
 

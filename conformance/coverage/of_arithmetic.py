@@ -23,7 +23,7 @@ _SATURATION_FIELDS = (FLOAT_SATURATION, INTEGER_SATURATION, CAST_SATURATION)
 
 
 def crosses(spec: Spec, extensions: Collection[str]) -> Iterator[Cross]:
-    for operation in arithmetic_of(spec, extensions):
+    for operation in arithmetic_of(spec):
         yield from _arithmetic(spec, operation)
 
 
@@ -43,33 +43,34 @@ def _arithmetic(spec: Spec, operation: Operation) -> Iterator[Cross]:
     beyond = {label: BIT, "value": ("overflow", "inf", "nan")}
     switch_rule = "atomic.half-saturation" if operation.is_atomic and dtype == "half" else deciding
     yield Cross("switches", switch_rule, "arithmetic", {**own, scope: BIT, **beyond}, unless)
-    if operation.has_pairs and dtype == "half":
+    if dtype == "half":
         far = elements.PLACES[3 if operation.is_worth_4096 else 2]
         yield cross("long", {label: BIT, "place": [far], "value": ["inf"]})
     yield cross("by-switch", {label: BIT, "value": VALUES[:-1], "sign": SIGNS}, unless)
-    unrelated = (
-        _SATURATION_FIELDS if operation.is_atomic or not operation.has_pairs else ONE_BIT_FIELDS
-    )
+    unrelated = _SATURATION_FIELDS if operation.is_atomic else ONE_BIT_FIELDS
     for other in (key for key in unrelated if key not in (deciding, GLOBAL)):
         axes = {**own, label: BIT, spec.fields[other].label: BIT, "value": ["overflow"]}
         yield Cross("unrelated-switch", other, "arithmetic", axes, unless)
-    if not operation.has_pairs:
-        yield cross("uniform", {"uniform": ("right:zeros", "right:ones"), "tail": ["full"]})
-        return
     constants = ["zeros", "constant", *(() if operation.is_atomic else operation.constants())]
     uniform = map(":".join, product(("left", "right"), constants))
     yield cross("uniform", {"uniform": [*uniform, "equal"]})
+    yield from (cross(name, axes) for name, axes in pair_axes(operation, label))
+
+
+def pair_axes(operation: Operation, label: str) -> Iterator[tuple[str, Axes]]:
+    """The crosses of what a datapath finds hard, by name. `label` is of the deciding field."""
+    dtype, function = operation.source, operation.function
     bits, is_signed = 8 * SIZE[dtype], not dtype.startswith("u")
     signs = {"signs": ("++", "+-", "-+", "--") if is_signed else ["++"]}
     if function in ("max", "min"):
-        yield cross("comparison", {"first-difference": range(bits - 1), "signs": ("++", "--")})
+        yield ("comparison", {"first-difference": range(bits - 1), "signs": ("++", "--")})
     if is_integer(dtype):
-        yield cross("signs", signs)
+        yield ("signs", signs)
         if function in ("add", "sub"):
-            yield cross("carry", {"carry-chain": range(1, bits + 1)})
+            yield ("carry", {"carry-chain": range(1, bits + 1)})
         elif function == "mul":
             lengths = range(1, 2 * bits + (0 if is_signed else 1))
-            yield cross("product", {"result-bits": lengths, label: BIT})
+            yield ("product", {"result-bits": lengths, label: BIT})
         if function not in ("max", "min"):
             past = {"below-min": "-", "above-max": "+"}
             margins = [
@@ -77,10 +78,10 @@ def _arithmetic(spec: Spec, operation: Operation) -> Iterator[Cross]:
                 for name in elements.MARGINS
                 if name not in past or operation.can_give("overflow", past[name])
             ]
-            yield cross("margin", {"margin": margins, label: BIT})
+            yield ("margin", {"margin": margins, label: BIT})
         return
     judged = lanes.OPERANDS[:-1] if function in ("max", "min") else lanes.OPERANDS
-    yield cross("operands", {"left": judged, "right": judged, **signs})
+    yield ("operands", {"left": judged, "right": judged, **signs})
     precision = FLOATS[dtype].fraction_bits + 1
     significands = {
         "significand": elements.SIGNIFICANDS,
@@ -90,20 +91,16 @@ def _arithmetic(spec: Spec, operation: Operation) -> Iterator[Cross]:
     if function in ("add", "sub"):
         effect = {"effect": ("adds", "subtracts")}
         widest = min(elements.WIDEST_GAP, (1 << bits - precision) - 3)
-        yield cross("gap", {"exponent-gap": range(-widest, widest + 1), **effect})
+        yield ("gap", {"exponent-gap": range(-widest, widest + 1), **effect})
         near = {"exponent-gap": range(-precision - 2, precision + 3), **effect}
-        yield cross("alignment", {**near, "significand": ("zeros", "all-ones")})
-        yield cross(
-            "sticky", {"lone-bit": range(2, precision + 1), "dropped-half": ["yes"], **effect}
-        )
-        yield cross("cancellation", {"cancelled": range(1, precision + 1), "sign": SIGNS})
-        yield cross("rounding", {**rounding, **effect})
-        yield cross("significands", {**significands, **effect})
+        yield ("alignment", {**near, "significand": ("zeros", "all-ones")})
+        yield ("sticky", {"lone-bit": range(2, precision + 1), "dropped-half": ["yes"], **effect})
+        yield ("cancellation", {"cancelled": range(1, precision + 1), "sign": SIGNS})
+        yield ("rounding", {**rounding, **effect})
+        yield ("significands", {**significands, **effect})
     elif function == "mul":
-        yield cross("rounding", {**rounding, "value": ("tiny", "ordinary")})
-        yield cross(
-            "underflow", {"underflow": range(1, precision + 3), "left": ("subnormal", "normal")}
-        )
-        yield cross("sticky", {"lone-bit": range(2, precision), "dropped-half": ("no", "yes")})
-        yield cross("significands", significands)
-        yield cross("carry-out", {"rounds-to-power": ["yes"], "sign": SIGNS})
+        yield ("rounding", {**rounding, "value": ("tiny", "ordinary")})
+        yield ("underflow", {"underflow": range(1, precision + 3), "left": ("subnormal", "normal")})
+        yield ("sticky", {"lone-bit": range(2, precision), "dropped-half": ("no", "yes")})
+        yield ("significands", significands)
+        yield ("carry-out", {"rounds-to-power": ["yes"], "sign": SIGNS})

@@ -5,13 +5,14 @@ from itertools import permutations, product
 
 from ascert.conformance.coverage.cross import Axes, Cross, Point
 from ascert.conformance.coverage.of_copies import ROUTE_ROWS
+from ascert.conformance.programs.arithmetic_operands import siblings_of
 from ascert.conformance.programs.calls import STYLES, copy_call
 from ascert.conformance.programs.histories import DECIDING, alphabets, every_kind
 from ascert.conformance.programs.operations import cast_of
 from ascert.model.features.history import EPOCHS, REPEATS, kind_name
 from ascert.model.numerics.four_bit import rule_for_pair
 from ascert.spec import steps as st
-from ascert.spec.dtypes import short_name
+from ascert.spec.dtypes import SIZE, short_name
 from ascert.spec.fields import (
     ATOMIC_OP,
     ATOMIC_TYPE,
@@ -131,13 +132,10 @@ def _one_change(spec: Spec, extensions: Collection[str]) -> Iterator[Cross]:
         rows = [(short_name(t), *labels(op.saturation_field(t))) for t in spec.dtypes(op.name)]
         axes = {"op": [op.name], "dtype differs-from-last": rows, "returns": ["yes"]}
         yield Cross("one-change-by-type", "ctrl.set", "read", axes)
-        names = [
-            "dtype",
-            *op.operands,
-            "length",
-            *labels(*DECIDING["elementwise"]),
-        ]
-        names += ["op"] if len(op.vectors) > 1 else []
+        sizes = [SIZE[dtype] for dtype in spec.dtypes(op.name)]
+        names = ["dtype"] if len(set(sizes)) < len(sizes) else []  # or the length changes too
+        names += [*op.operands, "length", *labels(*DECIDING["elementwise"])]
+        names += ["op"] if siblings_of(spec, op) else []
         if spec.has_op(op.name):
             axes = {"op": [op.name], "differs-from-last": names, "returns": ["yes"]}
             yield Cross("one-change", "arith.float", "read", axes)

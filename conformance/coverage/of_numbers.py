@@ -34,8 +34,7 @@ def crosses(spec: Spec, extensions: Collection[str]) -> Iterator[Cross]:
         yield from _cast(spec, cast)
     pairs = [cast_of(src, dst).name for src, dst in spec.casts_with(()) if SIZE[src] == 1]
     yield Cross("code", "cast.pairs", "cast", {"operation": pairs, "input-code": range(256)})
-    operations = arithmetic_of(spec, extensions)
-    yield from _longest(spec, [each for each in operations if each.has_pairs])
+    yield from _longest(spec, arithmetic_of(spec))
 
 
 def unless_given(operation: Operation) -> Unless:
@@ -56,11 +55,6 @@ def classes_of(operation: Operation, own: Axes, rule: Rule, subject: Subject) ->
     if not operation.is_atomic:
         tails = TAILS[count_multiple(operation.source, operation.result)]
         yield Cross("tail", rule, subject, {**own, "tail": tails})
-    if operation.function and not operation.has_pairs:  # one scalar cannot give every class at once
-        yield Cross(
-            "place", rule, subject, {**own, "place": _NEAR_PLACES, "in-tail": ("no", "yes")}
-        )
-        return
     yield Cross("neighbours", rule, subject, {**own, "value": VALUES, "neighbour": VALUES}, unless)
     lone = [
         sign + value for value, sign in operation.results() if value not in ("ordinary", "zero")

@@ -63,7 +63,7 @@ class MemoryBlame:
             self.ownerless.setdefault(at, places)
             return
         addr = read.addr + int(places[0])
-        starts = {index: self._steps[index].dst for index in copies}  # type: ignore[union-attr]
+        starts = {index: int(self._steps[index].dst) for index in copies}  # type: ignore[union-attr]
         nearest = sorted(copies, key=lambda i: (starts[i] > addr, abs(addr - starts[i])))
         self.stray.setdefault(nearest[0], (at, places))
         self.suspects[nearest[0]].update(nearest[1:_MOST_SUSPECTS])

@@ -126,7 +126,8 @@ def _result(
         unit, rows = "fields", list(_field_rows(call, expected, history, index, places))
     elif isinstance(expected, Elements):
         axes = lane_axes(call) if expected.operands else {}
-        rows = _rows(axes, expected.bits.size, None, places, np.full(places.size, index), places)
+        steps = np.full(places.size, index)
+        rows = _rows(axes, expected.bits.size, expected.judged, places, steps, places)
     else:
         transfer = call.outcome.transfer
         unit = "elements" if transfer and transfer.elements else "blocks"

@@ -164,7 +164,7 @@ class Journal:
         self.judged = {k: j for k, j in self.judged.items() if j.result.status != "not-run"}
         for key, swept in self.sweeps.items():
             if swept.status == "not-run":
-                self.sweeps[key] = Swept(judged=swept.judged)
+                self.sweeps[key] = Swept(answered=swept.answered, unjudged=swept.unjudged)
         kept = len(self.judged)
         if self.started.kind == "fuzz":
             kept = self.search.programs

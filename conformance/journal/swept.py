@@ -15,16 +15,24 @@ Ranges = list[tuple[int, int]]
 
 
 class Swept(msgspec.Struct, frozen=True, omit_defaults=True):
-    """`shown` are the inputs of a program that shows the failure."""
+    """`shown` are the inputs of a program that shows the failure.
+
+    Of the `answered` inputs, `unjudged` are those for which any result is right.
+    """
 
     status: Status = "pass"
-    judged: int = 0
+    answered: int = msgspec.field(default=0, name="judged")
     wrong: int = 0
     ranges: Ranges = []
     failure: Failure | None = None
     shown: tuple[int, int] = (0, 0)
     reason: Note | None = None
     less_favoured: frozenset[tuple[str, str]] = frozenset()
+    unjudged: int = 0
+
+    @property
+    def judged(self) -> int:
+        return self.answered - self.unjudged
 
     def then(self, later: "Swept") -> "Swept":
         """With the inputs that follow. Nothing counts after a gap."""
@@ -32,7 +40,8 @@ class Swept(msgspec.Struct, frozen=True, omit_defaults=True):
             return self
         total = replace(
             self,
-            judged=self.judged + later.judged,
+            answered=self.answered + later.answered,
+            unjudged=self.unjudged + later.unjudged,
             wrong=self.wrong + later.wrong,
             reason=later.reason,
             less_favoured=self.less_favoured | later.less_favoured,

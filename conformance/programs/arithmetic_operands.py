@@ -14,15 +14,16 @@ from ascert.conformance.programs.bit_patterns import (
     random_bits,
     sign_bit,
     special_codes,
-    spread,
 )
 from ascert.conformance.programs.script import noise
 from ascert.model.numerics.arithmetic import Arithmetic
 from ascert.model.numerics.formats import BITS_DTYPE, FLOATS, NATIVE_DTYPE, Bits, Mask, decode
 from ascert.spec import steps as st
 from ascert.spec.dtypes import SIZE, DType, integer_range, is_integer
+from ascert.spec.rulebook import Spec
 
 Pairs = tuple[Bits, Bits]  # the left operands and the right ones
+Operands = tuple[Bits, ...]  # an array for each operand, with a scalar repeated
 
 
 def elementwise_steps(op: st.Op, dtype: DType, *operands: Bits) -> list[st.Step]:
@@ -46,6 +47,12 @@ def elementwise_steps(op: st.Op, dtype: DType, *operands: Bits) -> list[st.Step]
 
 def has_scalar(op: st.Op) -> bool:
     return len(op.operands) > len(op.vectors)
+
+
+def siblings_of(spec: Spec, op: st.Op) -> list[st.Op]:
+    """The other ops with the same operands, of the core and of its own extension."""
+    ops = (each for each in st.ops_in("elementwise", [op.extension]) if spec.has_op(each.name))
+    return [each for each in ops if each != op and each.operands == op.operands]
 
 
 @cache
@@ -72,23 +79,11 @@ def operand_pairs(dtype: DType) -> Pairs:
     return np.concatenate(lefts), np.concatenate(rights)
 
 
-@cache
-def pairs_for(op: str, dtype: DType) -> Pairs:
-    """Each scalar takes a step, so an op with one gets few of them, each with a whole vector."""
-    if not has_scalar(st.OPS[op]):
-        return operand_pairs(dtype)
-    special, (factors, thresholds) = special_codes(dtype), _threshold_pairs(dtype)
-    scalars = np.concatenate([special, spread(factors, 12), random_bits("scalar", dtype, 6)])
-    vector = np.concatenate([special, thresholds, spread(operand_pairs(dtype)[1], 96)])
-    return every_pair(np.unique(vector), np.unique(scalars))
-
-
-def split_by_overflow(function: str, dtype: DType, pairs: Pairs) -> tuple[Pairs, Pairs]:
-    """The pairs whose result is the same in both saturation modes, and the others."""
-    left, right = pairs
-    saturated = Arithmetic(function, dtype, saturate=True).apply(left, right)
-    same: Mask = saturated == Arithmetic(function, dtype).apply(left, right)
-    return (left[same], right[same]), (left[~same], right[~same])
+def split_by_overflow(function: str, dtype: DType, operands: Operands) -> tuple[Operands, Operands]:
+    """Those whose result is the same in both saturation modes, and the others."""
+    saturated = Arithmetic(function, dtype, saturate=True).apply(*operands)
+    same: Mask = saturated == Arithmetic(function, dtype).apply(*operands)
+    return tuple(bits[same] for bits in operands), tuple(bits[~same] for bits in operands)
 
 
 def modest_values(seed: object, dtype: DType, size: int) -> bytes:

@@ -38,7 +38,7 @@ def casts_in(spec: Spec, extensions: Collection[str]) -> list[Computation]:
 def computations_of(spec: Spec) -> list[Computation]:
     """Those of the core."""
     found = casts_in(spec, ())
-    for each in (each for each in arithmetic_of(spec, ()) if not each.is_atomic):
+    for each in (each for each in arithmetic_of(spec) if not each.is_atomic):
         name, op = f"{each.name}:{short_name(each.source)}", st.OPS[each.name]
         found.append(Computation(name, op, (each.source,) * len(op.vectors), each.result, each))
     for a, b, result in spec.rule("mmad.product", OperandsRule).operands:

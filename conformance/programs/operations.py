@@ -26,8 +26,7 @@ class Operation(NamedTuple):
 
     @property
     def has_pairs(self) -> bool:
-        """Whether each element has two operands of its own."""
-        return self.is_atomic or (self.name in st.OPS and len(st.OPS[self.name].vectors) == 2)
+        return bool(self.function)
 
     @property
     def is_worth_4096(self) -> bool:
@@ -87,10 +86,11 @@ def casts_of(spec: Spec, extensions: Collection[str]) -> list[Operation]:
     return [cast_of(src, dst) for src, dst in spec.casts_with(extensions) if src != "fp8_e8m0_t"]
 
 
-def arithmetic_of(spec: Spec, extensions: Collection[str]) -> list[Operation]:
+def arithmetic_of(spec: Spec) -> list[Operation]:
+    """Those of the core."""
     found = [
         Operation(op.name, op.function, dtype, dtype)
-        for op in st.ops_in("elementwise", extensions)
+        for op in st.ops_in("elementwise", ())
         for dtype in spec.dtypes(op.name)
     ]
     return found + [

@@ -6,7 +6,7 @@ from math import gcd
 
 import numpy as np
 
-from ascert.conformance.programs.arithmetic_operands import operand_pairs, pairs_for
+from ascert.conformance.programs.arithmetic_operands import operand_pairs
 from ascert.conformance.programs.bit_patterns import shuffled, spread
 from ascert.conformance.programs.cast_inputs import cast_inputs
 from ascert.conformance.programs.choices import Choices, SeededChoices
@@ -38,8 +38,6 @@ class Pool:
             hard = hard_pairs(operation.function, src)
             self.operands = list(map(np.concatenate, zip(hard, operand_pairs(src), strict=True)))
             self.hard = np.arange(hard[0].size)
-        elif operation.function:
-            self.operands = list(pairs_for(operation.name, src))
         else:
             self.operands = [cast_inputs(src, operation.result)]
         self._lanes = lanes = Lanes(operation.function, src, operation.result, self.operands, None)

@@ -5,6 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import cast
 
+import numpy as np
+
 from ascert.conformance.cases.sweeps import program_for, swept_operands
 from ascert.conformance.journal.swept import Swept, join_ranges
 from ascert.conformance.judging.explain import explain
@@ -67,9 +69,10 @@ def _judge_chunk(
     if isinstance(results, Swept):
         return results
     mismatches = {operation: expected.wrong(results) for operation, expected in allowed.items()}
+    unjudged = int(np.count_nonzero(~next(iter(allowed.values())).judged))
     if fitting := [run for each in runs if not mismatches[each].size for run in runs[each]]:
         taken = less_favoured(worker.spec, fitting, task.readings)
-        return Swept(judged=len(inputs), less_favoured=frozenset(taken))
+        return Swept(answered=len(inputs), unjudged=unjudged, less_favoured=frozenset(taken))
     nearest = min(runs, key=lambda operation: mismatches[operation].size)
     wrong = mismatches[nearest] + inputs.start
     fewest = count_multiple(*st.types_in(case.steps[-1]))
@@ -77,8 +80,8 @@ def _judge_chunk(
     start = int(mismatches[nearest][0]) // fewest * width
     answer = bytes(results[start : start + width])
     failure = _failure(session, program_for(task.case, int(wrong[0]), 1), runs[nearest][0], answer)
-    ranges = join_ranges(wrong, wrong)
-    return Swept("fail", len(inputs), wrong.size, ranges, failure, shown=(int(wrong[0]), 1))
+    ranges, shown = join_ranges(wrong, wrong), (int(wrong[0]), 1)
+    return Swept("fail", len(inputs), wrong.size, ranges, failure, shown, unjudged=unjudged)
 
 
 def _failure(session: Session, program: list[st.Step], run: Prediction, answer: bytes) -> Failure:

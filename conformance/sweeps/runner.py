@@ -40,7 +40,7 @@ def _sweep_all(run: Run, progress: Progress | None) -> None:
         size = ARRAY_CHUNK * (1 if run.executor.workers == 1 else _ARRAY_CHUNKS_A_TASK)
     given = {case.id: inputs_given(journal.plan, case) for case in run.plan.cases}
     total, sent = sum(map(len, given.values())), deque[str]()
-    done, timeouts = sum(swept.judged for swept in journal.sweeps.values()), set()
+    done, timeouts = sum(swept.answered for swept in journal.sweeps.values()), set()
 
     def so_far(key: str) -> Swept:
         return journal.sweeps.get(key, Swept())
@@ -51,7 +51,7 @@ def _sweep_all(run: Run, progress: Progress | None) -> None:
                 case, run.plan.needs[case.id], journal.spec, run.hello, readings
             ):
                 journal.append(SweptInputs(case.id, Swept(reason=reason)))
-            left = given[case.id][so_far(case.id).judged :]
+            left = given[case.id][so_far(case.id).answered :]
             for start in range(0, len(left), size):
                 if so_far(case.id).is_cut_short:
                     break
@@ -61,7 +61,7 @@ def _sweep_all(run: Run, progress: Progress | None) -> None:
     for part in run.executor.map(sweep_inputs, tasks()):
         key = sent.popleft()
         journal.append(SweptInputs(key, part))
-        done += part.judged
+        done += part.answered
         if part.status == "timeout":
             timeouts.add(key)
         if len(timeouts) >= MAX_TIMEOUTS:

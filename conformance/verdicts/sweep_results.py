@@ -28,7 +28,7 @@ def sweep_result(
         result = replace(result, failure=swept.failure)
         program = replace(case, steps=program_for(case, *swept.shown))
         return with_wrong_inputs(result, case, swept.ranges) if swept.ranges else result, program
-    if swept.judged < len(inputs):
+    if swept.answered < len(inputs):
         return replace(result, status="not-run", reason=swept.reason or ended_early), case
     return replace(result, less_favoured=sorted(swept.less_favoured)), case
 

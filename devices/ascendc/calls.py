@@ -29,6 +29,13 @@ _COPY_SUFFIXES = {INBOUND: "In", OUTBOUND: "Out"}
 # A register holds 4-bit elements as pairs, which are types of their own.
 _PAIR_TYPES = {"int4b_t": "int4x2_t", "fp4_e2m1_t": "fp4x2_e2m1_t", "fp4_e1m2_t": "fp4x2_e1m2_t"}
 _QUANT_MODES = {"half": "F322F16", "bfloat16_t": "F322BF16"}
+# The arguments of a Reg call, by the operands of its step. `dst` goes into the result register.
+REG_ARGUMENTS = {
+    ("src",): "left",
+    ("src", "scalar"): "left, scalar",
+    ("src0", "src1"): "left, right",
+    ("src0", "src1", "dst"): "left, right",
+}
 
 
 class Call(NamedTuple):
@@ -48,7 +55,7 @@ class Inexpressible(UserError):
 
 
 def call_for(step: st.Step, spec: Spec) -> Call:
-    op, operands = st.op_name(step), list(st.op_of(step).operands)
+    op, operands = st.op_name(step), tuple(st.op_of(step).operands)
     match step:
         case st.Write() | st.Fill() | st.Read() if step.mem in _BACK_DOORS:
             return _back_door(step)
@@ -76,11 +83,8 @@ def call_for(step: st.Step, spec: Spec) -> Call:
             return _copy(step, spec)
         case st.Cast():
             return _cast(step)
-        case st.Binary() if operands == ["src0", "src1"]:
-            return _elementwise(step, f"Arithmetic<{step.dtype}, Operation::{op}>(s)")
-        case st.WithScalar() if operands == ["src", "scalar"]:
-            code = f"ScalarArithmetic<{step.dtype}, ScalarOperation::{op}>(s)"
-            return _elementwise(step, code, step.scalar)
+        case _ if isinstance(step, st.Elementwise) and operands in REG_ARGUMENTS:
+            return _elementwise(step)
         case st.Mmad():
             return _mmad(step, spec)
         case st.CopyOut():
@@ -143,10 +147,12 @@ def _copy(step: st.Copy, spec: Spec) -> Call:
     return Call("vector", code, _fields_after(step, "dtype"))
 
 
-def _elementwise(step: st.Elementwise, code: str, *scalars: int) -> Call:
-    vectors = tuple(bytes.fromhex(getattr(step, name)) for name in st.op_of(step).vectors)
+def _elementwise(step: st.Elementwise) -> Call:
+    op = st.op_of(step)
+    vectors = tuple(bytes.fromhex(getattr(step, name)) for name in op.vectors)
+    code = f"Arithmetic<{step.dtype}, Operation::{op.name}, {len(vectors)}>(s)"
     size = len(vectors[0])
-    return Call("vector", code, (size, *scalars), vectors, "data", size)
+    return Call("vector", code, (size, getattr(step, "scalar", 0)), vectors, "data", size)
 
 
 def _cast(step: st.Cast) -> Call:

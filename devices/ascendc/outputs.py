@@ -27,7 +27,7 @@ class Output(msgspec.Struct, frozen=True):
 
 def route_hello(gm_bytes: int) -> Hello:
     emulated = say("ascendc.emulated", "en")
-    hello = full_hello("ascendc", extensions=["four-bit", "cube"])
+    hello = full_hello("ascendc", extensions=["vector", "four-bit", "cube"])
     return replace(hello, checks=False, powerOn=False, gmBytes=gm_bytes, emulated=emulated)
 
 

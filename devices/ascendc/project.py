@@ -111,8 +111,7 @@ def _sources(
     # Only the extensions in use, so that no other export needs their calls from the toolchain.
     elementwise = st.ops_in("elementwise", extensions)
     values = {
-        "binary": [op.name for op in elementwise if issubclass(op.step, st.Binary)],
-        "with_scalar": [op.name for op in elementwise if issubclass(op.step, st.WithScalar)],
+        "elementwise": {op.name: calls.REG_ARGUMENTS[tuple(op.operands)] for op in elementwise},
         "kernels": kernels,
         "checks": checks,
         "export": export,

@@ -13,7 +13,7 @@ from .memory import Memory
 
 # The extensions that `hello` announces in full, of "vector", "four-bit", "l1" and "cube".
 # The steps of all four run whether they are announced or not.
-ANNOUNCED: list[str] = ["four-bit", "l1", "cube"]
+ANNOUNCED: list[str] = ["vector", "four-bit", "l1", "cube"]
 
 # The method that runs each op.
 HANDLERS = {

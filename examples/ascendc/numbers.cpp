@@ -193,6 +193,37 @@ void CastElement(Type to, Type from, Rounding rounding, Saturation trait, uint8_
     Encode(to, value, result, saturate, rounding);
 }
 
+// An inexact sum gets an odd last bit, so that rounding it to the type is rounding the exact one.
+Number Fused(Number product, Number addend)
+{
+    const Number sum = product + addend, part = sum - product, error = product - (sum - part) + (addend - part);
+    int exponent;
+    const Number digits = std::ldexp(std::frexp(sum, &exponent), std::numeric_limits<Number>::digits);
+    const bool moves = std::isfinite(sum) && error != 0 && std::fmod(digits, 2) == 0;
+    return moves ? std::nextafter(sum, error * INFINITY) : sum;
+}
+
+Number Compute(Operation operation, Number a, Number b, Number held)
+{
+    const bool less = a < b || (a == b && std::signbit(a));
+    switch (operation) {
+        case Operation::Add: return a + b;
+        case Operation::Sub: return a - b;
+        case Operation::Mul: return a * b;
+        case Operation::Max: return std::isunordered(a, b) ? NAN : less ? b : a;
+        case Operation::Min: return std::isunordered(a, b) ? NAN : less ? a : b;
+        case Operation::AbsSub: return std::fabs(a - b);
+        case Operation::Div: return a / b;
+        case Operation::MulAddDst: return Fused(a * b, held);
+        case Operation::Abs: return std::fabs(a);
+        case Operation::Neg: return -a;
+        case Operation::Relu: return a <= 0 ? 0 : a;
+        case Operation::Exp: return std::exp(static_cast<double>(a));
+        case Operation::Ln: return std::log(a);
+        default: return std::sqrt(a);
+    }
+}
+
 }  // namespace
 
 Number Decode(Type type, const uint8_t* element)
@@ -222,9 +253,8 @@ void Encode(Type type, Number value, uint8_t* element, bool saturate, Rounding r
 
 void Combine(Operation operation, Type type, uint8_t* result, const uint8_t* left, const uint8_t* right, bool saturate)
 {
-    const Number a = Decode(type, left), b = Decode(type, right);
-    const Number outcomes[] = {a + b, std::max(a, b), std::min(a, b), a - b, a * b};
-    Encode(type, outcomes[static_cast<int>(operation)], result, saturate);
+    const Number held = operation == Operation::MulAddDst ? Decode(type, result) : 0;
+    Encode(type, Compute(operation, Decode(type, left), Decode(type, right), held), result, saturate);
 }
 
 void CastLanes(Type to, Type from, Rounding rounding, Saturation trait, uint8_t* result, uint8_t* source)

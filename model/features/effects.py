@@ -72,7 +72,7 @@ def effects_in(
         elif isinstance(expected, RegisterBits):
             is_read, used = True, expected.mask
         elif isinstance(expected, Elements):
-            is_read = expected.bits.size > 0
+            is_read = bool(expected.judged.any())
         else:
             is_read = bool(written & live)
         found.append(Effect(is_read, live, bytes_read))

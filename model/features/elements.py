@@ -27,10 +27,10 @@ SIGNIFICANDS = ("even", "odd", "zeros", "all-ones")
 PLACES = ("first-vector", "later", "past-2^10", "past-2^12", "past-255-vectors")
 MARGINS = ("below-min", "min", "max", "above-max")
 WIDEST_GAP = 66  # an alignment shifter wraps at 64 at the latest
-_NUMBERS = [str(number) for number in range(256)]
+NUMBERS = [str(number) for number in range(256)]
 
 
-def _first_of(conditions: dict[int, Mask], otherwise: int) -> Codes:
+def first_of(conditions: dict[int, Mask], otherwise: int) -> Codes:
     """For each element, the key of the first condition that holds."""
     codes = np.full(next(iter(conditions.values())).shape, otherwise, np.intp)
     for code, holds in reversed(conditions.items()):
@@ -38,20 +38,20 @@ def _first_of(conditions: dict[int, Mask], otherwise: int) -> Codes:
     return codes
 
 
-def _bit_length(whole: Values) -> Codes:
+def bit_length(whole: Values) -> Codes:
     return np.frexp(whole)[1]
 
 
 def _significand(lanes: Lanes, operand: int) -> Codes:
     ones = (1 << FLOATS[lanes.source].fraction_bits) - 1
     fraction = lanes.operands[operand] & ones
-    return _first_of({3: fraction == ones, 2: fraction == 0, 1: fraction & 1 == 1}, 0)
+    return first_of({3: fraction == ones, 2: fraction == 0, 1: fraction & 1 == 1}, 0)
 
 
 def _operand_class(lanes: Lanes, operand: int) -> Codes:
     size = np.abs(lanes.values[operand])
     small = {0: size == 0, 1: size < least_normal(lanes.source)}
-    return _first_of(small | {3: np.isinf(size), 4: np.isnan(size)}, 2)
+    return first_of(small | {3: np.isinf(size), 4: np.isnan(size)}, 2)
 
 
 @feature("lanes", VALUES)
@@ -63,7 +63,7 @@ def value(lanes: Lanes) -> Codes:
     else:
         beyond = np.abs(exact) > high
     special = {NAN: np.isnan(exact), INF: np.isinf(exact), OVERFLOW: beyond, ZERO: exact == 0}
-    return _first_of(special | {TINY: np.abs(exact) < least_normal(lanes.result)}, ORDINARY)
+    return first_of(special | {TINY: np.abs(exact) < least_normal(lanes.result)}, ORDINARY)
 
 
 @feature("lanes", ("below-half", "half-or-more"))
@@ -72,7 +72,7 @@ def past_max(lanes: Lanes) -> Codes:
     steps = (np.abs(lanes.exact) - value_range(lanes.result)[1]) / FLOATS[lanes.result].spacing(
         lanes.exact
     )
-    return _first_of({-1: ~((steps > 0) & (steps < 1)), 0: steps < 0.5}, 1)
+    return first_of({-1: ~((steps > 0) & (steps < 1)), 0: steps < 0.5}, 1)
 
 
 @feature("lanes", VALUES)
@@ -93,10 +93,10 @@ def dropped(lanes: Lanes) -> Codes:
     rest = lanes.in_units % 1
     off, fits = rest - 0.5, (lanes["value"] == TINY) | (lanes["value"] == ORDINARY)
     classes = {-1: (rest == 0) | ~fits, 0: off < -1 / 8, 1: off < 0, 2: off == 0, 3: off <= 1 / 8}
-    return _first_of(classes, 4)
+    return first_of(classes, 4)
 
 
-@feature("lanes", _NUMBERS)
+@feature("lanes", NUMBERS)
 def lone_bit(lanes: Lanes) -> Codes:
     """If rounding drops one set bit below the half, how far below the last kept bit it lies."""
     fraction, exponent = np.frexp(lanes.in_units % 0.5)
@@ -122,13 +122,13 @@ def rounds_to_power(lanes: Lanes) -> Codes:
     return carries.astype(np.intp)
 
 
-@feature("lanes", _NUMBERS)
+@feature("lanes", NUMBERS)
 def exponent(lanes: Lanes) -> Codes:
     """The input's exponent field, or the number of bits in an integer's magnitude."""
-    return _bit_length(lanes.values[0]) if is_integer(lanes.source) else lanes.exponents[0]
+    return bit_length(lanes.values[0]) if is_integer(lanes.source) else lanes.exponents[0]
 
 
-@feature("lanes", _NUMBERS)
+@feature("lanes", NUMBERS)
 def input_code(lanes: Lanes) -> Codes:
     """Of an 8-bit input."""
     return lanes.operands[0].astype(np.intp)
@@ -172,51 +172,51 @@ def exponent_gap(lanes: Lanes) -> Codes:
 def effect(lanes: Lanes) -> Codes:
     """What a sum or difference does with the two magnitudes."""
     differ = np.signbit(lanes.values[0]) != np.signbit(lanes.values[1])
-    codes: Codes = (differ != (lanes.function == "sub")).astype(np.intp)
+    codes: Codes = (differ != lanes.function.endswith("sub")).astype(np.intp)
     return codes
 
 
-@feature("lanes", _NUMBERS)
+@feature("lanes", NUMBERS)
 def cancelled(lanes: Lanes) -> Codes:
     """The leading bits that a sum or difference loses."""
-    lost = _bit_length(np.maximum(*map(np.abs, lanes.values))) - _bit_length(lanes.exact)
+    lost = bit_length(np.maximum(*map(np.abs, lanes.values))) - bit_length(lanes.exact)
     return np.where(lanes.are_normal & (lanes.exact != 0) & (lost > 0), lost, -1)
 
 
-@feature("lanes", _NUMBERS)
+@feature("lanes", NUMBERS)
 def underflow(lanes: Lanes) -> Codes:
     """How many places a tiny result is shifted by."""
-    places = _bit_length(np.array(least_normal(lanes.result))) - _bit_length(lanes.exact)
+    places = bit_length(np.array(least_normal(lanes.result))) - bit_length(lanes.exact)
     return np.where(lanes["value"] == TINY, np.minimum(places, WIDEST_GAP), -1)
 
 
-@feature("lanes", _NUMBERS)
+@feature("lanes", NUMBERS)
 def carry_chain(lanes: Lanes) -> Codes:
     """The bit up to which a carry or borrow ripples from bit 0 of an integer sum or difference."""
     first, second = lanes.operands
     first = ~first if lanes.function == "sub" else first  # a - b borrows where ~a + b carries
     ripples = ((first ^ second) | 1).astype(np.uint64)
-    chain = _bit_length((ripples ^ ripples + 1).astype(float)) - 1
+    chain = bit_length((ripples ^ ripples + 1).astype(float)) - 1
     return np.where(first & second & 1, chain, -1)
 
 
-@feature("lanes", _NUMBERS)
+@feature("lanes", NUMBERS)
 def result_bits(lanes: Lanes) -> Codes:
     """The number of bits in an exact integer result's magnitude."""
-    return _bit_length(lanes.exact)
+    return bit_length(lanes.exact)
 
 
-@feature("lanes", _NUMBERS)
+@feature("lanes", NUMBERS)
 def first_difference(lanes: Lanes) -> Codes:
     """The highest bit in which the two operands differ: the one that decides a comparison."""
-    return _bit_length((lanes.operands[0] ^ lanes.operands[1]).astype(float)) - 1
+    return bit_length((lanes.operands[0] ^ lanes.operands[1]).astype(float)) - 1
 
 
 @feature("lanes", MARGINS)
 def margin(lanes: Lanes) -> Codes:
     """An exact integer result at an end of the range, or one past it."""
     low, high = value_range(lanes.result)
-    return _first_of(dict(enumerate(lanes.exact == x for x in (low - 1, low, high, high + 1))), -1)
+    return first_of(dict(enumerate(lanes.exact == x for x in (low - 1, low, high, high + 1))), -1)
 
 
 @feature("lanes", PLACES)

@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 
 from ascert.model.expected import Elements
 from ascert.model.features.call import FEATURES, Call
-from ascert.model.numerics.arithmetic import FUNCTIONS, Arithmetic
+from ascert.model.numerics.arithmetic import Arithmetic
 from ascert.model.numerics.formats import FLOATS, Bits, Mask, Values, as_bits, decode
+from ascert.model.numerics.functions import FUNCTIONS
 from ascert.spec import steps as st
 from ascert.spec.dtypes import SIZE, DType, bit_width, integer_range, is_integer
 
@@ -66,7 +67,7 @@ class Lanes:
             key = np.zeros(self.size, np.intp)
             for name, own in zip(names, labels, strict=True):
                 key = key * (len(own) + 1) + self[name] + 1
-            keys = np.flatnonzero(np.bincount(key[self._judged]))
+            keys = np.flatnonzero(np.bincount(key[self.judged]))
             rows = np.array(np.unravel_index(keys, [len(own) + 1 for own in labels])).T.tolist()
             self._distinct[names] = [
                 tuple([own[at - 1] for own, at in zip(labels, row, strict=True)])
@@ -76,21 +77,23 @@ class Lanes:
         return self._distinct[names]
 
     @cached_property
-    def _judged(self) -> Mask | slice:
-        """No source says what max and min make of a NaN."""
-        if self.function not in ("max", "min"):
-            return slice(None) if self._read is None else self._read
-        is_number: Mask = ~np.isnan(self.exact)
-        return is_number if self._read is None else is_number & self._read
+    def judged(self) -> Mask:
+        judged = np.ones(self.size, bool) if self._read is None else self._read
+        if self.function in ("max", "min"):  # no source says what these atomics make of a NaN
+            return judged & ~np.isnan(self.exact)
+        if self.function:
+            return judged & Arithmetic(self.function, self.source).judged(tuple(self.operands))
+        return judged
 
     @cached_property
     def values(self) -> list[Values]:
         return [decode(bits, self.source) for bits in self.operands]
 
     @cached_property
+    @np.errstate(all="ignore")
     def exact(self) -> Values:
         """The result before rounding, as nearly as float64 holds it."""
-        return FUNCTIONS[self.function](*self.values) if self.function else self.values[0]
+        return FUNCTIONS[self.function].compute(*self.values) if self.function else self.values[0]
 
     @cached_property
     def in_units(self) -> Values:

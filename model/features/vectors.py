@@ -12,6 +12,7 @@ from ascert.spec.dtypes import SIZE, DType, count_multiple, is_integer, short_na
 CONSTANTS = {"zeros": 0, "ones": 1, "minus-ones": -1, "twos": 2, "halves": 0.5}
 # By the multiple in which elements come.
 TAILS = {1: ("full", "one", "all-but-one"), 2: ("full", "one-pair", "all-but-one-pair")}
+OPERAND_NAMES = ("left", "right", "addend")
 
 
 def conversion_name(source: DType, result: DType) -> str:
@@ -119,11 +120,14 @@ def uniform(call: Call) -> list[str]:
     """Whole operands that invite a short cut."""
     lanes = lanes_of(call)
     found = []
-    for name, bits in zip(("left", "right"), lanes.operands, strict=False):
+    for name, bits in zip(OPERAND_NAMES, lanes.operands, strict=False):
         if lanes.size >= lanes.per_vector and (bits == bits[0]).all():
             number = float(decode(bits[:1], lanes.source)[0])
             kind = next((key for key, each in CONSTANTS.items() if each == number), "constant")
             found.append(f"{name}:{kind}")
     if len(lanes.operands) > 1 and not found and (lanes.operands[0] == lanes.operands[1]).all():
         found.append("equal")
+    factors, addends = lanes.operands[:2], lanes.operands[2:]
+    if any((addend == factor).all() for addend in addends for factor in factors):
+        found.append("addend-equal")
     return found

@@ -1,6 +1,5 @@
 """Element-wise arithmetic, for the vector unit and for atomics."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -17,17 +16,17 @@ from ascert.model.numerics.formats import (
     decode,
     widen_bfloat16,
 )
+from ascert.model.numerics.functions import FUNCTIONS
+from ascert.model.numerics.rounding import round_to
 from ascert.spec.dtypes import SIZE, DType, integer_range, is_integer
 
 CHUNK = 1 << 18
 _TO_BFLOAT16 = Conversion("float", "bfloat16_t", "RINT")
-FUNCTIONS: dict[str, Callable[..., NDArray[Any]]] = {
-    "add": np.add,
-    "sub": np.subtract,
-    "mul": np.multiply,
-    "max": np.maximum,
-    "min": np.minimum,
-}
+
+
+def arithmetic_rule(function: str, dtype: DType) -> str:
+    """The rule that gives the result before saturation."""
+    return FUNCTIONS[function].rule or ("arith.integer" if is_integer(dtype) else "arith.float")
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,17 +52,20 @@ class Arithmetic:
     def unsaturated(self, *operands: Bits) -> NDArray[Any]:
         """The exact integers, or the correctly rounded floats; bfloat16 ones are held in float."""
         function, dtype = FUNCTIONS[self.function], self.result_type
+        if function.in_float64:
+            exact = function.compute(*(decode(bits, dtype) for bits in operands))
+            rounded = round_to(exact, FLOATS[dtype], "RINT")
+            return rounded.astype(NATIVE_DTYPE.get(dtype, NATIVE_DTYPE["float"]))
         if dtype == "bfloat16_t":
-            exact = function(*map(widen_bfloat16, operands))
+            exact = function.compute(*map(widen_bfloat16, operands))
             return widen_bfloat16(_TO_BFLOAT16.apply(exact.view(np.uint32)))
-        wide: type | None = np.int64 if is_integer(dtype) else None
+        first, *others = (operand.view(NATIVE_DTYPE[dtype]) for operand in operands)
         if dtype in ("int64_t", "uint64_t"):  # only under amended rules
-            wide = object
-        elif dtype == "uint32_t" and function is np.multiply:  # MAX × MAX does not fit int64
-            wide = np.uint64
-        values = [operand.view(NATIVE_DTYPE[dtype]) for operand in operands]
-        result: NDArray[Any] = function(*values, dtype=wide)
-        return result
+            return function.compute(*(each.astype(object) for each in (first, *others)))
+        if is_integer(dtype):  # MAX × MAX of uint32_t does not fit int64
+            is_long = (dtype, self.function) == ("uint32_t", "mul")
+            first = first.astype(np.uint64 if is_long else np.int64)
+        return function.compute(first, *others)
 
     @np.errstate(all="ignore")
     def finish(self, result: NDArray[Any]) -> Bits:
@@ -81,17 +83,31 @@ class Arithmetic:
         dtype = self.result_type
         if is_integer(dtype):
             return np.zeros(actual.shape, bool)
-        plain = self.unsaturated(*operands)
-        return same_but_for_nan(plain, decode(expected, dtype), decode(actual, dtype))
+        wanted, got = decode(expected, dtype), decode(actual, dtype)
+        tolerated = same_but_for_nan(self.unsaturated(*operands), wanted, got)
+        if FUNCTIONS[self.function].any_zero:
+            tolerated |= wanted == got
+        return tolerated | ~self.judged(operands)
+
+    @np.errstate(all="ignore")
+    def judged(self, operands: tuple[Bits, ...]) -> Mask:
+        """The elements whose result a source gives. Any value is right for the others."""
+        is_judged, dtype = FUNCTIONS[self.function].judged, self.result_type
+        if is_judged is None or is_integer(dtype):
+            return np.ones(operands[0].shape, bool)
+        return is_judged(dtype, *(decode(bits, dtype) for bits in operands))
 
     @np.errstate(all="ignore")
     def rules(self, operands: tuple[Bits, ...]) -> list[str]:
-        result = self.unsaturated(*operands)
+        rule = arithmetic_rule(self.function, self.result_type)
+        result = self.unsaturated(*operands)[self.judged(operands)]
+        if operands[0].size and not result.size:
+            return []
         if is_integer(self.result_type):
             low, high = integer_range(self.result_type)
             overflows = ((result < low) | (result > high)).any()
-            return [*self.deciding, "arith.integer"] if overflows else ["arith.integer"]
+            return [*self.deciding, rule] if overflows else [rule]
         if np.isfinite(result).all():
-            return ["arith.float"]
+            return [rule]
         saturation = ["arith.half-saturation"] if self.saturate else []
-        return [*self.deciding, *saturation, "arith.float"]
+        return [*self.deciding, *saturation, rule]

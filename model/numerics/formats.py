@@ -21,7 +21,7 @@ NATIVE_DTYPE = {
     if is_integer(d) or d in ("half", "float", "double")
 }
 BITS_DTYPE = {dtype: np.dtype(f"u{size}") for dtype, size in SIZE.items()}
-_EXPONENTS = 200  # beyond the range of every source type
+_EXPONENTS, _TOP_EXPONENT = 1075, 1023  # beyond the range of float64, and its last
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ class FloatFormat:
     def _spacings(self) -> Values:
         def spacing(exponent: int) -> float:
             bits = next((bits for bound, bits in self.tiers if abs(exponent) <= bound), 0)
-            return 2.0 ** max(exponent - bits, self.least_exponent)
+            return 2.0 ** max(min(exponent, _TOP_EXPONENT) - bits, self.least_exponent)
 
         # Indexed by frexp's exponent, which is one more; negative ones wrap round to the end.
         indices = [*range(_EXPONENTS), *range(-_EXPONENTS, 0)]

@@ -52,6 +52,7 @@ other-product: {en: "{op} is not judged on {product}.", zh: "在 {product} 上�
 warning: {en: "warning: {text}", zh: "警告：{text}"}
 broken: {en: "refused ({kind}) by {text}", zh: "被拒绝（{kind}），违反 {text}"}
 more-rows: {en: "... and {count} more rows; --json gives them all.", zh: "……另有 {count} 行，可用 --json 输出全部内容。"}
+not-judged: {en: "{result}, not judged", zh: "{result}，不作判定"}
 totals: {en: "Broken rules: {broken}. Warnings: {warnings}.", zh: "违反规则 {broken} 处，警告 {warnings} 条。"}
 zero-size-loop:
   en: Nothing moves, because loop1Size or loop2Size is 0, which is its default.

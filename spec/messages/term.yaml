@@ -217,6 +217,9 @@ uniform=equal: {en: "equal operands", zh: "两个操作数相同"}
 "uniform=right:zeros": {en: "a second operand of zeros", zh: "第二个操作数全为零"}
 "uniform=left:constant": {en: "a constant first operand", zh: "第一个操作数为常量"}
 "uniform=right:constant": {en: "a constant second operand", zh: "第二个操作数为常量"}
+"uniform=addend:zeros": {en: "an addend of zeros", zh: "加数全为零"}
+"uniform=addend:constant": {en: "a constant addend", zh: "加数为常量"}
+uniform=addend-equal: {en: "an addend equal to a factor", zh: "加数与一个乘数相同"}
 uniform:ones: {en: "{A} all 1", zh: "{A}全为 1"}
 uniform:minus-ones: {en: "{A} all -1", zh: "{A}全为 -1"}
 uniform:twos: {en: "{A} all 2", zh: "{A}全为 2"}

@@ -4,6 +4,17 @@ sub: {en: "subtraction", zh: "减法"}
 mul: {en: "multiplication", zh: "乘法"}
 max: {en: "maximum", zh: "取最大值"}
 min: {en: "minimum", zh: "取最小值"}
+maximum: {en: "maximum", zh: "取最大值"}
+minimum: {en: "minimum", zh: "取最小值"}
+abs: {en: "absolute value", zh: "取绝对值"}
+neg: {en: "negation", zh: "取相反数"}
+relu: {en: "rectification", zh: "线性整流"}
+abs-sub: {en: "absolute difference", zh: "求差的绝对值"}
+mul-add: {en: "fused multiply-add", zh: "融合乘加"}
+div: {en: "division", zh: "除法"}
+exp: {en: "exponential", zh: "自然指数"}
+ln: {en: "logarithm", zh: "自然对数"}
+sqrt: {en: "square root", zh: "平方根"}
 zero: {en: "zero", zh: "零"}
 subnormal: {en: "subnormal", zh: "非规格化数"}
 normal: {en: "normal", zh: "规格化数"}
@@ -72,3 +83,4 @@ integer-to-same-size-integer: {en: "integer to same-size integer", zh: "整数�
 integer-to-wider-integer: {en: "integer to wider integer", zh: "整数转更宽的整数"}
 left: {en: "the first operand", zh: "第一个操作数"}
 right: {en: "the second operand", zh: "第二个操作数"}
+addend: {en: "the addend", zh: "加数"}

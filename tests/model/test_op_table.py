@@ -23,18 +23,21 @@ TYPED = [
     for op in ELEMENTWISE
     for dtype in SPEC.dtypes(op.name)
 ]
+CLAMPS = {"open.abs-neg-min": "clamps"}
 EXACT = {"add": operator.add, "sub": operator.sub, "mul": operator.mul}
+EXACT |= {"maximum": max, "minimum": min, "relu": lambda left, _: max(left, 0)}
+EXACT |= {"abs": lambda left, _: abs(left), "neg": lambda left, _: -left}
 
 
 def call(op, dtype, left, right):
     """The op on the elements `left`, each with the one element `right`. All are bits."""
-    first, second = op.operands
+    first, *others = op.operands
     repeated = np.full(len(left), right, BITS_DTYPE[dtype]).tobytes().hex()
     return {
         "op": op.name,
         "dtype": dtype,
         first: np.array(left, BITS_DTYPE[dtype]).tobytes().hex(),
-        second: repeated if second in op.vectors else right,
+        **{name: repeated if name in op.vectors else right for name in others},
     }
 
 
@@ -51,7 +54,7 @@ def test_integer_results_are_pythons_wrapped_or_clamped(op, dtype, saturate):
     values = [low, low + 1, 0, 1, 3, high // 2, high - 1, high]
     for right in values:
         step = call(op, dtype, [value % modulus for value in values], right % modulus)
-        data = run([mode(op, dtype, saturate), step]).replies[-1]["data"]
+        data = run([mode(op, dtype, saturate), step], CLAMPS).replies[-1]["data"]
         exact = [EXACT[op.function](left, right) for left in values]
         wanted = [min(max(n, low), high) if saturate else (n - low) % modulus + low for n in exact]
         assert np.frombuffer(bytes.fromhex(data), NATIVE_DTYPE[dtype]).tolist() == wanted
@@ -63,7 +66,7 @@ def test_simple_and_the_array_route_agree_with_the_model(op, dtype):
     for saturate, right in product((False, True), bits[:10]):
         steps = [mode(op, dtype, saturate), call(op, dtype, bits, right)]
         expected = run(steps).outcomes[-1].expected
-        assert [operand.size for operand in expected.operands] == [400, 400]
+        assert [operand.size for operand in expected.operands] == [400] * len(op.operands)
         assert not expected.wrong(bytes.fromhex(Simple().run(steps)[-1]["data"])).size
         arrays = dict(zip(op.vectors, expected.operands, strict=False))
         assert ModelDevice().run_arrays([steps[0], steps[1] | arrays]).tobytes() == expected.data
@@ -71,14 +74,14 @@ def test_simple_and_the_array_route_agree_with_the_model(op, dtype):
 
 @pytest.mark.parametrize("op", ELEMENTWISE, ids=lambda op: op.name)
 def test_only_the_calls_that_its_rule_names_consult_the_point_on_mul(op):
-    steps = [mode(op, "int16_t", True), call(op, "int16_t", [0x8000], 0x8000)]
+    steps = [mode(op, "half", True), call(op, "half", [0x7C00], 0x4000)]
     differ = run(steps, {"open.mul-overflow": "never"}).replies != run(steps).replies
     assert differ == (op.name == "Mul")
 
 
 @pytest.mark.parametrize("op", ELEMENTWISE, ids=lambda op: op.name)
 def test_an_operand_of_the_wrong_size_is_refused_by_name(op):
-    second = list(op.operands)[1]
+    second = list(op.operands)[-1]
     wrong = "000000" if second in op.vectors else 0x10000
     with pytest.raises(UserError, match=second):
         run([call(op, "half", [0], 0) | {second: wrong}])

@@ -1,17 +1,3 @@
-{# Calls the Reg API's function of the op's own name. #}
-{% macro dispatch(enum, names, arguments) %}
-{% for name in names %}
-{% if loop.first %}
-    if constexpr (operation == {{ enum }}::{{ name }}) {
-{% elif loop.last %}
-    } else {
-{% else %}
-    } else if constexpr (operation == {{ enum }}::{{ name }}) {
-{% endif %}
-        AscendC::Reg::{{ name }}({{ arguments }});
-{% endfor %}
-    }
-{%- endmacro %}
 // The steps of the vector core: the back door to UB, the copies, Cast and arithmetic.
 #pragma once
 
@@ -243,70 +229,49 @@ __aicore__ inline void ConvertPairs(const Step& s)
     Flush(s);
 }
 
-enum class Operation { {{ binary | join(", ") }} };
+enum class Operation {
+    {{ elementwise | join(", ") | wordwrap(112, wrapstring="\n    ") }}
+};
 
-template <typename T, Operation operation>
-__simd_vf__ inline void CombineRegisters(__ubuf__ uint8_t* result, __ubuf__ uint8_t* first, __ubuf__ uint8_t* second)
+// Calls the Reg API's function of the op's own name. An op of three vectors adds to its destination.
+template <typename T, Operation operation, uint32_t vectors>
+__simd_vf__ inline void CombineRegisters(
+    __ubuf__ uint8_t* result, __ubuf__ uint8_t* first, __ubuf__ uint8_t* second, [[maybe_unused]] T scalar)
 {
     AscendC::Reg::MaskReg all = AscendC::Reg::CreateMask<uint8_t, AscendC::Reg::MaskPattern::ALL>();
     AscendC::Reg::RegTensor<T> left, right, combined;
     AscendC::Reg::LoadAlign((Bytes&)left, first);
     AscendC::Reg::LoadAlign((Bytes&)right, second);
-{{ dispatch("Operation", binary, "combined, left, right, all") }}
+    if constexpr (vectors == 3) {
+        AscendC::Reg::LoadAlign((Bytes&)combined, result);
+    }
+{% for name, arguments in elementwise.items() %}
+    {{ "" if loop.first else "} else " }}if constexpr (operation == Operation::{{ name }}) {
+        AscendC::Reg::{{ name }}(combined, {{ arguments }}, all);
+{% endfor %}
+    }
     AscendC::Reg::StoreAlign(result, (Bytes&)combined, all);
 }
 
-// Arguments: bytes, both operands, reply.
-template <typename T, Operation operation>
+// Arguments: bytes, the bits of the scalar if there is one, each vector, reply.
+template <typename T, Operation operation, uint32_t vectors>
 __aicore__ inline void Arithmetic(const Step& s)
 {
     Scratch scratch;
     for (uint64_t done = 0; done < s[0]; done += REGISTER_BYTES) {
         const uint32_t count = s[0] - done < REGISTER_BYTES ? s[0] - done : REGISTER_BYTES;
         scratch.Clear();
-        scratch.Put(Scratch::LEFT, s.input + s[1] + done, count, 1, 1);
-        scratch.Put(Scratch::RIGHT, s.input + s[2] + done, count, 1, 1);
+        for (uint32_t vector = 0; vector < vectors; ++vector) {  // to LEFT, RIGHT and RESULT
+            scratch.Put(vector * REGISTER_BYTES, s.input + s[2 + vector] + done, count, 1, 1);
+        }
         Barrier();
-        asc_vf_call<CombineRegisters<T, operation>>(
-            scratch.At(Scratch::RESULT), scratch.At(Scratch::LEFT), scratch.At(Scratch::RIGHT));
+        asc_vf_call<CombineRegisters<T, operation, vectors>>(
+            scratch.At(Scratch::RESULT), scratch.At(Scratch::LEFT), scratch.At(Scratch::RIGHT), FromBits<T>(s[1]));
         Barrier();
-        scratch.Take(s.output + s[3] + done, count, 1, 1);
+        scratch.Take(s.output + s[2 + vectors] + done, count, 1, 1);
     }
     scratch.GiveBack();
     Flush(s);
 }
 
-{% if with_scalar %}
-enum class ScalarOperation { {{ with_scalar | join(", ") }} };
-
-template <typename T, ScalarOperation operation>
-__simd_vf__ inline void CombineWithScalar(__ubuf__ uint8_t* result, __ubuf__ uint8_t* source, T scalar)
-{
-    AscendC::Reg::MaskReg all = AscendC::Reg::CreateMask<uint8_t, AscendC::Reg::MaskPattern::ALL>();
-    AscendC::Reg::RegTensor<T> elements, combined;
-    AscendC::Reg::LoadAlign((Bytes&)elements, source);
-{{ dispatch("ScalarOperation", with_scalar, "combined, elements, scalar, all") }}
-    AscendC::Reg::StoreAlign(result, (Bytes&)combined, all);
-}
-
-// Arguments: bytes, the scalar's bits, the vector, reply.
-template <typename T, ScalarOperation operation>
-__aicore__ inline void ScalarArithmetic(const Step& s)
-{
-    Scratch scratch;
-    for (uint64_t done = 0; done < s[0]; done += REGISTER_BYTES) {
-        const uint32_t count = s[0] - done < REGISTER_BYTES ? s[0] - done : REGISTER_BYTES;
-        scratch.Clear();
-        scratch.Put(Scratch::LEFT, s.input + s[2] + done, count, 1, 1);
-        Barrier();
-        asc_vf_call<CombineWithScalar<T, operation>>(
-            scratch.At(Scratch::RESULT), scratch.At(Scratch::LEFT), FromBits<T>(s[1]));
-        Barrier();
-        scratch.Take(s.output + s[3] + done, count, 1, 1);
-    }
-    scratch.GiveBack();
-    Flush(s);
-}
-
-{% endif %}
 }  // namespace ascert

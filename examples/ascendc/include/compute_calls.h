@@ -82,24 +82,6 @@ void Cast(RegTensor<To>& to, RegTensor<From>& from, MaskReg&)
     stand_in::CastLanes(stand_in::TYPE<To>, stand_in::TYPE<From>, trait.rounding, trait.saturation, to.bytes, from.bytes);
 }
 
-template <typename T>
-void Add(RegTensor<T>& to, RegTensor<T>& left, RegTensor<T>& right, MaskReg&)
-{
-    stand_in::CombineLanes(stand_in::Operation::Add, stand_in::TYPE<T>, to.bytes, left.bytes, right.bytes);
-}
-
-template <typename T>
-void Sub(RegTensor<T>& to, RegTensor<T>& left, RegTensor<T>& right, MaskReg&)
-{
-    stand_in::CombineLanes(stand_in::Operation::Sub, stand_in::TYPE<T>, to.bytes, left.bytes, right.bytes);
-}
-
-template <typename T>
-void Mul(RegTensor<T>& to, RegTensor<T>& left, RegTensor<T>& right, MaskReg&)
-{
-    stand_in::CombineLanes(stand_in::Operation::Mul, stand_in::TYPE<T>, to.bytes, left.bytes, right.bytes);
-}
-
 // A call with a scalar is its twin on two vectors, with the scalar in every lane.
 template <typename T>
 RegTensor<T> InEveryLane(T scalar)
@@ -111,12 +93,46 @@ RegTensor<T> InEveryLane(T scalar)
     return lanes;
 }
 
-template <typename T>
-void Muls(RegTensor<T>& to, RegTensor<T>& from, T scalar, MaskReg& mask)
-{
-    RegTensor<T> factors = InEveryLane(scalar);
-    Mul(to, from, factors, mask);
-}
+#define STAND_IN_BINARY(name)                                                                                     \
+    template <typename T>                                                                                         \
+    void name(RegTensor<T>& to, RegTensor<T>& left, RegTensor<T>& right, MaskReg&)                                \
+    {                                                                                                             \
+        stand_in::CombineLanes(stand_in::Operation::name, stand_in::TYPE<T>, to.bytes, left.bytes, right.bytes);  \
+    }
+
+#define STAND_IN_UNARY(name)                                                                                      \
+    template <typename T>                                                                                         \
+    void name(RegTensor<T>& to, RegTensor<T>& from, MaskReg&)                                                     \
+    {                                                                                                             \
+        stand_in::CombineLanes(stand_in::Operation::name, stand_in::TYPE<T>, to.bytes, from.bytes, from.bytes);   \
+    }
+
+#define STAND_IN_WITH_SCALAR(name, twin)                                                                          \
+    template <typename T>                                                                                         \
+    void name(RegTensor<T>& to, RegTensor<T>& from, T scalar, MaskReg& mask)                                      \
+    {                                                                                                             \
+        RegTensor<T> lanes = InEveryLane(scalar);                                                                 \
+        twin(to, from, lanes, mask);                                                                              \
+    }
+
+STAND_IN_BINARY(Add)
+STAND_IN_BINARY(Sub)
+STAND_IN_BINARY(Mul)
+STAND_IN_BINARY(Max)
+STAND_IN_BINARY(Min)
+STAND_IN_BINARY(AbsSub)
+STAND_IN_BINARY(Div)
+STAND_IN_BINARY(MulAddDst)
+STAND_IN_UNARY(Abs)
+STAND_IN_UNARY(Neg)
+STAND_IN_UNARY(Relu)
+STAND_IN_UNARY(Exp)
+STAND_IN_UNARY(Ln)
+STAND_IN_UNARY(Sqrt)
+STAND_IN_WITH_SCALAR(Adds, Add)
+STAND_IN_WITH_SCALAR(Muls, Mul)
+STAND_IN_WITH_SCALAR(Maxs, Max)
+STAND_IN_WITH_SCALAR(Mins, Min)
 
 }  // namespace Reg
 }  // namespace AscendC

@@ -12,7 +12,7 @@ enum class Type {
 };
 enum class Rounding { UNKNOWN, CAST_RINT, CAST_ROUND, CAST_FLOOR, CAST_CEIL, CAST_TRUNC, CAST_ODD, CAST_HYBRID };
 enum class Saturation { UNKNOWN, NO_SAT, SAT };
-enum class Operation { Add, Max, Min, Sub, Mul };
+enum class Operation { Add, Max, Min, Sub, Mul, AbsSub, Div, MulAddDst, Abs, Neg, Relu, Exp, Ln, Sqrt };
 enum class Cores { Vector, Cube, Mixed };
 enum class Buffer { UB, L1, L0A, L0B, L0C, Bias };
 enum class Pipe { S, V, M, MTE1, MTE2, MTE3, FIX, ALL };

@@ -50,7 +50,7 @@ def is_caught(bug, op, dtype):
         def execute(self, step):
             return bug(step, super().execute) if step["op"] == op else super().execute(step)
 
-    cases = under(f"arith/{op.lower()}/{short_name(dtype)}/", cases_of("standard"))
+    cases = under(f"arith/{op.lower()}/{short_name(dtype)}/", cases_of("standard", ("vector",)))
     return any(fails(case.steps, Buggy()) for case in cases)
 
 
@@ -129,19 +129,20 @@ def test_the_cases_of_a_type_pass_simple_and_catch_each_planted_bug(op, dtype):
 
 @pytest.mark.parametrize(("op", "dtype"), TYPED_OPS)
 def test_the_steps_of_an_op_hold_each_pair_of_operands_once(op, dtype):
-    left, right = bits_of([1, 2, 3, 4], dtype), bits_of([7, 5, 7, 6], dtype)
-    steps = elementwise_steps(st.OPS[op], dtype, left, right)
+    rows = [1, 2, 3, 4], [7, 5, 7, 6], [8, 9, 9, 8]
+    operands = [bits_of(row, dtype) for row in rows[: len(st.OPS[op].operands)]]
+    steps, kind = elementwise_steps(st.OPS[op], dtype, *operands), operands[0].dtype
     assert parse_steps(steps) == steps
     assert len(steps) == (3 if has_scalar(st.OPS[op]) else 1)
     pairs = []
     for step in steps:
         values = [getattr(step, name) for name in st.OPS[op].operands]
         arrays = [
-            np.frombuffer(bytes.fromhex(value), left.dtype) if isinstance(value, str) else value
+            np.frombuffer(bytes.fromhex(value), kind) if isinstance(value, str) else value
             for value in values
         ]
         pairs += np.broadcast(*arrays)
-    assert sorted(pairs) == sorted(zip(left, right, strict=True))
+    assert sorted(pairs) == sorted(zip(*operands, strict=True))
 
 
 @pytest.mark.parametrize("op", OPS, ids=lambda op: op.name)
@@ -149,17 +150,18 @@ def test_an_op_is_swept_and_is_among_the_calls_that_must_disturb_nothing(op):
     ids = {case.id for case in cases_of("standard", ranked=False)}
     assert {f"ctrl/undisturbed/{op.name.lower()}/half", f"state/memory-after/{op.name}"} <= ids
     sweeps = under(f"arith/{op.name.lower()}/", list(every_sweep(SPEC, st.EXTENSIONS)))
-    assert len({case.id for case in sweeps}) == len(sweeps) > 0
+    assert len({case.id for case in sweeps}) == len(sweeps)
+    assert bool(sweeps) == (len(op.vectors) < 3)
     for case in sweeps:
         step = case.steps[-1]
         assert input_count(case) == 256 ** (SIZE[step.dtype] * len(op.vectors))
         assert not has_scalar(op) or f"/scalar-{step.scalar:#x}/" in case.id
-        assert not fails(program_for(case, input_count(case) - 300, 300), Simple())
+        assert not fails(program_for(case, input_count(case) - 250, 250), Simple())
 
 
 def test_an_extension_only_adds_cases_and_has_some_in_the_smoke_tier():
     added = {op.name for op in OPS if op.extension}
-    core, extended = cases_of("standard", ()), cases_of("standard")
+    core, extended = cases_of("standard", ()), cases_of("standard", ("vector",))
     assert [case for case in extended if not ops_used([case]) & added] == core
     assert not ops_used(every_sweep(SPEC, ())) & added
     assert ops_used(cases_of("smoke")) >= added

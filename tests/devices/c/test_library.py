@@ -151,13 +151,14 @@ def test_each_operand_of_an_elementwise_op_arrives_in_programs_and_sweeps(op, tm
         operands = [*vectors, *(5 for name in op.operands if name not in op.vectors)]
         return (sum(operands) + operands[-1]).astype("u1").tobytes()
 
-    codes = np.arange(256 ** len(op.vectors))
-    swept = np.unravel_index(codes, [256] * len(op.vectors))
     with connect(hello() + POWER_ON + source, tmp_path) as link:
         (reply,) = replies(link, step("010203"))
         assert reply.data == total(*(np.arange(1, 4) for _ in op.vectors)).hex()
-        sweep = Sweep("sweep", [step("")], 0, len(codes))
-        assert link.sweep(sweep, len(codes), lambda: None) == total(*swept)
+        if len(op.vectors) < 3:
+            codes = np.arange(256 ** len(op.vectors))
+            swept = np.unravel_index(codes, [256] * len(op.vectors))
+            sweep = Sweep("sweep", [step("")], 0, len(codes))
+            assert link.sweep(sweep, len(codes), lambda: None) == total(*swept)
 
 
 @pytest.mark.parametrize(("mask", "rule"), [(0x0F, None), (0xFF, "cast.four-bit.nibble")])
