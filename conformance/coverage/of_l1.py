@@ -186,7 +186,7 @@ def _histories(spec: Spec) -> Iterator[Cross]:
     def is_second_set(point: Point) -> bool:
         return tuple(point.values()) == (f"refused-{setter}", f"loop:{INTO_L1}:on")
 
-    axes = {"kind keeps": with_l1(names, [*states, "pad-value"])}
+    axes: Axes = {"kind keeps": with_l1(names, [*states, "pad-value"])}
     unless = {"overwritten": is_overwritten, "unjudged-in-l1": is_second_set}
     yield Cross("keeps", apart, "call", axes, unless)
     own = [name for name in names if INTO_L1 in name]
