@@ -181,12 +181,13 @@ def _histories(spec: Spec) -> Iterator[Cross]:
     def is_overwritten(point: Point) -> bool:
         kind, _, path = point["kind"].partition(":")
         is_own = kind.endswith("LoopModePara") and point["keeps"].startswith(f"loop:{path}")
-        return (is_own and "refused" not in kind) or kind == "InitSocState"
+        return is_own and "refused" not in kind
 
     def is_second_set(point: Point) -> bool:
         return tuple(point.values()) == (f"refused-{setter}", f"loop:{INTO_L1}:on")
 
-    axes: Axes = {"kind keeps": with_l1(names, [*states, "pad-value"])}
+    others = [name for name in names if name != "InitSocState"]  # whose effect is open
+    axes: Axes = {"kind keeps": with_l1(others, [*states, "pad-value"])}
     unless = {"overwritten": is_overwritten, "unjudged-in-l1": is_second_set}
     yield Cross("keeps", apart, "call", axes, unless)
     own = [name for name in names if INTO_L1 in name]

@@ -62,7 +62,7 @@ def test_every_case_can_be_sent_and_judged_under_a_wider_alignment(tmp_path):
     rules = "format: 1\nrules: [{id: loop.ub-stride.aligned, multiple_of: 64}]"
     (tmp_path / "chip.yaml").write_text(rules, encoding="utf-8")
     spec = load_spec(tmp_path)
-    for case in build_cases(spec, "standard", "ascend950"):
+    for case in build_cases(spec, "standard", "ascend950", extensions=["l1"]):
         assert parse_steps(case.steps) == case.steps, case.id
         assert requirements_of(predictions(case.steps, spec, {}, dry=True)).outside is None, case.id
 

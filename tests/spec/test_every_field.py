@@ -22,7 +22,7 @@ from ascert.spec.dtypes import SIZE
 from ascert.spec.fields import GLOBAL, HIFLOAT8
 from ascert.spec.language import UserError
 from ascert.spec.loader import load_spec
-from ascert.spec.paths import INBOUND
+from ascert.spec.paths import INBOUND, INTO_L1
 from ascert.spec.protocol import MAIN_PRODUCT, full_hello
 
 SPEC = load_spec()
@@ -142,6 +142,7 @@ def programs_for(rule, *specs):
             calls = [st.SetPadValue(dtype, 0), st.DataCopyPad(INBOUND, dtype, 0, 0, 1, 8)]
             calls += [st.DataCopyPad(INBOUND, dtype, 0, 0, 1, 8, paddingValue=99)]
             calls += [st.DataCopy(INBOUND, dtype, 0, 0, 1, 99)]
+            calls += [op(INTO_L1, dtype, 0, 0, 99, 8) for op in (st.DataCopy, st.DataCopyPad)]
             calls += [st.SetAtomicAdd(dtype), st.CopyOut("L0C", dtype, 0, BYTE * 32)]
             for op in st.ops_in("elementwise"):
                 operands = {name: "" if name in op.vectors else 0 for name in op.operands}
