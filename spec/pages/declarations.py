@@ -29,16 +29,17 @@ _FUNCTION = re.compile(
     re.ASCII,
 )
 _VARIABLE = re.compile(rf"(.*?)\s*+{START}({NAME})\s*+(\[\w*+\])?", re.S)
-_QUALIFIER = re.compile(
-    r"\b(?:__\w+__|static|inline|constexpr|const|extern)\b|\b(?:AscendC|std)::|&"
-)
+_KEYWORD = r"\b(?:__\w+__|static|inline|constexpr|const|extern)\b"
+_QUALIFIER = re.compile(rf"{_KEYWORD}|\b(?:AscendC|std)::|&")
+# Any other line break before a function's name may be the end of a label above it.
+_WRAP = re.compile(rf"({_KEYWORD})\n|(?<=[\w>*&])\n(?={NAME}\s*+\()")
 _BRACKET_DEPTH = {"<": 1, "(": 1, "{": 1, ">": -1, ")": -1, "}": -1}
 _MAX_DECLARATOR = 300
 
 
 def functions(code: str) -> Iterator[tuple[str, list[Declared]]]:
     """Each function's name, with its return type and its parameters' order, types and defaults."""
-    code = _without_comments(code)
+    code = _WRAP.sub(r"\1 ", _without_comments(code))
     for match in _FUNCTION.finditer(code):
         name, at = match["name"], match.start("name")
         found = [

@@ -36,11 +36,12 @@ _QUALIFIES = re.compile(
     re.I,
 )
 EXCEPTION = re.compile(
-    r"除非|除了|除[^,。;]{1,40}外|例外|否则|但|不过|然而|不限|不受|不[作做](?:限制|要求|约束)|放宽|任意|忽略"
+    r"除非|除了|除[^,。;]{0,40}外|可以?不|例外|否则|但|不过|然而|不限|不受|不[作做](?:限制|要求|约束)|放宽|任意|忽略"
     r"|(?:无|没有)[^,。;]{0,8}(?:限制|要求|约束)|不适用|不生效|无需|无须|不需要|不要求|不必|也可|还可|特殊"
     r"|[仅只][^,。;]{0,30}(?:生效|有效|适用)|(?:此|该|上述|以上)(?:限制|约束|要求|范围)"
     r"|\b(?:unless|except\w*|otherwise|but|however|other than|apart from|save|exempt|waived|lifted"
     r"|relaxed|ignored|unlimited|unrestricted|any value|need not|no need|also|appl(?:y|ies)"
+    r"|only (?:for|in|on|with|if|when)|(?:is|are) (?:allowed|accepted|permitted)"
     r"|not (?:required|needed|limited|restricted)"
     r"|(?:no|this) (?:\w+ )?(?:limit|restrict|requ|constr)\w*)\b",
     re.I,

@@ -23,6 +23,7 @@ from ascert.spec.paths import PATHS
 _ELEMENT_SIZE = re.compile(r"sizeof\([A-Z]\w?\)")
 _PLACEHOLDERS = {"range": "{range}", "multiple": "{multiple_of}"}
 _QUOTE_LENGTH = 300
+_WHOLE_NUMBER = re.compile(r"(?<![\w}])-?\d{1,20}", re.ASCII)
 
 
 class Draft(NamedTuple):
@@ -53,12 +54,20 @@ def _limits(page: Page, in_doubt: bool) -> list[Fact]:
     for fact in limits:
         for key, value in _claims(fact):
             values[key].add(value)
-    # Two values for one thing show that a condition between them was missed.
-    return [
-        fact
-        for fact in limits
-        if in_doubt == (fact.in_doubt or any(len(values[key]) > 1 for key, _ in _claims(fact)))
-    ]
+
+    def is_contradicted(fact: Fact) -> bool:
+        """By another value for the same thing, or by a number outside it that stands beside it."""
+        if any(len(values[key]) > 1 for key, _ in _claims(fact)):
+            return True
+        beside = (item.text for item in page.unread if item.line == fact.line)
+        numbers = map(int, _WHOLE_NUMBER.findall(" ".join(beside)))
+        low, high = (fact.value.low, fact.value.high) if isinstance(fact.value, Range) else ("", "")
+        return any(
+            (isinstance(low, int) and n < low) or (isinstance(high, int) and n > high)
+            for n in numbers
+        )
+
+    return [fact for fact in limits if in_doubt == (fact.in_doubt or is_contradicted(fact))]
 
 
 def _claims(fact: Fact) -> Iterator[tuple[object, object]]:

@@ -7,6 +7,7 @@ Markdown puts comments and HTML where a CommonMark parser would break a list or 
 import re
 from dataclasses import dataclass, field
 from enum import Enum
+from math import gcd
 
 from ascert.spec.language import UserError
 from ascert.spec.pages import html_pages, tables
@@ -71,31 +72,39 @@ _OWN_LINE = re.compile(
 )
 _TABLE_CAPTION = re.compile(r"(?:表|Table) ?\d")
 _UNDER_A_COLUMN = re.compile(r" {9}")
+_GAP = re.compile(r"  +")
+_TERMINAL_STYLE = re.compile(r"\x1b(?:\[[\d;:]*+[mK]|\(B|\][^\a\x1b\n]*+(?:\a|\x1b\\))")
 
 
 def sections(text: str) -> list[Section]:
+    text = _TERMINAL_STYLE.sub("", text)
     if html_pages.DOCUMENT.match(text):
         return _Scanner("").scan_html(text)
     # Saved text whose tabs an editor turned into spaces has no other structure.
     is_spaced = not _STRUCTURE.search(text)
-    parts = _Scanner(re.sub(r"  +", "\t", text) if is_spaced else text).scan()
+    parts = _Scanner(_GAP.sub("\t", text) if is_spaced else text).scan()
     if line := _line_of_lost_table(parts, re.split(r"\r\n|\r|\n", text) if is_spaced else []):
         raise UserError("pages.layout-lost", line=line)
     return parts
 
 
 def _line_of_lost_table(parts: list[Section], spaced: list[str]) -> int:
-    """Text from a PDF runs a row's cells together, or wraps them side by side in columns."""
+    """Text from a PDF runs a row's cells together, or wraps them side by side in columns.
+
+    Gaps of unrelated widths, as at tab stops, mean that some may be a single space, and missed.
+    """
     blocks = [block for part in parts if part.topic is not Topic.EXAMPLES for block in part.blocks]
     found = [block for block in blocks if isinstance(block, Table) and len(block.rows) > 1]
     captions = [b for b in blocks if isinstance(b, Passage) and _TABLE_CAPTION.match(b.text)]
     if captions and not found:
         return captions[0].line
     for table in found if spaced else ():
+        gaps: set[int] = set()
         for row in filter(any, table.rows):
             lines = [passage.line for cell in row for passage in cell]
             is_wrapped = any(_UNDER_A_COLUMN.match(spaced[line - 1]) for line in lines)
-            if is_wrapped or len(row) != len(table.rows[0]):
+            gaps.update(len(gap) for n in lines for gap in _GAP.findall(spaced[n - 1].rstrip()))
+            if is_wrapped or gcd(*gaps) == 1 or len(row) != len(table.rows[0]):
                 return min(lines)
     return 0
 

@@ -139,6 +139,14 @@ def test_tables_that_lost_their_layout_are_refused(call, lang, between_cells):
     assert raised.value.note.key == "pages.layout-lost"
 
 
+@pytest.mark.parametrize(("call", "lang"), PAGES)
+@pytest.mark.parametrize("width", [4, 8])
+def test_tabs_expanded_to_tab_stops_are_refused(call, lang, width):
+    with pytest.raises(UserError) as raised:
+        read(page(call, lang, "text").expandtabs(width))
+    assert raised.value.note.key == "pages.layout-lost"
+
+
 def test_editions_hold_digests_of_every_call_and_no_text():
     assert {record.call for record in recorded_pages()} == outlines().keys()
     assert all(re.fullmatch(r"([0-9a-f]{12} ?)+", record.digests) for record in recorded_pages())

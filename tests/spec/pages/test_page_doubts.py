@@ -25,6 +25,7 @@ RANGE, MULTIPLE = "n lies in {range}.", "n is a multiple of {multiple_of}."
     ("text", "expected"),
     [
         (row("个数。取值范围：n∈[0, 9]。"), [RANGE]),
+        (row("A count. Range: [0, 9]. 0 moves nothing."), [RANGE]),
         (row("A count. Range: [0, 9]. It must be even."), [RANGE, MULTIPLE]),
         (
             row("对于half类型，应为16的倍数，对于float类型，应为8的倍数。"),
@@ -51,6 +52,13 @@ def test_a_plain_limit_is_drafted(text, expected):
         row("当m大于8时，取值范围为[0, 7]。"),
         row("当类型为half且开启转置时，取值范围为[0, 7]。"),
         row("取值范围为[0, 7]或-1。"),
+        row("取值范围为[0, 7]。-1表示自动。"),
+        row("取值范围为[1, 7]，设为0则不执行。"),
+        row("取值范围为[0, 7]，快速模式除外。"),
+        row("须为8的倍数，最后一块可以不对齐。"),
+        row("Range: [0, 7]. For int8_t it may reach 15."),
+        row("Range: [0, 7]; larger values are allowed in the last block."),
+        row("The following holds only in fast mode. Range: [0, 7]."),
         row("对位宽为8的类型，最大值为32。"),
         row("大小。<br>• 转置打开，范围：[1, 7]。"),
         constraints("| Name | Range |\n|-|-|\n| n | [0, 7] |"),

@@ -109,6 +109,12 @@ REFORMATS = {
     "paragraphs in cells": lambda text: re.sub(r"(?<=\S) (?=•.*\n.*\t)", "\n\n", text),
     "label in a cell": lambda text: text.replace(" Constraints: ", "\nConstraints:\n"),
     "tabs as spaces": lambda text: text.replace("\t", "    "),
+    "coloured lines": lambda text: re.sub(r".+", "\x1b[38;5;231m\\g<0>\x1b(B\x1b[0m", text),
+    "coloured words": lambda text: re.sub(r"CTRL|loop\d|void", "\x1b[1m\x1b[K\\g<0>\x1b[m", text),
+    "terminal links": lambda text: text.replace("Copy", "\x1b]8;;x.md\x1b\\Copy\x1b]8;;\a"),
+    "wrapped prototype": lambda text: re.sub(
+        r".*inline.*", lambda line: line[0].replace(" ", "\n"), text
+    ),
     "dash before mark": lambda text: text.replace(": not supported", " - Not supported"),
     "rows reordered": reorder_rows,
     "closed": power(lambda n: f"[0, 2^{n}-1]"),
