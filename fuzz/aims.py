@@ -126,7 +126,7 @@ def _compute_aims(caps: Capabilities) -> Iterator[Aim]:
     for a, b in caps.matrices:
         deciding, mmad = [fields.HIFLOAT8, fields.GLOBAL], move("mmad", (a, b))
         yield _aim_in_each_state(f"mmad/{a}/{b}", deciding, mmad, history.in_other_mode, mmad)
-    for name, use in cube_moves(caps):
+    for name, _, use in cube_moves(caps):
         deciding = [fields.FLOAT_SATURATION, fields.GLOBAL]
         yield _aim_in_each_state(name, deciding, use, history.in_other_mode, use)
         yield Aim(f"{name}/revisited", [move("set_switches"), use, history.revisit])

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,20 +25,27 @@ from ascert.spec.fields import ATOMIC_TYPE, HIFLOAT8
 T = TypeVar("T", bound=np.generic)
 
 
-def cube_moves(caps: Capabilities) -> Iterator[tuple[str, Move]]:
-    """One for each pairing of operand types and each `dstType` that the device has, by name."""
+class CubeMove(NamedTuple):
+    name: str
+    op: str  # empty if its call is valid only after another
+    move: Move
+
+
+def cube_moves(caps: Capabilities) -> Iterator[CubeMove]:
+    """One for each pairing of operand types and each `dstType` that the device has."""
     if CUBE not in caps.spec.extensions_among(caps.hello.extensions):
         return
     for each in pools.pairings(caps.spec):
-        if each.types in caps.matrices and (each.read == each.types or "SetCtrlSpr" in caps.ops):
-            yield f"mmad/{each.name}/overflow", partial(_overflowing_product, each)
+        op = "Mmad" if each.read == each.types else ""
+        if each.types in caps.matrices and (op or "SetCtrlSpr" in caps.ops):
+            yield CubeMove(f"mmad/{each.name}/overflow", op, partial(_overflowing_product, each))
     for dtype in CONVERTED_TYPES if caps.has_memory else ():
         if caps.has(st.CopyOut("L0C", "float", 0, "", dtype)):
-            yield f"copy-out/{dtype}", partial(_converting_copy, dtype)
+            yield CubeMove(f"copy-out/{dtype}", "CopyOut", partial(_converting_copy, dtype))
 
 
 def any_cube_move(generator: ProgramGenerator) -> None:
-    generator.choices.pick([move for _, move in cube_moves(generator.caps)])(generator)
+    generator.choices.pick(list(cube_moves(generator.caps))).move(generator)
 
 
 def _overflowing_product(pairing: Pairing, generator: ProgramGenerator) -> None:

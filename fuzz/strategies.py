@@ -45,7 +45,8 @@ def valid_calls(
     op: str | None = None, *, hello: dict[str, Any] | None = None, spec: Spec | None = None
 ) -> hs.SearchStrategy[WireStep]:
     """One call that is valid at power-on under every reading: of `op`, or of any."""
-    caps = capabilities_for(hello, spec, st.EXTENSIONS if op else ())
+    extension = st.OPS[op].extension if op in st.OPS else ""
+    caps = capabilities_for(hello, spec, [extension] if extension else ())
     ops = [name for name in moves_by_op(caps) if st.OPS[name].family != "back-door"]
     if op is not None and op not in ops:
         raise UserError(unknown_name(op, ops))

@@ -5,6 +5,7 @@ from functools import lru_cache, partial
 from ascert.conformance.programs.choices import Choices
 from ascert.conformance.programs.ctrl_calls import SETTERS
 from ascert.fuzz.capabilities import COPY_OP, Capabilities
+from ascert.fuzz.cube import cube_moves
 from ascert.fuzz.generator import Move, ProgramGenerator
 from ascert.spec import steps as st
 from ascert.spec.fields import HIFLOAT8
@@ -45,7 +46,14 @@ def moves_by_op(caps: Capabilities) -> dict[str, Move]:
         table[op.name] = caps.types_of(op.name), partial(_elementwise, op.name)
     for name in COPY_OP.values():
         table[name] = any(COPY_OP[style] == name for style in caps.styles), partial(_copy, name)
+    for name in ("Mmad", "CopyOut"):
+        if more := [each.move for each in cube_moves(caps) if each.op == name]:
+            table[name] = table[name][0], partial(_one_of_either, table[name][1], more)
     return {op: table[op][1] for op in st.OPS if op in caps.ops and table[op][0]}
+
+
+def _one_of_either(usual: Move, others: list[Move], generator: ProgramGenerator) -> None:
+    (generator.choices.pick(others) if generator.choices.one_in(2) else usual)(generator)
 
 
 def _uncontested_reset(generator: ProgramGenerator) -> None:

@@ -18,11 +18,13 @@ from ascert.fuzz.drawing import draw_programs
 from ascert.fuzz.generate import numbered_program
 from ascert.fuzz.invalid import invalid_calls_of
 from ascert.fuzz.strategies import capabilities_for
+from ascert.fuzz.valid import valid_call
 from ascert.model import run
 from ascert.model.prediction import predictions, requirements_of
 from ascert.spec import steps as st
 from ascert.spec.language import UserError
 from ascert.spec.loader import load_spec
+from ascert.spec.program import parse_steps
 
 COPY_OPS = ["write", "fill", "read", "DataCopy", "DataCopyPad", "SetPadValue"]
 LENIENT = {
@@ -39,6 +41,21 @@ def test_a_valid_call_is_accepted_by_both_implementations(op, data):
     assert call["op"] == op
     assert not run([call]).violations
     assert "error" not in Simple().run([call])[0]
+
+
+@pytest.mark.parametrize("op", ["Cast", "DataCopyPad", "SetLoopModePara", "Mmad", "CopyOut"])
+@given(data=hs.data())
+def test_without_a_hello_a_core_op_keeps_to_the_core(op, data):
+    steps = parse_steps([data.draw(valid_calls(op))])
+    assert not requirements_of(predictions(steps, load_spec(), {}, dry=True)).extensions
+
+
+@pytest.mark.parametrize("op", ["Mmad", "CopyOut"])
+def test_valid_calls_reach_cube_for_a_device_that_lists_it(op):
+    caps = capabilities_for(None, None, ["cube"])
+    calls = filter(None, (valid_call(caps, op, SeededChoices(seed)) for seed in range(60)))
+    needs = [requirements_of(predictions([call], caps.spec, {}, dry=True)) for call in calls]
+    assert {(each.outside, *each.extensions) for each in needs} == {(None,), (None, "cube")}
 
 
 def test_every_invalid_call_breaks_its_rule_and_no_other():
