@@ -13,6 +13,7 @@ from ascert.conformance.diagnosis.units import Axes, block_axes, classes, lane_a
 from ascert.conformance.results import Unit
 from ascert.model.expected import Elements, RegisterBits
 from ascert.model.features import Call
+from ascert.model.numerics.formats import Mask
 from ascert.spec import steps as st
 
 # What was asked of a call: its answer, by op, or its result, by family.
@@ -159,7 +160,7 @@ def _copy_rows(call: Call, index: int, blame: MemoryBlame) -> Iterator[Row]:
 
 
 def _rows(
-    axes: Axes, size: int, is_read: Places | None, wrong: Places, steps: Places, places: Places
+    axes: Axes, size: int, is_read: Mask | None, wrong: Places, steps: Places, places: Places
 ) -> list[Row]:
     """`wrong` has the unit of each wrong place, and `steps` the step that shows it."""
     keys, names = classes(axes, size), tuple(axes)
