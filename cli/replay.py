@@ -15,7 +15,7 @@ from ascert.cli import common
 @common.out_option
 def command(paths: tuple[Path, ...], out: Path | None, **_: Any) -> int:
     from ascert.cli.ending import finish, replacing_last_run, show_summary
-    from ascert.conformance.certification import replay_programs
+    from ascert.conformance.certification import replay
     from ascert.conformance.results import EXIT_CODES
     from ascert.conformance.running.runner import Request
     from ascert.conformance.verdicts.record import without_files
@@ -25,7 +25,7 @@ def command(paths: tuple[Path, ...], out: Path | None, **_: Any) -> int:
         programs = load_programs(paths)
         with common.open_device() as (executor, spec):
             request = Request("replay", spec, common.chosen_scope(), common.origin())
-            record = replay_programs(executor, request, programs)
+            record = replay(executor, request, programs)
     if out:
         return finish(record, out)
     show_summary(without_files(record.report))

@@ -14,7 +14,6 @@ from ascert.conformance.farm.opening import open_executor
 from ascert.conformance.journal.endings import OUT_OF_TIME
 from ascert.conformance.journal.entries import Origin
 from ascert.conformance.journal.state import Journal
-from ascert.conformance.programs.case import Case
 from ascert.conformance.results import Failure, Level, Profile, Report, Scope, Tier, Waiver
 from ascert.conformance.running.clock import TimeBudget, working_time
 from ascert.conformance.running.executor import Executor, InlineExecutor, Job, call
@@ -100,11 +99,7 @@ def _least_seconds(failure: Failure, case_seconds: float) -> float:
     return max(_LEAST_SHRINK_SECONDS, _CONFIRMING_RUNS * case_seconds)
 
 
-def replay(executor: Executor, request: Request, case: Case, focus: Focus | None = None) -> Report:
-    return without_files(replay_programs(executor, request, [(case, focus)]).report)
-
-
-def replay_programs(executor: Executor, request: Request, programs: Sequence[Replayed]) -> Record:
+def replay(executor: Executor, request: Request, programs: Sequence[Replayed]) -> Record:
     """If a program has several failures, the one in its focus is reported."""
     # A bare refusal is blamed on the case's rule.
     cases = [

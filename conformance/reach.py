@@ -18,7 +18,7 @@ from ascert.conformance.selection import (
 )
 from ascert.spec import steps as st
 from ascert.spec.convert import unknown_name
-from ascert.spec.dtypes import CORE_DTYPES
+from ascert.spec.dtypes import OPTIONAL_DTYPES, SIZE
 from ascert.spec.language import UserError
 from ascert.spec.paths import PATHS
 from ascert.spec.protocol import Hello
@@ -72,8 +72,9 @@ class Reach:
 
     def narrowed(self, hello: Hello) -> Hello:
         """The hello of a device that has no more than this allows."""
+        every_type = [dtype for dtype in SIZE if dtype not in OPTIONAL_DTYPES]
         listed = {
-            "dtypes": CORE_DTYPES if hello.dtypes is None else hello.dtypes,
+            "dtypes": every_type if hello.dtypes is None else hello.dtypes,
             "paths": PATHS if hello.paths is None else hello.paths,
             "modes": get_args(st.PadMode) if hello.modes is None else hello.modes,
             "ops": hello.ops,

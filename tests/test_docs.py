@@ -18,7 +18,13 @@ from ascert.cli.main import root
 ROOT = Path(__file__).parent.parent
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
 BLOCK = re.compile(r"^(<!-- (?:not run|run by)[^\n]*-->\n)?```(sh|python)\n(.*?)^```", re.M | re.S)
-TOOLS = {"c-models.md": "g++", "rtl.md": "iverilog", "ascendc.md": "g++", "vectors.md": "iverilog"}
+TOOLS = {
+    "partial-devices.md": "g++",
+    "c-models.md": "g++",
+    "rtl.md": "iverilog",
+    "ascendc.md": "g++",
+    "vectors.md": "iverilog",
+}
 
 
 def blocks(page, language, run):
@@ -80,6 +86,7 @@ def test_the_commands_run(page, workspace):
 
 
 SETUP = {
+    "partial-devices.md": "rm -r ./*",  # it needs nothing but ascert
     "reports.md": """
         ascert certify --target exec:./mysim --out old-run; cp -r old-run new-run
         ascert fuzz --programs 20 --out fuzz-run

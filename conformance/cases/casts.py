@@ -151,6 +151,12 @@ def _beyond_range(builder: CaseBuilder, src: DType, dst: DType, mode: st.RoundMo
             state, sat = members[0]
             s.enter(state)
             s.add(cast(sat, outside))
+    # One state each, for a device whose CTRL is fixed. The groups above mix both modes for NaN.
+    for state in ctrl_states(GLOBAL, NAN_SATURATION) if fields[NAN_SATURATION].governs(dst) else ():
+        scope, nan = (fields[key].codes[state[key]].name for key in (GLOBAL, NAN_SATURATION))
+        if s := builder.case(f"{prefix}/beyond-range/{scope}-{nan}-nan", rule, full=True):
+            s.enter(state | {FLOAT_SATURATION: fields[FLOAT_SATURATION].code_of("saturate")})
+            s.add(*[cast(sat, bits) for sat in sats])
     if s := builder.case(f"{prefix}/beyond-range/power-on", rule):
         s.power_on = True
         s.add(*[cast(sat, bits) for sat in sats])

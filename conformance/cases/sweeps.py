@@ -16,6 +16,7 @@ from ascert.model.numerics.arithmetic import arithmetic_rule
 from ascert.model.numerics.four_bit import rule_for_pair
 from ascert.spec import steps as st
 from ascert.spec.dtypes import FP4_DTYPES, SIZE, DType, bit_width, count_multiple, is_integer
+from ascert.spec.fields import FLOAT_SATURATION, NAN_SATURATION
 from ascert.spec.rulebook import Spec
 
 ALWAYS_SWEPT = 1 << 16  # more inputs than this are swept only when named
@@ -38,13 +39,23 @@ def every_sweep(spec: Spec, extensions: Collection[str]) -> Iterator[Case]:
         for mode in modes if SIZE[src] <= _MOST_INPUT_BYTES else ():
             cast = cast_call(src, dst, mode, sat_modes(spec, src, dst)[0], bits_of([], "float"))
             rule = rule_for_pair("cast.pairs", src, dst)
-            yield from variants(cast_prefix(src, dst, mode), rule, cast, switch)
+            yield from variants(prefix := cast_prefix(src, dst, mode), rule, cast, switch)
+            if spec.fields[NAN_SATURATION].governs(dst):
+                yield Case(f"{prefix}/keep-nan", rule, [*_keeping_nan(spec), cast])
     for op in st.ops_in("elementwise", extensions):
         for dtype in spec.dtypes(op.name):
             if SIZE[dtype] * len(op.vectors) <= _MOST_INPUT_BYTES:
                 field = op.saturation_field(dtype)
                 for prefix, step in _empty_steps(op, dtype).items():
                     yield from variants(prefix, arithmetic_rule(op.function, dtype), step, field)
+
+
+def _keeping_nan(spec: Spec) -> list[st.Step]:
+    codes = {FLOAT_SATURATION: "saturate", NAN_SATURATION: "keep"}
+    fields = spec.fields
+    return [
+        st.SetCtrlSpr(*fields[key].bits, fields[key].code_of(name)) for key, name in codes.items()
+    ]
 
 
 def _empty_steps(op: st.Op, dtype: DType) -> dict[str, st.Step]:

@@ -121,3 +121,30 @@ def test_comments_are_in_the_chosen_language(language, tmp_path):
     assert "在此接入你的仿真器" in text
     assert "YOUR SIMULATOR" not in text
     assert not re.search(r"\{\{|\}\}\}", text)
+
+
+@needs_gcc
+def test_the_cpp_starter_dispatches_on_types_under_a_fixed_ctrl(tmp_path):
+    assert run(["init", str(tmp_path), "--language", "cpp", "--lang", "both"]) == 0
+
+    def verdict():
+        make(tmp_path)
+        scope = ("--only", "cast/int32-to-*", "--level=functional", "--exclude=uses:undeclared")
+        return certify(*scope, cwd=tmp_path, out=tmp_path / "out")
+
+    code, report = verdict()
+    assert (code, report["device"]["fixedCtrl"]) == (0, 1 << 60)
+    pairs = {case["id"].split("/")[1] for case in report["cases"]}
+    assert pairs >= {f"int32-to-{dst}" for dst in ("uint8", "int16", "uint16", "int64")}
+    adapter = tmp_path / "adapter.cpp"
+    wrapping = "ASCERT_CTRL_DEFAULT | INT64_C(1) << 59"
+    adapter.write_text(adapter.read_text().replace("ASCERT_CTRL_DEFAULT", wrapping))
+    assert verdict()[0] == 1
+
+
+def test_the_converter_starter_conforms_at_once(cli):
+    assert cli("init", "--converter", "--language", "c")[0] == 2
+    assert cli("init", "--converter", "--lang", "zh")[0] == 0
+    assert (cli("certify")[0], cli("sweep")[0]) == (0, 0)
+    code, text = cli("sweep", "--exclude", "uses:undeclared", "--exclude", "uses:fp8_e5m2_t")
+    assert code == 2 and "--only cast/float-to-e4m3fn" in text

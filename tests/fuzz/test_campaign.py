@@ -165,9 +165,8 @@ def test_every_witness_fails_on_its_fault_and_passes_on_simple():
         verdicts = []
         for device in (faulty, Simple(product=faulty.hello()["product"])):
             with connect(device, SPEC) as executor:
-                verdicts.append(
-                    replay(executor, Request("replay", SPEC, Scope(), Origin()), case).verdict
-                )
+                request = Request("replay", SPEC, Scope(), Origin())
+                verdicts.append(replay(executor, request, [(case, None)]).report.verdict)
         assert verdicts == ["nonconformant", "conformant"], name
 
 

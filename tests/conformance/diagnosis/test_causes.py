@@ -168,7 +168,7 @@ def test_a_replay_names_the_rule_of_its_file_though_another_bug_comes_first(rule
         Request("replay", load_spec(), Scope(), Origin()),
     )
     with connect(TwoBugs(), load_spec()) as executor:
-        report = replay(executor, request, case, focus._replace(terms=("op=Cast",)))
+        report = replay(executor, request, [(case, focus._replace(terms=("op=Cast",)))]).report
     assert focus.terms == cause.terms
     assert [each.rule for each in report.causes if each.example == "both"] == [rule]
 
