@@ -67,7 +67,7 @@ def _modes(builder: CaseBuilder, name: str, rule: str, use: Action) -> None:
                 if code is not None:
                     s.set(FLOAT_SATURATION, code)
                 use(s)
-    if s := builder.case(f"state/cube/{name}/under-loop", "loop.copies-only"):
+    if s := builder.case(f"state/cube/{name}/under-loop", rule):
         s.loop_each_path()
         for mode in _MODES:
             s.set(FLOAT_SATURATION, mode)
