@@ -1,9 +1,10 @@
-"""`ascert serve`: the model as a device on stdio."""
+"""`ascert serve`: the model on stdio, as a device and as a scoreboard."""
 
 import sys
 from pathlib import Path
 
-from ascert.cli import common
+from ascert.cli import common, output
+from ascert.spec.language import UserError
 
 
 @common.command("serve")
@@ -13,9 +14,16 @@ from ascert.cli import common
 def command(
     pinned: dict[str, str], edition: str | None, product: str, amendments: Path | None
 ) -> int:
+    from ascert.cli.serve_scoreboard import ScoreboardServer
+    from ascert.conformance import Scoreboard
     from ascert.devices.host import serve
     from ascert.model import ModelDevice
+    from ascert.spec.loader import load_spec
 
     device = ModelDevice(amendments, pinned, product, edition=edition)
-    serve(lambda: device, sys.stdin.buffer, sys.stdout.buffer)
+    board = Scoreboard(pinned, load_spec(amendments), product, edition)
+    server = ScoreboardServer(board, output.shown_languages())
+    serve(lambda: device, sys.stdin.buffer, sys.stdout.buffer, server.answer)
+    if server.stray_line:
+        raise UserError(server.stray_line)
     return 0

@@ -15,6 +15,7 @@ _FORMATS = ("json", "schema", "protocol-schema", "report-schema", "c", "sv", "c-
 def command(form: str, amendments: Path | None) -> int:
     import msgspec
 
+    from ascert.conformance.judging.scoreboard_messages import MESSAGES
     from ascert.conformance.results import Report
     from ascert.devices.c.header import interface_header
     from ascert.reports.constants import c_header, sv_package
@@ -32,7 +33,9 @@ def command(form: str, amendments: Path | None) -> int:
     document: object = spec.document
     if form != "json":
         kind = SpecDocument if form == "schema" else Report
-        schema = protocol_schema() if form == "protocol-schema" else msgspec.json.schema(kind)
+        schema = (
+            protocol_schema(MESSAGES) if form == "protocol-schema" else msgspec.json.schema(kind)
+        )
         document = {"$schema": "https://json-schema.org/draft/2020-12/schema"} | schema
     output.emit(msgspec.json.format(msgspec.json.encode(document), indent=2) + b"\n")
     return 0

@@ -27,13 +27,29 @@ def take_stdio() -> tuple[BinaryIO, BinaryIO]:
     return requests, replies
 
 
-def serve(make: Callable[[], Device], requests: Iterable[bytes], replies: BinaryIO) -> None:
-    """Answer until the input ends. An exception counts as a crash, and a new device is made."""
+def _refuse(request: dict[str, Any], number: int) -> object:
+    raise UserError("device.bad-request", line=number)
+
+
+def serve(
+    make: Callable[[], Device],
+    requests: Iterable[bytes],
+    replies: BinaryIO,
+    answer_other: Callable[[dict[str, Any], int], object] = _refuse,
+) -> None:
+    """Answer until the input ends. An exception counts as a crash, and a new device is made.
+
+    `answer_other` is given each request that is not for a device, and the number of its line.
+    """
     device: Device | None = None
     for number, line in enumerate(requests, 1):
         if not line.strip():
             continue
-        request, payload = _parse(line, number), b""
+        request, payload = _parse(line), b""
+        if not _is_for_device(request):
+            replies.write(ENCODER.encode(answer_other(request, number)) + b"\n")
+            replies.flush()
+            continue
         device = make() if device is None else device
         run_id = str(request.get("id", ""))
         if request["msg"] == "hello":
@@ -52,14 +68,16 @@ def serve(make: Callable[[], Device], requests: Iterable[bytes], replies: Binary
         replies.flush()
 
 
-def _parse(line: bytes, number: int) -> dict[str, Any]:
+def _parse(line: bytes) -> dict[str, Any]:
     try:
-        request = {"msg": "run"} | msgspec.json.decode(line.removeprefix(BOM_UTF8), type=dict)
+        return {"msg": "run"} | msgspec.json.decode(line.removeprefix(BOM_UTF8), type=dict)
     except (msgspec.DecodeError, UnicodeError, RecursionError):
-        request = {}
-    if request.get("msg") != "hello" and "steps" not in request:
-        raise UserError("device.bad-request", line=number)
-    return request
+        return {}
+
+
+def _is_for_device(request: dict[str, Any]) -> bool:
+    kind = request.get("msg")
+    return kind == "hello" or (kind in ("run", "sweep") and "steps" in request)
 
 
 def _sweep(device: Any, request: dict[str, Any]) -> tuple[dict[str, Any], Any]:

@@ -98,6 +98,13 @@ class Lockstep:
         """Those that are still open, at each point."""
         return self._union([branch.allowed for branch in self.branches])
 
+    def power_on(self) -> None:
+        self.branches = [Branch(Machine(self._spec, product=self._product), self.readings)]
+
+    def forget(self, memory: Mem) -> None:
+        for branch in self.branches:
+            branch.machine.dma.memories[memory] = Memory()
+
     def step(
         self, step: st.Step, choose: Callable[[list[Alternative]], list[Alternative]]
     ) -> list[Alternative]:

@@ -53,12 +53,15 @@ class Transfer:
         source, destination = self.source or Region(0, self.data_length), self.destination
         if not source.blocks or not source.length:
             return np.zeros((0, 3), np.uint64)
-        # Compact mode writes the blocks of an iteration as one.
-        within = np.arange(source.blocks // destination.blocks) * source.length + self.left
-        written = np.add.outer(destination.offsets(), within).ravel()
-        offsets = np.stack([source.offsets(), written, np.zeros_like(written)], axis=1)
-        bases = np.array([source.addr, destination.addr, source.length], np.uint64)
-        return offsets.astype(np.uint64) + bases
+        rows = np.array([(source.addr, destination.addr + self.left, source.length)], np.uint64)
+        for (count, read), (writes, written) in zip(source.dims, destination.dims, strict=False):
+            if count > 1:
+                # Compact mode writes the blocks of an iteration as one.
+                stride = written if writes == count else source.length
+                steps = np.array((read % 2**64, stride % 2**64, 0), np.uint64)
+                offsets = np.arange(count, dtype=np.uint64)[:, None] * steps
+                rows = (rows[:, None] + offsets).reshape(-1, 3)
+        return rows
 
 
 @dataclass(slots=True, eq=False)

@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterable, Sequence
 
 from tabulate import tabulate
 
-from ascert.conformance.results import Cause, Report
+from ascert.conformance.results import Cause, Failure, Report
 from ascert.reports.conditions import diagnosis_rows, headline
 from ascert.reports.coverage import bins_hit
 from ascert.reports.report_set import shown_verdict
-from ascert.reports.view import ReportView
+from ascert.reports.view import ReportView, SpecView
 from ascert.spec.language import Language, printable, say
 
 SHOWN_CAUSES = 10
@@ -53,6 +53,11 @@ def summary(report: Report, lang: Language, replay: Callable[[str], str] | None 
         rows = [(r.waiver.case or r.waiver.rule, view.text(f"waiver-{r.state}")) for r in stale]
         parts.append(table(rows, [view.text("waiver"), view.text("state")]))
     return "\n\n".join([*parts, table((view.text(key), text) for key, text in _closing(view))])
+
+
+def failure_text(view: SpecView, failure: Failure) -> str:
+    """A failure by itself, under its likeliest rule."""
+    return table(view.failure_rows(failure, failure.rules[0]))
 
 
 def _cause(view: ReportView, cause: Cause, replay: Callable[[str], str] | None) -> str:

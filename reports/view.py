@@ -25,13 +25,50 @@ _EXTENSION_STYLES: dict[results.ExtensionState, str] = {
 }
 
 
-class ReportView:
+class SpecView:
+    """What can be said without a report, from the rules alone."""
+
+    def __init__(self, spec: Spec, lang: Language, typeset: bool = False) -> None:
+        """`typeset` is for HTML and Markdown; see `message`."""
+        self.spec, self.lang, self.typeset = spec, lang, typeset
+
+    def text(self, key: str, /, **values: object) -> str:
+        return printable(message(f"summary.{key}", self.lang, self.typeset).format(**values))
+
+    def said(self, note: Note) -> str:
+        return note.in_(self.lang, self.typeset)
+
+    def statement(self, rule_id: str) -> str:
+        rule = self.spec.rules.get(rule_id)
+        return printable(rule.statement(self.lang)) if rule else ""
+
+    def failure_rows(self, failure: Failure, rule: str) -> list[tuple[str, str]]:
+        """Labelled lines that describe a failure; a value may hold newlines."""
+        fields = [(self.spec.fields.get(key), code) for key, code in failure.ctrl.items()]
+        calls = list(failure.calls)
+        if failure.refused in range(len(calls)):
+            mark = "must-be-refused" if failure.problem.key == "judge.accepted" else "was-refused"
+            calls[failure.refused or 0] += "  " + self.text(mark)
+        rows = {
+            "rule": f"{rule}  {self.statement(rule)}",
+            "problem": self.said(failure.problem),
+            "call": "\n".join(calls),
+            "at": failure.at and self.said(failure.at),
+            "input": failure.input,
+            "expected": failure.expected and self.said(failure.expected),
+            "actual": failure.actual and self.said(failure.actual),
+            "ctrl": ", ".join(f"{getattr(field, 'label', '?')} = {code}" for field, code in fields),
+            "log": failure.log.rstrip(),
+        }
+        return [(self.text(f"row-{key}"), clip(value)) for key, value in rows.items() if value]
+
+
+class ReportView(SpecView):
     """A report in one language. Everything returned is plain text, free of control characters."""
 
     def __init__(self, report: results.Report, lang: Language, typeset: bool = False) -> None:
-        """`typeset` is for HTML and Markdown; see `message`."""
-        self.report, self.lang, self.typeset = report, lang, typeset
-        self.spec = Spec(report.spec)
+        super().__init__(Spec(report.spec), lang, typeset)
+        self.report = report
         self.cases = {case.id: case for case in report.cases}
         # By case id: the rule blamed for its failure, and the reason for which it is waived.
         self.blamed = {key: cause.rule for cause in report.causes for key in cause.cases}
@@ -39,15 +76,9 @@ class ReportView:
         self.counts = Counter(case.status for case in report.cases)
         self.stale = [result for result in report.waivers if result.state in results.STALE]
 
-    def text(self, key: str, /, **values: object) -> str:
-        return printable(message(f"summary.{key}", self.lang, self.typeset).format(**values))
-
     def phrase(self, key: str, /, **values: object) -> str:
         """A message that only the documents use."""
         return printable(message(f"report.{key}", self.lang, self.typeset).format(**values))
-
-    def said(self, note: Note) -> str:
-        return note.in_(self.lang, self.typeset)
 
     def headers(self, table: str) -> list[str]:
         return self.phrase(f"{table}-headers").split("|")
@@ -92,10 +123,6 @@ class ReportView:
     def status_of(self, cause: Cause) -> results.Status:
         example = self.cases.get(cause.example)
         return example.status if example else "fail"
-
-    def statement(self, rule_id: str) -> str:
-        rule = self.spec.rules.get(rule_id)
-        return printable(rule.statement(self.lang)) if rule else ""
 
     def device(self) -> str:
         hello = self.report.device
@@ -209,26 +236,6 @@ class ReportView:
             return [(clip(self.said(s.reason)), s.count) for s in self.report.skips]
         reasons = (case.reason for case in self.report.cases if case.reason)
         return Counter(clip(self.said(reason)) for reason in reasons).most_common()
-
-    def failure_rows(self, failure: Failure, rule: str) -> list[tuple[str, str]]:
-        """Labelled lines that describe a failure; a value may hold newlines."""
-        fields = [(self.spec.fields.get(key), code) for key, code in failure.ctrl.items()]
-        calls = list(failure.calls)
-        if failure.refused in range(len(calls)):
-            mark = "must-be-refused" if failure.problem.key == "judge.accepted" else "was-refused"
-            calls[failure.refused or 0] += "  " + self.text(mark)
-        rows = {
-            "rule": f"{rule}  {self.statement(rule)}",
-            "problem": self.said(failure.problem),
-            "call": "\n".join(calls),
-            "at": failure.at and self.said(failure.at),
-            "input": failure.input,
-            "expected": failure.expected and self.said(failure.expected),
-            "actual": failure.actual and self.said(failure.actual),
-            "ctrl": ", ".join(f"{getattr(field, 'label', '?')} = {code}" for field, code in fields),
-            "log": failure.log.rstrip(),
-        }
-        return [(self.text(f"row-{key}"), clip(value)) for key, value in rows.items() if value]
 
 
 def listed_readings(readings: Mapping[str, str]) -> str:

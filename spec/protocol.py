@@ -107,9 +107,9 @@ def full_hello(name: str, product: str = MAIN_PRODUCT, extensions: Sequence[str]
     return Hello(PROTOCOL_VERSION, product, ops, True, name, extensions=list(extensions))
 
 
-def protocol_schema() -> dict[str, Any]:
-    """The JSON Schema of any line on the wire."""
-    schema = msgspec.json.schema(Hello | Run | Result | Skip | Sweep | Swept)
+def protocol_schema(further: Any = Hello) -> dict[str, Any]:
+    """The JSON Schema of any line on the wire: a device's message, or one of the `further` ones."""
+    schema = msgspec.json.schema(Hello | Run | Result | Skip | Sweep | Swept | further)
     return {"anyOf": [{"const": GREETING}, *schema["anyOf"]], "$defs": schema["$defs"]}
 
 

@@ -21,6 +21,7 @@ from ascert.model.trace import WorkLimitError
 from ascert.spec import steps as st
 from ascert.spec.language import Note, UserError
 from ascert.spec.loader import load_spec
+from ascert.spec.paths import PATHS
 from ascert.spec.program import parse_step
 from ascert.spec.protocol import MAIN_PRODUCT, Reply
 from ascert.spec.rulebook import Spec
@@ -46,19 +47,24 @@ class Expectation:
         return reply_to(self._outcome)
 
     @property
+    def unjudged(self) -> Note | None:
+        """Why no source gives the call's result, if none does."""
+        return _outside(self._alternatives)
+
+    @property
     def known(self) -> NDArray[np.bool_]:
         """For each byte of the reply's data, whether every right device gives that very byte."""
         expected = self._outcome.expected
         if expected is None or isinstance(expected, RegisterBits):
             return np.zeros(0, bool)
-        data = np.frombuffer(expected.data, np.uint8)
-        known = np.ones(data.size, bool)
-        for outcome in (each.outcome for each in self._alternatives):
-            if outcome.outside or not isinstance(outcome.expected, type(expected)):
-                return ~np.ones_like(known)
-            known &= outcome.expected.known() & (
-                np.frombuffer(outcome.expected.data, np.uint8) == data
-            )
+        known = expected.known()
+        if self.unjudged:
+            return np.zeros_like(known)
+        for other in (each.outcome.expected for each in self._alternatives[1:]):
+            if not isinstance(other, type(expected)):
+                return np.zeros_like(known)
+            ours, theirs = (np.frombuffer(each.data, np.uint8) for each in (expected, other))
+            known &= other.known() & (ours == theirs)
         return known
 
     @property
@@ -87,6 +93,8 @@ class Expectation:
     def warnings(self) -> list[Note]:
         outcome, (first, *rest) = self._outcome, self._alternatives
         found = [*outcome.cautions, *advice_on(self._step, outcome, self._spec)]
+        if not rest:
+            return found
         taken, others = _readings_behind(first), defaultdict[str, dict[str, None]](dict)
         for each in (each for each in rest if each.outcome.answer != outcome.answer):
             differing = [(k, v) for k, v in _readings_behind(each).items() if v != taken[k]]
@@ -117,6 +125,13 @@ class Scoreboard:
         self._history: deque[tuple[st.Step, Outcome, Reply, int]] = deque()
         self._history_bytes = 0
         self.steps = 0
+        self.latest: Expectation | None = None  # of the last step, also if it went to `check`
+
+    def power_on(self) -> None:
+        """The device has been reset. It is still held to the readings that it has shown."""
+        self._model.power_on()
+        self._history.clear()
+        self._history_bytes = 0
 
     @property
     def readings(self) -> dict[str, tuple[str, ...]]:
@@ -137,7 +152,8 @@ class Scoreboard:
             return _like_the_first(found)
 
         self._advance(typed, _NO_REPLY, choose)
-        return Expectation(self.steps - 1, typed, offered, self.spec)
+        self.latest = Expectation(self.steps - 1, typed, offered, self.spec)
+        return self.latest
 
     def check(self, step: st.Step | Mapping[str, Any], reply: Mapping[str, Any]) -> Failure | None:
         """None if the reply is right. After a failure it goes on as if the reply had been right.
@@ -145,20 +161,19 @@ class Scoreboard:
         Raises `UserError` for a step that is malformed or whose result no source gives.
         """
         typed, answer = self._parse(step), parse_reply(reply, f"replies[{self.steps}]")
-        unjudged: list[Note] = []
         misfits: list[Alternative] = []
 
         def choose(found: list[Alternative]) -> list[Alternative]:
-            unjudged.extend(each.outcome.outside for each in found if each.outcome.outside)
-            if unjudged:
+            if _outside(found):
                 return found
             fitting = [each for each in found if not difference(each.outcome, answer)]
             misfits.extend(() if fitting else found)
             return fitting or _like_the_first(found)
 
-        self._advance(typed, answer, choose)
-        if unjudged:
-            raise UserError(unjudged[0])
+        kept = self._advance(typed, answer, choose)
+        self.latest = Expectation(self.steps - 1, typed, kept, self.spec)
+        if unjudged := _outside(kept):
+            raise UserError(unjudged)
         return self._explain(misfits) if misfits else None
 
     def _parse(self, step: st.Step | Mapping[str, Any]) -> st.Step:
@@ -166,11 +181,15 @@ class Scoreboard:
 
     def _advance(
         self, step: st.Step, reply: Reply, choose: Callable[[list[Alternative]], list[Alternative]]
-    ) -> None:
+    ) -> list[Alternative]:
         try:
-            first = self._model.step(step, choose)[0]
+            kept = self._model.step(step, choose)
         except WorkLimitError as error:
+            self._forget_destination(step)
             raise UserError(error.reason) from None
+        if _outside(kept) and st.op_of(step).family == "copy":
+            self._forget_destination(step)
+        first = kept[0]
         self.steps += 1
         weight = _STEP_BYTES + first.branch.machine.trace.work.get("limit.bytes", 0)
         weight += len(getattr(first.outcome.expected, "bits", ()))
@@ -178,6 +197,16 @@ class Scoreboard:
         self._history_bytes += weight
         while self._history_bytes - weight > _HISTORY_BYTES:
             self._history_bytes -= self._history.popleft()[3]
+        return kept
+
+    def _forget_destination(self, step: st.Step) -> None:
+        """The model cannot say what the device wrote, or where, so it must not judge it later."""
+        if isinstance(step, st.Copy):
+            self._model.forget(PATHS[step.type].destination)
+        elif isinstance(step, st.CopyOut):
+            self._model.forget("GM")
+        elif isinstance(step, st.Write | st.Fill):
+            self._model.forget(step.mem)
 
     def _explain(self, misfits: list[Alternative]) -> Failure:
         steps, outcomes, replies, _ = zip(*self._history, strict=True)
@@ -187,6 +216,13 @@ class Scoreboard:
         run = Prediction([*outcomes[:-1], *nearest.run.outcomes], nearest.run.trace)
         failure = explain(steps, replies, len(steps) - 1, nearest.kind, run)
         return replace(failure, step=self.steps - 1)
+
+
+def _outside(found: list[Alternative]) -> Note | None:
+    for each in found:
+        if each.outcome.outside:
+            return each.outcome.outside
+    return None
 
 
 def _like_the_first(found: list[Alternative]) -> list[Alternative]:

@@ -17,7 +17,7 @@ replay--out: {en: "Write the reports to this folder. Default: print the summary 
 run: {en: Run a program on the reference model., zh: 在参考模型上运行程序。}
 lint: {en: "Check a log of calls against the rules, moving no data. Exit 1 if one is broken.", zh: 按规则检查调用轨迹，不搬运数据。违反规则时退出码为 1。}
 lint--json: {en: Print a JSON line for each broken rule and each warning., zh: 每处违规和每条警告各输出一行 JSON。}
-serve: {en: Serve the reference model as a device on stdio., zh: 把参考模型作为设备，通过标准输入输出提供服务。}
+serve: {en: "Serve the reference model on stdio, as a device and as a scoreboard.", zh: 把参考模型作为设备和记分板，通过标准输入输出提供服务。}
 export: {en: "Write the suite to the folder DIR, for a device that runs elsewhere.", zh: 把用例集导出到目录 DIR，供在别处运行的设备使用。}
 export--format: {en: "jsonl (the default) is the protocol as a file; ascendc is a project of Ascend C kernels, with the profile silicon by default; vectors is $readmemh files for a datapath block.", zh: "jsonl（默认）为文件形式的协议消息；ascendc 为 Ascend C 核函数工程，默认配置集为 silicon；vectors 为供数据通路模块使用的 $readmemh 文件。"}
 export--hello: {en: "A file with the device's hello. Only the cases that it can run are written.", zh: 含有设备 hello 消息的文件，只导出该设备能运行的用例。}
