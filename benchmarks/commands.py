@@ -105,13 +105,14 @@ def commands() -> Rows:
         yield [f"`{line}`", f"{seconds:.2f}", str(megabytes)]
 
 
-def built(example: str, tool: str) -> bool:
+def built(example: str, tool: str, goal: str) -> bool:
     if not shutil.which(tool):
         return False
     build = Path(example).resolve()
     path = f"{Path(ASCERT).parent}{os.pathsep}{os.environ['PATH']}"
     os.environ.update(PATH=path, RTL_BUILD=str(build))
-    subprocess.run(["make", "-s", "-C", EXAMPLES / example, f"BUILD={build}"], check=True)
+    command = ["make", "-C", EXAMPLES / example, goal, f"BUILD={build}"]
+    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
     return True
 
 
@@ -129,11 +130,12 @@ def routes() -> Rows:
         "python: (`model`)": "model",
         "exec: (`simple`)": "exec:" + " ".join(SIMPLE),
     }
-    for name, folder, tool, target in (
-        ("lib: (C++ example)", "c-model", "g++", "lib:c-model/model.so"),
-        ("RTL (Icarus, cocotb)", "rtl", "iverilog", RTL),
+    for name, folder, tool, goal, target in (
+        ("lib: (C++ example)", "c-model", "g++", "all", "lib:c-model/model.so"),
+        ("RTL (Verilator, lib:)", "rtl", "verilator", "verilator", "lib:rtl/loop_unit.so"),
+        ("RTL (Icarus, cocotb)", "rtl", "iverilog", "icarus", RTL),
     ):
-        if built(folder, tool):
+        if built(folder, tool, goal):
             targets[name] = target
 
     def row(name: str, tier: str, seconds: float) -> list[str]:
@@ -172,7 +174,7 @@ def routes() -> Rows:
 def jobs() -> Rows:
     yield ["Two jobs", "One s", "Two s", "Speed-up"]
     lines = {line: line.split() for line in ("certify", "fuzz --seed 1 --programs 2000")}
-    if built("rtl", "iverilog"):
+    if built("rtl", "iverilog", "icarus"):
         scope = ["--level", "functional", "--only", "loop/out-to-ub", "--only", "copy/padding"]
         lines["certify on the RTL example"] = ["certify", "--target", RTL, *scope]
     for name, words in lines.items():

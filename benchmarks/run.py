@@ -18,6 +18,7 @@ MODULES = {
     "fuzzing": "library",
     "engines": "engines",
     "api": "library",
+    "scoreboard": "scoreboard",
     "diagnosis": "diagnosis",
 }
 

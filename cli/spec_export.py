@@ -7,16 +7,18 @@ import click
 from ascert.cli import common, output
 
 _FORMATS = ("json", "schema", "protocol-schema", "report-schema", "c", "sv", "c-abi")
+_CLIENTS = ("c-client", "dpi-c", "dpi-sv")
 
 
 @common.command("export")
-@click.option("--format", "form", type=click.Choice(_FORMATS), default="json")
+@click.option("--format", "form", type=click.Choice(_FORMATS + _CLIENTS), default="json")
 @common.spec_option
 def command(form: str, amendments: Path | None) -> int:
     import msgspec
 
     from ascert.conformance.judging.scoreboard_messages import MESSAGES
     from ascert.conformance.results import Report
+    from ascert.devices.c.client import client_file
     from ascert.devices.c.header import interface_header
     from ascert.reports.constants import c_header, sv_package
     from ascert.spec.loader import load_spec
@@ -26,6 +28,9 @@ def command(form: str, amendments: Path | None) -> int:
     spec = load_spec(amendments)
     if form == "c-abi":
         output.emit(interface_header())
+        return 0
+    if form in _CLIENTS:
+        output.emit(client_file(form, output.shown_languages()))
         return 0
     if form in ("c", "sv"):
         output.emit((c_header if form == "c" else sv_package)(spec, output.shown_languages()))

@@ -37,6 +37,8 @@ def sv_package(spec: Spec, langs: Sequence[Language]) -> str:
     lines = [f"localparam logic [255:0] SPEC_DIGEST = 256'h{spec.digest};"]
     for comments, constants in _groups(spec, langs):
         lines += [*comments, *map(_sv_parameter, constants)]
+    # A design uses only some of them.
+    lines = ["// verilator lint_off UNUSEDPARAM", *lines, "// verilator lint_on UNUSEDPARAM"]
     body = [line and f"  {line}" for line in lines]
     return "\n".join([*_preamble(spec, langs), "package ascert_spec;", *body, "endpackage\n"])
 

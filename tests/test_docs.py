@@ -18,10 +18,13 @@ from ascert.cli.main import root
 ROOT = Path(__file__).parent.parent
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
 BLOCK = re.compile(r"^(<!-- (?:not run|run by)[^\n]*-->\n)?```(sh|python)\n(.*?)^```", re.M | re.S)
+# A block whose first line is a comment with a file's name.
+SOURCE_FILE = re.compile(r"^```\w+\n// (\w+\.\w+)\n(.*?)^```", re.M | re.S)
 TOOLS = {
     "partial-devices.md": "g++",
     "c-models.md": "g++",
-    "rtl.md": "iverilog",
+    "rtl.md": "verilator",
+    "dpi.md": "verilator",
     "ascendc.md": "g++",
     "vectors.md": "iverilog",
 }
@@ -72,8 +75,8 @@ def workspace(tmp_path):
 def test_the_commands_run(page, workspace):
     if page.name in TOOLS and not shutil.which(TOOLS[page.name]):
         pytest.skip(f"needs {TOOLS[page.name]}")
-    if page.name == "rtl.md":
-        pytest.importorskip("cocotb")
+    for name, text in SOURCE_FILE.findall(page.read_text(encoding="utf-8")):
+        (workspace / name).write_text(text, encoding="utf-8")
     setup = SETUP.get(page.name.replace(".zh", ""), "")
     lines = [checked(line) for text in blocks(page, "sh", True) for line in text.splitlines()]
     script = "\n".join(["set -ex", "CDPATH=$PWD", setup, *lines])
@@ -85,7 +88,10 @@ def test_the_commands_run(page, workspace):
     assert "Traceback" not in done.stderr
 
 
+UNOPTIMISED = "export OPT=-O0 MAKEFLAGS='OPT_FAST=-O0 OPT_GLOBAL=-O0'"  # for Verilator's builds
 SETUP = {
+    "rtl.md": UNOPTIMISED,
+    "dpi.md": f"{UNOPTIMISED}; rm -r examples ascert.toml",
     "partial-devices.md": "rm -r ./*",  # it needs nothing but ascert
     "reports.md": """
         ascert certify --target exec:./mysim --out old-run; cp -r old-run new-run

@@ -13,6 +13,7 @@ from ascert.conformance.cases import build_cases
 from ascert.conformance.cases.sweeps import every_sweep
 from ascert.conformance.diagnosis.simplify import simpler_steps, single_elements
 from ascert.devices.ascendc.calls import Inexpressible, call_for
+from ascert.devices.c.client import client_file
 from ascert.devices.c.header import interface_header
 from ascert.devices.simple import Simple
 from ascert.fuzz.generate import numbered_program
@@ -91,6 +92,7 @@ ROUTES = {
     "fuzzer": lambda op: op.name in fuzzed_ops(),
     "reducer": is_reduced,
     "C header": lambda op: f" ascert_{op.name}(" in interface_header(),
+    "DPI package": lambda op: f" void {op.name}(" in client_file("dpi-sv", ["en"]),
     "Ascend C": is_exported,
     "protocol page": lambda op: f"`{op.name}`" in protocol_table(),
     "protocol schema": lambda op: op.step.__name__ in protocol_schema()["$defs"],

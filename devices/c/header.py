@@ -16,15 +16,14 @@ def interface_header() -> str:
     structs: dict[tuple[abi.Member, ...], list[abi.EntryPoint]] = {}
     for name, entry_point in abi.ENTRY_POINTS.items():
         structs.setdefault(abi.struct_members(name), []).append(entry_point)
-    enums = [(_prefix(each), each.choices) for struct in structs for each in struct if each.choices]
-    loader = jinja2.PackageLoader("ascert.devices.c")
-    templates = jinja2.Environment(
-        loader=loader, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
-    )
-    return templates.get_template("ascert.h.j2").render(
+    enums = [
+        (enum_prefix(each), each.choices) for struct in structs for each in struct if each.choices
+    ]
+    template = templates().get_template("ascert.h.j2")
+    return template.render(
         structs=structs,
         enums=dict.fromkeys(enums),
-        prefix=_prefix,
+        prefix=enum_prefix,
         abi=abi,
         dtypes=dtypes,
         paths=paths.PATHS.values(),
@@ -32,7 +31,14 @@ def interface_header() -> str:
     )
 
 
-def _prefix(member: abi.Member) -> str:
+def templates() -> jinja2.Environment:
+    loader = jinja2.PackageLoader("ascert.devices.c")
+    return jinja2.Environment(
+        loader=loader, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+
+
+def enum_prefix(member: abi.Member) -> str:
     if member.choices == get_args(dtypes.DType):
         return "DTYPE"
     return _PREFIXES.get(member.name, member.name.upper())

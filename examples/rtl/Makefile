@@ -1,13 +1,25 @@
-# make [BUILD=folder] [BUG=1]
+# make [verilator | icarus | lint] [BUILD=folder]
 BUILD ?= build
-BUG ?= 0
 ASCERT ?= ascert
+OPT ?= -O2
+SOURCES = "$(BUILD)/ascert_spec.sv" ctrl_register.sv address_generator.sv loop_unit.sv
 
-# Always rebuilt, since BUG and the installed rules are not files that make can see.
+# Always rebuilt, since the installed rules are not files that make can see.
+.PHONY: verilator icarus lint exports
+
+verilator: exports
+	verilator --cc --exe --build --trace -Wall --top-module loop_unit --Mdir "$(BUILD)" \
+		-CFLAGS -fPIC -LDFLAGS -shared -o loop_unit.so \
+		-MAKEFLAGS "-s OPT_FAST=$(OPT) OPT_GLOBAL=$(OPT)" $(SOURCES) "$(CURDIR)/adapter.cpp"
+
 # cocotb's runner looks for sim.vvp.
-.PHONY: all
-all:
+icarus: exports
+	iverilog -g2012 -s loop_unit -o "$(BUILD)/sim.vvp" $(SOURCES)
+
+lint: exports
+	verilator --lint-only -Wall --top-module loop_unit $(SOURCES)
+
+exports:
 	mkdir -p "$(BUILD)"
 	$(ASCERT) spec export --format sv > "$(BUILD)/ascert_spec.sv"
-	iverilog -g2012 -s loop_unit -Ploop_unit.PLANTED_BUG=$(BUG) -o "$(BUILD)/sim.vvp" \
-		"$(BUILD)/ascert_spec.sv" ctrl_register.sv address_generator.sv loop_unit.sv
+	$(ASCERT) spec export --format c-abi > "$(BUILD)/ascert.h"

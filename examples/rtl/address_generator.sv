@@ -1,9 +1,9 @@
 // One side of a copy: the address of the current block, kept with adders only.
 module address_generator #(
-    parameter int STRIDE_BITS = 1,
-    parameter bit PLANTED_BUG = 0
+    parameter int STRIDE_BITS = 1
 ) (
     input  logic                   clk,
+    input  logic                   planted_bug,
     input  logic                   start,
     input  logic                   last_block,  // of this iteration
     input  logic                   last_inner,  // loop1 is in its last iteration
@@ -16,9 +16,9 @@ module address_generator #(
   logic [63:0] inner, outer;  // where the current iteration of each loop began
   logic [63:0] next_inner, next_outer;
 
-  assign next_inner = inner + stride1;
+  assign next_inner = inner + 64'(stride1);
   // The bug measures the outer stride from the last inner iteration, not from the first.
-  assign next_outer = (PLANTED_BUG ? inner : outer) + stride2;
+  assign next_outer = (planted_bug ? inner : outer) + 64'(stride2);
 
   always_ff @(posedge clk)
     if (start) {addr, inner, outer} <= {3{base}};

@@ -1,5 +1,6 @@
 """Drives loop_unit from steps. The RTL gives every address and length; this moves the bytes."""
 
+import os
 from typing import Any
 
 import cocotb
@@ -11,6 +12,7 @@ from ascert.spec.steps import STEP_TYPES
 
 Step = dict[str, Any]
 PATHS = {"UB_TO_OUT": 0, "OUT_TO_UB": 1}
+BUG = int(os.environ.get("BUG") == "1")
 STROBES = ("rst", "set_ctrl", "reset_ctrl", "init", "set_loop", "reset_loop", "copy")
 
 
@@ -18,6 +20,7 @@ STROBES = ("rst", "set_ctrl", "reset_ctrl", "init", "set_loop", "reset_loop", "c
 async def certify(dut: Any) -> None:
     for name in STROBES:
         dut[name].value = 0
+    dut.planted_bug.value = BUG
     Clock(dut.clk, 2).start()
     await serve(Bench(dut))
 
@@ -36,7 +39,7 @@ class Bench:
             "ops": [op for op in STEP_TYPES if hasattr(self, op)],
             "checks": False,
             "emulated": "GM, UB, the data path and the fill value",
-            "build": f"BUG={int(self.dut.PLANTED_BUG.value)}",
+            "build": f"BUG={BUG}",
         }
 
     async def run(self, steps: list[Step]) -> Any:

@@ -1,5 +1,3 @@
-import ascert_spec::*;
-
 // The CTRL register. Only the documented fields have flip-flops; other bits read as 0.
 module ctrl_register (
     input  logic        clk,
@@ -13,6 +11,8 @@ module ctrl_register (
     output logic [63:0] field,    // GetCtrlSpr
     output logic        atomics_on
 );
+  import ascert_spec::*;
+
   logic [63:0] ctrl, selected, written, source;
 
   assign selected = ({64{1'b1}} << start_bit) & ({64{1'b1}} >> (6'd63 - end_bit));

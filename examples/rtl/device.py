@@ -1,4 +1,4 @@
-"""The target: `--target python:device.py:Device`. RTL_BUILD names the folder that make wrote."""
+"""The cocotb target, `python:device.py:Device`. RTL_BUILD names the folder that make wrote."""
 
 import os
 from pathlib import Path

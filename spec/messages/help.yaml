@@ -41,8 +41,8 @@ waive--expires: {en: The last day on which the new waivers hold., zh: 新增豁�
 spec-show: {en: Print the rules as tables., zh: 以表格形式输出规则。}
 spec-export: {en: "Print the rules, a schema or constants for other tools.", zh: 输出供其他工具使用的规则、JSON Schema 或常量。}
 spec-export--format:
-  en: "json (the default) is the rules; c and sv are their constants as a C header and a SystemVerilog package; c-abi is ascert.h, for lib: targets."
-  zh: "json（默认）为规则本身；c 和 sv 分别以 C 头文件和 SystemVerilog 包给出其中的常量；c-abi 为 lib: 目标所用的 ascert.h。"
+  en: "json (the default) is the rules; c and sv are their constants as a C header and a SystemVerilog package; c-abi is ascert.h, for lib: targets; c-client is the scoreboard's C client, and dpi-c and dpi-sv are its DPI package."
+  zh: "json（默认）为规则本身；c 和 sv 分别以 C 头文件和 SystemVerilog 包给出其中的常量；c-abi 为 lib: 目标所用的 ascert.h；c-client 为记分板的 C 客户端，dpi-c 和 dpi-sv 为其 DPI 包。"
 init: {en: Write a starter adapter and its ascert.toml. No file is overwritten., zh: 生成入门适配器及其 ascert.toml，不会覆盖任何文件。}
 init--converter: {en: Write a starter for bare conversion functions in Python., zh: 为独立的 Python 类型转换函数生成入门文件。}
 init--language: {en: "The adapter's programming language. Default: python.", zh: 适配器的编程语言，默认为 python。}

@@ -223,3 +223,39 @@ def test_l1_is_unknown_after_a_step_that_meets_an_open_point():
     board.step({"op": "SetAtomicAdd", "dtype": "int32_t"})
     board.step({"op": "CopyOut", "from": "L0C", "dtype": "int32_t", "dst": 0, "data": bytes(32)})
     assert board.step(read("L1", 0, 1)).known.tolist() == [False]
+
+
+def test_power_on_clears_the_state_and_keeps_the_readings():
+    board = Scoreboard()
+    assert board.check(get(48), {"value": 1}) is None
+    board.step(ctrl(60, 0))
+    board.step(write("GM", 0, b"\x01"))
+    board.power_on()
+    assert board.left_on == [] and not board.step(read("GM", 0, 1)).known.any()
+    assert board.check(get(60), {"value": 1}) is None
+    assert board.check(get(48), {"value": 0}).step == 5
+
+
+def test_a_checked_copy_still_gives_its_transfers():
+    board = Scoreboard()
+    assert board.check(copy(IN, blockLen=32, src=7), {}) is None
+    assert board.latest.transfers.tolist() == [[7, 0, 32]]
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        copy(OUT, blockLen=32, dst=1),  # unaligned between a Set and its Reset
+        {"op": "CopyOut", "from": "L0C", "dtype": "float", "dst": 4, "data": bytes(32)},
+        {"op": "fill", "mem": "GM", "addr": 0, "size": 1 << 40, "byte": 9},
+    ],
+)
+def test_what_an_unjudged_step_may_have_written_is_not_judged_later(step):
+    board = Scoreboard()
+    board.step(write("GM", 0, bytes(64)))
+    board.step(write("UB", 0, bytes(64)))
+    board.step({"op": "SetLoopModePara", "type": OUT, "loop1Size": 1, "loop2Size": 1})
+    with pytest.raises(UserError):
+        board.check(step, {})
+    assert board.check(read("GM", 0, 64), {"data": b"\x09" * 64}) is None
+    assert board.check(read("UB", 0, 64), {"data": b"\x09" * 64})

@@ -1,4 +1,4 @@
-"""For tests that build a device with make, gcc or iverilog, and run the real command on it."""
+"""For tests that build a device with make and a compiler, and run the real command on it."""
 
 import importlib.util
 import json
@@ -14,6 +14,7 @@ import pytest
 EXAMPLES = Path(__file__).parents[2] / "examples"
 RELEASED_HEADER = Path(__file__).parents[1] / "data" / "ascert-0.1.0.h"
 ASCERT = [sys.executable, "-m", "ascert.cli"]
+QUICK_VERILATOR = ["-MAKEFLAGS", "-s OPT_FAST=-O0 OPT_GLOBAL=-O0"]
 
 
 def _needs(*programs):
@@ -23,6 +24,7 @@ def _needs(*programs):
 
 needs_gcc = _needs("gcc", "g++", "make")
 needs_iverilog = _needs("iverilog", "make")
+needs_verilator = _needs("verilator", "g++", "make")
 needs_cocotb = pytest.mark.skipif(not importlib.util.find_spec("cocotb"), reason="no cocotb")
 
 
@@ -43,8 +45,10 @@ def statuses(report):
     return {case["status"] for case in report["cases"]}
 
 
-def make(folder, **variables):
+def make(folder, *goals, **variables):
     variables["ASCERT"] = shlex.join(ASCERT)
     assignments = [f"{name}={value}" for name, value in variables.items()]
-    done = subprocess.run(["make", *assignments], cwd=folder, capture_output=True, text=True)
+    done = subprocess.run(
+        ["make", *goals, *assignments], cwd=folder, capture_output=True, text=True
+    )
     assert (done.returncode, done.stderr) == (0, "")
