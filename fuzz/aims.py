@@ -91,6 +91,10 @@ def _transfer_aims(caps: Capabilities) -> Iterator[Aim]:
         if caps.hello.checks and "ResetLoopModePara" in caps.ops:
             name = f"{caps.size_rule[path]}/{path}/{style}/loop"
             yield Aim(name, [partial(refusals.loop_out_of_buffer, path)] * _TURNS)
+        if PATHS[path].extension and "InitSocState" in caps.ops:  # its effect there is open
+            yield Aim(
+                f"loop/{path}/{style}/init", [move("set_loop", path, "near"), move("init"), copy]
+            )
         if style == caps.styles[0]:
             yield Aim(f"loop/{path}/longest", [move("set_loop", path, "longest"), copy], True)
 

@@ -144,9 +144,11 @@ def _alternatives(caps: Capabilities, call: st.Step, name: str) -> list[st.Step]
         pairs = [(a, b) for a, b in caps.matrices if (SIZE[a], SIZE[b]) == sizes]
         return [replace(call, aType=a, bType=b) for a, b in pairs]
     if name == "type":
-        fields = {k: v for k, v in asdict(call).items() if k not in st.PADDING_DEFAULTS}
+        fields = asdict(call)
+        unpadded = {k: v for k, v in fields.items() if k not in st.PADDING_DEFAULTS}
         make: Any = type(call)
-        return [make(**fields | {name: path}) for path in caps.paths if path != fields[name]]
+        others = [path for path in caps.paths if path != fields[name]]
+        return [make(**(fields if PATHS[x].pads else unpadded) | {name: x}) for x in others]
     if name == "dtype":
         options = caps.types_of(st.op_name(call)) or caps.dtypes
     elif name == "dstType":  # of a CopyOut

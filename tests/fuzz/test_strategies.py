@@ -104,7 +104,7 @@ def test_generated_programs_reach_the_contested_points():
     caps, reached = capabilities_for(None, None), set()
     for number in range(len(aims(caps))):
         reached |= next(predictions(numbered_program(caps, 3, number), caps.spec, {})).rules()
-    assert reached >= {key for key, point in caps.spec.points.items() if point.since}
+    assert reached >= {key for key, x in caps.spec.points.items() if x.since and not x.in_extension}
 
 
 def test_bool_is_generated_only_for_a_device_that_names_it():
