@@ -16,6 +16,7 @@ from ascert.devices.ascendc.calls import Inexpressible, call_for
 from ascert.devices.c.client import client_file
 from ascert.devices.c.header import interface_header
 from ascert.devices.simple import Simple
+from ascert.fuzz.aims import aims
 from ascert.fuzz.generate import numbered_program
 from ascert.fuzz.strategies import capabilities_for
 from ascert.spec import steps as st
@@ -41,7 +42,12 @@ def steps_in_cases():
 @cache
 def fuzzed_ops():
     capabilities = capabilities_for(Simple().hello(), SPEC)
-    return {st.op_name(s) for n in range(400) for s in numbered_program(capabilities, 0, n)}
+    found = set()
+    for number in range(len(aims(capabilities))):  # each aim has one program in turn
+        found.update(map(st.op_name, numbered_program(capabilities, 0, number)))
+        if found == st.OPS.keys():
+            break
+    return found
 
 
 @cache

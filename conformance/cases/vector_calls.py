@@ -16,6 +16,7 @@ from ascert.conformance.programs.arithmetic_operands import (
 from ascert.conformance.programs.bit_patterns import bits_of, sign_bit, special_codes
 from ascert.conformance.programs.choices import SeededChoices
 from ascert.conformance.programs.ctrl_calls import ONE_BIT_FIELDS
+from ascert.conformance.programs.fused_operands import fused_triples
 from ascert.conformance.programs.hard_pairs import hard_pairs
 from ascert.conformance.programs.vector_operands import (
     DATAPATHS,
@@ -33,7 +34,7 @@ from ascert.spec.dtypes import SIZE, DType, is_integer
 from ascert.spec.fields import GLOBAL
 
 _TAIL = 13  # elements: room for every class of result
-_SAMPLE = 48  # elements beside the corners
+_SAMPLE = 26  # elements beside the corners
 
 
 def add_cases(builder: CaseBuilder) -> None:
@@ -55,6 +56,8 @@ class _Cases:
         self._lanes()
         if self.op.function in DATAPATHS:
             self._hard_pairs()
+        elif self.op.function == "mul-add" and (s := self._case("fused")):
+            self._both_ways(s, fused_triples(self.dtype))
         if has_scalar(self.op):
             self._scalars()
         elif names := uniform_operands(self.op, self.dtype):
@@ -109,7 +112,7 @@ class _Cases:
         first, lanes = self.first, self.lanes
         if s := self._case("tails"):
             whole = [lanes] if len(self.op.vectors) == 1 else []  # or `uniform` has this length
-            for count in (lanes + 1, 1, *whole, 2 * lanes + _TAIL):
+            for count in (lanes + 1, 1, *whole):
                 self._apply(s, first.mixed((s.id, count), count))
             for result in first.results:  # a whole call of one class
                 self._apply(s, first.only(s.id, result, 2))
@@ -118,10 +121,15 @@ class _Cases:
             for result in results:
                 place = choices.pick((1 + choices.below(lanes - 1), lanes + 1))
                 self._apply(s, first.alone((s.id, result), result, lanes + 3, place))
-        sizes = {"long": 1 << 10, "past-4096": 1 << 12, "past-255-vectors": MOST_REPEATS * lanes}
+        sizes = {
+            "four-vectors": 4 * lanes + _TAIL,
+            "long": (1 << 10) + _TAIL,
+            "past-4096": (1 << 12) + lanes - 1,
+            "past-255-vectors": MOST_REPEATS * lanes + _TAIL,
+        }
         for name, size in sizes.items():
             if s := self._case(name):
-                self._apply(s, first.mixed(s.id, size + 2 * lanes - 1))
+                self._apply(s, first.mixed(s.id, size))
 
     def _uniform(self, names: list[str]) -> None:
         if s := self._case("uniform"):

@@ -23,7 +23,7 @@ from ascert.spec.dtypes import SIZE, DType
 from ascert.spec.fields import FLOAT_SATURATION, GLOBAL, INTEGER_SATURATION
 
 _SHARED_SCALAR = 0x85  # fits every type, and is negative in the narrowest
-_WALK_OF_ONE, _WALK_OF_ALL, _WALKS_OF_ALL = 40, 280, 2  # computations, and walks
+_WALK_OF_ONE, _WALK_OF_ALL = 24, 300  # computations
 
 
 def add_cases(builder: CaseBuilder) -> None:
@@ -37,9 +37,8 @@ def add_cases(builder: CaseBuilder) -> None:
             _types_in_turn(s, st.OPS[name])
         if s := builder.case(f"arith/walk/{name.lower()}", "ctrl.set"):
             _walk(s, own, _WALK_OF_ONE)
-    for number in range(_WALKS_OF_ALL if typed_ops else 0):
-        if s := builder.case(f"arith/walk/vector/{number}", "ctrl.set"):
-            _walk(s, typed_ops, _WALK_OF_ALL)
+    if typed_ops and (s := builder.case("arith/walk/vector", "ctrl.set")):
+        _walk(s, typed_ops, _WALK_OF_ALL)
 
 
 def _call(s: CaseScript, op: st.Op, dtype: DType) -> st.Step:

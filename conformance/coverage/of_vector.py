@@ -1,7 +1,4 @@
-"""The bins of the elementwise ops that an extension adds.
-
-They are many for its budget, so the dear bins cross classes of types where the core's cross types.
-"""
+"""The bins of the elementwise ops that an extension adds. Its budget allows fewer than Add has."""
 
 from collections.abc import Collection, Iterator
 from itertools import compress, permutations, product
@@ -48,7 +45,6 @@ def crosses(spec: Spec, extensions: Collection[str]) -> Iterator[Cross]:
             yield Cross(name, rule, "arithmetic", own | axes)
         yield from _switches(spec, op, dtype, own)
     if typed_ops:
-        yield from _far_along(typed_ops)
         yield from _histories(spec, typed_ops)
 
 
@@ -87,7 +83,13 @@ def _call_axes(spec: Spec, op: st.Op, dtype: DType) -> Iterator[tuple[str, Axes]
     signed = dict.fromkeys(row for call in calls for row in call.results if row[1])
     yield "by-switch", {label: BIT, "value sign": signed}
     yield "tail", {"tail": ("single", "one", "full")}
-    yield "place", {"place": (_FIRST, _LATER), "in-tail": ("no", "yes"), "value": calls[0].telling}
+    yield "place", {"place in-tail": [(_FIRST, "no"), (_LATER, "no")], "value": calls[0].telling}
+    if dtype == "half":
+        yield "long", {"place": [_PAST_4096], "tail": ["all-but-one"]}
+    elif not dtype.startswith("u"):  # an unsigned type shares the datapath of its signed one
+        yield "long", {"place": [_PAST_1024]}
+    if (op.name, dtype) == ("Adds", "half"):  # a quarter of a megabyte, so one stands for all
+        yield "longest", {"place": [_PAST_REPEATS], "value": ["overflow"]}
     # With `value`, because only that leaves out an element that is not judged.
     lone = [(sign + value, value) for value, sign in lone_results(op, dtype)]
     yield "alone", {"alone value": lone}
@@ -111,7 +113,7 @@ def uniform_operands(op: st.Op, dtype: DType) -> list[str]:
     if len(op.vectors) < 2:
         return []
     names = OPERAND_NAMES[: len(op.vectors)]
-    found = ["equal", *(f"{name}:zeros" for name in names)]
+    found = ["equal", *(f"{name}:zeros" for name in names if not is_integer(dtype))]
     if op.function == "mul-add":
         found += ["addend-equal", *(f"{name}:ones" for name in names[:2])]
     return found
@@ -123,17 +125,6 @@ def _switches(spec: Spec, op: st.Op, dtype: DType, own: Axes) -> Iterator[Cross]
     for other in (key for key in ONE_BIT_FIELDS if key != deciding):
         name, rule = ("switches", deciding) if other == GLOBAL else ("unrelated-switch", other)
         yield Cross(name, rule, "arithmetic", axes | {spec.fields[other].label: BIT})
-
-
-def _far_along(typed_ops: list[tuple[st.Op, DType]]) -> Iterator[Cross]:
-    for op, kind in dict.fromkeys((op.name, class_name(dtype)) for op, dtype in typed_ops):
-        axes: Axes = {"op": [op], "type-class": [kind], "in-tail": ("no", "yes")}
-        place = _PAST_4096 if kind == "half" else _PAST_1024
-        rule = arithmetic_rule(st.OPS[op].function, "int8_t" if kind == "integer" else "half")
-        yield Cross("long", rule, "arithmetic", axes | {"place": [place], "tail": ["all-but-one"]})
-    axes = {"op": ["Adds"], "dtype": ["half"], "place": [_PAST_REPEATS], "value": ["overflow"]}
-    if (st.OPS["Adds"], "half") in typed_ops:
-        yield Cross("longest", "arith.half-saturation", "arithmetic", axes)
 
 
 def _histories(spec: Spec, typed_ops: list[tuple[st.Op, DType]]) -> Iterator[Cross]:

@@ -64,7 +64,8 @@ def operands_for(name: str, dtype: DType) -> Operands:
     parts = [tuple(np.roll(modest, place) for place in range(len(op.operands)))]
     if has_scalar(op):
         few = np.append(modest[0], spread(special, 5)[1:])
-        parts = [_combinations(np.append(modest[0], _corner_bits(op, dtype)), special)]
+        corners = _corner_bits(op, dtype)  # as scalars they have a case of their own
+        parts = [_combinations(np.append(modest[0], corners), np.setdiff1d(special, corners))]
         parts.append(_combinations(few, np.setdiff1d(_single_bits(dtype), special)))
     elif op.function in BOUNDARY_ONLY:
         nans = _single_bits(dtype)[: FLOATS[dtype].fraction_bits]
@@ -101,6 +102,9 @@ class Specimens:
         self.results = list(self._places)
         # These need not be judged: all that an op such as Exp does in a real kernel is not.
         self._ordinary = np.flatnonzero((lanes["value"] == ORDINARY) & (operands[0] != 0))
+        # An element that is copied through shows only where the op would have changed it.
+        first = lanes.values[0]
+        self._changed = np.flatnonzero(lanes.judged & (lanes.exact != first) & ~np.isnan(first))
 
     @property
     def telling(self) -> list[str]:
@@ -116,7 +120,7 @@ class Specimens:
         """
         groups = [self._places[row] for row in sorted(self.results, key=lambda x: x[0] != "nan")]
         if count:
-            groups = [self._ordinary] * (1 + len(groups) % 2) + groups
+            groups = [self._ordinary] * (len(groups) % 2) + [self._changed, *groups]
         count = count or len(groups)
         places = np.empty(count, np.intp)
         for back, group in enumerate(groups[::-1]):
@@ -148,8 +152,9 @@ def specimens(name: str, dtype: DType) -> list[Specimens]:
         operands = joined([corner_operands(op, dtype), operands_for(name, dtype)])
         return [Specimens(op, dtype, operands)]
     low, high = value_range(dtype)
-    # A sum overflows often under a large scalar, and the others vary most under a small one.
-    size = high / 3 if op.function == "add" else 3.3
+    # Under it, results should often overflow, and comparisons should go both ways.
+    is_large = op.function == "add" or (is_integer(dtype) and op.function != "mul")
+    size = high / 3 if is_large else 3.3
     scalars = bits_of([size, -size] if low else [size], dtype)
     elements = np.append(special_codes(dtype), random_bits(name, dtype, 32))
     return [Specimens(op, dtype, _combinations(elements, each)) for each in scalars[:, None]]
