@@ -20,6 +20,7 @@ MODULES = {
     "api": "library",
     "scoreboard": "scoreboard",
     "diagnosis": "diagnosis",
+    "agreement": "agreement",
 }
 
 if __name__ == "__main__":

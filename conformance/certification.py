@@ -9,7 +9,7 @@ from functools import partial
 import msgspec
 
 from ascert.conformance.diagnosis.focus import Focus
-from ascert.conformance.diagnosis.reducer import RUNS, Reduction
+from ascert.conformance.diagnosis.reducer import Reduction, runs_for_each
 from ascert.conformance.farm.opening import open_executor
 from ascert.conformance.journal.endings import OUT_OF_TIME
 from ascert.conformance.journal.entries import Origin
@@ -35,8 +35,6 @@ from ascert.spec.language import UserError
 from ascert.spec.loader import load_spec
 from ascert.spec.rulebook import Spec
 
-SHRINK_RUNS_IN_ALL = 5000  # of the device; many causes share them
-_LEAST_SHRINK_RUNS = 60
 _SHRINK_OVERTIME = 0.1  # the share of a time budget by which shrinking may pass it
 _LEAST_SHRINK_SECONDS = 0.25
 _CONFIRMING_RUNS = 3  # what shrinking costs however little time it is given
@@ -82,7 +80,7 @@ def _shrink_examples(run: Run, budget: TimeBudget, case_seconds: float | None) -
     diagnosis = diagnose(journal, cases)
     causes = diagnosis.causes(waive(cases, journal.started, journal.spec, diagnosis.blamed)[0])
     programs = {case.id: case for case in run.plan.in_order()}
-    runs = min(RUNS, max(_LEAST_SHRINK_RUNS, SHRINK_RUNS_IN_ALL // max(1, len(causes))))
+    runs = runs_for_each(len(causes))
     for cause in causes[:MAX_FAILURE_FILES]:
         needed = 0.0 if case_seconds is None else _least_seconds(cause.failure, case_seconds)
         if not journal.shrunk_example(cause) and (left := budget.left()) > needed:

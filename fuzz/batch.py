@@ -1,6 +1,5 @@
 """The part of a campaign that runs next to the device: generate, send, judge, count."""
 
-import re
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -10,7 +9,8 @@ from typing import NamedTuple
 
 import msgspec
 
-from ascert.conformance.journal.entries import Finding, Fuzzed, Signature, Stage
+from ascert.conformance.diagnosis.symptom import last_words
+from ascert.conformance.journal.entries import Finding, Fuzzed, Sampled, Signature, Stage
 from ascert.conformance.judging.admission import why_not
 from ascert.conformance.judging.session import Attempt, Session, less_favoured
 from ascert.conformance.programs.case import Case
@@ -24,6 +24,7 @@ from ascert.fuzz.corpus import file_of, steps_in
 from ascert.fuzz.generate import numbered_program, program
 from ascert.fuzz.measuring import sampled_bins
 from ascert.fuzz.mutation import mutant, parent_of
+from ascert.fuzz.sampling import Wanted
 from ascert.fuzz.screening import is_fit
 from ascert.model.prediction import Readings
 from ascert.spec import steps as st
@@ -66,6 +67,7 @@ class Batch:
     case: Case | None = None
     files: Sequence[bytes] = ()
     patterns: Patterns = ((), ())
+    wanted: Wanted | None = None
 
 
 class Novelty(NamedTuple):
@@ -81,6 +83,7 @@ class BatchResult:
     novelties: list[Novelty]
     rest: Batch | None  # what it did not reach
     giving_up: Note | None
+    samples: list[Sampled]
 
 
 @lru_cache(maxsize=4)
@@ -97,8 +100,7 @@ def signature_of(case: Case, result: CaseResult) -> Signature:
     failure = result.failure
     assert failure
     if failure.step is None:
-        last_words = re.sub(r"0x\w+|\d+", "", "".join(failure.log.strip().splitlines()[-1:]))
-        return result.status, failure.problem.key, last_words[:80]
+        return result.status, failure.problem.key, last_words(failure)
     return failure.problem.key, failure.rules[0], st.op_name(case.steps[failure.step])
 
 
@@ -107,7 +109,7 @@ def run_batch(worker: Worker, batch: Batch) -> BatchResult:
     session = worker.session(batch.readings)
     caps = capabilities_of(worker.spec, worker.link.hello, batch.patterns)
     fuzzed, novelties = Fuzzed(batch.stage, batch.places.start), []
-    deadline, giving_up = time.monotonic() + TASK_SECONDS, None
+    deadline, giving_up, samples = time.monotonic() + TASK_SECONDS, None, []
     for place in batch.places:
         fuzzed.past, previous = place + 1, session.previous
         for case, is_mutant in _candidates(caps, batch, place):
@@ -132,11 +134,13 @@ def run_batch(worker: Worker, batch: Batch) -> BatchResult:
             result = session.result(case, attempt)
             if (signature := signature_of(case, result)) not in batch.known:
                 fuzzed.finding = Finding(case, result, previous, signature)
+        if batch.wanted and (sample := batch.wanted.sample(case, attempt)):
+            samples.append(sample)
         giving_up = worker.giving_up(attempt)
         if fuzzed.finding or giving_up or time.monotonic() > deadline:
             break
     fuzzed.skips = count_skips(fuzzed.skips)
-    return BatchResult(fuzzed, novelties, _rest(batch, fuzzed.past), giving_up)
+    return BatchResult(fuzzed, novelties, _rest(batch, fuzzed.past), giving_up, samples)
 
 
 def _rest(batch: Batch, past: int) -> Batch | None:

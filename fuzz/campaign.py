@@ -3,6 +3,7 @@
 import dataclasses
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain, count
@@ -10,7 +11,8 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from ascert.conformance.diagnosis.reducer import Reduction
+from ascert.conformance.diagnosis.focus import Focus
+from ascert.conformance.diagnosis.reducer import LEAST_RUNS, Reduction
 from ascert.conformance.journal.endings import Stop
 from ascert.conformance.journal.entries import Confirmed, Finding, Fuzzed, Stage
 from ascert.conformance.journal.state import Journal
@@ -21,6 +23,7 @@ from ascert.conformance.running.executor import Executor, call
 from ascert.conformance.running.runner import Progress, Request, Run
 from ascert.conformance.running.worker import Worker
 from ascert.conformance.suite import plan_search
+from ascert.conformance.verdicts.findings import diagnose_findings
 from ascert.fuzz.aims import aims
 from ascert.fuzz.batch import (
     ROUND,
@@ -33,6 +36,7 @@ from ascert.fuzz.batch import (
 )
 from ascert.fuzz.corpus import Corpus
 from ascert.fuzz.generate import moves
+from ascert.fuzz.sampling import Sampler
 from ascert.spec import steps as st
 from ascert.spec.language import UserError
 
@@ -45,8 +49,9 @@ _EXAMPLES_A_SECOND = 2
 _PROGRAMS_AN_EXAMPLE = 100
 _PARENTS_A_ROUND = 3
 _BATCH_PROGRAMS = 128  # one worker gets a round: its tasks cost little, and a kill then loses less
+_ENOUGH = "fuzz.enough"
 _ENDLESS = 1 << 62
-_LEAST_SHRINK_SECONDS = 0.5  # even when the time is up
+_MOST_HIDDEN = 10  # causes that are shrunk after the search
 
 
 @dataclass(frozen=True)
@@ -87,6 +92,10 @@ def fuzz(
     with run.to_its_end(), working_time(run.journal.elapsed()) as elapsed:
         campaign = _Campaign(run, request, budget, elapsed, progress, corpus or Corpus(), database)
         campaign.search(earlier)
+    ending = run.journal.ended_early
+    if run.journal.samples and (ending is None or ending.key == _ENOUGH):
+        with suppress(KeyboardInterrupt, UserError):  # the verdict stands without them
+            campaign.shrink_hidden_causes()
     return run.journal
 
 
@@ -105,6 +114,7 @@ class _Campaign:
         self._run, self._budget, self._elapsed, self._progress = run, budget, elapsed, progress
         self._journal, self._search = run.journal, run.journal.search
         self._seed, self._shard = request.seed or 0, request.scope.shard or (1, 1)
+        self._sampler = Sampler(run.journal)
         self._patterns = request.scope.only, request.scope.exclude
         self._capabilities = capabilities_of(request.spec, run.hello, self._patterns)
 
@@ -120,6 +130,18 @@ class _Campaign:
         if self._shard[0] == 1 and not self._search.has_begun("numbered"):
             self._send_drawn()
         self._send_numbered()
+
+    def shrink_hidden_causes(self) -> None:
+        """A second bug with the signature of a first was sampled, but is no finding yet."""
+        found, diagnosis = diagnose_findings([self._journal])
+        hidden = [cause for cause in diagnosis.causes if found.keys().isdisjoint(cause.cases)]
+        for cause in hidden[:_MOST_HIDDEN]:
+            case, _, result = diagnosis.judged[cause.example]
+            # The first failure shrinks freely, so that one of a known bug ends up looking like it.
+            focus = Focus() if cause.failure == result.failure else Focus(terms=cause.terms)
+            finding = Finding(case, result, [], (*signature_of(case, result), *cause.terms))
+            self._journal.append(Fuzzed("earlier", finding=finding))
+            self._shrink_finding(focus)
 
     def _probe(self) -> None:
         probes = {probe.id: probe for probe in self._run.plan.probes}
@@ -188,8 +210,8 @@ class _Campaign:
         def batches() -> Iterator[Batch]:
             while (unsent or handed_back) and not is_over():
                 if handed_back:
-                    known = frozenset(self._search.known)
-                    yield dataclasses.replace(handed_back.popleft(), known=known)
+                    known, wanted = frozenset(self._search.known), self._sampler.wanted
+                    yield dataclasses.replace(handed_back.popleft(), known=known, wanted=wanted)
                     continue
                 places = unsent.popleft()
                 if places[size:]:
@@ -215,7 +237,7 @@ class _Campaign:
         share = _MEASURING_SHARE if stage == "numbered" and not self._budget.programs else 1
         known, mix, seed = frozenset(self._search.known), self._budget.mix, self._seed
         common = self._readings, seed, self._shard, known, mix, share
-        return Batch(stage, places, *common, case, files, self._patterns)
+        return Batch(stage, places, *common, case, files, self._patterns, self._sampler.wanted)
 
     def _left(self) -> float:
         return self._budget.seconds - self._elapsed()
@@ -233,6 +255,8 @@ class _Campaign:
             if file and len(new) > count:
                 self._corpus.keep(file, len(hit) + len(new))
         self._journal.append(replace(result.fuzzed, bins=list(new)))
+        for sample in result.samples:
+            self._sampler.keep(sample)
         self._confirm_finding()
         if result.giving_up:
             raise Stop(result.giving_up)
@@ -241,6 +265,14 @@ class _Campaign:
             self._progress(int(seconds - max(0, self._left())), int(seconds))
 
     def _confirm_finding(self) -> None:
+        if self._search.unconfirmed:
+            self._shrink_finding(Focus())
+            if self._budget.fail_fast:
+                raise Stop("run.fail-fast")
+            if len(self._search.confirmed) >= MAX_FINDINGS:
+                raise Stop(_ENOUGH, count=MAX_FINDINGS)
+
+    def _shrink_finding(self, focus: Focus) -> None:
         """Runs a new finding again, and shrinks it."""
         finding = self._search.unconfirmed
         if finding is None:
@@ -252,13 +284,12 @@ class _Campaign:
             finding.result.failure,
             finding.previous,
             self._journal.readings,
-            max(_LEAST_SHRINK_SECONDS, self._left()),
+            self._left(),
             frozenset(r.rule for r in settled if r.status == "fail") - {"call.answered"},
+            focus,
+            least_runs=LEAST_RUNS,
+            keeps_samples=True,
         )
         shrunk = call(self._run.executor, Worker.shrink, task)
         signature = signature_of(shrunk.case, replace(finding.result, failure=shrunk.failure))
         self._journal.append(Confirmed(shrunk, signature))
-        if self._budget.fail_fast:
-            raise Stop("run.fail-fast")
-        if len(self._search.confirmed) >= MAX_FINDINGS:
-            raise Stop("fuzz.enough", count=MAX_FINDINGS)

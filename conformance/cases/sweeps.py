@@ -1,18 +1,26 @@
 """What can be swept. Each case ends with a compute step whose vectors are still empty."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
+import numpy as np
 from msgspec.structs import replace
 
 from ascert.conformance.cases.arithmetic import arithmetic_prefix
 from ascert.conformance.cases.casts import cast_prefix
 from ascert.conformance.programs.arithmetic_operands import has_scalar
-from ascert.conformance.programs.bit_patterns import bits_of, sign_bit
+from ascert.conformance.programs.bit_patterns import (
+    bits_of,
+    random_bits,
+    sign_bit,
+    special_codes,
+    spread,
+)
 from ascert.conformance.programs.calls import cast_call, sat_modes
 from ascert.conformance.programs.case import Case
-from ascert.devices.transport.sweep_inputs import input_bits
+from ascert.devices.transport.sweep_inputs import bits_of_inputs, input_bits
 from ascert.model.numerics.arithmetic import arithmetic_rule
+from ascert.model.numerics.formats import Bits
 from ascert.model.numerics.four_bit import rule_for_pair
 from ascert.spec import steps as st
 from ascert.spec.dtypes import FP4_DTYPES, SIZE, DType, bit_width, count_multiple, is_integer
@@ -21,6 +29,8 @@ from ascert.spec.rulebook import Spec
 
 ALWAYS_SWEPT = 1 << 16  # more inputs than this are swept only when named
 _MOST_INPUT_BYTES = 4
+_SAMPLE_CALLS = 16
+_SAMPLED = 192  # inputs of each sort
 
 
 def every_sweep(spec: Spec, extensions: Collection[str]) -> Iterator[Case]:
@@ -89,6 +99,34 @@ def program_for(case: Case, first: int, count: int) -> list[st.Step]:
     dtype, names = swept_operands(case)
     multiple = count_multiple(*st.types_in(case.steps[-1]))
     start, stop = first - first % multiple, first + count + -(first + count) % multiple
-    arrays = input_bits(dtype, len(names), start, stop - start)
+    return _with_operands(case, input_bits(dtype, len(names), start, stop - start))
+
+
+def sample_program(
+    case: Case, inputs: range, ranges: Sequence[tuple[int, int]] = ()
+) -> list[st.Step]:
+    """Some of the inputs, in order: special and random ones, and the ends and insides of ranges"""
+    dtype, names = swept_operands(case)
+    special: Bits = np.zeros(1, np.uint64)
+    for _ in names:
+        special = np.add.outer(special << bit_width(dtype), special_codes(dtype)).ravel()
+    anywhere = random_bits(case.id, "uint32_t", _SAMPLED).astype(np.int64)
+    special = special[(special >= inputs.start) & (special < inputs.stop)]
+    parts = [spread(special, _SAMPLED).astype(np.int64), inputs.start + anywhere % len(inputs)]
+    for first, last in ranges:
+        inside = anywhere[: _SAMPLED // len(ranges)] % (last - first + 1)
+        parts += [np.array([first, last]), first + inside]
+    chosen = np.unique(np.concatenate(parts))
+    multiple = count_multiple(*st.types_in(case.steps[-1]))
+    calls = []
+    # Diagnosis learns from calls that are wholly right, so neighbouring inputs share a short one.
+    for part in np.array_split(chosen, min(_SAMPLE_CALLS, chosen.size)):
+        whole = np.pad(part, (0, -part.size % multiple), "edge")
+        calls.append(_with_operands(case, bits_of_inputs(dtype, len(names), whole))[-1])
+    return [*case.steps[:-1], *calls]
+
+
+def _with_operands(case: Case, arrays: Sequence[Bits]) -> list[st.Step]:
+    _, names = swept_operands(case)
     data = {name: bits.tobytes().hex() for name, bits in zip(names, arrays, strict=True)}
     return [*case.steps[:-1], replace(case.steps[-1], **data)]

@@ -2,21 +2,28 @@
 
 import math
 import time
-from collections.abc import Iterator
-from contextlib import nullcontext
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from ascert.conformance.diagnosis.focus import Focus
 from ascert.conformance.diagnosis.simplify import relocations, simpler_steps, single_elements
+from ascert.conformance.diagnosis.symptom import Symptom, rule_to_keep, symptom_of
+from ascert.conformance.judging.samples import Sample
 from ascert.conformance.judging.session import Attempt, Session
 from ascert.conformance.programs.case import Case
-from ascert.conformance.results import Failure, Status
+from ascert.conformance.results import Failure
 from ascert.model.prediction import Readings
 from ascert.spec import steps as st
 
 RUNS = 500  # of the device, for one cause
+LEAST_RUNS = 60  # for a cause among many, or when the time is up
+_RUNS_IN_ALL = 5000  # many causes share them
+_NEAR_MISSES = 16
 _RUNS_A_RESTART = 20  # a run that ends the device counts as so many
 _MOST_UNSENT = 2000  # programs that the model rules out cost the device nothing
 
@@ -31,14 +38,24 @@ class Reduction:
     known_rules: frozenset[str] = frozenset()  # already reported, so not worth a restart
     focus: Focus = Focus()  # noqa: RUF009  (immutable)
     runs: int = RUNS
+    least_runs: int = 0  # those that `seconds` does not cut short
+    keeps_samples: bool = False
 
 
 @dataclass(frozen=True)
 class Reduced:
-    """`failure` is None if the case did not fail again."""
+    """`failure` is None if the case did not fail again.
+
+    `samples` are the case with its answer, and then the last programs near it that passed.
+    """
 
     case: Case
     failure: Failure | None
+    samples: Sequence[Sample] = ()
+
+
+def runs_for_each(causes: int) -> int:
+    return min(RUNS, max(LEAST_RUNS, _RUNS_IN_ALL // max(1, causes)))
 
 
 def minimise(session: Session, task: Reduction) -> Reduced:
@@ -48,9 +65,11 @@ def minimise(session: Session, task: Reduction) -> Reduced:
 
     focus = task.focus._replace(others=())
 
-    def afresh(candidate: Case) -> Failure | None:
+    def afresh(reduced: Reduced) -> Reduced:
         link.close()
-        return focus.failure_in(candidate, session.attempt(candidate))
+        attempt = session.attempt(reduced.case)
+        samples = [Sample.of(reduced.case, attempt), *reduced.samples[1:]]
+        return Reduced(reduced.case, focus.failure_in(reduced.case, attempt), samples)
 
     def shrunk(start: Case) -> Reduced:
         # Each hang would cost the whole timeout, so only the confirmation waits that long.
@@ -63,28 +82,17 @@ def minimise(session: Session, task: Reduction) -> Reduced:
     small = shrunk(case)
     if small.failure and small.failure.rules[0] in task.known_rules:
         return small
-    if small.failure and (failure := afresh(small.case)):
-        return Reduced(small.case, failure)
+    if small.failure and (small := afresh(small)).failure:
+        return small
     # The failure needs state that earlier runs left in the device, or it is intermittent.
-    failure = afresh(case)
-    if not failure and task.previous and not case.before:
-        case = replace(case, before=task.previous)
-        failure = afresh(case)
-    if failure and case.before:
-        small = shrunk(case)
-        if small.failure and (again := afresh(small.case)):
-            return Reduced(small.case, again)
-    return Reduced(case if failure else task.case, failure)
-
-
-def _symptom(case: Case, attempt: Attempt, failure: Failure | None) -> tuple[Status, str, object]:
-    """Two programs fail in the same way if this is the same for both."""
-    if failure is None or failure.step is None:
-        return attempt.status, failure.problem.key if failure else "", None
-    broken = failure.rules[0] if attempt.runs[0].outcomes[failure.step].violations else ""
-    # If the report can say where the wrong bytes came from, it still must after shrinking.
-    traced = failure.actual and failure.actual.key
-    return attempt.status, failure.problem.key, (type(case.steps[failure.step]), broken, traced)
+    whole = afresh(Reduced(case, None))
+    if not whole.failure and task.previous and not case.before:
+        whole = afresh(Reduced(replace(case, before=task.previous), None))
+    if whole.failure and whole.case.before:
+        small = shrunk(whole.case)
+        if small.failure and (small := afresh(small)).failure:
+            return small
+    return whole if whole.failure else Reduced(case, None)
 
 
 class _OutOfBudget(Exception):
@@ -93,78 +101,140 @@ class _OutOfBudget(Exception):
 
 class _Reducer:
     def __init__(self, session: Session, task: Reduction, case: Case, attempt: Attempt) -> None:
-        self._session, self._deadline = session, time.monotonic() + task.seconds
-        self._focus = task.focus.from_start(case, attempt)
-        self.case, self.failure = case, self._focus.failure_in(case, attempt)
-        self._symptom = _symptom(case, attempt, self.failure)
+        self._session, self._task, self._deadline = session, task, time.monotonic() + task.seconds
+        focus = task.focus.from_start(case, attempt)
+        failure = focus.failure_in(case, attempt)
+        assert failure
+        self._focus = focus._replace(rule=focus.rule or rule_to_keep(attempt, failure))
+        self._best = _Failing(case, attempt, failure, symptom_of(case, attempt, failure))
         self._diagnostic = attempt.needs.diagnostic
-        self._runs_left, self._unsent = task.runs, 0
+        self._runs = self._unsent = 0
+        self._passes = deque[Sample](maxlen=_NEAR_MISSES)
+
+    @property
+    def _steps(self) -> list[st.Step]:
+        return self._best.case.steps
 
     def run(self) -> Reduced:
-        try:
+        with suppress(_OutOfBudget):
             self._cut_tail()
+            lowered = None
             while True:
-                start = self.case
-                self._first_of(self._one_element())
                 self._drop_steps()
-                self._first_of(relocations(self.case.steps))
-                self._lower_fields()
-                if self.case is start:
+                self._accept_first(self._narrowed())
+                self._accept_first(relocations(self._steps), has_moved=True)
+                if self._steps is lowered:
                     break
-        except _OutOfBudget:
-            pass
-        return Reduced(self.case, self.failure)
+                self._lower_fields()
+                lowered = self._steps
+        case, attempt, failure, _ = self._best
+        return Reduced(case, failure, [Sample.of(case, attempt), *self._passes])
 
-    def _accept(self, steps: list[st.Step]) -> bool:
-        if self._runs_left <= 0 or self._unsent >= _MOST_UNSENT:
+    def _attempt(self, steps: list[st.Step]) -> Attempt:
+        is_late = self._runs >= self._task.least_runs and time.monotonic() > self._deadline
+        if is_late or self._runs >= self._task.runs or self._unsent >= _MOST_UNSENT:
             raise _OutOfBudget
-        if time.monotonic() > self._deadline:
-            raise _OutOfBudget
-        if not steps or steps == self.case.steps:
-            return False
-        candidate = replace(self.case, steps=steps)
-        attempt = self._session.attempt(candidate)
+        attempt = self._session.attempt(case := replace(self._best.case, steps=steps))
         if attempt.status == "not-run":
             self._unsent += 1
         else:
-            self._runs_left -= _RUNS_A_RESTART if attempt.status in ("crash", "timeout") else 1
-        if attempt.needs.diagnostic and not self._diagnostic:
-            return False  # a valid program must not shrink to one that holds an invalid call
-        failure = self._focus.failure_in(candidate, attempt)
-        if _symptom(candidate, attempt, failure) != self._symptom:
-            return False
-        self.case, self.failure = candidate, failure
-        return True
+            self._runs += _RUNS_A_RESTART if attempt.status in ("crash", "timeout") else 1
+        if attempt.status == "pass":
+            self._passes.append(Sample.of(case, attempt))
+        return attempt
 
-    def _first_of(self, candidates: Iterator[list[st.Step]]) -> bool:
-        return any(map(self._accept, candidates))
+    def _failing_alike(self, steps: list[st.Step], has_moved: bool) -> "_Failing | None":
+        """`has_moved` says that an argument differs, so that the wrong byte may lie elsewhere."""
+        if not steps or steps == self._steps:
+            return None
+        case, attempt = replace(self._best.case, steps=steps), self._attempt(steps)
+        if attempt.needs.diagnostic and not self._diagnostic:
+            return None  # a valid program must not shrink to one that holds an invalid call
+        if (failure := self._focus.failure_in(case, attempt)) is None:
+            return None
+        if has_moved and not set(failure.rules).issubset(self._best.failure.rules):
+            return None  # as with a stride of 0, a new rule is a new way to be wrong
+        new, old = symptom_of(case, attempt, failure), self._best.symptom
+        is_alike = new.kind == old.kind and (has_moved or new.address == old.address)
+        return _Failing(case, attempt, failure, new) if is_alike else None
+
+    def _accept_first(self, candidates: Iterable[list[st.Step]], has_moved: bool = False) -> None:
+        found = (self._failing_alike(steps, has_moved) for steps in candidates)
+        self._best = next(filter(None, found), self._best)
 
     def _cut_tail(self) -> None:
-        if self.failure and self.failure.step is not None:
-            self._accept(self.case.steps[: self.failure.step + 1])
+        if (step := self._best.failure.step) is not None:
+            self._accept_first([self._steps[: step + 1]])
 
-    def _one_element(self) -> Iterator[list[st.Step]]:
-        failure, steps = self.failure, self.case.steps
-        if failure and failure.step is not None and failure.element is not None:
-            for step in single_elements(steps[failure.step], failure.element):
-                yield [*steps[: failure.step], step]
+    def _narrowed(self) -> Iterator[list[st.Step]]:
+        steps, index, element = self._steps, self._best.failure.step, self._best.failure.element
+        if index is not None and element is not None:
+            for step in single_elements(steps[index], element):
+                yield _with_step(steps, index, step)
 
     def _drop_steps(self) -> None:
-        size = max(1, len(self.case.steps) // 2)
+        size = max(1, len(self._steps) // 2)
         while size:
-            end = len(self.case.steps)
-            while end > 0:
-                steps = self.case.steps
-                self._accept(steps[: max(0, end - size)] + steps[end:])
-                end -= size
+            for end in range(len(self._steps), 0, -size):
+                self._accept_first([self._steps[: max(0, end - size)] + self._steps[end:]])
             size //= 2
 
     def _lower_fields(self) -> None:
-        def candidates(index: int) -> Iterator[list[st.Step]]:
-            steps = self.case.steps
-            for step in simpler_steps(steps[index]):
-                yield [*steps[:index], step, *steps[index + 1 :]]
+        """A change that makes the starting program pass is a cure for its bug.
 
-        for index in reversed(range(len(self.case.steps))):
-            while self._first_of(candidates(index)):
-                pass
+        If a smaller program fails in spite of a cure, an earlier change has woken another bug.
+        The work then starts again, and keeps only programs that the cure still makes pass.
+        """
+        start, cures = self._best, list[_Edit]()
+        while True:
+            before = self._best
+            if cure := self._lower_until_cure(start.case.steps, cures):
+                self._best = start
+                cures.append(cure)
+            elif self._best is before:
+                return
+
+    def _lower_until_cure(self, start: list[st.Step], cures: list["_Edit"]) -> "_Edit | None":
+        for index in reversed(range(len(start))):
+            options = simpler_steps(self._steps[index])
+            while (step := next(options, None)) is not None:
+                edit, steps = _Edit.between(index, self._steps[index], step), self._steps
+                if edit in cures or not (found := self._failing_alike(edit.on(steps), True)):
+                    continue
+                if any(self._attempt(cure.on(found.case.steps)).failure for cure in cures):
+                    continue
+                # Less data, written or read, hides a bug and does not cure it.
+                may_cure = steps is not start and not st.op_of(step).vectors and _is_call(step)
+                if may_cure and self._attempt(edit.on(start)).status == "pass":
+                    return edit
+                self._best, options = found, simpler_steps(step)
+        return None
+
+
+class _Failing(NamedTuple):
+    case: Case
+    attempt: Attempt
+    failure: Failure
+    symptom: Symptom
+
+
+class _Edit(NamedTuple):
+    """New values for some fields of one step."""
+
+    step: int
+    values: dict[str, object]
+
+    @classmethod
+    def between(cls, index: int, old: st.Step, new: st.Step) -> "_Edit":
+        return cls(index, {k: v for k, v in asdict(new).items() if v != getattr(old, k)})
+
+    def on(self, steps: list[st.Step]) -> list[st.Step]:
+        return _with_step(steps, self.step, replace(steps[self.step], **self.values))
+
+
+def _is_call(step: st.Step) -> bool:
+    return st.op_of(step).family != "back-door"
+
+
+def _with_step(steps: list[st.Step], index: int, step: st.Step) -> list[st.Step]:
+    return [*steps[:index], step, *steps[index + 1 :]]

@@ -11,6 +11,7 @@ from ascert.spec.dtypes import SIZE, count_multiple
 from ascert.spec.paths import PATHS, Mem
 
 _ROUND = 32  # only a guess at what keeps addresses aligned; the model decides validity
+_WINDOWS = (8, 64, 256, 4096)  # elements
 _KEPT = {"startBit", "endBit", "m", "n", "k", "type", "byte"}
 
 
@@ -30,6 +31,12 @@ def single_elements(step: st.Step, index: int) -> Iterator[st.Step]:
         fewest = count_multiple(*st.types_in(step))
         start = index - index % fewest
         yield _sliced(step, slice(start, start + fewest))
+        # A bug in one lane, or in a tail, needs the element to keep its place in a register.
+        for size in (
+            size for size in _WINDOWS if size < len(_elements(step, st.op_of(step).vectors[0]))
+        ):
+            yield _sliced(step, slice(start - start % size, start + fewest))
+            yield _sliced(step, slice(start - start % size, start - start % size + size))
 
 
 def simpler_steps(step: st.Step) -> Iterator[st.Step]:
@@ -39,6 +46,10 @@ def simpler_steps(step: st.Step) -> Iterator[st.Step]:
     if middle := count // (2 * fewest) * fewest:
         yield _sliced(step, slice(middle))
         yield _sliced(step, slice(middle, None))
+        # The elements that matter may lie in both halves.
+        quarter = max(count // (4 * fewest), 1) * fewest
+        for at in range(0, count, quarter) if count > 2 * fewest else ():
+            yield _sliced(step, slice(at), slice(at + quarter, None))
     if isinstance(step, st.Write | st.CopyOut) and (size := _written(step)) > _ROUND:
         half = -(-size // (2 * _ROUND)) * _ROUND
         cut = len(step.data) * half // size
@@ -90,9 +101,12 @@ def _lower(value: int) -> list[int]:
     return [option for option in dict.fromkeys(options) if 0 <= option < value]
 
 
-def _sliced(step: st.Step, part: slice) -> st.Step:
-    """For an op that works element by element: the same part of each of its vectors."""
-    vectors = {name: "".join(_elements(step, name)[part]) for name in st.op_of(step).vectors}
+def _sliced(step: st.Step, *parts: slice) -> st.Step:
+    """For an op that works element by element: the same parts of each of its vectors."""
+    elements = {name: _elements(step, name) for name in st.op_of(step).vectors}
+    vectors = {
+        name: "".join("".join(own[part]) for part in parts) for name, own in elements.items()
+    }
     return replace(step, **vectors)
 
 

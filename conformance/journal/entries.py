@@ -6,6 +6,7 @@ from typing import Literal
 import msgspec
 
 from ascert.conformance.journal.swept import Swept
+from ascert.conformance.judging.samples import Sample
 from ascert.conformance.programs.case import Case, run_order
 from ascert.conformance.results import CaseResult, Failure, RunKind, Scope, Skips, Waiver
 from ascert.spec import steps as st
@@ -97,6 +98,14 @@ class Shrunk(_Entry, tag="shrunk"):
     failure: Failure
     unstable: bool = False
     terms: tuple[str, ...] = ()  # the condition that it still meets
+    samples: list[Sample] = []  # in a search: the case with its answer, and passes near it
+
+
+class Sampled(_Entry, tag="sampled"):
+    """A program that a search keeps for diagnosis. Those of one `kind` are alike."""
+
+    kind: str
+    sample: Sample
 
 
 class SweptInputs(_Entry, tag="swept"):
@@ -142,4 +151,4 @@ class Ended(_Entry, tag="ended"):
     reason: Note | None = None
 
 
-Entry = Resumed | Judged | Remeasured | Shrunk | SweptInputs | Fuzzed | Confirmed | Ended
+Entry = Resumed | Judged | Remeasured | Shrunk | Sampled | SweptInputs | Fuzzed | Confirmed | Ended

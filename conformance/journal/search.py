@@ -1,4 +1,4 @@
-"""What a fuzz campaign has found. It keeps counts and one example a cause, so it does not grow."""
+"""What a fuzz campaign has found. It keeps counts and an example of each signature, no more."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -21,6 +21,7 @@ class Search:
         self.known: set[Signature] = set()
         self.unconfirmed: Finding | None = None
         self.confirmed: dict[str, tuple[CaseResult, Shrunk]] = {}
+        self.spares: list[tuple[CaseResult, Shrunk]] = []  # findings whose name was taken
         self.drawn_scores: list[int] = []  # the new bins of each program from Hypothesis
         self._sent: defaultdict[Stage, list[tuple[int, int]]] = defaultdict(list)
 
@@ -38,13 +39,15 @@ class Search:
         self._sent[batch.stage] = join_spans([*self._sent[batch.stage], (batch.first, batch.past)])
 
     def confirm(self, entry: Confirmed) -> None:
-        self.confirmed = self._with(entry.shrunk)
+        confirmed, self.confirmed = self.confirmed, self._with(entry.shrunk)
+        if self.confirmed is confirmed and self.unconfirmed and not entry.shrunk.unstable:
+            self.spares.append(_named(self.unconfirmed.result, entry.shrunk))
         self.unconfirmed = None
         self.known.add(entry.signature)
 
     @property
     def found(self) -> list[tuple[CaseResult, Shrunk]]:
-        """One example of each cause. A run that ends while shrinking keeps its finding whole."""
+        """One example of each name. A run that ends while shrinking keeps its finding whole."""
         found = self.confirmed
         if (finding := self.unconfirmed) and finding.result.failure:
             found = self._with(Shrunk(finding.case, finding.result.failure))
@@ -66,16 +69,21 @@ class Search:
             first = past
 
     def _with(self, shrunk: Shrunk) -> dict[str, tuple[CaseResult, Shrunk]]:
-        """A finding is named after its cause. It takes the place only of one that is unstable."""
+        """It takes the place only of a finding that is unstable."""
         if self.unconfirmed is None:
             return self.confirmed
-        result, rule = self.unconfirmed.result, shrunk.failure.rules[0]
-        name = f"fuzz/{rule}"
-        if result.status != "fail":
-            name = f"fuzz/{result.status}/{st.op_name(shrunk.case.steps[-1])}"
-        if name in self.confirmed and (shrunk.unstable or not self.confirmed[name][1].unstable):
+        result, shrunk = _named(self.unconfirmed.result, shrunk)
+        earlier = self.confirmed.get(result.id)
+        if earlier and (shrunk.unstable or not earlier[1].unstable):
             return self.confirmed
-        result = replace(result, id=name, rule=rule, failure=shrunk.failure)
-        return self.confirmed | {
-            name: (result, replace(shrunk, case=replace(shrunk.case, id=name)))
-        }
+        return self.confirmed | {result.id: (result, shrunk)}
+
+
+def _named(result: CaseResult, shrunk: Shrunk) -> tuple[CaseResult, Shrunk]:
+    """A finding is named after the rule that it blames, or the op on which the device died."""
+    rule = shrunk.failure.rules[0]
+    name = f"fuzz/{rule}"
+    if result.status != "fail":
+        name = f"fuzz/{result.status}/{st.op_name(shrunk.case.steps[-1])}"
+    result = replace(result, id=name, rule=rule, failure=shrunk.failure)
+    return result, replace(shrunk, case=replace(shrunk.case, id=name))

@@ -8,6 +8,7 @@ import msgspec
 from msgspec.structs import replace
 
 from ascert.conformance.diagnosis.causes import Diagnosis
+from ascert.conformance.diagnosis.sampled import SampledDiagnosis
 from ascert.conformance.journal.endings import KILLED
 from ascert.conformance.journal.entries import (
     JOURNAL_VERSION,
@@ -19,14 +20,16 @@ from ascert.conformance.journal.entries import (
     Planned,
     Remeasured,
     Resumed,
+    Sampled,
     Shrunk,
     Started,
     SweptInputs,
 )
 from ascert.conformance.journal.search import Search
 from ascert.conformance.journal.swept import Swept
-from ascert.conformance.judging.session import starting_readings
+from ascert.conformance.judging.session import Session, starting_readings
 from ascert.conformance.results import Cause, Resumption, Scope
+from ascert.devices.transport.link import Link
 from ascert.spec.convert import decode_versioned
 from ascert.spec.language import Note, UserError, note
 from ascert.spec.loader import embedded_spec
@@ -56,6 +59,8 @@ class Journal:
         self.bins_in_doubt = False
         self.shrunk: dict[tuple[str, ...], Shrunk] = {}  # by case id and terms
         self.diagnosis: Diagnosis | None = None  # of the results so far, once it is made
+        self.samples: list[Sampled] = []
+        self.sampled: SampledDiagnosis | None = None  # likewise, for a search
         self.sweeps: dict[str, Swept] = {}
         self.search = Search()
         self.resumptions: list[Resumption] = []
@@ -111,6 +116,12 @@ class Journal:
     def ended_early(self) -> Note | None:
         return self.ended.reason if self.ended else KILLED
 
+    def session(self) -> Session:
+        """For judging samples. It has the device's hello and readings, and no device."""
+        link = Link()
+        link.hello = self.started.hello
+        return Session(link, self.spec, self.readings)
+
     def shrunk_example(self, cause: Cause) -> Shrunk | None:
         """An earlier release shrank a case's first failure, with no condition."""
         found = self.shrunk.get((cause.example, *cause.terms)) or self.shrunk.get((cause.example,))
@@ -119,7 +130,7 @@ class Journal:
     def _take_in(self, entry: Entry) -> None:
         self.seconds = entry.seconds
         if not isinstance(entry, Shrunk):
-            self.diagnosis = None
+            self.diagnosis = self.sampled = None
         match entry:
             case Judged():
                 if entry.readings:
@@ -132,6 +143,8 @@ class Journal:
                     self.bins = set(entry.bins)
             case Shrunk():
                 self.shrunk[entry.case.id, *entry.terms] = entry
+            case Sampled():
+                self.samples.append(entry)
             case SweptInputs():
                 self.sweeps[entry.id] = self.sweeps.get(entry.id, Swept()).then(entry.swept)
             case Fuzzed():

@@ -27,7 +27,7 @@ from ascert.spec.protocol import Refusal, Reply
 from ascert.spec.rulebook import Spec
 from ascert.spec.schema import MultipleRule, RangeRule
 
-_SHORT_PROGRAM = 8
+SHOWN_CALLS = 8  # a program with no more is shown whole
 _SWITCH_RULES = ("ctrl.", "saturation.")
 
 
@@ -46,7 +46,7 @@ def explain(
     """
     failure = _explain(program, replies, index, kind, run, aim, place)
     calls = [step for step in program[:index] if _is_call(step)]
-    if len(calls) < _SHORT_PROGRAM:  # as a shrunk one is, in which every call matters
+    if len(calls) < SHOWN_CALLS:  # as a shrunk one is, in which every call matters
         is_read = isinstance(program[index], st.Read) and kind == "wrong-data" and calls
         shown = calls if is_read else [*calls, program[index]]
         failure = replace(failure, calls=list(map(describe, shown)))

@@ -68,7 +68,7 @@ def last_writer(program: st.Program, run: Prediction, field: FieldRule) -> tuple
         is_its_setter = isinstance(step, st.AtomicSetter) and field.id == ATOMIC_OP
         is_spared = isinstance(step, st.InitSocState) or (is_its_setter and not outcome.violations)
         if outcome.ctrl_written & field.mask or is_spared:
-            return index, _WRITERS[type(step)]
+            return index, _WRITERS.get(type(step), "ctrl.set")
     return -1, _POWER_ON
 
 

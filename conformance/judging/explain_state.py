@@ -166,8 +166,8 @@ def _fits(byte: WrongByte, change: Sequence[st.Step]) -> bool:
         return False
     expected = byte.run.outcomes[len(program) - 1].expected
     assert isinstance(image, MemoryImage) and isinstance(expected, MemoryImage)
-    # Under a setting with iterations, a copy may well read what was never written.
-    is_judged = image.flags[byte.at] != UNKNOWN or isinstance(change[-1], st.SetLoopModePara)
+    # Under another loop setting, the byte may well hold what the program never wrote.
+    is_judged = image.flags[byte.at] != UNKNOWN or not isinstance(change[-1], st.SetCtrlSpr)
     left = image.wrong(byte.actual)
     spoils_none = bool(np.isin(left, expected.wrong(byte.actual)).all())
     return is_judged and spoils_none and byte.at not in left

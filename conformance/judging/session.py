@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from msgspec.structs import replace
 
 from ascert.conformance.judging.admission import why_unfit
-from ascert.conformance.judging.explain import explain
+from ascert.conformance.judging.explain import SHOWN_CALLS, explain
 from ascert.conformance.judging.fixed_ctrl import fixed_ctrl_of, in_step_with, without_writes
 from ascert.conformance.judging.judge import compare
 from ascert.conformance.programs.case import Case
@@ -68,7 +68,6 @@ class Session:
         runs, needs, reason = self._admit(case)
         if reason:
             return Attempt("not-run", needs, runs[:1], reason=reason)
-        sent = self.as_sent(case.steps)
         try:
             answer = self._exchange(case, runs, needs)
         except ReplyNotRecorded:
@@ -76,13 +75,23 @@ class Session:
         if isinstance(answer, Skip):
             reason = note("run.skipped", reason=answer.reason[:300])
             return Attempt("not-run", needs, runs[:1], reason=reason)
+        if isinstance(answer, Result):
+            is_refusable = needs.refusable and self.hello.aborts
+            self.previous = [] if is_refusable else self.as_sent(case.steps)
+        return self.judge(case, runs, needs, answer)
+
+    def judge(
+        self, case: Case, runs: list[Prediction], needs: Requirements, answer: Result | Crash
+    ) -> Attempt:
         if isinstance(answer, Crash):
+            sent = self.as_sent(case.steps)
             calls = [describe(step) for step in sent if st.op_of(step).family != "back-door"]
-            failure = Failure(answer.problem, ["call.answered"], calls=calls[-3:], log=answer.log)
+            failure = Failure(
+                answer.problem, ["call.answered"], calls=calls[-SHOWN_CALLS:], log=answer.log
+            )
             return Attempt(
                 "timeout" if answer.how == "timeout" else "crash", needs, runs[:1], failure
             )
-        self.previous = sent if not needs.refusable or not self.hello.aborts else []
         fitting, mismatch = compare(runs, answer.steps)
         if mismatch is None:
             return Attempt("pass", needs, fitting, judged=len(answer.steps), replies=answer.steps)

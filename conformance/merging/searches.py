@@ -1,4 +1,4 @@
-"""Joins the shards of a fuzz campaign or a sweep."""
+"""Joins the shards of a fuzz campaign or a sweep. Their journals hold the samples for diagnosis."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -8,19 +8,20 @@ from msgspec.structs import replace
 from ascert.conformance.cases.sweeps import program_for
 from ascert.conformance.merging.join import join_shards
 from ascert.conformance.merging.plans import plans_of
-from ascert.conformance.merging.shards import failure_file
+from ascert.conformance.merging.shards import failure_file, journals_of
 from ascert.conformance.merging.sweeps import join_parts
 from ascert.conformance.results import CaseResult, Cause, Effort, count_skips
 from ascert.conformance.suite import Plan
 from ascert.conformance.verdicts.failure_files import add_failure_file
+from ascert.conformance.verdicts.findings import finding_results
 from ascert.conformance.verdicts.record import (
     WHOLE_SEARCH,
     Record,
     Results,
     record_of,
-    sweep_causes,
 )
 from ascert.conformance.verdicts.stored import StoredRun
+from ascert.conformance.verdicts.sweep_causes import sweep_causes
 from ascert.spec.rulebook import Spec
 
 
@@ -43,12 +44,19 @@ def merge_search(shards: Sequence[StoredRun], spec: Spec, command: str) -> Recor
             return replace(result, file=add_failure_file(files, program, result.failure))
         return replace(result, file=_file_of(example, shards, plan, files))
 
+    journals, findings, causes = journals_of(shards), list[CaseResult](), list[Cause]()
+    if journals and not is_sweep:
+        findings, causes = finding_results(journals, files)
+        theirs = {case.id for shard in shards for case in shard.report.cases if case.failure}
+        cases = [case for case in cases if case.id not in theirs]
     cases = list(map(whole, cases))
     effort = _total_effort([shard.report.effort or Effort() for shard in shards])
     if is_sweep:
-        results = Results(cases, sweep_causes(cases), files, {"cases": plan.digest}, effort=effort)
+        causes = sweep_causes(journals, cases, files)
+        results = Results(cases, causes, files, {"cases": plan.digest}, effort=effort)
         return record_of(journal, results)
-    causes = _findings(cases, shards)
+    causes += _findings(cases, shards)
+    cases += findings
     if causes:  # that nothing was found is a result only if it holds for every shard
         cases = [case for case in cases if case.id != WHOLE_SEARCH]
     skips = count_skips(each for shard in shards for each in shard.report.skips)
@@ -71,11 +79,12 @@ def _file_of(
 
 
 def _findings(results: list[CaseResult], shards: Sequence[StoredRun]) -> list[Cause]:
-    """A finding's id names its cause, so one that several shards made is there once."""
+    """Without samples, findings of one name are taken for one cause, and no others are."""
     theirs = {c.example: c for shard in reversed(shards) for c in shard.report.causes}
     return [
         replace(
             theirs.get(result.id) or Cause(result.rule, [result.id], result.id, result.failure),
+            cases=[result.id],
             file=result.file,
         )
         for result in results

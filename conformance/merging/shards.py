@@ -7,9 +7,11 @@ from datetime import datetime
 from operator import attrgetter
 from pathlib import Path
 
+from ascert.conformance.journal.file import is_journal, stored_lines
+from ascert.conformance.journal.state import Journal, read_journal
 from ascert.conformance.results import Report, Scope
 from ascert.conformance.verdicts.record import REPLIES, waivers_digest
-from ascert.conformance.verdicts.stored import StoredRun, load_run
+from ascert.conformance.verdicts.stored import JOURNAL, StoredRun, load_run
 from ascert.devices.transport.recorded import MAX_RESULTS_BYTES
 from ascert.spec.files import MAX_FILE_BYTES
 from ascert.spec.language import UserError
@@ -45,6 +47,27 @@ def replies_of(shard: StoredRun) -> bytes | None:
     if content is not None and hashlib.sha256(content).hexdigest() != digest:
         raise UserError("offline.merge-replies", path=shard.folder / REPLIES, report=shard.path)
     return content
+
+
+def journals_of(shards: Sequence[StoredRun]) -> list[Journal]:
+    """None of them, unless each shard that failed came with its own."""
+    journals = []
+    for shard in shards:
+        journal, path = None, shard.folder / JOURNAL
+        if shard.unwritten is not None or is_journal(path):
+            with stored_lines(path) as lines:
+                journal = read_journal(lines, path)
+        if journal and _is_of(journal, shard.report):
+            journals.append(journal)
+        elif shard.report.causes:
+            return []
+    return journals
+
+
+def _is_of(journal: Journal, report: Report) -> bool:
+    started = journal.started
+    when = started.origin.started.isoformat(timespec="seconds")
+    return (started.kind, started.scope, when) == (report.kind, report.scope, report.started)
 
 
 def load_shards(paths: Sequence[Path]) -> list[StoredRun]:

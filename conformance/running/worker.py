@@ -100,7 +100,8 @@ class Worker:
     def shrink(self, task: Reduction) -> Shrunk:
         reduced = minimise(self.session(task.readings), task)
         failure = reduced.failure or task.failure
-        return Shrunk(reduced.case, failure, not reduced.failure, task.focus.terms)
+        samples = list(reduced.samples) if task.keeps_samples else []
+        return Shrunk(reduced.case, failure, not reduced.failure, task.focus.terms, samples)
 
     def giving_up(self, attempt: Attempt) -> Note | None:
         """A device that dies on one family of cases is kept; one that answers nothing is not."""

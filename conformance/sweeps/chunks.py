@@ -86,8 +86,8 @@ def _judge_chunk(
 
 def _failure(session: Session, program: list[st.Step], run: Prediction, answer: bytes) -> Failure:
     """As the judge would give it for the program of one wrong input, under the run's readings."""
-    taken = run.trace.consulted
-    own = next(each for each in session.predictions(program) if each.trace.consulted == taken)
+    taken = run.trace.consulted.items()
+    own = max(session.predictions(program), key=lambda x: len(taken & x.trace.consulted.items()))
     replies = [*(Reply() for _ in program[:-1]), Reply(data=answer.hex())]
     return explain(program, replies, len(program) - 1, "wrong-data", own)
 

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 
 from ascert.conformance.journal.endings import Stop
@@ -14,7 +15,9 @@ from ascert.conformance.running.runner import Progress, Request, Run
 from ascert.conformance.running.worker import MAX_TIMEOUTS
 from ascert.conformance.suite import plan_sweeps
 from ascert.conformance.sweeps.chunks import ARRAY_CHUNK, HEX_CHUNK, SweepTask, sweep_inputs
+from ascert.conformance.sweeps.sampling import sample_failures, shrink_causes
 from ascert.conformance.verdicts.sweep_results import inputs_given
+from ascert.spec.language import UserError
 
 _ARRAY_CHUNKS_A_TASK = 8
 
@@ -30,6 +33,10 @@ def sweep(
         for _ in run.judge_probes():
             pass
         _sweep_all(run, progress)
+        sample_failures(run)
+    if run.journal.samples and not run.journal.ended_early:
+        with suppress(KeyboardInterrupt, UserError):  # the verdict stands without short examples
+            shrink_causes(run)
     return run.journal
 
 

@@ -1,6 +1,6 @@
 """Gives diagnosis a run's programs and recorded replies."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from ascert.conformance.diagnosis.causes import Diagnosis, Rejudge
 from ascert.conformance.diagnosis.focus import Focus
+from ascert.conformance.diagnosis.sampled import Judged, SampledDiagnosis
 from ascert.conformance.journal.state import Journal
 from ascert.conformance.judging.session import Attempt, Session
 from ascert.conformance.programs.case import Case
@@ -26,6 +27,14 @@ def diagnose(
         cases = {case.id: case for case in journal.plan.in_order()}
         journal.diagnosis = Diagnosis(results, cases, _rejudge(journal, links))
     return journal.diagnosis
+
+
+def diagnose_samples(journals: Sequence[Journal], samples: Iterable[Judged]) -> SampledDiagnosis:
+    """For a search, or for all of its shards."""
+    if len(journals) != 1:
+        return SampledDiagnosis(samples)
+    journals[0].sampled = journals[0].sampled or SampledDiagnosis(samples)
+    return journals[0].sampled
 
 
 def focus_on(journal: Journal, case: Case, focus: Focus) -> None:

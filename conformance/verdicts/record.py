@@ -8,10 +8,8 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from ascert.conformance.diagnosis.causes import Diagnosis
 from ascert.conformance.journal.endings import CTRL_C, KILLED
 from ascert.conformance.journal.state import Journal
-from ascert.conformance.journal.swept import Swept
 from ascert.conformance.judging.session import unreached_result
 from ascert.conformance.results import (
     LEVELS,
@@ -30,8 +28,10 @@ from ascert.conformance.verdicts.bins_file import BINS, bins_digest, coverage_of
 from ascert.conformance.verdicts.diagnosing import diagnose
 from ascert.conformance.verdicts.extensions import extension_states
 from ascert.conformance.verdicts.failure_files import MAX_FAILURE_FILES, add_failure_file
+from ascert.conformance.verdicts.findings import finding_results
 from ascert.conformance.verdicts.readings import edition_followed, point_results
-from ascert.conformance.verdicts.sweep_results import inputs_given, sweep_result
+from ascert.conformance.verdicts.sweep_causes import sweep_causes
+from ascert.conformance.verdicts.sweep_results import sweep_result
 from ascert.conformance.verdicts.waivers import waive
 from ascert.devices.transport.recorded import RecordedLink
 from ascert.spec.language import note
@@ -200,32 +200,22 @@ def _sweep_results(journal: Journal) -> Results:
         if case.failure
     ]
     for case in journal.plan.cases:
-        inputs, swept = inputs_given(journal.plan, case), journal.sweeps.get(case.id, Swept())
-        result, program = sweep_result(journal.spec, case, inputs, swept, journal.ended_early)
+        result, program = sweep_result(journal, case)
         if result.failure:
             result = replace(result, file=add_failure_file(files, program, result.failure))
         cases.append(result)
     effort = Effort(inputs=sum(swept.judged for swept in journal.sweeps.values()))
-    return Results(cases, sweep_causes(cases), files, {"cases": journal.plan.digest}, effort=effort)
-
-
-def sweep_causes(cases: list[CaseResult]) -> list[Cause]:
-    file_of = {case.id: case.file for case in cases}
-    return [replace(cause, file=file_of[cause.example]) for cause in Diagnosis(cases).causes(cases)]
+    causes = sweep_causes([journal], cases, files)
+    return Results(cases, causes, files, {"cases": journal.plan.digest}, effort=effort)
 
 
 def _search_results(journal: Journal) -> Results:
-    search, causes = journal.search, []
-    files: dict[str, bytes] = {}
+    search, files = journal.search, dict[str, bytes]()
     probes = (journal.judged.get(probe.id) for probe in journal.plan.probes)
     cases = [probe.result for probe in probes if probe and probe.result.status == "pass"]
-    for case, shrunk in search.found:
-        file = add_failure_file(files, shrunk.case, shrunk.failure, case.rule)
-        cases.append(replace(case, file=file))
-        causes.append(Cause(case.rule, [case.id], case.id, shrunk.failure, file, shrunk.unstable))
-    if not causes:
-        cases.append(_whole_search(journal))
+    findings, causes = finding_results([journal], files)
     effort = Effort(search.programs, search.steps, seed=journal.started.seed)
+    cases += findings or [_whole_search(journal)]
     return Results(cases, causes, files, effort=effort, skips=search.skips)
 
 

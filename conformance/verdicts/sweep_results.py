@@ -4,11 +4,11 @@ from msgspec.structs import replace
 
 from ascert.conformance.cases.sweeps import input_count, program_for
 from ascert.conformance.journal.entries import Planned
+from ascert.conformance.journal.state import Journal
 from ascert.conformance.journal.swept import Ranges, Swept
 from ascert.conformance.programs.case import Case
 from ascert.conformance.results import CaseResult, SweptPart
-from ascert.spec.language import Note, note
-from ascert.spec.rulebook import Spec
+from ascert.spec.language import note
 
 _SHOWN_RANGES = 6
 
@@ -17,19 +17,23 @@ def inputs_given(plan: Planned, case: Case) -> range:
     return range(*plan.inputs.get(case.id, (0, input_count(case))))
 
 
-def sweep_result(
-    spec: Spec, case: Case, inputs: range, swept: Swept, ended_early: Note | None
-) -> tuple[CaseResult, Case]:
+def sweep_result(journal: Journal, case: Case) -> tuple[CaseResult, Case]:
     """With the program that shows its failure, if it has one."""
-    grade = spec.weakest_grade([case.rule])
+    inputs, swept = inputs_given(journal.plan, case), journal.sweeps.get(case.id, Swept())
+    grade = journal.spec.weakest_grade([case.rule])
     result = CaseResult(case.id, "functional", swept.status, case.rule, [case.rule], grade)
     result = replace(result, swept=SweptPart(inputs.start, inputs.stop, swept.judged, swept.wrong))
     if swept.failure:
         result = replace(result, failure=swept.failure)
         program = replace(case, steps=program_for(case, *swept.shown))
+        for sample in (each.sample for each in journal.samples if each.sample.case.id == case.id):
+            # The other inputs are evidence too, so they stay where they change the blame.
+            fuller = sample.judged(journal.session()).failure
+            if swept.ranges and fuller and fuller.rules[0] != swept.failure.rules[0]:
+                result, program = replace(result, failure=fuller), sample.case
         return with_wrong_inputs(result, case, swept.ranges) if swept.ranges else result, program
     if swept.answered < len(inputs):
-        return replace(result, status="not-run", reason=swept.reason or ended_early), case
+        return replace(result, status="not-run", reason=swept.reason or journal.ended_early), case
     return replace(result, less_favoured=sorted(swept.less_favoured)), case
 
 

@@ -11,9 +11,14 @@ from ascert.spec.steps import OPS
 
 def input_bits(dtype: DType, operands: int, first: int, count: int) -> list[NDArray[Any]]:
     """Input i is the code i; with two operands, its high half and then its low half."""
+    codes = np.arange(first, first + count, dtype=f"<u{SIZE[dtype] * operands}")
+    return bits_of_inputs(dtype, operands, codes)
+
+
+def bits_of_inputs(dtype: DType, operands: int, inputs: NDArray[Any]) -> list[NDArray[Any]]:
     size = SIZE[dtype]
-    codes = np.arange(first, first + count, dtype=f"<u{size * operands}")
-    halves = codes.view(f"<u{size}").reshape(count, operands)
+    codes = inputs.astype(f"<u{size * operands}", copy=False)
+    halves = codes.view(f"<u{size}").reshape(codes.size, operands)
     return [np.ascontiguousarray(halves[:, column]) for column in reversed(range(operands))]
 
 
