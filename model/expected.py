@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Protocol
+from functools import cache
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -117,27 +118,37 @@ class Elements:
 
         It asks the rules about nearby values, which is enough for sets such as "any NaN".
         """
-        bits, kind = self.bits[:, None], self.bits.dtype
-        flips = np.left_shift(kind.type(1), np.arange(8 * kind.itemsize, dtype=kind))
-        # Nearly all have one right value. The others allow another sign or last bit, or a zero.
-        free = self._free_bits(slice(None), np.hstack([bits ^ flips[[0, 3, -1]], bits ^ bits]))
+        flips, free = _single_bits(self.bits.dtype), self._some_free_bits()
         if (loose := np.flatnonzero(free)).size:
-            nearby = bits[loose] ^ np.concatenate([flips, flips ^ flips[0]])
+            nearby = self.bits[loose, None] ^ np.concatenate([flips, flips ^ flips[0]])
             free[loose] |= self._free_bits(loose, nearby)
         return ~free
+
+    def _some_free_bits(self) -> Bits:
+        """Nearly all have one right value. The others allow another sign or last bit, or a zero."""
+        others = self.bits[:, None] ^ _single_bits(self.bits.dtype).take((0, 3, -1, 0))
+        others[:, -1] = 0
+        return self._free_bits(slice(None), others)
 
     def _free_bits(self, chosen: slice | NDArray[np.intp], others: Bits) -> Bits:
         """The bits in which any right one of a row of `others` differs from its element."""
         bits, width = self.bits[chosen], others.shape[1]
-        operands = tuple(np.repeat(operand[chosen], width) for operand in self.operands)
-        is_right = self.operation.tolerates(operands, np.repeat(bits, width), others.ravel())
+        operands = tuple(operand[chosen].repeat(width) for operand in self.operands)
+        is_right = self.operation.tolerates(operands, bits.repeat(width), others.ravel())
         differing = (others ^ bits[:, None]) * is_right.reshape(others.shape)
         free: Bits = np.bitwise_or.reduce(differing, axis=1)
         return free
 
     def known(self) -> Mask:
         """For each byte, whether its element has one right value."""
-        return np.repeat(~self.required_bits() == 0, self.bits.itemsize)
+        known: Mask = self._some_free_bits() == 0
+        return known.repeat(self.bits.itemsize)
+
+
+@cache
+def _single_bits(kind: np.dtype[Any]) -> Bits:
+    bits: Bits = np.left_shift(kind.type(1), np.arange(8 * kind.itemsize, dtype=kind))
+    return bits
 
 
 Expected = RegisterBits | MemoryImage | Elements
