@@ -61,9 +61,9 @@ class ScoreboardServer:
         texts = [failure_text(SpecView(board.spec, lang), failure) for lang in self._langs]
         return messages.Failed(*self._taken(board.latest), "\n".join(texts), failure)
 
-    def _taken(self, expected: Expectation) -> tuple[int, list[Any], list[str]]:
+    def _taken(self, expected: Expectation) -> tuple[int, list[Any], bool, list[str]]:
         warnings = [self._said(each) for each in expected.warnings]
-        return expected.index, expected.transfers.tolist(), warnings
+        return expected.index, expected.transfers.tolist(), expected.transfers_known, warnings
 
     def _said(self, message: Note) -> str:
         return "\n".join(printable(message.in_(lang)) for lang in self._langs)

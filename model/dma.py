@@ -113,7 +113,6 @@ class Dma:
         trace.gm_end = max(trace.gm_end, region.end)
         transfer = Transfer("GM", None, region, 0, size, block_rules=("copy-out.operands",))
         atomic = self._atomics.plan(step.dtype, transfer, takes_atomics=True)
-        moves = True
         if step.dst % unit or size % unit or not size:
             trace.refuse_unjudged("CopyOut", Violation("copy-out.operands", "unsupported"))
         elif step.dstType and not can_convert(step):
@@ -122,8 +121,8 @@ class Dma:
             trace.leave_unjudged("model.atomic-conversion")
         elif step.source == "L1" and atomic:
             point = "open.atomic-from-l1"
-            moves = trace.contest(point, Violation(point, "unsupported")) == "applied"
-            transfer.value_rules = (*transfer.value_rules, point) if moves else (point,)
+            transfer.moves = trace.contest(point, Violation(point, "unsupported")) == "applied"
+            transfer.value_rules = (*transfer.value_rules, point) if transfer.moves else (point,)
         elif step.source == "L1":
             trace.leave_unjudged("model.l1-without-atomics")
         if trace.now.violations:
@@ -134,7 +133,7 @@ class Dma:
         trace.spend("limit.bytes", size)
         if step.dstType:
             self._convert_out(step, transfer, switches.for_fixpipe(step.dstType))
-        elif moves and not trace.dry:
+        elif transfer.moves and not trace.dry:
             memory, cells = self.memories["GM"], known_cells(bytes.fromhex(step.data))
             memory.scatter(region, atomic(memory, cells) if atomic else cells)
 

@@ -42,6 +42,7 @@ class Transfer:
     gap_rules: tuple[str, ...] = ()
     combined: Elements | None = None  # by an atomic write: the old elements with the new ones
     converted: Elements | None = None  # by a CopyOut with `dstType`
+    moves: bool = True  # false under a reading by which the copy does nothing
 
     @property
     def elements(self) -> Elements | None:
@@ -51,7 +52,7 @@ class Transfer:
     def blocks(self) -> NDArray[np.uint64]:
         """A row for each block of data: where it is read, where it is written, and its length."""
         source, destination = self.source or Region(0, self.data_length), self.destination
-        if not source.blocks or not source.length:
+        if not source.blocks or not source.length or not self.moves:
             return np.zeros((0, 3), np.uint64)
         rows = np.array([(source.addr, destination.addr + self.left, source.length)], np.uint64)
         for (count, read), (writes, written) in zip(source.dims, destination.dims, strict=False):

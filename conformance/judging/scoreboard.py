@@ -86,6 +86,13 @@ class Expectation:
         return transfer.blocks() if transfer else np.zeros((0, 3), np.uint64)
 
     @property
+    def transfers_known(self) -> bool:
+        """Whether every right device that accepts the call moves those very blocks."""
+        copies = [each.outcome for each in self._alternatives if each.outcome.transfer]
+        ways = {(each.loop, each.transfer and each.transfer.moves) for each in copies}
+        return len(ways) <= 1 and not self.unjudged
+
+    @property
     def violations(self) -> list[Violation]:
         return [each._replace(step=self.index) for each in self._outcome.violations]
 

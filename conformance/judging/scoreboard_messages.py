@@ -45,6 +45,7 @@ class BrokenRule(msgspec.Struct, frozen=True):
 class _Taken(_Message, frozen=True):
     index: int
     transfers: list[tuple[int, int, int]]
+    transfers_known: bool
     warnings: list[str]
 
 

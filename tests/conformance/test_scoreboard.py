@@ -259,3 +259,18 @@ def test_what_an_unjudged_step_may_have_written_is_not_judged_later(step):
         board.check(step, {})
     assert board.check(read("GM", 0, 64), {"data": b"\x09" * 64}) is None
     assert board.check(read("UB", 0, 64), {"data": b"\x09" * 64})
+
+
+def test_transfers_are_not_known_while_readings_differ_on_them():
+    loop = {"op": "SetLoopModePara", "type": "OUT_TO_L1", "loop1Size": 2, "loop2Size": 1}
+    from_l1 = {"op": "CopyOut", "from": "L1", "dtype": "float", "dst": 0, "data": bytes(32)}
+    programs = {
+        "open.l1-init": [loop, {"op": "InitSocState"}, copy("OUT_TO_L1", blockLen=32)],
+        "open.atomic-from-l1": [{"op": "SetAtomicAdd", "dtype": "float"}, from_l1],
+    }
+    for point, steps in programs.items():
+        assert not [*map(Scoreboard().step, steps)][-1].transfers_known
+        boards = [Scoreboard({point: name}) for name in SPEC.points[point].readings]
+        settled = [[*map(board.step, steps)][-1] for board in boards]
+        assert all(each.transfers_known for each in settled)
+        assert len({len(each.transfers) for each in settled if not each.violations}) == 2

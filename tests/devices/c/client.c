@@ -9,7 +9,8 @@ static void show(const ascert_answer *answer, bool is_step) {
     int warnings = *answer->warnings != 0;
     for (const char *at = answer->warnings; *at; at++) warnings += *at == '\n';
     printf("= %d %d", answer->status, warnings);
-    if (is_step && answer->status != ASCERT_BOARD_UNJUDGED) printf(" %" PRIu64, answer->index);
+    if (is_step && answer->status != ASCERT_BOARD_UNJUDGED)
+        printf(" %" PRIu64 " %d", answer->index, answer->transfers_known);
     for (uint64_t i = 0; i < answer->transfer_count; i++) {
         ascert_transfer block = answer->transfers[i];
         printf(" %" PRIu64 " %" PRIu64 " %" PRIu64, block.src, block.dst, block.length);

@@ -21,7 +21,7 @@ module client;
       int count = int'(warnings != "");
       for (int i = 0; i < warnings.len(); i++) count += int'(warnings[i] == "\n");
       $write("%s\n= %0d %0d", of.text, of.status, count);
-      if (is_step && of.status != BOARD_UNJUDGED) $write(" %0d", of.index);
+      if (is_step && of.status != BOARD_UNJUDGED) $write(" %0d %0d", of.index, of.transfers_known);
       foreach (of.transfers[i]) begin
         transfer_t block = of.transfers[i];
         $write(" %0d %0d %0d", block.src, block.dst, block.length);

@@ -12,13 +12,11 @@ import pytest
 from toolchains import ASCERT, QUICK_VERILATOR, needs_gcc, needs_verilator
 
 from ascert.conformance import Scoreboard
-from ascert.conformance.cases import build_cases
 from ascert.devices.c import abi
 from ascert.devices.c.client import FILES, client_file
 from ascert.devices.c.header import enum_prefix, interface_header
 from ascert.spec.dtypes import short_name
 from ascert.spec.language import UserError
-from ascert.spec.loader import load_spec
 from ascert.spec.program import parse_step
 
 SERVE = shlex.join([*ASCERT, "serve"])
@@ -32,15 +30,24 @@ def read(mem, addr, size):
     return {"op": "read", "mem": mem, "addr": addr, "size": size}
 
 
+def sample_of(name):
+    """A well-formed step whose fields differ, so that a swap of two shows."""
+    step = {"op": abi.ENTRY_POINTS[name].op.name}
+    for at, member in enumerate(abi.struct_members(name), 1):
+        if member.choices:
+            types = [each for each in member.choices if each in ("int32_t", "float")]
+            step[member.name] = (types or member.choices)[at % 2]
+        elif member.c_type == "ascert_bytes":
+            count = step["k"] * step["m" if member.name == "a" else "n"] if "k" in step else 8
+            step[member.name] = f"{at:08x}" * count
+        else:
+            step[member.name] = True if member.c_type == "bool" else at
+    return step
+
+
 @cache
 def script():
     """Steps, each with the reply that is observed or with None. A None step is power-on."""
-    spec, first = load_spec(), {}
-    for case in build_cases(spec, "smoke", "ascend950", extensions=spec.extensions):
-        for step in msgspec.to_builtins(case.steps):
-            if len(str(step)) < 600:
-                first.setdefault(abi.entry_point_for(step), step)
-    assert first.keys() == abi.ENTRY_POINTS.keys()
     far, strides = (1 << 43) + 64, {"loop1SrcStride": (1 << 40) - 32, "loop1DstStride": 128}
     copy = {"op": "DataCopyPad", **IN, "dtype": "half", "dst": 0, "src": far, "blockLen": 10}
     return [
@@ -53,6 +60,9 @@ def script():
         ({"op": "SetLoopModePara", **IN, "loop1Size": 2, "loop2Size": 1} | strides, {}),
         (copy | {"blockCount": 3, "srcStride": -4, "isPad": True, "leftPadding": 1}, {}),
         (read("UB", 0, 256), None),
+        ({"op": "SetLoopModePara", "type": "OUT_TO_L1", "loop1Size": 2, "loop2Size": 1}, {}),
+        ({"op": "InitSocState"}, {}),
+        (copy | {"type": "OUT_TO_L1", "blockLen": 32}, None),  # whether it loops is open
         (None, None),
         ({"op": "GetCtrlSpr", "startBit": 0, "endBit": 63}, None),
         (GET_60, {"value": 1}),
@@ -66,7 +76,7 @@ def script():
         (BAD_SET, {"error": {"param": "dst"}}),
         (read("UB", 250 << 10, 32), None),
         (read("GM", 0, (1 << 64) - 1), {"data": ""}),
-        *((step, None) for step in first.values()),
+        *((sample_of(name), None) for name in abi.ENTRY_POINTS),
     ]
 
 
@@ -84,7 +94,8 @@ def expected_lines():
             yield "1 0"
             continue
         latest, status = board.latest, 4 if reply is None else 2 if failure else 3
-        words = [status, len(latest.warnings), latest.index, *latest.transfers.ravel()]
+        words = [status, len(latest.warnings), latest.index, int(latest.transfers_known)]
+        words += latest.transfers.ravel().tolist()
         if reply is None:
             answer = latest.reply
             words += [int("error" in answer), answer.get("value", 0), latest.value_mask]
