@@ -15,7 +15,9 @@ _NUMBER = re.compile(r"\b(2\^)?\d+$")
 
 def diagnosis_rows(cause: Cause, lang: Language) -> list[tuple[str, str]]:
     """Labelled lines; a value may hold newlines."""
-    lines = [_counted(each, lang) for each in cause.conditions[:_SHOWN_CONDITIONS]]
+    lines = [
+        _counted(each, lang, _buffer_of(cause)) for each in cause.conditions[:_SHOWN_CONDITIONS]
+    ]
     if hidden := len(cause.conditions[_SHOWN_CONDITIONS:]):
         lines.append(say("condition.more", lang, count=hidden))
     if lines and cause.elsewhere:
@@ -29,20 +31,31 @@ def headline(cause: Cause, lang: Language, typeset: bool = False) -> str:
     text = cause.failure.problem.in_(lang, typeset)
     if cause.conditions:
         key = "headline-more" if len(cause.conditions) > 1 else "headline"
-        text = say(f"condition.{key}", lang, when=words(cause.conditions[0], lang), problem=text)
+        text = say(
+            f"condition.{key}",
+            lang,
+            when=words(cause.conditions[0], lang, _buffer_of(cause)),
+            problem=text,
+        )
     if cause.as_if:
         text = say("condition.headline-as-if", lang, text=text, change=cause.as_if.in_(lang))
     return clip(" ".join(text.split()), _HEADLINE)
 
 
-def words(condition: Condition, lang: Language) -> str:
+def _buffer_of(cause: Cause) -> str:
+    """That of the path which all of its cases name."""
+    shared = (x.buffer for x in PATHS.values() if all(x.slug in case for case in cause.cases))
+    return next(shared, "UB")
+
+
+def words(condition: Condition, lang: Language, buffer: str = "UB") -> str:
+    """The terms call any buffer UB. It is worded as that of the path they name, or as `buffer`."""
     terms = condition.terms
     if "op=Cast" in terms:  # whose exact result is its input
         terms = [re.sub("^left=", "source=", re.sub("^value=", "input=", term)) for term in terms]
     phrases = [phrase(term, lang) for term in terms]
-    for path in (path for name, path in PATHS.items() if f"path={name}" in terms):
-        # The terms call the side of any buffer UB.
-        phrases = [re.sub(r"\bUB\b", path.buffer, each) for each in phrases]
+    named = [path.buffer for name, path in PATHS.items() if f"path={name}" in terms]
+    phrases = [re.sub(r"\bUB\b", [*named, buffer][0], each) for each in phrases]
     return say("summary.comma", lang).join(phrases) or say("condition.always", lang)
 
 
@@ -73,6 +86,6 @@ def _numbered(part: str) -> tuple[str, str]:
     return (part[: found.start()] + "N", found[0]) if found else (part, "")
 
 
-def _counted(condition: Condition, lang: Language) -> str:
+def _counted(condition: Condition, lang: Language, buffer: str) -> str:
     counts = {"wrong": condition.wrong, "total": condition.total}
-    return say(f"condition.{condition.unit}", lang, when=words(condition, lang), **counts)
+    return say(f"condition.{condition.unit}", lang, when=words(condition, lang, buffer), **counts)

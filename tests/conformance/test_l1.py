@@ -23,7 +23,7 @@ from ascert.fuzz.strategies import capabilities_for
 from ascert.model import run
 from ascert.model.memory import UNKNOWN
 from ascert.model.prediction import predictions, requirements_of
-from ascert.reports.conditions import words
+from ascert.reports.conditions import headline, words
 from ascert.spec import steps as st
 from ascert.spec.language import UserError
 from ascert.spec.loader import load_spec
@@ -155,3 +155,14 @@ def test_a_condition_on_the_path_speaks_of_l1(lang):
     )
     assert "UB" not in text
     assert "past-ub" not in text
+
+
+def test_a_cause_with_cases_on_the_path_alone_speaks_of_l1():
+    class Unbounded(Simple):
+        def check_l1_bounds(self, step, layout, loop):
+            pass
+
+    (cause,) = certify(Unbounded(), only="copy/out-to-l1/*/just-beyond").causes
+    assert cause.rule == "l1.memory"
+    condition = Condition(["overrun=address:just"], "calls", 1, 1)
+    assert "end of L1" in headline(replace(cause, conditions=[condition]), "en")
