@@ -51,8 +51,8 @@ _REPEATED_IF: dict[str, Callable[[Point], bool]] = {
     "whole": lambda p: (p["style"], p["length"]) == ("normal", "ragged"),
 }
 _8_BIT_FLOATS = ("hifloat8", "e4m3fn", "e5m2", "e8m0")
-# These values are in range, but make a pitch that is not judged.
 _NEAREST = (":above-max", ":below-min", ":off-by-1", ":off-by-16")
+# These values are in range, but make a pitch that is not judged.
 _TOO_WIDE = ("l1.gap.range:dstStride:max", "dstGap:max", "pad.length.range:blockLen:max")
 
 

@@ -11,7 +11,7 @@ from ascert.spec import schema
 from ascert.spec import steps as st
 from ascert.spec.dtypes import SIZE, DType, has_four_bits
 from ascert.spec.language import UserError
-from ascert.spec.paths import INBOUND, OUTBOUND, PATHS, Direction, Mem
+from ascert.spec.paths import INBOUND, INTO_L1, OUTBOUND, PATHS, Direction, Mem
 from ascert.spec.rulebook import Spec
 
 Core = Literal["vector", "cube", "mixed"]
@@ -71,10 +71,10 @@ def call_for(step: st.Step, spec: Spec) -> Call:
             return Call("each", f"AscendC::{op}<{step.dtype}>()")
         case st.DataCacheCleanAndInvalid():
             return Call("each", "FlushAtomics(s)")
-        case st.SetLoopModePara():
+        case st.SetLoopModePara() if step.type != INTO_L1:  # which the headers lack
             code = f"AscendC::{op}(LoopParams(s), {_path(step.type)})"
             return Call("vector", code, _fields_after(step, "type"))
-        case st.ResetLoopModePara():
+        case st.ResetLoopModePara() if step.type != INTO_L1:
             return Call("vector", f"AscendC::{op}({_path(step.type)})")
         case st.SetPadValue():
             code = f"AscendC::{op}<{step.dtype}>(FromBits<{step.dtype}>(s[0]))"

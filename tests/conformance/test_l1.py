@@ -15,6 +15,7 @@ from ascert.conformance.judging.session import Session
 from ascert.conformance.programs.case import Case
 from ascert.conformance.results import Condition, Scope
 from ascert.conformance.suite import plan_run
+from ascert.devices.ascendc.calls import Inexpressible, call_for
 from ascert.devices.simple import Simple
 from ascert.devices.transport.inprocess import InProcessLink
 from ascert.fuzz.aims import aims
@@ -166,3 +167,9 @@ def test_a_cause_with_cases_on_the_path_alone_speaks_of_l1():
     assert cause.rule == "l1.memory"
     condition = Condition(["overrun=address:just"], "calls", 1, 1)
     assert "end of L1" in headline(replace(cause, conditions=[condition]), "en")
+
+
+@pytest.mark.parametrize("op", [st.SetLoopModePara, st.ResetLoopModePara])
+def test_no_kernel_names_the_path(op):
+    with pytest.raises(Inexpressible):
+        call_for(op(INTO_L1), SPEC)
