@@ -1,4 +1,4 @@
-"""Which of the fixed cases a run covers. The device's capabilities play no part in that."""
+"""Which of the fixed cases a run covers. What a device lacks stays in, unless it is excluded."""
 
 import dataclasses
 import hashlib
