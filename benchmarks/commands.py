@@ -132,7 +132,6 @@ def routes() -> Rows:
     }
     for name, folder, tool, goal, target in (
         ("lib: (C++ example)", "c-model", "g++", "all", "lib:c-model/model.so"),
-        ("RTL (Verilator, lib:)", "rtl", "verilator", "verilator", "lib:rtl/loop_unit.so"),
         ("RTL (Icarus, cocotb)", "rtl", "iverilog", "icarus", RTL),
     ):
         if built(folder, tool, goal):

@@ -18,7 +18,8 @@ MODULES = {
     "fuzzing": "library",
     "engines": "engines",
     "api": "library",
-    "scoreboard": "scoreboard",
+    "scoreboard": "testbenches",
+    "rtl": "testbenches",
     "diagnosis": "diagnosis",
     "agreement": "agreement",
 }

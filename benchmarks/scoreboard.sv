@@ -1,4 +1,4 @@
-// The calls of `mix` in scoreboard.py: +server=COMMAND +rounds=N [+check]
+// The calls of `mix` in testbenches.py: +server=COMMAND +rounds=N [+check]
 module scoreboard;
   import ascert_dpi::*;
 

@@ -1,16 +1,21 @@
-"""The scoreboard on a mix of small steps: in process, and from SystemVerilog through DPI."""
+"""What a testbench waits for: the scoreboard, in process and through DPI, and RTL as a device."""
 
+import json
 import os
 import shutil
 import subprocess
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
+from operator import attrgetter
 from pathlib import Path
 
-from commands import ASCERT, Rows
+from commands import ASCERT, RTL, Rows, built
 
 from ascert.conformance import Scoreboard
+from ascert.conformance.judging.scoreboard import Expectation
 from ascert.devices.c.client import FILES, client_file
+from ascert.devices.targets import target_command
 
 ROUNDS = 5000
 Seconds = tuple[float, float]  # wall, and CPU of all processes
@@ -47,20 +52,15 @@ def in_process(steps: list[dict]) -> Iterator[tuple[str, Seconds]]:
     model = Scoreboard()
     replies = [model.step(step).reply for step in steps]
 
+    read_all = attrgetter(*(name for name in vars(Expectation) if not name.startswith("_")))
+
     def reply() -> None:
         board = Scoreboard()
         assert all(board.step(step).reply is not None for step in steps)
 
     def everything() -> None:
         for each in map(Scoreboard().step, steps):
-            _ = (
-                each.reply,
-                each.known,
-                each.value_mask,
-                each.transfers,
-                each.violations,
-                each.warnings,
-            )
+            read_all(each)
 
     def check() -> None:
         assert not any(map(Scoreboard().check, steps, replies))
@@ -74,7 +74,11 @@ def through_dpi() -> Iterator[tuple[str, Seconds]]:
     """Start-up is measured by a run of no rounds, and taken off."""
     for form, name in FILES.items():
         Path(name).write_text(client_file(form, ["en"]))
-    sources = ["ascert_dpi.sv", Path("ascert_dpi.c").resolve(), Path(__file__).with_suffix(".sv")]
+    sources = [
+        "ascert_dpi.sv",
+        Path("ascert_dpi.c").resolve(),
+        Path(__file__).with_name("scoreboard.sv"),
+    ]
     build = ["verilator", "--cc", "--exe", "--main", "--build", "-o", "mix", *sources]
     subprocess.run(build, check=True, stdout=subprocess.DEVNULL)
 
@@ -93,4 +97,28 @@ def scoreboard() -> Rows:
     steps = [step for number in range(ROUNDS) for step in mix(number)]
     timings = [*in_process(steps), *(through_dpi() if shutil.which("verilator") else ())]
     for name, seconds in timings:
-        yield [name, *(f"{round(len(steps) / each, -2):,.0f}" for each in seconds)]
+        yield [name, *rates(len(steps), seconds)]
+
+
+def rates(steps: int, seconds: Seconds) -> list[str]:
+    return [f"{round(steps / each, -2):,.0f}" for each in seconds]
+
+
+def rtl() -> Rows:
+    """The example design alone answers the functional loop profile, start-up included."""
+    yield ["RTL example", "Steps", "Steps/s", "Steps per CPU s"]
+    for name, tool, goal, target in (
+        ("Verilator, as `lib:`", "verilator", "verilator", "lib:rtl/loop_unit.so"),
+        ("Icarus, through cocotb", "iverilog", "icarus", RTL),
+    ):
+        if built("rtl", tool, goal):
+            scope = ["--profile", "loop", "--level", "functional", "--target", target]
+            subprocess.run([ASCERT, "export", goal, *scope], check=True, capture_output=True)
+            cases = Path(goal, "cases.jsonl").read_bytes()
+            steps = sum(len(json.loads(line).get("steps", ())) for line in cases.splitlines())
+            answer = partial(subprocess.run, input=cases, check=True, capture_output=True)
+            yield [
+                name,
+                f"{steps:,}",
+                *rates(steps, timed(partial(answer, target_command(target)))),
+            ]
