@@ -32,9 +32,8 @@ def single_elements(step: st.Step, index: int) -> Iterator[st.Step]:
         start = index - index % fewest
         yield _sliced(step, slice(start, start + fewest))
         # A bug in one lane, or in a tail, needs the element to keep its place in a register.
-        for size in (
-            size for size in _WINDOWS if size < len(_elements(step, st.op_of(step).vectors[0]))
-        ):
+        count = len(_elements(step, st.op_of(step).vectors[0]))
+        for size in (size for size in _WINDOWS if size < count):
             yield _sliced(step, slice(start - start % size, start + fewest))
             yield _sliced(step, slice(start - start % size, start - start % size + size))
 
@@ -43,6 +42,9 @@ def simpler_steps(step: st.Step) -> Iterator[st.Step]:
     """Numbers only move towards zero, so a scalar or a pad value stays within its type."""
     op, fewest = st.op_of(step), count_multiple(*st.types_in(step))
     count = len(_elements(step, op.vectors[0])) if op.result_type else 0
+    # A crash or a refusal names no element, and the first may do.
+    if count > fewest or (isinstance(step, st.Mmad) and step.m * step.n * step.k > 1):
+        yield next(single_elements(step, 0))
     if middle := count // (2 * fewest) * fewest:
         yield _sliced(step, slice(middle))
         yield _sliced(step, slice(middle, None))

@@ -63,7 +63,7 @@ NAN_CAST = [
     st.SetCtrlSpr(50, 50, 1),
     st.Cast(srcType="float", dstType="fp8_e5m2_t", roundMode="RINT", satMode="SAT", src=SRC),
 ]
-MMAD = st.Mmad(aType="half", bType="half", m=1, n=1, k=1, a="003c", b="003c")
+MMAD = st.Mmad(aType="half", bType="half", m=2, n=1, k=1, a="003c003c", b="003c")
 
 
 def session(device):
@@ -91,7 +91,7 @@ def test_fixing_the_shown_bug_makes_the_replay_pass_and_fixing_the_other_does_no
     case, both = Case("case", "", steps), session(Having(other, shown))
     assert session(other).attempt(case).status == "pass"
     small = minimise(both, Reduction(case, both.attempt(case).failure, [], both.readings)).case
-    assert small != case
+    assert small != case and MMAD not in small.steps
     assert session(other).attempt(small).status == "pass"
     assert session(shown).attempt(small).failure
 
