@@ -55,7 +55,7 @@ def file_counts(name: str, record: Record, cause: Cause, tester: Tester) -> Coun
     document = json.loads(record.files[cause.file or ""])
     case = Case.from_file("file", parse_program(document, Path()))
     with connect(make(name), load_spec()) as executor:
-        again = replay(executor, request("replay"), case, focus_of(document))
+        again = replay(executor, request("replay"), [(case, focus_of(document))]).report
     replayed = [each.failure.rules[0] for each in again.cases if each.id == "file" and each.failure]
     try:
         tester.check_case(case)
