@@ -190,7 +190,7 @@ def test_only_what_was_judged_counts(cli):
 def test_failure_files_and_exports_are_measured(cli):
     cli("certify", *LOOP, "--target", f"fault:{FAULT}", "--out", "o")
     assert hit("o/failures") == hit(*Path("o/failures").iterdir()) != set()
-    cli("export", "bundle", *LOOP)
+    cli("export", "bundle", *LOOP, "--target", "model")
     cli("certify", *LOOP, "--target", "model", "--out", "model")
     assert hit("bundle") == hit("model") >= hit("bundle/cases.jsonl") != set()
 
