@@ -1,4 +1,4 @@
-"""How well the causes of the standard tier name the seeded faults, alone and in sets of eight.
+"""How well the causes of the core standard tier name the seeded faults, alone and in sets of eight.
 
 Run: python benchmarks/run.py diagnosis
 """
@@ -159,7 +159,7 @@ def half(number: int) -> list[str]:
 
 
 def standard_bench() -> Bench:
-    plan = plan_run(load_spec(), Scope(extensions=st.EXTENSIONS), MAIN_PRODUCT)
+    plan = plan_run(load_spec(), Scope(), MAIN_PRODUCT)
     return Bench(plan.in_order())
 
 

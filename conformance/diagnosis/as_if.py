@@ -1,171 +1,186 @@
-"""Looks for one change under which the model gives a cause's wrong answers, and no others."""
+"""Looks for one change under which the model gives wrong answers of the device, and no others."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from itertools import takewhile
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
-import numpy as np
-
-from ascert.conformance.diagnosis.changes import Change, changes_for
-from ascert.conformance.diagnosis.examined import NOWHERE, Examined
+from ascert.conformance.diagnosis.changes import (
+    Change,
+    changes_to_call,
+    changes_to_state,
+    other_codes,
+    with_code,
+)
+from ascert.conformance.diagnosis.examined import Examined
 from ascert.conformance.diagnosis.grouping import Part
+from ascert.conformance.diagnosis.hypothesis import Hypothesis, Scope
+from ascert.conformance.diagnosis.search import Table
 from ascert.conformance.diagnosis.terms import IDENTITY, name_of
 from ascert.conformance.diagnosis.trials import Row, Trial
-from ascert.conformance.judging.judge import difference, wrong_places
-from ascert.model.expected import MemoryImage
-from ascert.model.machine import Machine
-from ascert.model.memory import UNKNOWN
-from ascert.model.outcome import Outcome
-from ascert.model.trace import WorkLimitError
+from ascert.spec.language import Note
 
-Scope = dict[Examined, set[int]]
 _LEAST_CALLS = 2  # a single wrong answer fits too many changes
-_QUICK_PROGRAMS = 60
-_SIGNATURE = ("op", "family", "from", "to", "dtype", "path", "style")
-_STEPS = 30_000  # of the model; after so many, no further change is taken up
+_LEAST_CASES = 3  # for a search in the midst of covering
+_MISFITS = 0.25  # of a condition's failures may be other bugs'
+_SIGNATURE = ("op", "family", "from", "to", "dtype", "path", "style", "round-mode")
+
+Failures = Sequence[tuple[Trial, Row]]
 
 
-class Hypothesis(NamedTuple):
-    """The change is made in each call of `scope`, by program and step."""
-
-    change: Change
-    scope: Scope
-    search: "Search"
-
-    def explains(self, failures: Iterable[tuple[Trial, Row]], least: int = 2) -> bool:
-        """Whether the changed model gives these wrong answers.
-
-        A misplaced copy may read bytes that were never written, which no model knows. None of
-        the programs may speak against the change, and at `least` so many must be judged whole.
-        """
-        rows: defaultdict[Examined, list[Row]] = defaultdict(list)
-        for trial, row in failures:
-            rows[trial.examined].append(row)
-        confirmed = 0
-        for examined, own in rows.items():
-            if (fits := self._fits(examined, own)) is False:
-                return False
-            confirmed += fits is True
-        return confirmed >= min(least, len(rows))
-
-    def spares(self, programs: Iterable[Examined]) -> bool:
-        """Whether all that the device got right is still right."""
-        for examined in programs:
-            outcomes = takewhile(lambda outcome: not outcome.outside, self._outcomes(examined))
-            for index, (outcome, reply) in enumerate(
-                zip(outcomes, examined.attempt.replies, strict=False)
-            ):
-                wrong = examined.wrong.get(index)
-                if outcome.expected is None or index in examined.undecided:
-                    continue
-                if wrong and wrong.symptom != "data":
-                    continue
-                if difference(outcome, reply) in ("wrong-data", "wrong-value"):
-                    places = wrong_places(outcome, reply)
-                    if not np.isin(places, wrong.places if wrong else NOWHERE).all():
-                        return False
-        return True
-
-    def _fits(self, examined: Examined, rows: list[Row]) -> bool | None:
-        """None if it leaves the suite, or some of the wrong bytes unjudged."""
-        outcomes, is_judged = self._outcomes(examined), True
-        if any(outcome.outside for outcome in outcomes[: max(row.step for row in rows)]):
-            return None
-        for step in {row.step for row in rows}:
-            if step >= len(outcomes) or (expected := outcomes[step].expected) is None:
-                return False
-            places = np.concatenate([row.places for row in rows if row.step == step])
-            if np.isin(places, wrong_places(outcomes[step], examined.attempt.replies[step])).any():
-                return False
-            if isinstance(expected, MemoryImage):
-                flags = np.frombuffer(expected.flags, np.uint8)
-                is_judged &= not (flags[places] == UNKNOWN).any()
-        return is_judged or None
-
-    def _outcomes(self, examined: Examined) -> list[Outcome]:
-        """None of them, if the change does not touch the program."""
-        change, calls, trace = self.change, examined.calls, examined.attempt.runs[0].trace
-        changed: Collection[int] = self.scope.get(examined, ())
-        if change.omits:
-            changed = {index for index, call in calls.items() if change.omits(call)}
-        if not changed:
-            return []
-        self.search.steps_left -= examined.judged
-        machine, outcomes = Machine(trace.spec, {**trace.chosen, **trace.consulted}), []
-        try:
-            for index, step in enumerate(examined.case.steps[: examined.judged]):
-                is_changed = index in changed
-                outcomes.append(
-                    change.run(machine, calls[index]) if is_changed else machine.step(step)
-                )
-        except WorkLimitError:
-            pass
-        return outcomes
+class Explanation(NamedTuple):
+    words: Note
+    rows: int
 
 
 class Search:
-    """The search for changes in one run."""
+    """The search for changes in one table."""
 
-    def __init__(self, examined: Sequence[Examined]) -> None:
-        self._examined = sorted(examined, key=lambda each: each.judged)
-        self.steps_left = _STEPS
+    def __init__(self, table: Table, examined: Sequence[Examined], steps: int) -> None:
+        """After so many `steps` of the model, it tries only changes that need no run of it."""
+        self._table, self._examined = table, sorted(examined, key=lambda each: each.judged)
+        self._steps_left = steps
+        self._known: dict[tuple[str, int], Explanation | None] = {}  # by change and scope
 
-    def hypothesis_for(self, parts: Sequence[Part]) -> Hypothesis | None:
-        """If two changes to the same thing fit, the answers do not tell which it is."""
-        table = parts[0].table
-        if table.symptom != "data" or self.steps_left <= 0:
+    def broadly(self, part: Part) -> Explanation | None:
+        """A change to every call of some kinds that explains most of the part, with all the rows
+        that it explains.
+
+        The kinds are the whole family of its calls; or else each signature in which the change
+        spoils nothing; or else the kind that the condition names.
+        """
+        if part.size < _LEAST_CASES:
             return None
-        failures = [failure for part in parts for failure in table.listed(part.rows)]
-        failures.sort(key=lambda failure: failure[0].examined.judged)
-        trial, row = min(parts[0].failures, key=lambda failure: failure[0].examined.judged)
-        call = trial.examined.calls.get(trial.step)
-        if call is None or len({each for each, _ in failures}) < _LEAST_CALLS:
-            return None
-        changes = list(changes_for(call))
-        for scope in _scopes(parts):
-            found: list[Hypothesis] = []
-            for each in (Hypothesis(change, scope, self) for change in list(changes)):
-                if found and each.change.about != found[0].change.about:
-                    break
-                if not each.explains([(trial, row)], 0):
-                    changes.remove(each.change)  # it will do no better in a narrower scope
-                elif (found or self.steps_left > 0) and self._holds(each, failures):
-                    found.append(each)
-            if found:
-                return found[0] if len(found) == 1 else None
-            changes = [change for change in changes if not change.omits]  # which have no scope
-        return None
-
-    def _holds(self, hypothesis: Hypothesis, failures: Sequence[tuple[Trial, Row]]) -> bool:
-        """Most changes fail on some short program, so those go first."""
-        quick, rest = self._examined[:_QUICK_PROGRAMS], self._examined[_QUICK_PROGRAMS:]
+        table = self._table
+        family = table.meeting(term for term in part.common_terms if name_of(term) == "family")
+        named = table.meeting(term for term in part.stated_terms if name_of(term) in IDENTITY)
+        sample = _sample([part])
+        changes = self._fitting(sample, family)
         return (
-            hypothesis.spares(quick) and hypothesis.explains(failures) and hypothesis.spares(rest)
+            _only(changes, lambda change: self._once(change, family, sample))
+            or _only(changes, lambda change: self._by_signature(change, family, sample))
+            or _only(changes, lambda change: self._once(change, named, sample))
         )
 
+    def narrowly(self, parts: Sequence[Part]) -> Note | None:
+        """A change that explains all their failures, if made only where their conditions hold."""
+        rows = met = 0
+        for part in parts:
+            rows, met = rows | part.rows, met | self._table.meeting(part.stated_terms)
+        sample = _sample(parts)
+        changes = self._fitting(sample, met, is_narrow=True)
+        scope = self._scope(met) if changes else {}
+        found = _only(changes, lambda x: self._tested(Hypothesis(x, scope, True), sample, rows))
+        return found.words if found else None
 
-def _scopes(parts: Sequence[Part]) -> Iterator[Scope]:
-    """The calls that meet a condition, and with them: the whole family of the failing calls; then
-    the kinds that the conditions name; then only those of the failing calls' types and path."""
-    table, tried = parts[0].table, 0
-    failing = [{trial for trial, _ in part.failures} for part in parts]
-    shared = [set.intersection(*(trial.terms for trial in own)) for own in failing]
-    met = {trial for part in parts for trial, _ in table.listed(table.meeting(part.stated_terms))}
-    for choices in (
-        [_named(terms, ["family"]) for terms in shared],
-        [_named(part.stated_terms, IDENTITY) for part in parts],
-        [_named(terms, _SIGNATURE) for terms in shared],
-    ):
-        scope: Scope = defaultdict(set)
+    def _by_signature(self, change: Change, family: int, sample: Failures) -> Explanation | None:
+        """A simulator has code of its own for many types and modes, and some of it is right."""
+        if change.kind:
+            return None
+        seen = self._table.rows_with(sample)
+
+        def explained(signatures: Iterable[int]) -> int:
+            own = (self._once(change, rows, [], least=1) for rows in signatures if rows & family)
+            return sum(each.rows for each in own if each)
+
+        rows = explained(each for each in self._signatures if each & seen)
+        if (seen & ~rows).bit_count() > _MISFITS * len(sample):
+            return None
+        others = explained(each for each in self._signatures if not each & seen)
+        return Explanation(change.words, rows | others)
+
+    @cached_property
+    def _signatures(self) -> list[int]:
+        """The rows of each op with its types, path and mode, if any is wrong."""
+        table, trials = self._table, defaultdict[frozenset[str], list[Trial]](list)
+        terms = frozenset(term for term in table.having if name_of(term) in _SIGNATURE)
         for trial in table.spans:
-            is_in = trial in met or any(map(trial.terms.issuperset, choices))
-            if is_in and trial.step in trial.examined.calls:
-                scope[trial.examined].add(trial.step)
-        if (size := sum(map(len, scope.values()))) != tried:
-            tried = size
-            yield scope
+            trials[terms & trial.terms].append(trial)
+        return [table.rows_of(own) for own in trials.values() if any(x.symptom for x in own)]
+
+    def _once(
+        self, change: Change, scope: int, sample: Failures, least: int = _LEAST_CALLS
+    ) -> Explanation | None:
+        """Many conditions lead to the same change."""
+        key, wrong = (repr(change.words), 0 if change.kind else scope), self._table.wrong
+        if key not in self._known:
+            each = Hypothesis(change, self._scope(scope))
+            self._known[key] = self._tested(
+                each, sample, wrong if change.kind else wrong & scope, least
+            )
+        return self._known[key]
+
+    def _fitting(self, sample: Failures, rows: int, is_narrow: bool = False) -> list[Change]:
+        """The changes that give the first failure and nearly all the others, the best first."""
+        if self._table.symptom != "data" or len(dict(sample)) < _LEAST_CALLS:
+            return []
+        scope = self._scope(rows & self._table.rows_in(trial.examined for trial, _ in sample))
+        trial, row = sample[0]
+        if not (call := trial.examined.calls.get(trial.step)):
+            return []
+        codes = [
+            code
+            for code in other_codes(trial, row)
+            if not self._misfits(Hypothesis(with_code(*code), scope), sample[:1], 0)
+        ]
+        order = [*changes_to_state(call, codes), *changes_to_call(trial, row, codes)]
+        order.sort(key=lambda change: change.kind is not None and (is_narrow or change.is_detailed))
+        allowed, fitting = 0 if is_narrow else int(_MISFITS * len(sample)), []
+        for each in (Hypothesis(change, scope) for change in order):
+            if not self._misfits(each, sample[:1], 0):
+                fitting.append((self._misfits(each, sample, allowed), each.change))
+        fitting.sort(key=lambda pair: pair[0])
+        return [change for misfits, change in fitting if misfits <= allowed]
+
+    def _misfits(self, each: Hypothesis, failures: Failures, most: int) -> int:
+        """It stops counting past `most`."""
+        if self._steps_left <= 0 and not each.change.recompute:
+            return most + 1
+        count, before = 0, each.steps_run
+        for trial, row in failures:
+            count += each.gives(trial.examined, row) is False
+            if count > most:
+                break
+        self._steps_left -= each.steps_run - before
+        return count
+
+    def _tested(
+        self, each: Hypothesis, sample: Failures, rows: int, least: int = _LEAST_CALLS
+    ) -> Explanation | None:
+        """Most changes spoil some short program, so those go first."""
+        if self._steps_left <= 0 and not each.change.recompute:
+            return None
+        programs = [x for x in self._examined if each.change.kind or x in each.scope]
+        is_safe = each.spares([trial.examined for trial, _ in sample[:2]] + programs)
+        self._steps_left -= each.steps_run
+        if not is_safe:
+            return None
+        given = {x: each.gives(x[0].examined, x[1]) for x in self._table.listed(rows)}
+        sure = {trial for (trial, _), is_given in given.items() if is_given}
+        if len(sure) < least or (each.is_narrow and False in given.values()):
+            return None
+        own = self._table.rows_with(x for x, is_given in given.items() if is_given is not False)
+        return Explanation(each.change.words, own)
+
+    def _scope(self, rows: int) -> Scope:
+        scope: Scope = defaultdict(lambda: defaultdict(set))
+        for trial, row in self._table.listed(rows):
+            if trial.step in trial.examined.calls:
+                scope[trial.examined][trial.step].add(row.terms)
+        return scope
 
 
-def _named(terms: Iterable[str], names: Collection[str]) -> list[str]:
-    return [term for term in terms if name_of(term) in names]
+def _sample(parts: Sequence[Part]) -> Failures:
+    sample = (each for part in parts for each in part.sample)
+    return sorted(sample, key=lambda failure: failure[0].examined.judged)
+
+
+def _only(
+    changes: Sequence[Change], test: Callable[[Change], Explanation | None]
+) -> Explanation | None:
+    """The first that holds. If another change to the same thing does as well, neither is told."""
+    for change in changes:
+        if found := test(change):
+            rivals = (test(x) for x in changes if x.about == change.about and x is not change)
+            return None if any(x and x.rows == found.rows for x in rivals) else found
+    return None

@@ -1,16 +1,25 @@
 """Groups a run's failures into causes, each with its condition, its rule and an example."""
 
+import gc
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from ascert.conformance.diagnosis.as_if import Search
+from ascert.conformance.diagnosis.covering import parts_of
 from ascert.conformance.diagnosis.examined import Examined
-from ascert.conformance.diagnosis.grouping import Part, parts_of
+from ascert.conformance.diagnosis.grouping import Part, shared_change, simplest
 from ascert.conformance.diagnosis.joining import joined
-from ascert.conformance.diagnosis.sample import failures_to_examine, kind_of, passes_to_examine
+from ascert.conformance.diagnosis.sample import (
+    Kind,
+    failures_to_examine,
+    kind_of,
+    passes_to_examine,
+)
 from ascert.conformance.diagnosis.search import Table
 from ascert.conformance.diagnosis.trials import Row, Trial, failing_subjects, trials_of
 from ascert.conformance.judging.session import Attempt
@@ -21,6 +30,19 @@ from ascert.spec.language import Note
 Rejudge = Callable[[Case], Attempt | None]  # from stored replies; None if there are none
 _CANDIDATES = 24  # for a cause's example
 _NEARLY_ALL, _SOME = 0.9, 0.15
+_BROAD_STEPS, _NARROW_STEPS = 8000, 3000  # of the model, for the two searches for changes
+
+
+@contextmanager
+def _without_collection() -> Iterator[None]:
+    """Nearly all that is made lives to the end, and a run leaves a large heap to search."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 class Example(NamedTuple):
@@ -48,6 +70,7 @@ class Diagnosis:
         rejudge: Rejudge = lambda _: None,
     ) -> None:
         self._failed = {result.id: result for result in results if result.failure}
+        self._kinds = {key: kind_of(each, cases.get(key)) for key, each in self._failed.items()}
         self._first: dict[str, Group] = {}  # by case, the group of the failure that the judge found
         self.groups: list[Group] = []
         self._is_whole = False
@@ -76,6 +99,7 @@ class Diagnosis:
                 causes.append(cause)
         return sorted(causes, key=lambda cause: -len(cause.cases))
 
+    @_without_collection()
     def _examine(
         self, results: Sequence[CaseResult], cases: Mapping[str, Case], rejudge: Rejudge
     ) -> None:
@@ -83,7 +107,7 @@ class Diagnosis:
             attempts = ((cases[key], rejudge(cases[key])) for key in keys)
             return [Examined(case, a) for case, a in attempts if a and a.status in statuses]
 
-        failed = examine(failures_to_examine(results, cases), FAILING)
+        failed = examine(failures_to_examine(self._kinds, cases), FAILING)
         if not failed:
             return
         nearest = passes_to_examine(results, [self._failed[e.case.id] for e in failed], cases)
@@ -93,9 +117,10 @@ class Diagnosis:
         self._is_whole = len(failed) == len(self._failed)
         for symptom in dict.fromkeys(trial.symptom for trial in trials if trial.symptom):
             table = Table([t for t in trials if t.is_of_result == (symptom == "data")], symptom)
-            groups = [
-                Group(parts, as_if=as_if) for parts, as_if in joined(parts_of(table), examined)
-            ]
+            parts = parts_of(table, Search(table, examined, _BROAD_STEPS))
+            search, groups = Search(table, examined, _NARROW_STEPS), []
+            for own in map(simplest, joined(parts)):
+                groups.append(Group(own, as_if=shared_change(own) or search.narrowly(own)))
             unmet = table.wrong
             for part in (part for group in groups for part in group.parts):
                 unmet &= ~table.meeting(part.stated_terms)
@@ -111,14 +136,14 @@ class Diagnosis:
 
     def _place_the_rest(self) -> None:
         """A case that was not examined goes where most examined failures of its kind went."""
-        votes: defaultdict[tuple[str, ...], Counter[Group]] = defaultdict(Counter)
+        votes: defaultdict[Kind, Counter[Group]] = defaultdict(Counter)
         for key, group in self._first.items():
-            kind = kind_of(self._failed[key])
-            for length in range(2, len(kind) + 1):
+            kind = self._kinds[key]
+            for length in range(1, len(kind) + 1):
                 votes[kind[:length]][group] += 1
         for key in [key for key in self._failed if key not in self._first]:
-            kind, self._is_whole = kind_of(self._failed[key]), False
-            while len(kind) > 2 and kind not in votes:
+            kind, self._is_whole = self._kinds[key], False
+            while len(kind) > 1 and kind not in votes:
                 kind = kind[:-1]
             if kind not in votes:
                 self.groups.append(Group([]))
@@ -143,9 +168,10 @@ class Diagnosis:
         if counts := Counter(failure.rules[0] for failure in firsts if failure):
             blamed = defaultdict(float, {rule: n / counts.total() for rule, n in counts.items()})
 
-        def fitness(example: Example) -> tuple[bool, float]:
+        def fitness(example: Example) -> tuple[bool, bool, float]:
             rule = example.failure.rules[0]
-            return suspected[rule] >= _NEARLY_ALL and blamed[rule] >= _SOME, blamed[rule]
+            is_shared = suspected[rule] >= _NEARLY_ALL and blamed[rule] >= _SOME
+            return not rule.startswith("open."), is_shared, blamed[rule]
 
         return max(examples, key=fitness)
 

@@ -1,194 +1,187 @@
 """The simple changes to a program, or to the model, that may explain a device's answers."""
 
-import dataclasses
 from collections.abc import Callable, Iterator, Sequence
-from itertools import combinations
-from typing import Any, NamedTuple, get_args
+from functools import partial
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from ascert.model.expected import Elements
+from ascert.conformance.diagnosis.misreadings import Edit, misreadings
+from ascert.conformance.diagnosis.recomputing import Recompute, other_results
+from ascert.conformance.diagnosis.trials import Row, Trial
+from ascert.model.expected import Elements, RegisterBits
 from ascert.model.features import Call
 from ascert.model.machine import Machine
-from ascert.model.numerics.arithmetic import Arithmetic
-from ascert.model.numerics.conversion import Conversion
 from ascert.model.outcome import Outcome
-from ascert.spec import steps as st
-from ascert.spec.dtypes import FOUR_BIT_DTYPES, SIZE, DType
 from ascert.spec.language import Note, note
 from ascert.spec.schema import FieldRule
 
-Edit = Callable[[Any], Any]
-_WIDTHS = (8, 16, 32)  # those of C types; any other would be fitted to the data
-_ROUND_MODES = ("RINT", "ROUND", "FLOOR", "CEIL", "TRUNC")
-_FLOAT_BYTES: tuple[DType, ...] = ("fp8_e4m3fn_t", "fp8_e5m2_t", "hifloat8_t")
-_CONFUSED_TYPES = (_FLOAT_BYTES, FOUR_BIT_DTYPES)
-_LOOP_STRIDES = ("loop1SrcStride", "loop1DstStride", "loop2SrcStride", "loop2DstStride")
-# Arguments that may be held in the same type.
-_ALIKE = {
-    "strides": _LOOP_STRIDES,
-    "sizes": ("loop1Size", "loop2Size"),
-    "gaps": ("srcStride", "dstStride", "srcGap", "dstGap"),
-    "addresses": ("src", "dst"),
-}
-_SWAPS = (
-    ("srcStride", "dstStride"), ("srcGap", "dstGap"), ("leftPadding", "rightPadding"),
-    ("loop1Size", "loop2Size"), ("src0", "src1"),
-    *combinations(_LOOP_STRIDES, 2),
-)  # fmt: skip
+Run = Callable[[Machine, Call], Outcome]
+Code = tuple[FieldRule, int]
+
+
+class Kind(NamedTuple):
+    """Of calls: those of one op, or only those on one path or field."""
+
+    op: str
+    which: str = ""
+    is_refused: bool = False
+
+    def __str__(self) -> str:
+        return f"{self.op}({self.which})" if self.which else self.op
+
+    def has(self, call: Call) -> bool:
+        is_of_op = call.op.name == self.op and call.is_refused == self.is_refused
+        return is_of_op and (not self.which or self.which == _which(call))
 
 
 class Change(NamedTuple):
-    """`run` takes the place of a call. Changes that are `about` the same thing exclude each other.
+    """`run` takes the place of each failing call, or of each call of `kind` if it has one.
 
-    One with `omits` applies to each call that this picks, and any other to the failing calls.
+    Changes that are `about` the same thing exclude each other.
     """
 
     words: Note
     about: str
-    run: Callable[[Machine, Call], Outcome]
-    omits: Callable[[Call], bool] | None = None
+    run: Run = lambda *_: Outcome()
+    kind: Kind | None = None
+    recompute: Callable[[Call], Outcome] | None = None  # in place of `run`, if it needs no state
+    is_of_computations: bool = False  # no other call sees the change
+    is_detailed: bool = False  # one to the failing call says more, if it does as well
 
 
-def changes_for(call: Call) -> Iterator[Change]:
-    """Those that could make a difference to this call. The more telling kinds come first."""
-    yield from _omissions(call)
-    yield from _other_codes(call)
+def other_codes(trial: Trial, row: Row) -> Iterator[Code]:
+    """What the CTRL fields behind this row could have held instead."""
+    call = trial.examined.calls[trial.step]
+    if isinstance(expected := call.outcome.expected, RegisterBits):
+        given = (trial.examined.attempt.replies[row.step].value or 0) << expected.start
+        for field in call.spec.fields.values():
+            if field.mask >> row.place & 1 and not field.mask & ~expected.mask:
+                yield field, (given & field.mask) >> field.bits[0]
+        return
+    for key, taken in reversed(dict(call.outcome.ctrl).items()):  # the most specific is read last
+        field = call.spec.fields[key]
+        yield from ((field, code) for code in field.codes if code != taken)
+
+
+def with_code(field: FieldRule, code: int) -> Change:
+    def run(machine: Machine, call: Call) -> Outcome:
+        held = machine.ctrl.code(field.id)
+        _put(machine, field, code)
+        outcome = machine.step(call.step)
+        _put(machine, field, held)
+        return outcome
+
+    return Change(note("as-if.value", name=field.label, value=code), field.label, run)
+
+
+def changes_to_state(call: Call, codes: Sequence[Code]) -> Iterator[Change]:
+    """Those to earlier calls that could have made this one wrong, as each of `codes` would."""
+    kinds = _earlier_kinds(call) if codes or call.outcome.transfer else []
+    accepted = sorted((kind for kind in kinds if not kind.is_refused), key=lambda x: x.which > "")
+    for kind in accepted:
+        yield Change(
+            note("as-if.omitted", call=str(kind)),
+            str(kind),
+            kind=kind,
+            is_detailed=bool(kind.which),
+        )
+        if codes and kind == Kind("SetCtrlSpr"):
+            yield Change(note("as-if.only-sets"), "only-sets", _only_setting, kind)
+        if codes and call.op.result_type and not kind.which:
+            words = note("as-if.unseen", call=str(kind))
+            yield Change(words, f"{kind} unseen", kind=kind, is_of_computations=True)
+    for field, code in codes:
+        yield from _other_writes(kinds, field, code)
+
+
+def changes_to_call(trial: Trial, row: Row, codes: Sequence[Code]) -> Iterator[Change]:
+    """Those to the failing call itself. The more telling come first."""
+    call = trial.examined.calls[trial.step]
+    if call.op.follows_ctrl:
+        yield from (with_code(*each) for each in codes)
+    if call.outcome.transfer:
+        yield Change(note("as-if.unwritten"), "copy")
     if isinstance(call.outcome.expected, Elements):
-        yield from _other_operations(call.outcome.expected)
+        got = trial.examined.given(row.step, row.place)
+        for words, about, recompute in other_results(call.outcome.expected, got):
+            yield Change(words, about, recompute=partial(_recomputed, recompute))
     if call.op.family in ("copy", "elementwise"):
-        for words, about, edit in _misreadings(call.step):
+        for words, about, edit in misreadings(call.step):
             yield Change(words, about, _with_step(type(call.step), edit))
     if call.outcome.loop and call.step.type in call.outcome.looped:
-        for words, about, edit in _misreadings(call.outcome.loop):
+        once = _with_loop(lambda loop: replace(loop, loop1Size=1, loop2Size=1))
+        yield Change(note("as-if.unlooped"), "looped", once)
+        for words, about, edit in misreadings(call.outcome.loop):
             yield Change(words, about, _with_loop(edit))
 
 
-def _omissions(call: Call) -> Iterator[Change]:
-    """Of each kind of earlier call, and then of only those on one path or field."""
-    kinds: dict[tuple[str, str], None] = {}
-    earlier = call.previous
+def _earlier_kinds(call: Call) -> list[Kind]:
+    """Of the calls that are there to change state, the latest first."""
+    kinds, earlier = list[Kind](), call.previous
     while earlier:
         if earlier.op.family in ("state", "atomic-setter") and not earlier.op.reply:
-            kinds |= dict.fromkeys([(earlier.op.name, ""), (earlier.op.name, _which(earlier))])
+            kinds += [Kind(earlier.op.name, x, earlier.is_refused) for x in ("", _which(earlier))]
         earlier = earlier.previous
-    for op, which in sorted(kinds, key=lambda kind: bool(kind[1])):
-
-        def omits(each: Call, op: str = op, which: str = which) -> bool:
-            return each.op.name == op and which in ("", _which(each)) and not each.is_refused
-
-        name = f"{op}({which})" if which else op
-        yield Change(note("as-if.omitted", call=name), name, lambda *_: Outcome(), omits)
+    return list(dict.fromkeys(kinds))
 
 
 def _which(call: Call) -> str:
     return str(call["path"] or (call["bits"] if call["bits"].startswith("CTRL") else ""))
 
 
-def _other_codes(call: Call) -> Iterator[Change]:
-    for key, taken in reversed(dict(call.outcome.ctrl).items()):  # the most specific is read last
-        field = call.spec.fields[key]
-        for code in (code for code in field.codes if code != taken):
-            words = note("as-if.value", name=field.label, value=code)
-            yield Change(words, field.label, _with_code(field, code))
+def _other_writes(kinds: Sequence[Kind], field: FieldRule, code: int) -> Iterator[Change]:
+    """A call leaves the field alone, or puts the code in it."""
 
-
-def _with_code(field: FieldRule, code: int) -> Callable[[Machine, Call], Outcome]:
-    def run(machine: Machine, call: Call) -> Outcome:
+    def run(new: int | None, machine: Machine, call: Call) -> Outcome:
         held = machine.ctrl.code(field.id)
-        machine.step(st.SetCtrlSpr(*field.bits, code))
         outcome = machine.step(call.step)
-        machine.step(st.SetCtrlSpr(*field.bits, held))
+        _put(machine, field, held if new is None else new)
         return outcome
 
-    return run
+    for kind in kinds:
+        names = {"call": str(kind), "name": field.label}
+        if not kind.is_refused:
+            yield Change(
+                note("as-if.leaves", **names),
+                f"{kind} leaves",
+                partial(run, None),
+                kind,
+                is_detailed=True,
+            )
+        key = "as-if.refused-writes" if kind.is_refused else "as-if.writes"
+        yield Change(
+            note(key, **names, value=code),
+            f"{kind} writes",
+            partial(run, code),
+            kind,
+            is_detailed=True,
+        )
 
 
-def _other_operations(expected: Elements) -> Iterator[Change]:
-    """These need not be calls that the vendor's pages allow, so the model's operation is edited."""
-    operation = expected.operation
-    if isinstance(operation, Conversion):
-        source = operation.source_type
-        for mode in _ROUND_MODES:
-            yield _with_operation(note("as-if.value", name="roundMode", value=mode), mode=mode)
-        for other in next((each for each in _CONFUSED_TYPES if source in each), ()):
-            words = note("as-if.value", name="srcType", value=other)
-            yield _with_operation(words, source_type=other)
-        yield _with_operation(note("as-if.keeps-nan"), keep_nan=True)
-    if isinstance(operation, Conversion | Arithmetic):
-        yield _with_operation(note("as-if.saturating"), saturate=True)
-        yield _with_operation(note("as-if.not-saturating"), saturate=False)
+def _only_setting(machine: Machine, call: Call) -> Outcome:
+    held = sum(machine.ctrl.code(key) << f.bits[0] for key, f in call.spec.fields.items())
+    outcome = machine.step(call.step)
+    machine.ctrl.bits |= held
+    return outcome
 
 
-def _with_operation(words: Note, **switch: Any) -> Change:
-    def run(machine: Machine, call: Call) -> Outcome:
-        outcome = machine.step(call.step)
-        old: Any = outcome.expected
-        if not isinstance(old, Elements) or not hasattr(old.operation, about):
-            return outcome
-        operation: Any = old.operation
-        is_other_size = about == "source_type" and SIZE[operation.source_type] != 1
-        if not is_other_size:
-            operation = dataclasses.replace(operation, **switch)
-            outcome.expected = Elements(operation, old.operands, operation.apply(*old.operands))
-        return outcome
-
-    (about,) = switch
-    return Change(words, about, run)
+def _put(machine: Machine, field: FieldRule, code: int) -> None:
+    machine.ctrl.bits = machine.ctrl.bits & ~field.mask | code << field.bits[0]
 
 
-def _misreadings(step: st.Step) -> Iterator[tuple[Note, str, Edit]]:
-    """An argument is ignored, cut short, or taken for another."""
-    for name in st.numeric_fields(st.op_name(step), getattr(step, "type", None)):
-        value, idle = getattr(step, name), int(name.endswith(("Size", "Count")))
-        if value != idle and name not in ("src", "dst", "blockLen", "scalar"):
-            yield note("as-if.value", name=name, value=idle), name, _setting(name, idle)
-        for bits in (bits for bits in _WIDTHS if value >> bits):
-            yield note("as-if.width", name=name, bits=bits), name, _cutting([name], bits)
-    for key, names in _ALIKE.items():
-        widest = max(_numbers(step, names).values(), default=0)
-        for bits in (bits for bits in _WIDTHS if widest >> bits):
-            yield note(f"as-if.{key}-width", bits=bits), key, _cutting(names, bits)
-    for first, second in _SWAPS:
-        if getattr(step, first, None) != getattr(step, second, None):
-            words = note("as-if.swapped", first=first, second=second)
-            yield words, f"{first} {second}", _swapping(first, second)
-    if isinstance(step, st.DataCopyPad):
-        for mode in (mode for mode in get_args(st.PadMode) if mode != step.mode):
-            yield note("as-if.value", name="mode", value=mode), "mode", _setting("mode", mode)
+def _recomputed(recompute: Recompute, call: Call) -> Outcome:
+    old = call.outcome.expected
+    return Outcome(expected=recompute(old) if isinstance(old, Elements) else old)
 
 
-def _setting(name: str, value: object) -> Edit:
-    return lambda step: replace(step, **{name: value}) if _has(step, name) else step
-
-
-def _cutting(names: Sequence[str], bits: int) -> Edit:
-    return lambda step: replace(
-        step, **{name: value % (1 << bits) for name, value in _numbers(step, names).items()}
-    )
-
-
-def _numbers(step: st.Step, names: Sequence[str]) -> dict[str, int]:
-    return {name: value for name in names if type(value := getattr(step, name, None)) is int}
-
-
-def _swapping(first: str, second: str) -> Edit:
-    return lambda step: replace(
-        step, **{first: getattr(step, second), second: getattr(step, first)}
-    )
-
-
-def _has(step: st.Step, name: str) -> bool:
-    return isinstance(getattr(step, name), int | str)
-
-
-def _with_step(kind: type, edit: Edit) -> Callable[[Machine, Call], Outcome]:
+def _with_step(kind: type, edit: Edit) -> Run:
     return lambda machine, call: machine.step(
         edit(call.step) if isinstance(call.step, kind) else call.step
     )
 
 
-def _with_loop(edit: Edit) -> Callable[[Machine, Call], Outcome]:
+def _with_loop(edit: Edit) -> Run:
     def run(machine: Machine, call: Call) -> Outcome:
         settings = machine.loops.state.settings(getattr(call.step, "type", -1))
         if not settings:

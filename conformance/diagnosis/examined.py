@@ -1,6 +1,5 @@
 """A program with every wrong reply in it, where the judge stops at the first."""
 
-import math
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -15,9 +14,10 @@ from ascert.conformance.programs.case import Case
 from ascert.conformance.results import Failure
 from ascert.model.expected import Elements
 from ascert.model.features import Call, calls_in
-from ascert.model.numerics.formats import as_bits, decode
+from ascert.model.numerics.formats import Bits, as_bits
 from ascert.model.outcome import Outcome
 from ascert.spec import steps as st
+from ascert.spec.dtypes import SIZE
 
 Places = NDArray[np.intp]
 # Failures with different symptoms never share a cause.
@@ -93,22 +93,13 @@ class Examined:
             )
         return self._failures[step, place]
 
-    def manner(self, step: int, place: int) -> str:
-        """What kind of wrong answer it is, which tells apart bugs that meet in one call."""
-        if self.has_died or self.wrong[step].symptom != "data":
-            error = None if self.has_died else self.attempt.replies[step].error
-            return f"{error.kind} {error.param}" if error else ""
+    def given(self, step: int, place: int) -> Bits:
+        """One element of the device's reply."""
         expected = self.outcomes[step].expected
-        if not isinstance(expected, Elements):
-            return type(expected).__name__
-        dtype, right = expected.operation.result_type, int(expected.bits[place])
-        got = as_bits(bytes.fromhex(self.attempt.replies[step].data or ""), dtype)[
-            place : place + 1
-        ]
-        if abs(int(got[0]) - right) == 1:
-            return "next"
-        size = abs(float(decode(got, dtype)[0]))
-        return str(size) if size == 0 or not math.isfinite(size) else "other"
+        assert isinstance(expected, Elements)
+        dtype = expected.operation.result_type
+        data = (self.attempt.replies[step].data or "")[2 * place * SIZE[dtype] :]
+        return as_bits(bytes.fromhex(data[: 2 * SIZE[dtype]]), dtype)
 
     def _note(self, index: int, kind: str) -> None:
         """Only what is wrong under every open reading counts, but for the judge's own finding."""

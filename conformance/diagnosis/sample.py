@@ -12,29 +12,49 @@ from ascert.conformance.results import CaseResult
 from ascert.spec import steps as st
 
 # In steps, or as much data as takes as long.
-FAILING_WORK = 5000
-PASSING_WORK = 4000
+FAILING_WORK = 4000
+PASSING_WORK = 3000
 _HEX_DIGITS_A_STEP = 4000
 _MOST_QUERIES = 64
+_SHORT = 16  # steps
+
+Kind = tuple[tuple[object, ...], ...]
 
 
-def kind_of(result: CaseResult) -> tuple[str, ...]:
-    """Failures of one kind very likely have the same cause."""
+def kind_of(result: CaseResult, case: Case | None) -> Kind:
+    """What can be told of a failure without the model, from the broad to the narrow."""
     failure = result.failure
     assert failure
-    return failure.problem.key, *failure.rules[:1], *result.id.split("/")[:1], *failure.rules[1:3]
+    place: tuple[object, ...] = ()
+    if layout := failure.layout:
+        repeats = [count > 1 for count, _ in layout.destination.dims]
+        indices = [bool(value) for value in failure.at.values.values()] if failure.at else []
+        place = layout.destination.memory, *repeats, *indices
+    elif case and failure.step is not None:
+        step = case.steps[failure.step]
+        op = st.op_of(step)
+        place = op.name, *(getattr(step, x, None) for x in (*op.operands.values(), op.result_type))
+    area, *topics = result.id.split("/")
+    circumstances = area, *failure.rules[1:3], *failure.ctrl.values()
+    return (failure.problem.key, failure.rules[0]), place, circumstances, tuple(topics[1:3])
 
 
-def failures_to_examine(results: Sequence[CaseResult], cases: Mapping[str, Case]) -> list[str]:
-    """One of each kind, then a second, and so on; the broad kinds take turns too."""
-    kinds: defaultdict[object, defaultdict[object, list[str]]] = defaultdict(
-        lambda: defaultdict(list)
-    )
-    for result in sorted(results, key=_shuffled):
-        if result.failure:
-            kinds[kind_of(result)[:2]][kind_of(result)].append(result.id)
-    ranked = _in_turn(_in_turn(each.values()) for each in kinds.values())
-    return list(_within(FAILING_WORK, ranked, cases))
+def failures_to_examine(kinds: Mapping[str, Kind], cases: Mapping[str, Case]) -> list[str]:
+    """The kinds take turns at every level, so a rare one is reached however many the others are.
+
+    Short programs come first: they cost less, and show fewer bugs at once.
+    """
+
+    def ranked(keys: list[str], level: int) -> Iterable[str]:
+        if len(keys) == 1 or level == len(kinds[keys[0]]):
+            return keys
+        branches = defaultdict[object, list[str]](list)
+        for key in keys:
+            branches[kinds[key][level]].append(key)
+        return _in_turn(ranked(each, level + 1) for each in branches.values())
+
+    keys = sorted(kinds.keys() & cases.keys(), key=lambda key: _short_first(cases[key]))
+    return list(_within(FAILING_WORK, ranked(keys, 0), cases)) if keys else []
 
 
 def passes_to_examine(
@@ -66,6 +86,10 @@ def _words(result: CaseResult) -> list[str]:
 
 def _shuffled(result: CaseResult) -> int:
     return crc32(result.id.encode())
+
+
+def _short_first(case: Case) -> tuple[int, int]:
+    return len(case.steps) // _SHORT, crc32(case.id.encode())
 
 
 def _in_turn(groups: Iterable[Iterable[str]]) -> Iterator[str]:

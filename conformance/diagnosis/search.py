@@ -6,13 +6,14 @@ after them, so that one addition carries into the spare bit of each call that th
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from itertools import groupby
 from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
 
-from ascert.conformance.diagnosis.examined import Symptom
+from ascert.conformance.diagnosis.examined import Examined, Symptom
 from ascert.conformance.diagnosis.terms import plainness
 from ascert.conformance.diagnosis.trials import Row, Trial
 
@@ -36,12 +37,15 @@ class Table:
         self.entries: list[tuple[Trial, Row] | None] = []
         self.spans: dict[Trial, range] = {}
         call_ends, case_ends = [], []
-        for _, own in groupby(trials, attrgetter("examined")):
+        self._programs: dict[Examined, int] = {}
+        for examined, own in groupby(trials, attrgetter("examined")):
+            start = len(self.entries)
             for trial in own:
                 self.spans[trial] = range(len(self.entries), len(self.entries) + len(trial.rows))
                 self.entries += [*((trial, row) for row in trial.rows), None]
                 call_ends.append(len(self.entries) - 1)
             case_ends.append(len(self.entries) - 1)
+            self._programs[examined] = (1 << len(self.entries)) - (1 << start)
         self._call_ends, self._case_ends = self.rows_at(call_ends), self.rows_at(case_ends)
         everything = (1 << len(self.entries)) - 1
         self.all, self._within_cases = everything ^ self._call_ends, everything ^ self._case_ends
@@ -66,6 +70,12 @@ class Table:
 
     def rows_of(self, trials: Iterable[Trial]) -> int:
         return self.rows_at(at for trial in trials for at in self.spans.get(trial, ()))
+
+    def rows_in(self, programs: Iterable[Examined]) -> int:
+        return self.all & sum(self._programs[each] for each in set(programs))
+
+    def rows_with(self, entries: Iterable[tuple[Trial, Row]]) -> int:
+        return self.rows_at(self.spans[trial][trial.rows.index(row)] for trial, row in entries)
 
     def listed(self, rows: int) -> Iterator[tuple[Trial, Row]]:
         data = np.frombuffer(rows.to_bytes(len(self.entries) // 8 + 1, "little"), np.uint8)
@@ -109,11 +119,10 @@ class Table:
 
     def best(self, wanted: int, choice: Iterable[str] | None = None) -> Candidate:
         """The condition that is worth most for these wrong rows, from a choice of terms."""
-        best = Candidate(self.extent(wanted) * self.purity(self.all, wanted), (), self.all)
-        sizes = {
-            t: self.extent(self.having[t] & wanted)
-            for t in (self.having if choice is None else choice)
-        }
+        extent = cache(self.extent)  # many terms pick the same few rows
+        best = Candidate(extent(wanted) * self.purity(self.all, wanted), (), self.all)
+        choice = self.having if choice is None else choice
+        sizes = {term: extent(rows) for term in choice if (rows := self.having[term] & wanted)}
         terms = sorted(sizes, key=lambda t: -sizes[t])
         beam = [(best, 1.0)]
         for _ in range(_MOST_TERMS):
@@ -123,7 +132,7 @@ class Table:
                     if sizes[term] * plain <= best.worth:
                         break
                     rows, own = start.rows & self.having[term], plain * plainness(term)
-                    size = self.extent(rows & wanted)
+                    size = extent(rows & wanted)
                     if size * own <= best.worth or rows == start.rows:
                         continue
                     worth = size * own * self.purity(rows, wanted)

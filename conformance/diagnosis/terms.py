@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache, lru_cache
 
+import numpy as np
+
 from ascert.model.expected import Elements, RegisterBits
 from ascert.model.features import FEATURES, Call
 from ascert.model.features.effects import LOOP, PAD_VALUE, written_by
@@ -16,16 +18,21 @@ _CHECKED = "bits code broken limit overrun"
 _COPY = "style looped element-bytes"
 _TRANSFER = "atomics fill side-padding"
 _BLOCKS = """loops length blocks layout dense-blocks dense-loop1 dense-loop2 stride-equals carry
-    reaches wraps content fill-value at-end differs-from-last rewritten past-ub"""
-_VECTOR = "saturates tail elements uniform differs-from-last"
-_CAST = "round-mode sat-mode conversion"
-_MATRIX = "dimensions differs-from-last"
+    reaches wraps counts page content pattern fill-value at-end rewritten past-ub"""
+_LAST = "differs-from-last changed-how returns"
+_COMPUTED = "forwarded reused"
+_VECTOR = "saturates tail elements uniform"
+_CAST = "round-mode sat-mode conversion last-round-mode last-sat-mode"
+_MATRIX = "dimensions structure sums leaves-out"
 _TELLING_BITS = (8, 16, 20, 31, 32, 39)
 # Values that say only that nothing is special.
 _SILENT = {
     "differs-from-last=first", "differs-from-last=several", "content=varied", "at-end=no",
     "dense-blocks=once", "dense-loop1=once", "dense-loop2=once", "elements=fewer",
     "round-mode=UNKNOWN", "side-padding=none", "last-differs-in=none", "last-differs-in=several",
+    "changed-how=first", "changed-how=plainly", "returns=no", "returns=unread",
+    "last-round-mode=none", "last-round-mode=UNKNOWN", "last-sat-mode=none",
+    "last-sat-mode=UNKNOWN",
 }  # fmt: skip
 # The rules that the model records of a copy, and that no feature repeats.
 _COPY_RULES = {
@@ -33,28 +40,40 @@ _COPY_RULES = {
     "atomic.disable", "atomic.gm-only", "copy.gaps", "copy.empty", "memory.ub-usable",
     "l1.own-registers", "l1.no-atomics", "l1.any-gm-start", "open.l1-init",
 }  # fmt: skip
+OUTSIDE = "part=outside"  # of the row for the bytes that a copy must leave alone
 # These say which calls are meant, and come first in a condition.
 IDENTITY = (
     "family", "op", "from", "to", "dtype", "operand", "path", "style", "function", "round-mode",
     "sat-mode", "bits", "result", "ctrl", "saturates",
 )  # fmt: skip
+# These say how the state behind a result came by its value.
+OF_STATE = {
+    "changed-by", "cleared-by", "since", "restores", "unwritten", "written-by", "writer", "rule",
+    "inherits", "calls-between",
+}  # fmt: skip
 _PLAIN = {
     *IDENTITY, "broken", "param", "value", "moved", "part", "iteration", "block", "field", "looped",
     "atomics", "loops", "rule", "fill", "blocks", "length", "writer", "written-by",
     "changed-by", "is-pad",
 }  # fmt: skip
-_FAR_FETCHED = {"earlier", "other-ctrl", "stride-equals", "carry", "wraps", "tail", "neighbour"}
+_FAR_FETCHED = {
+    "earlier", "other-ctrl", "stride-equals", "carry", "wraps", "counts", "page", "tail", "sums",
+    "last-round-mode", "last-sat-mode",
+}  # fmt: skip
 
 
 def name_of(term: str) -> str:
     return term.partition("=")[0]
 
 
+def is_plain(term: str) -> bool:
+    return name_of(term) in _PLAIN
+
+
 @cache
 def plainness(term: str) -> float:
     """A term must raise a condition's worth by more than this takes away."""
-    name = name_of(term)
-    return 0.97 if name in _PLAIN else 0.85 if name in _FAR_FETCHED else 0.91
+    return 0.97 if is_plain(term) else 0.85 if name_of(term) in _FAR_FETCHED else 0.91
 
 
 class History:
@@ -64,8 +83,10 @@ class History:
         self._last_seen: dict[str, int] = {}  # the number of the latest call of each kind
         self._writers: dict[str, Call] = {}  # by piece of state
         self._changes: dict[str, list[str]] = {}  # by field, the terms of its latest change
+        self._inherited: list[str] = []  # only the first call has this feature
 
     def follow(self, call: Call) -> None:
+        self._inherited += _features(call, "inherits") if call.inherited else ()
         self._last_seen |= dict.fromkeys(_kinds(call), call.number)
         if written := written_by(call.step, call.outcome):
             self._writers |= {
@@ -85,10 +106,11 @@ class History:
     def state_terms(self, name: str) -> Iterator[str]:
         """How a piece of state that decides a result came by its value."""
         if (writer := self._writers.get(name)) is None:
-            yield from (f"unwritten={name}", "written-by=power-on")
+            yield from (f"unwritten={name}", "written-by=power-on", *self._inherited)
             return
         yield from (f"writer={name}:{writer.op.name}", f"written-by={writer.op.name}")
         yield from self._changes.get(name, ())
+        yield from ["restores=yes"] if writer["restores"] else ()
         yield from (f"since={kind}" for kind, at in self._last_seen.items() if at > writer.number)
 
 
@@ -97,6 +119,7 @@ def step_terms(step: st.Step) -> list[str]:
     return [f"op={op.name}", f"family={op.family}"]
 
 
+@np.errstate(invalid="ignore")  # some features of a matrix meet NaN
 def call_terms(call: Call, history: History) -> set[str]:
     """All that holds of the call as a whole."""
     step, outcome, family = call.step, call.outcome, call.op.family
@@ -122,7 +145,7 @@ def call_terms(call: Call, history: History) -> set[str]:
     if outcome.transfer:
         found.update(_transfer_terms(call, history))
     elif isinstance(outcome.expected, Elements) and outcome.expected.bits.size:
-        found.update(_features(call, _MATRIX if family == "matrix" else _VECTOR))
+        found.update(_features(call, _COMPUTED, _LAST, _MATRIX if family == "matrix" else _VECTOR))
         found.update(_features(call, _CAST) if family == "cast" else ())
     elif isinstance(outcome.expected, RegisterBits) and step.endBit >= 32 > step.startBit:
         found.add("spans-words=yes")
@@ -139,7 +162,10 @@ def _transfer_terms(call: Call, history: History) -> Iterator[str]:
     if transfer.source:
         yield from history.state_terms(f"loop({call.step.type})")
         if transfer.source.blocks and transfer.source.length:
-            yield from _features(call, _BLOCKS)
+            yield from _features(call, _BLOCKS, _LAST)
+    for hazard in call["hazard"]:  # of any kind of copy, the last or the one before
+        own, other = hazard.partition(":")[0].split("-after-")
+        yield f"hazard={own}s:{other}s"
     if call["fill"] == "set-value":
         yield from history.state_terms("paddingValue")
 

@@ -2,14 +2,13 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
-from functools import lru_cache
 
 import numpy as np
 
 from ascert.conformance.diagnosis.examined import NOWHERE, Examined, Places, Symptom
 from ascert.conformance.diagnosis.memory_blame import MemoryBlame
-from ascert.conformance.diagnosis.terms import History, call_terms, step_terms
-from ascert.conformance.diagnosis.units import Axes, block_axes, classes, lane_axes
+from ascert.conformance.diagnosis.terms import OUTSIDE, History, call_terms, step_terms
+from ascert.conformance.diagnosis.units import Axes, block_axes, class_terms, classes, lane_axes
 from ascert.conformance.results import Unit
 from ascert.model.expected import Elements, RegisterBits
 from ascert.model.features import Call
@@ -156,7 +155,7 @@ def _copy_rows(call: Call, index: int, blame: MemoryBlame) -> Iterator[Row]:
         steps, places, written = blame.written(index)
         yield from _rows(axes, is_read.size, is_read, units_of(written), steps, places)
     step, places = blame.stray.get(index, (0, NOWHERE))
-    yield Row(("part=outside",), 1, places.size > 0, step, places)
+    yield Row((OUTSIDE,), 1, places.size > 0, step, places)
 
 
 def _rows(
@@ -168,7 +167,7 @@ def _rows(
         is_read[wrong] = True
     found, totals = np.unique(keys if is_read is None else keys[is_read], return_counts=True)
     rows = {
-        key: Row(_class_terms(names, key), total)
+        key: Row(class_terms(names, key), total)
         for key, total in zip(found.tolist(), totals.tolist(), strict=True)
     }
     wrong_keys = keys[wrong]
@@ -177,13 +176,3 @@ def _rows(
         row.wrong, row.step = np.unique(wrong[own]).size, int(steps[own][0])
         row.places = places[own & (steps == row.step)]
     return list(rows.values())
-
-
-@lru_cache(maxsize=1 << 14)
-def _class_terms(axes: tuple[tuple[str, tuple[str, ...]], ...], key: int) -> tuple[str, ...]:
-    terms = []
-    for name, labels in reversed(axes):
-        key, code = divmod(key, len(labels) + 1)
-        if code:
-            terms.append(f"{name}={labels[code - 1]}")
-    return tuple(terms)

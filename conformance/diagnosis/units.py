@@ -1,6 +1,7 @@
 """The classes of a call's elements and blocks."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -27,6 +28,25 @@ def classes(axes: Axes, size: int) -> Places:
     for (_, labels), codes in axes.items():
         keys = keys * (len(labels) + 1) + codes + 1
     return keys
+
+
+@lru_cache(maxsize=1 << 14)
+def class_terms(axes: tuple[tuple[str, tuple[str, ...]], ...], key: int) -> tuple[str, ...]:
+    terms = []
+    for name, labels in reversed(axes):
+        key, code = divmod(key, len(labels) + 1)
+        if code:
+            terms.append(f"{name}={labels[code - 1]}")
+    return tuple(terms)
+
+
+def lane_terms(call: Call, places: Places) -> list[tuple[str, ...]]:
+    """Those of each class that has one of these elements."""
+    expected = call.outcome.expected
+    assert isinstance(expected, Elements)
+    axes = lane_axes(call) if expected.operands else {}
+    keys = np.unique(classes(axes, expected.bits.size)[places]).tolist()
+    return [class_terms(tuple(axes), key) for key in keys]
 
 
 @np.errstate(all="ignore")

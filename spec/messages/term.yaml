@@ -69,6 +69,14 @@ inherits: {en: "the run before changed {A}", zh: "上一次运行改变过{A}"}
 "inherits=loop:UB_TO_OUT": {en: "the run before left loop mode on for UB_TO_OUT", zh: "上一次运行未关闭 UB_TO_OUT 的循环模式"}
 differs-from-last: {en: "only {A} differs from the last such call", zh: "与上次同类调用仅{A}不同"}
 differs-from-last=nothing: {en: "the same as the last such call", zh: "与上次同类调用完全相同"}
+changed-how: {en: "an argument differs from the last such call only from bit {n} up", zh: "有参数与上次同类调用仅在第 {n} 位及以上不同"}
+changed-how=swapped: {en: "two arguments exchanged since the last such call", zh: "与上次同类调用相比有两个参数互换"}
+returns=yes: {en: "the same as the last such call but one", zh: "与上上次同类调用完全相同"}
+restores=yes: {en: "state written back by a repeated call", zh: "相关状态由重复的调用写回"}
+forwarded: {en: "{a} is the result of the call before", zh: "{a} 为上一次调用的结果"}
+reused: {en: "an operand of the call before again ({a})", zh: "沿用上一次调用的操作数（{a}）"}
+last-round-mode: {en: "just after a Cast with roundMode {a}", zh: "紧接在 roundMode 为 {a} 的 Cast 之后"}
+last-sat-mode: {en: "just after a Cast with satMode {a}", zh: "紧接在 satMode 为 {a} 的 Cast 之后"}
 last-differs-in: {en: "only {a} differs from the last valid call", zh: "与上次合法调用仅 {a} 不同"}
 last-differs-in=nothing: {en: "the same as the last valid call", zh: "与上次合法调用完全相同"}
 broken: {en: "an argument that {a} bears on", zh: "参数涉及 {a}"}
@@ -105,7 +113,7 @@ block=first: {en: "the first block", zh: "首个数据块"}
 block=later: {en: "blocks after the first", zh: "首个之后的数据块"}
 blocks=one: {en: "one block", zh: "单个数据块"}
 blocks=several: {en: "several blocks", zh: "多个数据块"}
-part=data: {en: "the data", zh: "数据部分"}
+part=data: {en: "the bytes that it copies", zh: "所搬运的字节"}
 part=fill: {en: "the fill", zh: "填充部分"}
 part=outside: {en: "bytes that it must leave alone", zh: "不应改动的字节"}
 length=whole: {en: "a length that is a multiple of 32 bytes", zh: "长度为 32 字节的整数倍"}
@@ -153,6 +161,14 @@ reaches: {en: "{A} ≥ {b}", zh: "{A} ≥ {b}"}
 "wraps:N": {en: "{A} = {n}", zh: "{A} = {n}"}
 "wraps:past-N": {en: "{A} just past {n}", zh: "{A}刚超过 {n}"}
 rewritten: {en: "{A} written by {B} since the last such copy", zh: "上次同类搬运后{A}被{B}改写"}
+hazard: {en: "it {A} bytes that one of the last two copies {B}", zh: "所{A}的字节刚被前两次搬运之一{B}"}
+counts: {en: "{A} = {b}", zh: "{A} = {b}"}
+"page:starts-on": {en: "the {B} block starts on a 4 KiB boundary {A}", zh: "{B}数据块{A}起始于 4 KiB 边界"}
+"page:ends-on": {en: "the {B} block ends on a 4 KiB boundary {A}", zh: "{B}数据块{A}结束于 4 KiB 边界"}
+"page:crosses": {en: "the {B} block crosses a 4 KiB boundary {A}", zh: "{B}数据块{A}跨越 4 KiB 边界"}
+"page:crosses-unaligned": {en: "a 4 KiB boundary {A} cuts the {B} block at an unaligned place", zh: "{B}数据块{A}于非对齐位置跨越 4 KiB 边界"}
+pattern: {en: "a source that repeats every {n} bytes", zh: "源数据每 {n} 字节重复一次"}
+pattern=zero-run: {en: "a long run of zeros in the source", zh: "源数据中有一长段零"}
 rule=loop.reset: {en: "after ResetLoopModePara", zh: "在 ResetLoopModePara 之后"}
 rule=loop.init: {en: "loop mode cleared by InitSocState", zh: "循环模式已由 InitSocState 清除"}
 rule=loop.paths: {en: "loop mode used on the other path", zh: "另一通路用过循环模式"}
@@ -224,6 +240,20 @@ uniform:ones: {en: "{A} all 1", zh: "{A}全为 1"}
 uniform:minus-ones: {en: "{A} all -1", zh: "{A}全为 -1"}
 uniform:twos: {en: "{A} all 2", zh: "{A}全为 2"}
 uniform:halves: {en: "{A} all 0.5", zh: "{A}全为 0.5"}
+structure: {en: "{A} is {B}", zh: "{A}为{B}"}
+structure=same-bytes: {en: "the same bytes in both matrices", zh: "两个矩阵的字节相同"}
+sums=extremes: {en: "sums of the largest products", zh: "多个极大的乘积相加"}
+sums=cancels: {en: "sums that cancel", zh: "求和时正负相消"}
+sums=full-product: {en: "products that need every bit", zh: "乘积用到全部有效位"}
+sums=widest-first: {en: "sums that need every bit, the large term first", zh: "和用到全部有效位且大项在前"}
+sums=widest-last: {en: "sums that need every bit, the large term last", zh: "和用到全部有效位且大项在后"}
+sums=zero-row: {en: "a row of zeros", zh: "有全零的行"}
+sums=zero-column: {en: "a column of zeros", zh: "有全零的列"}
+sums=sparse: {en: "a row that starts with a tile of zeros", zh: "有一行的首个分形全为零"}
+sums=subnormal: {en: "subnormal operands", zh: "操作数含非规格化数"}
+leaves-out: {en: "a smaller {a} than the product before", zh: "{a} 小于上一次矩阵乘"}
+leaves-out=first-tile: {en: "a first tile of zeros after another product", zh: "在另一次矩阵乘之后且首个分形全为零"}
+leaves-out=last-tile: {en: "a last tile of zeros after another product", zh: "在另一次矩阵乘之后且末个分形全为零"}
 "dimensions:longest": {en: "{a} > 1000", zh: "{a} > 1000"}
 "dimensions:whole": {en: "{a} a multiple of 16, {B}", zh: "{a} 为 16 的整数倍且{B}"}
 "dimensions:ragged": {en: "{a} no multiple of 16, {B}", zh: "{a} 不是 16 的整数倍且{B}"}

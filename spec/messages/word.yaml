@@ -65,6 +65,25 @@ fill: {en: "a back-door fill", zh: "后门填充"}
 copy: {en: "a copy", zh: "搬运"}
 atomic-copy: {en: "an atomic copy", zh: "原子搬运"}
 atomic-CopyOut: {en: "an atomic CopyOut", zh: "原子 CopyOut 写入"}
+reads: {en: "reads", zh: "读取"}
+writes: {en: "writes", zh: "写入"}
+combines: {en: "updates atomically", zh: "原子更新"}
+first: {en: "first", zh: "首个"}
+last: {en: "last", zh: "末个"}
+identity: {en: "the identity", zh: "单位矩阵"}
+unit-upper: {en: "unit upper triangular", zh: "单位上三角矩阵"}
+unit-lower: {en: "unit lower triangular", zh: "单位下三角矩阵"}
+diagonal: {en: "diagonal", zh: "对角矩阵"}
+permutation: {en: "a permutation", zh: "置换矩阵"}
+symmetric: {en: "symmetric", zh: "对称矩阵"}
+constant: {en: "constant", zh: "常量"}
+rows-alike: {en: "made of rows that differ only at the end", zh: "各行仅末尾不同的矩阵"}
+columns-alike: {en: "made of columns that differ only at the end", zh: "各列仅末尾不同的矩阵"}
+least-or-zero: {en: "made of zeros and one negative value", zh: "仅含零与同一负值的矩阵"}
+half-sparse: {en: "zero in its first four columns", zh: "前四列全为零的矩阵"}
+coarse-first-tile: {en: "all ones in its first tile", zh: "首个分形全为 1 的矩阵"}
+most-codes: {en: "made of nearly every code of its type", zh: "几乎含该类型全部编码的矩阵"}
+whole-to-N: {en: "made of whole numbers up to {n}", zh: "最大值为 {n} 的整数矩阵"}
 past-N: {en: "above {n}", zh: "大于 {n}"}
 loop(OUT_TO_UB): {en: "the loop setting of OUT_TO_UB", zh: "OUT_TO_UB 的循环设置"}
 loop(OUT_TO_L1): {en: "the loop setting of OUT_TO_L1", zh: "OUT_TO_L1 的循环设置"}

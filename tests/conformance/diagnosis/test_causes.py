@@ -89,25 +89,10 @@ def test_the_terminal_gives_every_cause_a_line_in_either_language():
     assert "right everywhere else\n" not in english  # there is another cause
 
 
-@pytest.mark.parametrize(
-    ("fault", "only", "change"),
-    [
-        (
-            "gm-stride-has-32-bits",
-            "loop",
-            "loop1SrcStride had 32 bits",
-        ),
-        (
-            "outbound-reset-ignored",
-            "loop/ub-to-out",
-            r"ResetLoopModePara\S* had not been called",
-        ),
-        ("loop-strides-are-gaps", "loop/out-to-ub", None),
-    ],
-)
-def test_a_change_is_named_only_if_it_gives_the_answers(fault, only, change):
-    as_if = certify(make(fault), only=only).causes[0].as_if
-    assert re.fullmatch(change, as_if.in_("en")) if change else as_if is None
+def test_a_condition_names_the_copied_bytes_only_if_the_fill_is_right():
+    cause = certify(make("gm-stride-has-32-bits"), only="loop/out-to-ub/data-copy").causes[0]
+    assert "part=data" not in cause.terms
+    assert cause.conditions[0].wrong > 0
 
 
 def test_shrinking_stays_in_its_cause_and_within_its_runs():

@@ -1,0 +1,80 @@
+"""Covers the wrong rows of a table with changes to the model, and the rest with conditions."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from ascert.conformance.diagnosis.as_if import Explanation, Search
+from ascert.conformance.diagnosis.grouping import Part
+from ascert.conformance.diagnosis.search import Table
+from ascert.conformance.diagnosis.terms import name_of
+
+_MOST_PARTS = 200
+_VALUE_KINDS = {"value=overflow": 1, "value=inf": 1, "value=nan": 2, "value=zero": 3}
+
+
+def parts_of(table: Table, search: Search) -> list[Part]:
+    """The condition that is worth most takes its failures, and the search goes on with the rest.
+
+    If a change explains it, the change takes all that it explains: what is left is other bugs'.
+    """
+    strata, explanations, parts = _strata(table), list[Explanation](), list[Part]()
+    left, offers = table.wrong, dict[int, Part]()
+    while left and len(parts) < _MOST_PARTS:
+        wanted = filter(None, (stratum & left for stratum in strata))
+        offers = {rows: offers.get(rows) or _best_part(table, rows) for rows in wanted}
+        best = max(offers.values(), key=lambda part: table.extent(part.rows))
+        if (found := search.broadly(best)) and found.rows & left:
+            explanations = [each for each in explanations if each.rows & ~found.rows]
+            explanations.append(found._replace(rows=found.rows & ~_rows_of(explanations)))
+            parts = [part for part in parts if not part.rows & found.rows]
+        else:
+            parts.append(best)
+        left = table.wrong & ~_rows_of(explanations) & ~_rows_of(parts)
+    for words, rows in explanations:
+        parts += [Part(table, each.terms, each.rows, words) for each in _cover(table, rows)]
+    return sorted(parts, key=lambda part: -table.extent(part.rows))
+
+
+def _rows_of(disjoint: Iterable[Part | Explanation]) -> int:
+    return sum(each.rows for each in disjoint)
+
+
+def _cover(table: Table, rows: int) -> Iterator[Part]:
+    while rows:
+        yield (part := _best_part(table, rows))
+        rows &= ~part.rows
+
+
+def _best_part(table: Table, wanted: int) -> Part:
+    best = table.best(wanted)
+    return Part(table, best.terms, wanted & _with_consequences(table, best.rows, wanted))
+
+
+def _strata(table: Table) -> list[int]:
+    """Computed elements are searched kind by kind: many bugs can meet in one broad condition."""
+    strata = defaultdict[object, list[int]](list)
+    for trial, span in table.spans.items():
+        if trial.symptom == table.symptom:
+            is_computed = trial.unit == "elements" and not trial.is_of_memory
+            subject = [t for t in sorted(trial.terms) if name_of(t) in ("family", "result")]
+            for at, row in zip(span, trial.rows, strict=True):
+                if row.wrong:
+                    kind = [_VALUE_KINDS[term] for term in row.terms if term in _VALUE_KINDS]
+                    strata[(*subject, *kind) if is_computed else ()].append(at)
+    return list(map(table.rows_at, strata.values()))
+
+
+def _with_consequences(table: Table, meeting: int, left: int) -> int:
+    """One bug spoils a whole copy and those that read from it, and a crash the whole program."""
+    hit = {trial for trial, _ in table.listed(meeting & left)}
+    waiting = dict.fromkeys(trial for trial, _ in table.listed(left))
+    if table.symptom in ("crash", "timeout"):
+        return table.rows_in(trial.examined for trial in hit)
+    spoilt = {trial for trial in hit if trial.is_of_memory}
+    if spoilt:
+        suspects = table.rows_of({each for trial in waiting for each in trial.suspects})
+        guilty = {trial for trial, _ in table.listed(meeting & suspects)}
+        for trial in waiting:
+            if any(each in guilty or each in spoilt for each in trial.suspects):
+                spoilt.add(trial)
+    return meeting | table.rows_of(spoilt)
