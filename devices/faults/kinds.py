@@ -13,6 +13,7 @@ from ascert.devices.simple.ctrl import field
 from ascert.devices.simple.device import HANDLERS, extension_of
 from ascert.devices.simple.elementwise import OPERANDS
 from ascert.devices.simple.formats import Array
+from ascert.devices.simple.four_bit import is_four_bit
 from ascert.devices.simple.loops import OFF, Loop
 
 
@@ -147,6 +148,10 @@ class WrongLoop(Faulty):
         loop = super().loop_for(step)
         return self.uses(loop, step) if self.applies(step) else loop
 
+    def l1_loop_for(self, step: Step) -> Loop:
+        loop = super().l1_loop_for(step)
+        return self.uses(loop, step) if self.applies(step) else loop
+
 
 class LosesLoopBits(WrongLoop):
     """Keeps only the bits of `mask` in one of the loop settings."""
@@ -170,11 +175,16 @@ class WrongCast(Faulty):
         return self.right(step | self.instead, src)
 
     def right(self, step: Step, src: Array, **changes: str) -> Array:
-        return super().cast(step | changes, src)
+        convert = super().cast_four_bit if is_four_bit(step) else super().cast
+        return convert(step | changes, src)
+
+    def cast_four_bit(self, step: Step, src: Array) -> Array:
+        return self.cast(step, src) if self.extension else self.right(step, src)
 
     def cast(self, step: Step, src: Array) -> Array:
         matches = (
-            self.source in (None, step["srcType"])
+            self.extension == extension_of(step)
+            and self.source in (None, step["srcType"])
             and self.target in (None, step["dstType"])
             and self.mode in (None, step["roundMode"])
         )

@@ -13,11 +13,14 @@ from ascert.devices.faults import steps as s
 from ascert.devices.faults.kinds import Faulty
 from ascert.devices.faults.steps import OUT, loop, pad_copy
 from ascert.devices.simple import READINGS, Simple, memory
+from ascert.devices.simple.elementwise import OPERANDS
 from ascert.devices.simple.formats import STORAGE, elements_of
 from ascert.devices.simple.loops import SIZES
 
 each_fault = pytest.mark.parametrize("fault", FAULTS.values(), ids=list(FAULTS))
-VECTOR_OPS = ("Cast", "Add", "Sub", "Mul")
+VECTOR_OPS = ("Cast", "Add", "Sub", "Mul", *OPERANDS)
+VECTORS = ("src", "src0", "src1", "dst")
+EXTENSIONS = ("vector", "four-bit", "l1", "cube")
 
 
 def judged(replies):
@@ -96,7 +99,7 @@ def test_a_leak_between_runs_needs_the_earlier_run(name):
 def test_numeric_faults_show_through_arrays(name):
     *setup, last = FAULTS[name].witness
     dtype = last.get("srcType") or last["dtype"]
-    arrays = {key: elements_of(last[key], dtype) for key in ("src", "src0", "src1") if key in last}
+    arrays = {key: elements_of(last[key], dtype) for key in VECTORS if key in last}
     result = make(name).run_arrays([*setup, last | arrays])
     assert result.tobytes().hex() == make(name).run([*setup, last])[-1]["data"]
     assert result.tobytes() != Simple().run_arrays([*setup, last | arrays]).tobytes()
@@ -116,10 +119,30 @@ EXTENSION_STEPS = s.flat(
 )
 
 
+def faults_of(extension):
+    return [f for f in FAULTS.values() if getattr(f.device, "extension", None) == extension]
+
+
+@pytest.mark.parametrize("extension", EXTENSIONS)
+def test_the_faults_of_an_extension_show_nowhere_else(extension):
+    devices = [fault.device() for fault in faults_of(extension)]
+    others = [fault for name in EXTENSIONS if name != extension for fault in faults_of(name)]
+    for fault in faults_of(None)[::5] + others:
+        expected = Faulty().run(fault.witness)
+        assert [d.name for d in devices if d.run(fault.witness) != expected] == [], fault.name
+
+
+@pytest.mark.parametrize("extension", EXTENSIONS)
+def test_the_faults_of_an_extension_differ(extension):
+    faults = faults_of(extension)
+    replies = {str([answers(fault.device(), other) for other in faults]) for fault in faults}
+    assert len(replies) == len(faults) > 0
+
+
 def test_no_fault_of_the_core_reaches_plain_steps_of_an_extension():
     expected = Simple().run(EXTENSION_STEPS)
-    devices = [fault.device() for fault in FAULTS.values()]
-    core = [d for d in devices if d.product == "ascend950" and not getattr(d, "extension", None)]
+    devices = [fault.device() for fault in faults_of(None)]
+    core = [device for device in devices if device.product == "ascend950"]
     assert [device.name for device in core if device.run(EXTENSION_STEPS) != expected] == []
 
 
@@ -127,7 +150,7 @@ def varied(step, rng):
     """The step with random operands, or with one number moved to an edge of its C type."""
     if step["op"] in VECTOR_OPS:
         size = rng.choice([0, 1, 3, 65]) * STORAGE[step.get("srcType") or step["dtype"]].itemsize
-        return step | {k: rng.randbytes(size).hex() for k in ("src", "src0", "src1") if k in step}
+        return step | {k: rng.randbytes(size).hex() for k in VECTORS if k in step}
     edges = {
         "Bit": [-128, -1, 0, 6, 48, 63, 64, 127],
         "value": [-(2**63), -1, 3, 7, 2**63 - 1],
@@ -147,7 +170,7 @@ def varied(step, rng):
 def programs():
     """Steps of all the witnesses, mixed and varied, with what `simple` answers."""
     rng = random.Random(1)
-    pool = [step for fault in FAULTS.values() for step in fault.witness] + EXTENSION_STEPS * 15
+    pool = [step for fault in FAULTS.values() for step in fault.witness]
     # Loops that are long and yet within the work limit would only make the test slow.
     pool = [step for step in pool if not any(256 <= step.get(size, 0) < 2**22 for size in SIZES)]
     mixed = [[varied(rng.choice(pool), rng) for _ in range(12)] for _ in range(80)]
