@@ -27,6 +27,7 @@ from ascert.model.numerics.formats import FLOATS, Bits
 from ascert.spec import steps as st
 from ascert.spec.dtypes import DType, short_name
 from ascert.spec.fields import FLOAT_SATURATION
+from ascert.spec.paths import PATHS
 
 _MODE_RULES = {"saturate": "copy-out.saturation", "keep": "copy-out.overflow"}
 _ROUNDING, _LAYOUT = "copy-out.rounding", "copy-out.conversion"
@@ -55,7 +56,10 @@ def store(s: CaseScript, dtype: DType, floats: Bits, dst: int | None = None) -> 
     """Converts them to a marked place, and reads that back with the bytes around it."""
     step = converting_copy(dtype, s.builder.gm if dst is None else dst, floats, s.builder.block)
     size = written_size(step)
-    read = st.Read("GM", step.dst - MARGIN, MARGIN + size + min(size + MARGIN, _PAST_END))
+    past = min(size + MARGIN, _PAST_END)
+    if any(map(s.loops.settings, PATHS)):  # further iterations would land there
+        past = s.builder.loop_reach
+    read = st.Read("GM", step.dst - MARGIN, MARGIN + size + past)
     s.add(st.Fill("GM", read.addr, read.size, MARKER), step, read)
 
 
