@@ -26,8 +26,8 @@ def test_the_standard_tier_hits_every_reachable_bin_and_none_that_is_left_out(mo
     assert meter.hit == reachable
 
 
-def test_smoke_is_within_5000_steps_and_50000_blocks():
-    smoke = cases_of("smoke")
+def test_the_smoke_tier_of_the_core_is_within_5000_steps_and_50000_blocks():
+    smoke = build_cases(SPEC, "smoke", "ascend950")
     assert sum(len(case.before) + len(case.steps) for case in smoke) <= 5_000
     dry_runs = (predictions(case.steps, SPEC, {}, dry=True) for case in smoke)
     blocks = (max(run.trace.work.get("limit.blocks", 0) for run in runs) for runs in dry_runs)
