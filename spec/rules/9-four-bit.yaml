@@ -50,7 +50,7 @@ rules:
     calls: [Cast]
     en: A rounded value outside [-8, 7] is clamped to that range when the conversion to int4b_t saturates, and otherwise keeps its low four bits.
     zh: 转换到 int4b_t 时，舍入后超出 [-8, 7] 的值在饱和模式下饱和到该范围，否则只保留低 4 位。
-    source: {page: "Cast, Reg boundary values", grade: doc}
+    source: {page: Reg boundary values, grade: doc}
     evidence:
       en: The boundary values show both modes from int16_t. From half, only the general rule of Cast speaks. The types that SetSaturationFlag lists do not include int4b_t.
       zh: 边界值汇总给出了源类型为 int16_t 时两种模式的结果；源类型为 half 时仅有 Cast 的通用规则可依。SetSaturationFlag 所列的数据类型不含 int4b_t。
