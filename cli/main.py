@@ -1,5 +1,6 @@
 """The `ascert` command: finds the subcommand, and turns every error into a message and exit 2."""
 
+import gc
 import io
 import os
 import sys
@@ -72,6 +73,7 @@ def main() -> None:
             stream.reconfigure(errors="backslashreplace")
     signals.install()
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its thread pool only slows start-up
+    gc.set_threshold(20_000)  # the cases and bins are many objects, which last for the whole run
     code = COULD_NOT_RUN
     with suppress(KeyboardInterrupt):
         code = run(sys.argv[1:])

@@ -1,3 +1,4 @@
+import gc
 import os
 import sysconfig
 from contextlib import nullcontext
@@ -16,6 +17,7 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("ascert")
+gc.set_threshold(20_000)  # as the command does
 os.environ["ASCERT_TRACEBACK"] = "1"
 os.environ["PATH"] = sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]
 

@@ -44,8 +44,8 @@ def _budgets(smoke: Cost, standard: Cost) -> tuple[Budget, Budget]:
 # Of the smoke and the standard tier. An extension has its own, so it displaces no core case.
 BUDGETS = {
     "core": _budgets(Cost(5_000, 50_000, 18_000_000), Cost(200_000, 1_050_000, 49_000_000)),
-    "vector": _budgets(Cost(400, 1_000, 1_000_000), Cost(20_000, 10_000, 4_000_000)),
-    "four-bit": _budgets(Cost(120, 1_000, 400_000), Cost(5_000, 10_000, 1_500_000)),
+    "vector": _budgets(Cost(400, 1_000, 1_000_000), Cost(20_000, 10_000, 4_500_000)),
+    "four-bit": _budgets(Cost(120, 1_000, 400_000), Cost(5_000, 10_000, 2_500_000)),
     "l1": _budgets(Cost(500, 5_000, 500_000), Cost(30_000, 200_000, 3_000_000)),
     "cube": _budgets(Cost(120, 1_000, 200_000), Cost(5_000, 10_000, 1_000_000)),
 }
