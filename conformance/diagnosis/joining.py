@@ -11,7 +11,7 @@ from ascert.conformance.diagnosis.examined import Examined
 from ascert.conformance.diagnosis.grouping import Part
 from ascert.conformance.diagnosis.likeness import chances
 
-_LIKELY = 0.45
+_LIKELY = 0.5  # a second cause for one bug does less harm than a bug that no cause shows
 
 
 def joined(parts: list[Part]) -> list[list[Part]]:
