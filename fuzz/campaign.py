@@ -260,7 +260,9 @@ class _Campaign:
         self._confirm_finding()
         if result.giving_up:
             raise Stop(result.giving_up)
-        if self._progress:
+        if self._progress and (most := self._budget.programs):
+            self._progress(min(self._search.programs + self._search.skipped, most), most)
+        elif self._progress:
             seconds = self._budget.seconds
             self._progress(int(seconds - max(0, self._left())), int(seconds))
 
