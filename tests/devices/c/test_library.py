@@ -124,6 +124,7 @@ def test_it_can_declare_every_hello_field(tmp_path):
             "gmBytes": 2**40, "dtypes": ["int8_t", "fp8_e8m0_t"], "paths": ["OUT_TO_UB"],
             "modes": ["Compact"], "casts": [("float", "half", ["RINT", "ODD"])],
             "emulated": "UB", "build": "r5", "sweep": True, "extensions": ["vector"],
+            "fixedCtrl": None,
         }  # fmt: skip
 
 
