@@ -1,9 +1,9 @@
 """Enforces the range, multiple-of, enum and type rules on a call, under the readings in force."""
 
 import sys
-from collections.abc import Callable
 from functools import lru_cache
-from operator import attrgetter, contains
+from itertools import repeat
+from operator import contains
 from typing import NamedTuple
 
 from ascert.model.outcome import Violation
@@ -81,7 +81,7 @@ class _Checks(NamedTuple):
     limits: tuple[Constraint, ...]
     rule_ids: list[str]
     agreed: list[range]
-    values: Callable[[st.Step], tuple[int, ...]]
+    params: list[str]
 
 
 @lru_cache(maxsize=1024)
@@ -89,17 +89,16 @@ def _checks(
     spec: Spec, op: str, paths: tuple[Direction | None, ...], dtype: DType | None
 ) -> _Checks:
     limits = tuple(limit for path in paths for limit in constraints(spec, op, path, dtype))
-    # With two names to spare, the getter always gives a tuple.
-    values = attrgetter(*(limit.param for limit in limits), "__class__", "__class__")
-    return _Checks(limits, [x.rule.id for x in limits], [x.agreed for x in limits], values)
+    rule_ids, agreed = [x.rule.id for x in limits], [x.agreed for x in limits]
+    return _Checks(limits, rule_ids, agreed, [limit.param for limit in limits])
 
 
 def check_call(trace: Trace, op: str, step: st.Step) -> None:
     """Records each rule that names the call, and refuses the call if it breaks one."""
     spec, path, dtype = trace.spec, getattr(step, "type", None), getattr(step, "dtype", None)
     paths = _paths_of_code(trace, op, path) if isinstance(path, int) else (path,)
-    limits, rule_ids, agreed, values = _checks(spec, op, paths, dtype)
-    if not all(map(contains, agreed, values(step))):
+    limits, rule_ids, agreed, params = _checks(spec, op, paths, dtype)
+    if not all(map(contains, agreed, map(getattr, repeat(step), params))):
         _check_parameters(trace, step, limits)
     types_rule = spec.types_rule(op)
     # CopyOut's rule lists the types that L0C holds. From L1 it takes that of the atomics.
