@@ -36,7 +36,9 @@ def aims(caps: Capabilities) -> list[Aim]:
         for call in (*invalid_calls_of(caps), *contested_calls(caps)):
             found.append(Aim(f"{call.rule}/{call.label}", [partial(refusals.send, call)] * _TURNS))
     found = [aim for aim in found if _is_wanted(caps, aim)]
-    return sorted(found, key=lambda each: SeededChoices(each.name).data(8))
+    found.sort(key=lambda aim: SeededChoices(aim.name).data(8))
+    # What a user has amended is what a short campaign should try first.
+    return sorted(found, key=lambda aim: aim.name.partition("/")[0] not in caps.spec.amended)
 
 
 @lru_cache(maxsize=8)

@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache, partial
 
 from ascert.conformance.journal.endings import Stop
 from ascert.conformance.journal.entries import Origin
@@ -12,7 +13,7 @@ from ascert.conformance.results import Scope, Tier
 from ascert.conformance.running.executor import InlineExecutor
 from ascert.conformance.running.runner import Request, Run
 from ascert.conformance.running.worker import Worker
-from ascert.conformance.suite import Plan, plan_run, scope_for
+from ascert.conformance.suite import Plan, plan_run
 from ascert.conformance.verdicts.record import judged_cases
 from ascert.devices.faults import FAULTS
 from ascert.devices.transport.inprocess import InProcessLink
@@ -35,15 +36,17 @@ class Catch:
 def selftest(
     spec: Spec, names: list[str], tier: Tier, fuzz_seconds: float, seed: int
 ) -> Iterator[Catch]:
-    plans: dict[str, Plan] = {}
+    plan_for = cache(partial(_plan, spec, tier))
     for name in names:
         worker = _worker(spec, name)
-        product = worker.link.hello.product
-        if product not in plans:
-            plans[product] = plan_run(spec, scope_for(Scope(tier=tier), worker.link.hello), product)
-        case, rule = _first_catch(worker, plans[product], name)
+        hello = worker.link.hello
+        case, rule = _first_catch(worker, plan_for(hello.product, tuple(hello.extensions)), name)
         seconds = _time_to_find(spec, name, fuzz_seconds, seed) if fuzz_seconds else None
         yield Catch(name, case, rule, seconds)
+
+
+def _plan(spec: Spec, tier: Tier, product: str, extensions: tuple[str, ...]) -> Plan:
+    return plan_run(spec, Scope(tier=tier, extensions=spec.extensions_among(extensions)), product)
 
 
 def _worker(spec: Spec, name: str) -> Worker:

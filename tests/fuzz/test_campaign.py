@@ -163,7 +163,9 @@ def test_every_witness_fails_on_its_fault_and_passes_on_simple():
         case = Case("witness", "", parse_steps(fault.witness), before=parse_steps(fault.before))
         faulty = make(name)
         verdicts = []
-        for device in (faulty, Simple(product=faulty.hello()["product"])):
+        right = Simple(product=faulty.hello()["product"])
+        right.hello = faulty.hello  # some faults need a call that no device with `l1` is sent
+        for device in (faulty, right):
             with connect(device, SPEC) as executor:
                 request = Request("replay", SPEC, Scope(), Origin())
                 verdicts.append(replay(executor, request, [(case, None)]).report.verdict)

@@ -21,7 +21,7 @@ from ascert.fuzz.strategies import capabilities_for
 from ascert.model import ModelDevice
 from ascert.model.prediction import predictions, requirements_of
 from ascert.spec import steps as st
-from ascert.spec.dtypes import CORE_DTYPES
+from ascert.spec.dtypes import CORE_DTYPES, FOUR_BIT_DTYPES
 from ascert.spec.loader import load_spec
 from ascert.spec.paths import CORE_PATHS, INBOUND, OUTBOUND
 from ascert.spec.protocol import Reply, full_hello
@@ -274,7 +274,10 @@ def test_no_case_needs_bool_and_it_is_sent_only_to_a_device_that_names_it():
     load = [st.DataCopyPad(INBOUND, "bool", 0, 0, 1, 32)]
     assert missing_capability(load, hello) == ("dtypes", "bool")
     assert missing_capability(load, msgspec.structs.replace(hello, dtypes=["bool"])) is None
-    assert certify(Declaring(dtypes=list(CORE_DTYPES)), tier="smoke").verdict == "conformant"
+    assert (
+        certify(Declaring(dtypes=[*CORE_DTYPES, *FOUR_BIT_DTYPES]), tier="smoke").verdict
+        == "conformant"
+    )
 
 
 def test_planning_runs_the_model_few_times_for_a_case():
