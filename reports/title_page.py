@@ -71,8 +71,8 @@ def _banner(report_set: ReportSet, view: ReportView) -> Banner:
         parts.append((view.text(f"level-{level}"), badge))
     if core := view.core_verdict():
         parts.append((view.text("core"), view.verdict_badge(core)))
-    for name, badge in view.extension_badges().items():
-        parts.append((view.text("extension", name=name), badge))
+    for names, badge in view.extension_badges().items():
+        parts.append((view.text("named-extensions", names=names), badge))
     for name, theirs in included_runs(report_set, view):
         parts.append((name, theirs.verdict_badge(shown_verdict(theirs.report))))
     headline = view.verdict_badge(report_set.verdict, report_set.qualifiers)

@@ -148,24 +148,29 @@ class ReportView(SpecView):
         return self.text("separator").join(parts)
 
     def core_verdict(self) -> Verdict | None:
-        """Of the core's cases alone. None if the run has no others to set them apart from."""
-        cases = cases_by_extension(self.report) if self.report.kind == "certify" else {}
-        return results.verdict_of(cases[CORE]) if CORE in cases and len(cases) > 1 else None
+        """Of the core's cases alone, if an extension's make the run's verdict worse."""
+        report = self.report
+        cases = cases_by_extension(report) if report.kind == "certify" else {}
+        verdict = results.verdict_of(cases[CORE]) if CORE in cases else None
+        return verdict if verdict != results.verdict_of(report.cases) else None
 
     def extension_badges(self) -> dict[str, Cell]:
+        """The badge of each state that occurs, by the names of the extensions that are in it."""
+        by_state = defaultdict(list)
+        for name, state in extension_states(self.report).items():
+            by_state[state].append(name)
         return {
-            name: Cell(self.text(f"extension-{state}"), f"badge {_EXTENSION_STYLES[state]}")
-            for name, state in extension_states(self.report).items()
+            self.text("comma").join(names): Cell(
+                self.text(f"extension-{state}"), f"badge {_EXTENSION_STYLES[state]}"
+            )
+            for state, names in by_state.items()
         }
 
     def extensions(self) -> str:
-        """On one line, by state. Empty for a run that is not the fixed suite."""
-        by_state = defaultdict(list)
-        for name, badge in self.extension_badges().items():
-            by_state[badge.text].append(name)
+        """On one line. Empty for a run that is not the fixed suite."""
         return self.text("separator").join(
-            self.text("extensions-in-state", state=state, names=self.text("comma").join(names))
-            for state, names in by_state.items()
+            self.text("extensions-in-state", state=badge.text, names=names)
+            for names, badge in self.extension_badges().items()
         )
 
     def versions(self) -> str:

@@ -20,7 +20,7 @@ from ascert.conformance.programs.bit_patterns import (
 )
 from ascert.conformance.programs.ctrl_calls import ctrl_states
 from ascert.conformance.programs.vector_operands import BOUNDARY_ONLY, operands_for
-from ascert.model.numerics.arithmetic import arithmetic_rule
+from ascert.model.numerics.arithmetic import Arithmetic, arithmetic_rule
 from ascert.spec import steps as st
 from ascert.spec.dtypes import SIZE, DType, short_name
 from ascert.spec.fields import CAST_SATURATION, GLOBAL
@@ -57,6 +57,8 @@ def _steps(op: st.Op, dtype: DType, operands: Operands, most: int = _ALL) -> lis
 
 def _in_range(builder: CaseBuilder, op: st.Op, dtype: DType, operands: Operands) -> None:
     prefix, rule = arithmetic_prefix(op, dtype), arithmetic_rule(op.function, dtype)
+    if not Arithmetic(op.function, dtype, False).judged(tuple(operands)).any():
+        return  # as for Ln, whose only judged results are Inf and NaN
     if s := builder.case(f"{prefix}/in-range", rule):
         s.add(*_steps(op, dtype, operands))
     if op.function not in BOUNDARY_ONLY and (s := builder.case(f"{prefix}/lengths", rule)):

@@ -41,7 +41,7 @@ scope-suite: {en: "{level} level, tier {tier}, profile {profile}", zh: "{level}�
 scope-extensions: {en: "with the extensions {names}", zh: "含扩展 {names}"}
 core: {en: Core, zh: 核心}
 extensions: {en: Extensions, zh: 扩展}
-extension: {en: "Extension {name}", zh: "扩展 {name}"}
+named-extensions: {en: "Extensions: {names}", zh: "扩展：{names}"}
 extensions-in-state: {en: "{state}: {names}", zh: "{state}：{names}"}
 extension-certified: {en: certified, zh: 已认证}
 extension-passed: {en: passed but not certified, zh: 用例通过但未获认证}

@@ -12,6 +12,7 @@ from ascert.conformance.verdicts.extensions import CORE, cases_by_extension, ext
 from ascert.devices.simple import Simple
 from ascert.reports.formats import render
 from ascert.reports.report_set import ReportSet
+from ascert.reports.view import ReportView
 from ascert.spec.language import UserError
 
 pytestmark = pytest.mark.short_smoke
@@ -62,6 +63,7 @@ def test_every_format_says_which_failed_and_which_are_not_offered(form):
     device.hello = lambda: Simple().hello() | {"extensions": ["vector"]}
     report = certify(device, **ARITHMETIC)
     assert (report.verdict, report.extensions["vector"]) == ("nonconformant", "failed")
+    assert ReportView(report, "en").core_verdict() == "conformant"
     text = render(ReportSet(report), form, "both")
     assert all(words in text for words in ("failed", "not offered", "未通过", "未提供", "four-bit"))
 

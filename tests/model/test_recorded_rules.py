@@ -25,6 +25,8 @@ MISLABELLED = {
     "loop/*/repeats/*": "in most of them each copy has a setting of its own, or none",
     "state/after/*/copy-*/*": "no setting meets a second copy",
     "state/tour/*-kept/*/valid": "there is one copy, at the end",
+    "arith/m[ai][xn]*/int32/restore/*": "a maximum or minimum cannot overflow",
+    "arith/relu/int32/restore/*": "Relu cannot overflow",
     "cast/bfloat16-to-half/rint/lengths": "no element is rounded",
     "cast/e4m3fn-to-float/plain/*beyond-range/*": "the source has no Inf, and cannot overflow",
     "cast/half-to-int32/*/*beyond-range/*": "a finite half cannot overflow",

@@ -120,7 +120,7 @@ def test_an_element_is_judged_beside_one_that_is_not():
     assert judge([step], [{"data": data("half", 0xDEAD, 0x3C00)}]) is None
     failure = judge([step], [{"data": data("half", 0xDEAD, 0x3C01)}])
     assert (failure.element, failure.rules[0]) == (1, "arith.exp")
-    lines = listing([step], run([step]), SPEC, "en").splitlines()
+    lines = listing(run([step]), "en").splitlines()
     assert ["not judged" in line for line in lines[1:3]] == [True, False]
 
 
