@@ -34,8 +34,7 @@ def command(
     from ascert.spec.traces import Traced, TraceReader, is_trace
 
     spec = load_spec(amendments)
-    readings = spec.required_readings(edition, pinned)
-    spec.check_choice(readings, product)
+    readings = spec.required_readings(edition, pinned, product)
     linter, reader = Linter(spec, readings, product), TraceReader(path, needs_operands=False)
     counts, langs = Counter[str](), output.shown_languages()
     for remark in linter.remarks(reader if is_trace(path) else [Traced(0, load_program(path))]):

@@ -91,8 +91,7 @@ def run(
 ) -> Execution:
     """Run a program from power-on. Raises `UserError` if it is malformed, or `WorkLimitError`."""
     spec = spec or load_spec()
-    readings = spec.required_readings(edition, readings or {})
-    spec.check_choice(readings, product)
+    readings = spec.required_readings(edition, readings or {}, product)
     machine, program = Machine(spec, readings, product), parse_steps(steps)
     outcomes = [machine.step(step) for step in program]
     return Execution(program, outcomes, machine.state_left_on(), machine.trace, product)
@@ -133,8 +132,7 @@ class ModelDevice:
         edition: str | None = None,
     ) -> None:
         self._spec = load_spec(Path(rules) if rules else None)
-        readings = self._spec.required_readings(edition, readings or {})
-        self._spec.check_choice(readings, product)
+        readings = self._spec.required_readings(edition, readings or {}, product)
         self._readings, self._product = readings, product
 
     def hello(self) -> dict[str, Any]:

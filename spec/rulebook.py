@@ -129,9 +129,14 @@ class Spec:
             if reading not in self.points[point].readings:
                 raise UserError(unknown_name(reading, self.points[point].readings))
 
-    def required_readings(self, edition: str | None, readings: Mapping[str, str]) -> dict[str, str]:
-        """The edition's readings and the given ones. Raises `UserError` if they disagree."""
-        self.check_choice(readings)
+    def required_readings(
+        self, edition: str | None, readings: Mapping[str, str], product: str = MAIN_PRODUCT
+    ) -> dict[str, str]:
+        """The edition's readings and the given ones.
+
+        Raises `UserError` if they disagree, or for whatever `check_choice` refuses.
+        """
+        self.check_choice(readings, product)
         if edition is None:
             return dict(readings)
         if edition not in self.editions:

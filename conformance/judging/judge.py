@@ -42,8 +42,7 @@ def judge(
     """
     check_not_skipped(replies)
     spec, steps = spec or load_spec(), parse_steps(program)
-    spec.check_choice(readings or {}, product)
-    required = spec.required_readings(edition, readings or {})
+    required = spec.required_readings(edition, readings or {}, product)
     taken = {point: (reading,) for point, reading in required.items()}
     runs = list(predictions(steps, spec, taken, product))
     if outside := requirements_of(runs).outside:

@@ -126,8 +126,7 @@ class Scoreboard:
         edition: str | None = None,
     ) -> None:
         self.spec = spec or load_spec()
-        self.spec.check_choice(readings or {}, product)
-        required = self.spec.required_readings(edition, readings or {})
+        required = self.spec.required_readings(edition, readings or {}, product)
         self._model = Lockstep(self.spec, required, product)
         self._history: deque[tuple[st.Step, Outcome, Reply, int]] = deque()
         self._history_bytes = 0

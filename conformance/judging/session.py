@@ -40,8 +40,7 @@ class Attempt:
 
 def starting_readings(spec: Spec, hello: Hello, scope: Scope) -> dict[str, tuple[str, ...]]:
     """Raises `UserError` if a required reading is one that the device says it cannot take."""
-    spec.check_choice(scope.pinned, hello.product)
-    required = spec.required_readings(scope.edition, scope.pinned)
+    required = spec.required_readings(scope.edition, scope.pinned, hello.product)
     readings: dict[str, tuple[str, ...]] = {point: (name,) for point, name in required.items()}
     # An edition binds a device only outside the extensions that it lists.
     for point, implied in spec.readings_implied_by(hello.extensions).items():
