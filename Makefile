@@ -2,15 +2,18 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: certify test test-lowest lint docs tiers bench
+.PHONY: certify test test-slow test-lowest lint docs tiers bench
 
 certify: .venv/.installed
 	$(BIN)/ascert certify $(ARGS)
 
 test: .venv/.installed-test
-	$(BIN)/pytest -n auto $(ARGS)
+	$(BIN)/pytest -n auto -m 'not slow' $(ARGS)
 
-# The same tests, with each direct dependency at the lowest version that pyproject.toml allows.
+test-slow: .venv/.installed-test
+	$(BIN)/pytest -n auto -m slow $(ARGS)
+
+# All the tests, with each direct dependency at the lowest version that pyproject.toml allows.
 test-lowest: .venv/.installed-dev
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv-lowest
 	$(BIN)/uv pip install --python .venv-lowest --resolution lowest-direct \

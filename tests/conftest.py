@@ -24,6 +24,7 @@ os.environ["PATH"] = sysconfig.get_path("scripts") + os.pathsep + os.environ["PA
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "short_smoke: run with a short, fixed smoke tier")
+    config.addinivalue_line("markers", "slow: left out of `make test`; `make test-slow` runs it")
 
 
 @pytest.hookimpl(wrapper=True)

@@ -8,10 +8,13 @@ import sysconfig
 import zipfile
 from pathlib import Path
 
+import pytest
+
 ROOT = Path(__file__).parent.parent
 FOLDERS = ("spec", "model", "devices", "conformance", "fuzz", "reports", "cli")
 
 
+@pytest.mark.slow
 def test_the_wheel_has_every_file_and_certifies(tmp_path):
     source, site = tmp_path / "source", tmp_path / "site"
     for folder in FOLDERS:
