@@ -179,21 +179,3 @@ def jobs() -> Rows:
     for name, words in lines.items():
         one, two = (timed(*words, "--jobs", count).seconds for count in (1, 2))
         yield [f"`{name}`", f"{one:.1f}", f"{two:.1f}", f"{one / two:.2f}x"]
-
-
-def sweeps() -> Rows:
-    yield ["Sweep of 2^32 floats", "Device", "s", "M inputs/s", "MB"]
-    library = f"python:{EXAMPLES}/python/fast_cast.py:FastCast"
-    for name, target in (
-        ("e4m3fn/rint", "model"),
-        ("e5m2/rint", "model"),
-        ("hifloat8/round", "model"),
-        ("half/rint", "model"),
-        ("e5m2/rint", library),
-    ):
-        seconds, megabytes = timed(
-            "sweep", "--only", f"cast/float-to-{name}/keep", "--target", target, "--out", "sweep"
-        )
-        assert report("sweep")["verdict"] == "conformant"
-        device = "`model`" if target == "model" else "ml_dtypes"
-        yield [name, device, f"{seconds:.1f}", f"{2**32 / seconds / 1e6:.0f}", str(megabytes)]

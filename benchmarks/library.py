@@ -8,7 +8,6 @@ from itertools import product
 
 import hypothesis
 import numpy as np
-from all_floats import PEERS
 from hypothesis.stateful import RuleBasedStateMachine, rule, run_state_machine_as_test
 
 from ascert import model
@@ -30,25 +29,6 @@ Rows = Iterator[list[str]]
 
 def best(work: Callable[[], object], repeat: int = 5, number: int = 1) -> float:
     return min(timeit.repeat(work, repeat=repeat, number=number)) / number
-
-
-def casts() -> Rows:
-    yield ["Cast from float", "Inputs", "ascert M/s", "astype M/s", "Ratio"]
-    count, random = 1 << 23, np.random.default_rng(7)
-    inputs = {
-        "random bits": random.integers(0, 1 << 32, count, np.uint32).view(np.float32),
-        "normal values": random.standard_normal(count, np.float32),
-    }
-    others = [("hifloat8_t", "HYBRID"), ("int32_t", "RINT"), ("int16_t", "TRUNC")]
-    for dst, mode in [*((dst, mode) for dst, (mode, _) in PEERS.items()), *others]:
-        for name, values in inputs.items():
-            ours = count / best(partial(model.cast, values, dst, mode)) / 1e6
-            row = [f"{dst} {mode}", name, f"{ours:.0f}", "", ""]
-            if (dst, mode) not in others:
-                with np.errstate(all="ignore"):
-                    theirs = count / best(partial(values.astype, PEERS[dst][1])) / 1e6
-                row[3:] = f"{theirs:.0f}", f"{ours / theirs:.1f}x"
-            yield row
 
 
 def copies() -> Rows:

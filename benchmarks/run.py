@@ -10,10 +10,10 @@ from tabulate import tabulate
 # Commands go first, and import nothing heavy: a child's peak memory starts from this process's.
 MODULES = {
     "commands": "commands",
-    "sweeps": "commands",
     "jobs": "commands",
     "routes": "commands",
-    "casts": "library",
+    "numerics": "numerics",
+    "sweeps": "numerics",
     "copies": "library",
     "fuzzing": "library",
     "engines": "engines",
