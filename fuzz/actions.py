@@ -1,4 +1,7 @@
-"""A program as its calls, each with the data that it was given, so that it can be written anew."""
+"""A program as a list of calls, each with its data, but without the steps that write and read it.
+
+Mutation changes these calls, and then adds fresh writes and reads around them.
+"""
 
 from collections.abc import Iterable
 from io import BytesIO
@@ -10,7 +13,7 @@ from ascert.spec.paths import PATHS
 
 
 class Action(NamedTuple):
-    """For a copy, `new` is what its source holds and `old` what its destination does."""
+    """A call with its data. For a copy, `new` is in the source and `old` in the destination."""
 
     call: st.Step
     new: bytes = b""
@@ -18,7 +21,10 @@ class Action(NamedTuple):
 
 
 def actions_of(steps: Iterable[st.Step]) -> list[Action]:
-    """A call's data is what was written since the call before it."""
+    """Splits a program into actions.
+
+    A call's data is whatever was written since the previous call.
+    """
     actions, writes = [], list[st.Write]()
     for step in steps:
         if isinstance(step, st.Write):

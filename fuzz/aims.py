@@ -1,4 +1,7 @@
-"""The aims, which generated programs take in turn. What a program reaches is measured apart."""
+"""The aims: the situations that generated programs try to reach, each taken in turn.
+
+An aim is only an intention. What a program really reaches is measured as coverage.
+"""
 
 from collections.abc import Iterator
 from functools import lru_cache, partial
@@ -23,12 +26,12 @@ from ascert.spec.dtypes import SIZE
 from ascert.spec.paths import PATHS
 
 _AIMED_ELEMENTS = 400
-_TURNS = 3  # of a refusal, which is drawn afresh each time and costs less than another program
+_TURNS = 3  # invalid calls in one aim, since another call costs less than another program
 
 
 @lru_cache(maxsize=8)
 def aims(caps: Capabilities) -> list[Aim]:
-    """In a fixed, shuffled order, so that a short campaign reaches every area."""
+    """Every aim that suits the device, shuffled once so that a short campaign tries every area."""
     found = [*_transfer_aims(caps), *_compute_aims(caps), *corner_aims(caps)]
     if "SetCtrlSpr" in caps.ops:
         found += [*_atomic_aims(caps), *_field_aims(caps)]
@@ -43,7 +46,7 @@ def aims(caps: Capabilities) -> list[Aim]:
 
 @lru_cache(maxsize=8)
 def light_aims(caps: Capabilities) -> list[Aim]:
-    """For Hypothesis, which has room for only so many choices in one example."""
+    """The aims that are small enough for Hypothesis, which limits the choices in one example."""
     return [aim for aim in aims(caps) if not aim.is_bulky]
 
 
@@ -60,7 +63,7 @@ def _is_wanted(caps: Capabilities, aim: Aim) -> bool:
 
 
 def _in_each_state(field_ids: list[str], moves: list[Move], generator: ProgramGenerator) -> None:
-    """The moves under each combination of the codes of these fields, if the device can set them."""
+    """Makes the moves under each combination of these fields' codes, if the device can set them."""
     field_ids = field_ids if "SetCtrlSpr" in generator.caps.ops else []
     states = list(product(*(generator.spec.fields[key].codes for key in field_ids)))
     generator.make(ProgramGenerator.set_switches)
@@ -93,7 +96,7 @@ def _transfer_aims(caps: Capabilities) -> Iterator[Aim]:
         if caps.hello.checks and "ResetLoopModePara" in caps.ops:
             name = f"{caps.size_rule[path]}/{path}/{style}/loop"
             yield Aim(name, [partial(refusals.loop_out_of_buffer, path)] * _TURNS)
-        if PATHS[path].extension and "InitSocState" in caps.ops:  # its effect there is open
+        if PATHS[path].extension and "InitSocState" in caps.ops:  # an open point on this path
             yield Aim(
                 f"loop/{path}/{style}/init", [move("set_loop", path, "near"), move("init"), copy]
             )
@@ -139,7 +142,7 @@ def _compute_aims(caps: Capabilities) -> Iterator[Aim]:
 
 
 def _field_aims(caps: Capabilities) -> Iterator[Aim]:
-    """Each code is read back. And a field is changed, used, put back, and used again."""
+    """Aims that read back each code of a CTRL field, or that change, use and restore a field."""
     casts = [kind for kind in caps.casts if kind[0] == "float" and kind[2] == "RINT"]
     uses = [move("cast", kind, 64) for kind in casts[1::2]]
     for op, dtype in caps.elementwise:

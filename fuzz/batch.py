@@ -32,15 +32,15 @@ from ascert.spec.language import Note
 from ascert.spec.protocol import Hello
 from ascert.spec.rulebook import Spec
 
-ROUND = 16  # numbered programs that share their parents
+ROUND = 16  # numbered programs in a round, whose mutants are made from the same parents
 _MUTANT_TRIES = 4
-_MOST_RUNS = 16  # of the model, for one program that is kept
+_MOST_RUNS = 16  # the most model runs that a program may need and still be kept
 
 Patterns = tuple[tuple[str, ...], tuple[str, ...]]  # those of --only, and of --exclude
 
 
 class Mix(NamedTuple):
-    """Of each round of numbered programs after the `first` places, so many are `mutants`."""
+    """After the `first` numbered programs, this many of each round are `mutants`."""
 
     mutants: int = 4
     first: int = 512
@@ -51,9 +51,10 @@ class Mix(NamedTuple):
 
 @dataclass(frozen=True)
 class Batch:
-    """The programs at `places` in a stage: `case`, those in `files`, or the shard's numbered ones.
+    """Some programs for one worker to send: those at `places` in a stage of the campaign.
 
-    The files of a numbered batch are the parents of its mutants.
+    The program is `case`, if that is given. In the corpus stage the programs are the `files`. In
+    the numbered stage they are generated, and the `files` are the parents of the mutants.
     """
 
     stage: Stage
@@ -71,7 +72,7 @@ class Batch:
 
 
 class Novelty(NamedTuple):
-    """Bins that were new to a worker, and the file of the program, if that is one to keep."""
+    """The bins that a program hit first on its worker, and its file if it is worth keeping."""
 
     bins: list[str]
     file: bytes | None
@@ -81,7 +82,7 @@ class Novelty(NamedTuple):
 class BatchResult:
     fuzzed: Fuzzed
     novelties: list[Novelty]
-    rest: Batch | None  # what it did not reach
+    rest: Batch | None  # the programs that were not reached
     giving_up: Note | None
     samples: list[Sampled]
 
@@ -105,7 +106,7 @@ def signature_of(case: Case, result: CaseResult) -> Signature:
 
 
 def run_batch(worker: Worker, batch: Batch) -> BatchResult:
-    """Stops at the first failure with a new signature."""
+    """Sends and judges the programs, stopping at the first failure of a kind not seen before."""
     session = worker.session(batch.readings)
     caps = capabilities_of(worker.spec, worker.link.hello, batch.patterns)
     fuzzed, novelties = Fuzzed(batch.stage, batch.places.start), []
@@ -114,7 +115,7 @@ def run_batch(worker: Worker, batch: Batch) -> BatchResult:
         fuzzed.past, previous = place + 1, session.previous
         for case, is_mutant in _candidates(caps, batch, place):
             attempt = session.attempt(case)
-            # A mutant that was not even sent is no skip of the device's: the next takes its place.
+            # A mutant that the device cannot be sent does not count as skipped. Try the next one.
             is_unsent = attempt.reason and why_not(case.steps, attempt.needs, caps.hello)
             if not (is_mutant and is_unsent):
                 break
@@ -181,7 +182,11 @@ def _parent(file: bytes) -> list[Action]:
 
 
 def _is_worth_keeping(session: Session, attempt: Attempt) -> bool:
-    """Each point that no probe settled multiplies the model's work, and mutants gather more."""
+    """Keeps a passing program unless it is slow to judge.
+
+    The model runs once for each combination of readings that the probes left open, and a mutant
+    tends to touch more open points than its parent.
+    """
     points, readings = session.spec.points, session.readings
     runs = prod(len(readings.get(key) or points[key].readings) for key in attempt.needs.points)
     return attempt.status == "pass" and runs <= _MOST_RUNS

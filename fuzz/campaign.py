@@ -48,15 +48,16 @@ _EXAMPLES = (30, 2000)  # at least and at most; Hypothesis remembers each one
 _EXAMPLES_A_SECOND = 2
 _PROGRAMS_AN_EXAMPLE = 100
 _PARENTS_A_ROUND = 3
-_BATCH_PROGRAMS = 128  # one worker gets a round: its tasks cost little, and a kill then loses less
+# With several workers; a lone worker gets one round at a time, so that a kill loses less.
+_BATCH_PROGRAMS = 128
 _ENOUGH = "fuzz.enough"
 _ENDLESS = 1 << 62
-_MOST_HIDDEN = 10  # causes that are shrunk after the search
+_MOST_HIDDEN = 10  # the most further causes that are shrunk after the search
 
 
 @dataclass(frozen=True)
 class Budget:
-    """For the whole campaign: a resumed one gets what is left."""
+    """The limits of the whole campaign. A resumed campaign gets only what is left of them."""
 
     seconds: float
     programs: int | None = None  # numbered ones, over all shards
@@ -132,12 +133,17 @@ class _Campaign:
         self._send_numbered()
 
     def shrink_hidden_causes(self) -> None:
-        """A second bug with the signature of a first was sampled, but is no finding yet."""
+        """Makes a finding of each cause that diagnosis found only among the sampled failures.
+
+        The search ignores a failure whose signature it already knows, so a second bug can hide
+        behind the first.
+        """
         found, diagnosis = diagnose_findings([self._journal])
         hidden = [cause for cause in diagnosis.causes if found.keys().isdisjoint(cause.cases)]
         for cause in hidden[:_MOST_HIDDEN]:
             case, _, result = diagnosis.judged[cause.example]
-            # The first failure shrinks freely, so that one of a known bug ends up looking like it.
+            # If the cause is the program's first failure, shrink with no focus. A known bug then
+            # shrinks to its known form, and is not reported twice.
             focus = Focus() if cause.failure == result.failure else Focus(terms=cause.terms)
             finding = Finding(case, result, [], (*signature_of(case, result), *cause.terms))
             self._journal.append(Fuzzed("earlier", finding=finding))
@@ -153,7 +159,7 @@ class _Campaign:
                 self._confirm_finding()
 
     def _replay_corpus(self) -> None:
-        """Only what the device is judged on in this campaign counts as covered."""
+        """Sends the corpus again, since only programs judged in this campaign count as coverage."""
         files, until = self._corpus.files(), _CORPUS_SHARE * self._budget.seconds
 
         def batch(places: range) -> Batch:
@@ -171,7 +177,11 @@ class _Campaign:
         places = count()
 
         def score(steps: list[st.Step]) -> int | None:
-            """A resumed campaign draws again what it had sent, to bring Hypothesis that far."""
+            """Sends a program and counts its new bins.
+
+            After a resume, Hypothesis draws the same programs again. Those get their recorded
+            scores, and are not sent.
+            """
             if (place := next(places)) < len(scores):
                 return scores[place]
             if place > len(scores) and (self._elapsed() > until or self._is_over()):
@@ -202,7 +212,11 @@ class _Campaign:
         batch_of: Callable[[range], Batch],
         is_over: Callable[[], bool],
     ) -> None:
-        """What a worker hands back is sent on as it was, so timing does not change the programs."""
+        """Sends a stage in batches.
+
+        The unfinished part of a batch is sent again with the same parents, so that timing does not
+        change which programs are made.
+        """
         executor, unsent = self._run.executor, deque(self._search.unsent(stage, total))
         size = ROUND if executor.workers == 1 else _BATCH_PROGRAMS
         handed_back = deque[Batch]()
@@ -233,7 +247,8 @@ class _Campaign:
     def _batch(
         self, stage: Stage, places: range, case: Case | None = None, files: Sequence[bytes] = ()
     ) -> Batch:
-        # What is measured decides what is kept, so timing has no say in a counted campaign.
+        # Measuring decides what joins the corpus. With --programs the run must be repeatable, so
+        # every program is measured, whatever the time it takes.
         share = _MEASURING_SHARE if stage == "numbered" and not self._budget.programs else 1
         known, mix, seed = frozenset(self._search.known), self._budget.mix, self._seed
         common = self._readings, seed, self._shard, known, mix, share
@@ -247,7 +262,10 @@ class _Campaign:
         return self._left() <= 0 and self._search.programs + self._search.skipped > 0
 
     def _take_in(self, result: BatchResult) -> None:
-        """A program is kept if it was the first in the campaign to hit a bin, on any worker."""
+        """Records a batch.
+
+        A program joins the corpus if it was the first on any worker to hit a bin.
+        """
         hit, new = self._journal.bins, dict[str, None]()
         for bins, file in result.novelties:
             count = len(new)

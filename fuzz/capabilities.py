@@ -1,4 +1,4 @@
-"""What there is to choose from: the spec, cut down to what a device declares."""
+"""What the generators may choose from: the rules, cut down to what a device declares."""
 
 from functools import lru_cache, partial
 from math import lcm
@@ -29,7 +29,10 @@ COPY_OP: dict[Style, str] = {
 
 class Capabilities:
     def __init__(self, spec: Spec, hello: Hello, reach: Reach | None = None) -> None:
-        """`fixed_setting` begins every program, so that it says what such a device does."""
+        """For a device whose CTRL is fixed, `fixed_setting` is the writes that set that value.
+
+        Every program begins with them, so that the model is in the same mode as the device.
+        """
         fixed = fixed_ctrl_of(spec, hello)
         self.fixed_setting = fixed.setting if fixed else []
         if fixed:
@@ -48,7 +51,7 @@ class Capabilities:
         paths = paths_with(spec.extensions_among(hello.extensions))
         self.size_rule = {name: spec.rule_on(name, "memory.ub") for name in paths}
         self.usable = {name: spec.amounts[spec.rule_on(name, "memory.ub-usable")] for name in paths}
-        # The codes of `type` that are not sent, since the device has those paths by name.
+        # These paths are sent by name, so their codes are never sent as bare numbers.
         self.named_codes = {path.code for path in paths.values()}
         lacking = spec.lacking(hello.product)
         self.refused_ops = [op for op in lacking if op in hello.ops]
@@ -87,7 +90,7 @@ class Capabilities:
         return not self.reach or step in self.fixed_setting or self.reach.allows(step)
 
     def _types_of(self, op: str) -> list[DType]:
-        """Those that its `types` rule lists and the device has. Empty if there is no such rule."""
+        """The op's types that the device has. Empty if no `types` rule names the op."""
         rule = self.spec.types_rule(op)
         named = [dtype for dtype in OPTIONAL_DTYPES if dtype in (self.hello.dtypes or ())]
         return [t for t in rule.dtypes if t in self.dtypes or t in named] if rule else []
@@ -95,14 +98,14 @@ class Capabilities:
     def copy(
         self, path: Direction, style: Style, dtype: DType, length: int, **fields: Any
     ) -> st.Copy:
-        """One block between the starts of the two memories, unless `fields` say otherwise."""
+        """A copy of one block, from address 0 to address 0 unless `fields` say otherwise."""
         fields = {"ub": 0, "gm": 0} | fields
         return copy_call(path, style, self.block, length=length, dtype=dtype, **fields)
 
     def _span(
         self, op: str, path: Direction | None, param: str, dtype: DType | None = None
     ) -> tuple[int, int, int]:
-        """The least and greatest value, from 0 up, that all readings take, and their multiple."""
+        """The least and greatest non-negative values that all readings allow, and their step."""
         low, high = st.c_range(op, param)
         limits = self.limits(op, path, dtype)
         own = [each for limit in limits if limit.param == param for each in limit.variants()]

@@ -1,4 +1,4 @@
-"""Calls that some readings take and others refuse, derived from the limits that they set."""
+"""Contested calls: those that some readings accept and others refuse, going by their limits."""
 
 from functools import lru_cache, partial
 
@@ -19,7 +19,7 @@ from ascert.spec.paths import CORE_PATHS, Direction
 @lru_cache(maxsize=8)
 def contested_calls(caps: Capabilities) -> list[InvalidCall]:
     found, call = [], partial(InvalidCall, contested=True)
-    # A loop setting that a device may have taken is always reset before anything else runs.
+    # The device may have accepted a contested Set, so a Reset always follows. It needs both calls.
     has_loops = caps.ops >= {"SetLoopModePara", "ResetLoopModePara"}
     for code, like in further_paths(caps.spec, "SetLoopModePara").items() if has_loops else ():
         if code not in caps.named_codes:
@@ -52,8 +52,11 @@ def _loop(caps: Capabilities, path: Direction, limit: Constraint, choices: Choic
 
 
 def _further_path(caps: Capabilities, code: int, like: Direction, choices: Choices) -> st.Step:
-    """With a setting that suits the path whose limits the code has, is contested there too, or was
-    made for any path."""
+    """A Set on a path code that only some readings know.
+
+    That code has the limits of the path `like`. The other arguments are valid on that path, or
+    contested on it, or valid on some other path.
+    """
     limits = caps.limits("SetLoopModePara", like)
     contested = [x for x in limits if contested_spans(x, limits, st.SetLoopModePara(like))]
     if contested and choices.one_in(3):
@@ -74,6 +77,6 @@ def _copy(
     valid = caps.copy(path, style, dtype, length, isPad=True)
     spans = contested_spans(limit, caps.limits(COPY_OP[style], path, dtype), valid)
     value = _value(choices, spans, most)
-    if value < 0:  # a gap that steps back needs a further block to show
+    if value < 0:  # a negative gap has an effect only if another block follows
         valid = replace(valid, blockCount=1 + choices.below(3))
     return replace(valid, **{limit.param: value})

@@ -1,4 +1,4 @@
-"""Aims at where an optimised device goes wrong: relations, history, values, size and length."""
+"""Aims for the bugs of optimised devices: relations between fields, history, values and size."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -26,7 +26,7 @@ _MANY_ELEMENTS = 1 << 16  # past 255 vectors of any type
 _MANY_BLOCKS = 1 << 11
 _PATTERN_ELEMENTS = 300
 _SOLVED_TURNS = 8
-_LARGE_TURNS = 3  # of those
+_LARGE_TURNS = 3  # how many of those turns make a large copy
 
 
 def corner_aims(caps: Capabilities) -> list[Aim]:
@@ -35,7 +35,10 @@ def corner_aims(caps: Capabilities) -> list[Aim]:
 
 
 def _solved_aims(caps: Capabilities) -> Iterator[Aim]:
-    """There are many relations to solve for, so each of these comes up several times a round."""
+    """Aims for `solved_copy`.
+
+    It picks among many relations, so each aim is listed several times.
+    """
     for path, style in product(caps.paths, caps.styles):
         features = {key: first for key, first in _features(caps, path).items() if key != "loop"}
         solved = partial(solved_copy, path=path, style=style)
@@ -48,7 +51,7 @@ def _solved_aims(caps: Capabilities) -> Iterator[Aim]:
 
 
 def _history_aims(caps: Capabilities) -> Iterator[Aim]:
-    """A call of each kind is revisited with each thing changed in turn."""
+    """Aims that repeat each kind of call with one thing changed, for each thing in turn."""
     calls: dict[str, list[Move]] = {}
     for path, style in product(caps.paths, caps.styles):
         for feature, first in _features(caps, path).items():
@@ -85,7 +88,7 @@ def _pattern_aims(caps: Capabilities) -> Iterator[Aim]:
 
 
 def _plain_copies(generator: ProgramGenerator) -> None:
-    """One of each type that sets nothing itself, so that what the last run left behind shows."""
+    """Copies each type without setting a mode, to show state left over from the last program."""
     caps, style = generator.caps, generator.caps.styles[0]
     path = generator.choices.pick(
         [p for p in caps.paths if PATHS[p].has_default_fill] or caps.paths
@@ -118,7 +121,7 @@ def _features(caps: Capabilities, path: Direction) -> dict[str, list[Move]]:
 
 
 def _computations(caps: Capabilities) -> dict[str, object]:
-    """The generator's move for each family, with what it picks from."""
+    """The name of the generator's method for each kind of computation, and the types it can use."""
     return {"cast": caps.casts, "elementwise": caps.elementwise, "mmad": caps.matrices}
 
 
@@ -139,7 +142,7 @@ def _one_of(moves: Sequence[Move], generator: ProgramGenerator) -> None:
 
 
 def _large_compute_aims(caps: Capabilities) -> Iterator[Aim]:
-    """Each feature also past a power of two of elements, with a ragged tail."""
+    """Aims that compute on just over a power of two of elements, which leaves a partial tail."""
     large: dict[str, list[Move]] = {}
     for dst in dict.fromkeys(kind[1] for kind in caps.casts):
         casts = [move("cast", kind, _MANY_ELEMENTS) for kind in caps.casts if kind[1] == dst]
@@ -162,7 +165,7 @@ def _large_compute_aims(caps: Capabilities) -> Iterator[Aim]:
 
 
 def _long_aims(caps: Capabilities) -> Iterator[Aim]:
-    """A state is set once and used many times, or is changed for each use."""
+    """Aims that repeat a call many times, under one setting or under a new one each time."""
     by_op, get = moves_by_op(caps), move("get_all")
     # What comes first, and then what is repeated.
     plans: dict[str, tuple[list[Move], list[Move]]] = {}

@@ -55,7 +55,10 @@ class _Kept(NamedTuple):
 
 
 class Corpus:
-    """With no `folder` it lasts for one campaign. No trouble with a file ends the campaign."""
+    """The programs that a campaign keeps. Without a `folder` they last only for that campaign.
+
+    A problem with a file goes to `complain`, and never ends the campaign.
+    """
 
     def __init__(
         self, folder: Path | None = None, complain: Callable[[Note], None] = lambda _: None
@@ -73,7 +76,7 @@ class Corpus:
         return [*self._given, *(kept.file for kept in reversed(self._kept))]
 
     def pick_parents(self, choices: Choices, count: int) -> list[bytes]:
-        """Those of high rank are the likelier. There may be fewer than `count`."""
+        """Up to `count` programs to mutate. Those of higher rank are picked more often."""
         total, found = len(self._given) + len(self._kept), list[bytes]()
         for _ in range(count * _PARENT_TRIES if total else 0):
             at = choices.below(1 + choices.below(total)) - len(self._given)
@@ -85,7 +88,7 @@ class Corpus:
         return found
 
     def keep(self, file: bytes, rank: int) -> None:
-        """When it is full, the programs of lowest rank make room."""
+        """Adds a program. If the corpus is full, the programs of lowest rank are removed."""
         digest = _digest(file)
         if digest in self._digests or len(file) > MAX_PROGRAM_BYTES:
             return
@@ -106,7 +109,8 @@ class Corpus:
 
     def _store(self, folder: Path, new: _Kept, removed: list[_Kept]) -> None:
         try:
-            # A file of this name that was not loaded has been changed by someone, or is this one.
+            # If a file of this name exists, it is either this program or one that a user has
+            # edited.
             if new not in removed and not (folder / new.name).exists():
                 write_atomically(folder / new.name, new.file)
             for old in removed:

@@ -32,7 +32,7 @@ class CubeMove(NamedTuple):
 
 
 def cube_moves(caps: Capabilities) -> Iterator[CubeMove]:
-    """One for each pairing of operand types and each `dstType` that the device has."""
+    """A move for each pair of Mmad operand types, and for each `dstType`, that the device has."""
     if CUBE not in caps.spec.extensions_among(caps.hello.extensions):
         return
     for each in pools.pairings(caps.spec):
@@ -58,7 +58,7 @@ def _overflowing_product(pairing: Pairing, generator: ProgramGenerator) -> None:
     large = np.inf
     if pairing.can_overflow and choices.one_in(2):
         large, factor = choices.pick(pools.threshold_factors(pairing.read[0]))
-        # Only a power of two leaves the other products of these two exact.
+        # The other elements are ±0.5, since only a power of two keeps their products exact.
         own, other = np.sign(own) / 2, np.sign(other) / 2
         _scatter(choices, other, factor)
     elif choices.one_in(2):
@@ -71,7 +71,7 @@ def _overflowing_product(pairing: Pairing, generator: ProgramGenerator) -> None:
 
 
 def _scatter(choices: Choices, values: Values, size: float) -> None:
-    """Gives one element this size, or a few."""
+    """Gives this magnitude to one element, or to a few."""
     for _ in range(choices.pick((1, 1, 2, 8))):
         place = choices.near_edge(0, values.size - 1)
         values[place] = np.copysign(size, values[place])

@@ -15,7 +15,7 @@ _RULES_AN_EXAMPLE = 8
 
 
 class _Enough(BaseException):
-    """Leaves Hypothesis without being taken for a failing example."""
+    """Stops Hypothesis. An ordinary exception would be taken for a failing example."""
 
 
 def draw_programs(

@@ -9,7 +9,7 @@ T = TypeVar("T")
 
 
 def past_power(choices: Choices, low: int, high: int) -> int:
-    """A little more than 2^k, for a k in [low, high]: it has a ragged tail."""
+    """A little more than 2^k, for a k in [low, high], so that the last chunk is a partial one."""
     power = 1 << low + choices.below(high - low + 1)
     return power + 1 + choices.below(choices.pick((1, 4, max(1, power // 4))))
 

@@ -1,4 +1,4 @@
-"""Whole programs: random moves around those of an aim."""
+"""Generates whole programs: the moves of one aim, with random moves before and after them."""
 
 from functools import lru_cache, partial
 
@@ -19,7 +19,7 @@ _MOVES_AROUND = 4
 
 @lru_cache(maxsize=8)
 def moves(caps: Capabilities) -> list[Move]:
-    """What the device can be asked to do at any point, repeated by weight."""
+    """The moves that are valid at any point. Each is listed as many times as its weight."""
     by_op, checks = moves_by_op(caps), caps.hello.checks
     invalid, contested = (invalid_calls_of(caps), contested_calls(caps)) if checks else ([], [])
     has_loops = by_op.keys() >= {"SetLoopModePara", "ResetLoopModePara"}

@@ -1,4 +1,8 @@
-"""Writes a stateful program move by move, so that it can be judged under every reading."""
+"""Builds a program, taking care that it can be judged under every reading.
+
+A *move* is a function that adds a few steps to the program, such as a copy with the writes and
+reads that check it.
+"""
 
 from collections.abc import Callable
 from copy import deepcopy
@@ -26,14 +30,14 @@ from ascert.spec.paths import PATHS, Direction
 
 Move = Callable[["ProgramGenerator"], None]
 _ENDS = 256  # bytes that are checked at each end of a long copy
-_SPARE_BLOCKS = 1 << 14  # for the copies that are not counted
+_SPARE_BLOCKS = 1 << 14  # reserved for small copies that do not call `spend`
 _TRIES = 12
 
 
 class Aim(NamedTuple):
-    """A rule by boundary, direction, type and CTRL state, and the moves that reach it.
+    """A situation to test, such as an atomic store of half, and the moves that bring it about.
 
-    One that `is_bulky` takes a device a while, so nothing is built on it.
+    An aim that `is_bulky` is slow to run, so the generator does not repeat or reorder its calls.
     """
 
     name: str
@@ -42,7 +46,10 @@ class Aim(NamedTuple):
 
 
 class ProgramGenerator:
-    """Each move draws what it is not told. It tracks only the state that validity depends on."""
+    """Its methods are moves, which pick at random any argument that they are not given.
+
+    It tracks only the state that decides whether a call is valid.
+    """
 
     def __init__(self, caps: Capabilities, choices: Choices) -> None:
         self.caps, self.choices, self.spec = caps, choices, caps.spec
@@ -59,8 +66,11 @@ class ProgramGenerator:
             self.add_call(call)
 
     def make(self, move: Move) -> None:
-        """A move that breaks an extra limit by accident, or leaves the campaign's reach, is drawn
-        again, and in the end left out."""
+        """Makes the move, undoing and retrying it if it adds a step that must not be sent.
+
+        That is a step that breaks an extra limit by accident, or that `--only` or `--exclude` rules
+        out. After a few tries the move is left out.
+        """
         extra, script = self.caps.extra_limits, self.script
         if not extra.pairs and not self.caps.reach:
             move(self)
@@ -91,7 +101,7 @@ class ProgramGenerator:
         self.add_call(st.SetCtrlSpr(*field.bits, code))
 
     def set_switches(self) -> None:
-        """Any code in each one-bit field, whether or not it should bear on what follows."""
+        """Sets each one-bit field at random, even those that should not affect what follows."""
         for field in self.caps.fields if "SetCtrlSpr" in self.caps.ops else ():
             if field.width == 1:
                 self.set_field(field.id)
@@ -159,7 +169,7 @@ class ProgramGenerator:
         return not self.script.loops.settings(path)
 
     def turn_modes_off(self, path: Direction) -> bool:
-        """The same for both loop mode and atomics."""
+        """Turns off loop mode and atomics, and says whether both are off now."""
         if self.atomic_type and "SetCtrlSpr" in self.caps.ops:
             self.set_field(ATOMIC_TYPE, self.spec.fields[ATOMIC_TYPE].code_of("disabled"))
         return self.turn_loop_off(path) and not self.atomic_type
@@ -196,7 +206,8 @@ class ProgramGenerator:
                 return
         if not self.spend(self.blocks_of(step)):
             return
-        if self._may_contest(step) and choices.one_in(16):  # a start that some readings refuse
+        # An unaligned start, which some readings refuse.
+        if self._may_contest(step) and choices.one_in(16):
             address = PATHS[path].gm_fields.address
             start = getattr(step, address)  # it moves down, away from the end of GM
             step = replace(step, **{address: abs(start - SIZE[dtype])})
@@ -241,7 +252,10 @@ class ProgramGenerator:
         self.add_watched(step, reads)
 
     def settled(self, step: st.Copy) -> st.Copy:
-        """Without what its path leaves unjudged. Silicon is not held to a fill that is in doubt."""
+        """The copy, with any argument changed whose result would not be judged on its path.
+
+        On a device that cannot be reset, as silicon cannot, that includes the fill in L1.
+        """
         is_in_doubt = not (self.caps.hello.powerOn or PATHS[step.type].has_default_fill)
         if is_in_doubt and isinstance(step, st.DataCopyPad) and step.isPad:
             step = replace(step, isPad=False)
@@ -259,11 +273,11 @@ class ProgramGenerator:
         return self._codes.get(field_id, field.default)
 
     def blocks_of(self, copy: st.Copy) -> int:
-        """At most, under any loop setting that may be in force."""
+        """The most blocks that the copy can move, under any loop setting that may be in force."""
         return self._extent(copy.type).iterations * max(copy.blockCount, 1)
 
     def spend(self, blocks: int) -> bool:
-        """Counts the blocks, if the program has room for them."""
+        """Takes these blocks from the program's budget, or returns False if too few are left."""
         if blocks > self.blocks_left:
             return False
         self.blocks_left -= blocks
@@ -288,7 +302,7 @@ class ProgramGenerator:
         self._add_fitted(operands.mmad(self.choices, a, b, types, large))
 
     def _add_fitted(self, *steps: st.Step) -> None:
-        """For steps whose numbers may change with no effect on the state tracked here."""
+        """Adds steps, adjusted to fit the extra limits. They must not affect the tracked state."""
         self.script.add(*map(self.caps.extra_limits.fit, steps))
 
     def _extent(self, path: Direction) -> LoopExtent:
@@ -305,14 +319,17 @@ class ProgramGenerator:
         return may_be_on and step.mode == "Normal" and bool(step.leftPadding or step.rightPadding)
 
     def _may_contest(self, step: st.Copy) -> bool:
-        """What some reading refuses under loop mode is judged only if it is on and data moves."""
+        """Whether this copy may be given arguments that some readings refuse in loop mode.
+
+        Those can be judged only if loop mode is surely on and the copy moves data.
+        """
         sizes = [loop.loop1Size * loop.loop2Size for loop in self.script.loops.settings(step.type)]
         moves_data = step.blockCount > 0 and step.blockLen > 0
         is_open = self.caps.hello.checks and not PATHS[step.type].settled_only
         return is_open and moves_data and min(sizes, default=0) > 1
 
     def add_call(self, call: st.Step) -> None:
-        """For a call that the device may accept. Notes what it does to the state."""
+        """Adds a call that the device may accept, and notes how it changes the state."""
         self.script.add(call)
         self.script.loops.follow(call)
         if isinstance(call, st.SetCtrlSpr | st.ResetCtrlSpr):

@@ -1,4 +1,4 @@
-"""Moves that show up a device which remembers too much of earlier calls."""
+"""Moves that expose stale state: a cache or a latch that keeps something from an earlier call."""
 
 from functools import partial
 
@@ -23,9 +23,9 @@ _COUNTER_ENDS = (2, 4, 4, 8, 8, 16, 16, 16, 32, 64, 256)
 
 
 def revisit(generator: ProgramGenerator, thoroughly: bool = False) -> None:
-    """For the latest call A with a result: A, then A with one thing changed, then A again.
+    """Repeats the latest copy or computation, then with one thing changed, then unchanged again.
 
-    That is done for a few things, or `thoroughly` for each.
+    It tries a few such changes, or every one if `thoroughly` is set.
     """
     action = _latest(generator)
     if action is None or not offer(generator, action):
@@ -42,7 +42,7 @@ def revisit(generator: ProgramGenerator, thoroughly: bool = False) -> None:
 
 
 def in_other_mode(generator: ProgramGenerator) -> None:
-    """The latest computation once more, after the CTRL bit that bears most on it has changed."""
+    """Repeats the latest computation after flipping the CTRL bit that affects it most."""
     action = _latest(generator)
     if action and "SetCtrlSpr" in generator.caps.ops:
         op, field_id = st.op_of(action.call), HIFLOAT8
@@ -60,7 +60,7 @@ def _latest(generator: ProgramGenerator) -> Action | None:
 
 
 def _detours(generator: ProgramGenerator, action: Action) -> list[Move]:
-    """Each changes one thing, makes the call, and changes it back."""
+    """Moves that each change one thing, make the call, and undo the change."""
     caps, call = generator.caps, action.call
     found: list[Move] = [partial(_other_argument, action, name) for name in changeable(call)]
     if "SetCtrlSpr" in caps.ops:
@@ -94,7 +94,7 @@ def _other_code(action: Action, field_id: str, generator: ProgramGenerator) -> N
     if field_id == ATOMIC_TYPE:  # a copy of another type than the atomics' is outside the suite
         names = ("disabled", getattr(action.call, "dtype", None))
         others = [other for other in others if field.codes[other].name in names] or others
-    if generator.choices.one_in(3):  # a count of the writes since the last use wraps to 0
+    if generator.choices.one_in(3):  # exactly 2^k writes, so that a counter of writes wraps to 0
         for _ in range(generator.choices.pick(_COUNTER_ENDS) - 1):
             generator.set_field(field_id, code)
     generator.set_field(field_id, generator.choices.pick(others or [code]))
@@ -103,11 +103,14 @@ def _other_code(action: Action, field_id: str, generator: ProgramGenerator) -> N
 
 
 def _other_setting(action: Action, name: str | None, generator: ProgramGenerator) -> None:
-    """One field of the loop setting changes, or with no `name`, whether there is one."""
+    """Makes the copy with one field of the loop setting changed.
+
+    With no `name`, toggles loop mode.
+    """
     assert isinstance(action.call, st.Copy)
     path, choices = action.call.type, generator.choices
     settings = generator.script.loops.settings(path)[-1:]
-    if not (name and choices.one_in(4)):  # or it is a second Set, with no Reset
+    if not (name and choices.one_in(4)):  # otherwise this tests a second Set with no Reset
         generator.reset_loop(path)
     if not settings:
         generator.set_loop(path, "near")
@@ -122,7 +125,10 @@ def _other_setting(action: Action, name: str | None, generator: ProgramGenerator
 
 
 def _refused_twin(call: st.Copy, generator: ProgramGenerator) -> None:
-    """A copy that is refused late, with other arguments that it must not leave behind."""
+    """A similar copy with a bad buffer address.
+
+    The device may have stored its other arguments before refusing it, and must not use them later.
+    """
     caps, choices = generator.caps, generator.choices
     twin: st.Step = call
     for name in changeable(call):
@@ -144,7 +150,10 @@ def _other_pad_value(action: Action, generator: ProgramGenerator) -> None:
 
 
 def _other_byte(action: Action, generator: ProgramGenerator) -> None:
-    """Of the source, only that byte is written, so that nothing else tells a cache to let go."""
+    """Repeats the copy with one source byte changed.
+
+    Only that byte is rewritten, since a larger write might invalidate a faulty cache.
+    """
     assert isinstance(action.call, st.Copy)
     steps, source = generator.script.steps, PATHS[action.call.type].source
     start = len(steps)
@@ -161,7 +170,7 @@ def _other_byte(action: Action, generator: ProgramGenerator) -> None:
 
 
 def _twice_running(action: Action, generator: ProgramGenerator) -> None:
-    """The same copy with no step between, which only atomics can tell from one copy."""
+    """Makes the copy twice in a row. With atomics on, a device that merges the two is caught."""
     assert isinstance(action.call, st.Copy)
     steps, start = generator.script.steps, len(generator.script.steps)
     if offer(generator, action) and generator.spend(generator.blocks_of(action.call)):

@@ -28,9 +28,9 @@ TypedLimits = list[tuple[DType, Constraint]]
 
 
 class InvalidCall(NamedTuple):
-    """One way to break `rule`, from power-on or with loop mode and atomics off.
+    """One way to break `rule`, at power-on or with loop mode and atomics off.
 
-    If it is `contested`, some reading of an open point takes the call.
+    If it is `contested`, some reading of an open point accepts the call.
     """
 
     rule: str
@@ -44,7 +44,8 @@ def invalid_calls_of(caps: Capabilities) -> list[InvalidCall]:
     found = [*_lacking_calls(caps), *_ctrl_calls(caps), *_loop_calls(caps)]
     for path, style in product(caps.paths, caps.styles):
         found += _copy_calls(caps, path, style)
-    # Those are made with the bundled rules in mind, and might break a new one with others.
+    # The calls above assume the bundled rules. For a rule that a user added they might break
+    # several rules at once, so such rules are handled below.
     found = [call for call in found if call.rule in load_spec().rules]
     for rule, op in caps.extra_limits.pairs:
         if calls := calls_that_break(caps, rule, op):
@@ -55,7 +56,10 @@ def invalid_calls_of(caps: Capabilities) -> list[InvalidCall]:
 def copy_limits(
     caps: Capabilities, path: Direction, style: Style, wanted: Callable[..., object]
 ) -> dict[tuple[str, str], TypedLimits]:
-    """By rule and parameter, each limit of which `wanted(limit, all limits, a copy)` holds."""
+    """The copy's limits for which `wanted(limit, all_limits, sample_copy)` holds.
+
+    They are grouped by rule and parameter.
+    """
     found: dict[tuple[str, str], TypedLimits] = {}
     for dtype in caps.copy_types[style]:
         sample = caps.copy(path, style, dtype, SIZE[dtype])
@@ -141,8 +145,11 @@ def _copy_calls(caps: Capabilities, path: Direction, style: Style) -> Iterator[I
     block, unit, usable = caps.block, caps.unit, caps.usable[path]
 
     def beyond_buffer(choices: Choices) -> st.Step:
-        """It gets there by its address, by the length of one or two blocks, by its gap, or by a
-        product of count and pitch that wraps to little or nothing."""
+        """A copy that runs past the end of its buffer.
+
+        The cause is its address, its length, its gap, or a count times a pitch that would wrap to a
+        small number in a narrow register.
+        """
         capacity = caps.spec.amounts[caps.size_rule[path]]
         dtype, way = choices.pick(caps.copy_types[style]), choices.below(5)
         ub = choices.near_edge(0, usable - unit, unit)
@@ -225,7 +232,11 @@ def _bad_pair(op: str, pairs: list[tuple[int, int]], choices: Choices) -> st.Ste
 
 
 def _oversize(field: FieldRule, choices: Choices) -> st.Step:
-    """The bits just above a wide field stay clear, so no reading makes a reserved code of it."""
+    """A write of a value that is too large for the field.
+
+    Under one reading the excess spills into the next field. The bits just above a wide field are
+    therefore kept clear, so that the spill cannot form a reserved code.
+    """
     lowest = field.width + 3 if field.width > 1 else field.width
     positive, negative = 1 << choices.near_edge(lowest, 62), -(1 << choices.near_edge(lowest, 63))
     excess = choices.pick((1 << field.width, positive, negative))

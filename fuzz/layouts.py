@@ -1,7 +1,8 @@
-"""Copies whose fields are solved for a relation, where those of `transfers` are drawn one by one.
+"""Copies whose fields are chosen together, to stand in some relation to each other.
 
-Strides line up or just fail to, as a fast path that folds blocks or loops would test for, and some
-block meets a multiple of a power of two: a burst, a page or a carry into the upper address bits.
+Their strides line up, or just fail to, which tests fast paths that merge blocks or loops. One block
+meets a multiple of a power of two, such as a burst or page boundary or an address carry. By
+contrast, `transfers` draws each field on its own.
 """
 
 from math import prod
@@ -22,7 +23,7 @@ from ascert.spec.dtypes import SIZE
 from ascert.spec.paths import PATHS, Direction
 
 _TRIES = 4
-_WAYS = 8  # in which `_strides` relates the strides to the blocks
+_WAYS = 8  # the number of relations between strides and blocks that `_strides` knows
 _FARTHEST_IN_UB = 15  # 2^k bytes
 _PRODUCT_BITS = (8, 8, 10, 12, 12, 12, 12, 16)  # a device takes a while over 2^16 blocks
 _LARGEST = 17  # a large copy moves a little over 2^k bytes, for a k up to this
@@ -41,7 +42,7 @@ def solved_copy(
     style: Style | None = None,
     large: bool = False,
 ) -> None:
-    """It may leave a loop setting in force."""
+    """Adds such a copy. It may leave a loop setting in force."""
     caps, choices = generator.caps, generator.choices
     path, style = path or choices.pick(caps.paths), style or choices.pick(caps.styles)
     likely = generator.pad_type if choices.one_in(2) else None
@@ -84,19 +85,20 @@ def _gaps(
 
 
 def _farthest(caps: Capabilities) -> int:
-    """A few steps of 2^k bytes stay inside GM, for a k up to this."""
+    """The greatest k for which a few strides of 2^k bytes still fit in GM."""
     return max(0, min(caps.gm_bytes.bit_length() - 6, 39))
 
 
 def _setting(
     generator: ProgramGenerator, copy: st.Copy, shape: _Shape, large: bool
 ) -> st.SetLoopModePara:
-    """The strides mostly have the same relation to the blocks in both memories."""
+    """A loop setting. Its strides usually relate to the blocks alike in both memories."""
     caps, choices, size = generator.caps, generator.choices, SIZE[copy.dtype]
     ub, gm = _sides(generator, copy)
     way = choices.pick((0, choices.below(_WAYS), choices.below(_WAYS)))
     ub_strides = _strides(choices, ub, shape, caps.unit, _FARTHEST_IN_UB, way)
-    if shape.inner * shape.outer * caps.unit > caps.usable[copy.type]:  # they cannot lie apart
+    # Too many to fit without overlap.
+    if shape.inner * shape.outer * caps.unit > caps.usable[copy.type]:
         ub_strides, way = choices.either_order(0, caps.unit), 0
     elif choices.one_in(3):
         way = choices.below(_WAYS)
@@ -108,7 +110,7 @@ def _setting(
 
 
 def _addresses(generator: ProgramGenerator, copy: st.Copy, large: bool) -> tuple[int, int]:
-    """In the buffer and in GM."""
+    """The copy's start addresses in the buffer and in GM."""
     caps, choices, path = generator.caps, generator.choices, copy.type
     ub, gm = _sides(generator, copy)
     multiple = caps.unit if generator.script.loops.settings(path) else SIZE[copy.dtype]
@@ -159,7 +161,10 @@ def _sides(generator: ProgramGenerator, copy: st.Copy) -> tuple[Region, Region]:
 def _strides(
     choices: Choices, blocks: Region, shape: _Shape, multiple: int, top: int, way: int
 ) -> tuple[int, int]:
-    """Of the inner and the outer loop. A stride may be as long as 2^`top`."""
+    """The strides of the inner and the outer loop, each at most about 2^`top`.
+
+    A loop *folds* if its stride continues the pattern inside it, so that the two could be merged.
+    """
 
     def whole(size: int) -> int:
         return -(-size // multiple) * multiple
@@ -174,7 +179,7 @@ def _strides(
         outer += multiple * (1 + choices.below(3))
     elif way == 3:  # transposed
         inner, outer = shape.outer * run, run
-    elif way == 4:  # as a fold that forgets the gaps, the padding or the last gap would have it
+    elif way == 4:  # would fold only if a gap or the padding were forgotten
         inner = whole(choices.pick((count * shape.length, blocks.end, pitch, shape.length)))
         outer = choices.pick((shape.inner * inner, shape.inner * run, shape.outer * inner))
     elif way == 5:
@@ -187,7 +192,7 @@ def _strides(
 
 
 def _address(choices: Choices, region: Region, end: int, multiple: int) -> int:
-    """At which a block of the region starts at, ends at or straddles a multiple of 2^k."""
+    """An address at which one block starts at, ends at or straddles a multiple of 2^k."""
     offset = sum(choices.below(max(count, 1)) * stride for count, stride in region.dims)
     offset += choices.pick((0, region.length, choices.below(region.length + 1), 1))
     highest = (end - 1).bit_length() - 1

@@ -1,4 +1,4 @@
-"""The `range` and `multiple` rules that the generators were not written for, such as a user's."""
+"""Extra limits: `range` and `multiple` rules that the generators do not know, such as a user's."""
 
 import numpy as np
 from msgspec.structs import replace
@@ -10,7 +10,7 @@ from ascert.spec.dtypes import SIZE
 from ascert.spec.paths import PATHS
 from ascert.spec.rulebook import Spec
 
-# `transfers` makes these calls to keep within the bundled rules.
+# `transfers` already builds these calls to fit the bundled rules.
 _BUILT_TO_FIT = {"SetLoopModePara", "DataCopyPad", "DataCopy"}
 
 
@@ -55,7 +55,7 @@ class ExtraLimits:
 
 
 def with_value(step: st.Step, param: str, value: int) -> st.Step:
-    """Matrices are cut, or padded with zeros, to suit a new size. Their product stays exact."""
+    """The step with one parameter changed. An Mmad's matrices are cut or zero-padded to match."""
     changed = replace(step, **{param: value})
     if isinstance(step, st.Mmad) and isinstance(changed, st.Mmad):
         a = _resized(step.a, SIZE[step.aType], (step.m, step.k), (changed.m, changed.k))

@@ -34,7 +34,10 @@ Judge = Callable[[list[st.Step]], int]  # says how many new bins the program hit
 
 
 def state_machine(device: Device | Tester, spec: Spec | None = None) -> type[RuleBasedStateMachine]:
-    """Use it as any other: `TestMine = state_machine(MySimulator()).TestCase`."""
+    """A Hypothesis state machine for the device.
+
+    Use it as `TestMine = state_machine(sim).TestCase`.
+    """
     if not isinstance(device, Tester):
         device = Tester(Worker(InProcessLink(device), spec or load_spec()))
     tester, caps = device, capabilities_for(device.hello, spec)
@@ -68,7 +71,7 @@ def machine_for(caps: Capabilities, judge: Judge) -> type[RuleBasedStateMachine]
 
 
 def rules_of(caps: Capabilities) -> dict[str, Move]:
-    """One for each call that the device has, named after it, and those that make several calls."""
+    """One rule for each call that the device has, and some more that make several calls."""
     by_op = moves_by_op(caps)
     left_out = ("back-door",) if caps.has_memory else ("back-door", "copy")
     rules = {op: move for op, move in by_op.items() if st.OPS[op].family not in left_out}

@@ -1,4 +1,4 @@
-"""Keeps the measuring of bins to a share of the time: it takes longer than a fast device does."""
+"""Limits the time spent measuring coverage, which is slower than running a fast device."""
 
 import time
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ from ascert.conformance.judging.session import Attempt
 from ascert.conformance.programs.case import Case
 from ascert.conformance.running.worker import Worker
 
-SECONDS_IN_HAND = 0.25  # at the start, when nearly every program hits new bins
+SECONDS_IN_HAND = 0.25  # a starting allowance, since at first nearly every program hits new bins
 # A long program hits few bins for its steps, so it is measured only with some time to spare.
 _LONG_STEPS, _SPARE_SECONDS = 100, 0.2
 

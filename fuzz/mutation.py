@@ -1,4 +1,4 @@
-"""Makes a program from others. Their calls are changed, and all that observes them written anew."""
+"""Makes a mutant from corpus programs: it edits their calls, and adds new writes and reads."""
 
 from collections.abc import Callable
 from functools import partial
@@ -20,7 +20,7 @@ _LONGEST_SPLICE = 6
 
 
 def parent_of(steps: st.Program) -> list[Action]:
-    """Without the last reading of the register, which every program gets anyway."""
+    """The program's actions, without the final GetCtrlSpr, which every program gets anyway."""
     actions = actions_of(steps)
     while actions[1:] and isinstance(actions[-1].call, st.GetCtrlSpr):
         actions.pop()
@@ -30,8 +30,11 @@ def parent_of(steps: st.Program) -> list[Action]:
 def mutant(
     caps: Capabilities, choices: Choices, parent: list[Action], other: list[Action]
 ) -> list[st.Step]:
-    """A call that cannot be judged where it now stands is left out. That is not always seen from
-    the call alone, so the whole may yet be outside the suite."""
+    """Edits `parent`, perhaps splicing in calls from `other`.
+
+    A call that cannot be judged in its new place is dropped. That check looks at one call at a
+    time, so the whole mutant may still be outside the suite.
+    """
     start = choices.below(max(1, len(parent) - _MOST_CALLS + 1))
     draft = _Draft(caps, choices, parent[start : start + _MOST_CALLS], other)
     for _ in range(1 + choices.below(_MOST_EDITS)):
@@ -51,7 +54,7 @@ def _offer(action: Action, generator: ProgramGenerator) -> None:
 
 
 class _Draft:
-    """Each method is one edit."""
+    """A mutant under construction. Each public method makes one edit."""
 
     def __init__(
         self, caps: Capabilities, choices: Choices, own: list[Action], other: list[Action]
@@ -74,7 +77,7 @@ class _Draft:
             self.parts.insert(found[0] + 1, history.revisit)
 
     def repeat(self) -> None:
-        """At once or later, as it was or with one field changed."""
+        """Repeats a call, right after it or anywhere else, perhaps with one field changed."""
         if found := self._any_action():
             at, action = found
             again = self._changed(action) if self._choices.one_in(2) else action
@@ -100,7 +103,7 @@ class _Draft:
         return self._choices.below(len(self.parts) + 1)
 
     def _any_action(self) -> tuple[int, Action] | None:
-        """A call is as likely as it has fields."""
+        """Picks a call to edit, weighted by its number of fields."""
         found = [
             (at, part)
             for at, part in enumerate(self.parts)

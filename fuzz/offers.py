@@ -1,4 +1,4 @@
-"""Moves that add a call which was not built to be valid, such as a changed or a solved one."""
+"""Adds calls that may or may not be valid, such as mutated ones, after asking the model."""
 
 from functools import partial
 
@@ -20,8 +20,10 @@ _MOST_WATCHING_STEPS = 200
 
 
 def offer(generator: ProgramGenerator, action: Action) -> bool:
-    """Adds any call, valid or not, with what shows its effect, if the model says that it can
-    be judged. Says whether it did."""
+    """Adds the call and the steps that show its effect, unless it cannot be judged.
+
+    The call may be valid or invalid. Returns whether it was added.
+    """
     caps, script = generator.caps, generator.script
     call, family = action.call, st.op_of(action.call).family
     if isinstance(call, st.Copy):
@@ -51,7 +53,7 @@ def offer(generator: ProgramGenerator, action: Action) -> bool:
 
 
 def _offer_copy(call: st.Copy, action: Action, generator: ProgramGenerator) -> bool:
-    """Every byte that it moves is written and read back."""
+    """Adds the copy, with writes and reads for every byte that it moves."""
     caps, script = generator.caps, generator.script
     blocks = generator.blocks_of(call)
     if blocks > generator.blocks_left or not caps.has_memory:
@@ -90,7 +92,7 @@ def store_pairs(
     most: int = 160,
     pattern: operands.Pattern | None = None,
 ) -> None:
-    """A copy, atomic or not, in which each element meets the other of a pair from the pools."""
+    """A store whose source and destination hold pairs of operands that are hard for atomics."""
     caps, choices = generator.caps, generator.choices
     dtype = generator.atomic_type or choices.pick(caps.atomic_types)
     styles = [style for style in caps.styles if dtype in caps.copy_types[style]]

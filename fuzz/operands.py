@@ -43,7 +43,7 @@ _MOST_SCALARS = 8  # each takes a step of its own
 
 
 def length(choices: Choices, most: int) -> int:
-    """Up to about `most`. Where that is large, just past a power of two."""
+    """A length of up to about `most`. If `most` is large, it is just past a power of two."""
     if most < _LARGE:
         return 1 + choices.below(most)
     top = most.bit_length() - 1
@@ -72,7 +72,7 @@ def elementwise(
     choices: Choices, op: st.Op, dtype: DType, most: int, pattern: Pattern | None = None
 ) -> list[st.Step]:
     pools = operands_for(op.name, dtype)
-    if op.extension and choices.one_in(3):  # or special values would seldom meet
+    if op.extension and choices.one_in(3):  # otherwise two special values are seldom paired
         pools = corner_operands(op, dtype)
     elif op.function in DATAPATHS or not op.extension:
         pools = pair_pools(choices, DATAPATHS.get(op.function, op.function), dtype)
@@ -89,7 +89,7 @@ def pair_pools(choices: Choices, function: str, dtype: DType) -> arithmetic.Pair
 def paired(
     choices: Choices, pools: Sequence[Bits], dtype: DType, most: int, pattern: Pattern | None
 ) -> list[Bits]:
-    """An array for each operand, in which the elements at one place of the pools stay together."""
+    """An array for each operand. Elements are taken from the same index of each pool, as pairs."""
     count = length(choices, most)
     if pattern or choices.one_in(4):
         return _patterned(choices, pools, dtype, count, pattern or choices.pick(_LIKELY_PATTERNS))
@@ -101,8 +101,11 @@ def paired(
 def _patterned(
     choices: Choices, pools: Sequence[Bits], dtype: DType, count: int, pattern: Pattern
 ) -> list[Bits]:
-    """What a fast path looks for. Where a lane or two from the pools stand among the rest, no other
-    lane turns that path off."""
+    """Operands that a fast path may treat specially, such as all zeros or all equal.
+
+    One or two lanes may hold a hard value. The other lanes follow the pattern, so that only those
+    could make the device leave its fast path.
+    """
     zeros = np.array([0, 0 if is_integer(dtype) else sign_bit(dtype)], pools[0].dtype)
     grounds = [_ordinary(dtype)] * len(pools)
     if pattern == "alike":
@@ -137,7 +140,7 @@ def _ordinary(dtype: DType) -> Bits:
 def mmad(
     choices: Choices, a: DType, b: DType, read_as: tuple[DType, DType], large: bool = False
 ) -> st.Mmad:
-    """Either small numbers in long sums, or any code or wide factors in sums of one product."""
+    """An Mmad whose result is exact: long sums of small numbers, or single products of any."""
     left_type, right_type = read_as
     if large and choices.one_in(3):
         return st.Mmad(a, b, *choices.pick(_hard_products(left_type, right_type)))
@@ -177,7 +180,7 @@ def _hard_products(a: DType, b: DType) -> list[tuple[int, int, int, str, str]]:
 
 
 def _large_shape(choices: Choices) -> list[int]:
-    """Ragged in every direction, or long in one."""
+    """Sizes m, n and k that all end in a partial tile, or of which one is long."""
     way = choices.below(3)
     if way == 0:
         return [_TILE * choices.pick((1, 2, 2)) + 1 + choices.below(3) for _ in range(3)]

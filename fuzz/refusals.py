@@ -47,7 +47,10 @@ def send(call: InvalidCall, generator: ProgramGenerator) -> None:
 
 
 def _send_oversize(step: st.SetCtrlSpr, generator: ProgramGenerator) -> None:
-    """The value may spill into bits that only InitSocState clears."""
+    """Sends a value too large for its field, then InitSocState to clear any spilled bits.
+
+    On a device without InitSocState, the call is held back until the end of the program.
+    """
     if "InitSocState" not in generator.caps.ops:
         generator.last_step = step
         return
@@ -80,8 +83,11 @@ def set_reserved_code(generator: ProgramGenerator) -> None:
 
 
 def loop_out_of_buffer(path: Direction, generator: ProgramGenerator) -> None:
-    """A copy that would fit, but for one of the loops: by a long stride, or by so many iterations
-    that a narrow size or a product that wraps would bring it back inside."""
+    """A copy that leaves its buffer only because of one loop.
+
+    That loop has either a long stride, or so many iterations that a device with a narrow counter,
+    or a product that wraps, would think that the copy fits.
+    """
     caps, choices, script = generator.caps, generator.choices, generator.script
     axis, op = choices.below(2), "SetLoopModePara"
     highest = caps.span(op, path, PATHS[path].buffer_fields.loop_strides[axis])[1]

@@ -19,7 +19,10 @@ _MOST_STEPS = 4000
 
 
 def back_to_back(moves: Sequence[Move], generator: ProgramGenerator) -> None:
-    """All the writes come first and all the reads last, so no back-door step drains a queue."""
+    """Makes the moves with all their writes first and all their reads last.
+
+    A write or read between two calls could drain a queue in the device, and so hide a bug.
+    """
     start = len(generator.script.steps)
     for move in moves:
         generator.make(move)
@@ -27,7 +30,7 @@ def back_to_back(moves: Sequence[Move], generator: ProgramGenerator) -> None:
 
 
 def _close_up(steps: list[st.Step], start: int) -> None:
-    if all(getattr(step, "dtype", None) != "bool" for step in steps[start:]):  # 0 and 1 only
+    if all(getattr(step, "dtype", None) != "bool" for step in steps[start:]):  # must stay 0 or 1
         order: dict[type, int] = {st.Write: -1, st.Fill: -1, st.Read: 1}
         steps[start:] = sorted(steps[start:], key=lambda step: order.get(type(step), 0))
 
@@ -45,7 +48,10 @@ def refusals_running(calls: list[InvalidCall], generator: ProgramGenerator) -> N
 
 
 def set_then_variant(generator: ProgramGenerator) -> None:
-    """A check that passed must not excuse the next Set, which differs a little and may be wrong."""
+    """Sends a valid Set, then a slightly different one that may be invalid.
+
+    This catches a device that reuses the result of its last argument check.
+    """
     caps, choices = generator.caps, generator.choices
     path = choices.pick(caps.paths)
     valid = loop_setting(choices, caps, path, choices.pick(("near", "far")))
@@ -86,7 +92,7 @@ def same_memory(generator: ProgramGenerator) -> None:
 
 
 def over_and_over(moves: Sequence[Move], generator: ProgramGenerator) -> None:
-    """Past the end of a counter or a queue. Each round is observed like any other move."""
+    """Repeats the moves often enough to overflow a counter or a queue, checking every round."""
     choices = generator.choices
     for _ in range(past_power(choices, 8, 10) if choices.one_in(4) else past_power(choices, 3, 8)):
         if len(generator.script.steps) < _MOST_STEPS:

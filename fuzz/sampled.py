@@ -18,7 +18,7 @@ _SAMPLES = 100
 
 
 def calls_that_break(caps: Capabilities, rule: str, op: str) -> list[st.Step]:
-    """Those that break nothing else, or if there are none, those that break the least else."""
+    """Calls that break `rule`, and as few other rules as possible."""
     if op not in moves_by_op(caps):
         return []
     extra, unlimited = caps.extra_limits, copy(caps)

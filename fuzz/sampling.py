@@ -1,4 +1,8 @@
-"""The programs that a campaign keeps for diagnosis: none until one fails, then a few of a kind."""
+"""Samples: the programs and replies that a campaign keeps for diagnosis.
+
+None is kept until a program fails. After that, a few of each kind of failure are kept, and some
+similar programs that passed.
+"""
 
 from collections import Counter
 from typing import NamedTuple
@@ -15,7 +19,8 @@ from ascert.conformance.judging.session import Attempt
 from ascert.conformance.programs.case import Case
 from ascert.spec import steps as st
 
-# While there are fewer samples than the first number, a kind may have so many.
+# Each pair is a total and a quota: while fewer failures are kept than the total, each kind may have
+# up to the quota.
 _FAILURES_A_KIND = ((120, 16), (240, 4), (360, 1))
 _PASSES_A_VARIANT, _PASSES_AN_OP, _MOST_PASSES = 8, 48, 240
 _MOST_BYTES = 8 << 20  # of the journal
@@ -24,7 +29,11 @@ _PASS = "pass-"
 
 
 class Wanted(NamedTuple):
-    """Failures of any kind but the `full` ones, and passes with a call of a kind in `passes`."""
+    """The samples that are still wanted.
+
+    These are failures whose kind is not in `full`, and passing programs with a call whose kind is
+    in `passes`.
+    """
 
     full: frozenset[str]
     passes: frozenset[str]
@@ -49,7 +58,7 @@ class Wanted(NamedTuple):
 
 
 class Sampler:
-    """Keeps the count for a campaign. `wanted` is None if it needs no samples."""
+    """Counts a campaign's samples by kind. `wanted` is None while no more are needed."""
 
     def __init__(self, journal: Journal) -> None:
         self._journal, self._bytes = journal, 0
@@ -94,5 +103,5 @@ class Sampler:
 
 
 def _pass_kinds(step: st.Step) -> tuple[str, str]:
-    """The passes that tell most have a call like the failing one, or at least of its op."""
+    """The kinds of passing sample to compare with this step: a similar call, or its op alone."""
     return _PASS + " ".join(variant_of(step)), _PASS + st.op_name(step)

@@ -14,19 +14,22 @@ Fate = Literal["unfit", "refused", "may-run"]
 
 
 def fate_of(caps: Capabilities, state: tuple[st.Step, ...], call: st.Step) -> Fate:
-    """Under every reading. `state` is the calls that set what its validity depends on."""
+    """Whether the call cannot be sent, is refused under every reading, or may run.
+
+    `state` is the calls that set up the modes on which its validity depends.
+    """
     runs = list(predictions((*state, call), caps.spec, {}, caps.hello.product, dry=True))
     if not _keeps_promises([call], runs, caps.hello):
         return "unfit"
     return "refused" if all(run.outcomes[-1].violations for run in runs) else "may-run"
 
 
-# For calls that hold no data. Mutants of one parent ask the same questions again and again.
+# Use this for calls that hold no data. Mutants of one parent ask about the same calls many times.
 remembered_fate = lru_cache(maxsize=1024)(fate_of)
 
 
 def is_fit(caps: Capabilities, steps: st.Program, readings: Readings) -> bool:
-    """For a whole program that may have been made for another device, or by hand."""
+    """Whether the device can be sent this program, which may come from a user or another device."""
     runs = list(predictions(steps, caps.spec, readings, caps.hello.product, dry=True))
     if list(steps[: len(caps.fixed_setting)]) != caps.fixed_setting:
         return False

@@ -54,7 +54,10 @@ def _worker(spec: Spec, name: str) -> Worker:
 
 
 def _first_catch(worker: Worker, plan: Plan, name: str) -> tuple[str | None, str | None]:
-    """Cases that resemble the fault's witness go first, which only saves time."""
+    """The first case that catches the fault, and its rule.
+
+    To save time, the cases that most resemble the fault's witness program are tried first.
+    """
     witness = set(map(_shape, parse_steps(FAULTS[name].witness)))
 
     def distance(case: Case) -> int:

@@ -17,14 +17,17 @@ LOOP_KINDS = ("near", "near", "near", "interleaved", "far", "zero", "long")
 _SIDES = ("leftPadding", "rightPadding")
 _PADDING_PATH = next(name for name, path in PATHS.items() if path.pads)
 _LONGEST = 600  # iterations of an ordinary long loop
-_FEW_BLOCKS = 12  # so many may lie far apart; each then costs a write and a read
+_FEW_BLOCKS = 12  # the most blocks that may lie far apart, since each then needs a write and a read
 _MOST_BYTES = 1 << 18
 
 
 def loop_setting(
     choices: Choices, caps: Capabilities, path: Direction, kind: str
 ) -> st.SetLoopModePara:
-    """A setting that leaves room for a copy. Only the kind `longest` takes a device a while."""
+    """A loop setting that leaves room in memory for a copy.
+
+    Only the kind `longest` is slow to run.
+    """
     unit, op, row = caps.unit, "SetLoopModePara", PATHS[path]
     sizes = [min(size, caps.span(op, path, "loop1Size")[1]) for size in _loop_sizes(choices, kind)]
     ub, gm = [], []
@@ -33,7 +36,7 @@ def loop_setting(
         _, ub_high, _ = caps.span(op, path, row.buffer_fields.loop_strides[axis])
         _, gm_high, gm_multiple = caps.span(op, path, row.gm_fields.loop_strides[axis])
         if size > 1:
-            eighths = 7 if min(sizes) == 1 else 3  # of the buffer, that this loop may cross
+            eighths = 7 if min(sizes) == 1 else 3  # of the buffer, which this loop may span
             ub_high = min(ub_high, caps.usable[path] * eighths // 8 // (size - 1))
             gm_high = min(gm_high, caps.gm_bytes // 4 // (size - 1))
         step = choices.below(4)
@@ -106,7 +109,11 @@ def valid_copy(
     loops: LoopExtent | None = None,
     atomic: bool = False,
 ) -> st.Copy:
-    """With `atomic`, GM addresses suit the type. Without `loops`, one short block low in UB."""
+    """A random valid copy.
+
+    With `atomic`, its GM addresses are aligned to the type. Without `loops`, it is one short block
+    at a low UB address.
+    """
     single, loops = loops is None, loops or LoopExtent()
     block, size, op, row = caps.block, SIZE[dtype], COPY_OP[style], PATHS[path]
     in_blocks = style == "data-copy"  # its length and GM gap count blocks, not bytes
@@ -162,7 +169,7 @@ def valid_copy(
         ub = (ub_room - count * pitch - ub_gaps) // caps.unit * caps.unit
     alignment = size if in_blocks or atomic else 1
     gm = choices.near_edge(0, max(0, gm_left), caps.unit if loops.is_set else alignment)
-    if not single and (in_blocks or not row.settled_only) and choices.one_in(24):  # of nothing
+    if not single and (in_blocks or not row.settled_only) and choices.one_in(24):  # empty
         count, length = choices.pick(((0, length), (count, 0)))
         gm_gap = max(gm_gap, 0)
     fields = {"ub": ub, "gm": gm, "count": count, "ub_gap": ub_gap, "gm_gap": gm_gap}

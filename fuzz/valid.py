@@ -12,7 +12,7 @@ from ascert.spec.fields import HIFLOAT8
 
 
 def valid_call(caps: Capabilities, op: str, choices: Choices) -> st.Step | None:
-    """None if none was drawn that keeps to the extra limits."""
+    """A valid call of `op`, or None if no try kept within the extra limits."""
     generator = ProgramGenerator(caps, choices)
     generator.make(moves_by_op(caps)[op])
     calls = [step for step in generator.script.steps if st.op_name(step) == op]
@@ -22,7 +22,7 @@ def valid_call(caps: Capabilities, op: str, choices: Choices) -> st.Step | None:
 @lru_cache(maxsize=8)
 def moves_by_op(caps: Capabilities) -> dict[str, Move]:
     """For each op of which the device can be sent a valid call, a move that makes one."""
-    # Each move stands with what it picks from.
+    # Each move is listed with the options that it picks from. With no options, it is unavailable.
     table: dict[str, tuple[object, Move]] = {
         "SetCtrlSpr": (caps.fields, ProgramGenerator.set_field),
         "GetCtrlSpr": (caps.fields, ProgramGenerator.get),

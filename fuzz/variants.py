@@ -22,7 +22,11 @@ _MOST_ROWS = 64  # to which a matrix is grown
 
 
 def changeable(call: st.Step) -> list[str]:
-    """Its fields, `op` for another op that has the same ones, and `pair` for two numbers."""
+    """The names of what `changed` can change in this call.
+
+    These are its fields, `op` to switch to another op with the same fields, and `pair` to change
+    two numbers together.
+    """
     names = [name for name in call.__struct_fields__ if _has_value(getattr(call, name))]
     if isinstance(call, st.Copy | st.SetLoopModePara):
         return [*names, "pair"]
@@ -30,7 +34,7 @@ def changeable(call: st.Step) -> list[str]:
 
 
 def changed(caps: Capabilities, choices: Choices, call: st.Step, name: str) -> st.Step:
-    """The call itself if this field can hold nothing else."""
+    """The call with the field `name` changed, or unchanged if that field has no other value."""
     op, value = st.op_of(call), getattr(call, name, None)
     if name == "pair":
         return _other_pair(caps, choices, call)
@@ -48,7 +52,10 @@ def changed(caps: Capabilities, choices: Choices, call: st.Step, name: str) -> s
 
 
 def changed_action(caps: Capabilities, choices: Choices, action: Action, name: str) -> Action:
-    """With the same data, which fools a cache of results, or with new, which shows a stale read."""
+    """Changes one field, and either keeps the data or drops it so that new data is drawn.
+
+    The same data catches a cache of results, and new data catches a stale read.
+    """
     call = changed(caps, choices, action.call, name)
     return action._replace(call=call) if choices.one_in(2) else Action(call)
 
@@ -81,7 +88,10 @@ def _siblings(step_type: type[st.Step]) -> list[Any]:
 
 
 def _other_pair(caps: Capabilities, choices: Choices, call: st.Step) -> st.Step:
-    """Two fields of one C type change places, or keep their sum, as a weak key or check might."""
+    """Swaps two fields of one C type, or changes both but keeps their sum.
+
+    A weak cache key or checksum would not notice the change.
+    """
     op = st.op_of(call)
     types, numbers = st.wire_types(op.name), st.numeric_fields(op.name)
     names = [n for n in numbers if type(getattr(call, n)) is int and n not in op.operands]
@@ -114,7 +124,7 @@ def _other_number(caps: Capabilities, choices: Choices, call: st.Step, name: str
     way = choices.below(8)
     if way < 3:
         other = value + choices.pick((1, -1, 2)) * choices.pick((multiple, multiple, caps.unit))
-    elif way < 5:  # a key that drops a bit of the field takes the two for the same
+    elif way < 5:  # flip one bit, which a cache key may leave out
         other = value ^ multiple << choices.below(max(1, (high // multiple).bit_length()))
         if way == 4 and (words := [1 << bit for bit in (8, 16, 32) if 1 << bit <= high]):
             other = value ^ choices.pick((words[-1], choices.pick(words)))
@@ -131,7 +141,7 @@ def _other_number(caps: Capabilities, choices: Choices, call: st.Step, name: str
 
 
 def _alternatives(caps: Capabilities, call: st.Step, name: str) -> list[st.Step]:
-    """For a field that holds a name or a truth value."""
+    """The call with each other value of a field that holds a name or a boolean."""
     options: Any
     if name == "op":
         dtype, siblings = getattr(call, "dtype", None), _siblings(type(call))
@@ -161,7 +171,7 @@ def _alternatives(caps: Capabilities, call: st.Step, name: str) -> list[st.Step]
 
 
 def _other_casts(caps: Capabilities, call: st.Cast, name: str) -> list[st.Step]:
-    """The satMode changes too where the new types demand it."""
+    """The Casts that differ in `name`. The satMode changes too if the new types require it."""
     found: list[st.Step] = []
     for src, dst, mode in caps.casts:
         if (
