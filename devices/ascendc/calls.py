@@ -15,7 +15,8 @@ from ascert.spec.paths import INBOUND, INTO_L1, OUTBOUND, PATHS, Direction, Mem
 from ascert.spec.rulebook import Spec
 
 Core = Literal["vector", "cube", "mixed"]
-# `each` is for CTRL, of which every core has its own. `one` is for whichever core answers.
+# The core that makes a call. `each` is every core, as for CTRL, of which each has its own. `one` is
+# a single core, whichever kind the kernel has.
 Place = Literal["vector", "cube", "each", "one"]
 
 # The cube core's geometry. A fractal is 16 rows of 32 bytes.
@@ -39,7 +40,11 @@ REG_ARGUMENTS = {
 
 
 class Call(NamedTuple):
-    """The record holds `numbers`, then the offset of each operand, then that of the reply."""
+    """One step in a kernel.
+
+    Its record in the input file holds `numbers`, then the offset of each operand, then that of the
+    reply.
+    """
 
     place: Place
     code: str
@@ -51,7 +56,7 @@ class Call(NamedTuple):
 
 
 class Inexpressible(UserError):
-    """No kernel can make this step in a way that is sure to be right."""
+    """This step cannot be written as kernel code that is sure to be right."""
 
 
 def call_for(step: st.Step, spec: Spec) -> Call:
@@ -112,14 +117,17 @@ def round_up(size: int, unit: int) -> int:
 
 
 def _path(path: Direction | int) -> str:
-    """A path that only a later edition has goes by its code, so that any header compiles it."""
+    """The path in C++.
+
+    One that only a later edition has is cast from its code, so that it compiles with any headers.
+    """
     if isinstance(path, int):
         return f"static_cast<AscendC::DataCopyMVType>({path})"
     return f"AscendC::DataCopyMVType::{path}"
 
 
 def _fields_after(step: st.Step, name: str) -> tuple[int, ...]:
-    """The numbers among the later fields, which stand in the order of the vendor's structs."""
+    """The numeric fields after `name`. They are in the order of the vendor's structs."""
     names = step.__struct_fields__
     values = (getattr(step, later) for later in names[names.index(name) + 1 :])
     return tuple(int(value) for value in values if isinstance(value, int))
@@ -191,7 +199,10 @@ def _matrix(data: str, dtype: DType, rows: int, columns: int) -> np.ndarray:
 
 
 def fractals(matrix: np.ndarray) -> bytes:
-    """Zero-padded, in strips of 32 bytes: how L0A holds A, and L0B the transpose of B."""
+    """The matrix in the layout of L0A: zero-padded, in strips 32 bytes wide.
+
+    L0B holds the transpose of B in the same layout.
+    """
     width = FRACTAL_WIDTH // matrix.itemsize
     padded = np.pad(matrix, ((0, -matrix.shape[0] % FRACTAL_ROWS), (0, -matrix.shape[1] % width)))
     return padded.reshape(len(padded), -1, width).transpose(1, 0, 2).tobytes()

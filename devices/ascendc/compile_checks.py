@@ -18,7 +18,7 @@ class CompileCheck(NamedTuple):
 
 
 def compile_checks(spec: Spec) -> list[CompileCheck]:
-    """Parts and unions of the atomic fields are left out: the headers accept them."""
+    """No check writes part of an atomic field, or both at once: the headers allow that."""
     wide = spec.fields[fields.ATOMIC_TYPE].bits
     single = spec.fields[fields.FLOAT_SATURATION].bits
     lower = spec.fields[fields.CAST_SATURATION].bits

@@ -21,8 +21,8 @@ PROGRAM_HEAD = struct.Struct("<4Q")  # kernel, steps, bytes of input, bytes of o
 # magic, export, start time, run mode, device name
 OUTPUT_HEAD = struct.Struct(f"<8s{ID_BYTES}sQ{LABEL_BYTES}s{LABEL_BYTES}s")
 RESULT_HEAD = struct.Struct("<2q")  # status, the runtime's error code
-# CRC-32 of all before it, which ties a result to its run's start time. Earlier checksums are left
-# out, because a CRC that takes in its own value forgets what came before.
+# The CRC-32 of everything before it, so that a result only fits the header of its own run. Earlier
+# checksums are left out of it, because a CRC over data and that data's own CRC is a constant.
 CHECKSUM = struct.Struct("<Q")
 
 FINISHED, RUNTIME_ERROR, UNFINISHED, KERNEL_UNUSABLE = range(4)

@@ -32,7 +32,10 @@ def route_hello(gm_bytes: int) -> Hello:
 
 
 def output_file(results: Path) -> Path:
-    """`results` is the file, its folder or the project."""
+    """The launcher's output file.
+
+    `results` may be that file, its folder, or the project's folder.
+    """
     if not results.is_dir():
         return results
     nested = results / file_format.OUTPUT
@@ -73,7 +76,7 @@ def read_output(path: Path, index: Index, hello: Hello, languages: tuple[Languag
             answers.append(Skip(entry.id, worded(answer)))
         else:
             answers.append(answer)
-    next(results, None)  # looks past the last result
+    next(results, None)  # raises if bytes follow the last result
     if unanswered:
         remarks.append(
             note("ascendc.unanswered", path=path, count=len(unanswered), id=unanswered[0])

@@ -1,4 +1,4 @@
-"""Programs in, the files of a CMake project out."""
+"""Turns programs into the files of a CMake project."""
 
 import secrets
 import struct
@@ -18,7 +18,8 @@ from ascert.spec.language import languages, say
 from ascert.spec.protocol import Run
 from ascert.spec.rulebook import Spec
 
-CALLS_A_KERNEL = 128  # beyond what one program needs; bounds a kernel's code and compile time
+# Distinct calls besides those of one program; this limits a kernel's size and compile time.
+CALLS_A_KERNEL = 128
 _FIXED_FILES = ("main.asc", "harness.h", "vector_steps.h", "cube_steps.h", "run.sh")
 _WORD = (1 << 64) - 1
 
@@ -42,9 +43,9 @@ class Kernel:
 def write_project(
     programs: Iterable[Run], spec: Spec, arena_bytes: int
 ) -> tuple[Index, dict[str, bytes]]:
-    """The programs must be valid, and keep within `arena_bytes` of GM.
+    """The index and the files. The programs must be valid, and use at most `arena_bytes` of GM.
 
-    Each export has an id of its own, so that no earlier output can answer for it.
+    Each export gets a random id, so that the output of an earlier one is refused.
     """
     export = secrets.token_bytes(file_format.ID_BYTES)
     kernels: list[Kernel] = []
@@ -81,7 +82,10 @@ def _kernel_for(step_calls: list[Call], kernels: list[Kernel]) -> Kernel:
 
 
 def _pack(run_id: str, step_calls: list[Call], kernel: Kernel) -> tuple[Entry, bytes]:
-    """A record for each step, then the operands. The output begins with the kernel's stamp."""
+    """One program's input: a record for each step, then the operands.
+
+    The first slot of its output is reserved for the kernel's mark that it finished.
+    """
     record = struct.Struct(f"<{file_format.RECORD_WORDS}Q")
     content, output_bytes = bytearray(len(step_calls) * record.size), file_format.SLOT_ALIGNMENT
     slots = []
@@ -108,7 +112,8 @@ def _sources(
 ) -> dict[str, bytes]:
     checks = compile_checks(spec)
     defaults = [st.SetCtrlSpr(*rule.bits, rule.default) for rule in spec.fields.values()]
-    # Only the extensions in use, so that no other export needs their calls from the toolchain.
+    # Only the ops of the extensions in use, so that other exports do not need them in the
+    # toolchain.
     elementwise = st.ops_in("elementwise", extensions)
     values = {
         "elementwise": {op.name: calls.REG_ARGUMENTS[tuple(op.operands)] for op in elementwise},

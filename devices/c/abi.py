@@ -72,7 +72,8 @@ class EntryPoint(NamedTuple):
     lacks: str = ""
 
 
-# A released struct cannot grow, so a step with a later field goes to a function of its own.
+# Adding a field to a released struct would break built libraries, so a step that has a newer field
+# goes to a separate function.
 CONVERTING_COPY = "ConvertingCopyOut"
 ENTRY_POINTS = {name: EntryPoint(name, op, op.extension) for name, op in OPS.items()} | {
     "CopyOut": EntryPoint("CopyOut", OPS["CopyOut"], "", lacks="dstType"),

@@ -20,7 +20,7 @@ Kind = Literal["choice", "bytes", "bool", "signed", "unsigned"]
 class Field(NamedTuple):
     name: str
     kind: Kind
-    enum: str  # of a choice: the prefix of its enumerators
+    enum: str  # for a choice, the prefix of its enumerators
     default: object  # None if it must be given
 
 
@@ -71,5 +71,5 @@ def _kind(member: abi.Member) -> Kind:
 
 
 def _choices(names: Iterable[str]) -> str:
-    """As `ascert_put_choice` takes them."""
+    """The names as one C string, each followed by a space, for `ascert_put_choice`."""
     return json.dumps("".join(f"{name} " for name in names))

@@ -15,8 +15,8 @@ from ascert.spec.protocol import MAIN_PRODUCT
 
 Step = dict[str, Any]
 
-# What an output holds before the call. It differs from byte to byte, and forms no zero, NaN,
-# infinity or end of a range in any type, so an output that is left alone is seen to be wrong.
+# An output buffer is filled with this before the call. It differs from byte to byte, and is no
+# zero, NaN, infinity or end of a range in any type, so it cannot pass for a right result.
 _UNWRITTEN = bytes(0x21 + 29 * index % 79 for index in range(79))
 _UNWRITTEN_VALUE = int.from_bytes(_UNWRITTEN[:8])
 _GUARD = _UNWRITTEN * 4  # follows each output: longer than a vector register
@@ -172,7 +172,7 @@ def _output_size(op: st.Op, step: Step, inputs: dict[str, Any]) -> int:
     if op.family == "back-door":
         return int(step["size"])
     if op.family == "matrix":
-        return int(step["m"] * step["n"]) * SIZE["float"]  # an integer product is as wide
+        return int(step["m"] * step["n"]) * SIZE["float"]  # int32_t results are as wide
     name, vector = next(iter(inputs.items()))
     elements = len(vector) // SIZE[step[op.operands[name]]]
     return elements * SIZE[step[op.result_type]]
@@ -202,5 +202,8 @@ def _text(text: bytes) -> str:
 
 
 def _die(key: str, /, **values: object) -> NoReturn:
-    """Ends a process whose memory may be corrupt. The log has no chosen language, so both go in."""
+    """Ends the process, whose memory may be corrupt.
+
+    The host does not know the user's language, so the message is logged in both.
+    """
     raise SystemExit("\n".join(say(key, lang, **values) for lang in languages("both")))

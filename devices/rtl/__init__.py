@@ -24,7 +24,8 @@ from ascert.spec.language import UserError
 
 _STDERR = 2
 _WATCH_SECONDS = 0.5
-_EXIT_SECONDS = 1.5  # to finish its waveforms, within the time that the supervisor allows
+# For the simulator to finish its waveforms; the supervisor allows a little more.
+_EXIT_SECONDS = 1.5
 
 
 class Simulation:
@@ -102,7 +103,7 @@ class CocotbSimulation(Simulation):
 
 
 def _in_supervised_host() -> bool:
-    """Only then is the process group ours to end."""
+    """Whether ascert started this process as a group of its own, which is then safe to kill."""
     main = getattr(sys.modules["__main__"].__spec__, "name", None)
     return main == "ascert.devices.host" and os.getsid(0) == os.getpid()
 

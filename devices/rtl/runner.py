@@ -10,8 +10,8 @@ from cocotb_tools.runner import get_runner
 def main(bench: str, toplevel: str, build: str, simulator: str, toplevel_lang: str) -> int:
     path = Path(bench).resolve()
     sys.path.insert(0, str(path.parent))  # the runner hands this path on to the test
-    os.environ.pop("PYTEST_CURRENT_TEST", None)  # or it takes itself for a part of that test
-    os.environ.setdefault("COCOTB_LOG_LEVEL", "WARNING")  # leaves the log's room to the design
+    os.environ.pop("PYTEST_CURRENT_TEST", None)  # or the runner assumes that it is inside pytest
+    os.environ.setdefault("COCOTB_LOG_LEVEL", "WARNING")  # keeps the log free for the design
     os.environ.setdefault("PYTHONUNBUFFERED", "1")  # also unbuffers the simulator's C streams
     try:
         get_runner(simulator).test(

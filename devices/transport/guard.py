@@ -26,11 +26,14 @@ done
 
 
 class JobEnded(BaseException):
-    """Unwinds a task whose result nobody waits for. No handler may take it for a finding."""
+    """Stops a task whose result is no longer wanted.
+
+    It is not an `Exception`, so that no handler can mistake it for a failure of the device.
+    """
 
 
 class Guard:
-    """Serves one device through all its restarts, so that a restart costs no second process."""
+    """One guard process covers a device through all its restarts, which keeps restarts cheap."""
 
     def __init__(self) -> None:
         self.has_fired = False
@@ -56,7 +59,10 @@ class Guard:
         return {**os.environb, self._mark.encode(): b"1"}
 
     def watch(self, group: int | None) -> None:
-        """`None` says that the group has ended: the system may give its number to another."""
+        """Tells the guard which process group to kill.
+
+        Give `None` once the group has ended, because the system may reuse its number.
+        """
         with self._lock, suppress(OSError, ValueError):
             if self._process and self._process.stdin:
                 self._process.stdin.write(f"{group or ''}\n".encode())
@@ -68,7 +74,10 @@ class Guard:
             self._end_process()
 
     def release(self) -> None:
-        """Ends the guard alone, which spares a daemon that other runs may share."""
+        """Ends the guard without killing anything else.
+
+        The device may have started a daemon that other runs share.
+        """
         with self._lock:
             if self._process:
                 self._process.kill()
@@ -85,7 +94,10 @@ _guards: weakref.WeakSet[Guard] = weakref.WeakSet()
 
 
 def _drop_inherited_guards() -> None:
-    """A forked copy of this process would hold each guard's input open after ascert's death."""
+    """Closes the guards' pipes in a forked child.
+
+    Otherwise the child would hold them open after ascert died, and the guards would never fire.
+    """
     for guard in _guards:
         guard._lock = threading.Lock()
         guard._end_process()  # it does not wait, because the guard is not this process's child

@@ -30,7 +30,7 @@ def hello_message(device: Device) -> Any:
 
 
 def answer_message(run_id: str, returned: Any) -> dict[str, Any]:
-    """`run` returns the list of replies, or a whole message such as a skip."""
+    """Wraps what a device's `run` returned: a list of replies, or a dict such as a skip."""
     if isinstance(returned, dict):
         return {"msg": "result", "id": run_id} | returned
     if isinstance(returned, list):
@@ -45,7 +45,7 @@ def plain(value: Any) -> Any:
 
 
 def plain_scalar(value: Any) -> Any:
-    """NumPy scalars become Python's; anything else becomes text, for the reader to refuse."""
+    """NumPy scalars become Python's. Anything else becomes text, which then fails validation."""
     return value.tolist() if hasattr(value, "tolist") else repr(value)
 
 
@@ -53,7 +53,7 @@ ENCODER = msgspec.json.Encoder(enc_hook=plain_scalar)
 
 
 def crash_by(error: BaseException, run_id: str) -> Crash:
-    frames = error.__traceback__ and error.__traceback__.tb_next  # the device's own
+    frames = error.__traceback__ and error.__traceback__.tb_next  # without our own frame
     log = "".join(traceback.format_exception(type(error), error, frames))[-_LOG_CHARACTERS:]
     problem = note("device.raised", error=printable(repr(error)[:200]))
     return Crash(run_id, "exit", problem, printable(log))

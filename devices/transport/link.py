@@ -23,7 +23,7 @@ class Device(Protocol):
 
 
 class Crash(msgspec.Struct, frozen=True, tag_field="msg", tag="died", omit_defaults=True):
-    """No usable answer. In a results file it stands where the reply would."""
+    """The device gave no usable answer. In a results file this takes the place of the reply."""
 
     id: str
     how: Literal["exit", "timeout", "garbage", "startup"] = "exit"
@@ -50,7 +50,7 @@ class Link:
 
     @contextmanager
     def impatient(self) -> Iterator[None]:
-        """Within this, a hang is taken for one much sooner. What it finds must be confirmed."""
+        """Shortens the timeout, to find hangs quickly. A timeout seen here must be confirmed."""
         yield
 
     def log(self) -> str:
@@ -100,7 +100,7 @@ def parse_answer(line: bytes, run_id: str, sent: int) -> Answer:
 
 
 def misshapen(run_id: str, text: str) -> Crash:
-    """JSON of the wrong shape, with the field that is at fault."""
+    """The crash for a reply that is JSON of the wrong shape. It names the field at fault."""
     try:
         convert(json.loads(text), Result | Skip, text[:120])
     except UserError as error:
@@ -111,7 +111,10 @@ def misshapen(run_id: str, text: str) -> Crash:
 
 
 def _as_text(line: bytes) -> str:
-    """Bytes that are not UTF-8, raw or as Python escapes them, only spoil the text they are in."""
+    """Replaces bytes that are not UTF-8, so that one bad string does not lose the whole reply.
+
+    They may come raw, or as the surrogate escapes that Python writes for them.
+    """
     text = line.decode(errors="replace")
     return _STRAY_BYTE.sub("?", text) if "\\udc" in text else text
 

@@ -33,7 +33,7 @@ _SWEEP_ANSWER = msgspec.json.Decoder(Swept | Skip)
 
 
 class ProcessLink(Link):
-    """An exchange raises `UserError` if the device does not come back as it was."""
+    """An exchange raises `UserError` if the device fails to restart, or changes its hello."""
 
     def __init__(
         self,
@@ -69,7 +69,8 @@ class ProcessLink(Link):
             return self._record(self._after_loss(run_id, DeviceLost("garbage", answer.problem)))
         self._busy = False
         if self.hello.aborts and isinstance(answer, Result) and any(r.error for r in answer.steps):
-            self._end_child()  # it may die just after saying why, which must not cost the next case
+            # It may be about to abort, and the next case must not be blamed for that.
+            self._end_child()
         return self._record(answer, line)
 
     def sweep(
@@ -125,7 +126,7 @@ class ProcessLink(Link):
         return self._child
 
     def _greet_again(self) -> Hello:
-        """A start can fail for a passing reason, such as a licence that is not yet free."""
+        """Tries a few times, since a start can fail briefly, as when a licence is not yet free."""
         for _ in range(_RESTART_TRIES):
             try:
                 return self._greet()[0]
@@ -162,10 +163,14 @@ class ProcessLink(Link):
         return hello, line
 
     def _after_exception(self, crash: Crash) -> Crash:
-        """A device that refuses by raising keeps its host: a restart for each refusal is slow."""
+        """Handles an exception in a Python device.
+
+        If that is how the device refuses calls, its host process is kept, since restarting it for
+        each refusal would be slow.
+        """
         log = (self.log() + crash.log)[-LOG_TAIL_BYTES:]
         self._busy = not self.hello.aborts
-        self._is_greeted = False  # the host makes a new instance, which may say something else
+        self._is_greeted = False  # the host makes a new instance, whose hello may differ
         if self._busy:
             self._end_child()
         return msgspec.structs.replace(crash, log=log)
@@ -177,7 +182,7 @@ class ProcessLink(Link):
 
 
 def _reply_limit(steps: st.Program, request: bytes) -> int:
-    """Only a read and a matrix product can answer with far more than they were sent."""
+    """The longest reply to accept. Only a read or an Mmad returns much more than it was sent."""
     limit = REPLY_SLACK_BYTES + 4 * len(request)
     for step in steps:
         if type(step) is st.Read:

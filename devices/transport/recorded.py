@@ -15,7 +15,7 @@ from ascert.spec.protocol import GREETING, Hello
 
 MAX_RESULTS_BYTES = 1 << 30
 
-try:  # msgspec has no error type for input that ends early, so it is asked for a sample.
+try:  # msgspec has no error type for truncated input, so get an example to compare with
     msgspec.json.decode(b"{")
 except msgspec.DecodeError as sample:
     _END_OF_INPUT = sample
@@ -39,27 +39,28 @@ class ReplyNotRecorded(Exception):
 
 
 def read_messages(path: Path) -> Iterator[tuple[int, bytes]]:
-    """The messages in a file that a user brings, as UTF-8, with their line numbers.
+    """The messages in a user's results file, as UTF-8, with their line numbers.
 
-    A simulator's log and its adapter's replies may differ in encoding, so only a byte order mark
-    speaks for the whole file.
+    A simulator's log and its adapter's replies may differ in encoding. So each line is decoded on
+    its own, unless the file begins with a byte order mark.
     """
     content = to_utf8(read_bytes(path, MAX_RESULTS_BYTES), unmarked=())
     for number, line in _message_lines(content):
         converted = to_utf8(line)
-        # A stray byte and the backslash after it also spell one GB18030 character.
+        # A stray byte and a following backslash can look like one GB18030 character. So the
+        # conversion is kept only if the result is still JSON.
         yield number, _as_sent(converted if converted != line and _is_json(converted) else line)
 
 
 def _message_lines(content: bytes) -> Iterator[tuple[int, bytes]]:
-    """The lines that are not log text. Where files were joined, a line may begin with a mark."""
+    """The lines that are not log text. If files were concatenated, one may begin with a BOM."""
     for number, line in enumerate(content.split(b"\n"), 1):
         if line.startswith((b"{", BOM_UTF8 + b"{")):
             yield number, line.removeprefix(BOM_UTF8)
 
 
 def _as_sent(line: bytes) -> bytes:
-    """A stray byte becomes what it does in a live device's reply."""
+    """Replaces bytes that are not UTF-8, just as for a live device's reply."""
     return line.decode(errors="replace").rstrip().encode()
 
 
@@ -92,7 +93,7 @@ class RecordedLink(Link):
             try:
                 envelope = msgspec.json.decode(line, type=_Envelope)
             except (msgspec.DecodeError, RecursionError) as error:
-                # A dying simulator's last words may follow its half-written reply.
+                # If a simulator crashed mid-reply, its error text may follow on the same line.
                 is_broken_off = number == lines[-1][0] and not line.endswith(b"}")
                 if error.args != _END_OF_INPUT.args and not is_broken_off:
                     raise UserError("offline.unreadable", path=path, line=number) from None

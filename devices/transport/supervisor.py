@@ -29,9 +29,9 @@ class DeviceLost(Exception):
 
 
 class Stopwatch:
-    """Leaves out time spent suspended. Read it at least once a poll.
+    """Measures time, except for time spent suspended. Read it at least once for each poll.
 
-    No signal announces every kind of suspension, but each shows as a long gap between readings.
+    Some kinds of suspension send no signal, but all of them show as a long gap between readings.
     """
 
     def __init__(self, longest_lap: float = _LONGEST_LAP_SECONDS) -> None:
@@ -120,7 +120,7 @@ class Child:
         return self._log.decode(errors="replace")
 
     def end(self, politely: bool) -> None:
-        """Politely, the device first gets a moment to exit on its own and flush its files."""
+        """Kills the device. With `politely`, it first gets a moment to flush its files and exit."""
         try:
             self._pipes[0].close()
             if politely:
@@ -192,7 +192,11 @@ class Child:
         return self._process.returncode
 
     def _exit_code(self) -> int | None:
-        """If the whole job is being ended, ascert's own signal arrives before this returns."""
+        """The device's exit code, or None if it is still running.
+
+        If a signal ended it, a batch system may be ending the whole job. So this waits a moment for
+        ascert's own signal to arrive, and the device is not blamed for a crash.
+        """
         code = self._wait(_EXIT_GRACE_SECONDS)
         # A wrapper script reports its child's signal as 128 plus the signal's number.
         if code is not None and (-code in _JOB_SIGNALS or code - 128 in _JOB_SIGNALS):

@@ -1,4 +1,4 @@
-"""The operands that a range of sweep inputs stands for. Both ends make them, so none is sent."""
+"""Turns a range of sweep inputs into operands. Both sides do this, so no operand is sent."""
 
 from typing import Any
 
@@ -10,7 +10,7 @@ from ascert.spec.steps import OPS
 
 
 def input_bits(dtype: DType, operands: int, first: int, count: int) -> list[NDArray[Any]]:
-    """Input i is the code i; with two operands, its high half and then its low half."""
+    """Input i is the bit pattern i. With two operands, its high half is the first."""
     codes = np.arange(first, first + count, dtype=f"<u{SIZE[dtype] * operands}")
     return bits_of_inputs(dtype, operands, codes)
 
@@ -23,7 +23,7 @@ def bits_of_inputs(dtype: DType, operands: int, inputs: NDArray[Any]) -> list[ND
 
 
 def with_arrays(step: dict[str, Any], first: int, count: int) -> dict[str, Any]:
-    """A wire-format compute step with typed arrays in place of its vectors. A scalar stays."""
+    """The compute step as a dict, with arrays of these inputs in place of its empty vectors."""
     op = OPS[step["op"]]
     dtype = step[op.operands[op.vectors[0]]]
     inputs = input_bits(dtype, len(op.vectors), first, count)
