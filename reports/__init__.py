@@ -1,1 +1,1 @@
-"""Results in, documents out; nothing is judged here."""
+"""Turns results into documents. Nothing is judged here."""

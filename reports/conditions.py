@@ -1,4 +1,4 @@
-"""A cause's condition, and the change that explains it, in words."""
+"""Puts into words when a cause's failures happen, and what the device seems to do instead."""
 
 import re
 
@@ -43,15 +43,19 @@ def headline(cause: Cause, lang: Language, typeset: bool = False) -> str:
 
 
 def _buffer_of(cause: Cause) -> str:
-    """That of the path which all of its cases name."""
+    """The buffer of the path that all of the cause's case ids name, or else UB."""
     shared = (x.buffer for x in PATHS.values() if all(x.slug in case for case in cause.cases))
     return next(shared, "UB")
 
 
 def words(condition: Condition, lang: Language, buffer: str = "UB") -> str:
-    """The terms call any buffer UB. It is worded as that of the path they name, or as `buffer`."""
+    """The condition as a phrase.
+
+    Terms say UB for any on-chip buffer. That is replaced by the buffer of the path that the terms
+    name, or else by `buffer`.
+    """
     terms = condition.terms
-    if "op=Cast" in terms:  # whose exact result is its input
+    if "op=Cast" in terms:  # a Cast has one operand, which is also its exact result
         terms = [re.sub("^left=", "source=", re.sub("^value=", "input=", term)) for term in terms]
     phrases = [phrase(term, lang) for term in terms]
     named = [path.buffer for name, path in PATHS.items() if f"path={name}" in terms]
@@ -60,7 +64,7 @@ def words(condition: Condition, lang: Language, buffer: str = "UB") -> str:
 
 
 def phrase(term: str, lang: Language) -> str:
-    """A stored term may outlive its message, and is then shown as it is."""
+    """A term in words. One from an old report may have no message, and is then shown as it is."""
     name, _, value = term.partition("=")
     parts = [*_PART.findall(value), "", "", ""]
     last, number = _numbered(parts[-4]) if value else ("", "")
@@ -81,7 +85,7 @@ def _word(part: str, lang: Language) -> str:
 
 
 def _numbered(part: str) -> tuple[str, str]:
-    """With N for the number at its end, and that number."""
+    """The part with its final number replaced by N, and that number."""
     found = _NUMBER.search(part)
     return (part[: found.start()] + "N", found[0]) if found else (part, "")
 

@@ -16,7 +16,7 @@ _INT64_MAX = 2**63 - 1
 
 
 class Constant(NamedTuple):
-    """With a `width` it is a pattern of so many bits; without, a number."""
+    """A bit pattern of `width` bits, or a plain number if `width` is 0."""
 
     name: str
     value: int
@@ -80,7 +80,9 @@ def _constants_of(rule: schema.Rule) -> Iterator[Constant]:
             yield Constant(name, rule.amount)
         case schema.EnumRule():
             yield from (Constant(f"{stem}_{name}", code) for name, code in rule.members.items())
-        case schema.TypesRule():  # a library that declares this set must not name `bool` unawares
+        # Without `bool`, so that a library that declares this set is not sent that type by
+        # surprise.
+        case schema.TypesRule():
             yield _type_set(stem, set(rule.dtypes).difference(OPTIONAL_DTYPES))
         case schema.OpenPoint():
             for name, reading in rule.readings.items():
@@ -135,7 +137,7 @@ def _preamble(spec: Spec, langs: Sequence[Language]) -> Iterator[str]:
 
 
 def _comment(text: str) -> str:
-    """One line in both languages' syntax, which the text of an amendment cannot end or nest."""
+    """A one-line comment for C and SystemVerilog. A `*/` or `/*` in the text is broken up."""
     line = printable(" ".join(text.split()))
     return f"/* {re.sub(r'(?<=[*?])(?=/)|(?<=/)(?=[*])', ' ', line)} */"
 

@@ -1,4 +1,4 @@
-"""The sections of a report, in order, and those that go through the rules."""
+"""Assembles a report's sections in order, and builds those on rules, coverage and readings."""
 
 from collections import Counter, defaultdict
 
@@ -24,7 +24,7 @@ _DIGESTS = ("spec", "cases", "waivers", "replies", "bins")
 def build_document(report_set: ReportSet, lang: Language) -> document.Document:
     report, states = report_set.report, report_set.states
     view = ReportView(report, lang, typeset=True)
-    # Fuzzing and sweeps have no fixed cases, so they say nothing of the rules that held.
+    # Only the fixed suite tests every rule, so only its report lists the rules that held.
     is_suite = report.kind == "certify"
     parts: dict[str, list[Block]] = {
         "failures": findings.failures(view),

@@ -11,7 +11,8 @@ from ascert.reports.view import ReportView
 from ascert.spec.language import Note
 
 _STRIP = 30
-# By width. A longer copy shows its ends, and the blocks around the first wrong byte.
+# The most blocks that are all drawn, for each width of figure. Of a longer copy, only the ends and
+# the blocks around the first wrong byte are drawn.
 _ALL_BLOCKS = {FIGURE_WIDTH: 12, NARROW_FIGURE_WIDTH: 4}
 _LONGEST_GAP = 2  # in block lengths; a longer one is drawn cut short
 _AXES = ("outer", "inner", "block")
@@ -78,7 +79,10 @@ def _chosen(side: Blocks, focus: list[int], width: int) -> Sequence[int]:
 
 
 def _named_starts(side: Blocks, numbers: Sequence[int]) -> dict[int, str]:
-    """Each block's address and its indices. Blocks that coincide keep the first one's, with `+`."""
+    """A label of indices for each block's address.
+
+    If blocks share an address, the label is the first one's, followed by `+`.
+    """
     is_looped = any(count > 1 for count, _ in side.dims[:-1])
     starts: dict[int, str] = {}
     for number in numbers:
@@ -116,7 +120,7 @@ def _draw(
     for low, high in pairwise(edges):
         if high - low > longest:
             figure.labels.append((round((x[low] + x[high]) / 2), top + 16, "⋯", ""))
-    first_wrong = [low for low, _ in wrong[:1]]  # its block and its address get room first
+    first_wrong = [low for low, _ in wrong[:1]]  # its block and address are labelled first
     holding = [start for start in starts for low in first_wrong if start <= low < start + length]
     named = dict.fromkeys([*holding, *sorted(starts)])
     _label_apart(figure, top + 14, [(x[start], starts[start]) for start in named], may_turn=False)
@@ -129,8 +133,10 @@ def _draw(
 def _label_apart(
     figure: Figure, y: float, texts: list[tuple[float, str]], may_turn: bool
 ) -> list[float]:
-    """Writes each text that still has room right of its place, and returns those places.
-    One that `may_turn` stands left of it at the figure's edge."""
+    """Writes each text to the right of its position if there is room, and returns those positions.
+
+    With `may_turn`, a text at the figure's edge is written to the left instead.
+    """
     indent, placed = 3, []
     taken: list[tuple[float, float]] = []
     for x, text in texts:

@@ -13,7 +13,10 @@ CHARACTER_WIDTH = 6.8  # the width of one character of a figure's small labels
 
 
 def clip(text: str, limit: int = MAX_TEXT) -> str:
-    """Printable, with the middle of an overlong text left out: a log's last words matter."""
+    """The text made printable.
+
+    If it is too long its middle is cut, since the end of a log matters.
+    """
     text = printable(text)
     return text if len(text) <= limit else f"{text[: limit // 2]} … {text[-limit // 2 :]}"
 
@@ -25,8 +28,8 @@ class Cell(NamedTuple):
     style: str = ""
     link: str = ""
     detail: str = ""  # a second, quieter line
-    cases: str = ""  # a query for the list of cases, which a number or the detail opens
-    rest: Sequence[str] = ()  # lines that the detail unfolds, in HTML
+    cases: str = ""  # a query that the cell links to in the list of cases
+    rest: Sequence[str] = ()  # more lines, shown in HTML when the detail is clicked
 
 
 Value = Cell | str | int
@@ -46,7 +49,7 @@ def code(text: str, link: str = "") -> Cell:
 
 
 def count(number: int, cases: str) -> Cell:
-    """A number that opens the cases which it counts."""
+    """A number that links to the cases that it counts."""
     return cell(number)._replace(cases=cases if number else "")
 
 

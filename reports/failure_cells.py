@@ -27,7 +27,10 @@ def failure_cells(view: ReportView, failure: Failure, rule: str) -> list[tuple[s
 
 
 def _value(view: ReportView, side: Note, wrong_bytes: int) -> Cell | None:
-    """The value alone on its line, and what is said of it below. None if it is all words."""
+    """A cell with the value on one line and remarks below it.
+
+    None if there is no value, only words.
+    """
     value = side.cause or side
     if value.key != "judge.text":
         return None

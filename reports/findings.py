@@ -31,7 +31,7 @@ _LISTED_PATTERNS = 20
 
 
 def failures(view: ReportView, prefix: str = "") -> list[Block]:
-    """`prefix` keeps the anchors of an included run apart."""
+    """The section on failures. `prefix` makes the anchors of an included run unique."""
     causes = view.report.causes
     if not causes:
         return []
@@ -49,7 +49,7 @@ def failures(view: ReportView, prefix: str = "") -> list[Block]:
     if len(causes) > 1:
         blocks.append(Table(rows, view.headers("cause")))
     for index, cause in enumerate(causes[:DETAILED_CAUSES]):
-        card = _cause(view, index + 1, cause, has_list=not prefix)  # an annex lists no cases
+        card = _cause(view, index + 1, cause, has_list=not prefix)  # included runs list no cases
         blocks.append(Group("cause", card, anchors[index]))
     return blocks + _left_out(view, len(causes) - DETAILED_CAUSES)
 

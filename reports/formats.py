@@ -18,7 +18,7 @@ from ascert.spec.language import Language, LanguageChoice, UserError, languages
 
 Format = Literal["html", "md", "junit", "json", "text"]
 
-# In the order of writing: the others can be made again from the first.
+# In the order in which they are written. report.json is first, since the rest can be made from it.
 FILE_NAMES: dict[Format, str] = {
     "json": "report.json",
     "html": "report.html",

@@ -20,10 +20,10 @@ from ascert.reports.view import ReportView
 from ascert.spec.language import Language
 from ascert.spec.schema import GRADES
 
-# Of the page's 5 MB, what the searchable list of cases may take. Passes are the first to go.
+# How much of the page's 5 MB the searchable list of cases may take. Passes are dropped first.
 CASE_LIST_BYTES = 2_500_000
 _ROW_BYTES = 28
-# Dotted words that are no part of a path or of a case's id.
+# Words with dots, which may be rule ids, unless they are part of a path or of a case id.
 _RULE_ID = re.compile(r"(?<![\w./-])([\w-]+(?:\.[\w-]+)+)(?![\w/-])", re.ASCII)
 
 
@@ -111,7 +111,7 @@ def _case_list(report_set: ReportSet, views: Mapping[Language, ReportView]) -> d
                 LEVELS.index(case.level),
                 GRADES.index(case.grade),
                 intern(rule_sets, rests_on, 4 * len(rests_on)),
-                intern(remarks, remark, 6 * sum(map(len, remark))),  # `<` takes six bytes
+                intern(remarks, remark, 6 * sum(map(len, remark))),  # an escaped `<` is 6 bytes
                 causes[case.id],
             )
         )

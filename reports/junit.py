@@ -109,7 +109,7 @@ class _Suites:
                 yield test
 
     def _whole_run(self, tests: list[Element]) -> list[Element]:
-        """A test for the run itself, where the others do not add up to its verdict."""
+        """An extra test for the whole run, if the other tests would not show its verdict."""
         verdict = shown_verdict(self.report)
         is_red = any(child.tag != "skipped" for test in tests for child in test)
         if is_red or (tests and verdict == "conformant"):

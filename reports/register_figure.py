@@ -15,7 +15,7 @@ _NUMBERS = 18  # the height of the bits' numbers
 
 
 def register_map(view: ReportView, states: RuleStates) -> Figure:
-    """Each field holds its default, in the colour of its state."""
+    """A map of CTRL. Each field shows its default, and is coloured by its rule's state."""
     wide, narrow = (_map(view, states, width) for width in _ROW_BITS)
     return replace(wide, narrow=narrow)
 

@@ -13,17 +13,17 @@ from ascert.spec.language import printable
 
 
 def located(report: Report, folder: Path) -> Report:
-    """With the folder that its files are in now."""
+    """The report, with `folder` recorded as the place where its files are now."""
     return replace(report, folder=as_text(str(folder.resolve())))
 
 
 def as_text(argument: str) -> str:
-    """A path or an argument may hold any byte, and JSON only text."""
+    """Replaces any bytes that are not UTF-8, which a path may hold but JSON may not."""
     return os.fsencode(argument).decode(errors="replace")
 
 
 def replay_command(report: Report, file: str) -> str:
-    """What the run did not record stands as `TARGET` or `DIR`."""
+    """The command line. `TARGET` and `DIR` are placeholders for what the run did not record."""
     options = list(report.device_options)
     if not options:
         options = ["--target", report.target if _is_live(report) else "TARGET"]
@@ -55,7 +55,7 @@ def _is_live(report: Report) -> bool:
 
 
 def _quoted(word: str) -> str:
-    """One shell word on one line, with no character that showing it would change."""
+    """Quotes a word for the shell, with control characters escaped so that it is safe to show."""
     if printable(word) == word and "\n" not in word and "\t" not in word:
         return shlex.quote(word)
     escaped = (

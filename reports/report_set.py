@@ -67,7 +67,7 @@ class ReportSet:
 
     @cached_property
     def qualifiers(self) -> list[Qualifier]:
-        """An annex only adds to the main run, so its own scope narrows nothing."""
+        """The qualifiers of every run. An included run only adds, so it narrows nothing."""
         theirs = [q for other in self.included for q in qualifiers_of(other) if q != "narrowed"]
         return list(dict.fromkeys([*qualifiers_of(self.report), *theirs]))
 

@@ -40,7 +40,7 @@ def judged_rules(report_set: ReportSet, view: ReportView) -> list[Block]:
 
 
 def named_rules(report_set: ReportSet, view: ReportView) -> list[Block]:
-    """For runs that say nothing of the rules that held: those named elsewhere, with no state."""
+    """For a fuzz campaign or a sweep: only the rules that the report mentions, with no state."""
     report = report_set.report
     named = {result.point for result in report.readings}
     named.update(report.amended_rules, report.coverage.rules if report.coverage else ())

@@ -1,4 +1,4 @@
-"""Each rule's state after a run. A failure counts against one rule, not all that it rests on."""
+"""Each rule's state after a run. A failure counts only against the rule that is blamed for it."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
@@ -6,7 +6,7 @@ from typing import Literal, get_args
 
 from ascert.conformance.results import FAILING, CaseResult, Report, Status
 
-# Worst first. `affected`: a case that may rest on the rule failed, with another rule blamed.
+# Worst first. A rule is `affected` if a case that may depend on it failed, but another was blamed.
 RuleState = Literal[
     "fail", "waived", "affected", "not-run", "partial", "pass", "untested", "out-of-scope"
 ]
@@ -43,8 +43,10 @@ class RuleStates:
         self.names = [s for s in RULE_STATES if s != "out-of-scope" or self._out_of_scope]
 
     def rules_of(self, case: CaseResult) -> tuple[str, ...]:
-        """Those that the model recorded, and those suspected of its failure. Its label
-        (`case.rule`) is no evidence."""
+        """The rules that the model recorded for the case, and any suspected of its failure.
+
+        `case.rule` is left out, since it says only what the case was meant to test.
+        """
         if not case.failure:
             return tuple(case.rules)
         blamed = self._blamed_for.get(case.id, ())

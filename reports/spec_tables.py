@@ -54,7 +54,7 @@ def spec_tables(spec: Spec, lang: Language, keys: Sequence[str] = ()) -> list[Ta
 def spec_text(
     spec: Spec, lang: Language, patterns: Sequence[str] = (), markdown: bool = False
 ) -> str:
-    """`patterns` keep the rows of the rules whose id they match, or begin."""
+    """The tables as text. `patterns` keeps the rules whose id matches one, or begins with it."""
 
     def is_wanted(rule_id: str) -> bool:
         return any(fnmatchcase(rule_id, p) or rule_id.startswith(f"{p}.") for p in patterns)

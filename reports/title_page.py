@@ -1,4 +1,4 @@
-"""The first screen: the verdict, and everything that it must not be read without."""
+"""The first screen of a report: the verdict, with every caveat that a reader must see beside it."""
 
 from collections.abc import Iterator
 

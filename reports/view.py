@@ -155,7 +155,7 @@ class ReportView(SpecView):
         return verdict if verdict != results.verdict_of(report.cases) else None
 
     def extension_badges(self) -> dict[str, Cell]:
-        """The badge of each state that occurs, by the names of the extensions that are in it."""
+        """A badge for each state that occurs, keyed by the names of the extensions in it."""
         by_state = defaultdict(list)
         for name, state in extension_states(self.report).items():
             by_state[state].append(name)
@@ -179,7 +179,10 @@ class ReportView(SpecView):
         return self.phrase("version-list", suite=suite, spec=spec, ascert=ascert)
 
     def caveats(self, with_setup: bool = True) -> list[str]:
-        """Why this verdict is less than a full certificate. It stands wherever the verdict does."""
+        """Why this verdict is less than a full certificate.
+
+        Show these wherever the verdict is shown.
+        """
         report, hello = self.report, self.report.device
         waived, stale = self.counts["waived"], len(self.stale)
         unobserved = sum(case.unobserved for case in report.cases)
@@ -216,7 +219,7 @@ class ReportView(SpecView):
         return [clip(text) for text in (*ended, *resumed, *applying, *self._less_favoured())]
 
     def _less_favoured(self) -> Iterator[str]:
-        """Such a reading is allowed, but may be a bug that happens to look like one."""
+        """Notes on the less favoured readings that the device takes. They pass, but may be bugs."""
         taken = [(result.point, result.taken or "") for result in self.report.readings]
         taken += [pair for case in self.report.cases for pair in case.less_favoured]
         for point_id, name in dict.fromkeys(taken):
@@ -236,7 +239,7 @@ class ReportView(SpecView):
         return [[area, *status_counts(cases)] for area, cases in areas.items()]
 
     def not_run(self) -> list[tuple[str, int]]:
-        """Each reason for not running a case or a fuzzed program, with how many it kept back."""
+        """Each reason for not running a case or a fuzzed program, with how many it applied to."""
         if self.report.kind == "fuzz":
             return [(clip(self.said(s.reason)), s.count) for s in self.report.skips]
         reasons = (case.reason for case in self.report.cases if case.reason)

@@ -1,4 +1,4 @@
-"""A waiver file drafted from a run. It names each failed case, so it excuses nothing unseen."""
+"""Drafts a waiver file from a run. It lists each failed case, so it excuses no later failure."""
 
 import glob
 from collections.abc import Sequence
