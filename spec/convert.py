@@ -91,7 +91,7 @@ def _first_misfit(data: Any, hint: Any) -> Misfit:
 
 
 def _misfits(data: Any, hint: Any, place: str) -> Iterator[Misfit]:
-    """Innermost first, in the order of the data."""
+    """The parts of `data` that do not fit `hint`: innermost first, in the order of the data."""
     with suppress(msgspec.ValidationError, UnicodeError):
         msgspec.convert(data, hint, str_keys=True)
         return
@@ -126,7 +126,10 @@ def _misfits(data: Any, hint: Any, place: str) -> Iterator[Misfit]:
 
 
 def _record_misfits(data: dict[Any, Any], records: list[Any], place: str) -> Iterator[Misfit]:
-    """Of several `records`, the tag in `data` chooses one."""
+    """What does not fit in a record.
+
+    If there are several `records`, the tag in `data` picks one.
+    """
     record, tag_field = records[0], records[0].__struct_config__.tag_field
     if tag_field in data:
         by_tag = {each.__struct_config__.tag: each for each in records}

@@ -13,7 +13,8 @@ DType = Literal[
     "int4b_t", "fp4_e2m1_t", "fp4_e1m2_t",
 ]  # fmt: skip
 
-# NumPy's name for each, once ml_dtypes is imported. hifloat8 and e1m2, which it lacks, are bytes.
+# NumPy's name for each type, once ml_dtypes is imported. It lacks hifloat8 and e1m2, which are held
+# as bytes.
 ARRAY_TYPE: dict[DType, str] = {
     "int8_t": "int8", "uint8_t": "uint8", "int16_t": "int16", "uint16_t": "uint16",
     "int32_t": "int32", "uint32_t": "uint32", "int64_t": "int64", "uint64_t": "uint64",
@@ -57,7 +58,7 @@ def bit_width(dtype: DType) -> int:
 
 
 def count_multiple(*dtypes: DType) -> int:
-    """Of the number of elements in a call on these types: 4-bit ones are converted in pairs."""
+    """What a call's number of elements must be a multiple of. 4-bit types convert in pairs."""
     return 2 if has_four_bits(*dtypes) else 1
 
 

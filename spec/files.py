@@ -103,7 +103,10 @@ def read_document(path: Path) -> Any:
 
 
 def syntax_error(path: Path, kind: str, content: bytes, line: int, column: int) -> UserError:
-    """Names a stray character that is hard to see. A parser may report the line after it."""
+    """A syntax error that also names any hard-to-see stray character that may have caused it.
+
+    A parser may report the line after that character, so two lines are searched.
+    """
     problem = note("input.syntax", path=path, kind=kind, line=line, column=column)
     lines = content.splitlines()[:line]
     for number, text in reversed(list(enumerate(lines[-2:], max(1, len(lines) - 1)))):
@@ -151,7 +154,7 @@ def _parse_yaml(content: bytes, path: Path) -> Any:
 
 
 def _check_nodes(root: yaml.Node, path: Path) -> None:
-    """This comes before merging, which expands aliases and lets one key replace another."""
+    """Checks size and keys before merging, which would expand aliases and hide duplicate keys."""
     nodes = characters = 0
 
     def visit(node: yaml.Node) -> None:

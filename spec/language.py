@@ -38,7 +38,8 @@ class Note(msgspec.Struct, frozen=True, omit_defaults=True):
         values = self.values | ({"cause": self.cause.in_(lang, typeset)} if self.cause else {})
         try:
             return message(self.key, lang, typeset).format(**values)
-        except (KeyError, OSError, ValueError):  # notes are stored, and may outlive their message
+        # A stored note may name a message that no longer exists.
+        except (KeyError, OSError, ValueError):
             return " ".join([self.key, *(f"{name}={value}" for name, value in values.items())])
 
 
@@ -71,7 +72,7 @@ def say(key: str, lang: Language, /, **values: object) -> str:
 
 @cache
 def message(key: str, lang: Language, typeset: bool = False) -> str:
-    """Before its values are filled in. `typeset` gives it a document's quotes for backticks."""
+    """A message with its placeholders unfilled. `typeset` turns backticks into curly quotes."""
     area, _, name = key.partition(".")
     text = catalog(area)[name].in_(lang)
     return re.sub("`([^`]*)`", r"“\1”", text) if typeset else text

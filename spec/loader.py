@@ -50,10 +50,10 @@ def _bundled() -> Spec:
 
 
 def amended_ids(document: SpecDocument) -> tuple[str, ...]:
-    """The rules, products and editions that are not those of the release that it was made from."""
+    """The ids of the rules, products and editions that differ from the release they came from."""
     ours, given = _bundled(), Spec(document)
     changed = [key for key, rule in given.rules.items() if ours.rules.get(key) != rule]
-    # The version that it states may be a user's own, so the rules that it holds tell its release.
+    # A user may have changed the document's version, so the newest rule in it tells its release.
     release = max(_FIRST_VERSION, *(rule.since for rule in document.rules if rule.id in ours.rules))
     if document.version == ours.document.version:
         release = document.version
@@ -77,7 +77,7 @@ def rule_digest(rule: Rule) -> str:
 
 
 def _pruned(edition: schema.Edition, rules: dict[str, Rule]) -> schema.Edition:
-    """Without the readings that an amendment has taken away."""
+    """The edition, without any reading that an amendment has removed."""
     left = {point: getattr(rules.get(point), "readings", ()) for point in edition.readings}
     kept = {point: name for point, name in edition.readings.items() if name in left[point]}
     return replace(edition, readings=kept)
@@ -85,7 +85,7 @@ def _pruned(edition: schema.Edition, rules: dict[str, Rule]) -> schema.Edition:
 
 @dataclass
 class _RuleFiles:
-    """Folders of rule files, each read over those before it."""
+    """The rule files read so far. Each folder overrides those that were read before it."""
 
     raw: dict[str, _Entry] = field(default_factory=dict)
     rules: dict[str, Rule] = field(default_factory=dict)
@@ -121,7 +121,11 @@ class _RuleFiles:
         return stated
 
     def drop_superseded(self, stated: dict[str, set[str]], folder: Path) -> None:
-        """A stated limit is required as stated, and a whole set of rules gains no later ones."""
+        """Removes the bundled rules that the user's folder makes obsolete.
+
+        An open point goes if the folder states the limit that it is about. If the folder holds a
+        whole set of rules, every bundled rule and edition that it lacks goes.
+        """
         bundled = _bundled()
         is_whole = all("kind" in stated.get(k, ()) for k, r in bundled.rules.items() if not r.since)
         for rule in bundled.document.rules:
@@ -162,21 +166,25 @@ def _rule_files(folder: Path) -> list[Path]:
 
 
 def _amend(old: _Entry, new: _Entry) -> _Entry:
-    """A field is replaced whole, but for a support table and for readings that are all new."""
+    """Applies an amendment to a rule.
+
+    A field is replaced whole, except that a support table is merged, and so are readings that are
+    all new.
+    """
     if "products" in old and isinstance(new.get("products"), dict):
         new = new | {"products": old["products"] | new["products"]}
     readings, old_readings = new.get("readings"), old.get("readings", {})
     if readings and isinstance(readings, dict) and readings.keys().isdisjoint(old_readings):
         new = new | {"readings": old_readings | readings}
-    if "source" in new and "evidence" in old:  # it spoke of the source that is being replaced
+    if "source" in new and "evidence" in old:  # the old evidence was about the old source
         new = {"evidence": None} | new
     return old | new
 
 
 def embedded_spec(document: SpecDocument, where: Path) -> Spec:
-    """Whatever the file claims, a rule counts as amended if it is not that of a release.
+    """The rules stored in a file. A rule that matches no release counts as amended.
 
-    The model looks rules up by id, so any that it cannot do without are supplied.
+    The model looks rules up by id, so any that it needs and the file lacks are supplied.
     """
     ours = load_spec()
     given = Spec(document)

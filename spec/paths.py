@@ -40,7 +40,8 @@ class CopyPath(NamedTuple):
     pads: bool  # DataCopyPad fills around its blocks, and so has the padding fields
     has_default_fill: bool = False  # with isPad false, SetPadValue or the first element fills
     extension: str = ""  # its steps go only to a device whose hello lists this
-    # Calls that the sources contest are not judged, where other paths have open points for them.
+    # If set, calls on which the sources disagree are not judged. Other paths have open points for
+    # them.
     settled_only: bool = False
 
     @property
@@ -48,11 +49,11 @@ class CopyPath(NamedTuple):
         return get_args(Direction).index(self.name)
 
     def sides(self, source: T, destination: T) -> tuple[T, T]:
-        """The same two things, as (the buffer's, GM's)."""
+        """Reorders a (source, destination) pair as (buffer, GM)."""
         return (destination, source) if self.source == "GM" else (source, destination)
 
     def ends(self, buffer: T, gm: T) -> tuple[T, T]:
-        """The same two things, as (the source's, the destination's)."""
+        """Reorders a (buffer, GM) pair as (source, destination)."""
         return (gm, buffer) if self.source == "GM" else (buffer, gm)
 
     @property
@@ -73,11 +74,11 @@ class CopyPath(NamedTuple):
 
     @property
     def others(self) -> list[Direction]:
-        """Those that every device with this path has too."""
+        """The other paths of the core, which every device with this path also has."""
         return [name for name in CORE_PATHS if name != self.name]
 
 
-# For look-ups. Whatever goes through the paths one by one takes `CORE_PATHS` or `paths_with`.
+# Use this only to look a path up. To loop over paths, use `CORE_PATHS` or `paths_with`.
 PATHS: dict[Direction, CopyPath] = {
     path.name: path
     for path in (
@@ -89,7 +90,7 @@ PATHS: dict[Direction, CopyPath] = {
 
 
 def paths_with(extensions: Collection[str]) -> dict[Direction, CopyPath]:
-    """Those of the core, and of these extensions."""
+    """The paths of the core and of these extensions."""
     return {name: path for name, path in PATHS.items() if path.extension in ("", *extensions)}
 
 

@@ -32,10 +32,11 @@ _FIELDS = {
 
 
 class ProgramFile(msgspec.Struct, frozen=True, omit_defaults=True):
-    """A program, with the runs around it that a failure file may carry.
+    """A program, and the other programs that a failure file may hold.
 
-    `before` is run first, to show state that leaks between runs. `twin` is the valid neighbour
-    that a device which refuses by dying must pass. Other keys are free, unless misspelt.
+    `before` is run first, to show state that leaks between programs. `twin` is the nearest valid
+    program, which a device that refuses by aborting must pass. Other keys are ignored, unless they
+    look like a misspelling of these.
     """
 
     steps: list[st.Step]
@@ -81,7 +82,7 @@ def parse_step(raw: Any, where: str) -> st.Step:
         raise UserError("input.in", note("input.missing", name="op"), where=where)
     if (op := st.OPS.get(str(raw["op"]))) is None:
         raise UserError("input.in", unknown_name(raw["op"], st.STEP_TYPES), where=where)
-    # A further code stays a number, since it names a path only on some devices.
+    # Other codes stay numbers, since only some devices have a path for them.
     if type(raw.get("type")) is int and 0 <= raw["type"] < len(CORE_PATHS):
         raw = raw | {"type": get_args(Direction)[raw["type"]]}
     step: st.Step = convert(raw, op.step, where)

@@ -22,7 +22,10 @@ class _Message(msgspec.Struct, frozen=True, tag_field="msg", omit_defaults=True)
 
 
 class Hello(_Message, frozen=True, tag="hello"):
-    """What a device says of itself. `None` means all of them, but for the optional types."""
+    """What a device says of itself.
+
+    A list that is `None` means all, except for the optional types.
+    """
 
     protocol: int
     product: str

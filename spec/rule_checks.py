@@ -1,4 +1,4 @@
-"""What makes a rule or an edition malformed, or a change to a rule one that cannot take effect."""
+"""Finds malformed rules and editions, and amendments that could not take effect."""
 
 from collections.abc import Collection, Iterable, Iterator
 from itertools import product
@@ -15,7 +15,7 @@ from ascert.spec.language import Note, note
 from ascert.spec.rulebook import Spec
 from ascert.spec.schema import ParameterRule, Rule
 
-# What an amendment may change. The model's code stands for every other field.
+# The fields that an amendment may change. The others are built into the model's code.
 _AMENDABLE = {
     "en", "zh", "source", "evidence", "untested", "draft",
     "dtypes", "products", "bits", "default", "codes", "when", "saturates", "amount", "readings",
@@ -37,14 +37,14 @@ def _unknown(names: Iterable[str | None], known: Collection[str]) -> Iterator[No
 
 
 def edition_problems(edition: schema.Edition, spec: Spec) -> Iterator[Note]:
-    """Like every check here, this is read only as far as its first problem."""
+    """Callers stop at the first problem, so each check here may assume that earlier ones passed."""
     yield from _unknown(edition.readings, spec.points)
     for point, reading in edition.readings.items():
         yield from _unknown([reading], spec.points[point].readings)
 
 
 def rule_problems(rule: Rule, spec: Spec, base: Spec | None) -> Iterator[Note]:
-    """`base` has the rules that are being amended. Rules that were stored are checked without."""
+    """`base` is the spec that is being amended. It is None for the bundled rules or stored ones."""
     if rule.draft:
         yield note("spec.draft")
     yield from _unknown(rule.calls, [*st.OPS, *get_args(st.Family)])
@@ -189,12 +189,13 @@ def _unsupported_types(dtypes: Iterable[str], supported: Collection[str]) -> Ite
 
 
 def _fixed_changes(rule: Rule, old: Any, spec: Spec) -> Iterator[str]:
-    """The names of what differs although the model's code depends on it."""
+    """The fields that the amendment changes, although the model's code depends on them."""
     fixed = ("since", "extension", "replaces")
     yield from (key for key in fixed if getattr(rule, key) != getattr(old, key))
     if isinstance(rule, ParameterRule):
         return
-    # Earlier releases spelt a family out, and lacked its later ops.
+    # Earlier releases listed a family's ops one by one, without those added since. That is no
+    # change.
     if any(map(spec.has_op, set(rule.ops) ^ set(old.ops))):
         yield "calls"
     changed = {key for key in rule.__struct_fields__ if getattr(rule, key) != getattr(old, key)}

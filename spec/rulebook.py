@@ -38,7 +38,7 @@ class Spec:
         self.parameter_rules: dict[str, list[ParameterRule]] = {}  # by op
         for rule in (rule for rule in document.rules if isinstance(rule, ParameterRule)):
             for op in rule.ops:
-                if OPS[op].family != "back-door":  # which a stored rule may still name
+                if OPS[op].family != "back-door":  # an old stored rule may name one
                     self.parameter_rules.setdefault(op, []).append(rule)
         # The ops whose arguments some rule limits.
         self.checked_ops = {*self._types, *self.parameter_rules}
@@ -46,7 +46,7 @@ class Spec:
         # Earlier rules lack some of the extensions.
         named = {rule.in_extension for rule in document.rules}
         self.extensions = tuple(name for name in EXTENSIONS if name in named)
-        self._stand_ins = {  # of several, the first
+        self._stand_ins = {  # reversed, so that the first one wins
             (rule.extension, replaced): rule.id
             for rule in reversed(document.rules)
             for replaced in rule.replaces
@@ -91,7 +91,7 @@ class Spec:
         return rule.params_on(path) if self.rule_on(path, rule.id) == rule.id else ()
 
     def readings_implied_by(self, extensions: Collection[str]) -> dict[str, str]:
-        """A device that has an extension's path takes the reading under which that path exists."""
+        """The readings that these extensions settle: a device with a path must accept its code."""
         codes = {code for code, name in self.extension_codes.items() if name in extensions}
         return {
             point.id: name
@@ -159,7 +159,7 @@ class Spec:
         return self.casts_with(EXTENSIONS)
 
     def casts_with(self, extensions: Collection[str]) -> Casts:
-        """Those of the core, and then those of these extensions."""
+        """The conversions of the core, and then those of these extensions."""
         rules = sorted(self.of_kind(schema.CastsRule), key=lambda rule: rule.extension)
         pairs = [pair for r in rules if r.extension in ("", *extensions) for pair in r.pairs]
         return {(s, d): (p.modes, p.satMode) for p in pairs for s in p.src for d in p.dst}

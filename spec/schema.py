@@ -63,7 +63,7 @@ class _Rule(_Record, frozen=True, kw_only=True, tag_field="kind"):
     draft: bool = False
     since: str = ""  # the version of the rules that added it; the model also works without it
     extension: str = ""  # it binds only a device that has this extension
-    replaces: tuple[str, ...] = ()  # the core's rules that it stands in for, on that one's path
+    replaces: tuple[str, ...] = ()  # the core rules that it replaces on its extension's path
 
     @property
     def ops(self) -> list[str]:
@@ -203,10 +203,10 @@ class BehaviourRule(_Rule, frozen=True, kw_only=True, tag="behaviour"):
 
 
 class Limit(_Record, frozen=True):
-    """What a reading makes of a rule's limit, for these of its calls and parameters, or for all.
+    """How a reading changes a rule's limit, for the given calls and parameters, or else for all.
 
-    `range` replaces that of a range rule. `dtypes` are further types for a types rule. `codes` are
-    further values for an enum rule, each with the path whose limits it has.
+    `range` replaces that of a range rule. `dtypes` are more types for a types rule. `codes` are
+    more values for an enum rule, each with the path whose limits it shares.
     """
 
     rule: str
@@ -237,11 +237,11 @@ class OpenPoint(_Rule, frozen=True, kw_only=True, tag="open"):
 
     readings: dict[str, Reading]
     about: str | None = None  # the rule that it qualifies
-    products: tuple[str, ...] = ()  # the products without the call that it concerns
+    products: tuple[str, ...] = ()  # products that lack the call, for which this is open
 
     @property
     def limits(self) -> list[Limit]:
-        """Those of all its readings. A point that has any needs no code of its own."""
+        """The limits of all its readings. A point that has any needs no code in the model."""
         return [limit for reading in self.readings.values() for limit in reading.limits]
 
 

@@ -385,19 +385,19 @@ def op_of(step: Step | Elementwise) -> Op:
 
 
 def types_in(step: Step) -> list[DType]:
-    """Of its elements: its `dtype`, or else those of its operands and its result."""
+    """The step's element types: its `dtype`, or else those of its operands and its result."""
     op = op_of(step)
     names = dict.fromkeys(("dtype", *op.operands.values(), op.result_type))
     return [getattr(step, name) for name in names if hasattr(step, name)]
 
 
 def extension_path_of(step: Step) -> CopyPath | None:
-    """The path of an extension that the step names, or whose buffer it does."""
+    """The extension's path that the step uses, either by name or through that path's buffer."""
     return EXTENSION_PATHS.get(getattr(step, "type", None) or getattr(step, "mem", None))
 
 
 def ops_in(family: Family, extensions: Collection[str] = EXTENSIONS) -> list[Op]:
-    """Those of the core, and of these extensions."""
+    """The family's ops that belong to the core or to these extensions."""
     return [op for op in _TABLE if op.family == family and op.comes_with(extensions)]
 
 

@@ -33,7 +33,7 @@ _NO_OPERANDS = {
 
 
 class Traced(NamedTuple):
-    """A step of the trace's one long program, or a whole program of its own."""
+    """One line of a trace: a step of its main program, or a separate program."""
 
     line: int
     item: st.Step | ProgramFile
@@ -73,7 +73,7 @@ class TraceReader:
                 plain: dict[str, Any] = msgspec.json.decode(line)
             except (ValueError, RecursionError):
                 plain = {}
-            if len(plain) == line.count('":') > 0:  # so that no key is repeated
+            if len(plain) == line.count('":') > 0:  # which shows that no key is repeated
                 return plain
         found = _OBJECT.search(line)
         start = found.start() if found else 0
@@ -120,7 +120,10 @@ class TraceReader:
         return None
 
     def _without_extras(self, step: Any) -> Any:
-        """A name that may be a slip for a missing field stays, so that the step is refused."""
+        """Removes the fields that the op does not have.
+
+        One that looks like a misspelling of a missing field is kept, so that the step is refused.
+        """
         if not _is_step(step) or (op := str(step["op"])) not in st.OPS:
             return step
         if op in self._no_operands and step.keys().isdisjoint(self._no_operands[op]):
@@ -142,7 +145,7 @@ def _extra_names(op: str, given: tuple[str, ...]) -> list[str]:
     unknown = [name for name in given if name not in _NAMES[op]]
     if not missing:
         return unknown
-    # Another op's field, such as `srcGap` for `srcStride`, is a slip too.
+    # Another op's field, such as `srcGap` for `srcStride`, counts as a misspelling too.
     return [name for name in unknown if name not in _OPTIONAL and not _nearest(name, missing)]
 
 
@@ -154,7 +157,7 @@ def _nearest(name: str, fields: list[str]) -> bool:
 
 
 def is_trace(path: Path) -> bool:
-    """By its suffix. JSON lines that are named `.json` begin with a whole object."""
+    """Decides by the suffix. A `.json` file is a trace if it holds JSON lines."""
     suffix = path.suffix.lower()
     if suffix != ".json":
         return suffix not in (".yaml", ".yml")

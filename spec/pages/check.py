@@ -1,4 +1,4 @@
-"""A page against the rules, both ways."""
+"""Compares a page with the rules, to find what either one says and the other does not."""
 
 import re
 from dataclasses import dataclass, replace
@@ -44,7 +44,11 @@ def check_page(page: Page, spec: Spec, path: Path | str = "") -> Check:
 def _expected_of_edition(
     page: Page, spec: Spec, outline: Outline
 ) -> tuple[list[Fact], list[Difference]]:
-    """A page that supports all of an open point's products is checked as that edition."""
+    """The facts to expect, and the differences that an open point already accounts for.
+
+    If a page marks all of an open point's products as supported, it is checked against the edition
+    that does so.
+    """
     expected = expected_facts(spec, outline)
     recorded: list[Difference] = []
     for edition in outline.editions:
@@ -78,7 +82,7 @@ def _with_point(difference: Difference, spec: Spec, outline: Outline) -> Differe
 
 
 def _prose_differences(prose: Prose, page: Page) -> list[Difference]:
-    """Behaviour is not read, but a sentence that was removed or negated is still noticed."""
+    """Checks a sentence on behaviour by its key terms, to notice if it was removed or negated."""
     wanted = terms(prose.words)
     said, agreed = [], False
     for unread in page.unread:

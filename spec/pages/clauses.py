@@ -32,7 +32,10 @@ def clauses(parts: list[Section], facts: Sequence[Fact], products: Products) -> 
 
 
 def new_clauses(found: Iterable[Clause], known: Iterable[str]) -> list[Passage]:
-    """Those that no fact holds and that are not `known`. A digest stands for one occurrence."""
+    """The clauses that were not read as facts and are not `known`.
+
+    Each known digest excuses one occurrence, so a repeated sentence is new.
+    """
     left, new = Counter(known), []
     for clause in found:
         left[clause.digest] -= 1
@@ -46,7 +49,7 @@ def _essence(text: str) -> str:
 
 
 def _clause(place: str, essence: str, where: Passage, is_read: bool = False) -> Clause:
-    """The place is part of the digest, since a known sentence in another row says something new."""
+    """The digest includes the place, since a known sentence in another row says something new."""
     digest = hashlib.sha256(f"{place}\n{essence}".encode()).hexdigest()
     return Clause(digest[:12], where, is_read)
 
@@ -111,7 +114,10 @@ class _ClauseReader:
 
 
 def _of_text(where: Passage, nearby: list[Fact], place: str) -> Iterator[Clause]:
-    """A limit that was read counts by its value, and the words around it by their own digest."""
+    """Digests a limit by its value, and the words around it separately.
+
+    A changed value is then reported as a differing fact, and not also as a new clause.
+    """
     rest, essence = where.text, _essence(where.text)
     if len(rest) > MAX_SENTENCE:
         nearby = []

@@ -26,7 +26,8 @@ class Difference:
     right: tuple[Fact, ...]
     products: tuple[str, ...] = ()  # empty: every product that both sides support
     point: str = ""  # the open point that it touches
-    recorded: bool = False  # the open point knows this edition, so the rules need no change
+    # The open point already allows for this edition, so no rule needs to change.
+    recorded: bool = False
 
 
 def differences(left: Sequence[Fact], right: Sequence[Fact]) -> list[Difference]:
@@ -59,7 +60,10 @@ def _condition_names(facts: Sequence[Fact]) -> set[str]:
 
 
 def _index(facts: Sequence[Fact], products: list[str], cases: set[str]) -> dict[_Key, list[Fact]]:
-    """Spread each fact over the products and cases it covers, so that any grouping is equal."""
+    """Lists each fact under every product and case that it covers.
+
+    Two pages then agree even if they group the same limits differently.
+    """
     index: dict[_Key, list[Fact]] = defaultdict(list)
     for fact in facts:
         stated = () if fact.when == (VAGUE,) else fact.when
@@ -85,6 +89,7 @@ def _same(left: list[Fact], right: list[Fact]) -> bool:
 def _is_implied(value: object, other: object) -> bool:
     if isinstance(value, Terms) and isinstance(other, Terms):
         return value.agrees(other)
-    if isinstance(value, Range) and isinstance(other, Range):  # one end of it, said again
+    # One page repeats just one end of the range.
+    if isinstance(value, Range) and isinstance(other, Range):
         return value in (other._replace(low=None), other._replace(high=None))
     return False

@@ -1,6 +1,7 @@
-"""Whether a limit is all that its sentence says of it, so that a draft may state it.
+"""Decides whether a limit was read with its whole condition, so that it is safe to draft.
 
-Only known wordings are trusted. A limit in doubt is still a fact, which pages are compared on.
+Only known wordings are trusted. A limit that is in doubt is still a fact, and is still used to
+compare pages.
 """
 
 import re
@@ -95,7 +96,8 @@ def _is_wholly_read(sentence: str, stated: Sequence[Stated], given: Words) -> bo
     after_first = rest[spans[0].start :]
     if without_names(after_first) != after_first or _QUALIFIES.search(rest):
         return False
-    # Beside a limit, any other word may name what is really limited. Before a colon, it is a case.
+    # An unknown word next to a limit may name the thing that is really limited. One before a colon
+    # may name a case.
     clauses = [clause for clause in _COMMA.split(without_names(rest)) if "\0" in clause]
     clauses += without_names(rest).partition("\0")[0].split(":")[-2:-1]
     return all(is_filler(_own_part(clause), names) for clause in clauses)
@@ -106,7 +108,7 @@ def _own_part(clause: str) -> str:
 
 
 def _is_plain_case(text: str, names: Iterable[str]) -> bool:
-    """`for half or float` and the like: alternatives, which the condition of a fact holds whole."""
+    """Whether the text is only a list of alternatives, such as `for half or float`."""
     if re.search(r"且|同时", text) or (ENUMERATOR.search(text) and DTYPE.search(text)):
         return False
     return is_filler(_CASE_WORDS.sub(" ", _CASE.sub(" ", text)), names)

@@ -32,7 +32,7 @@ class Draft(NamedTuple):
 
 
 def draft_rules(page: Page) -> list[Draft]:
-    """What no rule kind can hold, such as a bound that is a formula, is drafted as behaviour."""
+    """A draft rule for each fact. One that fits no kind of rule is drafted as `behaviour`."""
     drafter = _Drafter(page)
     drafts = [*drafter.support(), *drafter.enums(), *drafter.fields()]
     limits: dict[object, Fact] = {}  # the first statement of each
@@ -56,7 +56,7 @@ def _limits(page: Page, in_doubt: bool) -> list[Fact]:
             values[key].add(value)
 
     def is_contradicted(fact: Fact) -> bool:
-        """By another value for the same thing, or by a number outside it that stands beside it."""
+        """Whether the page gives another value for it, or an unread number outside its range."""
         if any(len(values[key]) > 1 for key, _ in _claims(fact)):
             return True
         beside = (item.text for item in page.unread if item.line == fact.line)
@@ -107,7 +107,10 @@ class _Drafter:
         self.ids: Counter[str] = Counter()
 
     def _draft(self, kind: type[Any], topic: str, fact: Fact, said: str = "", **own: Any) -> Draft:
-        """`topic` ends the id and picks the statement. `said` is a value that no field holds."""
+        """`topic` ends the id and picks the wording.
+
+        `said` is a value that appears only in the wording.
+        """
         page = self.page
         words = [page.api.lower() or "page", fact.subject if topic != "support" else "", topic]
         slugs = (re.sub(r"\W+", "-", word, flags=re.ASCII).strip("-_") for word in words)

@@ -30,9 +30,9 @@ class RecordedPage(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Likeness(NamedTuple):
-    """How a page stands to the recorded page that is most like it."""
+    """How a page differs from the recorded page that is most like it."""
 
-    edition: str  # empty if none has more clauses in common with it than not
+    edition: str  # empty if even the nearest has more differing clauses than shared ones
     new: list[Passage]
     gained: int  # counts the clauses that were read into facts too
     lost: int
@@ -45,7 +45,7 @@ def recorded_pages() -> list[RecordedPage]:
 
 
 def nearest_edition(page: Page, call: str) -> Likeness:
-    """One edition vouches for a page, so that a sentence taken from another is still new."""
+    """Compares the page with just one edition, so that a sentence from another is still new."""
     ours = Counter(clause.digest for clause in page.clauses)
     records = {r: Counter(r.digests.split()) for r in recorded_pages() if r.call == call}
     record = min(records, key=lambda r: (ours - records[r]).total() + (records[r] - ours).total())

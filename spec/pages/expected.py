@@ -17,7 +17,7 @@ from ascert.spec.rulebook import Spec
 from ascert.spec.steps import STEP_TYPES, wire_types
 
 PROTOCOL = "protocol"
-"""Stands for a rule where the device protocol fixes the fact, as it does the C types."""
+"""Used in place of a rule id for facts that the protocol fixes, such as the C types."""
 
 
 class _Record(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -43,7 +43,7 @@ class Prose(_Record, frozen=True):
 
 
 class Edition(_Record, frozen=True):
-    """An edition that gives the products of an open point one field, with no gate."""
+    """An edition that gives an open point's products one CTRL field, which depends on no other."""
 
     point: str
     field: str

@@ -26,11 +26,11 @@ class Kind(StrEnum):
     ENCODING = "encoding"  # what one code of a bit field selects: Terms
     GATE = "gate"  # the other bit fields that a field's effect depends on
     DTYPES = "dtypes"  # the only data types that the subject applies to
-    ARITHMETIC = "arithmetic"  # of those, the ones for computation
+    ARITHMETIC = "arithmetic"  # of those types, the ones that are for computation
     RELATED = "related"  # the bit fields named beside a field
     WRITABLE = "writable"  # the only bit fields of a register that the call takes
     COMBINATION = "combination"  # what a setting of several bits selects: Terms
-    REFERENCE = "reference"  # what the table that a row points to is a table of
+    REFERENCE = "reference"  # the kind of table that a row refers to
     PROSE = "prose"  # a constraint on behaviour, known by its key terms: Terms
 
 
@@ -56,7 +56,7 @@ class Fact:
 class Clause(NamedTuple):
     digest: str
     where: Passage
-    is_read: bool  # facts hold all that it says
+    is_read: bool  # everything that it says was read as facts
 
 
 @dataclass(frozen=True)

@@ -39,7 +39,8 @@ def blocks(source: str, scope: Scope, is_topic: Callable[[str], object]) -> Iter
     headings = list(root.iter(*_HEADINGS))
     topics = [h for h in headings if is_topic(_heading(h).text)]
     above = headings[: headings.index(topics[0])] if topics else []
-    # The title is the nearest of the highest headings, as the site may have one of its own.
+    # The title is the last of the top-level headings before the first section. An earlier one may
+    # belong to the site.
     title = min(reversed(above), key=lambda heading: heading.tag, default=None)
     content = root
     if title is not None:

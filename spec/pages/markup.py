@@ -1,4 +1,4 @@
-"""Markdown, HTML and TeX decoration off a line; full-width punctuation to ASCII."""
+"""Strips Markdown, HTML and TeX markup from a line, and turns full-width punctuation into ASCII."""
 
 import html
 import re

@@ -1,4 +1,4 @@
-"""Which page of one folder is the same page as which of another."""
+"""Pairs each page of one folder with its counterpart in another."""
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable

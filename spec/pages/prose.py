@@ -31,7 +31,8 @@ _SAYS_RANGE = re.compile(r"范围|range", re.I)
 def read_prose(run: list[Passage], base: Context, topic: Topic, collector: Collector) -> None:
     """Read consecutive passages. One that ends in a colon sets the context of those after it."""
     texts = _without_definitions(run, collector)
-    # An exception anywhere in a cell may be to any of its limits; in a section, to its neighbour's.
+    # An exception in a table cell may apply to any limit in that cell. In running text, it may
+    # apply to the passage before it.
     excepts = [bool(doubts.EXCEPTION.search(text)) for text in texts]
     cell_excepts = bool(base.subjects) and any(excepts)
     lead = base

@@ -82,7 +82,7 @@ def _code(text: str, field: str) -> Value:
 
 
 def _read_function(name: str, cell: Cell, collector: Collector) -> None:
-    """The cell reads: what the field does, then a line a code, then the types it applies to."""
+    """Reads a field's description: what it does, one line for each code, then its data types."""
     text = cell_text(cell)
     labels = list(_CODE_LABEL.finditer(text))
     types = _TYPE_LIST.search(text, labels[-1].end() if labels else 0)

@@ -39,7 +39,7 @@ def row_names(table: Table, row: Row) -> tuple[str, ...]:
 
 
 def table_kind(table: Table) -> str:
-    """What its rows describe. This shows whether a reference to the table is right."""
+    """What the table's rows describe, for checking that a reference points to the right table."""
     row: Row = next((row for row in table.rows[1:] if row), [[]])
     if registers.is_field_row(row):
         return "fields"
@@ -109,7 +109,10 @@ def _columns(table: Table) -> dict[int, Kind]:
 
 
 def _described_columns(table: Table) -> set[int]:
-    """Those whose limits hold as they stand. Any other column may be a case, or name one."""
+    """The columns whose limits are unconditional.
+
+    If the table has a column that is not recognised, it may hold a condition, so none is trusted.
+    """
     header = [cell_text(cell) for cell in table.rows[0]] if table.rows else []
     described = {column for column, text in enumerate(header) if _DESCRIPTION.fullmatch(text)}
     known = described | _columns(table).keys()

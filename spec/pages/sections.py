@@ -89,9 +89,10 @@ def sections(text: str) -> list[Section]:
 
 
 def _line_of_lost_table(parts: list[Section], spaced: list[str]) -> int:
-    """Text from a PDF runs a row's cells together, or wraps them side by side in columns.
+    """The line of the first table that has lost its columns, or 0 if none has.
 
-    Gaps of unrelated widths, as at tab stops, mean that some may be a single space, and missed.
+    Text from a PDF runs a row's cells together, or wraps them side by side. If the gaps have
+    unrelated widths, as at tab stops, one may be a single space, and would be missed.
     """
     blocks = [block for part in parts if part.topic is not Topic.EXAMPLES for block in part.blocks]
     found = [block for block in blocks if isinstance(block, Table) and len(block.rows) > 1]
@@ -210,7 +211,7 @@ class _Scanner:
             return source.startswith(" ") and support_mark(split_mark(plain(line))[1]) is None
         if topic is Topic.PROTOTYPE or _ENDED.search(line) or (self.table and not self.after_blank):
             return False
-        # Saved text has no mark on a heading or a label, and only their shortness tells them.
+        # Saved text does not mark headings or labels, so they are recognised by being short.
         is_heading = _topic_of(line) or (_topic_of(following) and not following.islower())
         return bool(self.topic_level) or (len(line) >= _SHORTEST_WRAPPED and not is_heading)
 

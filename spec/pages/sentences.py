@@ -71,7 +71,7 @@ class Context:
     when: Words = ()
     products: Words = ()
     expect_range: bool = False
-    in_doubt: bool = False  # they may narrow or lift a limit in a way that is not held here
+    in_doubt: bool = False  # the surroundings may change a limit in a way that was not understood
 
 
 def split_sentences(text: str) -> list[str]:
@@ -93,7 +93,7 @@ def label_of(sentence: str, names: Collection[str]) -> str | None:
 
 
 def statements(sentence: str, context: Context) -> Iterator[tuple[Limit, Words, Words]]:
-    """Each with its subjects and its condition."""
+    """The statements in the sentence, each with its subjects and its condition."""
     if len(sentence) > MAX_SENTENCE:
         return
     stated = limits(sentence, context.expect_range)
@@ -143,7 +143,7 @@ def conditions_in(sentence: str) -> list[tuple[range, Words]]:
         values = [*DTYPE.findall(text), *terms.numbers(text), *_SYMBOL.findall(text)]
         words = terms.enumerators(text) or [*values, *filter(None, [terms.route(text)])]
         if not words and text != match[0]:
-            continue  # it names products, which a fact carries apart
+            continue  # it only names products, which a fact holds separately
         negated = ("not",) if words and _NEGATION.search(text) else ()
         found.append((range(*match.span()), negated + tuple(sorted(set(words)) or [VAGUE])))
     return found
@@ -158,7 +158,11 @@ def _is_parameter(word: str, names: Collection[str]) -> bool:
 def _subjects(
     sentence: str, limit: Limit, conditions: list[tuple[range, Words]], context: Context
 ) -> Words:
-    """The names just before the statement; else the row's; else the nearest names or operands."""
+    """What a limit applies to.
+
+    That is the names just before it, or else those of its table row, or else the nearest names or
+    operands in the sentence.
+    """
     words = [
         word
         for word in _IDENTIFIER.finditer(sentence, 0, limit.start)
@@ -172,7 +176,8 @@ def _subjects(
         return _run_ending_at(adjacent[0], words, sentence)
     if context.subjects:
         return context.subjects
-    # A name in a condition is its subject, unless the condition is "when setting a and b".
+    # A name inside a condition belongs to that condition and not to the limit, except in "when
+    # setting a and b".
     cases = [span for span, _ in conditions if not _SETTING.match(sentence, span.start)]
     words = [w for w in words if not any(w.start() in span for span in cases)]
     clause = clause_before(sentence, limit.start)
@@ -185,7 +190,7 @@ def _subjects(
 
 
 def _run_ending_at(last: re.Match[str], words: list[re.Match[str]], text: str) -> Words:
-    """`a, b and c`, from its last name."""
+    """All the names of a list such as `a, b and c`, given its last one."""
     run = [last]
     for word in reversed(words[: words.index(last)]):
         if not _JOINED.fullmatch(text, word.end(), run[0].start()):

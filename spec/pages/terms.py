@@ -25,7 +25,7 @@ _KEYWORD = re.compile(rf"{START}(?!API|NAN|INF|MMAD|NOTE)[A-Z]{{3,}}+{END}")
 _TO = re.compile(r"(?:到|至|->|→|写入|to[ -](?:the )?) ?$", re.I)
 _OPERATIONS = {"ADD": r"加|\badd|\bsum", "MAX": r"最大|\bmax", "MIN": r"最小|\bmin"}
 
-# Each match is taken out of the text, so a negation stands before its opposite.
+# Each match is removed from the text, so a negated form must be listed before the plain one.
 _CONCEPTS = {
     "overflow": {
         "non-saturating": r"[非不]饱和|(?:non|un|not?|without)[- ]?saturat|截断|truncat|wrap",
@@ -80,7 +80,10 @@ class Terms(NamedTuple):
         return "; ".join(values for _, values in self.groups) or "-"
 
     def agrees(self, other: "Terms") -> bool:
-        """Types and bits must match. A concept counts where both sides use one: wording varies."""
+        """Types and bits must match.
+
+        Wording varies, so a concept is compared only if both use it.
+        """
         ours, theirs = dict(self.groups), dict(other.groups)
         compared = (ours.keys() & theirs.keys()).union(_EXACT_GROUPS)
         return all(ours.get(group) == theirs.get(group) for group in compared)
