@@ -48,7 +48,7 @@ _EXAMPLES = (30, 2000)  # at least and at most; Hypothesis remembers each one
 _EXAMPLES_A_SECOND = 2
 _PROGRAMS_AN_EXAMPLE = 100
 _PARENTS_A_ROUND = 3
-# With several workers; a lone worker gets one round at a time, so that a kill loses less.
+# The size of a batch with several workers. A lone worker gets one round, so a kill loses less.
 _BATCH_PROGRAMS = 128
 _ENOUGH = "fuzz.enough"
 _ENDLESS = 1 << 62

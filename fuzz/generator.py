@@ -206,7 +206,7 @@ class ProgramGenerator:
                 return
         if not self.spend(self.blocks_of(step)):
             return
-        # An unaligned start, which some readings refuse.
+        # Now and then misalign the start, which some readings refuse.
         if self._may_contest(step) and choices.one_in(16):
             address = PATHS[path].gm_fields.address
             start = getattr(step, address)  # it moves down, away from the end of GM

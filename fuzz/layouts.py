@@ -97,7 +97,7 @@ def _setting(
     ub, gm = _sides(generator, copy)
     way = choices.pick((0, choices.below(_WAYS), choices.below(_WAYS)))
     ub_strides = _strides(choices, ub, shape, caps.unit, _FARTHEST_IN_UB, way)
-    # Too many to fit without overlap.
+    # With this many iterations, the blocks cannot all lie apart in the buffer.
     if shape.inner * shape.outer * caps.unit > caps.usable[copy.type]:
         ub_strides, way = choices.either_order(0, caps.unit), 0
     elif choices.one_in(3):

@@ -80,8 +80,7 @@ def _constants_of(rule: schema.Rule) -> Iterator[Constant]:
             yield Constant(name, rule.amount)
         case schema.EnumRule():
             yield from (Constant(f"{stem}_{name}", code) for name, code in rule.members.items())
-        # Without `bool`, so that a library that declares this set is not sent that type by
-        # surprise.
+        # Leave `bool` out, or a library that declares this set would be sent it by surprise.
         case schema.TypesRule():
             yield _type_set(stem, set(rule.dtypes).difference(OPTIONAL_DTYPES))
         case schema.OpenPoint():

@@ -18,7 +18,7 @@ from ascert.spec.language import languages, say
 from ascert.spec.protocol import Run
 from ascert.spec.rulebook import Spec
 
-# Distinct calls besides those of one program; this limits a kernel's size and compile time.
+# How many distinct calls a kernel may have besides one program's. This limits its compile time.
 CALLS_A_KERNEL = 128
 _FIXED_FILES = ("main.asc", "harness.h", "vector_steps.h", "cube_steps.h", "run.sh")
 _WORD = (1 << 64) - 1

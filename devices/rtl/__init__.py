@@ -24,7 +24,7 @@ from ascert.spec.language import UserError
 
 _STDERR = 2
 _WATCH_SECONDS = 0.5
-# For the simulator to finish its waveforms; the supervisor allows a little more.
+# The simulator's time to finish its waveforms. The supervisor waits a little longer than this.
 _EXIT_SECONDS = 1.5
 
 

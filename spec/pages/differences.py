@@ -89,7 +89,7 @@ def _same(left: list[Fact], right: list[Fact]) -> bool:
 def _is_implied(value: object, other: object) -> bool:
     if isinstance(value, Terms) and isinstance(other, Terms):
         return value.agrees(other)
-    # One page repeats just one end of the range.
+    # A page may repeat just one end of the range.
     if isinstance(value, Range) and isinstance(other, Range):
         return value in (other._replace(low=None), other._replace(high=None))
     return False
