@@ -1,5 +1,6 @@
 """The counts, limits and lists that the manual states are those of the product."""
 
+import inspect
 import pkgutil
 import re
 from pathlib import Path
@@ -10,7 +11,9 @@ import pytest
 from ascert.conformance.coverage.bins import bins_of_spec
 from ascert.conformance.journal.entries import Entry
 from ascert.conformance.results import ExtensionState
+from ascert.reports.constants import c_header
 from ascert.spec import steps as st
+from ascert.spec.dtypes import DType
 from ascert.spec.intervals import parse_interval
 from ascert.spec.loader import load_spec
 
@@ -195,6 +198,24 @@ def test_every_extension_and_state_of_one_is_listed():
 def test_every_kind_of_journal_entry_is_listed():
     listed = {name for row in table("resuming", "`entry`") for name in names_in(row[0])}
     assert listed == {"started", "planned", *(e.__struct_config__.tag for e in get_args(Entry))}
+
+
+def test_the_exported_constants_have_the_names_shown():
+    defined = dict(re.findall(r"#define ASCERT_(\w+)(.*)", c_header(SPEC, ["en"])))
+    for _, constants in table("c-models", "Kind of rule, with an example"):
+        assert names_in(constants)[0] in defined
+    pad_types = int(re.search(r"0x\w+", defined["PAD_TYPES"])[0], 16)
+    assert not pad_types >> get_args(DType).index("bool") & 1
+    assert "It leaves out `bool`" in text("c-models")
+
+
+@pytest.mark.parametrize("module", ["model", "conformance", "fuzz"])
+def test_the_python_functions_have_the_parameters_shown(module):
+    for row in table("python", f"In `ascert.{module}`"):
+        name, shown = re.fullmatch(r"`(\w+)\((.*)\)`", row[0]).groups()
+        parameters = inspect.signature(constant(f"{module}:{name}")).parameters
+        names = {part.partition("=")[0] for part in shown.split(", ")} - {"*"}
+        assert names <= parameters.keys(), name
 
 
 def test_every_planted_bug_of_the_stand_in_is_listed():
