@@ -1,6 +1,7 @@
 """Every Cast, elementwise op and 2^32 sweep, worst first: python benchmarks/numerics.py --help"""
 
 import argparse
+import math
 import multiprocessing
 import time
 import timeit
@@ -41,6 +42,7 @@ LARGE, SMALL = 1 << 22, 10_000
 CALLS = {LARGE: 1, SMALL: 100}  # that are timed together
 FIXED_SECONDS = {LARGE: 0, SMALL: 20e-6}  # of a call, which the goal leaves out
 INPUTS = ("ordinary", "random bits")
+REPEATS = 4
 WORST = 12
 SWEEP_GOAL = 200e6
 SWEEP_SAMPLES = 16
@@ -176,30 +178,43 @@ def _ours(computation: Computation, vectors: list[np.ndarray]) -> Callable[[], o
 
 
 def _plain(computation: Computation, vectors: list[np.ndarray]) -> Callable[[], object]:
-    np.seterr(all="ignore")
     names = dict(zip("xyz", vectors, strict=True), np=np, T=LIBRARY_TYPES[computation.result])
     if "scalar" in computation.steps[-1]:
         names["y"] = names["T"].type(3)
     return eval(f"lambda: {computation.plain}", names)
 
 
-def _time(make: Callable, computation: Computation, key: tuple) -> dict[int, Timing]:
-    """Each size in a process of its own, which has loaded the code but built no table."""
-    _vectors(*key)  # here, so that it is made once
-    timings, fork = {}, multiprocessing.get_context("fork")
-    for size in CALLS:
-        with ProcessPoolExecutor(1, fork) as fresh:
-            timings[size] = fresh.submit(_time_here, make, computation, key, size).result()
-    return timings
+def _time(computation: Computation, key: tuple, size: int) -> tuple[Timing, Timing]:
+    """Ours and the plain expression's. Each starts in a process of its own, with no table built."""
+    _vectors(*key)  # here, so that they are made once
+    plain_first, _ = _in_new_process(_time_here, [_plain], computation, key, size, 0)
+    first, later = _in_new_process(_time_here, [_ours, _plain], computation, key, size, REPEATS)
+    return Timing(first, later[0]), Timing(plain_first, later[1])
 
 
-def _time_here(make: Callable, computation: Computation, key: tuple, size: int) -> Timing:
-    make(computation, [each[:2] for each in _vectors(*key)])()
-    work = make(computation, [each[:size] for each in _vectors(*key)])
-    timer, calls = timeit.Timer(work, timer=time.process_time), CALLS[size]
-    first = timer.timeit(calls)
-    later = timer.repeat(min(5, int(0.02 / first)), calls)  # a slow call is not repeated
-    return Timing(first / calls, min([first, *later]) / calls)
+def _in_new_process(function: Callable, *arguments: object) -> tuple:
+    with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as pool:
+        return pool.submit(function, *arguments).result()
+
+
+def _time_here(
+    makers: list[Callable], computation: Computation, key: tuple, size: int, repeats: int
+) -> tuple[float, list[float]]:
+    """The first calls of the first maker's work, and then the best of each, taking turns."""
+
+    def seconds(work: Callable[[], object]) -> float:
+        return timeit.timeit(work, timer=time.process_time, number=CALLS[size]) / CALLS[size]
+
+    np.seterr(all="ignore")
+    makers[0](computation, [each[:2] for each in _vectors(*key)])()  # loads code and rules
+    works = [make(computation, [each[:size] for each in _vectors(*key)]) for make in makers]
+    first = seconds(works[0])
+    turns = [[seconds(work) for work in works] for _ in range(repeats)]
+    return first, [min(times) for times in zip(*turns, strict=True)]
+
+
+def _ratio(own: float, theirs: float, size: int) -> float:
+    return theirs / (own - FIXED_SECONDS[size]) if own > FIXED_SECONDS[size] else math.inf
 
 
 def numerics(only: str = "*", shown: int = WORST) -> Rows:
@@ -209,14 +224,11 @@ def numerics(only: str = "*", shown: int = WORST) -> Rows:
     found: dict[tuple[int, str], list[tuple[float, float, list[str]]]] = {}
     for each, inputs in product(sorted(chosen, key=lambda each: each.source), INPUTS):
         key = each.source, inputs, each.steps[-1]["op"] in ("Ln", "Sqrt")
-        ours, plain = _time(_ours, each, key), _time(_plain, each, key)
         for size, goal in ((size, each.goal(size)) for size in CALLS):
-            first, later = (
-                theirs / max(own - FIXED_SECONDS[size], 1e-6)
-                for own, theirs in zip(ours[size], plain[size], strict=True)
-            )
-            times = (f"{timings[size].later * 1e6:,.0f}" for timings in (ours, plain))
-            row = [each.name, inputs, f"`{each.plain}`", f"{size:,}", *times]
+            ours, plain = _time(each, key, size)
+            first, later = map(partial(_ratio, size=size), ours, plain)
+            row = [each.name, inputs, f"`{each.plain}`", f"{size:,}"]
+            row += [f"{timing.later * 1e6:,.0f}" for timing in (ours, plain)]
             row += [f"{later:.2f}x", f"{first:.2f}x", f"{goal}x"]
             found.setdefault((size, inputs), []).append((later / goal, first / goal, row))
     for rows in found.values():

@@ -30,6 +30,9 @@ def operands_of(step: st.Step | st.Elementwise, arrays: Mapping[str, Bits]) -> t
             operands.append(np.ascontiguousarray(arrays[name]).ravel().view(kind))
         elif isinstance(value, str):
             operands.append(np.frombuffer(bytes.fromhex(value), kind))
+        elif arrays:  # which may be long, so the scalar is stored once
+            scalar = np.array(value, kind)
+            operands.append(np.ndarray(operands[0].shape, kind, scalar, strides=(0,)))
         else:
             operands.append(np.full(operands[0].size, value, kind))
     return tuple(operands)

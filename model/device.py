@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from importlib import metadata
 from pathlib import Path
 from typing import Any
@@ -17,6 +17,7 @@ from ascert.model.advice import advice_on, other_readings
 from ascert.model.compute import operands_of
 from ascert.model.expected import RegisterBits
 from ascert.model.machine import Machine
+from ascert.model.numerics.arrays import greatest
 from ascert.model.outcome import Outcome, Violation
 from ascert.model.trace import Trace, WorkLimitError
 from ascert.spec import steps as st
@@ -106,18 +107,8 @@ def cast(
     src: DType | None = None,
 ) -> NDArray[Any]:
     """Cast an array in global mode. Name a type that travels as uint8, as hifloat8_t, in `src`."""
-    spec = load_spec()
-    src = src or next((key for key, name in ARRAY_TYPE.items() if name == values.dtype.name), None)
-    if src is None or SIZE.get(src) != values.itemsize or not values.dtype.isnative:
-        raise UserError(unknown_name(src or values.dtype, SIZE))
-    setup = []
-    for field in (spec.fields[key] for key in st.OPS["Cast"].saturation or ()):
-        on = field.code_of("saturate")
-        setup.append(st.SetCtrlSpr(*field.bits, on if saturate else 1 - on))
-    takes_sat_mode = spec.casts.get((src, dst), ((), False))[1]
-    sat_mode: st.SatMode = "SAT" if takes_sat_mode else "UNKNOWN"
-    step = st.Cast(srcType=src, dstType=dst, roundMode=round_mode, satMode=sat_mode, src="")
-    return _compute(Machine(spec, dry=True), [*setup, step], {"src": values}).reshape(values.shape)
+    call = _cast_call(values.dtype, src, dst, round_mode, bool(saturate))
+    return call.compute({"src": values}).reshape(values.shape)
 
 
 class ModelDevice:
@@ -134,6 +125,7 @@ class ModelDevice:
         self._spec = load_spec(Path(rules) if rules else None)
         readings = self._spec.required_readings(edition, readings or {}, product)
         self._readings, self._product = readings, product
+        self._array_call = lru_cache(maxsize=16)(self._plan_array_call)
 
     def hello(self) -> dict[str, Any]:
         ops = [op for op in st.OPS if self._spec.has_op(op)]
@@ -151,30 +143,55 @@ class ModelDevice:
     def run_arrays(self, steps: list[dict[str, Any]]) -> NDArray[Any]:
         arrays = {key: item for key, item in steps[-1].items() if isinstance(item, np.ndarray)}
         program = parse_steps([*steps[:-1], steps[-1] | dict.fromkeys(arrays, "")])
-        machine = Machine(self._spec, self._readings, self._product, dry=True)
-        return _compute(machine, program, arrays)
+        return self._array_call(*program).compute(arrays)
+
+    def _plan_array_call(self, *program: st.Step) -> "_ArrayCall":
+        return _ArrayCall(Machine(self._spec, self._readings, self._product, dry=True), program)
 
 
-def _compute(machine: Machine, program: st.Program, arrays: Mapping[str, Any]) -> NDArray[Any]:
-    """The result of the last step, a Cast or an elementwise op, whose vectors are `arrays`."""
-    last = [machine.step(step) for step in program][-1]
-    if problem := violation_note(last.violations[0]) if last.violations else last.outside:
-        raise UserError(problem)
-    operation = machine.compute.last_operation
-    if isinstance(step := program[-1], st.Cast) and has_four_bits(step.srcType):
-        arrays = {name: _nibbles(values, step.srcType) for name, values in arrays.items()}
-    result = operation.apply(*operands_of(step, arrays))
-    return result.view(array_type(operation.result_type))
+class _ArrayCall:
+    """The last step of a program, a Cast or an elementwise op, ready for arrays as its vectors."""
+
+    def __init__(self, machine: Machine, program: st.Program) -> None:
+        last = [machine.step(step) for step in program][-1]
+        if problem := violation_note(last.violations[0]) if last.violations else last.outside:
+            raise UserError(problem)
+        self._step, self._operation = program[-1], machine.compute.last_operation
+        self._result_type = array_type(self._operation.result_type)
+
+    def compute(self, arrays: Mapping[str, Any]) -> NDArray[Any]:
+        if isinstance(step := self._step, st.Cast) and has_four_bits(step.srcType):
+            arrays = {name: _nibbles(values, step.srcType) for name, values in arrays.items()}
+        return self._operation.apply(*operands_of(step, arrays)).view(self._result_type)
+
+
+@lru_cache(maxsize=1 << 10)
+def _cast_call(
+    kind: np.dtype[Any], src: DType | None, dst: DType, round_mode: st.RoundMode, saturate: bool
+) -> _ArrayCall:
+    spec = load_spec()
+    src = src or next((key for key, name in ARRAY_TYPE.items() if name == kind.name), None)
+    if src is None or SIZE.get(src) != kind.itemsize or not kind.isnative:
+        raise UserError(unknown_name(src or kind, SIZE))
+    setup = []
+    for field in (spec.fields[key] for key in st.OPS["Cast"].saturation or ()):
+        on = field.code_of("saturate")
+        setup.append(st.SetCtrlSpr(*field.bits, on if saturate else 1 - on))
+    takes_sat_mode = spec.casts.get((src, dst), ((), False))[1]
+    sat_mode: st.SatMode = "SAT" if takes_sat_mode else "UNKNOWN"
+    step = st.Cast(srcType=src, dstType=dst, roundMode=round_mode, satMode=sat_mode, src="")
+    return _ArrayCall(Machine(spec, dry=True), [*setup, step])
 
 
 def _nibbles(values: NDArray[Any], dtype: DType) -> NDArray[np.uint8]:
     """ml_dtypes gives the high bits of an int4 no meaning, and some of its operations set them."""
     codes = np.ascontiguousarray(values).ravel().view(np.uint8)
+    if not codes.size or greatest(codes) <= NIBBLE:
+        return codes
     if values.dtype.name == ARRAY_TYPE["int4b_t"]:
         return codes & np.uint8(NIBBLE)
-    if (high := np.flatnonzero(codes > NIBBLE)).size:
-        raise UserError("input.high-nibble", name="values", index=int(high[0]), dtype=dtype)
-    return codes
+    index = int(np.argmax(codes > NIBBLE))
+    raise UserError("input.high-nibble", name="values", index=index, dtype=dtype)
 
 
 def violation_note(violation: Violation) -> Note:

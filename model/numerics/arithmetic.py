@@ -1,12 +1,13 @@
 """Element-wise arithmetic, for the vector unit and for atomics."""
 
 from dataclasses import dataclass
-from typing import Any
+from functools import cache
+from math import isnan
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ascert.model.numerics.conversion import Conversion, fit_integer, same_but_for_nan
+from ascert.model.numerics.arrays import FEW, Numbers, greatest, in_chunks, within
+from ascert.model.numerics.conversion import Conversion, same_but_for_nan, saturated
 from ascert.model.numerics.formats import (
     BITS_DTYPE,
     FLOATS,
@@ -14,14 +15,20 @@ from ascert.model.numerics.formats import (
     Bits,
     Mask,
     decode,
-    widen_bfloat16,
+    encode,
+    put_nan,
+    widen,
 )
-from ascert.model.numerics.functions import FUNCTIONS
+from ascert.model.numerics.functions import CHOICES, FUNCTIONS, MODULAR, SIGN_CHANGES
+from ascert.model.numerics.integers import fit_integers
 from ascert.model.numerics.rounding import round_to
+from ascert.model.numerics.tables import through_table
 from ascert.spec.dtypes import SIZE, DType, integer_range, is_integer
 
-CHUNK = 1 << 18
-_TO_BFLOAT16 = Conversion("float", "bfloat16_t", "RINT")
+# Even in half: a change of sign is quick, and the atomics' choice of zero must not vary with size.
+_LEFT_TO_NUMPY = (*SIGN_CHANGES, "max", "min")
+_WIDER = {size: (np.dtype(f"i{2 * size}"), np.dtype(f"u{2 * size}")) for size in (1, 2, 4)}
+_INFINITY_CODE = {"half": 0x7C00, "float": 0x7F800000}
 
 
 def arithmetic_rule(function: str, dtype: DType) -> str:
@@ -43,40 +50,47 @@ class Arithmetic:
             raise NotImplementedError(f"the model has no arithmetic function {self.function!r}")
 
     def apply(self, *operands: Bits) -> Bits:
-        if operands[0].size <= CHUNK:
-            return self.finish(self.unsaturated(*operands))
-        chunks = [slice(at, at + CHUNK) for at in range(0, operands[0].size, CHUNK)]
-        return np.concatenate([self.apply(*(each[part] for each in operands)) for part in chunks])
+        name, dtype = self.function, self.result_type
+        if is_integer(dtype) and (name in CHOICES or (name in MODULAR and not self.saturate)):
+            return FUNCTIONS[name].compute(*self._typed(operands)).view(BITS_DTYPE[dtype])
+        if dtype == "half" and len(operands) == 1 and name not in SIGN_CHANGES:
+            return through_table(self, operands[0])
+        return in_chunks(self.fill, operands, BITS_DTYPE[dtype])
 
     @np.errstate(all="ignore")
-    def unsaturated(self, *operands: Bits) -> NDArray[Any]:
-        """The exact integers, or the correctly rounded floats; bfloat16 ones are held in float."""
-        function, dtype = FUNCTIONS[self.function], self.result_type
-        if function.in_float64:
-            exact = function.compute(*(decode(bits, dtype) for bits in operands))
-            rounded = round_to(exact, FLOATS[dtype], "RINT")
-            return rounded.astype(NATIVE_DTYPE.get(dtype, NATIVE_DTYPE["float"]))
-        if dtype == "bfloat16_t":
-            exact = function.compute(*map(widen_bfloat16, operands))
-            return widen_bfloat16(_TO_BFLOAT16.apply(exact.view(np.uint32)))
-        first, *others = (operand.view(NATIVE_DTYPE[dtype]) for operand in operands)
-        if dtype in ("int64_t", "uint64_t"):  # only under amended rules
-            return function.compute(*(each.astype(object) for each in (first, *others)))
-        if is_integer(dtype):  # MAX × MAX of uint32_t does not fit int64
-            is_long = (dtype, self.function) == ("uint32_t", "mul")
-            first = first.astype(np.uint64 if is_long else np.int64)
-        return function.compute(first, *others)
-
-    @np.errstate(all="ignore")
-    def finish(self, result: NDArray[Any]) -> Bits:
+    def fill(self, *operands: Bits, out: Bits) -> None:
         dtype = self.result_type
         if is_integer(dtype):
-            return fit_integer(result, dtype, self.saturate)
-        words = result.itemsize // SIZE[dtype]  # bfloat16 is the upper half of its float
-        bits: Bits = result.view(BITS_DTYPE[dtype])[words - 1 :: words].copy()
-        bits[np.isnan(result)] = 0 if self.saturate else FLOATS[dtype].nan_code
-        if self.saturate:
-            bits[np.isinf(result)] -= 1  # the code below that of Inf is MAX, with the same sign
+            fit_integers(self._in_wider_type(operands), dtype, self.saturate, out)
+        elif self._is_numpys_own(out.size):
+            result = out.view(NATIVE_DTYPE[dtype])
+            FUNCTIONS[self.function].compute(*self._typed(operands), out=result)
+            self._mend(out)
+        else:
+            _rounding(dtype, self.saturate).to_float(self._in_wider_type(operands), out)
+
+    @np.errstate(all="ignore")
+    def unsaturated(self, *operands: Bits) -> Numbers:
+        """The exact integers, or the correctly rounded floats; bfloat16 ones are held in float."""
+        dtype = self.result_type
+        if self._is_numpys_own(operands[0].size):
+            return FUNCTIONS[self.function].compute(*self._typed(operands))
+        if is_integer(dtype):
+            return self._in_wider_type(operands)
+        rounded = round_to(self._in_wider_type(operands), FLOATS[dtype], "RINT")
+        return rounded.astype(NATIVE_DTYPE.get(dtype, NATIVE_DTYPE["float"]))
+
+    def finish(self, result: Numbers) -> Bits:
+        """The bits for what `unsaturated` gave."""
+        dtype = self.result_type
+        bits = np.empty(result.size, BITS_DTYPE[dtype])
+        if is_integer(dtype):
+            fit_integers(result, dtype, self.saturate, bits)
+        elif dtype not in NATIVE_DTYPE:
+            return encode(saturated(result, dtype) if self.saturate else result, dtype)
+        elif result.size:
+            bits.view(result.dtype)[...] = result
+            self._mend(bits)
         return bits
 
     def tolerates(self, operands: tuple[Bits, ...], expected: Bits, actual: Bits) -> Mask:
@@ -95,19 +109,72 @@ class Arithmetic:
         is_judged, dtype = FUNCTIONS[self.function].judged, self.result_type
         if is_judged is None or is_integer(dtype):
             return np.ones(operands[0].shape, bool)
-        return is_judged(dtype, *(decode(bits, dtype) for bits in operands))
+
+        def fill(*parts: Bits, out: Mask) -> None:
+            out[...] = is_judged(dtype, *[widen(bits, dtype) for bits in parts])
+
+        return in_chunks(fill, operands, bool)
 
     @np.errstate(all="ignore")
     def rules(self, operands: tuple[Bits, ...]) -> list[str]:
         rule = arithmetic_rule(self.function, self.result_type)
-        result = self.unsaturated(*operands)[self.judged(operands)]
+        result = self.unsaturated(*operands)
+        if is_integer(self.result_type):
+            fits = not result.size or within(result, *integer_range(self.result_type))
+            return [rule] if fits else [*self.deciding, rule]
+        if FUNCTIONS[self.function].judged:
+            result = result[self.judged(operands)]
         if operands[0].size and not result.size:
             return []
-        if is_integer(self.result_type):
-            low, high = integer_range(self.result_type)
-            overflows = ((result < low) | (result > high)).any()
-            return [*self.deciding, rule] if overflows else [rule]
-        if np.isfinite(result).all():
+        if np.count_nonzero(np.isfinite(result)) == result.size:
             return [rule]
         saturation = ["arith.half-saturation"] if self.saturate else []
         return [*self.deciding, *saturation, rule]
+
+    def _typed(self, operands: tuple[Bits, ...]) -> list[Numbers]:
+        kind = NATIVE_DTYPE[self.result_type]
+        return [bits.view(kind) for bits in operands]
+
+    def _is_numpys_own(self, size: int) -> bool:
+        """Whether NumPy's arithmetic in this float type is right, and the quickest way."""
+        if self.result_type == "half":  # which NumPy emulates, an element at a time
+            is_quick = size <= FEW or self.function in _LEFT_TO_NUMPY
+        else:
+            is_quick = self.result_type == "float"
+        return is_quick and not FUNCTIONS[self.function].in_float64
+
+    def _in_wider_type(self, operands: tuple[Bits, ...]) -> Numbers:
+        """Exact integers, or floats so precise that rounding them again does no harm."""
+        function, dtype = FUNCTIONS[self.function], self.result_type
+        if not is_integer(dtype):
+            values = [widen(bits, dtype) for bits in operands]
+            if function.in_float64:
+                values = [each.astype(np.float64) for each in values]
+            return function.compute(*values)
+        if SIZE[dtype] == 8:  # only under amended rules
+            return function.compute(*(each.astype(object) for each in self._typed(operands)))
+        first, *others = self._typed(operands)
+        is_unsigned = self.function == "mul" and dtype.startswith("u")
+        return function.compute(first.astype(_WIDER[SIZE[dtype]][is_unsigned]), *others)
+
+    def _mend(self, bits: Bits) -> None:
+        """NumPy's results get the vendor's NaN, or are saturated."""
+        dtype = self.result_type
+        if dtype == "float" and not self.saturate:  # the common case, in fewer passes
+            if isnan(greatest(values := bits.view(np.float32))):
+                put_nan(bits, np.isnan(values), dtype)
+            return
+        infinity = _INFINITY_CODE[dtype]
+        magnitudes = bits & bits.dtype.type(FLOATS[dtype].nan_code)  # all ones but the sign
+        if greatest(magnitudes) < infinity:
+            return
+        if self.saturate:
+            bits *= magnitudes <= infinity
+            bits -= magnitudes == infinity  # the code below that of Inf is MAX, with the same sign
+        else:
+            put_nan(bits, magnitudes > infinity, dtype)
+
+
+@cache
+def _rounding(dtype: DType, saturate: bool) -> Conversion:
+    return Conversion("float", dtype, "RINT", saturate)

@@ -1,32 +1,33 @@
 """Cast as a pure function of its input bits."""
 
-from collections import Counter
 from dataclasses import dataclass, field
-from functools import lru_cache
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ascert.model.numerics.arrays import FEW, Numbers, clip, in_chunks, within
 from ascert.model.numerics.formats import (
     BITS_DTYPE,
     FLOATS,
     NATIVE_DTYPE,
     Bits,
+    Floats,
     Mask,
     Values,
     decode,
-    encode,
+    encode_into,
+    widen,
 )
+from ascert.model.numerics.integers import as_integers, as_signed, fit_floats, fit_integers
 from ascert.model.numerics.rounding import TO_WHOLE, round_hybrid, round_to
+from ascert.model.numerics.tables import through_table
 from ascert.spec.dtypes import SIZE, DType, integer_range, is_integer
 from ascert.spec.steps import RoundMode
 
-CHUNK = 1 << 13  # elements whose temporaries stay in cache
-_TABLE_CHUNK = 1 << 16
-# Inputs seen so far in large arrays. A look-up table is built once they outnumber its entries.
-_converted: "Counter[Conversion]" = Counter()
 _HALF_LEAST_NORMAL = 2.0**-14
+_TO_NEAREST_EVEN = ("RINT", "UNKNOWN")
+_WIDEST_RANGE = ("float", "bfloat16_t")  # in which float32 itself turns an overflow into Inf
+_NATIVE_INTEGERS = frozenset(filter(is_integer, NATIVE_DTYPE))
+_EXACT_IN_FLOAT = 1 << FLOATS["float"].fraction_bits + 1  # and every integer below it
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,17 +50,40 @@ class Conversion:
     deciding: tuple[str, ...] = field(default=(), compare=False)
 
     def apply(self, bits: Bits) -> Bits:
-        if bits.size <= CHUNK:
-            return self._convert(bits)
-        result = np.empty(bits.size, BITS_DTYPE[self.result_type])
-        shift = self._table_shift()
-        _converted[self] += bits.size
-        if shift is not None and _converted[self] >= 1 << (8 * bits.itemsize - shift):
-            _look_up(_table(self, shift), bits, shift, result)
+        source, result = self.source_type, self.result_type
+        if self._is_numpys_own():
+            cast = bits.view(NATIVE_DTYPE[source]).astype(NATIVE_DTYPE[result])
+            return cast.view(BITS_DTYPE[result])
+        if (sticky_bits := self._sticky_bits(bits.size)) is not None:
+            return through_table(self, bits, sticky_bits)
+        return in_chunks(self.fill, [bits], BITS_DTYPE[result])
+
+    @np.errstate(all="ignore")
+    def fill(self, bits: Bits, *, out: Bits) -> None:
+        source, result = self.source_type, self.result_type
+        if is_integer(source):
+            whole = as_integers(bits, source)
+            if is_integer(result):
+                return fit_integers(whole, result, self.saturate, out)
+            if result == "float" and within(whole, -_EXACT_IN_FLOAT, _EXACT_IN_FLOAT):
+                return np.copyto(out.view(np.float32), whole)
+        if is_integer(result):
+            return self._to_integer(widen(bits, source), out)
+        return self.to_float(widen(bits, source), out, bits)
+
+    def to_float(self, values: Floats, out: Bits, bits: Bits | None = None) -> None:
+        """Only HYBRID needs the `bits` of the values."""
+        dtype, limit = self.result_type, FLOATS[self.result_type].max
+        if dtype == "float" and self.mode in _TO_NEAREST_EVEN:
+            rounded = values.astype(np.float32, copy=False)
         else:
-            for at in range(0, bits.size, CHUNK):
-                result[at : at + CHUNK] = self._convert(bits[at : at + CHUNK])
-        return result
+            rounded = self._round(values, bits)
+        if dtype in _WIDEST_RANGE and not (self.saturate or self.ieee_overflow):
+            encode_into(out, rounded, dtype, are_finite=False)
+        elif within(rounded, -limit, limit):
+            encode_into(out, rounded, dtype, are_finite=True)
+        else:
+            encode_into(out, self._limited(rounded, values), dtype, are_finite=False)
 
     @np.errstate(all="ignore")
     def tolerates(self, operands: tuple[Bits, ...], expected: Bits, actual: Bits) -> Mask:
@@ -97,61 +121,67 @@ class Conversion:
         if self.mode == "HYBRID" and self.source_type == "float":
             on_grid = round_to(values, FLOATS[self.result_type], "TRUNC") == values
             found["open.hybrid-exact"] = on_grid
-        rules = [rule for rule, where in found.items() if where.any()]
-        return [*self.deciding, *rules] if special.any() else rules
+        rules = [rule for rule, where in found.items() if np.count_nonzero(where)]
+        return [*self.deciding, *rules] if np.count_nonzero(special) else rules
 
-    @np.errstate(all="ignore")
-    def _convert(self, bits: Bits) -> Bits:
-        is_native_integer = is_integer(self.source_type) and self.source_type in NATIVE_DTYPE
-        if is_native_integer and is_integer(self.result_type):
-            whole = bits.view(NATIVE_DTYPE[self.source_type]).astype(np.int64)
-            return fit_integer(whole, self.result_type, self.saturate)
-        values = decode(bits, self.source_type)
-        if is_integer(self.result_type):
-            return self._to_integer(TO_WHOLE[self.mode](values))
-        target = FLOATS[self.result_type]
-        rounded = self._round(values, bits)
-        if self.keep_infinity:
-            rounded = np.where(np.isnan(rounded), 0.0, rounded)
-        elif self.saturate:
-            return encode(saturated(rounded, self.result_type, self.keep_nan), self.result_type)
-        beyond = np.abs(rounded) > target.max
-        limit = np.full_like(rounded, np.inf if target.has_infinity else np.nan)
-        if self.ieee_overflow:
-            inward = {"FLOOR": values > 0, "CEIL": values < 0}.get(self.mode, True)
-            limit[np.isfinite(values) & inward] = target.max
-        return encode(np.where(beyond, np.copysign(limit, rounded), rounded), self.result_type)
-
-    def _round(self, values: Values, bits: Bits) -> Values:
+    def _round(self, values: Numbers, bits: Bits | None) -> Numbers:
         if self.mode == "HYBRID":
+            assert bits is not None
             readings = self.exact_moves_up, self.nearest_at_top
             return round_hybrid(values, bits, self.source_type, *readings)
         return round_to(values, FLOATS[self.result_type], self.mode)
 
-    def _to_integer(self, whole: Values) -> Bits:
+    def _limited(self, rounded: Floats, values: Floats) -> Floats:
+        """With what the switches make of overflow, Inf and NaN."""
+        target = FLOATS[self.result_type]
+        if self.keep_infinity:
+            rounded = np.where(np.isnan(rounded), 0, rounded)
+        elif self.saturate:
+            return saturated(rounded, self.result_type, self.keep_nan)
+        if self.ieee_overflow:
+            low = -np.inf if self.mode == "FLOOR" else -target.max
+            rounded = clip(rounded, low, np.inf if self.mode == "CEIL" else target.max)
+            np.copyto(rounded, values, where=np.isinf(values))
+        if self.result_type in _WIDEST_RANGE:
+            return rounded
+        fits = np.abs(rounded) <= target.max
+        # Division by False gives the Inf of the same sign.
+        return rounded / fits if target.has_infinity else np.where(fits, rounded, np.nan)
+
+    def _to_integer(self, values: Floats, out: Bits) -> None:
         low, high = integer_range(self.result_type)
-        finite, modulus = np.isfinite(whole), 2.0**64
-        kept = np.where(finite, whole - np.trunc(whole / modulus) * modulus, 0)
-        magnitude = np.abs(kept).astype(np.uint64)
-        bits: Bits = np.where(kept < 0, -magnitude, magnitude).astype(BITS_DTYPE[self.result_type])
-        clamped = ~finite | self.saturate
-        bits[clamped & (whole >= high + 1)] = high
-        bits[clamped & (whole < low)] = -low
-        return bits
+        if not within(values, low, high):
+            fit_floats(TO_WHOLE[self.mode](values), self.result_type, self.saturate, out)
+        else:  # the cast itself truncates
+            whole = values if self.mode == "TRUNC" else TO_WHOLE[self.mode](values)
+            (as_signed(out) if low else out)[...] = whole
 
-    def _table_shift(self) -> int | None:
-        """How many low input bits matter only as a sticky bit; None if no table can serve."""
-        if SIZE[self.source_type] <= 2:
-            return 0
-        if self.source_type != "float" or self.result_type not in FLOATS or self.mode == "HYBRID":
+    def _is_numpys_own(self) -> bool:
+        """Whether `astype` gives these results on every platform, and quickly."""
+        if self.source_type not in _NATIVE_INTEGERS:
+            return False
+        if self.result_type == "float":
+            return self.mode in _TO_NEAREST_EVEN
+        return self.result_type in _NATIVE_INTEGERS and not self.saturate
+
+    def _sticky_bits(self, size: int) -> int | None:
+        """How many low input bits matter only by whether any is set; None if no table would pay."""
+        source, result = self.source_type, self.result_type
+        if SIZE[source] <= 2:
+            is_between_integers = is_integer(source) and is_integer(result)
+            only_moves_bits = is_between_integers or (source, result) == ("bfloat16_t", "float")
+            return None if only_moves_bits else 0
+        if source != "float" or size <= FEW or result not in FLOATS or self.mode == "HYBRID":
             return None
-        return FLOATS["float"].fraction_bits - FLOATS[self.result_type].fraction_bits - 2
+        unused = FLOATS["float"].fraction_bits - FLOATS[result].fraction_bits - 2
+        return unused if unused > 0 else None
 
 
-def saturated(values: Values, dtype: DType, keep_nan: bool = False) -> Values:
-    limit = FLOATS[dtype].max
-    clamped = np.minimum(np.maximum(values, -limit), limit)
-    return clamped if keep_nan else np.where(np.isnan(values), 0.0, clamped)
+def saturated(values: Numbers, dtype: DType, keep_nan: bool = False) -> Numbers:
+    clamped = clip(values, -FLOATS[dtype].max, FLOATS[dtype].max)
+    if not keep_nan:
+        clamped[np.isnan(values)] = 0
+    return clamped
 
 
 def same_but_for_nan(unsaturated: Values, wanted: Values, got: Values) -> Mask:
@@ -159,34 +189,3 @@ def same_but_for_nan(unsaturated: Values, wanted: Values, got: Values) -> Mask:
     replaced = np.isnan(unsaturated) & (wanted == 0) & (got == 0)
     same: Mask = np.isnan(wanted) & np.isnan(got) | replaced
     return same
-
-
-def fit_integer(whole: NDArray[np.integer[Any]], dtype: DType, saturate: bool) -> Bits:
-    if saturate:
-        low, high = integer_range(dtype)
-        whole = np.minimum(np.maximum(whole, low), high)
-    return (whole % 2**64 if whole.dtype == object else whole).astype(BITS_DTYPE[dtype])
-
-
-@lru_cache(maxsize=8)
-def _table(conversion: Conversion, shift: int) -> Bits:
-    kind = BITS_DTYPE[conversion.source_type]
-    inputs = np.arange(1 << (8 * kind.itemsize - shift), dtype=kind) << kind.type(shift)
-    chunks = [inputs[at : at + CHUNK] for at in range(0, inputs.size, CHUNK)]
-    return np.concatenate([conversion.apply(chunk) for chunk in chunks])
-
-
-def _look_up(table: Bits, bits: Bits, shift: int, result: Bits) -> None:
-    low, places = bits.dtype.type((1 << shift) - 1), bits.dtype.type(shift)
-    scratch, index = np.empty(_TABLE_CHUNK, bits.dtype), np.empty(_TABLE_CHUNK, np.intp)
-    for at in range(0, bits.size, _TABLE_CHUNK):
-        part = bits[at : at + _TABLE_CHUNK]
-        work, found = scratch[: part.size], index[: part.size]
-        if shift:
-            # Adding all ones to the low bits carries into the lowest kept bit if any is set.
-            np.bitwise_and(part, low, out=work)
-            work += low
-            work |= part
-            work >>= places
-        found[...] = work if shift else part
-        table.take(found, out=result[at : at + _TABLE_CHUNK], mode="wrap")

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ascert.model.numerics.formats import FLOATS, Bits, Mask, decode
+from ascert.model.numerics.formats import FLOATS, Bits, Mask, decode, widen
+from ascert.model.numerics.tables import through_table
 from ascert.spec.dtypes import DType
 
 NAN, MAX = 0xFF, 0xFE
@@ -22,10 +23,12 @@ class ToE8m0:
     result_type: DType = "fp8_e8m0_t"
 
     def apply(self, bits: Bits) -> Bits:
-        values = decode(bits, "bfloat16_t")
-        codes = (bits >> _FRACTION_BITS).astype(np.uint8)
-        codes[np.isinf(values)], codes[np.isnan(values)] = self.infinity[0], self.nan[0]
-        return codes
+        return through_table(self, bits)
+
+    def fill(self, bits: Bits, *, out: Bits) -> None:
+        values = widen(bits, "bfloat16_t")
+        out[...] = bits >> np.uint16(_FRACTION_BITS)
+        out[np.isinf(values)], out[np.isnan(values)] = self.infinity[0], self.nan[0]
 
     def tolerates(self, operands: tuple[Bits, ...], expected: Bits, actual: Bits) -> Mask:
         values = decode(operands[0], "bfloat16_t")
@@ -47,9 +50,11 @@ class FromE8m0:
     result_type: DType = "bfloat16_t"
 
     def apply(self, bits: Bits) -> Bits:
-        result: Bits = bits.astype(np.uint16) << np.uint16(_FRACTION_BITS)
-        result[bits == 0], result[bits == NAN] = self.least, self.nan
-        return result
+        return through_table(self, bits)
+
+    def fill(self, bits: Bits, *, out: Bits) -> None:
+        out[...] = bits.astype(np.uint16) << np.uint16(_FRACTION_BITS)
+        out[bits == 0], out[bits == NAN] = self.least, self.nan
 
     def tolerates(self, operands: tuple[Bits, ...], expected: Bits, actual: Bits) -> Mask:
         got = decode(actual, "bfloat16_t")

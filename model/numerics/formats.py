@@ -1,17 +1,21 @@
-"""Number formats as data, and exact conversion between their codes and float64."""
+"""Number formats as data, and exact conversion between their codes and NumPy's floats."""
 
 from dataclasses import dataclass
 from functools import cache, cached_property
-from typing import Any
+from math import isnan
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ascert.model.numerics.arrays import FEW, clip, greatest
 from ascert.spec.dtypes import ARRAY_TYPE, CORE_DTYPES, SIZE, DType, bit_width, is_integer
 
 Bits = NDArray[np.unsignedinteger[Any]]
 Values = NDArray[np.float64]
+Floats = NDArray[np.floating[Any]]  # float32 or float64
 Mask = NDArray[np.bool_]
+_Float = TypeVar("_Float", bound=np.floating[Any])
 
 # The types that NumPy itself has. ml_dtypes 0.7 takes longer to import than a smoke run to finish,
 # so it is loaded only where users pass or get arrays.
@@ -39,24 +43,27 @@ class FloatFormat:
     def fraction_bits(self) -> int:
         return self.tiers[0][1]
 
-    @property
+    @cached_property
     def least_normal(self) -> float:
         return 2.0 ** max(self.least_exponent + self.fraction_bits, -self.tiers[-1][0])
 
     @cached_property
-    def _spacings(self) -> Values:
+    def _spacings(self) -> dict[int, NDArray[Any]]:
+        """By the size of the values' type."""
+
         def spacing(exponent: int) -> float:
             bits = next((bits for bound, bits in self.tiers if abs(exponent) <= bound), 0)
             return 2.0 ** max(min(exponent, _TOP_EXPONENT) - bits, self.least_exponent)
 
         # Indexed by frexp's exponent, which is one more; negative ones wrap round to the end.
         indices = [*range(_EXPONENTS), *range(-_EXPONENTS, 0)]
-        return np.array([spacing(index - 1) for index in indices])
+        table = np.array([spacing(index - 1) for index in indices])
+        return {8: table, 4: np.minimum(table, 2.0**127).astype(np.float32)}
 
-    def spacing(self, values: Values) -> Values:
+    def spacing(self, values: NDArray[_Float]) -> NDArray[_Float]:
         """The distance between the format's values around each one, with no upper limit."""
-        spacings: Values = self._spacings[np.frexp(values)[1]]
-        return spacings
+        exponents: NDArray[np.intc] = np.frexp(values)[1]
+        return self._spacings[values.itemsize].take(exponents)
 
 
 FLOATS: dict[DType, FloatFormat] = {
@@ -82,39 +89,68 @@ def as_bits(data: bytes, dtype: DType) -> Bits:
 @np.errstate(invalid="ignore")
 def decode(bits: Bits, dtype: DType) -> Values:
     """Exact, except that int64 values past 2^53 round to odd, which keeps later rounding right."""
-    if dtype == "bfloat16_t":
-        return widen_bfloat16(bits).astype(np.float64)
     if dtype not in NATIVE_DTYPE:
-        return _byte_values(dtype).take(bits, mode="wrap")  # which passes over a high nibble
+        return widen(bits, dtype).astype(np.float64)
     typed = bits.view(NATIVE_DTYPE[dtype])
     if dtype == "int64_t":
-        sticky = (typed & ~0x7FF) | ((typed & 0x7FF) != 0) * 0x800
-        typed = np.where((typed >= 1 << 53) | (typed <= -(1 << 53)), sticky, typed)
+        is_long = (typed >= 1 << 53) | (typed <= -(1 << 53))
+        low = is_long * np.int64(0x7FF)
+        # Adding all ones to the low bits carries into the lowest kept bit if any is set.
+        typed = ((typed & low) + low | typed) & ~low
     return typed.astype(np.float64)
 
 
-@np.errstate(invalid="ignore")
-def encode(values: Values, dtype: DType) -> Bits:
-    """The codes of values that the float format holds exactly. NaN gets the vendor's constant."""
-    bits: Bits
+def widen(bits: Bits, dtype: DType) -> Floats:
+    """The values in float32 if it holds every value of the type, and else as `decode` has them."""
+    if dtype == "float":
+        return bits.view(np.float32)
     if dtype == "bfloat16_t":
-        bits = values.astype(np.float32).view(np.uint16)[1::2].copy()
-    elif dtype in NATIVE_DTYPE:
-        bits = values.astype(NATIVE_DTYPE[dtype]).view(BITS_DTYPE[dtype])
-    else:
-        bits = _byte_codes(dtype).take(_leading_bits(values))
-    bits[np.isnan(values)] = FLOATS[dtype].nan_code
+        upper = bits.astype(np.uint32)
+        upper <<= np.uint32(16)
+        return upper.view(np.float32)
+    if SIZE[dtype] > 2:
+        return decode(bits, dtype)
+    return _values(dtype).take(bits, mode="wrap")  # which passes over a high nibble
+
+
+@np.errstate(invalid="ignore")
+def encode(values: Floats, dtype: DType) -> Bits:
+    """The codes of values that the float format holds exactly. NaN gets the vendor's constant."""
+    bits = np.empty(values.shape, BITS_DTYPE[dtype])
+    encode_into(bits, values, dtype, are_finite=False)
     return bits
+
+
+def encode_into(out: Bits, values: Floats, dtype: DType, are_finite: bool) -> None:
+    """`encode`, which is quicker if the caller knows that there is no Inf or NaN."""
+    if dtype == "half" and values.size > FEW and values.itemsize == 4:
+        out[...] = _half_codes(values if are_finite else clip(values, -(2.0**16), 2.0**16))
+    elif dtype in NATIVE_DTYPE:
+        out.view(NATIVE_DTYPE[dtype])[...] = values
+    elif dtype == "bfloat16_t":
+        out[...] = values.astype(np.float32, copy=False).view(np.uint32) >> np.uint32(16)
+    else:
+        _byte_codes(dtype, values.dtype).take(_leading_bits(values), out=out, mode="wrap")
+    if not are_finite and values.size and isnan(greatest(values)):
+        put_nan(out, np.isnan(values), dtype)
+
+
+def put_nan(bits: Bits, where: Mask, dtype: DType) -> None:
+    """Gives these elements the vendor's NaN."""
+    if bits.size <= FEW or bits.itemsize == 1:
+        bits[where] = FLOATS[dtype].nan_code
+        return
+    # Assigning by a mask branches on each element. This code is the greatest signed integer.
+    signed = bits.view(f"i{bits.itemsize}")
+    bounds = where.astype(signed.dtype)
+    np.subtract(signed.dtype.type(~FLOATS[dtype].nan_code), bounds, out=bounds)  # or the least
+    np.maximum(signed, bounds, out=signed)
 
 
 def flush_subnormals(bits: Bits, dtype: DType) -> Bits:
     """Each subnormal becomes the zero of its sign."""
     sign = bits & bits.dtype.type(1 << (8 * SIZE[dtype] - 1))
     return np.where((bits ^ sign) < (1 << FLOATS[dtype].fraction_bits), sign, bits)
-
-
-def widen_bfloat16(bits: Bits) -> NDArray[np.float32]:
-    return np.left_shift(bits, 16, dtype=np.uint32).view(np.float32)
 
 
 def show_number(bits: Bits, dtype: DType) -> str:
@@ -128,6 +164,15 @@ def show_number(bits: Bits, dtype: DType) -> str:
 
 
 @cache
+def _values(dtype: DType) -> Floats:
+    """The value of each code of a type of at most 16 bits."""
+    if dtype not in NATIVE_DTYPE:
+        return _byte_values(dtype).astype(np.float32)
+    codes = np.arange(1 << bit_width(dtype), dtype=BITS_DTYPE[dtype])
+    with np.errstate(invalid="ignore"):
+        return codes.view(NATIVE_DTYPE[dtype]).astype(np.float32)
+
+
 def _byte_values(dtype: DType) -> Values:
     """The value of each code of a format of at most 8 bits."""
     if dtype == "fp8_e8m0_t":
@@ -164,13 +209,24 @@ def _hifloat8_magnitudes() -> list[float]:
     return magnitudes
 
 
-def _leading_bits(values: Values) -> NDArray[np.intp]:
+def _half_codes(values: Floats) -> Bits:
+    """NumPy's own cast takes several times as long, and forty times on overflow or underflow."""
+    bits: Bits = (values * np.float32(2.0**-112)).view(np.uint32)  # the exponent gets half's bias
+    # The sign moves down next to the exponent. With no sign, the difference wraps round and loses.
+    np.minimum(bits, bits - np.uint32((1 << 31) - (1 << 28)), out=bits)
+    bits >>= np.uint32(13)
+    return bits
+
+
+def _leading_bits(values: Floats) -> Bits:
     """Sign, exponent and the four top bits of the fraction: all that an 8-bit format uses."""
+    if values.itemsize == 4:
+        return values.view(np.uint32) >> np.uint32(19)
     return (values.view(np.uint64) >> np.uint64(48)).view(np.intp)
 
 
 @cache
-def _byte_codes(dtype: DType) -> Bits:
+def _byte_codes(dtype: DType, kind: np.dtype[Any]) -> Bits:
     codes = np.zeros(1 << 16, np.uint8)  # so -0 gets the code of hifloat8's one zero
-    codes[_leading_bits(_byte_values(dtype))] = np.arange(1 << bit_width(dtype))
+    codes[_leading_bits(_byte_values(dtype).astype(kind))] = np.arange(1 << bit_width(dtype))
     return codes

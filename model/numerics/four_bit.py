@@ -46,6 +46,7 @@ class FourBitConversion(Conversion):
         rules = (rule for rule in super().rules(operands) if rule != "cast.signed-zero")
         return [rule_for_pair(rule, self.source_type, self.result_type) for rule in rules]
 
-    def _convert(self, bits: Bits) -> Bits:
-        result = super()._convert(bits)
-        return result & np.uint8(NIBBLE) if has_four_bits(self.result_type) else result
+    def fill(self, bits: Bits, *, out: Bits) -> None:
+        super().fill(bits, out=out)
+        if has_four_bits(self.result_type):
+            out &= np.uint8(NIBBLE)

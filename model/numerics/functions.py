@@ -1,20 +1,23 @@
 """What each elementwise function does to values, and on which operands a source vouches for it."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ascert.model.numerics.formats import FLOATS, Mask, Values
+from ascert.model.numerics.arrays import FEW, Numbers, clip, within
+from ascert.model.numerics.formats import FLOATS, Floats, Mask, Values
 from ascert.model.numerics.rounding import round_to
 from ascert.spec.dtypes import DType
 
-Numbers = NDArray[Any]
+_EXP_RANGE = 700  # past this, the power is Inf or 0 in every format
 
 
 class Function(NamedTuple):
-    """`judged` is given a float type and the values of the operands. Without it, all are judged."""
+    """`compute` takes `out`, as NumPy's functions do, unless it works in float64.
+
+    `judged` is given a float type and the values of the operands. Without it, all are judged.
+    """
 
     compute: Callable[..., Numbers]
     rule: str = ""  # where the general rules of arithmetic do not say what it gives
@@ -23,49 +26,101 @@ class Function(NamedTuple):
     any_zero: bool = False  # a zero result may have either sign
 
 
-def _maximum(left: Numbers, right: Numbers) -> Numbers:
+def _maximum(left: Numbers, right: Numbers, out: Numbers | None = None) -> Numbers:
     """NumPy's own leaves the choice between two zeros to the platform."""
-    return np.where((left == 0) & (right == 0), left + right, np.maximum(left, right))
+    result: Numbers = np.maximum(left, right, out=out)
+    if _has_float_zero(result):  # negative only if both are
+        bits = _bits(result)
+        bits &= _bits(left) & _bits(right) | ~_sign_bit(bits)
+    return result
 
 
-def _minimum(left: Numbers, right: Numbers) -> Numbers:
-    return np.where((left == 0) & (right == 0), -(-left - right), np.minimum(left, right))
+def _minimum(left: Numbers, right: Numbers, out: Numbers | None = None) -> Numbers:
+    result: Numbers = np.minimum(left, right, out=out)
+    if _has_float_zero(result):  # negative if either is
+        bits = _bits(result)
+        bits |= (_bits(left) | _bits(right)) & _sign_bit(bits)
+    return result
 
 
-def _fused(left: Values, right: Values, addend: Values) -> Values:
+def _has_float_zero(numbers: Numbers) -> bool:
+    return numbers.dtype.kind == "f" and bool(np.count_nonzero(numbers == 0))
+
+
+def _bits(values: Numbers) -> Numbers:
+    return values.view(f"u{values.itemsize}")
+
+
+def _sign_bit(bits: Numbers) -> Numbers:
+    return np.array(1 << 8 * bits.itemsize - 1, bits.dtype)
+
+
+def _relu(values: Numbers, out: Numbers | None = None) -> Numbers:
+    if values.dtype.kind == "f":  # of -0 it is +0
+        return np.abs(clip(values, 0, np.inf, out), out=out)
+    return np.maximum(values, 0, out=out)
+
+
+def _abs_sub(left: Numbers, right: Numbers, out: Numbers | None = None) -> Numbers:
+    return np.abs(np.subtract(left, right, out=out), out=out)
+
+
+def _exp(values: Values) -> Values:
+    """NumPy takes twenty times as long where float64 overflows or underflows."""
+    if values.size <= FEW or within(values, -_EXP_RANGE, _EXP_RANGE):
+        return np.exp(values)
+    powers: Values = np.exp(clip(values, -_EXP_RANGE, _EXP_RANGE))
+    return powers * (values >= -_EXP_RANGE) / (values <= _EXP_RANGE)
+
+
+def _ln(values: Values) -> Values:
+    """NumPy takes ten times as long on a negative value. The root of one is NaN too."""
+    if values.size <= FEW or within(values, 0, np.inf):
+        return np.log(values)
+    logarithms: Values = np.log(np.abs(values)) + np.sqrt(clip(values, -1, 0))
+    return logarithms
+
+
+def _fused(left: Floats, right: Floats, addend: Floats) -> Values:
     """Rounded to odd, so that rounding it again to a narrower type is rounding the exact sum."""
+    left, right, addend = (each.astype(np.float64, copy=False) for each in (left, right, addend))
     product = left * right  # exact, as its factors have at most 24 bits
-    total = product + addend
+    total: Values = product + addend
+    # Knuth's two-sum. The error is NaN if the total is not finite.
     from_addend = total - product
-    error = (product - (total - from_addend)) + (addend - from_addend)  # Knuth's two-sum
-    moves = np.isfinite(total) & (error != 0) & (total.view(np.uint64) & 1 == 0)
-    return np.where(moves, np.nextafter(total, np.copysign(np.inf, error)), total)
+    product -= total - from_addend
+    error = np.add(product, np.subtract(addend, from_addend, out=from_addend), out=product)
+    error *= total  # for its sign: below zero, the total is too far from zero
+    too_far, bits = error < 0, total.view(np.uint64)
+    bits -= too_far
+    bits |= too_far | (error > 0)
+    return total
 
 
-def _is_boundary(dtype: DType, values: Values) -> Mask:
+def _is_boundary(dtype: DType, values: Floats) -> Mask:
     """±0, ±MAX, ±Inf or NaN: the inputs that the vendor tabulates."""
     is_between: Mask = (values != 0) & (np.abs(values) < FLOATS[dtype].max)
     return ~is_between
 
 
-def _root_is_judged(dtype: DType, values: Values) -> Mask:
+def _root_is_judged(dtype: DType, values: Floats) -> Mask:
     judged: Mask = _is_boundary(dtype, values) & (values != FLOATS[dtype].max)
     return judged
 
 
-def _quotient_is_judged(dtype: DType, left: Values, right: Values) -> Mask:
+def _quotient_is_judged(dtype: DType, left: Floats, right: Floats) -> Mask:
     both_max: Mask = (np.abs(left) == FLOATS[dtype].max) & (np.abs(right) == FLOATS[dtype].max)
     return _is_boundary(dtype, left) & _is_boundary(dtype, right) & ~both_max
 
 
-def _choice_is_judged(dtype: DType, left: Values, right: Values) -> Mask:
+def _choice_is_judged(dtype: DType, left: Floats, right: Floats) -> Mask:
     unjudged: Mask = (left == 0) & (right == 0) & ~np.signbit(left) & np.signbit(right)
     if dtype == "bfloat16_t":
         unjudged |= np.isnan(left) | np.isnan(right)
     return ~unjudged
 
 
-def _fused_is_judged(dtype: DType, left: Values, right: Values, addend: Values) -> Mask:
+def _fused_is_judged(dtype: DType, left: Floats, right: Floats, addend: Floats) -> Mask:
     """A result below the least normal value may be flushed before rounding would lift it."""
     form, total = FLOATS[dtype], _fused(left, right, addend)
     unjudged = np.isneginf(left) & np.isneginf(right)
@@ -89,11 +144,19 @@ FUNCTIONS = {
     "minimum": Function(_minimum, "arith.max-min", _choice_is_judged),
     "abs": Function(np.abs, "arith.abs-neg"),
     "neg": Function(np.negative, "arith.abs-neg"),
-    "relu": Function(lambda values: np.where(values <= 0, 0, values), "arith.relu"),
-    "abs-sub": Function(lambda left, right: np.abs(left - right), "arith.abs-sub"),
+    "relu": Function(_relu, "arith.relu"),
+    "abs-sub": Function(_abs_sub, "arith.abs-sub"),
     "mul-add": Function(_fused, "arith.mul-add", _fused_is_judged, in_float64=True, any_zero=True),
     "div": Function(np.divide, "arith.div", _quotient_is_judged, any_zero=True),
-    "exp": Function(np.exp, "arith.exp", _is_boundary, in_float64=True),
-    "ln": Function(np.log, "arith.ln", _root_is_judged, in_float64=True),
+    "exp": Function(_exp, "arith.exp", _is_boundary, in_float64=True),
+    "ln": Function(_ln, "arith.ln", _root_is_judged, in_float64=True),
     "sqrt": Function(np.sqrt, "arith.sqrt", _root_is_judged),
 }
+CHOICES = ("max", "min", "maximum", "minimum", "relu")  # each result is an operand, or zero
+SIGN_CHANGES = ("abs", "neg")
+MODULAR = (
+    "add",
+    "sub",
+    "mul",
+    *SIGN_CHANGES,
+)  # in an integer's own type, these wrap as they should
