@@ -1,7 +1,9 @@
 """Click commands whose help and usage errors come from the message files."""
 
 import importlib
-from collections.abc import Sequence
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import click
@@ -12,11 +14,45 @@ from ascert.cli.config import current_defaults
 from ascert.spec.convert import unknown_name
 from ascert.spec.language import Note, UserError, catalog, note
 
+_SENTENCE_END = re.compile(r"(?<=\.) |(?<=。)")
+# A word or one Chinese character, with the punctuation that must stay on its line.
+_UNBROKEN = re.compile(r"（?(?:[!-~]+|\S)[，。、；：）]* ?")
+_OPTION_COLUMNS, _COMMAND_COLUMNS = 25, 11
+
 
 def _help(*keys: str) -> str:
     """The first of these entries that `messages/help.yaml` has."""
     text = next(catalog("help")[key] for key in keys if key in catalog("help"))
     return " / ".join(text.in_(lang) for lang in output.shown_languages())
+
+
+def _first_sentence(key: str) -> str:
+    texts = (catalog("help")[key].in_(lang) for lang in output.shown_languages())
+    return " / ".join(_SENTENCE_END.split(text)[0] for text in texts)
+
+
+def _wrapped(text: str, columns: int) -> list[str]:
+    """Click's wrapping counts characters, but a Chinese one takes two columns."""
+    lines = [""]
+    for piece in _UNBROKEN.findall(text):
+        longer = (lines[-1] + piece).rstrip()
+        wide = sum(unicodedata.east_asian_width(character) in "WF" for character in longer)
+        if lines[-1] and len(longer) + wide > columns:
+            lines.append("")
+        lines[-1] += piece
+    return [line.rstrip() for line in lines]
+
+
+def _write_section(
+    formatter: click.HelpFormatter, heading: str, rows: Mapping[str, str], name_columns: int
+) -> None:
+    formatter.write(f"\n{_help(heading)}\n")
+    for name, text in rows.items():
+        lines = _wrapped(text, formatter.width - name_columns - 2)
+        beside = lines.pop(0) if len(name) + 2 <= name_columns else ""
+        formatter.write(f"  {name:{name_columns}}{beside}".rstrip() + "\n")
+        for line in lines:
+            formatter.write(f"  {'':{name_columns}}{line}\n")
 
 
 class Command(click.Command):
@@ -27,21 +63,23 @@ class Command(click.Command):
         self.options_metavar = _help("any-options")
         usage = " ".join(self.collect_usage_pieces(ctx))
         formatter.write(f"{_help('usage')} {ctx.command_path} {usage}\n\n")
-        formatter.write_text(_help(key))
-        options = []
+        formatter.write("\n".join(_wrapped(_help(key), formatter.width)) + "\n")
+        options = {}
         for option in self.get_params(ctx):
             if isinstance(option, click.Option):
                 flag = option.opts[-1]
                 value = "" if option.is_flag else f" {option.make_metavar(ctx)}"
-                options.append((flag + value, _help(key + flag, flag)))
-        with formatter.section(_help("options")):
-            formatter.write_dl(options, col_max=24)
+                options[flag + value] = _help(key + flag, flag)
+        _write_section(formatter, "options", options, _OPTION_COLUMNS)
 
 
 class Group(Command, click.Group):
-    """Each name in `lazy` is the `command` of the module of that name, imported on demand."""
+    """`lazy` lists names under the headings of the help.
 
-    def __init__(self, *arguments: Any, lazy: Sequence[str] = (), **options: Any) -> None:
+    Each name is the `command` of the module of that name, imported on demand.
+    """
+
+    def __init__(self, *arguments: Any, lazy: Mapping[str, Sequence[str]], **options: Any) -> None:
         super().__init__(*arguments, **options)
         self.no_args_is_help = False
         self._lazy = lazy
@@ -50,15 +88,16 @@ class Group(Command, click.Group):
     def format_help(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         self.subcommand_metavar = _help("any-command")
         super().format_help(ctx, formatter)
-        with formatter.section(_help("commands")):
-            formatter.write_dl([(name, _help(self._prefix + name)) for name in self._lazy])
+        for heading, names in self._lazy.items():
+            rows = {name: _first_sentence(self._prefix + name) for name in names}
+            _write_section(formatter, heading, rows, _COMMAND_COLUMNS)
 
     def list_commands(self, ctx: click.Context | None) -> list[str]:
-        return list(self._lazy)
+        return [name for names in self._lazy.values() for name in names]
 
     def get_command(self, ctx: click.Context | None, cmd_name: str) -> click.Command:
-        if cmd_name not in self._lazy:
-            raise UserError(unknown_name(cmd_name, self._lazy))
+        if cmd_name not in (names := self.list_commands(ctx)):
+            raise UserError(unknown_name(cmd_name, names))
         module = importlib.import_module(f"ascert.cli.{self._prefix}{cmd_name}".replace("-", "_"))
         command: click.Command = module.command
         return command

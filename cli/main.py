@@ -16,11 +16,14 @@ from ascert.conformance.journal.endings import reason_for
 from ascert.spec.files import os_error
 from ascert.spec.language import UserError
 
-COMMANDS = (
-    "certify", "fuzz", "sweep", "selftest", "replay", "run", "lint", "serve", "spec", "init",
-    "export", "verify", "audit", "merge",
-    "report", "cover", "diff", "waive",
-)  # fmt: skip
+# By task. Each key names a heading in `messages/help.yaml`.
+COMMANDS = {
+    "task-test": ("init", "certify", "replay", "fuzz", "sweep"),
+    "task-elsewhere": ("export", "verify", "merge"),
+    "task-reports": ("report", "diff", "waive", "audit"),
+    "task-stimulus": ("run", "lint", "cover", "serve"),
+    "task-rules": ("spec", "selftest"),
+}
 COULD_NOT_RUN = 2
 
 

@@ -7,7 +7,7 @@ import jsonschema
 import pytest
 from fake_devices import target
 
-from ascert.cli.main import COMMANDS
+from ascert.cli.main import root
 from ascert.cli.spec import command as spec_group
 from ascert.conformance import load_report
 
@@ -62,7 +62,11 @@ def test_what_cannot_run_exits_2_with_its_cause(cli, arguments, cause):
 
 @pytest.mark.parametrize(
     "words",
-    [[], *([name] for name in COMMANDS), *(["spec", n] for n in spec_group.list_commands(None))],
+    [
+        [],
+        *([name] for name in root.list_commands(None)),
+        *(["spec", name] for name in spec_group.list_commands(None)),
+    ],
     ids=str,
 )
 def test_every_command_has_help_in_chinese(cli, words):
