@@ -256,10 +256,10 @@ def sweeps(only: str = "*", shown: int = WORST) -> Rows:
         for case in every_sweep(SPEC, st.EXTENSIONS):
             if input_count(case) < 1 << 32 or not fnmatch(case.id, only):
                 continue
+            tasks = [SweepTask(case, range(at, at + ARRAY_CHUNK), readings) for at in starts]
+            call(executor, sweep_inputs, tasks[0])  # which may import code
             cpu, wall = _cpu_seconds(), time.perf_counter()
-            for start in starts:
-                task = SweepTask(case, range(start, start + ARRAY_CHUNK), readings)
-                swept = call(executor, sweep_inputs, task)
+            for swept in executor.map(sweep_inputs, tasks):
                 assert (swept.status, swept.answered) == ("pass", ARRAY_CHUNK), case.id
             cpu, wall = _cpu_seconds() - cpu, time.perf_counter() - wall
             rates.append((inputs / cpu, inputs / wall, case.id))

@@ -17,7 +17,7 @@ from ascert.model.advice import advice_on, other_readings
 from ascert.model.compute import operands_of
 from ascert.model.expected import RegisterBits
 from ascert.model.machine import Machine
-from ascert.model.numerics.arrays import greatest
+from ascert.model.numerics.arrays import greatest, keep_freed_memory
 from ascert.model.outcome import Outcome, Violation
 from ascert.model.trace import Trace, WorkLimitError
 from ascert.spec import steps as st
@@ -125,7 +125,6 @@ class ModelDevice:
         self._spec = load_spec(Path(rules) if rules else None)
         readings = self._spec.required_readings(edition, readings or {}, product)
         self._readings, self._product = readings, product
-        self._array_call = lru_cache(maxsize=16)(self._plan_array_call)
 
     def hello(self) -> dict[str, Any]:
         ops = [op for op in st.OPS if self._spec.has_op(op)]
@@ -143,16 +142,15 @@ class ModelDevice:
     def run_arrays(self, steps: list[dict[str, Any]]) -> NDArray[Any]:
         arrays = {key: item for key, item in steps[-1].items() if isinstance(item, np.ndarray)}
         program = parse_steps([*steps[:-1], steps[-1] | dict.fromkeys(arrays, "")])
-        return self._array_call(*program).compute(arrays)
-
-    def _plan_array_call(self, *program: st.Step) -> "_ArrayCall":
-        return _ArrayCall(Machine(self._spec, self._readings, self._product, dry=True), program)
+        readings = tuple(self._readings.items())
+        return _array_call(self._spec, readings, self._product, *program).compute(arrays)
 
 
 class _ArrayCall:
     """The last step of a program, a Cast or an elementwise op, ready for arrays as its vectors."""
 
     def __init__(self, machine: Machine, program: st.Program) -> None:
+        keep_freed_memory()
         last = [machine.step(step) for step in program][-1]
         if problem := violation_note(last.violations[0]) if last.violations else last.outside:
             raise UserError(problem)
@@ -163,6 +161,13 @@ class _ArrayCall:
         if isinstance(step := self._step, st.Cast) and has_four_bits(step.srcType):
             arrays = {name: _nibbles(values, step.srcType) for name, values in arrays.items()}
         return self._operation.apply(*operands_of(step, arrays)).view(self._result_type)
+
+
+@lru_cache(maxsize=16)
+def _array_call(
+    spec: Spec, readings: tuple[tuple[str, str], ...], product: str, *program: st.Step
+) -> _ArrayCall:
+    return _ArrayCall(Machine(spec, dict(readings), product, dry=True), program)
 
 
 @lru_cache(maxsize=1 << 10)

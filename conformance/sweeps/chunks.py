@@ -19,6 +19,7 @@ from ascert.devices.transport.process import ProcessLink
 from ascert.devices.transport.sweep_inputs import input_bits
 from ascert.model.compute import operands_of
 from ascert.model.expected import Elements
+from ascert.model.numerics.arrays import keep_freed_memory
 from ascert.model.prediction import Prediction, Readings
 from ascert.model.switches import ElementOperation
 from ascert.spec import steps as st
@@ -38,6 +39,7 @@ class SweepTask:
 
 
 def sweep_inputs(worker: Worker, task: SweepTask) -> Swept:
+    keep_freed_memory()
     # Readings that are still open may each make another operation of the step.
     runs: dict[ElementOperation, list[Prediction]] = {}
     session = worker.session(task.readings)
@@ -69,7 +71,7 @@ def _judge_chunk(
     if isinstance(results, Swept):
         return results
     mismatches = {operation: expected.wrong(results) for operation, expected in allowed.items()}
-    unjudged = int(np.count_nonzero(~next(iter(allowed.values())).judged))
+    unjudged = len(inputs) - int(np.count_nonzero(next(iter(allowed.values())).judged))
     if fitting := [run for each in runs if not mismatches[each].size for run in runs[each]]:
         taken = less_favoured(worker.spec, fitting, task.readings)
         return Swept(answered=len(inputs), unjudged=unjudged, less_favoured=frozenset(taken))

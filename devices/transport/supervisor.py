@@ -74,7 +74,7 @@ class Child:
         self._poll.register(self._stderr, select.POLLIN)
         self._received = bytearray()
         self._scanned = 0
-        self._unsent = memoryview(b"")
+        self._unsent = self._unfilled = memoryview(b"")
         self._in_log_line = self._stdout_closed = False
         self._log = b""
         self._seconds, self.stopwatch = 0.0, Stopwatch()
@@ -108,10 +108,12 @@ class Child:
 
     def read_bytes(self, size: int) -> bytearray:
         """The raw bytes that follow a message, within that message's time."""
-        while len(self._received) < size:
+        data, early = bytearray(size), self._received[:size]
+        data[: len(early)] = early
+        del self._received[:size]
+        self._unfilled = memoryview(data)[len(early) :]
+        while self._unfilled:
             self._pump()
-        data, self._received = self._received, self._received[size:]
-        del data[size:]
         return data
 
     def log(self) -> str:
@@ -164,13 +166,21 @@ class Child:
             else:
                 self._poll.unregister(self._stderr)
         if self._stdout in ready:
-            text = os.read(self._stdout, _READ_BYTES)
-            self._received += text
-            self._stdout_closed = not text
+            self._stdout_closed = not self._read()
         elif exited:  # something that it started still holds the pipe
             raise self._exited()
         else:
             self._process.poll()
+
+    def _read(self) -> int:
+        """Raw bytes go straight to their buffer, since a sweep sends gigabytes."""
+        if self._unfilled:
+            count = os.readv(self._stdout, [self._unfilled])
+            self._unfilled = self._unfilled[count:]
+            return count
+        text = os.read(self._stdout, _READ_BYTES)
+        self._received += text
+        return len(text)
 
     def _write(self) -> None:
         try:

@@ -11,11 +11,13 @@ from ascert.model.numerics.conversion import Conversion, same_but_for_nan, satur
 from ascert.model.numerics.formats import (
     BITS_DTYPE,
     FLOATS,
+    INFINITY_CODE,
     NATIVE_DTYPE,
     Bits,
     Mask,
     decode,
     encode,
+    magnitude_codes,
     put_nan,
     widen,
 )
@@ -28,7 +30,6 @@ from ascert.spec.dtypes import SIZE, DType, integer_range, is_integer
 # Even in half: a change of sign is quick, and the atomics' choice of zero must not vary with size.
 _LEFT_TO_NUMPY = (*SIGN_CHANGES, "max", "min")
 _WIDER = {size: (np.dtype(f"i{2 * size}"), np.dtype(f"u{2 * size}")) for size in (1, 2, 4)}
-_INFINITY_CODE = {"half": 0x7C00, "float": 0x7F800000}
 
 
 def arithmetic_rule(function: str, dtype: DType) -> str:
@@ -57,7 +58,6 @@ class Arithmetic:
             return through_table(self, operands[0])
         return in_chunks(self.fill, operands, BITS_DTYPE[dtype])
 
-    @np.errstate(all="ignore")
     def fill(self, *operands: Bits, out: Bits) -> None:
         dtype = self.result_type
         if is_integer(dtype):
@@ -67,7 +67,11 @@ class Arithmetic:
             FUNCTIONS[self.function].compute(*self._typed(operands), out=result)
             self._mend(out)
         else:
-            _rounding(dtype, self.saturate).to_float(self._in_wider_type(operands), out)
+            wide, rounding = self._in_wider_type(operands), _rounding(dtype, self.saturate)
+            if wide.itemsize == SIZE["float"]:  # for which it may have a table
+                out[...] = rounding.apply(wide.view(np.uint32))
+            else:
+                rounding.to_float(wide, out)
 
     @np.errstate(all="ignore")
     def unsaturated(self, *operands: Bits) -> Numbers:
@@ -103,7 +107,6 @@ class Arithmetic:
             tolerated |= wanted == got
         return tolerated | ~self.judged(operands)
 
-    @np.errstate(all="ignore")
     def judged(self, operands: tuple[Bits, ...]) -> Mask:
         """The elements whose result a source gives. Any value is right for the others."""
         is_judged, dtype = FUNCTIONS[self.function].judged, self.result_type
@@ -111,11 +114,10 @@ class Arithmetic:
             return np.ones(operands[0].shape, bool)
 
         def fill(*parts: Bits, out: Mask) -> None:
-            out[...] = is_judged(dtype, *[widen(bits, dtype) for bits in parts])
+            out[...] = is_judged(dtype, *parts)
 
         return in_chunks(fill, operands, bool)
 
-    @np.errstate(all="ignore")
     def rules(self, operands: tuple[Bits, ...]) -> list[str]:
         rule = arithmetic_rule(self.function, self.result_type)
         result = self.unsaturated(*operands)
@@ -147,10 +149,7 @@ class Arithmetic:
         """Exact integers, or floats so precise that rounding them again does no harm."""
         function, dtype = FUNCTIONS[self.function], self.result_type
         if not is_integer(dtype):
-            values = [widen(bits, dtype) for bits in operands]
-            if function.in_float64:
-                values = [each.astype(np.float64) for each in values]
-            return function.compute(*values)
+            return function.compute(*[widen(bits, dtype) for bits in operands])
         if SIZE[dtype] == 8:  # only under amended rules
             return function.compute(*(each.astype(object) for each in self._typed(operands)))
         first, *others = self._typed(operands)
@@ -164,8 +163,7 @@ class Arithmetic:
             if isnan(greatest(values := bits.view(np.float32))):
                 put_nan(bits, np.isnan(values), dtype)
             return
-        infinity = _INFINITY_CODE[dtype]
-        magnitudes = bits & bits.dtype.type(FLOATS[dtype].nan_code)  # all ones but the sign
+        infinity, magnitudes = INFINITY_CODE[dtype], magnitude_codes(bits, dtype)
         if greatest(magnitudes) < infinity:
             return
         if self.saturate:

@@ -9,10 +9,11 @@ from numpy.typing import NDArray
 
 Numbers = NDArray[Any]
 
-CHUNK = 1 << 16  # elements whose temporaries stay in cache
+CHUNK = 1 << 17  # elements whose temporaries stay in cache
 FEW = 1 << 10  # up to this many elements, the number of NumPy calls sets the time
 
 
+@np.errstate(all="ignore")
 def in_chunks(fill: Callable[..., None], operands: Sequence[Numbers], kind: Any) -> Numbers:
     """An array of this type, made by `fill(*operands, out=...)`, which is given no empty array."""
     size = operands[0].size
@@ -23,6 +24,16 @@ def in_chunks(fill: Callable[..., None], operands: Sequence[Numbers], kind: Any)
     elif size:
         fill(*operands, out=result)
     return result
+
+
+@cache
+def keep_freed_memory() -> None:
+    """Otherwise the temporaries of each chunk are paged in afresh, which triples the time.
+
+    glibc keeps free memory up to twice the size of the largest block that it has unmapped, if that
+    was under 32 MiB. This block is never touched, so it costs nothing.
+    """
+    bytes(31 << 20)
 
 
 def greatest(numbers: Numbers) -> float:

@@ -58,7 +58,6 @@ class Conversion:
             return through_table(self, bits, sticky_bits)
         return in_chunks(self.fill, [bits], BITS_DTYPE[result])
 
-    @np.errstate(all="ignore")
     def fill(self, bits: Bits, *, out: Bits) -> None:
         source, result = self.source_type, self.result_type
         if is_integer(source):

@@ -25,6 +25,7 @@ NATIVE_DTYPE = {
     if is_integer(d) or d in ("half", "float", "double")
 }
 BITS_DTYPE = {dtype: np.dtype(f"u{size}") for dtype, size in SIZE.items()}
+INFINITY_CODE = {"half": 0x7C00, "bfloat16_t": 0x7F80, "float": 0x7F800000}  # MAX's is one less
 _EXPONENTS, _TOP_EXPONENT = 1075, 1023  # beyond the range of float64, and its last
 
 
@@ -145,6 +146,11 @@ def put_nan(bits: Bits, where: Mask, dtype: DType) -> None:
     bounds = where.astype(signed.dtype)
     np.subtract(signed.dtype.type(~FLOATS[dtype].nan_code), bounds, out=bounds)  # or the least
     np.maximum(signed, bounds, out=signed)
+
+
+def magnitude_codes(bits: Bits, dtype: DType) -> Bits:
+    """Of half, bfloat16 or float. They are in the order of the magnitudes, with NaN after Inf."""
+    return bits & bits.dtype.type(FLOATS[dtype].nan_code)  # which is all ones but the sign
 
 
 def flush_subnormals(bits: Bits, dtype: DType) -> Bits:

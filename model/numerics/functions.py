@@ -6,7 +6,16 @@ from typing import NamedTuple
 import numpy as np
 
 from ascert.model.numerics.arrays import FEW, Numbers, clip, within
-from ascert.model.numerics.formats import FLOATS, Floats, Mask, Values
+from ascert.model.numerics.formats import (
+    FLOATS,
+    INFINITY_CODE,
+    Bits,
+    Floats,
+    Mask,
+    Values,
+    magnitude_codes,
+    widen,
+)
 from ascert.model.numerics.rounding import round_to
 from ascert.spec.dtypes import DType
 
@@ -16,7 +25,7 @@ _EXP_RANGE = 700  # past this, the power is Inf or 0 in every format
 class Function(NamedTuple):
     """`compute` takes `out`, as NumPy's functions do, unless it works in float64.
 
-    `judged` is given a float type and the values of the operands. Without it, all are judged.
+    `judged` is given a float type and the bits of the operands. Without it, all are judged.
     """
 
     compute: Callable[..., Numbers]
@@ -65,19 +74,21 @@ def _abs_sub(left: Numbers, right: Numbers, out: Numbers | None = None) -> Numbe
     return np.abs(np.subtract(left, right, out=out), out=out)
 
 
-def _exp(values: Values) -> Values:
+def _exp(values: Floats) -> Values:
     """NumPy takes twenty times as long where float64 overflows or underflows."""
     if values.size <= FEW or within(values, -_EXP_RANGE, _EXP_RANGE):
-        return np.exp(values)
-    powers: Values = np.exp(clip(values, -_EXP_RANGE, _EXP_RANGE))
-    return powers * (values >= -_EXP_RANGE) / (values <= _EXP_RANGE)
+        return np.exp(values.astype(np.float64))
+    powers = np.exp(clip(values, -_EXP_RANGE, _EXP_RANGE).astype(np.float64))
+    powers *= np.divide(values >= -_EXP_RANGE, values <= _EXP_RANGE, dtype=np.float32)  # 0, 1, Inf
+    return powers
 
 
-def _ln(values: Values) -> Values:
+def _ln(values: Floats) -> Values:
     """NumPy takes ten times as long on a negative value. The root of one is NaN too."""
     if values.size <= FEW or within(values, 0, np.inf):
-        return np.log(values)
-    logarithms: Values = np.log(np.abs(values)) + np.sqrt(clip(values, -1, 0))
+        return np.log(values.astype(np.float64))
+    logarithms = np.log(np.abs(values).astype(np.float64))
+    logarithms += np.sqrt(clip(values, -1, 0))
     return logarithms
 
 
@@ -97,31 +108,35 @@ def _fused(left: Floats, right: Floats, addend: Floats) -> Values:
     return total
 
 
-def _is_boundary(dtype: DType, values: Floats) -> Mask:
+def _is_boundary(dtype: DType, bits: Bits) -> Mask:
     """±0, ±MAX, ±Inf or NaN: the inputs that the vendor tabulates."""
-    is_between: Mask = (values != 0) & (np.abs(values) < FLOATS[dtype].max)
-    return ~is_between
+    magnitudes = magnitude_codes(bits, dtype)
+    is_boundary: Mask = (magnitudes == 0) | (magnitudes >= INFINITY_CODE[dtype] - 1)
+    return is_boundary
 
 
-def _root_is_judged(dtype: DType, values: Floats) -> Mask:
-    judged: Mask = _is_boundary(dtype, values) & (values != FLOATS[dtype].max)
+def _root_is_judged(dtype: DType, bits: Bits) -> Mask:
+    judged: Mask = _is_boundary(dtype, bits) & (bits != INFINITY_CODE[dtype] - 1)
     return judged
 
 
-def _quotient_is_judged(dtype: DType, left: Floats, right: Floats) -> Mask:
-    both_max: Mask = (np.abs(left) == FLOATS[dtype].max) & (np.abs(right) == FLOATS[dtype].max)
+def _quotient_is_judged(dtype: DType, left: Bits, right: Bits) -> Mask:
+    is_max = [magnitude_codes(bits, dtype) == INFINITY_CODE[dtype] - 1 for bits in (left, right)]
+    both_max: Mask = is_max[0] & is_max[1]
     return _is_boundary(dtype, left) & _is_boundary(dtype, right) & ~both_max
 
 
-def _choice_is_judged(dtype: DType, left: Floats, right: Floats) -> Mask:
-    unjudged: Mask = (left == 0) & (right == 0) & ~np.signbit(left) & np.signbit(right)
+def _choice_is_judged(dtype: DType, left: Bits, right: Bits) -> Mask:
+    judged: Mask = (left != 0) | (right != _sign_bit(right))  # but for +0 with -0
     if dtype == "bfloat16_t":
-        unjudged |= np.isnan(left) | np.isnan(right)
-    return ~unjudged
+        for bits in (left, right):
+            judged &= magnitude_codes(bits, dtype) <= INFINITY_CODE[dtype]
+    return judged
 
 
-def _fused_is_judged(dtype: DType, left: Floats, right: Floats, addend: Floats) -> Mask:
+def _fused_is_judged(dtype: DType, *operands: Bits) -> Mask:
     """A result below the least normal value may be flushed before rounding would lift it."""
+    left, right, addend = (widen(bits, dtype) for bits in operands)
     form, total = FLOATS[dtype], _fused(left, right, addend)
     unjudged = np.isneginf(left) & np.isneginf(right)
     for values in (left, right, addend, total):

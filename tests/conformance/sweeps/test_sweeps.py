@@ -11,6 +11,7 @@ from ascert.conformance.running.runner import Request
 from ascert.conformance.sweeps.runner import sweep
 from ascert.conformance.verdicts.record import conclude
 from ascert.devices.simple import Simple
+from ascert.devices.transport.sweep_inputs import input_bits
 from ascert.spec.loader import load_spec
 
 ONE = "cast/half-to-float/plain"
@@ -50,6 +51,21 @@ def test_a_device_without_arrays_is_swept_in_hex():
 @pytest.mark.parametrize("device", ["ArraysDie", "ArraysTooShort"])
 def test_no_whole_answer_is_no_pass(device):
     assert [case.status for case in swept(target(device), ONE).cases] == ["crash"]
+
+
+@pytest.mark.parametrize("first", [0, 0x1FFFE, 0x7FFF0000, 2**32 - 5])
+def test_an_input_is_its_operands_bits_wherever_the_chunk_starts(first):
+    inputs = range(first, first + 5)
+    (whole,) = input_bits("float", 1, first, 5)
+    assert (whole.dtype, whole.tolist()) == (np.uint32, list(inputs))
+    high, low = input_bits("half", 2, first, 5)
+    assert list(zip(high, low, strict=True)) == [divmod(number, 1 << 16) for number in inputs]
+
+
+def test_a_chunk_longer_than_the_pipe_arrives_whole(cli, tmp_path):
+    only = ["--only", "cast/float-to-int64/round/wrap", "--shard", "1300/4096"]
+    assert cli("sweep", *only, "--target", "simple", "--out", tmp_path)[0] == 0
+    assert load_report(tmp_path).effort.inputs == 1 << 20
 
 
 def test_too_many_ranges_keep_the_widest_gaps():
