@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache
+from functools import cached_property
 from typing import Annotated, Any, Literal
 
 import msgspec
@@ -134,7 +135,7 @@ class Code(_Record, frozen=True):
     zh: str
 
 
-class FieldRule(_Rule, frozen=True, kw_only=True, tag="field"):
+class FieldRule(_Rule, frozen=True, dict=True, kw_only=True, tag="field"):
     """A CTRL field. Codes that it does not list are reserved."""
 
     bits: tuple[Bit, Bit]  # low bit first, as the calls take them
@@ -147,11 +148,11 @@ class FieldRule(_Rule, frozen=True, kw_only=True, tag="field"):
     def width(self) -> int:
         return self.bits[1] - self.bits[0] + 1
 
-    @property
+    @cached_property
     def mask(self) -> int:
         return bit_mask(*self.bits)
 
-    @property
+    @cached_property
     def label(self) -> str:
         return _label(*self.bits)
 

@@ -4,7 +4,8 @@ Names are the vendor's, and defaults are the vendor's defaults.
 """
 
 from collections.abc import Collection, Mapping, Sequence
-from functools import cache
+from dataclasses import dataclass, field
+from functools import cache, cached_property
 from typing import Annotated, Any, Literal, NamedTuple, get_args, get_type_hints
 
 import msgspec
@@ -284,30 +285,31 @@ Program = Sequence[Step]
 Family = Literal["back-door", "state", "atomic-setter", "copy", "cast", "elementwise", "matrix"]
 
 
-class Op(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Op:
     """The types that an op takes are in the rules, under the `types` rule that names it."""
 
     step: type[Step]
     family: Family
     reply: Literal["value", "data"] | None = None
     # Each field that holds elements or one element's bits, with the field that names their type.
-    operands: Mapping[str, str] = {}
+    operands: Mapping[str, str] = field(default_factory=dict)
     result_type: str = ""  # the field that names the type of the reply's elements
     function: str = ""  # what it does to elements, as the model's arithmetic names it
     # The CTRL fields that say whether a float result and an integer result saturate.
     saturation: tuple[str, str] | None = None
     extension: str = ""  # its steps go only to a device whose hello lists this
 
-    @property
+    @cached_property
     def name(self) -> str:
         return str(self.step.__struct_config__.tag)
 
-    @property
+    @cached_property
     def vectors(self) -> list[str]:
         """The operands that are many elements, in hex."""
         return [name for name in self.operands if wire_types(self.name)[name] == "hex"]
 
-    @property
+    @cached_property
     def follows_ctrl(self) -> bool:
         return self.family in ("copy", "cast", "elementwise", "matrix")
 
@@ -373,6 +375,7 @@ _TABLE = (
 OPS: dict[str, Op] = {op.name: op for op in _TABLE}
 STEP_TYPES: dict[str, type[Step]] = {op.name: op.step for op in _TABLE}
 OP_NAMES: dict[type, str] = {op.step: op.name for op in _TABLE}
+_OP_OF_TYPE: dict[type, Op] = {op.step: op for op in _TABLE}
 EXTENSIONS = ("vector", "four-bit", "l1", "cube")
 
 
@@ -381,7 +384,7 @@ def op_name(step: Step | Elementwise) -> str:
 
 
 def op_of(step: Step | Elementwise) -> Op:
-    return OPS[OP_NAMES[type(step)]]
+    return _OP_OF_TYPE[type(step)]
 
 
 def types_in(step: Step) -> list[DType]:

@@ -18,7 +18,7 @@ from ascert.conformance.coverage import (
     of_sizes,
     of_vector,
 )
-from ascert.conformance.coverage.cross import Cross, Point
+from ascert.conformance.coverage.cross import Cross, Values
 from ascert.spec.rulebook import Spec
 
 _AREAS = (
@@ -31,7 +31,7 @@ class Bins:
     """A name is `RULE/CROSS/feature=value,...`. `left_out` has each unreachable bin's reason."""
 
     def __init__(self, spec: Spec, extensions: Collection[str]) -> None:
-        self.crosses: list[tuple[Cross, dict[str, Point]]] = []
+        self.crosses: list[tuple[Cross, dict[str, Values]]] = []
         self.left_out: dict[str, str] = {}
         named = {str(code) for code, name in spec.extension_codes.items() if name in extensions}
         for area in _AREAS:
@@ -46,7 +46,7 @@ class Bins:
                     elif reason := cross.why_unreachable(point):
                         self.left_out[name] = reason
                     else:
-                        reachable[name] = point
+                        reachable[name] = tuple(point.values())
                 self.crosses.append((cross, reachable))
         self.names = [name for _, reachable in self.crosses for name in reachable]
 

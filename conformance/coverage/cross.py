@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import product
 from typing import Any, Literal
 
@@ -16,6 +17,7 @@ Subject = Literal[
     "matrix", "SetCtrlSpr", "overflowing-matrix", "converting-copy",
 ]  # fmt: skip
 Point = dict[str, str]  # a value of each feature
+Values = tuple[str, ...]  # the same, in the order of the features
 # Several features may share an axis, whose rows are the combinations that the op table has.
 Axes = dict[str, Any]
 Unless = dict[str, Callable[[Point], object]]
@@ -34,7 +36,7 @@ class Cross:
     axes: Axes
     unless: Unless = field(default_factory=dict)
 
-    @property
+    @cached_property
     def features(self) -> list[str]:
         return " ".join(self.axes).split()
 
@@ -54,7 +56,10 @@ class Cross:
         return f"{self.rule_at(point)}/{self.name}/{','.join(map('='.join, point.items()))}"
 
     def why_unreachable(self, point: Point) -> str | None:
-        return next((f"coverage.{key}" for key, holds in self.unless.items() if holds(point)), None)
+        for key, holds in self.unless.items():
+            if holds(point):
+                return f"coverage.{key}"
+        return None
 
 
 def path_of(point: Point) -> CopyPath:

@@ -145,9 +145,15 @@ def spans_of(region: Region, gap: int) -> list[tuple[int, int]]:
     """The start and end of each run of blocks that lie close together."""
     if not region.blocks:  # an empty copy is watched where it would have gone with a count of 1
         region = Region(region.addr, region.length, tuple((n or 1, s) for n, s in region.dims))
-    length, joined = region.length, region.length + gap
-    if 0 <= region.end - region.addr <= joined:
+    if 0 <= region.end - region.addr <= region.length + gap:
         return [(region.addr, region.end)]
+    length, apart = region.length, []
+    for count, stride in sorted(region.dims, key=lambda dim: dim[1]):
+        if 0 <= stride <= length + gap:  # these blocks join, so they need not be listed
+            length += (count - 1) * stride
+        else:
+            apart.append((count, stride))
+    region, joined = Region(region.addr, length, tuple(apart)), length + gap
     if region.blocks > _LISTED_BLOCKS:
         offsets = np.sort(region.offsets())
         breaks = np.diff(offsets) > joined

@@ -78,9 +78,10 @@ def candidates_of(spec: Spec, extension: str = "") -> tuple[list[Candidate], lis
         cases = [case for case in cases if case.id not in core]
     of_bin: dict[str, list[int]] = {}
     for cross, reachable in bins.crosses:
-        for name, point in reachable.items():
+        for name, values in reachable.items():
             if name in core_bins:
                 continue
+            point = dict(zip(cross.features, values, strict=True))
             parts = dict.fromkeys([tuple(point), *combinations(point, 1), *combinations(point, 2)])
             of_bin[name] = [
                 number(

@@ -1,7 +1,7 @@
 """The operands and exact results of a call, element by element, and their classes."""
 
 from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -63,17 +63,12 @@ class Lanes:
     def distinct(self, names: tuple[str, ...]) -> list[tuple[str, ...]]:
         """The combinations of these features' values that some element has."""
         if names not in self._distinct:
-            labels = [FEATURES[name].labels for name in names]
             key = np.zeros(self.size, np.intp)
-            for name, own in zip(names, labels, strict=True):
-                key = key * (len(own) + 1) + self[name] + 1
-            keys = np.flatnonzero(np.bincount(key[self.judged]))
-            rows = np.array(np.unravel_index(keys, [len(own) + 1 for own in labels])).T.tolist()
-            self._distinct[names] = [
-                tuple([own[at - 1] for own, at in zip(labels, row, strict=True)])
-                for row in rows
-                if 0 not in row
-            ]
+            for name in names:
+                key *= len(FEATURES[name].labels) + 1
+                key += self[name] + 1
+            keys = np.bincount(key[self.judged]).nonzero()[0].tolist()
+            self._distinct[names] = [row for key in keys if (row := _labels(names, key))]
         return self._distinct[names]
 
     @cached_property
@@ -111,6 +106,19 @@ class Lanes:
     def are_normal(self) -> Mask:
         both: Mask = (self["left"] == OPERANDS.index("normal")) & (self["right"] == self["left"])
         return both
+
+
+@cache
+def _labels(names: tuple[str, ...], key: int) -> tuple[str, ...]:
+    """The values that `key` stands for. It has a digit for each feature, where 0 is no value."""
+    found = []
+    for name in reversed(names):
+        labels = FEATURES[name].labels
+        key, digit = divmod(key, len(labels) + 1)
+        if not digit:
+            return ()
+        found.append(labels[digit - 1])
+    return tuple(reversed(found))
 
 
 def lanes_of(call: Call) -> Lanes:
