@@ -2,15 +2,19 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: certify test test-slow test-lowest lint docs tiers bench
+.PHONY: bytecode certify test test-slow test-lowest lint docs tiers bench
 
 certify: .venv/.installed
 	$(BIN)/ascert certify $(ARGS)
 
-test: .venv/.installed-test
+# Tests start hundreds of processes, and Python may have been told not to cache what it compiles.
+bytecode: | $(BIN)/python
+	$(BIN)/python -m compileall -q spec model devices conformance fuzz reports cli
+
+test: .venv/.installed-test bytecode
 	$(BIN)/pytest -n auto -m 'not slow' $(ARGS)
 
-test-slow: .venv/.installed-test
+test-slow: .venv/.installed-test bytecode
 	$(BIN)/pytest -n auto -m slow $(ARGS)
 
 # All the tests, with each direct dependency at the lowest version that pyproject.toml allows.

@@ -35,7 +35,7 @@ def command(
     if list_only:
         hello, spec = common.device_to_list(scope)
         plan = plan_run(spec, scope_for(scope, hello), hello.product)
-        output.emit("".join(f"{case.id}\n" for case in plan.cases))
+        output.emit("".join(f"{case_id}\n" for case_id in plan.cases.ids))
         return 0
     run = JournalledRun("certify", out, scope, resume)
     waivers = load_waivers(waiver_file) if waiver_file else []

@@ -16,6 +16,7 @@ from msgspec.structs import replace
 
 from ascert.cli import output
 from ascert.conformance.journal.file import JournalFile, is_journal
+from ascert.conformance.programs.spool import pieces_of
 from ascert.conformance.results import Report, read_report
 from ascert.conformance.verdicts.bins_file import BINS
 from ascert.conformance.verdicts.record import REPLIES, Record
@@ -124,7 +125,7 @@ def _write(record: Record, folder: Path) -> Report:
     paths = {name: renamed.get(name, name) for name in names}
     write_atomically(folder / RECEIPT, msgspec.json.encode(_Receipt(files=list(paths.values()))))
     for name, content in record.files.items():
-        write_atomically(folder / paths[name], content)
+        write_atomically(folder / paths[name], pieces_of(content))
     report_set = ReportSet(report)
     for form, name in FILE_NAMES.items():
         write_atomically(folder / paths[name], render(report_set, form, output.language()))

@@ -50,7 +50,8 @@ def run_suite(
     seconds: float | None = None,
 ) -> Journal:
     """`seconds` count from the first case of this start, so a resumed run gets them anew."""
-    run = Run(executor, request, partial(plan_run, request.spec), journal)
+    choose_each = partial(executor.map, Worker.choose_cases)
+    run = Run(executor, request, partial(plan_run, request.spec, choose_each=choose_each), journal)
     kept = len(run.journal.judged)
     with working_time() as elapsed:
         with run.to_its_end():
@@ -79,7 +80,7 @@ def _shrink_examples(run: Run, budget: TimeBudget, case_seconds: float | None) -
         return
     diagnosis = diagnose(journal, cases)
     causes = diagnosis.causes(waive(cases, journal.started, journal.spec, diagnosis.blamed)[0])
-    programs = {case.id: case for case in run.plan.in_order()}
+    programs = run.plan.in_order().by_id
     runs = runs_for_each(len(causes))
     for cause in causes[:MAX_FAILURE_FILES]:
         needed = 0.0 if case_seconds is None else _least_seconds(cause.failure, case_seconds)

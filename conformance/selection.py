@@ -1,6 +1,6 @@
 """The patterns of `--only` and `--exclude`: globs over case ids, and `uses:NAME`."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Collection, Iterable
 from fnmatch import fnmatchcase
 from typing import get_args
 
@@ -31,15 +31,15 @@ def matches(case_id: str, pattern: str) -> bool:
     return fnmatchcase(case_id, pattern) or fnmatchcase(case_id, pattern.rstrip("/") + "/*")
 
 
-def unmatched(patterns: Iterable[str], cases: list[Case]) -> list[str]:
-    return [glob for glob in patterns if not any(matches(case.id, glob) for case in cases)]
+def unmatched(patterns: Iterable[str], ids: Collection[str]) -> list[str]:
+    return [glob for glob in patterns if not any(matches(case_id, glob) for case_id in ids)]
 
 
-def check_patterns(patterns: Iterable[str], cases: list[Case], option: str = "--only") -> None:
+def check_patterns(patterns: Iterable[str], ids: Collection[str], option: str = "--only") -> None:
     """A misspelt pattern beside a good one must not quietly change the run."""
-    for glob in unmatched(patterns, cases):
+    for glob in unmatched(patterns, ids):
         depth = glob.count("/") + 1
-        known = dict.fromkeys("/".join(case.id.split("/")[:depth]) for case in cases)
+        known = dict.fromkeys("/".join(case_id.split("/")[:depth]) for case_id in ids)
         raise UserError("input.in", unknown_name(glob, known), where=option)
 
 
@@ -84,10 +84,10 @@ class Exclusion:
         # Whether refusals are in scope is for `--level` to say, as the report then does.
         self._hello = scope.declared and replace(scope.declared, checks=True)
 
-    def covers(self, case: Case, needs: Requirements) -> bool:
+    def covers(self, case: Case, needs: Callable[[Case], Requirements]) -> bool:
         if any(matches(case.id, glob) for glob in self._globs):
             return True
         steps = (*case.before, *case.steps, *case.twin) if self._names - {UNDECLARED} else ()
         if any(self._names & names_used_by(step, self._spec) for step in steps):
             return True
-        return bool(self._hello and why_unfit(case, needs, self._spec, self._hello, {}))
+        return bool(self._hello and why_unfit(case, needs(case), self._spec, self._hello, {}))

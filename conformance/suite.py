@@ -1,18 +1,22 @@
 """Which of the fixed cases a run covers. What a device lacks stays in, unless it is excluded."""
 
 import dataclasses
-import hashlib
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
+from functools import partial
+from typing import NamedTuple
 
 import msgspec
 from msgspec.structs import replace
 
-from ascert.conformance.cases import build_cases
+from ascert.conformance.cases import Family, build_cases, every_id, families, rank_of
 from ascert.conformance.cases.sweeps import ALWAYS_SWEPT, every_sweep, input_count
-from ascert.conformance.programs.case import Case, run_order
+from ascert.conformance.needs import Needs
+from ascert.conformance.programs.case import Case
+from ascert.conformance.programs.case_list import CaseList
+from ascert.conformance.programs.spool import Spool
 from ascert.conformance.reach import reach_of
-from ascert.conformance.results import TIERS, Level, Profile, Scope
+from ascert.conformance.results import TIERS, Level, Profile, Scope, Tier
 from ascert.conformance.selection import (
     UNDECLARED,
     Exclusion,
@@ -22,7 +26,6 @@ from ascert.conformance.selection import (
     names_in,
     unmatched,
 )
-from ascert.model.prediction import Requirements, predictions, requirements_of
 from ascert.spec.convert import unknown_name
 from ascert.spec.language import UserError
 from ascert.spec.protocol import MAIN_PRODUCT, Hello
@@ -44,25 +47,42 @@ _PROFILE_AREAS: dict[Profile, tuple[str, ...]] = {
 class Plan:
     """`probes` run first: those in scope, and any other that a case in scope needs."""
 
-    cases: list[Case]
+    cases: CaseList
     probes: list[Case]
-    needs: dict[str, Requirements]
+    needs: Needs
+    points: set[str]  # the open points that bear on the cases
     digest: str  # of the whole scope, so the same for each of its shards
     inputs: dict[str, tuple[int, int]] = field(default_factory=dict)  # see `shard_of_inputs`
 
     def level_of(self, case: Case) -> Level:
-        return "diagnostic" if self.needs[case.id].diagnostic else "functional"
+        return "diagnostic" if self.needs(case).diagnostic else "functional"
 
-    def in_order(self) -> list[Case]:
-        return run_order(self.probes, self.cases)
+    def in_order(self) -> CaseList:
+        return self.cases.after_probes(self.probes)
 
     def suited_to(self, hello: Hello) -> "Plan":
         """Without the cases that its extensions rule out, for a scope that was fixed without it."""
 
-        def suited(cases: list[Case]) -> list[Case]:
-            return [c for c in cases if self.needs[c.id].ruled_out_by.isdisjoint(hello.extensions)]
+        def suits(case: Case) -> bool:
+            return not self.needs.rules_out(case, hello.extensions)
 
-        return Plan(suited(self.cases), suited(self.probes), self.needs, self.digest)
+        cases = self.cases.only(case.id for case in self.cases if suits(case))
+        if len(cases) == len(self.cases) and all(map(suits, self.probes)):
+            return self
+        points = self.needs.points_of(cases, EXTENSIONS)
+        return Plan(cases, list(filter(suits, self.probes)), self.needs, points, self.digest)
+
+
+class Chosen(NamedTuple):
+    """What a scope takes from some of the fixed cases."""
+
+    cases: list[tuple[str, Tier, bytes]]  # each as its id, its tier and its JSON
+    probes: list[Case]  # those that are not excluded, whether or not they are in scope
+    ids: list[str]  # of all that were on offer
+
+
+# Builds families and chooses from each, in order. An executor does that on all of its workers.
+ChooseEach = Callable[[Iterable[tuple[Scope, Family]]], Iterable[Chosen]]
 
 
 def scope_for(scope: Scope, hello: Hello) -> Scope:
@@ -75,36 +95,69 @@ def scope_for(scope: Scope, hello: Hello) -> Scope:
     return replace(scope, extensions=extensions, declared=declared)
 
 
-def plan_run(spec: Spec, scope: Scope, product: str, suite: list[Case] | None = None) -> Plan:
+def plan_run(
+    spec: Spec,
+    scope: Scope,
+    product: str,
+    suite: list[Case] | None = None,
+    choose_each: ChooseEach | None = None,
+) -> Plan:
     """`suite` stands in for the built-in cases, as those of an exported bundle do."""
     spec.check_choice(scope.pinned, product)
-    is_built_in = suite is None
+    is_built_in, needs = suite is None, Needs(spec, product)
     if suite is None:
-        suite = build_cases(spec, scope.tier, product, _areas(scope), scope.extensions)
-    tiers = TIERS[: TIERS.index(scope.tier) + 1]
-    wanted = [case for case in suite if case.tier in tiers and _is_wanted(case, scope)]
-    probes = [case for case in suite if case.is_probe]
-    needs = _needs(spec, wanted + probes, product)
+        wanted = families(spec, scope.tier, product, _areas(scope), scope.extensions)
+        choose_each = choose_each or partial(map, partial(choose_from_family, spec))
+        parts = choose_each((scope, family) for family in wanted)
+    else:
+        parts = [_choose(spec, scope, product, suite)]
+    cases, probes, offered = _gather(parts, by_rank=is_built_in)
     if is_built_in:
-        _check_exclusions(spec, scope, suite)
-    cases, probes = (_not_excluded(spec, scope, each, needs) for each in (wanted, probes))
-    cases = [case for case in cases if _is_in_scope(case, needs[case.id], scope)]
+        _check_exclusions(spec, scope, offered)
     if not cases:
         raise UserError("run.no-cases")
-    if is_built_in and (idle := unmatched(scope.only, cases)):
-        check_patterns(idle, build_cases(spec, "full", MAIN_PRODUCT, None, EXTENSIONS) + suite)
+    if is_built_in and (idle := unmatched(scope.only, cases.ids)):
+        check_patterns(idle, every_id(spec, MAIN_PRODUCT) + offered)
         raise UserError("run.idle-pattern", pattern=idle[0])
     for name in scope.require if is_built_in else ():
-        if not any(name in needs[case.id].extensions for case in cases):
+        if not any(name in needs(case).extensions for case in cases):
             raise UserError("run.idle-requirement", extension=name)
-    return shard_of(plan_for(cases, probes, needs, scope, digest_of(cases)), scope)
+    return shard_of(plan_for(cases, probes, needs, scope, cases.digest()), scope)
 
 
-def _not_excluded(
-    spec: Spec, scope: Scope, cases: list[Case], needs: dict[str, Requirements]
-) -> list[Case]:
+def choose_from_family(spec: Spec, task: tuple[Scope, Family]) -> Chosen:
+    scope, family = task
+    return _choose(spec, scope, family.product, family.build(spec))
+
+
+def _choose(spec: Spec, scope: Scope, product: str, offered: list[Case]) -> Chosen:
+    needs, exclusion = Needs(spec, product), Exclusion(spec, scope)
+    cases = [
+        (case.id, case.tier, msgspec.json.encode(case))
+        for case in offered
+        if _is_wanted(case, scope)
+        and not exclusion.covers(case, needs)
+        and _is_in_scope(case, needs, scope)
+    ]
+    probes = [case for case in offered if case.is_probe and not exclusion.covers(case, needs)]
+    return Chosen(cases, probes, [case.id for case in offered])
+
+
+def _gather(parts: Iterable[Chosen], by_rank: bool) -> tuple[CaseList, list[Case], list[str]]:
+    """Only one part is in memory at a time."""
+    spool, kept, ranks, probes, offered = Spool(), {}, {}, [], []
+    for part in parts:
+        for case_id, tier, encoded in part.cases:
+            kept[case_id], ranks[case_id] = spool.keep(encoded), rank_of(case_id, tier)
+        probes += part.probes
+        offered += part.ids
+    cases = CaseList(kept)
+    return cases.only(sorted(kept, key=ranks.__getitem__)) if by_rank else cases, probes, offered
+
+
+def _not_excluded(spec: Spec, scope: Scope, cases: list[Case], needs: Needs) -> list[Case]:
     exclusion = Exclusion(spec, scope)
-    return [case for case in cases if not exclusion.covers(case, needs[case.id])]
+    return [case for case in cases if not exclusion.covers(case, needs)]
 
 
 def shard_of(whole: Plan, scope: Scope) -> Plan:
@@ -115,7 +168,8 @@ def shard_of(whole: Plan, scope: Scope) -> Plan:
         raise UserError("cli.shard", text=f"{index}/{count}")
     if count > len(whole.cases):
         raise UserError("offline.too-many-shards", shards=count, cases=len(whole.cases))
-    return plan_for(whole.cases[index - 1 :: count], whole.probes, whole.needs, scope, whole.digest)
+    cases = whole.cases.only(list(whole.cases.ids)[index - 1 :: count])
+    return plan_for(cases, whole.probes, whole.needs, scope, whole.digest)
 
 
 def shard_of_inputs(whole: Plan, scope: Scope) -> Plan:
@@ -130,28 +184,25 @@ def shard_of_inputs(whole: Plan, scope: Scope) -> Plan:
         raise UserError("offline.too-many-sweep-shards", shards=count, most=max(pairs.values()))
     ends = {key: (n * (index - 1) // count * 2, n * index // count * 2) for key, n in pairs.items()}
     inputs = {key: (first, past) for key, (first, past) in ends.items() if first < past}
-    cases = [case for case in whole.cases if case.id in inputs]
+    cases = whole.cases.only(inputs)
     return dataclasses.replace(
         plan_for(cases, whole.probes, whole.needs, scope, whole.digest), inputs=inputs
     )
 
 
-def plan_for(
-    cases: list[Case], probes: list[Case], needs: dict[str, Requirements], scope: Scope, digest: str
-) -> Plan:
-    points = {point for case in cases for point in needs[case.id].points}
-    needed = [p for p in probes if p.rule in points and _is_in_scope(p, needs[p.id], scope)]
-    return Plan(cases, needed, needs, digest)
+def plan_for(cases: CaseList, probes: list[Case], needs: Needs, scope: Scope, digest: str) -> Plan:
+    points = needs.points_of(cases, scope.extensions)
+    needed = [p for p in probes if p.rule in points and _is_in_scope(p, needs, scope)]
+    return Plan(cases, needed, needs, points, digest)
 
 
 def plan_programs(spec: Spec, cases: list[Case] | None, scope: Scope, product: str) -> Plan:
     """A plan for programs from elsewhere, with the probes that they need; None for every probe."""
     spec.check_choice(scope.pinned, product)
-    probes = probe_cases(spec, product, scope.extensions)
-    needs = _needs(spec, probes + (cases or []), product)
-    probes = _not_excluded(spec, scope, probes, needs)
-    cases = probes if cases is None else cases
-    return plan_for(cases, probes, needs, scope, digest_of(cases))
+    needs = Needs(spec, product)
+    probes = _not_excluded(spec, scope, probe_cases(spec, product, scope.extensions), needs)
+    listed = CaseList.of(probes if cases is None else cases)
+    return plan_for(listed, probes, needs, scope, listed.digest())
 
 
 def plan_sweeps(spec: Spec, scope: Scope, product: str) -> Plan:
@@ -166,37 +217,21 @@ def plan_search(spec: Spec, scope: Scope, product: str) -> Plan:
     return plan_programs(spec, within, replace(scope, exclude=(), declared=None), product)
 
 
-def plan_stored(
-    spec: Spec, cases: list[Case], probes: list[Case], product: str, digest: str
-) -> Plan:
+def plan_stored(spec: Spec, cases: CaseList, probes: list[Case], product: str, digest: str) -> Plan:
     """Exactly what a journal lists, whichever release chose it."""
-    return Plan(cases, probes, _needs(spec, probes + cases, product), digest)
-
-
-def _needs(spec: Spec, cases: list[Case], product: str) -> dict[str, Requirements]:
-    by_id = {case.id: case for case in cases}
-    return {
-        key: requirements_of(predictions(case.steps, spec, {}, product, dry=True))
-        for key, case in by_id.items()
-    }
+    needs = Needs(spec, product)
+    return Plan(cases, probes, needs, needs.points_of(cases, EXTENSIONS), digest)
 
 
 def probe_cases(spec: Spec, product: str, extensions: Collection[str] = ()) -> list[Case]:
     return [case for case in build_cases(spec, "smoke", product, (), extensions) if case.is_probe]
 
 
-def digest_of(cases: Iterable[Case]) -> str:
-    digest = hashlib.sha256()
-    for case in cases:
-        digest.update(msgspec.json.encode(case))
-    return digest.hexdigest()
-
-
-def _check_exclusions(spec: Spec, scope: Scope, at_hand: list[Case]) -> None:
+def _check_exclusions(spec: Spec, scope: Scope, at_hand: list[str]) -> None:
     """One that matches only outside this scope is let be, since it then takes nothing away."""
     if idle := unmatched(id_patterns(scope.exclude), at_hand):
-        every = build_cases(spec, "full", MAIN_PRODUCT, None, EXTENSIONS)
-        check_patterns(idle, [*at_hand, *every, *every_sweep(spec, EXTENSIONS)], "--exclude")
+        sweeps = [case.id for case in every_sweep(spec, EXTENSIONS)]
+        check_patterns(idle, [*at_hand, *every_id(spec, MAIN_PRODUCT), *sweeps], "--exclude")
 
 
 def _areas(scope: Scope) -> tuple[str, ...] | None:
@@ -208,33 +243,37 @@ def _areas(scope: Scope) -> tuple[str, ...] | None:
 
 
 def _is_wanted(case: Case, scope: Scope) -> bool:
+    if TIERS.index(case.tier) > TIERS.index(scope.tier):
+        return False
     area = case.id.removeprefix("probe/").partition("/")[0]
     in_profile = area in _PROFILE_AREAS.get(scope.profile, (area,))
     return in_profile and (not scope.only or any(matches(case.id, glob) for glob in scope.only))
 
 
-def _is_in_scope(case: Case, needs: Requirements, scope: Scope) -> bool:
-    if needs.ruled_out_by.intersection(scope.extensions):
+def _is_in_scope(case: Case, needs: Needs, scope: Scope) -> bool:
+    if needs.rules_out(case, scope.extensions):
         return False
     if scope.profile == "silicon":
-        power_on = case.power_on or needs.needs_power_on
-        too_far = needs.wide_pitch or needs.gm_end > SILICON_GM_BYTES
-        return not (needs.diagnostic or power_on or too_far or needs.doubtful_fill)
-    return scope.level == "diagnostic" or not needs.diagnostic
+        own = needs(case)
+        power_on = case.power_on or own.needs_power_on
+        too_far = own.wide_pitch or own.gm_end > SILICON_GM_BYTES
+        return not (own.diagnostic or power_on or too_far or own.doubtful_fill)
+    return scope.level == "diagnostic" or not needs(case).diagnostic
 
 
 def sweep_cases(spec: Spec, scope: Scope) -> list[Case]:
     """Each ends with a compute step that has no operands yet."""
     cases, only = list(every_sweep(spec, scope.extensions)), scope.only
-    check_patterns(only, cases)
-    _check_exclusions(spec, scope, cases)
+    offered = [case.id for case in cases]
+    check_patterns(only, offered)
+    _check_exclusions(spec, scope, offered)
     if only:
         cases = [case for case in cases if any(matches(case.id, glob) for glob in only)]
     if scope.exclude:
-        cases = _not_excluded(spec, scope, cases, _needs(spec, cases, MAIN_PRODUCT))
+        cases = _not_excluded(spec, scope, cases, Needs(spec, MAIN_PRODUCT))
     if not cases:
         raise UserError("run.no-sweeps")
-    if idle := unmatched(only, cases):
+    if idle := unmatched(only, [case.id for case in cases]):
         raise UserError("run.idle-pattern", pattern=idle[0])
     small = [case for case in cases if only or input_count(case) <= ALWAYS_SWEPT]
     if not small:

@@ -3,12 +3,11 @@
 import time
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 
 from ascert.conformance.journal.endings import Stop
 from ascert.conformance.journal.entries import Origin
-from ascert.conformance.programs.case import Case
 from ascert.conformance.results import Scope, Tier
 from ascert.conformance.running.executor import InlineExecutor
 from ascert.conformance.running.runner import Request, Run
@@ -21,6 +20,8 @@ from ascert.fuzz.campaign import Budget, fuzz
 from ascert.spec import steps as st
 from ascert.spec.program import parse_steps
 from ascert.spec.rulebook import Spec
+
+Shapes = dict[str, set[tuple[object, ...]]]  # the kinds of step that each case has, by its id
 
 
 @dataclass(frozen=True)
@@ -40,30 +41,31 @@ def selftest(
     for name in names:
         worker = _worker(spec, name)
         hello = worker.link.hello
-        case, rule = _first_catch(worker, plan_for(hello.product, tuple(hello.extensions)), name)
+        case, rule = _first_catch(worker, *plan_for(hello.product, tuple(hello.extensions)), name)
         seconds = _time_to_find(spec, name, fuzz_seconds, seed) if fuzz_seconds else None
         yield Catch(name, case, rule, seconds)
 
 
-def _plan(spec: Spec, tier: Tier, product: str, extensions: tuple[str, ...]) -> Plan:
-    return plan_run(spec, Scope(tier=tier, extensions=spec.extensions_among(extensions)), product)
+def _plan(spec: Spec, tier: Tier, product: str, extensions: tuple[str, ...]) -> tuple[Plan, Shapes]:
+    plan = plan_run(spec, Scope(tier=tier, extensions=spec.extensions_among(extensions)), product)
+    return plan, {case.id: set(map(_shape, case.steps)) for case in plan.cases}
 
 
 def _worker(spec: Spec, name: str) -> Worker:
     return Worker(InProcessLink(FAULTS[name].device()), spec)
 
 
-def _first_catch(worker: Worker, plan: Plan, name: str) -> tuple[str | None, str | None]:
+def _first_catch(
+    worker: Worker, plan: Plan, shapes: Shapes, name: str
+) -> tuple[str | None, str | None]:
     """The first case that catches the fault, and its rule.
 
     To save time, the cases that most resemble the fault's witness program are tried first.
     """
     witness = set(map(_shape, parse_steps(FAULTS[name].witness)))
 
-    def distance(case: Case) -> int:
-        return len(witness.difference(map(_shape, case.steps)))
-
-    ordered = Plan(sorted(plan.cases, key=distance), plan.probes, plan.needs, plan.digest)
+    nearest = sorted(shapes, key=lambda case_id: len(witness - shapes[case_id]))
+    ordered = replace(plan, cases=plan.cases.only(nearest))
     request = Request("certify", worker.spec, Scope(), Origin(), measures=False)
     run = Run(InlineExecutor(worker), request, lambda *_: ordered)
     with suppress(Stop):

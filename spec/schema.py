@@ -1,8 +1,7 @@
 """The shape of the rules. `kind` says how code evaluates a rule; `en` and `zh` say it in words."""
 
 from collections.abc import Callable
-from functools import cache
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Annotated, Any, Literal
 
 import msgspec

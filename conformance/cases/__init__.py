@@ -1,6 +1,8 @@
 """The fixed cases. An id always names the same program, whichever tier it is built for."""
 
 from collections.abc import Callable, Collection
+from functools import partial
+from typing import NamedTuple
 
 from ascert.conformance.cases import (
     arithmetic,
@@ -51,8 +53,8 @@ from ascert.conformance.cases import (
 )
 from ascert.conformance.cases.builder import CaseBuilder
 from ascert.conformance.cases.path_builder import PathBuilder
-from ascert.conformance.cases.ranking import ranking
-from ascert.conformance.programs.case import Case
+from ascert.conformance.cases.ranking import places
+from ascert.conformance.programs.case import Case, is_probe
 from ascert.conformance.results import TIERS, Tier
 from ascert.spec.paths import INTO_L1, PATHS
 from ascert.spec.rulebook import Spec
@@ -73,6 +75,7 @@ _FAMILIES: _Families = [
     (loop_padding.add_cases, {"loop"}),
     (persistence.add_cases, {"loop", "copy", "ctrl", "state"}),
     (atomics.add_cases, {"atomic", "state"}),
+    *[(partial(casts.add_pairs, share=share), {"cast"}) for share in range(casts.SHARES)],
     (casts.add_cases, {"cast"}),
     (arithmetic.add_cases, {"arith"}),
     (mmad.add_cases, {"mmad"}),
@@ -108,6 +111,57 @@ _L1_FAMILIES: _Families = [(l1.add_cases, _OF_COPIES), (l1_registers.add_cases, 
 _L1_FAMILIES += [family for family in _FAMILIES if family[1] & {"loop", "copy"}]
 
 
+class Family(NamedTuple):
+    """One family at one tier. It can be built apart from the rest, in any process."""
+
+    add_cases: Callable[[CaseBuilder], None]
+    on_l1: bool
+    tier: Tier
+    product: str
+    extensions: tuple[str, ...]
+    ranked: bool
+
+    def build(self, spec: Spec) -> list[Case]:
+        builder = (
+            PathBuilder(spec, self.tier, self.product, PATHS[INTO_L1], self.ranked)
+            if self.on_l1
+            else CaseBuilder(spec, self.tier, self.product, self.extensions, self.ranked)
+        )
+        self.add_cases(builder)
+        return stated_limits.serving_cases(builder)
+
+
+def families(
+    spec: Spec,
+    tier: Tier,
+    product: str,
+    areas: Collection[str] | None = None,
+    extensions: Collection[str] = (),
+    ranked: bool = True,
+) -> list[Family]:
+    """Those of the probes, and those that have cases in `areas`."""
+
+    def in_areas(table: _Families) -> list[Callable[[CaseBuilder], None]]:
+        return [add for add, covered in table if areas is None or covered.intersection(areas)]
+
+    lacking, extensions = spec.lacking(product), spec.extensions_among(extensions)
+    of_core: list[Callable[[CaseBuilder], None]] = [products.add_cases] if lacking else []
+    if not lacking.keys() >= {"SetCtrlSpr", "SetLoopModePara"}:
+        of_core += [probes.add_cases, *in_areas(_FAMILIES)]
+    chosen = [(add, False) for add in (*of_core, stated_limits.add_cases)]
+    if PATHS[INTO_L1].extension in extensions and not lacking:
+        of_l1 = (l1.add_probe, *in_areas(_L1_FAMILIES), stated_limits.add_cases)
+        chosen += [(add, True) for add in of_l1]
+    return [Family(add, on_l1, tier, product, extensions, ranked) for add, on_l1 in chosen]
+
+
+def rank_of(case_id: str, tier: Tier, ranked: bool = True) -> tuple[int, ...]:
+    """To sort by: the probes, then each tier with its most valuable cases first."""
+    if is_probe(case_id):
+        return (-1,)
+    return TIERS.index(tier), places().get(case_id, len(places())) if ranked else 0
+
+
 def build_cases(
     spec: Spec,
     tier: Tier,
@@ -117,29 +171,12 @@ def build_cases(
     ranked: bool = True,
 ) -> list[Case]:
     """The probes, then at least the cases of `areas`, the most valuable first."""
-    builder = CaseBuilder(spec, tier, product, extensions, ranked)
-    builders, lacking = [builder], spec.lacking(product)
-    if lacking:
-        products.add_cases(builder)
-    if not lacking.keys() >= {"SetCtrlSpr", "SetLoopModePara"}:
-        probes.add_cases(builder)
-        _add_families(builder, _FAMILIES, areas)
-    if PATHS[INTO_L1].extension in builder.extensions and not lacking:
-        builders.append(of_l1 := PathBuilder(spec, tier, product, PATHS[INTO_L1], ranked))
-        l1.add_probe(of_l1)
-        _add_families(of_l1, _L1_FAMILIES, areas)
-    listed = [key for key, its_tier in ranking().items() if ranked and its_tier != "full"]
-    places = {key: place for place, key in enumerate(listed)}
-
-    def order(case: Case) -> tuple[int, ...]:
-        return (
-            (-1,) if case.is_probe else (TIERS.index(case.tier), places.get(case.id, len(places)))
-        )
-
-    return sorted((case for each in builders for case in stated_limits.all_cases(each)), key=order)
+    chosen = families(spec, tier, product, areas, extensions, ranked)
+    cases = (case for family in chosen for case in family.build(spec))
+    return sorted(cases, key=lambda case: rank_of(case.id, case.tier, ranked))
 
 
-def _add_families(builder: CaseBuilder, families: _Families, areas: Collection[str] | None) -> None:
-    for add_cases, covered in families:
-        if areas is None or covered.intersection(areas):
-            add_cases(builder)
+def every_id(spec: Spec, product: str) -> list[str]:
+    """Of the full tier with every extension."""
+    every = families(spec, "full", product, None, spec.extensions)
+    return [case.id for family in every for case in family.build(spec)]

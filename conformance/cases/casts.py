@@ -39,17 +39,24 @@ from ascert.spec.fields import (
     NAN_SATURATION,
 )
 
+SHARES = 12
 _STEP_ELEMENTS = 1 << 13
 _LONG_LIST_BYTES = 1 << 13
 _FIELDS = (GLOBAL, FLOAT_SATURATION, NAN_SATURATION, CAST_SATURATION)  # all that bear on a cast
 
 
-def add_cases(builder: CaseBuilder) -> None:
-    for (src, dst), (modes, _) in builder.spec.casts_with(builder.extensions).items():
+def add_pairs(builder: CaseBuilder, share: int) -> None:
+    """One of `SHARES` runs of the type pairs. All at once would hold 40 MB of operands."""
+    pairs = list(builder.spec.casts_with(builder.extensions).items())
+    first, past = (len(pairs) * each // SHARES for each in (share, share + 1))
+    for (src, dst), (modes, _) in pairs[first:past]:
         for mode in modes:
             if builder.wants(cast_prefix(src, dst, mode)):
                 _in_range(builder, src, dst, mode)
                 _beyond_range(builder, src, dst, mode)
+
+
+def add_cases(builder: CaseBuilder) -> None:
     _hybrid_top(builder, "float")
     _hybrid_top(builder, "half")
     values = bits_of([1e6, -np.inf, np.nan, 1.5], "float")

@@ -24,6 +24,13 @@ def ranking() -> dict[str, Tier]:
 
 
 @cache
+def places() -> dict[str, int]:
+    """Where each case of the smoke and standard tiers stands in that order."""
+    listed = (case_id for case_id, tier in ranking().items() if tier != "full")
+    return {case_id: place for place, case_id in enumerate(listed)}
+
+
+@cache
 def smoke_prefixes() -> frozenset[str]:
     parts = [case_id.split("/") for case_id, tier in ranking().items() if tier == "smoke"]
     return frozenset("/".join(each[:end]) for each in parts for end in range(1, len(each) + 1))

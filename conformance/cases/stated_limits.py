@@ -30,8 +30,7 @@ _AREAS = {"SetLoopModePara": "loop", "SetPadValue": "copy"}  # by op, or else by
 _AREAS |= {"state": "ctrl", "copy": "copy", "elementwise": "arith", "matrix": "mmad"}
 
 
-def all_cases(builder: CaseBuilder) -> list[Case]:
-    """The builder's cases and ours, without those that an amendment has robbed of their purpose."""
+def add_cases(builder: CaseBuilder) -> None:
     spec = builder.spec
     for op in (st.OPS[name] for name in spec.parameter_rules):
         paths = list(builder.paths) if "type" in op.step.__struct_fields__ else [None]
@@ -40,7 +39,12 @@ def all_cases(builder: CaseBuilder) -> list[Case]:
             if not has_cases and op.comes_with(builder.extensions):
                 for param in spec.params_on(path, rule):
                     _boundary_cases(builder, op, path, rule, param)
-    return [case for case in builder.cases() if not spec.amended or _still_serves(builder, case)]
+
+
+def serving_cases(builder: CaseBuilder) -> list[Case]:
+    """The builder's cases, without those that an amendment has robbed of their purpose."""
+    cases = builder.cases()
+    return [c for c in cases if _still_serves(builder, c)] if builder.spec.amended else cases
 
 
 def _still_serves(builder: CaseBuilder, case: Case) -> bool:

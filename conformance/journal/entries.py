@@ -7,7 +7,7 @@ import msgspec
 
 from ascert.conformance.journal.swept import Swept
 from ascert.conformance.judging.samples import Sample
-from ascert.conformance.programs.case import Case, run_order
+from ascert.conformance.programs.case import Case
 from ascert.conformance.results import CaseResult, Failure, RunKind, Scope, Skips, Waiver
 from ascert.spec import steps as st
 from ascert.spec.language import Note
@@ -53,26 +53,13 @@ class Started(_Entry, kw_only=True, tag="started"):
     spec: SpecDocument
 
 
-class Planned(_Entry, tag="planned"):
-    """The second line: every fixed program, and the open points that bear on those in scope."""
-
-    probes: list[Case]
-    cases: list[Case]
-    points: list[str]
-    digest: str
-    inputs: dict[str, tuple[int, int]] = {}  # the first and past the last, of a sweep that is split
-
-    def in_order(self) -> list[Case]:
-        return run_order(self.probes, self.cases)
-
-
 class Resumed(_Entry, tag="resumed"):
     origin: Origin
     waivers: list[Waiver] = []
 
 
 class Judged(_Entry, tag="judged"):
-    """A fixed case, with the device's replies as they came.
+    """A fixed case, with the device's replies as they came. A `Journal` moves those to its spool.
 
     `readings` are those that a probe showed. `previous` ran just before a failing case, and is
     kept in case the fault is state that leaks from one program to the next.

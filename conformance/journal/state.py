@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
+from typing import SupportsBytes
 
 import msgspec
 from msgspec.structs import replace
@@ -17,7 +18,6 @@ from ascert.conformance.journal.entries import (
     Entry,
     Fuzzed,
     Judged,
-    Planned,
     Remeasured,
     Resumed,
     Sampled,
@@ -25,9 +25,11 @@ from ascert.conformance.journal.entries import (
     Started,
     SweptInputs,
 )
+from ascert.conformance.journal.planned import Planned
 from ascert.conformance.journal.search import Search
 from ascert.conformance.journal.swept import Swept
 from ascert.conformance.judging.session import Session, starting_readings
+from ascert.conformance.programs.spool import Pieces, Spool, pieces_of
 from ascert.conformance.results import Cause, Resumption, Scope
 from ascert.devices.transport.link import Link
 from ascert.spec.convert import decode_versioned
@@ -52,6 +54,7 @@ class Journal:
         self.write = write
         self.is_open = False  # this process has begun or resumed the run
         self.judged: dict[str, Judged] = {}
+        self._spool, self._replies = Spool(), dict[str, SupportsBytes]()  # their lines, by case id
         self.skipped_before: set[str] = set()  # cases that an earlier start did not run
         self.shown: dict[str, tuple[str, ...]] = {}  # the readings that the probes showed
         self.bins: set[str] = set()  # of coverage, that were hit
@@ -80,18 +83,19 @@ class Journal:
         else:
             self.started, self.plan, self.spec = started, plan, spec
             if self.write:
-                self.write(self.opening())
+                for piece in pieces_of(self.opening()):
+                    self.write(piece)
         self.is_open = True
 
-    def opening(self) -> bytes:
+    def opening(self) -> Pieces:
         """The first two lines: with the replies, all that an audit needs."""
-        return _ENCODER.encode_lines([self.started, self.plan])
+        return Pieces([_ENCODER.encode(self.started) + b"\n", *self.plan.line()])
 
-    def replies(self) -> bytes:
-        """The hello, and the replies to the fixed programs in the plan's order."""
-        judged = (self.judged.get(case.id) for case in self.plan.in_order())
-        lines = [line for each in judged if each for line in each.replies]
-        return "\n".join([self.started.hello_line, *lines, ""]).encode()
+    def replies(self, ids: Iterable[str] | None = None) -> Pieces:
+        """The hello, and the replies to these cases: by default, all in the plan's order."""
+        ids = self.plan.in_order().ids if ids is None else ids
+        hello = f"{self.started.hello_line}\n".encode()
+        return Pieces([hello, *(self._replies[key] for key in ids if key in self.judged)])
 
     def append(self, entry: Entry) -> None:
         entry.seconds = self.seconds if isinstance(entry, Resumed) else round(self.elapsed(), 2)
@@ -135,7 +139,9 @@ class Journal:
             case Judged():
                 if entry.readings:
                     self._settle(entry.result.rule, entry.readings)
-                self.judged[entry.result.id] = entry
+                lines = "".join([f"{line}\n" for line in entry.replies])
+                self._replies[entry.result.id] = self._spool.keep(lines.encode())
+                self.judged[entry.result.id] = replace(entry, replies=[], bins=[])
                 self.bins.update(entry.bins)
             case Remeasured():
                 self.bins_in_doubt = entry.bins is None
@@ -198,7 +204,7 @@ def read_journal(lines: Iterable[bytes], path: Path) -> Journal | None:
         return None
     number = 2
     try:
-        journal.started, journal.plan = started, msgspec.json.decode(plan, type=Planned)
+        journal.started, journal.plan = started, Planned.from_line(plan)
         journal.spec = embedded_spec(started.spec, path)
         for line in lines:
             number += 1

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from ascert.conformance.journal.endings import KILLED
-from ascert.conformance.journal.entries import Ended, Origin, Planned
+from ascert.conformance.journal.entries import Ended, Origin
+from ascert.conformance.journal.planned import Planned
 from ascert.conformance.journal.state import Journal
 from ascert.conformance.merging.plans import Plans
 from ascert.conformance.merging.shards import start_of
@@ -68,9 +69,8 @@ def join(
             found[probe.id] = _disagreement(probe, shown, every, plan, spec)
         elif shown:
             journal.shown[probe.rule] = shown[0]
-    owned = {case.id for case in plan.cases}
-    extra = [probe for probe in plan.probes if probe.id not in owned]
-    planned = [found.pop(case.id) for case in (*extra, *plan.cases) if case.id in found]
+    extra = [probe.id for probe in plan.probes if probe.id not in plan.cases.ids]
+    planned = [found.pop(key) for key in (*extra, *plan.cases.ids) if key in found]
     return journal, [*planned, *found.values()]  # what is left is a fuzzer's findings
 
 
@@ -115,7 +115,7 @@ def _check_cases(shard: StoredRun, plan: Plan | Planned, spec: Spec) -> None:
     report = shard.report
     if report.kind != "fuzz":  # whose cases are whatever it found
         plan = plan.suited_to(report.device) if isinstance(plan, Plan) else plan
-        own = [case.id for case in plan.cases]
+        own = list(plan.cases.ids)
         probes = {probe.id for probe in plan.probes}.difference(own)
         listed = [case.id for case in report.cases if not (case.id in probes and case.failure)]
         if listed != own or report.digests.get("cases") != plan.digest:

@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from ascert.conformance.journal.entries import Planned
 from ascert.conformance.journal.file import stored_lines
+from ascert.conformance.journal.planned import Planned
 from ascert.conformance.journal.state import read_journal
 from ascert.conformance.programs.case import Case
+from ascert.conformance.programs.case_list import CaseList
 from ascert.conformance.suite import (
     SUITE_VERSION,
     Plan,
@@ -52,7 +53,7 @@ def _stored_plans(shards: Sequence[StoredRun], spec: Spec) -> Plans:
             raise UserError("offline.merge-cases", path=shard.path)
     cases, probes = _dealt([plan.cases for plan in own]), _dealt([plan.probes for plan in own])
     product = shards[0].report.device.product
-    return Plans(plan_stored(spec, cases, probes, product, own[0].digest), own)
+    return Plans(plan_stored(spec, CaseList.of(cases), probes, product, own[0].digest), own)
 
 
 def _planned(shard: StoredRun) -> Planned:
@@ -65,7 +66,7 @@ def _planned(shard: StoredRun) -> Planned:
     raise UserError("offline.merge-suite", path=shard.path, **versions)
 
 
-def _dealt(hands: Iterable[list[Case]]) -> list[Case]:
+def _dealt(hands: Iterable[Iterable[Case]]) -> list[Case]:
     """Each case once, in the order in which they were dealt to the shards."""
     in_turn = filter(None, chain.from_iterable(zip_longest(*hands)))
     return list({case.id: case for case in in_turn}.values())

@@ -27,8 +27,9 @@ def merge_suite(shards: Sequence[StoredRun], spec: Spec, command: str) -> Record
     ).items():
         results.digests[name] = hashlib.sha256(content).hexdigest()
         results.files[f"{name}.jsonl"] = content
-    results.files[JOURNAL] = journal.opening()
-    return record_of(journal, results)
+    record = record_of(journal, results)
+    record.files[JOURNAL] = journal.opening()
+    return record
 
 
 def _take_shrunk_examples(results: Results, shards: Iterable[StoredRun]) -> None:
@@ -70,7 +71,7 @@ def _joined_replies(
     by_case: dict[str, list[bytes]] = {}
     alike = not any(shard.report.ended_early for shard in shards)
     for plan, link in zip(plans.of_shards, links, strict=True):
-        own: dict[str, list[bytes]] = {case.id: [] for case in plan.in_order()}
+        own: dict[str, list[bytes]] = {key: [] for key in plan.in_order().ids}
         for run_id, reply in link.replies.items():
             own.setdefault(run_id.rpartition("@")[0].partition("#")[0], []).append(reply.line)
         for key, lines in own.items():
@@ -78,5 +79,5 @@ def _joined_replies(
                 alike = False
     if not alike:
         return {f"replies-{number}": content for number, content in enumerate(contents, 1)}
-    lines = [line for case in plans.whole.in_order() for line in by_case[case.id]]
+    lines = [line for key in plans.whole.in_order().ids for line in by_case[key]]
     return {"replies": b"\n".join([links[0].hello_line, *lines, b""])}

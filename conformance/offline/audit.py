@@ -201,7 +201,7 @@ def _judge_again(
         if journal.ended_early:
             raise KeyboardInterrupt  # nothing else ends a run over a file
         parts.append(journal)
-        asked = {line.encode() for judged in journal.judged.values() for line in judged.replies}
+        asked = {line for piece in journal.replies() for line in bytes(piece).split(b"\n")}
         spare = [reply.number for reply in link.replies.values() if reply.line not in asked]
         if spare := sorted(spare + link.truncated):
             unused.append(note("offline.unused", path=link.path, count=len(spare), line=spare[0]))

@@ -67,7 +67,7 @@ def make_bundle(spec: Spec, scope: Scope, hello: Hello) -> Bundle:
         hello=hello,
         amended_rules=list(spec.amended),
         spec=spec.document,
-        cases=whole.in_order(),
+        cases=list(whole.in_order()),
     )
     return Bundle(manifest, spec, shard_of(whole, scope))
 

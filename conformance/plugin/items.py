@@ -180,7 +180,7 @@ class SuiteCollector(pytest.Collector):
 
     def collect(self) -> Iterator[pytest.Item]:
         plan = self.plugin.plan()
-        in_scope = {case.id for case in plan.cases}
+        in_scope = plan.cases.ids
         # As in `certify`, a probe that these cases rely on may fail the run, but need not run.
         for case in [*plan.cases, *(probe for probe in plan.probes if probe.id not in in_scope)]:
             item = CaseItem.from_parent(self, name=case.id, case=case, plugin=self.plugin)

@@ -26,7 +26,7 @@ class Case(msgspec.Struct, frozen=True):
 
     @property
     def is_probe(self) -> bool:
-        return self.id.startswith("probe/")
+        return is_probe(self.id)
 
     @classmethod
     def from_file(cls, case_id: str, file: ProgramFile) -> "Case":
@@ -39,6 +39,5 @@ class Case(msgspec.Struct, frozen=True):
         return f"{self.id}@{hashlib.sha256(msgspec.json.encode(steps)).hexdigest()[:10]}"
 
 
-def run_order(probes: list[Case], cases: list[Case]) -> list[Case]:
-    """Everything that is run, as it is run."""
-    return probes + [case for case in cases if not case.is_probe]
+def is_probe(case_id: str) -> bool:
+    return case_id.startswith("probe/")

@@ -9,7 +9,7 @@ from ascert.devices.transport.recorded import RecordedLink
 
 
 def remeasure(journal: Journal) -> None:
-    worker = Worker(RecordedLink(Path(), journal.replies()), journal.spec)
+    worker = Worker(RecordedLink(Path(), bytes(journal.replies())), journal.spec)
     at_start, probed = journal.starting_readings, journal.readings
     for case in journal.plan.in_order():
         if case.id in journal.judged:

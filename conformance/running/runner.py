@@ -16,13 +16,14 @@ from ascert.conformance.journal.entries import (
     Ended,
     Judged,
     Origin,
-    Planned,
     Remeasured,
     Started,
 )
+from ascert.conformance.journal.planned import Planned
 from ascert.conformance.journal.state import Journal
 from ascert.conformance.judging.session import starting_readings
-from ascert.conformance.programs.case import Case
+from ascert.conformance.programs.case import is_probe
+from ascert.conformance.programs.case_list import CaseList
 from ascert.conformance.results import FAILING, RunKind, Scope, Waiver
 from ascert.conformance.running.clock import TimeBudget
 from ascert.conformance.running.executor import Executor, call
@@ -78,8 +79,7 @@ class Request:
 
 
 def planned(plan: Plan) -> Planned:
-    points = {point for case in plan.cases for point in plan.needs[case.id].points}
-    return Planned(plan.probes, plan.cases, sorted(points), plan.digest, plan.inputs)
+    return Planned(plan.probes, plan.cases, sorted(plan.points), plan.digest, plan.inputs)
 
 
 def journal_without_device(request: Request, hello: Hello, plan: Plan) -> Journal:
@@ -127,10 +127,11 @@ class Run:
         budget: TimeBudget | None = None,
     ) -> None:
         """Every case that the journal lacks."""
-        rest = [case for case in self.plan.cases if not case.is_probe]
-        total = len(self.plan.probes) + len(rest)
-        is_excused = excused_by(self.journal.started, (case.id for case in self.plan.in_order()))
-        for cases, readings in ((self.plan.probes, self.journal.starting_readings), (rest, None)):
+        probes = CaseList.of(self.plan.probes)
+        rest = self.plan.cases.only(key for key in self.plan.cases.ids if not is_probe(key))
+        total = len(probes) + len(rest)
+        is_excused = excused_by(self.journal.started, self.plan.in_order().ids)
+        for cases, readings in ((probes, self.journal.starting_readings), (rest, None)):
             for judged in self._judge(cases, readings, fail_fast, singly=budget is not None):
                 if progress:
                     progress(len(self.journal.judged), total)
@@ -143,10 +144,10 @@ class Run:
 
     def judge_probes(self, in_order: bool = True) -> Iterator[Judged]:
         """Each is judged on its own, so that the split of a run cannot change its readings."""
-        return self._judge(self.plan.probes, self.journal.starting_readings, in_order)
+        return self._judge(CaseList.of(self.plan.probes), self.journal.starting_readings, in_order)
 
     def _judge(
-        self, cases: list[Case], readings: Readings | None, in_order: bool, singly: bool = False
+        self, cases: CaseList, readings: Readings | None, in_order: bool, singly: bool = False
     ) -> Iterator[Judged]:
         """`readings` are by default those that the probes have shown.
 
@@ -155,16 +156,16 @@ class Run:
         if readings is None:
             readings = self.journal.readings
         # What was skipped before goes last, or it could use up the time of every later start.
-        cases = sorted(cases, key=lambda case: case.id in self.journal.skipped_before)
-        waiting = deque(case for case in cases if case.id not in self.journal.judged)
+        ids = sorted(cases.ids, key=lambda key: key in self.journal.skipped_before)
+        waiting = deque(cases.encoded[key] for key in ids if key not in self.journal.judged)
         workers, measures = self.executor.workers, bool(self.journal.started.bin_totals)
 
-        def tasks() -> Iterator[tuple[list[Case], Readings, bool]]:
+        def tasks() -> Iterator[tuple[list[bytes], Readings, bool]]:
             while waiting:
                 size = 1
                 if workers > 1 and not in_order and not singly:
                     size = max(1, min(_CASES_A_TASK, len(waiting) // (4 * workers)))
-                yield [waiting.popleft() for _ in range(size)], readings, measures
+                yield [bytes(waiting.popleft()) for _ in range(size)], readings, measures
 
         while waiting:  # a slow device hands cases back, perhaps after the last task was given out
             for batch in self.executor.map(Worker.run_cases, tasks(), in_order):

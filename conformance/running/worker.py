@@ -5,6 +5,7 @@ import time
 from dataclasses import dataclass
 from functools import cached_property
 
+from ascert.conformance.cases import Family
 from ascert.conformance.coverage.bins import rule_of
 from ascert.conformance.coverage.meter import Meter
 from ascert.conformance.diagnosis.reducer import Reduction, minimise
@@ -12,6 +13,9 @@ from ascert.conformance.journal.entries import Judged, Shrunk
 from ascert.conformance.judging.fixed_ctrl import outcomes_of_sent, without_writes
 from ascert.conformance.judging.session import Attempt, Session, readings_shown
 from ascert.conformance.programs.case import Case
+from ascert.conformance.programs.case_list import decode_case
+from ascert.conformance.results import Scope
+from ascert.conformance.suite import Chosen, choose_from_family
 from ascert.devices.transport.link import Link
 from ascert.devices.transport.recorded import RecordedLink
 from ascert.model.prediction import Readings
@@ -30,7 +34,7 @@ TASK_SECONDS = 0.1
 @dataclass(frozen=True)
 class JudgedBatch:
     judged: list[Judged]
-    unreached: list[Case]
+    unreached: list[bytes]
     giving_up: Note | None
     worker: str
     number: int  # among that worker's batches, from 1
@@ -67,11 +71,15 @@ class Worker:
     def greet(self, _: None) -> tuple[Hello, bytes]:
         return self.link.hello, self.link.hello_line
 
-    def run_cases(self, task: tuple[list[Case], Readings, bool]) -> JudgedBatch:
+    def choose_cases(self, task: tuple[Scope, Family]) -> Chosen:
+        return choose_from_family(self.spec, task)
+
+    def run_cases(self, task: tuple[list[bytes], Readings, bool]) -> JudgedBatch:
+        """The cases come as JSON."""
         cases, readings, measures = task
         session, deadline = self.session(readings), time.monotonic() + TASK_SECONDS
         done, giving_up = [], None
-        for case in cases:
+        for case in map(decode_case, cases):
             transcript: list[bytes] = []
             self.link.transcript = transcript
             previous = session.previous

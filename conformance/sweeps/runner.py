@@ -54,9 +54,7 @@ def _sweep_all(run: Run, progress: Progress | None) -> None:
 
     def tasks() -> Iterator[SweepTask]:
         for case in run.plan.cases:
-            if reason := why_unfit(
-                case, run.plan.needs[case.id], journal.spec, run.hello, readings
-            ):
+            if reason := why_unfit(case, run.plan.needs(case), journal.spec, run.hello, readings):
                 journal.append(SweptInputs(case.id, Swept(reason=reason)))
             left = given[case.id][so_far(case.id).answered :]
             for start in range(0, len(left), size):

@@ -24,7 +24,7 @@ def diagnose(
     if journal.started.kind == "replay" or not any(result.failure for result in results):
         return Diagnosis(results)
     if journal.diagnosis is None:
-        cases = {case.id: case for case in journal.plan.in_order()}
+        cases = journal.plan.in_order().by_id
         journal.diagnosis = Diagnosis(results, cases, _rejudge(journal, links))
     return journal.diagnosis
 
@@ -52,7 +52,7 @@ def _rejudge(journal: Journal, links: Sequence[RecordedLink] | None) -> Rejudge:
     if links is None:
         links = []
         with suppress(UserError):  # a program that is its own `before` has two replies of one id
-            links = [RecordedLink(Path(), journal.replies())]
+            links = [RecordedLink(Path(), bytes(journal.replies()))]
     at_start, probed = journal.starting_readings, journal.readings
 
     def rejudge(case: Case) -> Attempt | None:

@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, SupportsBytes
 
 import msgspec
 from msgspec.structs import replace
@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from ascert.conformance.journal.endings import CTRL_C, KILLED
 from ascert.conformance.journal.state import Journal
 from ascert.conformance.judging.session import unreached_result
+from ascert.conformance.programs.spool import digest_of
 from ascert.conformance.results import (
     LEVELS,
     CaseResult,
@@ -45,7 +46,7 @@ class Record:
     """A report and the files beside it, by their path within the run's folder."""
 
     report: Report
-    files: dict[str, bytes]
+    files: dict[str, SupportsBytes]
 
 
 @dataclass
@@ -68,9 +69,11 @@ def conclude(journal: Journal) -> Record:
     if journal.started.kind == "sweep":
         return record_of(journal, _sweep_results(journal))
     results = suite_results(journal, [*_failed_probes(journal), *_cases_in_scope(journal)])
-    results.files[REPLIES] = journal.replies()
-    results.digests["replies"] = hashlib.sha256(results.files[REPLIES]).hexdigest()
-    return record_of(journal, results)
+    replies = journal.replies()
+    results.digests["replies"] = digest_of(replies)
+    record = record_of(journal, results)
+    record.files[REPLIES] = replies
+    return record
 
 
 def record_of(journal: Journal, results: Results) -> Record:
@@ -79,13 +82,10 @@ def record_of(journal: Journal, results: Results) -> Record:
     skips = results.skips
     if skips is None:
         skips = count_skips(Skips(case.reason, 1) for case in results.cases if case.reason)
-    files, coverage = results.files, None
+    files, coverage = dict[str, SupportsBytes](results.files), None
     if started.bin_totals and not journal.bins_in_doubt:
         coverage = coverage_of(journal.bins, started.bin_totals, BINS)
-        files, digests["bins"] = (
-            files | {BINS: encode_bins(journal.bins)},
-            bins_digest(journal.bins),
-        )
+        files[BINS], digests["bins"] = encode_bins(journal.bins), bins_digest(journal.bins)
     report = Report(
         kind=started.kind,
         **verdicts(results.cases, results.waivers, journal.ended_early == KILLED),
@@ -148,7 +148,7 @@ def suite_results(
     """
     diagnosis = diagnose(journal, cases, links)
     cases, waivers = waive(cases, journal.started, journal.spec, diagnosis.blamed)
-    programs = {case.id: case for case in journal.plan.in_order()}
+    programs = journal.plan.in_order().by_id
     files: dict[str, bytes] = {}
     causes = diagnosis.causes(cases)
     for index, cause in enumerate(causes[:MAX_FAILURE_FILES]):
@@ -168,17 +168,18 @@ def suite_results(
 
 def judged_cases(journal: Journal) -> list[CaseResult]:
     """Those that a report of the fixed suite lists and that were reached, in its order."""
-    reached = (journal.judged.get(case.id) for case in journal.plan.cases)
+    reached = map(journal.judged.get, journal.plan.cases.ids)
     return [*_failed_probes(journal), *(judged.result for judged in reached if judged)]
 
 
 def _cases_in_scope(journal: Journal) -> list[CaseResult]:
     spec, product, reason = journal.spec, journal.started.hello.product, journal.ended_early
     results, at_start, probed = [], journal.starting_readings, journal.readings
-    for case in journal.plan.cases:
-        if judged := journal.judged.get(case.id):
+    for case_id in journal.plan.cases.ids:
+        if judged := journal.judged.get(case_id):
             results.append(judged.result)
         else:
+            case = journal.plan.cases.by_id[case_id]
             readings = at_start if case.is_probe else probed
             results.append(unreached_result(spec, case, readings, product, reason))
     return results
@@ -186,7 +187,7 @@ def _cases_in_scope(journal: Journal) -> list[CaseResult]:
 
 def _failed_probes(journal: Journal) -> list[CaseResult]:
     """A probe outside the scope is run for the sake of other cases, and listed only if it fails."""
-    in_scope = {case.id for case in journal.plan.cases}
+    in_scope = journal.plan.cases.ids
     judged = (journal.judged.get(p.id) for p in journal.plan.probes if p.id not in in_scope)
     return [each.result for each in judged if each and each.result.failure]
 

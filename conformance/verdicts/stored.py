@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import SupportsBytes
 
 from ascert.conformance.results import Report, read_report
 from ascert.spec.files import read_bytes
@@ -18,7 +19,7 @@ class StoredRun:
 
     path: Path
     report: Report
-    unwritten: dict[str, bytes] | None = None
+    unwritten: dict[str, SupportsBytes] | None = None
 
     @property
     def folder(self) -> Path:
@@ -27,7 +28,7 @@ class StoredRun:
     def file(self, name: str, limit: int) -> bytes | None:
         """None if the report came without it."""
         if self.unwritten is not None:
-            return self.unwritten.get(name)
+            return bytes(self.unwritten[name]) if name in self.unwritten else None
         path = self.folder / name
         return read_bytes(path, limit) if path.is_file() else None
 

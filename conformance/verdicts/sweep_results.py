@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from ascert.conformance.cases.sweeps import input_count, program_for
-from ascert.conformance.journal.entries import Planned
+from ascert.conformance.journal.planned import Planned
 from ascert.conformance.journal.state import Journal
 from ascert.conformance.journal.swept import Ranges, Swept
 from ascert.conformance.programs.case import Case

@@ -13,7 +13,7 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from ascert.conformance.cases import build_cases
+from ascert.conformance.cases import every_id
 from ascert.conformance.journal.entries import Started
 from ascert.conformance.results import CaseResult, Waiver, WaiverResult, WaiverState
 from ascert.conformance.selection import matches
@@ -21,7 +21,6 @@ from ascert.spec.convert import convert
 from ascert.spec.files import read_document
 from ascert.spec.language import UserError
 from ascert.spec.rulebook import Spec
-from ascert.spec.steps import EXTENSIONS
 
 Blamed = Callable[[], dict[str, str]]  # gives, by case, the rule of its cause
 
@@ -128,7 +127,7 @@ def excused_by(run: Started, ids: Iterable[str]) -> Callable[[CaseResult], bool]
 
 @lru_cache(maxsize=1)
 def _whole_suite(spec: Spec, product: str) -> "_Ids":
-    return _Ids(case.id for case in build_cases(spec, "full", product, None, EXTENSIONS))
+    return _Ids(every_id(spec, product))
 
 
 def apply_waivers(

@@ -18,6 +18,7 @@ from .loops import INBOUND, OFF, OUTBOUND, Loop, LoopUnit
 from .memory import Memory
 
 UB_SIZE = 256 * 1024
+ITERATIONS_AT_ONCE = 2**18  # Each takes some 200 bytes while it is listed.
 GM_SIDE = {INBOUND: "src", OUTBOUND: "dst"}
 UB_SIDE = {INBOUND: "dst", OUTBOUND: "src"}
 
@@ -100,9 +101,16 @@ class CopyUnit(ComputeUnit, LoopUnit):
             return {}
         self.check_bounds(step, layout, loop)
         self.check_work(layout, loop)
-        starts = self.iterations(step, loop)
         if path == INBOUND:
-            return self.load(step, layout, starts)
+            return self.load(step, layout, self.iterations(step, loop))
+        if loop.size1 * loop.size2 <= ITERATIONS_AT_ONCE:
+            return self.unload(layout, self.iterations(step, loop))
+        for src, dst, part in loop.parts(ITERATIONS_AT_ONCE):
+            moved = step | {"src": step["src"] + src, "dst": step["dst"] + dst}
+            self.unload(layout, self.iterations(moved, part))
+        return {}
+
+    def unload(self, layout: BlockLayout, starts: list[tuple[int, int]]) -> Reply:
         count, length = range(layout.blocks), layout.length
         sources = [src + n * layout.ub_pitch for src, _ in starts for n in count]
         targets = [dst + n * layout.gm_pitch for _, dst in starts for n in count]

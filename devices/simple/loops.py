@@ -1,5 +1,6 @@
 """The loop registers: two sizes and four strides for each path."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from .core import Core, Refused, Reply, Step
@@ -35,6 +36,15 @@ class Loop(NamedTuple):
             for j in range(size2)
             for i in range(size1)
         ]
+
+    def parts(self, most: int) -> Iterator[tuple[int, int, "Loop"]]:
+        """Loops of at most so many iterations, each with its source and destination offset."""
+        size1, size2, src1, src2, dst1, dst2 = self
+        rows = max(1, most // size1)
+        for j in range(0, size2, rows):
+            for i in range(0, size1, most):
+                part = self._replace(size1=min(most, size1 - i), size2=min(rows, size2 - j))
+                yield j * src2 + i * src1, j * dst2 + i * dst1, part
 
 
 OFF = Loop()

@@ -16,8 +16,9 @@ from fake_devices import (
 
 from ascert.conformance import certify
 from ascert.conformance.cases import build_cases
+from ascert.conformance.programs.case_list import CaseList
 from ascert.conformance.results import Scope
-from ascert.conformance.suite import SUITE_VERSION, digest_of, plan_run
+from ascert.conformance.suite import SUITE_VERSION, plan_run
 from ascert.devices.simple import READINGS, Simple
 from ascert.model.prediction import predictions, requirements_of
 from ascert.spec import steps as st
@@ -36,7 +37,7 @@ def standard():
 
 def test_the_cases_change_only_with_the_suite_version():
     core = build_cases(SPEC, "standard", "ascend950")
-    assert (SUITE_VERSION, digest_of(core)[:16]) == ("1.3", "19b7abade5387ccf")
+    assert (SUITE_VERSION, CaseList.of(core).digest()[:16]) == ("1.3", "19b7abade5387ccf")
 
 
 def test_ids_are_unique_paths_and_each_tier_holds_the_one_below(standard):

@@ -132,7 +132,8 @@ def programs_for(rule, *specs):
         yield from ((program, MAIN_PRODUCT) for program in EXTRA_PROGRAMS)
     if isinstance(rule, schema.ParameterRule):
         for spec in specs:
-            cases = stated_limits.all_cases(CaseBuilder(spec, "smoke", MAIN_PRODUCT))
+            stated_limits.add_cases(builder := CaseBuilder(spec, "smoke", MAIN_PRODUCT))
+            cases = stated_limits.serving_cases(builder)
             yield from ((case.steps, MAIN_PRODUCT) for case in cases)
     if isinstance(rule, schema.FieldRule | schema.SaturationRule):
         for setup in ([], [st.SetCtrlSpr(*SPEC.fields[GLOBAL].bits, 0)]):

@@ -19,6 +19,7 @@ _module = import_module("ascert.conformance.cases.ranking")  # the package has a
 def _rank_by(path):
     _module.RANKINGS = path
     _module.ranking.cache_clear()
+    _module.places.cache_clear()
     _module.smoke_prefixes.cache_clear()
 
 

@@ -80,7 +80,7 @@ def fails(case, device, readings, spec=SPEC):
 def is_caught(point, reading, device, tier="standard"):
     """Whether a case fails the device even if its probe showed this reading."""
     rule, planned = SPEC.points[point].about, plan(tier)
-    cases = [c for c in planned.cases if point in planned.needs[c.id].points or c.rule == rule]
+    cases = [c for c in planned.cases if point in planned.needs(c).points or c.rule == rule]
     return any(fails(case, device, {point: reading}) for case in cases if not case.is_probe)
 
 

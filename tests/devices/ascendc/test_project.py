@@ -111,7 +111,7 @@ def test_a_right_950_can_complete_the_silicon_profile(tier):
     spec = load_spec()
     plan = plan_run(spec, Scope(profile="silicon", tier=tier), HELLO.product)
     for case in plan.in_order():
-        assert why_not(case.steps, plan.needs[case.id], HELLO, case.power_on) is None, case.id
+        assert why_not(case.steps, plan.needs(case), HELLO, case.power_on) is None, case.id
         assert all(call_for(step, spec).code for step in case.steps)
 
 
