@@ -32,7 +32,7 @@ class Needs:
             for key, point in self._spec.points.items()
             if point.extension in ("", *extensions)
             and (not point.products or self._product in point.products)
-        }
+        }.difference(self._spec.readings_implied_by(extensions))
         found: set[str] = set()
         for case in cases:
             found |= self(case).points

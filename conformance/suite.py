@@ -6,14 +6,13 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple
 
-import msgspec
 from msgspec.structs import replace
 
 from ascert.conformance.cases import Family, build_cases, every_id, families, rank_of
 from ascert.conformance.cases.sweeps import ALWAYS_SWEPT, every_sweep, input_count
 from ascert.conformance.needs import Needs
 from ascert.conformance.programs.case import Case
-from ascert.conformance.programs.case_list import CaseList
+from ascert.conformance.programs.case_list import CaseList, encode_case
 from ascert.conformance.programs.spool import Spool
 from ascert.conformance.reach import reach_of
 from ascert.conformance.results import TIERS, Level, Profile, Scope, Tier
@@ -130,17 +129,18 @@ def choose_from_family(spec: Spec, task: tuple[Scope, Family]) -> Chosen:
     return _choose(spec, scope, family.product, family.build(spec))
 
 
-def _choose(spec: Spec, scope: Scope, product: str, offered: list[Case]) -> Chosen:
+def _choose(spec: Spec, scope: Scope, product: str, offered: Iterable[Case]) -> Chosen:
     needs, exclusion = Needs(spec, product), Exclusion(spec, scope)
-    cases = [
-        (case.id, case.tier, msgspec.json.encode(case))
-        for case in offered
-        if _is_wanted(case, scope)
-        and not exclusion.covers(case, needs)
-        and _is_in_scope(case, needs, scope)
-    ]
-    probes = [case for case in offered if case.is_probe and not exclusion.covers(case, needs)]
-    return Chosen(cases, probes, [case.id for case in offered])
+    chosen = Chosen([], [], [])
+    for case in offered:
+        chosen.ids.append(case.id)
+        is_wanted = _is_wanted(case, scope)
+        if (is_wanted or case.is_probe) and not exclusion.covers(case, needs):
+            if case.is_probe:
+                chosen.probes.append(case)
+            if is_wanted and _is_in_scope(case, needs, scope):
+                chosen.cases.append((case.id, case.tier, encode_case(case)))
+    return chosen
 
 
 def _gather(parts: Iterable[Chosen], by_rank: bool) -> tuple[CaseList, list[Case], list[str]]:
@@ -151,6 +151,7 @@ def _gather(parts: Iterable[Chosen], by_rank: bool) -> tuple[CaseList, list[Case
             kept[case_id], ranks[case_id] = spool.keep(encoded), rank_of(case_id, tier)
         probes += part.probes
         offered += part.ids
+        del part  # before the next is built
     cases = CaseList(kept)
     return cases.only(sorted(kept, key=ranks.__getitem__)) if by_rank else cases, probes, offered
 

@@ -1,6 +1,6 @@
 """The fixed cases. An id always names the same program, whichever tier it is built for."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from functools import partial
 from typing import NamedTuple
 
@@ -121,7 +121,7 @@ class Family(NamedTuple):
     extensions: tuple[str, ...]
     ranked: bool
 
-    def build(self, spec: Spec) -> list[Case]:
+    def build(self, spec: Spec) -> Iterator[Case]:
         builder = (
             PathBuilder(spec, self.tier, self.product, PATHS[INTO_L1], self.ranked)
             if self.on_l1

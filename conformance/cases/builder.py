@@ -1,6 +1,7 @@
 """Collects the cases of one tier, and makes the calls that many of them share."""
 
-from collections.abc import Collection
+from collections import deque
+from collections.abc import Collection, Iterator
 from typing import Any
 
 from ascert.conformance.cases.ranking import ranking, smoke_prefixes
@@ -102,7 +103,7 @@ class CaseBuilder:
         self._ranking = ranking() if ranked else {}
         self.spec, self.product, self.extensions = spec, product, spec.extensions_among(extensions)
         self._tiers = TIERS[: TIERS.index(tier) + 1]
-        self._scripts: list[CaseScript] = []
+        self._scripts: deque[CaseScript] = deque()
         self.block = spec.amounts["copy.block"]
         self.path, own = path, (path.extension,) if path else ()
         self.paths, self.kinds = paths_with(own), every_kind(own)
@@ -148,10 +149,11 @@ class CaseBuilder:
             script.set(field, code)
         return script
 
-    def cases(self) -> list[Case]:
-        return [
-            Case(s.id, s.rule, s.steps, s.tier, s.twin, s.before, s.power_on) for s in self._scripts
-        ]
+    def cases(self) -> Iterator[Case]:
+        """The builder lets go of each, so that a caller need not hold them all."""
+        while self._scripts:
+            s = self._scripts.popleft()
+            yield Case(s.id, s.rule, s.steps, s.tier, s.twin, s.before, s.power_on)
 
     def highest(self, range_rule: str) -> int:
         return self.spec.rule(self._own_rule(range_rule), RangeRule).interval.high

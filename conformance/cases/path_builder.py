@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 
 from msgspec.structs import replace
 
@@ -39,13 +40,11 @@ class PathBuilder(CaseBuilder):
             return None
         return super().case(self._own_id(case_id), rule, smoke=smoke, full=full)
 
-    def cases(self) -> list[Case]:
-        found = []
+    def cases(self) -> Iterator[Case]:
         for case in super().cases():
             if steps := self._judged(case.steps):
                 rule = self.spec.rule_on(self.path.name, case.rule)
-                found.append(replace(case, rule=rule, steps=steps, twin=self._judged(case.twin)))
-        return found
+                yield replace(case, rule=rule, steps=steps, twin=self._judged(case.twin))
 
     def _own_id(self, case_id: str) -> str:
         return _BUFFER_SIDE.sub(self.path.buffer.lower(), case_id)

@@ -41,10 +41,9 @@ def add_cases(builder: CaseBuilder) -> None:
                     _boundary_cases(builder, op, path, rule, param)
 
 
-def serving_cases(builder: CaseBuilder) -> list[Case]:
+def serving_cases(builder: CaseBuilder) -> Iterator[Case]:
     """The builder's cases, without those that an amendment has robbed of their purpose."""
-    cases = builder.cases()
-    return [c for c in cases if _still_serves(builder, c)] if builder.spec.amended else cases
+    return (c for c in builder.cases() if not builder.spec.amended or _still_serves(builder, c))
 
 
 def _still_serves(builder: CaseBuilder, case: Case) -> bool:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 
 from ascert.conformance.coverage.bins import bins_of_spec
-from ascert.conformance.coverage.cross import Subject, subjects_of
+from ascert.conformance.coverage.cross import Subject, Values, subjects_of
 from ascert.conformance.coverage.holes import Holes, Route
 from ascert.model.features import Call, calls_in
 from ascert.model.outcome import Outcome
@@ -20,10 +20,14 @@ class Meter:
         # A call on an extension's path says nothing of the core's bins that name no path.
         self._on_any_path: defaultdict[Subject, Holes] = defaultdict(Holes)
         self._on_core_paths: defaultdict[Subject, Holes] = defaultdict(Holes)
+        self._crosses: defaultdict[str, list[tuple[Holes, Route, dict[str, Values]]]] = defaultdict(
+            list
+        )
         for cross, reachable in bins_of_spec(spec, extensions).crosses:
             names_path = "path" in cross.features or "kind" in cross.features
-            holes = self._on_any_path if names_path else self._on_core_paths
-            holes[cross.subject].add(Route(cross.features), reachable.items())
+            holes = (self._on_any_path if names_path else self._on_core_paths)[cross.subject]
+            holes.add(route := Route(cross.features), reachable.items())
+            self._crosses[cross.name].append((holes, route, reachable))
 
     def measure(
         self, steps: st.Program, outcomes: Sequence[Outcome], before: st.Program = ()
@@ -35,6 +39,14 @@ class Meter:
         new = [name for name in self._find(calls, fills=True) if name not in self.hit]
         self.hit.update(new)
         return new
+
+    def take_back(self, names: Collection[str]) -> None:
+        """These bins become holes again."""
+        self.hit.difference_update(names)
+        for name in names:
+            for holes, route, reachable in self._crosses[name.split("/")[1]]:
+                if name in reachable:
+                    holes.add(route, [(name, reachable[name])])
 
     def holes_filled_by(self, calls: Iterable[Call]) -> set[str]:
         """It leaves them open."""

@@ -1,6 +1,6 @@
 """One device under the judge: decides whether a case may be sent, sends it and judges it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from msgspec.structs import replace
@@ -22,6 +22,7 @@ from ascert.spec.protocol import Hello, Refusal, Reply, Result, Skip
 from ascert.spec.rulebook import Spec
 
 _PROTOCOL_SOURCE = "ascert"
+Meanwhile = Callable[[Prediction], object]
 
 
 @dataclass(slots=True)
@@ -63,12 +64,13 @@ class Session:
         self.hello, self.fixed = link.hello, fixed_ctrl_of(spec, link.hello)
         self.previous: list[st.Step] = []  # the last program that the device answered
 
-    def attempt(self, case: Case) -> Attempt:
+    def attempt(self, case: Case, meanwhile: Meanwhile | None = None) -> Attempt:
+        """While the device runs a valid program, `meanwhile` may be given the likeliest run."""
         runs, needs, reason = self._admit(case)
         if reason:
             return Attempt("not-run", needs, runs[:1], reason=reason)
         try:
-            answer = self._exchange(case, runs, needs)
+            answer = self._exchange(case, runs, needs, None if needs.refusable else meanwhile)
         except ReplyNotRecorded:
             return Attempt("not-run", needs, runs[:1], reason=note("run.no-reply"))
         if isinstance(answer, Skip):
@@ -158,13 +160,17 @@ class Session:
                 break
         return cuts
 
-    def _send(self, case: Case, steps: list[st.Step]) -> Answer:
-        answer = self.link.exchange(case.run_id(steps), self.as_sent(steps))
+    def _send(
+        self, case: Case, steps: list[st.Step], meanwhile: Callable[[], object] = lambda: None
+    ) -> Answer:
+        answer = self.link.exchange_during(meanwhile, case.run_id(steps), self.as_sent(steps))
         if self.fixed and isinstance(answer, Result):
             return replace(answer, steps=in_step_with(steps, answer.steps))
         return answer
 
-    def _exchange(self, case: Case, runs: list[Prediction], needs: Requirements) -> Answer:
+    def _exchange(
+        self, case: Case, runs: list[Prediction], needs: Requirements, meanwhile: Meanwhile | None
+    ) -> Answer:
         if case.before and not isinstance(answer := self._send(case, case.before), Result):
             return answer
         for end in self._cuts(runs, needs):
@@ -175,7 +181,7 @@ class Session:
                 return answer
             if any(reply.error for reply in answer.steps) or compare(runs, answer.steps)[1]:
                 return answer
-        return self._send(case, case.steps)
+        return self._send(case, case.steps, lambda: meanwhile and meanwhile(runs[0]))
 
     def _refusal_by_crash(self, case: Case, end: int, crash: Crash) -> Answer:
         """The crash is a refusal if the device survives the earlier steps and the valid twin.

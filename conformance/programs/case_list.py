@@ -11,6 +11,11 @@ from ascert.conformance.programs.spool import Pieces, Spool, digest_of
 decode_case = msgspec.json.Decoder(Case).decode
 
 
+def encode_case(case: Case) -> bytes:
+    """A copy, since msgspec's own buffer keeps the spare room that it grew by."""
+    return bytes(memoryview(msgspec.json.encode(case)))
+
+
 class CaseList:
     """Each pass over the cases decodes them again, so use `ids` where that is enough."""
 
@@ -20,7 +25,7 @@ class CaseList:
     @classmethod
     def of(cls, cases: Iterable[Case]) -> "CaseList":
         spool = Spool()
-        return cls({case.id: spool.keep(msgspec.json.encode(case)) for case in cases})
+        return cls({case.id: spool.keep(encode_case(case)) for case in cases})
 
     @property
     def ids(self) -> KeysView[str]:

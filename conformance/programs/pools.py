@@ -40,8 +40,9 @@ class Pool:
             self.hard = np.arange(hard[0].size)
         else:
             self.operands = [cast_inputs(src, operation.result)]
-        self._lanes = lanes = Lanes(operation.function, src, operation.result, self.operands, None)
-        self.per_vector, self.values, self._signs = lanes.per_vector, lanes["value"], lanes["sign"]
+        lanes = self._lanes()
+        self.per_vector = lanes.per_vector
+        self.values, self._signs = lanes["value"].astype(np.int8), lanes["sign"].astype(np.int8)
         self._sizes = np.abs(lanes.exact)
         is_tie = (lanes["dropped"] == DROPPED.index("half")) & (self.values == ORDINARY)
         self._ties = [
@@ -51,6 +52,11 @@ class Pool:
         self._classes = [at for at, name in enumerate(VALUES) if operation.can_give(name)]
         self._matches: dict[tuple[str, str], Codes] = {}
         self._results = operation.results()
+
+    def _lanes(self) -> Lanes:
+        """Not kept, since the pools last for the whole run and these are most of their size."""
+        function, source = self.operation.function, self.operation.source
+        return Lanes(function, source, self.operation.result, self.operands, None)
 
     def at(self, places: Codes) -> list[Bits]:
         return [bits[places] for bits in self.operands]
@@ -69,21 +75,21 @@ class Pool:
         if (value, sign) not in self._matches:
             fits = np.isin(self.values, [VALUES.index(value)] if value else self._classes)
             fits &= self._signs == SIGNS.index(sign) if sign else True
-            self._matches[value, sign] = np.flatnonzero(fits)
+            self._matches[value, sign] = np.flatnonzero(fits).astype(np.int32)
         return self._matches[value, sign]
 
     @cached_property
     def essential(self) -> Codes:
         """Of a Cast's inputs, the first and last with each combination that a bin of values has."""
-        found = []
+        found, lanes = [], self._lanes()
         for names in _ESSENTIAL[is_integer(self.operation.source)]:
             keys = sum(
-                self._lanes[name].astype(np.int64) << 9 * place for place, name in enumerate(names)
+                lanes[name].astype(np.int64) << 9 * place for place, name in enumerate(names)
             )
             found.append(np.unique(keys, return_index=True)[1])
             found.append(self.values.size - 1 - np.unique(np.flip(keys), return_index=True)[1])
         for ties in self._ties:  # and a tie of each kind at every exponent
-            found.append(ties[np.unique(self._lanes["exponent"][ties], return_index=True)[1]])
+            found.append(ties[np.unique(lanes["exponent"][ties], return_index=True)[1]])
         return np.unique(np.concatenate(found))
 
     def one_of_each(self, choices: Choices, nan: bool) -> Codes:

@@ -9,7 +9,7 @@ from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple, SupportsBytes
 
-_IN_MEMORY_BYTES = 4 << 20  # so a small run needs no file
+_IN_MEMORY_BYTES = 1 << 20  # so a small run needs no file
 _PIECE_BYTES = 1 << 20
 
 

@@ -18,7 +18,8 @@ from ascert.conformance.results import Scope
 from ascert.conformance.suite import Chosen, choose_from_family
 from ascert.devices.transport.link import Link
 from ascert.devices.transport.recorded import RecordedLink
-from ascert.model.prediction import Readings
+from ascert.model.outcome import Outcome
+from ascert.model.prediction import Prediction, Readings
 from ascert.spec.language import Note, UserError, note
 from ascert.spec.protocol import Hello, Result
 from ascert.spec.rulebook import Spec
@@ -45,6 +46,7 @@ class Worker:
         self.link, self.spec = link, spec
         self._session = Session(link, spec, {})
         self._in_a_row = self._timeouts = self._crashes = self._batches = 0
+        self._last_passed = False
         self._name = os.urandom(8).hex()
 
     def session(self, readings: Readings) -> Session:
@@ -57,9 +59,28 @@ class Worker:
 
     def new_bins(self, case: Case, attempt: Attempt) -> list[str]:
         """Those that the judged steps hit, and no earlier program on this worker did."""
-        if not attempt.judged:
-            return []
-        outcomes = attempt.runs[0].outcomes[: attempt.judged]
+        return (
+            self._measure(case, attempt.runs[0].outcomes[: attempt.judged])
+            if attempt.judged
+            else []
+        )
+
+    def _attempt_and_measure(self, case: Case) -> tuple[Attempt, list[str]]:
+        """After a pass another is likely, so its bins are measured while the device works."""
+        ahead: list[tuple[Prediction, list[str]]] = []
+
+        def measure_ahead(run: Prediction) -> None:
+            ahead.append((run, self._measure(case, run.outcomes)))
+
+        attempt = self._session.attempt(case, measure_ahead if self._last_passed else None)
+        self._last_passed = attempt.status == "pass"
+        for run, bins in ahead:
+            if self._last_passed and attempt.runs[0] is run:
+                return attempt, bins
+            self.meter.take_back(bins)
+        return attempt, self.new_bins(case, attempt)
+
+    def _measure(self, case: Case, outcomes: list[Outcome]) -> list[str]:
         if not (fixed := self._session.fixed):
             return self.meter.measure(case.steps, outcomes, case.before)
         sent, before = without_writes(case.steps), without_writes(case.before)
@@ -84,7 +105,9 @@ class Worker:
             self.link.transcript = transcript
             previous = session.previous
             try:
-                attempt = session.attempt(case)
+                attempt, bins = (
+                    self._attempt_and_measure(case) if measures else (session.attempt(case), [])
+                )
             except UserError as error:  # the device did not start again, or came back changed
                 giving_up = error.note
                 break
@@ -96,7 +119,7 @@ class Worker:
                     [line.decode(errors="replace") for line in transcript],
                     readings_shown(case, attempt) if case.is_probe else (),
                     previous if attempt.failure else [],
-                    self.new_bins(case, attempt) if measures else [],
+                    bins,
                 )
             )
             giving_up = self.giving_up(attempt)

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, Literal, Protocol
 
@@ -47,6 +47,12 @@ class Link:
 
     def exchange(self, run_id: str, steps: st.Program) -> Answer:
         raise NotImplementedError
+
+    def exchange_during(
+        self, meanwhile: Callable[[], object], run_id: str, steps: st.Program
+    ) -> Answer:
+        """`meanwhile` is called only by a link that has to wait for its answer."""
+        return self.exchange(run_id, steps)
 
     @contextmanager
     def impatient(self) -> Iterator[None]:

@@ -17,7 +17,7 @@ from ascert.devices.transport.link import (
     parse_answer,
     parse_hello,
 )
-from ascert.devices.transport.supervisor import LOG_TAIL_BYTES, Child, DeviceLost
+from ascert.devices.transport.supervisor import LOG_TAIL_BYTES, Child, DeviceLost, Stopwatch
 from ascert.spec import steps as st
 from ascert.spec.files import os_error
 from ascert.spec.language import UserError
@@ -55,11 +55,18 @@ class ProcessLink(Link):
             raise
 
     def exchange(self, run_id: str, steps: st.Program) -> Answer:
+        return self.exchange_during(lambda: None, run_id, steps)
+
+    def exchange_during(
+        self, meanwhile: Callable[[], object], run_id: str, steps: st.Program
+    ) -> Answer:
         request = msgspec.json.encode(Run(run_id, list(steps))) + b"\n"
         try:
-            child = self._send(request)
+            child, since_sent = self._send(request), Stopwatch()
+            meanwhile()
+            busy_seconds = since_sent.read()
             line = child.read_message(self._timeout, _reply_limit(steps, request))
-            self._slowest = max(self._slowest, child.stopwatch.read())
+            self._slowest = max(self._slowest, busy_seconds + child.stopwatch.read())
         except DeviceLost as lost:
             return self._record(self._after_loss(run_id, lost))
         if line.startswith(_RAISED) and self._is_hosted:

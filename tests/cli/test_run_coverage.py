@@ -17,6 +17,7 @@ from ascert.conformance.results import Scope
 from ascert.conformance.running.runner import Request
 from ascert.conformance.verdicts.record import conclude
 from ascert.devices.simple import Simple
+from ascert.devices.faults import FAULTS
 from ascert.spec.loader import load_spec
 
 pytestmark = [pytest.mark.usefixtures("cli"), pytest.mark.short_smoke]
@@ -161,3 +162,13 @@ def test_the_file_of_bins_moves_with_its_run_and_spares_the_users(cli):
     Path("mine/.ascert-files.json").unlink()
     cli(*CERTIFY, "--out", "mine")
     assert Path("mine/earlier/2/bins~2.json").exists() and Path("mine/bins.json").exists()
+
+
+@pytest.mark.parametrize("fault", ["first-iteration-only", "gm-stride-has-32-bits"])
+def test_bins_that_were_measured_ahead_of_a_failure_do_not_count(fault):
+    """A device in this process is measured only after it has answered."""
+    scope = {"tier": "smoke", "only": "loop"}
+    supervised = certify(f"fault:{fault}", **scope)
+    direct = certify(FAULTS[fault].device(), **scope)
+    assert supervised.verdict == "nonconformant"
+    assert supervised.digests["bins"] == direct.digests["bins"]

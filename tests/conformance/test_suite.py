@@ -185,3 +185,13 @@ def test_the_loop_profile_needs_no_ctrl_call():
 
 def test_a_skip_is_never_a_pass():
     assert {case.status for case in certify(Skips(), tier="smoke").cases} == {"not-run"}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("extensions", [(), ("l1",), st.EXTENSIONS])
+def test_planning_skips_no_dry_run_that_would_change_the_plan(extensions):
+    plan = plan_run(SPEC, Scope(extensions=extensions), "ascend950")
+    cases = build_cases(SPEC, "standard", "ascend950", None, extensions)
+    kept = [case for case in cases if plan.needs(case).ruled_out_by.isdisjoint(extensions)]
+    assert list(plan.cases) == kept
+    assert plan.points == {point for case in kept for point in plan.needs(case).points}
