@@ -16,8 +16,8 @@ from ascert.conformance.journal.entries import Origin
 from ascert.conformance.results import Scope
 from ascert.conformance.running.runner import Request
 from ascert.conformance.verdicts.record import conclude
-from ascert.devices.simple import Simple
 from ascert.devices.faults import FAULTS
+from ascert.devices.simple import Simple
 from ascert.spec.loader import load_spec
 
 pytestmark = [pytest.mark.usefixtures("cli"), pytest.mark.short_smoke]

@@ -87,7 +87,7 @@ def live(device, out=None, waivers=(), progress=None, fail_fast=False, started=N
             record.files | {"report.json": msgspec.json.encode(record.report)}
         ).items():
             (out / name).parent.mkdir(parents=True, exist_ok=True)
-            (out / name).write_bytes(content)
+            (out / name).write_bytes(bytes(content))
     return record.report
 
 
