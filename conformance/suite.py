@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from ascert.conformance.cases import Family, build_cases, every_id, families, rank_of
+from ascert.conformance.cases import Family, build_cases, every_id, families, rank_of, ranked_ids
 from ascert.conformance.cases.sweeps import ALWAYS_SWEPT, every_sweep, input_count
 from ascert.conformance.needs import Needs
 from ascert.conformance.programs.case import Case
@@ -116,7 +116,7 @@ def plan_run(
     if not cases:
         raise UserError("run.no-cases")
     if is_built_in and (idle := unmatched(scope.only, cases.ids)):
-        check_patterns(idle, every_id(spec, MAIN_PRODUCT) + offered)
+        _check_in_any_tier(spec, idle, offered, "--only")
         raise UserError("run.idle-pattern", pattern=idle[0])
     for name in scope.require if is_built_in else ():
         if not any(name in needs(case).extensions for case in cases):
@@ -232,15 +232,24 @@ def _check_exclusions(spec: Spec, scope: Scope, at_hand: list[str]) -> None:
     """One that matches only outside this scope is let be, since it then takes nothing away."""
     if idle := unmatched(id_patterns(scope.exclude), at_hand):
         sweeps = [case.id for case in every_sweep(spec, EXTENSIONS)]
-        check_patterns(idle, [*at_hand, *every_id(spec, MAIN_PRODUCT), *sweeps], "--exclude")
+        _check_in_any_tier(spec, idle, at_hand + sweeps, "--exclude")
+
+
+def _check_in_any_tier(spec: Spec, patterns: list[str], at_hand: list[str], option: str) -> None:
+    known = at_hand + ranked_ids(spec, MAIN_PRODUCT)
+    if idle := unmatched(patterns, known):
+        check_patterns(idle, known + every_id(spec, MAIN_PRODUCT, _areas_named(idle)), option)
 
 
 def _areas(scope: Scope) -> tuple[str, ...] | None:
     """The areas worth building; None for all."""
-    first_parts = tuple(pattern.partition("/")[0] for pattern in scope.only)
-    if first_parts and all(part.isalpha() for part in first_parts):
-        return first_parts
-    return _PROFILE_AREAS.get(scope.profile)
+    return _areas_named(scope.only) or _PROFILE_AREAS.get(scope.profile)
+
+
+def _areas_named(patterns: Iterable[str]) -> tuple[str, ...] | None:
+    """None unless each pattern begins with an area in full."""
+    first_parts = tuple(pattern.partition("/")[0] for pattern in patterns)
+    return first_parts if first_parts and all(part.isalpha() for part in first_parts) else None
 
 
 def _is_wanted(case: Case, scope: Scope) -> bool:

@@ -36,6 +36,7 @@ from ascert.conformance.cases import (
     persistence,
     probes,
     products,
+    ranking,
     recomputed,
     refusal_runs,
     relations,
@@ -53,7 +54,6 @@ from ascert.conformance.cases import (
 )
 from ascert.conformance.cases.builder import CaseBuilder
 from ascert.conformance.cases.path_builder import PathBuilder
-from ascert.conformance.cases.ranking import places
 from ascert.conformance.programs.case import Case, is_probe
 from ascert.conformance.results import TIERS, Tier
 from ascert.spec.paths import INTO_L1, PATHS
@@ -159,7 +159,7 @@ def rank_of(case_id: str, tier: Tier, ranked: bool = True) -> tuple[int, ...]:
     """To sort by: the probes, then each tier with its most valuable cases first."""
     if is_probe(case_id):
         return (-1,)
-    return TIERS.index(tier), places().get(case_id, len(places())) if ranked else 0
+    return TIERS.index(tier), ranking.places().get(case_id, len(ranking.places())) if ranked else 0
 
 
 def build_cases(
@@ -176,7 +176,12 @@ def build_cases(
     return sorted(cases, key=lambda case: rank_of(case.id, case.tier, ranked))
 
 
-def every_id(spec: Spec, product: str) -> list[str]:
-    """Of the full tier with every extension."""
-    every = families(spec, "full", product, None, spec.extensions)
+def ranked_ids(spec: Spec, product: str) -> list[str]:
+    """Most of the ids of the full tier, without the seconds that building it takes."""
+    return [] if spec.lacking(product) else list(ranking.ranking())
+
+
+def every_id(spec: Spec, product: str, areas: Collection[str] | None = None) -> list[str]:
+    """Of the full tier with every extension: at least those in `areas`."""
+    every = families(spec, "full", product, areas, spec.extensions)
     return [case.id for family in every for case in family.build(spec)]

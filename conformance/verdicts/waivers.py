@@ -13,7 +13,7 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from ascert.conformance.cases import every_id
+from ascert.conformance.cases import every_id, ranked_ids
 from ascert.conformance.journal.entries import Started
 from ascert.conformance.results import CaseResult, Waiver, WaiverResult, WaiverState
 from ascert.conformance.selection import matches
@@ -104,7 +104,8 @@ def waive(
     def exists(waiver: Waiver) -> bool:
         case, rule = waiver.case, waiver.rule
         has_rule = not rule or any(fnmatchcase(known, rule) for known in spec.rules)
-        return has_rule and (not case or any(_whole_suite(spec, run.hello.product).find(case)))
+        indexes = (_indexed(ids, spec, run.hello.product) for ids in (ranked_ids, every_id))
+        return has_rule and (not case or any(any(index.find(case)) for index in indexes))
 
     today, is_shard = run.origin.started.date(), run.scope.shard is not None
     return apply_waivers(cases, run.waivers, today, exists, is_shard, blamed)
@@ -125,9 +126,9 @@ def excused_by(run: Started, ids: Iterable[str]) -> Callable[[CaseResult], bool]
     return is_excused
 
 
-@lru_cache(maxsize=1)
-def _whole_suite(spec: Spec, product: str) -> "_Ids":
-    return _Ids(every_id(spec, product))
+@lru_cache(maxsize=2)
+def _indexed(ids: Callable[[Spec, str], list[str]], spec: Spec, product: str) -> "_Ids":
+    return _Ids(ids(spec, product))
 
 
 def apply_waivers(

@@ -6,26 +6,26 @@ standard tier meanwhile, so narrow a run of that tier with `--only`.
 
 import os
 from contextlib import contextmanager
-from importlib import import_module
 from pathlib import Path
 
 import pytest
 
+from ascert.conformance.cases import ranking
+
 SHORT_RANKING = Path(__file__).parents[1] / "data" / "short-ranking"
 _SITE = Path(__file__).with_name("short_smoke_site")
-_module = import_module("ascert.conformance.cases.ranking")  # the package has a function so named
 
 
 def _rank_by(path):
-    _module.RANKINGS = path
-    _module.ranking.cache_clear()
-    _module.places.cache_clear()
-    _module.smoke_prefixes.cache_clear()
+    ranking.RANKINGS = path
+    ranking.ranking.cache_clear()
+    ranking.places.cache_clear()
+    ranking.smoke_prefixes.cache_clear()
 
 
 @contextmanager
 def short_smoke():
-    before = _module.RANKINGS
+    before = ranking.RANKINGS
     _rank_by(SHORT_RANKING)
     try:
         with pytest.MonkeyPatch.context() as patch:

@@ -16,6 +16,7 @@ from ascert.conformance.results import Scope
 from ascert.conformance.running.executor import Job
 from ascert.conformance.running.runner import Request
 from ascert.conformance.verdicts.record import conclude
+from ascert.spec.language import UserError
 from ascert.spec.loader import load_spec
 
 pytestmark = pytest.mark.short_smoke
@@ -87,9 +88,10 @@ def test_a_device_that_cannot_start_is_an_error_with_jobs_too(tmp_path):
 
 
 def test_workers_with_different_devices_give_no_pass():
-    with open_executor(Job(sim_command(version="PID"), load_spec()), jobs=2) as executor:
-        report = run_on(executor)
-    assert (report.verdict, report.ended_early.key) == ("incomplete", "offline.workers-differ")
+    job = Job(sim_command(version="PID"), load_spec())
+    with open_executor(job, jobs=2) as executor, pytest.raises(UserError) as error:
+        run_on(executor)
+    assert error.value.note.key == "offline.workers-differ"
 
 
 @pytest.mark.parametrize("event", ["interrupt", "worker killed", "parent killed"])
