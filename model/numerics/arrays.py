@@ -14,13 +14,15 @@ FEW = 1 << 10  # up to this many elements, the number of NumPy calls sets the ti
 
 
 @np.errstate(all="ignore")
-def in_chunks(fill: Callable[..., None], operands: Sequence[Numbers], kind: Any) -> Numbers:
+def in_chunks(
+    fill: Callable[..., None], operands: Sequence[Numbers], kind: Any, chunk: int = CHUNK
+) -> Numbers:
     """An array of this type, made by `fill(*operands, out=...)`, which is given no empty array."""
     size = operands[0].size
     result = np.empty(size, kind)
-    if size > CHUNK:
-        for at in range(0, size, CHUNK):
-            fill(*[each[at : at + CHUNK] for each in operands], out=result[at : at + CHUNK])
+    if size > chunk:
+        for at in range(0, size, chunk):
+            fill(*[each[at : at + chunk] for each in operands], out=result[at : at + chunk])
     elif size:
         fill(*operands, out=result)
     return result

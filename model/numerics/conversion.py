@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ascert.model.numerics.arrays import FEW, Numbers, clip, in_chunks, within
+from ascert.model.numerics.arrays import Numbers, clip, in_chunks, within
 from ascert.model.numerics.formats import (
     BITS_DTYPE,
     FLOATS,
@@ -54,7 +54,7 @@ class Conversion:
         if self._is_numpys_own():
             cast = bits.view(NATIVE_DTYPE[source]).astype(NATIVE_DTYPE[result])
             return cast.view(BITS_DTYPE[result])
-        if (sticky_bits := self._sticky_bits(bits.size)) is not None:
+        if (sticky_bits := self._sticky_bits()) is not None:
             return through_table(self, bits, sticky_bits)
         return in_chunks(self.fill, [bits], BITS_DTYPE[result])
 
@@ -163,14 +163,14 @@ class Conversion:
             return self.mode in _TO_NEAREST_EVEN
         return self.result_type in _NATIVE_INTEGERS and not self.saturate
 
-    def _sticky_bits(self, size: int) -> int | None:
+    def _sticky_bits(self) -> int | None:
         """How many low input bits matter only by whether any is set; None if no table would pay."""
         source, result = self.source_type, self.result_type
         if SIZE[source] <= 2:
             is_between_integers = is_integer(source) and is_integer(result)
             only_moves_bits = is_between_integers or (source, result) == ("bfloat16_t", "float")
             return None if only_moves_bits else 0
-        if source != "float" or size <= FEW or result not in FLOATS or self.mode == "HYBRID":
+        if source != "float" or result not in FLOATS or self.mode == "HYBRID":
             return None
         unused = FLOATS["float"].fraction_bits - FLOATS[result].fraction_bits - 2
         return unused if unused > 0 else None

@@ -26,7 +26,7 @@ NATIVE_DTYPE = {
 }
 BITS_DTYPE = {dtype: np.dtype(f"u{size}") for dtype, size in SIZE.items()}
 INFINITY_CODE = {"half": 0x7C00, "bfloat16_t": 0x7F80, "float": 0x7F800000}  # MAX's is one less
-_EXPONENTS, _TOP_EXPONENT = 1075, 1023  # beyond the range of float64, and its last
+_EXPONENTS, _TOP_EXPONENT = 2048, 1023  # beyond the range of float64, and its last
 
 
 @dataclass(frozen=True)
@@ -51,20 +51,20 @@ class FloatFormat:
     @cached_property
     def _spacings(self) -> dict[int, NDArray[Any]]:
         """By the size of the values' type."""
-
-        def spacing(exponent: int) -> float:
-            bits = next((bits for bound, bits in self.tiers if abs(exponent) <= bound), 0)
-            return 2.0 ** max(min(exponent, _TOP_EXPONENT) - bits, self.least_exponent)
-
         # Indexed by frexp's exponent, which is one more; negative ones wrap round to the end.
-        indices = [*range(_EXPONENTS), *range(-_EXPONENTS, 0)]
-        table = np.array([spacing(index - 1) for index in indices])
+        exponents = np.roll(np.arange(-_EXPONENTS, _EXPONENTS), _EXPONENTS) - 1
+        bounds, fraction_bits = zip(*self.tiers, strict=True)
+        bits = np.select([np.abs(exponents) <= bound for bound in bounds], fraction_bits)
+        powers = np.maximum(np.minimum(exponents, _TOP_EXPONENT) - bits, self.least_exponent)
+        table = np.ldexp(1.0, powers)
         return {8: table, 4: np.minimum(table, 2.0**127).astype(np.float32)}
 
     def spacing(self, values: NDArray[_Float]) -> NDArray[_Float]:
         """The distance between the format's values around each one, with no upper limit."""
         exponents: NDArray[np.intc] = np.frexp(values)[1]
-        return self._spacings[values.itemsize].take(exponents)
+        if values.size > FEW:  # where a branch on each sign would cost more than this
+            exponents &= 2 * _EXPONENTS - 1
+        return self._spacings[values.itemsize].take(exponents, mode="wrap")
 
 
 FLOATS: dict[DType, FloatFormat] = {

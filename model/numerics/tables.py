@@ -6,12 +6,13 @@ from typing import Protocol
 
 import numpy as np
 
-from ascert.model.numerics.arrays import in_chunks
+from ascert.model.numerics.arrays import CHUNK, in_chunks
 from ascert.model.numerics.formats import BITS_DTYPE, Bits
 from ascert.spec.dtypes import DType
 
 _CALL_COST = 1 << 12  # a routine's fixed time, as the elements that it could compute in it
 _PAYBACK = 4  # a table is filled once the routine has done this many times its entries
+_PARTS = 8  # of a table
 
 
 class Routine(Hashable, Protocol):
@@ -23,8 +24,15 @@ class Routine(Hashable, Protocol):
 
 def through_table(routine: Routine, bits: Bits, sticky_bits: int = 0) -> Bits:
     """The routine's results. Of the low `sticky_bits`, it may only matter whether any is set."""
-    table_of = _large_table_of if sticky_bits else _small_table_of
-    return table_of(routine, sticky_bits).apply(bits)
+    if not sticky_bits:
+        return _small_table_of(routine, 0).apply(bits)
+    if bits.size * _PARTS < _entry_count(bits, sticky_bits):  # too short a call to gain by it
+        return in_chunks(routine.fill, [bits], BITS_DTYPE[routine.result_type])
+    return _large_table_of(routine, sticky_bits).apply(bits)
+
+
+def _entry_count(bits: Bits, sticky_bits: int) -> int:
+    return 1 << 8 * bits.itemsize - sticky_bits
 
 
 class _Table:
@@ -36,11 +44,14 @@ class _Table:
     def apply(self, bits: Bits) -> Bits:
         if self._entries is None:
             self._spent += _CALL_COST + bits.size
-            size = 1 << 8 * bits.itemsize - self._sticky_bits
+            size = _entry_count(bits, self._sticky_bits)
             if self._spent < _PAYBACK * size:
                 return in_chunks(self._routine.fill, [bits], self._kind)
-            inputs = np.arange(size, dtype=bits.dtype) << bits.dtype.type(self._sticky_bits)
-            self._entries = in_chunks(self._routine.fill, [inputs], self._kind)
+            inputs = np.arange(size, dtype=bits.dtype)
+            inputs <<= bits.dtype.type(self._sticky_bits)
+            # In short parts, so that a new process has little memory to page in.
+            part = min(max(size // _PARTS, _CALL_COST), CHUNK)
+            self._entries = in_chunks(self._routine.fill, [inputs], self._kind, part)
         return in_chunks(self._look_up, [bits], self._kind)
 
     def _look_up(self, bits: Bits, out: Bits) -> None:
