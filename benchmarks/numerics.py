@@ -218,7 +218,7 @@ def _ratio(own: float, theirs: float, size: int) -> float:
 
 
 def numerics(only: str = "*", shown: int = WORST) -> Rows:
-    """A ratio is the plain expression's time over ascert's."""
+    """A ratio is the plain time over ascert's. A call within the fixed time has none."""
     yield ["Computation", "Inputs", "Plain", "Elements", "µs", "Plain µs", "Ratio", "First", "Goal"]
     chosen = [each for each in computations() if fnmatch(each.name, only)]
     found: dict[tuple[int, str], list[tuple[float, float, list[str]]]] = {}
@@ -229,7 +229,7 @@ def numerics(only: str = "*", shown: int = WORST) -> Rows:
             first, later = map(partial(_ratio, size=size), ours, plain)
             row = [each.name, inputs, f"`{each.plain}`", f"{size:,}"]
             row += [f"{timing.later * 1e6:,.0f}" for timing in (ours, plain)]
-            row += [f"{later:.2f}x", f"{first:.2f}x", f"{goal}x"]
+            row += [f"{x:.2f}x" if x < math.inf else "-" for x in (later, first)] + [f"{goal}x"]
             found.setdefault((size, inputs), []).append((later / goal, first / goal, row))
     for rows in found.values():
         yield from (row for *_, row in sorted(rows)[:shown])
