@@ -15,25 +15,37 @@ EXAMPLES = ROOT / "examples"
 ASCERT = str(Path(sys.executable).with_name("ascert"))
 SIMPLE = [sys.executable, "-m", "ascert.devices.simple"]
 RTL = f"python:{EXAMPLES}/rtl/device.py:Device"
+SCOREBOARD = """
+import json
+from ascert.conformance import Scoreboard
+
+board = Scoreboard()
+for line in open("trace.jsonl"):
+    step = json.loads(line)
+    del step["ts"]
+    board.step(step).reply
+"""
 Rows = Iterator[list[str]]
 
 
 class Timing(NamedTuple):
     seconds: float
     megabytes: int  # of the largest single process
+    cpu_seconds: float  # of all its processes
 
 
-def timed(*arguments: object, repeat: int = 1) -> Timing:
+def timed(*arguments: object, repeat: int = 1, program: str = ASCERT) -> Timing:
     timings = []
     for _ in range(repeat):
         start = time.perf_counter()
-        command = [ASCERT, *map(str, arguments)]
+        command = [program, *map(str, arguments)]
         with subprocess.Popen(
             command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
         ) as process:
             _, status, usage = os.wait4(process.pid, 0)
         assert os.waitstatus_to_exitcode(status) != 2, command
-        timings.append(Timing(time.perf_counter() - start, usage.ru_maxrss >> 10))
+        seconds, cpu_seconds = time.perf_counter() - start, usage.ru_utime + usage.ru_stime
+        timings.append(Timing(seconds, usage.ru_maxrss >> 10, cpu_seconds))
     return min(timings)
 
 
@@ -66,10 +78,6 @@ def commands() -> Rows:
     ]
     for size in (1000, 10_000):
         Path(f"{size}-steps.json").write_text(json.dumps({"steps": steps * (size // 2)}))
-    for size in (20_000, 200_000, 1_000_000):
-        # Line by line, since each child's peak memory starts from this process's.
-        with Path(f"{size}-steps.jsonl").open("w") as file:
-            file.writelines(trace(size))
     lines = """--help
         spec show
         spec export
@@ -85,24 +93,63 @@ def commands() -> Rows:
         report run --format html
         diff run failing
         waive failing
-        audit run
-        cover run
-        cover 20000-steps.jsonl
-        cover 200000-steps.jsonl
-        lint 200000-steps.jsonl
-        lint 1000000-steps.jsonl
         export vectors --format vectors
         verify vectors vectors/expected.hex
         export bundle
-        verify bundle run/replies.jsonl
         fuzz --seed 1 --programs 200
         fuzz --seed 1 --programs 2000
         sweep"""
     for line in map(str.strip, lines.splitlines()):
-        seconds, megabytes = timed(
+        seconds, megabytes, _ = timed(
             *line.split(), repeat=3 if line.endswith(("help", "smoke")) else 1
         )
         yield [f"`{line}`", f"{seconds:.2f}", str(megabytes)]
+
+
+def growth() -> Rows:
+    """Commands that read a trace or a run, on a small one and on one at least ten times as long."""
+    yield ["Command", "Steps", "s", "MB", "Steps", "s", "MB"]
+    rows: dict[str, list[str]] = {}
+
+    def add(name: str, steps: int, line: str, program: str = ASCERT) -> None:
+        seconds, megabytes, _ = timed(*line.split(), program=program)
+        rows.setdefault(name, [name]).extend([f"{steps:,}", f"{seconds:.1f}", str(megabytes)])
+
+    for size in (20_000, 200_000):
+        # Line by line, since each child's peak memory starts from this process's.
+        with Path("trace.jsonl").open("w") as file:
+            file.writelines(trace(size))
+        add("`cover` of a trace", size, "cover trace.jsonl")
+        add("`lint`", size, "lint trace.jsonl")
+        Path("board.py").write_text(SCOREBOARD)
+        add("A scoreboard, given that trace", size, "board.py", sys.executable)
+    for tier in ("smoke", "standard"):
+        timed("certify", "--tier", tier, "--out", tier)
+        timed("export", f"{tier}-bundle", "--tier", tier, "--hello", f"{tier}/replies.jsonl")
+        for shard in (1, 2):
+            timed("certify", "--tier", tier, "--shard", f"{shard}/2", "--out", f"{tier}-{shard}")
+        size = steps_answered(tier)
+        add("`cover` of a run", size, f"cover {tier}")
+        add("`audit`", size, f"audit {tier}")
+        add("`verify`", size, f"verify {tier}-bundle {tier}/replies.jsonl")
+        add("`merge` of two shards", size, f"merge {tier}-1 {tier}-2 --out {tier}-merged")
+        add("`--resume`, with no case left", size, f"certify --tier {tier} --out {tier} --resume")
+    yield from rows.values()
+
+
+def steps_answered(folder: str) -> int:
+    with Path(folder, "replies.jsonl").open() as replies:
+        return sum(len(json.loads(line).get("steps", ())) for line in replies)
+
+
+def releases() -> Rows:
+    """This release's standard tier, against that of the `ascert` that ASCERT_EARLIER names."""
+    yield ["`certify`", "Steps", "s", "CPU s", "Steps per CPU s"]
+    for program in filter(None, (os.environ.get("ASCERT_EARLIER"), ASCERT)):
+        seconds, _, cpu = timed("certify", "--out", "run", repeat=3, program=program)
+        steps, version = steps_answered("run"), report("run")["ascert_version"]
+        yield [version, f"{steps:,}", f"{seconds:.1f}", f"{cpu:.1f}", f"{steps / cpu:,.0f}"]
+        shutil.rmtree("run")
 
 
 def built(example: str, tool: str, goal: str) -> bool:

@@ -10,6 +10,8 @@ from tabulate import tabulate
 # Commands go first, and import nothing heavy: a child's peak memory starts from this process's.
 MODULES = {
     "commands": "commands",
+    "growth": "commands",
+    "releases": "commands",
     "jobs": "commands",
     "routes": "commands",
     "numerics": "numerics",

@@ -25,14 +25,17 @@ class Needs:
             return False
         return not self(case).ruled_out_by.isdisjoint(extensions)
 
-    def points_of(self, cases: Iterable[Case], extensions: Collection[str]) -> set[str]:
-        """The open points that they consult. It stops once it has all that can arise."""
-        possible = {
+    def points_with(self, extensions: Collection[str]) -> set[str]:
+        """The open points that can arise on a device with these extensions."""
+        return {
             key
             for key, point in self._spec.points.items()
             if point.extension in ("", *extensions)
             and (not point.products or self._product in point.products)
         }.difference(self._spec.readings_implied_by(extensions))
+
+    def points_of(self, cases: Iterable[Case], possible: set[str]) -> set[str]:
+        """The open points that they consult. It stops once it has all that are `possible`."""
         found: set[str] = set()
         for case in cases:
             found |= self(case).points

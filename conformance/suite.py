@@ -68,7 +68,7 @@ class Plan:
         cases = self.cases.only(case.id for case in self.cases if suits(case))
         if len(cases) == len(self.cases) and all(map(suits, self.probes)):
             return self
-        points = self.needs.points_of(cases, EXTENSIONS)
+        points = self.needs.points_of(cases, self.points & self.needs.points_with(EXTENSIONS))
         return Plan(cases, list(filter(suits, self.probes)), self.needs, points, self.digest)
 
 
@@ -192,7 +192,7 @@ def shard_of_inputs(whole: Plan, scope: Scope) -> Plan:
 
 
 def plan_for(cases: CaseList, probes: list[Case], needs: Needs, scope: Scope, digest: str) -> Plan:
-    points = needs.points_of(cases, scope.extensions)
+    points = needs.points_of(cases, needs.points_with(scope.extensions))
     needed = [p for p in probes if p.rule in points and _is_in_scope(p, needs, scope)]
     return Plan(cases, needed, needs, points, digest)
 
@@ -221,7 +221,7 @@ def plan_search(spec: Spec, scope: Scope, product: str) -> Plan:
 def plan_stored(spec: Spec, cases: CaseList, probes: list[Case], product: str, digest: str) -> Plan:
     """Exactly what a journal lists, whichever release chose it."""
     needs = Needs(spec, product)
-    return Plan(cases, probes, needs, needs.points_of(cases, EXTENSIONS), digest)
+    return Plan(cases, probes, needs, needs.points_of(cases, set(spec.points)), digest)
 
 
 def probe_cases(spec: Spec, product: str, extensions: Collection[str] = ()) -> list[Case]:

@@ -58,6 +58,22 @@ class Holes:
                 node = children[values[place]]
             node._leaves.setdefault(route, {})[tuple([values[at] for at in route.leaf])] = name
 
+    def remove(self, route: Route, values: Values, depth: int = 0) -> None:
+        """The bin must be a hole."""
+        if depth == len(route.branches):
+            del self._leaves[route][tuple([values[at] for at in route.leaf])]
+            if not self._leaves[route]:
+                del self._leaves[route]
+            return
+        feature, place = route.branches[depth]
+        children = self._branches[feature]
+        child = children[values[place]]
+        child.remove(route, values, depth + 1)
+        if not child._leaves and not child._branches:
+            del children[values[place]]
+            if not children:
+                del self._branches[feature]
+
     def find(self, call: Call, found: list[str], fills: bool) -> None:
         """Adds the holes that the call hits to `found`. If it `fills` them, they leave the tree."""
         count = len(found)

@@ -44,9 +44,19 @@ class Meter:
         """These bins become holes again."""
         self.hit.difference_update(names)
         for name in names:
-            for holes, route, reachable in self._crosses[name.split("/")[1]]:
-                if name in reachable:
-                    holes.add(route, [(name, reachable[name])])
+            for holes, route, values in self._places_of(name):
+                holes.add(route, [(name, values)])
+
+    def count_as_hit(self, names: Iterable[str]) -> None:
+        """For bins that another meter has found, so that this one stops looking for them."""
+        for name in set(names) - self.hit:
+            self.hit.add(name)
+            for holes, route, values in self._places_of(name):
+                holes.remove(route, values)
+
+    def _places_of(self, name: str) -> list[tuple[Holes, Route, Values]]:
+        crosses = self._crosses[name.split("/")[1]]
+        return [(holes, route, bins[name]) for holes, route, bins in crosses if name in bins]
 
     def holes_filled_by(self, calls: Iterable[Call]) -> set[str]:
         """It leaves them open."""

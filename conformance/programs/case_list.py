@@ -45,7 +45,7 @@ class CaseList:
         return CaseList(CaseList.of(probes).encoded | rest)
 
     def digest(self) -> str:
-        return digest_of(Pieces(self.encoded.values()))
+        return digest_of(self.encoded.values())
 
     def __iter__(self) -> Iterator[Case]:
         return (decode_case(bytes(kept)) for kept in self.encoded.values())

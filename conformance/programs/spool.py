@@ -4,7 +4,7 @@ import hashlib
 import os
 import tempfile
 import weakref
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple, SupportsBytes
@@ -49,22 +49,26 @@ class Pieces(list[SupportsBytes]):
     """The content of a long file."""
 
     def __bytes__(self) -> bytes:
-        return b"".join(pieces_of(self))
+        return b"".join(map(bytes, self))
 
 
 def pieces_of(content: SupportsBytes) -> Iterator[bytes]:
+    return in_long_pieces(map(bytes, content if isinstance(content, Pieces) else [content]))
+
+
+def in_long_pieces(parts: Iterable[bytes]) -> Iterator[bytes]:
     """Joined to a size that is quick to write and cheap to hold."""
-    run = bytearray()
-    for piece in content if isinstance(content, Pieces) else [content]:
-        run += bytes(piece)
-        if len(run) >= _PIECE_BYTES:
-            yield bytes(run)
-            run.clear()
-    yield bytes(run)
+    piece = bytearray()
+    for part in parts:
+        piece += part
+        if len(piece) >= _PIECE_BYTES:
+            yield bytes(piece)
+            piece.clear()
+    yield bytes(piece)
 
 
-def digest_of(content: SupportsBytes) -> str:
+def digest_of(parts: Iterable[SupportsBytes]) -> str:
     digest = hashlib.sha256()
-    for piece in pieces_of(content):
-        digest.update(piece)
+    for part in parts:
+        digest.update(bytes(part))
     return digest.hexdigest()

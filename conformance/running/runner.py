@@ -27,7 +27,7 @@ from ascert.conformance.programs.case_list import CaseList
 from ascert.conformance.results import FAILING, RunKind, Scope, Waiver
 from ascert.conformance.running.clock import TimeBudget
 from ascert.conformance.running.executor import Executor, call
-from ascert.conformance.running.worker import JudgedBatch, Worker
+from ascert.conformance.running.worker import CaseBatch, JudgedBatch, Worker
 from ascert.conformance.suite import SUITE_VERSION, Plan, scope_for
 from ascert.conformance.verdicts.bins_file import count_by_rule
 from ascert.conformance.verdicts.waivers import excused_by
@@ -39,6 +39,8 @@ from ascert.spec.rulebook import Spec
 
 Progress = Callable[[int, int], None]  # done, total
 _CASES_A_TASK = 24
+# Any worker may get a task, so a batch's bins go out with this many, to reach most of them.
+_TASKS_TOLD_OF_BINS = 6
 
 
 @dataclass(frozen=True)
@@ -159,13 +161,15 @@ class Run:
         ids = sorted(cases.ids, key=lambda key: key in self.journal.skipped_before)
         waiting = deque(cases.encoded[key] for key in ids if key not in self.journal.judged)
         workers, measures = self.executor.workers, bool(self.journal.started.bin_totals)
+        hit_lately = deque[tuple[tuple[str, int], str]](maxlen=_TASKS_TOLD_OF_BINS)
 
-        def tasks() -> Iterator[tuple[list[bytes], Readings, bool]]:
+        def tasks() -> Iterator[CaseBatch]:
             while waiting:
                 size = 1
                 if workers > 1 and not in_order and not singly:
                     size = max(1, min(_CASES_A_TASK, len(waiting) // (4 * workers)))
-                yield [bytes(waiting.popleft()) for _ in range(size)], readings, measures
+                encoded = [bytes(waiting.popleft()) for _ in range(size)]
+                yield CaseBatch(encoded, readings, measures, dict(hit_lately))
 
         while waiting:  # a slow device hands cases back, perhaps after the last task was given out
             for batch in self.executor.map(Worker.run_cases, tasks(), in_order):
@@ -173,6 +177,9 @@ class Run:
                 for judged in batch.judged:
                     self.journal.append(judged)
                     yield judged
+                if workers > 1 and measures:
+                    bins = (name for judged in batch.judged for name in judged.bins)
+                    hit_lately.append(((batch.worker, batch.number), "\n".join(bins)))
                 if batch.giving_up:
                     raise Stop(batch.giving_up)
                 waiting.extendleft(reversed(batch.unreached))

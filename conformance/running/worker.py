@@ -4,6 +4,7 @@ import os
 import time
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from ascert.conformance.cases import Family
 from ascert.conformance.coverage.bins import rule_of
@@ -32,6 +33,14 @@ MAX_CRASHES = 200
 TASK_SECONDS = 0.1
 
 
+class CaseBatch(NamedTuple):
+    cases: list[bytes]  # as JSON
+    readings: Readings
+    measures: bool
+    # The bins that the latest batches of any worker hit, a line each, by worker and batch number.
+    hit_lately: dict[tuple[str, int], str]
+
+
 @dataclass(frozen=True)
 class JudgedBatch:
     judged: list[Judged]
@@ -46,7 +55,7 @@ class Worker:
         self.link, self.spec = link, spec
         self._session = Session(link, spec, {})
         self._in_a_row = self._timeouts = self._crashes = self._batches = 0
-        self._last_passed = False
+        self._last_passed, self._heard_of = False, set[tuple[str, int]]()
         self._name = os.urandom(8).hex()
 
     def session(self, readings: Readings) -> Session:
@@ -95,9 +104,11 @@ class Worker:
     def choose_cases(self, task: tuple[Scope, Family]) -> Chosen:
         return choose_from_family(self.spec, task)
 
-    def run_cases(self, task: tuple[list[bytes], Readings, bool]) -> JudgedBatch:
-        """The cases come as JSON."""
-        cases, readings, measures = task
+    def run_cases(self, batch: CaseBatch) -> JudgedBatch:
+        cases, readings, measures, hit_lately = batch
+        for key in hit_lately.keys() - self._heard_of:
+            self._heard_of.add(key)
+            self.meter.count_as_hit(hit_lately[key].splitlines())
         session, deadline = self.session(readings), time.monotonic() + TASK_SECONDS
         done, giving_up = [], None
         for case in map(decode_case, cases):

@@ -3,11 +3,12 @@
 import hashlib
 import re
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 
 import msgspec
 
 from ascert.conformance.coverage.bins import rule_of
+from ascert.conformance.programs.spool import Pieces, Spool, digest_of, in_long_pieces
 from ascert.conformance.results import MAX_REPORT_BYTES, BinCount, Coverage
 from ascert.conformance.verdicts.stored import StoredRun
 from ascert.spec.convert import decode_versioned
@@ -36,13 +37,19 @@ def coverage_of(
 
 
 def bins_digest(hit: Collection[str]) -> str:
-    return hashlib.sha256("\n".join(sorted(hit)).encode()).hexdigest()
+    return digest_of(_separated(b"\n", map(str.encode, sorted(hit))))
 
 
-def encode_bins(hit: Collection[str]) -> bytes:
+def encode_bins(hit: Collection[str]) -> Pieces:
     """One name a line, so that two runs' files can be compared."""
-    content = msgspec.json.encode(_BinsFile(BINS_VERSION, sorted(hit)))
-    return msgspec.json.format(content, indent=1) + b"\n"
+    names = _separated(b",\n  ", map(msgspec.json.encode, sorted(hit)))
+    opening = b'{\n "bins_version": %d,\n "hit": [\n  ' % BINS_VERSION
+    return Pieces([opening, *map(Spool().keep, in_long_pieces(names)), b"\n ]\n}\n"])
+
+
+def _separated(separator: bytes, parts: Iterable[bytes]) -> Iterator[bytes]:
+    """As `separator.join`, without holding the result: all the names take 9 MB."""
+    return (separator + part if place else part for place, part in enumerate(parts))
 
 
 def stored_bins(run: StoredRun) -> set[str] | None:

@@ -65,3 +65,15 @@ def test_each_bin_has_one_name_under_a_rule_and_is_reachable_or_left_out():
     assert len(set(bins.names)) == len(bins.names)
     assert {rule_of(name) for name in bins.names} <= SPEC.rules.keys()
     assert bins.left_out.keys().isdisjoint(bins.names)
+
+
+def test_bins_can_be_taken_back_or_counted_from_elsewhere():
+    steps = [SOURCE, LOAD, READ]
+    outcomes = next(predictions(steps, SPEC, {})).outcomes
+    meter = Meter(SPEC)
+    found = sorted(meter.measure(steps, outcomes))
+    assert len(found) > 3 and meter.measure(steps, outcomes) == []
+    meter.take_back(found)
+    meter.count_as_hit(found[::2])
+    assert sorted(meter.measure(steps, outcomes)) == found[1::2]
+    assert meter.hit == set(found)
