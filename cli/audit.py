@@ -56,7 +56,7 @@ def command(path: Path, amendments: Path | None, exported: Path | None) -> int:
 
 def _edited_documents(report: Report, folder: Path) -> Iterator[Note]:
     """People read the HTML and not the JSON, so each document must be what the JSON renders as."""
-    from ascert.reports.formats import FILE_NAMES, render
+    from ascert.reports.formats import FILE_NAMES, file_content
     from ascert.reports.replay import located
     from ascert.reports.report_set import ReportSet
 
@@ -65,7 +65,7 @@ def _edited_documents(report: Report, folder: Path) -> Iterator[Note]:
     for form, name in FILE_NAMES.items():
         if form != "json" and (folder / name).exists():
             renderings = (
-                render(report_set, form, lang).encode()
+                file_content(report_set, form, lang)
                 for report_set in report_sets
                 for lang in get_args(LanguageChoice)
             )

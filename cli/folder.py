@@ -21,7 +21,7 @@ from ascert.conformance.results import Report, read_report
 from ascert.conformance.verdicts.bins_file import BINS
 from ascert.conformance.verdicts.record import REPLIES, Record
 from ascert.conformance.verdicts.stored import EARLIER, JOURNAL, REPORT
-from ascert.reports.formats import FILE_NAMES, render
+from ascert.reports.formats import FILE_NAMES, file_content
 from ascert.reports.replay import located
 from ascert.reports.report_set import ReportSet
 from ascert.spec.files import os_error, read_bytes, write_atomically
@@ -128,7 +128,7 @@ def _write(record: Record, folder: Path) -> Report:
         write_atomically(folder / paths[name], pieces_of(content))
     report_set = ReportSet(report)
     for form, name in FILE_NAMES.items():
-        write_atomically(folder / paths[name], render(report_set, form, output.language()))
+        write_atomically(folder / paths[name], file_content(report_set, form, output.language()))
     return report
 
 

@@ -32,7 +32,7 @@ def render(report_set: ReportSet, form: Format, lang: LanguageChoice = "en") -> 
     if form == "json":
         if report_set.included:
             raise UserError("report.json-include")
-        return msgspec.json.encode(report_set.report).decode() + "\n"
+        return file_content(report_set, form, lang).decode()
     if form == "junit":
         return to_junit(report_set, shown)
     if form == "text":
@@ -41,6 +41,13 @@ def render(report_set: ReportSet, form: Format, lang: LanguageChoice = "en") -> 
     if form == "html":
         return to_html(report_set, documents)
     return "\n---\n\n".join(map(to_markdown, documents.values()))
+
+
+def file_content(report_set: ReportSet, form: Format, lang: LanguageChoice) -> bytes:
+    """The JSON is many megabytes long, and as text would take several times that."""
+    if form == "json":
+        return msgspec.json.encode(report_set.report) + b"\n"
+    return render(report_set, form, lang).encode()
 
 
 def _text(report_set: ReportSet, lang: Language) -> str:

@@ -6,7 +6,7 @@ from typing import SupportsBytes
 import msgspec
 
 from ascert.conformance.programs.case import Case, is_probe
-from ascert.conformance.programs.spool import Pieces, Spool, digest_of
+from ascert.conformance.programs.spool import Spool, digest_of
 
 decode_case = msgspec.json.Decoder(Case).decode
 

@@ -1,6 +1,5 @@
 """A run's coverage: its figures, for the report, and the names of its bins, in a file beside it."""
 
-import hashlib
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
