@@ -1,11 +1,13 @@
 import gc
 import os
 import sysconfig
-from contextlib import nullcontext
+from contextlib import ExitStack
 
 import pytest
+from built_once import share_built_cases
 from hypothesis import HealthCheck, settings
 from short_smoke import short_smoke
+from unmeasured import unmeasured
 
 from ascert.cli.main import run
 
@@ -20,17 +22,34 @@ settings.load_profile("ascert")
 gc.set_threshold(20_000)  # as the command does
 os.environ["ASCERT_TRACEBACK"] = "1"
 os.environ["PATH"] = sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]
+share_built_cases()
 
 
-def pytest_configure(config):
-    config.addinivalue_line("markers", "short_smoke: run with a short, fixed smoke tier")
-    config.addinivalue_line("markers", "slow: left out of `make test`; `make test-slow` runs it")
+@pytest.hookimpl(wrapper=True)
+def pytest_pycollect_makeitem():
+    """Of a test marked `mostly_slow`, only the first set of parameters is quick."""
+    made = yield
+    for item in made[1:] if isinstance(made, list) else ():
+        if item.get_closest_marker("mostly_slow"):
+            item.add_marker("slow")
+    return made
+
+
+def pytest_runtest_logfinish():
+    """What outlives a test, such as the shared cases, is left out of later collections."""
+    gc.collect()
+    gc.freeze()
 
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_protocol(item):
     """A hook and not a fixture, so that it also covers the fixtures of a wider scope."""
-    with short_smoke() if item.get_closest_marker("short_smoke") else nullcontext():
+    marks = {mark.name for mark in item.iter_markers()}
+    with ExitStack() as stack:
+        if "short_smoke" in marks:
+            stack.enter_context(short_smoke())
+        if "unmeasured" in marks and "measured" not in marks:
+            stack.enter_context(unmeasured())
         return (yield)
 
 

@@ -11,10 +11,12 @@ import shutil
 import subprocess
 import sys
 from collections import Counter
+from contextlib import nullcontext
 from pathlib import Path
 
 import pytest
 from page_fixtures import page as vendor_like_page
+from unmeasured import unmeasured
 
 from ascert.cli.localised import Group
 from ascert.cli.main import root
@@ -42,6 +44,7 @@ TOOLS = {
     "ascendc.md": "g++",
     "vectors.md": "iverilog",
 }
+MEASURED = {"README.md", "coverage.md", "fuzzing.md"}  # the other pages' runs measure no coverage
 
 
 def blocks(page, language, run):
@@ -99,10 +102,14 @@ def test_the_commands_run(page, workspace):
     setup = SETUP.get(page.name, "")
     lines = [checked(line) for text in blocks(page, "sh", True) for line in text.splitlines()]
     script = "\n".join(["set -ex", "CDPATH=$PWD", setup, *lines])
-    environment = os.environ | {"LC_ALL": "C.UTF-8", "PATH": f"{os.environ['PATH']}:{workspace}"}
-    done = subprocess.run(
-        ["bash", "-c", script], cwd=workspace, env=environment, capture_output=True, text=True
-    )
+    with nullcontext() if page.name in MEASURED else unmeasured():
+        environment = os.environ | {
+            "LC_ALL": "C.UTF-8",
+            "PATH": f"{os.environ['PATH']}:{workspace}",
+        }
+        done = subprocess.run(
+            ["bash", "-c", script], cwd=workspace, env=environment, capture_output=True, text=True
+        )
     assert done.returncode == 0, done.stdout[-1500:] + done.stderr[-1500:]
     assert "Traceback" not in done.stderr
 
@@ -113,7 +120,12 @@ def only(area):
 
 
 UNOPTIMISED = "export OPT=-O0 MAKEFLAGS='OPT_FAST=-O0 OPT_GLOBAL=-O0'"  # for Verilator's builds
+# For a page that certifies in projects of its own, whose standard tier other tests run.
+SMOKE_TIER = """ascert() {
+    if [ "$1" = certify ]; then command ascert "$@" --tier smoke; else command ascert "$@"; fi
+}"""
 SETUP = {
+    "c-models.md": SMOKE_TIER,
     "rtl.md": UNOPTIMISED,
     "dpi.md": f"{UNOPTIMISED}; rm -r examples ascert.toml",
     "partial-devices.md": "rm -r ./*",  # it needs nothing but ascert

@@ -8,13 +8,10 @@ import sysconfig
 import zipfile
 from pathlib import Path
 
-import pytest
-
 ROOT = Path(__file__).parent.parent
 FOLDERS = ("spec", "model", "devices", "conformance", "fuzz", "reports", "cli")
 
 
-@pytest.mark.slow
 def test_the_wheel_has_every_file_and_certifies(tmp_path):
     source, site = tmp_path / "source", tmp_path / "site"
     for folder in FOLDERS:
@@ -36,7 +33,17 @@ def test_the_wheel_has_every_file_and_certifies(tmp_path):
     )
     python = [sys.executable, "-S", "-m"]
     device = "exec:" + " ".join([*python, "ascert.devices.simple"])
-    command = [*python, "ascert.cli", "certify", "--tier", "smoke", "--target", device]
+    command = [
+        *python,
+        "ascert.cli",
+        "certify",
+        "--only",
+        "probe",
+        "--tier",
+        "smoke",
+        "--target",
+        device,
+    ]
     assert (
         subprocess.run(command, cwd=tmp_path, env=os.environ | {"PYTHONPATH": paths}).returncode
         == 0

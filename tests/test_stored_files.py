@@ -45,6 +45,7 @@ def test_a_report_renders_with_its_verdict(cli, run):
     assert cli("diff", run, run)[0] == 0
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize(("run", "bundle"), SUITE_RUNS.items())
 def test_a_run_is_audited_with_an_export_and_not_accused_without(cli, run, bundle):
     code, text = cli("audit", run, "--bundle", bundle)
@@ -64,6 +65,7 @@ def test_a_forged_run_is_still_found(cli):
     assert cli("audit", "failing", "--bundle", "bundle")[0] == 1
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize(
     ("bundle", "results", "run"),
     [
@@ -85,6 +87,8 @@ def test_failure_files_replay(cli):
         assert [cli("replay", file, *target)[0], cli("replay", file)[0]] == [1, 0]
 
 
+@pytest.mark.unmeasured
+@pytest.mark.slow
 @pytest.mark.short_smoke
 def test_waivers_still_excuse_their_cases(cli):
     cli("certify", "--tier", "smoke", *FAULTY, "--waivers", "waivers.yaml", "--out", "o")
@@ -95,6 +99,8 @@ def test_waivers_still_excuse_their_cases(cli):
     }
 
 
+@pytest.mark.unmeasured
+@pytest.mark.slow
 def test_amendments_still_hold(cli):
     amended = ("certify", "--tier", "smoke", "--spec", "chip")
     assert [cli(*amended)[0], cli(*amended, "--target", "model")[0]] == [1, 0]
@@ -107,11 +113,14 @@ def test_a_folder_is_reused_and_its_checkpoint_starts_afresh(cli):
     assert findings(load_report("half-swept/earlier/1")) == before
 
 
+@pytest.mark.slow
 def test_an_unchanged_device_has_no_regression_across_the_upgrade(cli):
     assert cli("certify", "--tier", "smoke", "--out", "o")[0] == 0
     assert cli("diff", "verified", "o")[0] == 0
 
 
+@pytest.mark.unmeasured
+@pytest.mark.slow
 def test_the_whole_of_the_earlier_rules_count_as_an_amendment(cli):
     Path("old").mkdir()
     rules = json.loads(Path("verified/report.json").read_bytes())["spec"]

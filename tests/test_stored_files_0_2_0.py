@@ -42,6 +42,7 @@ def test_a_report_renders_with_its_verdict(cli, run, verdict):
     assert cli("diff", run, run)[0] == 0
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize("run", SUITE_RUNS)
 def test_a_run_is_audited_from_its_folder_alone(cli, run):
     code, text = cli("audit", run)
@@ -74,6 +75,7 @@ def test_failure_files_replay(cli, run):
     assert [cli("replay", file, "--target", f"fault:{FAULT}")[0], cli("replay", file)[0]] == [1, 0]
 
 
+@pytest.mark.slow
 def test_an_unchanged_device_has_no_regression_across_the_upgrade(cli):
     assert cli("certify", "--tier", "smoke", "--out", "o")[0] == 0
     assert cli("diff", "passing", "o")[0] == 0
@@ -92,6 +94,7 @@ def test_a_report_gains_no_figure_that_its_run_did_not_measure(cli, run):
     assert "bins hit" not in cli("report", run, "--format", "md")[1]
 
 
+@pytest.mark.slow
 def test_a_run_of_the_suite_is_measured_from_its_journal(cli):
     whole = hit(cli, "passing")
     assert hit(cli, "merged") == hit(cli, "shard-1", "shard-2") == whole
@@ -102,6 +105,7 @@ def test_a_run_of_the_suite_is_measured_from_its_journal(cli):
     assert hit(cli, "bundle")
 
 
+@pytest.mark.slow
 def test_a_campaign_holds_too_little_but_its_failures_are_measured(cli):
     code, text = cli("cover", "fuzzed")
     assert code == 2 and "too little" in text

@@ -16,7 +16,7 @@ from ascert.conformance import load_report
 
 CERTIFY = ("certify", "--tier", "smoke", *TARGET, "--out", "o")
 FUZZ = ("fuzz", "--seed", 1, "--time", 200, *TARGET, "--out", "o")
-pytestmark = [pytest.mark.usefixtures("cli"), pytest.mark.short_smoke]
+pytestmark = [pytest.mark.usefixtures("cli"), pytest.mark.short_smoke, pytest.mark.unmeasured]
 
 
 def in_shell(script):
@@ -25,6 +25,7 @@ def in_shell(script):
     return done.returncode, done.stdout + done.stderr
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize("redirection", ["2>&-", ">&-", "<&- >&- 2>&-", "&>/dev/full"])
 def test_closed_streams_change_nothing(redirection):
     arrange()
@@ -34,6 +35,7 @@ def test_closed_streams_change_nothing(redirection):
     assert in_shell(f'"$@" {redirection}')[0] == 2
 
 
+@pytest.mark.slow
 def test_a_log_pipe_that_closes_midway_changes_nothing():
     arrange(at=40)
     with start(*CERTIFY) as process:
@@ -43,6 +45,7 @@ def test_a_log_pipe_that_closes_midway_changes_nothing():
     assert process.returncode == 0 and load_report("o").verdict == "conformant"
 
 
+@pytest.mark.slow
 def test_a_closed_terminal_leaves_a_report():
     arrange(at=40)
     master, terminal = pty.openpty()
@@ -57,6 +60,7 @@ def test_a_closed_terminal_leaves_a_report():
     assert process.returncode == 3 and Path("o/report.html").exists()
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
 def test_a_hail_of_signals_leaves_the_report(number):
     arrange(at=100)
@@ -69,6 +73,7 @@ def test_a_hail_of_signals_leaves_the_report(number):
     assert process.returncode == 3 and "incomplete" in text and Path("o/junit.xml").exists()
 
 
+@pytest.mark.slow
 def test_a_signal_during_the_write_up_changes_nothing():
     arrange()
     with start(*CERTIFY) as process:
@@ -79,6 +84,7 @@ def test_a_signal_during_the_write_up_changes_nothing():
     assert process.returncode == 0 and Path("o/junit.xml").exists()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("blocks", [20, 500])
 def test_a_full_disk_still_prints_the_verdict(blocks):
     arrange(fault=FAULT)
@@ -86,6 +92,7 @@ def test_a_full_disk_still_prints_the_verdict(blocks):
     assert code in (1, 2) and "nonconformant" in text and "journal cannot be written" in text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("plan", "options", "code"),
     [
@@ -102,6 +109,7 @@ def test_only_ctrl_c_ends_a_search_without_leaving_it_incomplete(plan, options, 
     assert ('errors="0"' in Path("o/junit.xml").read_text().splitlines()[1]) == (code == 0)
 
 
+@pytest.mark.slow
 def test_time_spent_suspended_is_not_taken_from_a_search():
     arrange(at=45)
     with start(

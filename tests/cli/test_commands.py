@@ -11,7 +11,7 @@ from ascert.cli.main import root
 from ascert.cli.spec import command as spec_group
 from ascert.conformance import load_report
 
-pytestmark = pytest.mark.short_smoke
+pytestmark = [pytest.mark.short_smoke, pytest.mark.unmeasured]
 SMOKE = ("certify", "--tier", "smoke")
 
 
@@ -39,8 +39,8 @@ def test_exit_codes_follow_the_verdict(cli, device, code, verdict):
         (["certify", "--teir", "smoke"], "Did you mean `--tier`"),
         (["certify", "--tier", "big"], "smoke, standard, full"),
         (["certify", "--timeout", "nan"], "positive number"),
-        (["certify", "--only", "nothing*"], "No case is selected"),
-        (["certify", "--only", "ctrl", "--only", "lop"], "Did you mean `loop`"),
+        ([*SMOKE, "--only", "nothing*"], "No case is selected"),
+        ([*SMOKE, "--only", "ctrl", "--only", "lop"], "Did you mean `loop`"),
         (["certify", "--out", "x" * 300], "xxx"),
         (["certify", "--out", ""], "--out"),
         (["certify", "--jobs", "0"], "1 to 1024"),

@@ -10,7 +10,7 @@ import pytest
 
 from ascert.conformance import load_report
 
-pytestmark = pytest.mark.short_smoke
+pytestmark = [pytest.mark.short_smoke, pytest.mark.unmeasured]
 # It needs its own folder to be the current one, and it has one fault.
 DEVICE = """
 from pathlib import Path
@@ -57,6 +57,7 @@ def owned_by_another(monkeypatch, path):
     monkeypatch.setattr(Path, "stat", stat)
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize("table", ["", "[certify]\n"])
 @pytest.mark.parametrize("target", TARGETS)
 def test_a_configured_target_runs_beside_the_file_and_replays_here(cli, project, target, table):

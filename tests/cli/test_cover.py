@@ -145,6 +145,7 @@ def test_a_trace_measured_in_windows_is_measured_as_a_whole(monkeypatch, window)
     assert all("repeats=" in name for name in whole.hit - set(found["hit"]))
 
 
+@pytest.mark.slow
 def test_a_trace_may_do_more_work_than_a_program_but_one_step_may_not(cli):
     Path("less").mkdir()
     Path("less/r.yaml").write_text("format: 1\nrules: [{id: limit.read, amount: 5000}]")
@@ -170,6 +171,7 @@ def test_a_run_gives_its_reports_figure_in_any_form(cli):
     assert code == 2 and "too little" in text
 
 
+@pytest.mark.slow
 def test_two_nights_add_up(cli):
     cli("certify", *LOOP, "--out", "a")
     cli("fuzz", "--programs", 30, "--seed", 1, "--out", "b")
@@ -178,6 +180,7 @@ def test_two_nights_add_up(cli):
     assert hit("b/corpus")
 
 
+@pytest.mark.slow
 def test_only_what_was_judged_counts(cli):
     cli("certify", *LOOP, "--out", "all")
     cli("certify", *LOOP, "--target", sim_target(paths=["OUT_TO_UB"]), "--out", "half")
@@ -187,6 +190,7 @@ def test_only_what_was_judged_counts(cli):
     assert code == 0 and "judged nothing" in text and not hit("none")
 
 
+@pytest.mark.slow
 def test_failure_files_and_exports_are_measured(cli):
     cli("certify", *LOOP, "--target", f"fault:{FAULT}", "--out", "o")
     assert hit("o/failures") == hit(*Path("o/failures").iterdir()) != set()
@@ -195,6 +199,7 @@ def test_failure_files_and_exports_are_measured(cli):
     assert hit("bundle") == hit("model") >= hit("bundle/cases.jsonl") != set()
 
 
+@pytest.mark.slow
 def test_a_run_under_other_rules_is_measured_again_or_by_name(cli):
     Path("chip").mkdir()
     Path("chip/a.yaml").write_text("format: 1\nrules: [{id: call.answered, en: Answer.}]")

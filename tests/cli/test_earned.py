@@ -16,11 +16,12 @@ from ascert.reports.rule_states import RuleStates
 from ascert.spec.language import UserError
 from ascert.spec.loader import load_spec
 
-pytestmark = pytest.mark.short_smoke
+pytestmark = [pytest.mark.short_smoke, pytest.mark.unmeasured]
 SMOKE = ("certify", "--tier", "smoke")
 SPEC = load_spec()
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize(("answered", "code"), [(80, 3), (250, 0)])
 def test_a_search_must_judge_half_of_its_programs(cli, answered, code):
     arrange(skip_after=answered)
@@ -31,6 +32,7 @@ def test_a_search_must_judge_half_of_its_programs(cli, answered, code):
         assert "licence lost" in Path("o", name).read_text()
 
 
+@pytest.mark.slow
 def test_one_shard_that_judged_little_leaves_the_campaign_incomplete(cli):
     for shard, plan in (("1", {}), ("2", {"skip_after": 50})):
         arrange(**plan)
@@ -39,8 +41,9 @@ def test_one_shard_that_judged_little_leaves_the_campaign_incomplete(cli):
     assert load_report("o").skips == load_report("2").skips != []
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize("reading", ["second-set=refused", "gm-start=refused"])
-@pytest.mark.parametrize("command", [SMOKE, ("fuzz",), ("export", "bundle")])
+@pytest.mark.parametrize("command", [SMOKE, ("fuzz",), ("export", "bundle", "--tier", "smoke")])
 def test_a_device_that_checks_nothing_cannot_be_required_to_refuse(cli, command, reading):
     code, text = cli(*command, "--target", sim_target(checks=False), "--reading", reading)
     assert code == 2 and "`checks` is false" in text
@@ -53,6 +56,7 @@ def test_a_required_reading_that_was_never_probed_is_named(cli):
     assert load_report("o").edition is None
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize(
     "accident",
     [
@@ -107,6 +111,7 @@ def test_a_dead_device_passes_no_export_either(cli):
         assert cli("verify", "bundle", "results")[0] == code
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize("death", ["raise ValueError", "os._exit(134)"])
 @pytest.mark.parametrize("command", [SMOKE, ("fuzz", "--programs", 50)])
 def test_a_device_that_comes_back_changed_is_incomplete(cli, death, command):
@@ -133,6 +138,7 @@ def test_a_device_that_does_not_start_again_is_not_accused(cli):
     assert cli("audit", "o")[0] == 0
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize(
     "command",
     [
@@ -140,7 +146,18 @@ def test_a_device_that_does_not_start_again_is_not_accused(cli):
         (*SMOKE, "--only", "ctrl", "--only", "loop", "--profile", "ctrl"),
         (*SMOKE, "--only", "mmad", "--only", "ctrl/bits", "--level", "functional"),
         (*SMOKE, "--only", "mmad", "--only", ""),
-        ("export", "bundle", "--only", "ctrl", "--only", "loop", "--profile", "ctrl"),
+        (
+            "export",
+            "bundle",
+            "--tier",
+            "smoke",
+            "--only",
+            "ctrl",
+            "--only",
+            "loop",
+            "--profile",
+            "ctrl",
+        ),
         ("sweep", "--only", "cast/int8-to-half", "--only", "loop"),
         ("selftest", "--list", "--only", FAULT, "--only", "nothing"),
     ],
@@ -193,6 +210,7 @@ def test_cases_that_fail_fast_left_out_keep_their_rules_and_grades():
     assert not states & {"pass", "untested"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("edition", SPEC.editions)
 def test_a_device_may_follow_any_edition_unless_one_is_required(cli, edition):
     target = sim_target(readings=SPEC.editions[edition].readings)
@@ -216,6 +234,7 @@ def test_a_device_that_mixes_editions_passes_and_is_said_to(cli):
     assert "open.loop2-size=22-bits" in text and "open.pad-count=to-4095" in text
 
 
+@pytest.mark.slow
 def test_an_edition_can_be_required_wherever_a_reading_can(cli):
     wide = {"op": "SetLoopModePara", "type": "OUT_TO_UB", "loop1Size": 1, "loop2Size": 2**21}
     Path("p.json").write_text(json.dumps([wide]))
@@ -264,6 +283,7 @@ def test_fail_fast_passes_over_a_waived_failure(cli):
         assert cli(*command, "--waivers", "w.yaml")[0] == code
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "command",
     [
@@ -280,6 +300,7 @@ def test_a_less_favoured_reading_is_named_even_if_its_probe_cannot_run(cli, comm
     assert code == 0 and re.search("may be a bug: open.(mul-overflow|hifloat8-saturation)", text)
 
 
+@pytest.mark.slow
 def test_pytest_names_a_less_favoured_reading(pytester):
     target = sim_target(readings={"open.mul-overflow": "never"})
     result = pytester.runpytest_subprocess("--ascert-target", target, "--ascert-tier=smoke")

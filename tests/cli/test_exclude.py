@@ -6,6 +6,8 @@ from partial_devices import DMA, DmaOnly, NoAtomics, target
 
 from ascert.conformance import Waiver, certify, load_report
 
+pytestmark = pytest.mark.unmeasured
+
 NO_ATOMICS = ("--target", target("NoAtomics"), "--exclude", "uses:atomics")
 ATOMIC_AREAS = (*SMOKE, "--only", "ctrl", "--only", "state", "--only", "probe")
 
@@ -16,6 +18,7 @@ def listed(cli, *arguments):
     return [line.split("\t")[0] for line in text.splitlines() if " " not in line]
 
 
+@pytest.mark.slow
 def test_a_block_without_atomics_conforms_in_a_stated_scope(cli):
     assert cli("certify", *ATOMIC_AREAS, "--target", target("NoAtomics"), "--fail-fast")[0] == 1
     code, text = cli("certify", *SMOKE, *NO_ATOMICS, "--out", "o")
@@ -28,12 +31,14 @@ def test_a_block_without_atomics_conforms_in_a_stated_scope(cli):
     assert cli("audit", "o")[0] == 1
 
 
+@pytest.mark.slow
 def test_an_exclusion_alone_is_no_full_certificate():
     report = certify(DmaOnly(), exclude=["uses:undeclared", "loop", "uses:DataCopyPad"])
     assert report.verdict == "incomplete"  # its refusals are in scope until --level says otherwise
     assert report.qualifiers == ["narrowed"] and report.scope.narrowed
 
 
+@pytest.mark.slow
 def test_a_dma_block_is_judged_on_all_that_it_declares():
     scope = {"tier": "smoke", "level": "functional"}
     whole = certify(DmaOnly(), **scope)
@@ -97,6 +102,7 @@ def test_listing_starts_only_a_device_that_is_typed(cli):
     assert cli(*scope, "--list", "--exclude", "uses:undeclared")[0] == 2
 
 
+@pytest.mark.slow
 def test_resume_merge_and_diff_know_the_exclusion(cli):
     run = ("certify", *ATOMIC_AREAS, *NO_ATOMICS)
     for number in "12":

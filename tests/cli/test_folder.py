@@ -26,6 +26,7 @@ def contents(root):
     return {str(path.relative_to(root)): path.read_bytes() for path in files}
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize("lang", ["en", "zh", "both"])
 def test_a_run_writes_what_report_renders_from_its_json(capsys, lang):
     assert ascert(capsys, *FAULTY, "--out", "out", "--lang", lang)[0] == 1
@@ -56,6 +57,8 @@ def test_a_file_that_ascert_did_not_write_stops_the_run(capsys, name):
     assert contents(".") == {name: b"mine"}
 
 
+@pytest.mark.slow
+@pytest.mark.unmeasured
 def test_a_failure_file_steps_aside_and_its_replay_command_follows(capsys):
     ascert(capsys, *FAULTY, "--out", "first")
     name = json.loads(Path("first/report.json").read_bytes())["causes"][0]["file"]

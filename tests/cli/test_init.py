@@ -8,9 +8,12 @@ from ascert.cli.main import run
 from ascert.spec.loader import load_spec
 from ascert.spec.steps import ops_in
 
+pytestmark = pytest.mark.unmeasured
+
 LANGUAGES = ["python", pytest.param("c", marks=needs_gcc)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_the_starter_runs_at_once_and_is_really_judged(language, tmp_path):
     folder = tmp_path / "new" / "my 仿真器"
@@ -35,6 +38,7 @@ def test_the_starter_runs_at_once_and_is_really_judged(language, tmp_path):
     assert (code, report["causes"][0]["rule"]) == (1, "loop.addressing")
 
 
+@pytest.mark.slow
 @needs_gcc
 def test_a_library_built_against_the_released_header_gets_the_same_results(tmp_path):
     results = []
@@ -67,6 +71,7 @@ ascert_status ascert_{op}(const ascert_{op}_step *step, ascert_reply *reply) {{
 }  # fmt: skip
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize("language", LANGUAGES)
 @pytest.mark.parametrize("listed", [False, True])
 def test_a_starter_that_gains_an_op_is_sent_it_unless_its_extension_is_unlisted(
@@ -123,6 +128,7 @@ def test_comments_are_in_the_chosen_language(language, tmp_path):
     assert not re.search(r"\{\{|\}\}\}", text)
 
 
+@pytest.mark.slow
 @needs_gcc
 def test_the_cpp_starter_dispatches_on_types_under_a_fixed_ctrl(tmp_path):
     assert run(["init", str(tmp_path), "--language", "cpp", "--lang", "both"]) == 0
@@ -142,6 +148,7 @@ def test_the_cpp_starter_dispatches_on_types_under_a_fixed_ctrl(tmp_path):
     assert verdict()[0] == 1
 
 
+@pytest.mark.slow
 def test_the_converter_starter_conforms_at_once(cli):
     assert cli("init", "--converter", "--language", "c")[0] == 2
     assert cli("init", "--converter", "--lang", "zh")[0] == 0

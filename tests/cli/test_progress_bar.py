@@ -3,6 +3,10 @@ import pty
 import subprocess
 from contextlib import suppress
 
+import pytest
+
+pytestmark = pytest.mark.unmeasured
+
 
 def test_a_terminal_gets_a_bar(tmp_path):
     terminal, stderr = pty.openpty()

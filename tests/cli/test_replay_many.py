@@ -6,6 +6,8 @@ from offline_kit import FAULT
 
 from ascert.conformance import load_report
 
+pytestmark = pytest.mark.unmeasured
+
 GET = "steps: [{op: GetCtrlSpr, startBit: 60, endBit: 60}]"
 TARGET = ("--target", f"fault:{FAULT}")
 

@@ -15,7 +15,7 @@ from ascert.reports.report_set import ReportSet
 from ascert.reports.view import ReportView
 from ascert.spec.language import UserError
 
-pytestmark = pytest.mark.short_smoke
+pytestmark = [pytest.mark.short_smoke, pytest.mark.unmeasured]
 ARITHMETIC = {"tier": "smoke", "only": "arith"}
 
 

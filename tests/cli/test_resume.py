@@ -13,7 +13,7 @@ CERTIFY = ("certify", "--tier", "smoke", *TARGET)
 FUZZ = ("fuzz", "--programs", 100, *TARGET)
 SWEEP = ("sweep", "--only", "cast/half-to-int8/rint", *TARGET)
 OUT = ("--out", "o")
-pytestmark = [pytest.mark.usefixtures("cli"), pytest.mark.short_smoke]
+pytestmark = [pytest.mark.usefixtures("cli"), pytest.mark.short_smoke, pytest.mark.unmeasured]
 
 
 def killed(*command, at=40, **plan):
@@ -22,8 +22,15 @@ def killed(*command, at=40, **plan):
     arrange(**plan)
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize(
-    ("command", "at"), [(CERTIFY, 5), (CERTIFY, 90), (SWEEP, 7), ((*FUZZ, "--seed", 3), 50)]
+    ("command", "at"),
+    [
+        (CERTIFY, 5),
+        (CERTIFY, 90),
+        (SWEEP, 7),
+        pytest.param((*FUZZ, "--seed", 3), 50, marks=pytest.mark.measured),
+    ],
 )
 def test_each_program_is_answered_once(cli, command, at):
     arrange()
@@ -40,6 +47,8 @@ def test_each_program_is_answered_once(cli, command, at):
     assert (resumed.effort, resumed.digests) == (whole.effort, whole.digests)
 
 
+@pytest.mark.slow
+@pytest.mark.measured
 def test_a_campaign_keeps_its_seed_and_resends_at_most_a_batch(cli):
     killed(*FUZZ, *OUT, at=140)
     seed = load_report("o").effort.seed
@@ -51,6 +60,7 @@ def test_a_campaign_keeps_its_seed_and_resends_at_most_a_batch(cli):
     assert (programs - answered()).total() < 16
 
 
+@pytest.mark.slow
 def test_slow_devices_in_several_jobs_lose_no_answer(cli):
     command = (*CERTIFY, "--only", "ctrl", "--jobs", 2, *OUT)
     killed(*command, at=12, seconds=0.11)
@@ -61,6 +71,7 @@ def test_slow_devices_in_several_jobs_lose_no_answer(cli):
     assert (programs - answered()).total() <= 2  # each device's last reply may be under way
 
 
+@pytest.mark.slow
 def test_failures_from_before_the_kill_still_count(cli):
     killed(*CERTIFY, *OUT, at=120, fault=FAULT)
     stored = load_report("o")
@@ -71,6 +82,7 @@ def test_failures_from_before_the_kill_still_count(cli):
     assert cli("audit", "o")[0] == 0
 
 
+@pytest.mark.slow
 def test_a_finding_that_was_being_shrunk_is_kept(cli):
     arrange(fault=FAULT)
     command = (*FUZZ, "--seed", 1, "--fail-fast")
@@ -81,6 +93,7 @@ def test_a_finding_that_was_being_shrunk_is_kept(cli):
     assert load_report("o").causes[0].rule == load_report("whole").causes[0].rule
 
 
+@pytest.mark.slow
 def test_it_survives_several_kills_and_a_line_cut_short(cli):
     killed(*CERTIFY, *OUT)
     with Path("o/journal.jsonl").open("ab") as journal:
@@ -92,6 +105,7 @@ def test_it_survives_several_kills_and_a_line_cut_short(cli):
     assert cli("audit", "o")[0] == 0
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize(
     ("plan", "options", "said"),
     [
@@ -129,6 +143,7 @@ def test_what_cannot_be_resumed_says_why(cli):
     assert code == 2 and "damaged at line" in text
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize("command", [CERTIFY, SWEEP])
 def test_what_the_device_skipped_is_tried_again(cli, command):
     arrange(skip_after=6)
@@ -147,6 +162,7 @@ def test_without_the_option_a_sweep_starts_afresh(cli):
     assert code == 1 and "Resumed" not in text and "unfinished run was moved" in text
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize("out", [(), OUT])
 def test_one_sweep_keeps_anothers_progress(cli, out):
     killed(*SWEEP, *out, at=9)
@@ -155,6 +171,7 @@ def test_one_sweep_keeps_anothers_progress(cli, out):
     assert code == 0 and "Resumed" in text
 
 
+@pytest.mark.slow
 def test_runs_that_share_a_folder_keep_their_own_journals(cli):
     arrange(at=40)
     with start(*CERTIFY, *OUT) as first:
@@ -169,6 +186,7 @@ def test_runs_that_share_a_folder_keep_their_own_journals(cli):
         assert findings(load_report(folder / "journal.jsonl")) == findings(load_report(folder))
 
 
+@pytest.mark.slow
 def test_a_killed_shard_merges_as_incomplete(cli):
     killed(*CERTIFY, "--shard", "1/2", "--out", "1")
     assert cli(*CERTIFY, "--shard", "2/2", "--out", "2")[0] == 0
@@ -180,6 +198,7 @@ def test_a_killed_shard_merges_as_incomplete(cli):
     assert code == 0 and "Resumed" in text
 
 
+@pytest.mark.slow
 def test_a_later_release_audits_from_the_folder_alone(cli, monkeypatch):
     arrange(fault=FAULT)
     assert cli(*CERTIFY, *OUT)[0] == 1
@@ -192,6 +211,8 @@ def test_a_later_release_audits_from_the_folder_alone(cli, monkeypatch):
     assert cli("audit", "o")[0] == 1
 
 
+@pytest.mark.slow
+@pytest.mark.measured
 def test_passes_that_rested_on_a_skipped_probe_are_judged_again(cli):
     Path("d.py").write_text(
         "import os\nfrom ascert.devices.simple import Simple\n"

@@ -55,6 +55,7 @@ def test_a_report_renders_bins_of_rules_that_no_longer_exist(cli):
     assert code == 0 and "&lt;gone&gt;" in text and "(99.9%)" in text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("target", ["simple", f"fault:{FAULT}"])
 def test_jobs_shards_and_the_offline_route_give_the_same_bins(cli, target):
     command = (*CERTIFY, "--target", target)
@@ -71,6 +72,7 @@ def test_jobs_shards_and_the_offline_route_give_the_same_bins(cli, target):
     assert load_report("1").coverage.hit < load_report("merged").coverage.hit
 
 
+@pytest.mark.slow
 def test_a_merged_campaign_has_the_union(cli):
     for number in (1, 2):
         cli("fuzz", "--programs", 40, "--shard", f"{number}/2", "--out", number)
@@ -79,6 +81,7 @@ def test_a_merged_campaign_has_the_union(cli):
     assert both == one | two != one and load_report("merged").coverage.hit == len(both)
 
 
+@pytest.mark.slow
 def test_a_merge_without_a_shards_bins_has_no_figure(cli):
     for number in (1, 2):
         cli(*CERTIFY, "--shard", f"{number}/2", "--out", number)
@@ -91,6 +94,7 @@ def test_a_merge_without_a_shards_bins_has_no_figure(cli):
     assert cli("audit", "o")[0] == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_a_killed_run_has_the_bins_of_its_replies_and_resumes_to_the_whole(cli, jobs):
     arrange()
@@ -131,6 +135,7 @@ def test_a_result_that_is_lost_or_late_takes_no_bins_with_it(cluster):
     assert remote == plain and plain.hit
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize(
     ("file", "forge", "said"),
     [
@@ -147,6 +152,7 @@ def test_an_audit_finds_a_forged_figure(cli, file, forge, said):
     assert code == 1 and said in text
 
 
+@pytest.mark.slow
 def test_the_file_of_bins_moves_with_its_run_and_spares_the_users(cli):
     cli(*CERTIFY, "--out", "o")
     cli(*CERTIFY, "--out", "o")

@@ -15,7 +15,7 @@ from ascert.conformance.running import clock
 from ascert.devices.simple import Simple
 from ascert.spec.language import UserError
 
-pytestmark = pytest.mark.short_smoke
+pytestmark = [pytest.mark.short_smoke, pytest.mark.unmeasured]
 SCOPE = ("--tier", "smoke", "--only", "loop")
 CERTIFY = ("certify", *SCOPE, *TARGET)
 
@@ -75,6 +75,7 @@ def test_the_cases_that_run_are_the_first_of_the_plan(count_programs):
     assert statuses[0] == "pass" and statuses == sorted(statuses, reverse=True)
 
 
+@pytest.mark.slow
 def test_several_jobs_stop_and_carry_on(cli):
     arrange()
     command = (*CERTIFY, "--jobs", 2, "--out", "o", "--resume")
@@ -84,6 +85,7 @@ def test_several_jobs_stop_and_carry_on(cli):
     assert cli("audit", "o")[0] == 0
 
 
+@pytest.mark.slow
 def test_what_was_skipped_does_not_use_up_later_starts(cli):
     arrange(skip_after=0)
     command = (*CERTIFY, "--out", "o", "--resume", "--time", 1e-6)
@@ -94,6 +96,7 @@ def test_what_was_skipped_does_not_use_up_later_starts(cli):
     assert len(set(sent)) == 3 < len(sent)
 
 
+@pytest.mark.slow
 def test_a_failure_with_no_time_left_is_shrunk_by_the_next_start(cli, farm_clock, monkeypatch):
     arrange(fault=FAULT)
     monkeypatch.setattr(certification, "_SHRINK_OVERTIME", 0)

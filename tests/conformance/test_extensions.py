@@ -25,6 +25,7 @@ def extensions_needed(steps):
     return requirements_of(predictions(steps, SPEC, {}, dry=True)).extensions
 
 
+@pytest.mark.slow
 def test_an_extension_adds_cases_that_need_it_alone_and_changes_none(extension):
     core, with_it, with_all = cases_with(), cases_with(extension), cases_with(*SPEC.extensions)
     assert all(with_it[key] == case for key, case in core.items())
@@ -34,6 +35,7 @@ def test_an_extension_adds_cases_that_need_it_alone_and_changes_none(extension):
     assert [c.id for c in added if extensions_needed([*c.before, *c.steps]) != {extension}] == []
 
 
+@pytest.mark.slow
 def test_a_case_is_told_to_be_of_an_extension_by_its_rules(extension):
     own = {key for key, rule in SPEC.rules.items() if rule.in_extension == extension}
     for key, case in cases_with(extension).items():
@@ -48,6 +50,7 @@ def test_an_extension_adds_bins_and_keeps_those_of_the_core(extension):
     assert set(bins_of_spec(SPEC).names) < {*bins.names, *by_name}
 
 
+@pytest.mark.mostly_slow
 def test_a_device_without_an_extension_is_offered_nothing_of_it(extension):
     others = [name for name in SPEC.extensions if name != extension]
     capabilities = capabilities_for(None, SPEC, others)

@@ -20,6 +20,8 @@ from ascert.spec.dtypes import CORE_DTYPES, FOUR_BIT_DTYPES, FP4_DTYPES, has_fou
 from ascert.spec.loader import load_spec
 from ascert.spec.program import parse_steps
 
+pytestmark = pytest.mark.unmeasured
+
 SPEC = load_spec()
 PAIRS = [pair for pair in SPEC.casts if has_four_bits(*pair)]
 IN_EACH_NIBBLE = "cast/*/both-nibbles"
@@ -73,6 +75,7 @@ def test_a_fault_in_one_half_of_a_byte_is_put_down_to_that_half():
     assert all("nibble=high" in condition.terms for condition in conditions)
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize(
     ("limit", "sent"),
     [

@@ -31,6 +31,8 @@ from ascert.spec.loader import load_spec
 from ascert.spec.paths import INTO_L1
 from ascert.spec.rulebook import Spec
 
+pytestmark = pytest.mark.unmeasured
+
 SPEC = load_spec()
 
 
@@ -118,6 +120,7 @@ class Garbling(Simple):
         return replies
 
 
+@pytest.mark.slow
 def test_a_device_that_answers_noise_where_nothing_is_judged_is_conformant():
     report = certify(Garbling(), only=["copy/out-to-l1", "loop/out-to-l1"])
     assert (report.verdict, report.extensions["l1"]) == ("conformant", "passed")

@@ -27,6 +27,8 @@ from ascert.spec.paths import INBOUND, OUTBOUND
 from ascert.spec.program import parse_steps
 from ascert.spec.protocol import DEFAULT_GM_BYTES
 
+pytestmark = pytest.mark.unmeasured
+
 SPEC = load_spec()
 
 
@@ -40,6 +42,7 @@ def test_the_cases_change_only_with_the_suite_version():
     assert (SUITE_VERSION, CaseList.of(core).digest()[:16]) == ("1.3", "19b7abade5387ccf")
 
 
+@pytest.mark.slow
 def test_ids_are_unique_paths_and_each_tier_holds_the_one_below(standard):
     full = build_cases(SPEC, "full", "ascend950", extensions=st.EXTENSIONS)
     assert len({case.id for case in full}) == len(full)
@@ -49,6 +52,7 @@ def test_ids_are_unique_paths_and_each_tier_holds_the_one_below(standard):
     assert [case for case in full if case.tier == "smoke"] == smoke
 
 
+@pytest.mark.slow
 def test_every_case_keeps_the_protocols_promises(standard):
     for case in standard:
         assert parse_steps(case.steps) == case.steps, case.id
@@ -59,6 +63,7 @@ def test_every_case_keeps_the_protocols_promises(standard):
         assert not requirements_of(predictions(case.twin, SPEC, {}, dry=True)).diagnostic, case.id
 
 
+@pytest.mark.slow
 def test_every_case_can_be_sent_and_judged_under_a_wider_alignment(tmp_path):
     rules = "format: 1\nrules: [{id: loop.ub-stride.aligned, multiple_of: 64}]"
     (tmp_path / "chip.yaml").write_text(rules, encoding="utf-8")
@@ -68,6 +73,8 @@ def test_every_case_can_be_sent_and_judged_under_a_wider_alignment(tmp_path):
         assert requirements_of(predictions(case.steps, spec, {}, dry=True)).outside is None, case.id
 
 
+@pytest.mark.slow
+@pytest.mark.measured
 def test_the_full_tier_passes_on_simple_and_every_rule_has_a_case_or_a_reason():
     reports = [certify(Simple(), tier="full"), certify(Simple(product="atlas-a2"))]
     reports.append(certify(WithoutL1(), only="probe"))
@@ -77,6 +84,7 @@ def test_the_full_tier_passes_on_simple_and_every_rule_has_a_case_or_a_reason():
     assert {key for key, rule in SPEC.rules.items() if not rule.untested} - covered == set()
 
 
+@pytest.mark.slow
 def test_the_standard_tier_of_the_core_is_under_50_mb_on_the_wire():
     device, standard = Simple(), build_cases(SPEC, "standard", "ascend950")
     messages = [(case.steps, device.run(msgspec.to_builtins(case.steps))) for case in standard]
@@ -104,12 +112,14 @@ def test_another_reading_is_recognised_and_passes(point, reading):
     assert certify(device, only="probe", readings={point: default}).verdict == "nonconformant"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("choice", [1, -1])
 def test_a_device_with_every_other_reading_passes_the_standard_tier(choice):
     readings = {key: list(point.readings)[choice] for key, point in SPEC.points.items()}
     assert certify(Simple(readings)).verdict == "conformant"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("style", [StopsAtError, BareErrors, Aborts])
 def test_every_way_of_refusing_passes(style):
     report = certify(
@@ -119,6 +129,7 @@ def test_every_way_of_refusing_passes(style):
     assert any(case.unobserved for case in report.cases) == (style is not BareErrors)
 
 
+@pytest.mark.slow
 @pytest.mark.short_smoke
 def test_a_device_that_dies_is_sent_nothing_after_an_invalid_call():
     sent = []
@@ -135,6 +146,7 @@ def test_a_device_that_dies_is_sent_nothing_after_an_invalid_call():
     assert not any(any(each[:-1]) for each in refused)
 
 
+@pytest.mark.slow
 @pytest.mark.short_smoke
 def test_dying_on_the_valid_twin_too_is_no_refusal():
     report = certify(AbortsOnLargestSize(), only="loop/out-to-ub/limits/loop1Size/*/above-max")
@@ -147,6 +159,7 @@ def test_each_other_product_must_refuse_the_calls(product):
     assert certify(Declaring(product=product)).verdict == "nonconformant"
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize(
     ("declared", "never_sent"),
     [
@@ -172,12 +185,14 @@ def test_declaring_less_is_incomplete_and_is_respected(declared, never_sent):
     assert not any(never_sent(step) for steps in device.sent for step in steps)
 
 
+@pytest.mark.slow
 def test_silicon_can_meet_its_profile():
     silicon = Declaring(checks=False, powerOn=False, gmBytes=2**30)
     assert certify(silicon, profile="silicon").verdict == "conformant"
     assert certify(silicon, level="functional", tier="smoke").verdict == "incomplete"
 
 
+@pytest.mark.slow
 def test_the_loop_profile_needs_no_ctrl_call():
     ops = [op for op in st.STEP_TYPES if re.search("Loop|^DataCopy|Pad|Init|^[a-z]", op)]
     assert certify(Declaring(ops=ops), profile="loop").verdict == "conformant"

@@ -7,6 +7,8 @@ from ascert.conformance import certify
 from ascert.devices.converter import Converter
 from ascert.spec.language import UserError
 
+pytestmark = pytest.mark.unmeasured
+
 SCOPE = {"level": "functional", "profile": "cast", "tier": "full", "exclude": "uses:undeclared"}
 E4M3 = ("float", "fp8_e4m3fn_t", "RINT")
 
@@ -29,6 +31,7 @@ def clamped(values):
     return to_e4m3(np.clip(values, -448, 448))
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize(
     ("function", "right"),
     [

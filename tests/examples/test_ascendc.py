@@ -22,9 +22,12 @@ from ascert.spec.loader import load_spec
 from ascert.spec.paths import INBOUND, OUTBOUND
 from ascert.spec.protocol import Run
 
-pytestmark = pytest.mark.skipif(
-    not all(map(shutil.which, ("g++", "cmake", "make"))), reason="needs g++, cmake and make"
-)
+pytestmark = [
+    pytest.mark.skipif(
+        not all(map(shutil.which, ("g++", "cmake", "make"))), reason="needs g++, cmake and make"
+    ),
+    pytest.mark.unmeasured,
+]
 STAND_IN = f"-DASC_DIR={EXAMPLES / 'ascendc' / 'cmake'}"
 # Beyond the smoke tier: both cores in one kernel, 64-bit lanes and matrices of several fractals.
 BEYOND_SMOKE = (
@@ -108,11 +111,13 @@ def test_the_stand_in_conforms_and_is_named_as_such(smoke, clean_output, tmp_pat
     assert ascert("audit", tmp_path / "out")[0] == 0
 
 
+@pytest.mark.slow
 def test_the_real_smoke_tier_conforms(tmp_path):
     code, report, _ = verify(built(tmp_path / "kernels", "--tier", "smoke"), tmp_path / "out")
     assert (code, with_status(report, "pass")) == (0, report["cases"])
 
 
+@pytest.mark.slow
 @pytest.mark.short_smoke
 def test_cases_beyond_the_smoke_tier_conform(tmp_path):
     project = built(tmp_path / "kernels", *(f"--only={glob}" for glob in BEYOND_SMOKE))
@@ -138,6 +143,7 @@ def answers(folder, index):
     return [json.loads(line).get("steps") for line in output.lines.splitlines()[1:]]
 
 
+@pytest.mark.slow
 def test_every_elementwise_op_is_right_on_every_type(tmp_path):
     """The vectors are longer than a register, and end in the middle of one."""
     rng = random.Random(1)
@@ -153,6 +159,7 @@ def test_every_elementwise_op_is_right_on_every_type(tmp_path):
     assert judge(steps, replies) is None
 
 
+@pytest.mark.slow
 def test_the_4_bit_casts_are_right_in_every_lane_and_mode(tmp_path):
     cases = build_cases(load_spec(), "standard", "ascend950", ["cast"], ["four-bit"])
     chosen = [c.steps for c in cases if c.id.endswith("/both-nibbles") or "/every-lane/" in c.id]
@@ -177,6 +184,7 @@ def meddling(tmp_path_factory):
     return folder, build_programs(folder, *programs, last)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("entry", "left"),
     [
@@ -193,12 +201,14 @@ def test_programs_start_from_the_defaults_and_ctrl_is_restored(meddling, entry, 
     assert f"CTRL: vector {left:x}, cube {left:x}\n" in done.stdout
 
 
+@pytest.mark.slow
 def test_a_crash_in_the_last_program_leaves_no_mode_on(meddling):
     done = launch(meddling[0], STAND_IN_CTRL=f"{BOARD_CTRL:x}", STAND_IN_BUG="traps-on-compact")
     assert answers(*meddling)[-1] is None
     assert f"CTRL: vector {BOARD_CTRL:x}," in done.stdout
 
 
+@pytest.mark.slow
 def test_calls_of_the_wider_readings_cross_whole(tmp_path):
     data = bytes(range(64))
     steps = [
@@ -219,6 +229,7 @@ def test_calls_of_the_wider_readings_cross_whole(tmp_path):
     assert read == ["ab", data[40:].hex(), data[48:].hex() * 4]
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize("mode", ["npu", "sim", "cpu"])
 def test_device_builds_get_long_jumps_and_the_cpu_mode_a_warning(mode, tmp_path):
     """The stand-in's own package overrides the run mode, so this one only finds its compiler."""
@@ -233,6 +244,7 @@ def test_device_builds_get_long_jumps_and_the_cpu_mode_a_warning(mode, tmp_path)
     assert ("not the chip" in " ".join(done.stderr.split())) == (mode == "cpu")
 
 
+@pytest.mark.slow
 def test_the_harness_leaves_the_program_its_memory_and_its_bits(tmp_path):
     usable = load_spec().amounts["memory.ub-usable"]
     specials = "00000080" + "0000807f" + "0100c07f" + "01000000"  # -0, Inf, NaN, a subnormal
@@ -252,6 +264,7 @@ def test_the_harness_leaves_the_program_its_memory_and_its_bits(tmp_path):
     assert replies[5]["data"] == specials * 256
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize(
     ("bug", "rule"),
     [
@@ -276,6 +289,7 @@ def test_a_kernel_exception_costs_its_case_alone(smoke, tmp_path):
     assert "507015" in printed
 
 
+@pytest.mark.slow
 def test_a_kernel_that_never_starts_accuses_nobody(smoke, tmp_path):
     launch(smoke, STAND_IN_BUG="no-cube")
     code, report, _ = verify(smoke, tmp_path, "output", "--lang", "zh")
@@ -286,6 +300,7 @@ def test_a_kernel_that_never_starts_accuses_nobody(smoke, tmp_path):
     assert ascert("audit", tmp_path)[0] == 0
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize("kept", [slice(-1), slice(50_000), slice(288)])
 def test_short_output_is_incomplete(smoke, clean_output, tmp_path, kept):
     code, report, printed = verify_bytes(smoke, clean_output[kept], tmp_path)
@@ -327,6 +342,7 @@ def test_a_new_export_takes_neither_the_old_output_nor_the_old_program(smoke, tm
     assert verify(project, tmp_path / "out")[0] == 2
 
 
+@pytest.mark.slow
 def test_a_failed_build_leaves_no_earlier_output(smoke, tmp_path):
     launch(smoke)
     project = shutil.copytree(smoke, tmp_path / "broken")
@@ -336,6 +352,7 @@ def test_a_failed_build_leaves_no_earlier_output(smoke, tmp_path):
     assert (code, "does not exist" in printed) == (2, True)
 
 
+@pytest.mark.slow
 def test_a_compile_check_needs_a_static_assert_and_a_twin_that_compiles(smoke):
     def ctest(name):
         command = ["ctest", "-R", f"^{name}$"]

@@ -1,7 +1,7 @@
 import pytest
 from toolchains import EXAMPLES, ascert, certify, make, needs_gcc, statuses
 
-pytestmark = needs_gcc
+pytestmark = [needs_gcc, pytest.mark.unmeasured]
 FOLDER = EXAMPLES / "c-model"
 
 
@@ -16,14 +16,18 @@ def clean(tmp_path_factory):
     return build(tmp_path_factory.mktemp("c model"))
 
 
+@pytest.mark.slow
 def test_it_conforms_in_its_own_scope(clean, tmp_path):
     code, report = certify("--target", clean, cwd=FOLDER, out=tmp_path)
     assert (code, report["verdict"], statuses(report)) == (0, "conformant", {"pass"})
     assert {case["level"] for case in report["cases"]} == {"functional", "diagnostic"}
 
 
+@pytest.mark.slow
 def test_what_it_lacks_is_not_run(clean, tmp_path):
-    code, report = certify("--target", clean, "--profile", "ctrl", cwd=tmp_path, out=tmp_path / "o")
+    code, report = certify(
+        "--target", clean, "--profile", "ctrl", "--tier", "smoke", cwd=tmp_path, out=tmp_path / "o"
+    )
     assert (code, statuses(report)) == (3, {"pass", "not-run"})
     assert any(c["id"].startswith("cast/") and c["status"] == "pass" for c in report["cases"])
 
@@ -34,6 +38,7 @@ def test_its_conversion_is_right_for_every_input(clean, tmp_path):
     assert done.returncode == 0, done.stdout + done.stderr
 
 
+@pytest.mark.slow
 @pytest.mark.short_smoke
 def test_the_planted_bug_is_named(tmp_path):
     target = build(tmp_path, BUG=1)

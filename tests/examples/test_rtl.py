@@ -10,6 +10,8 @@ from toolchains import (
     statuses,
 )
 
+pytestmark = pytest.mark.unmeasured
+
 FOLDER = EXAMPLES / "rtl"
 COCOTB = "python:device.py:Device"
 
@@ -40,18 +42,21 @@ def run(request, tmp_path):
     return lambda bug: certify(*options, cwd=FOLDER, out=tmp_path, BUG=bug, **environment)
 
 
+@pytest.mark.slow
 def test_it_conforms_at_the_functional_level(run):
     code, report = run(bug="0")
     assert (code, report["verdict"], statuses(report)) == (0, "conformant", {"pass"})
     assert {case["id"].split("/")[0] for case in report["cases"]} == {"ctrl", "copy", "loop"}
 
 
+@pytest.mark.slow
 def test_the_planted_bug_is_named(run):
     code, report = run(bug="1")
     assert (code, report["verdict"]) == (1, "nonconformant")
     assert [cause["rule"] for cause in report["causes"]] == ["loop.addressing"]
 
 
+@pytest.mark.slow
 @needs_verilator
 def test_the_waves_of_a_replay_show_the_wrong_address(verilator, tmp_path):
     options = "--only", "loop/example/figure", "--target", verilator[0]

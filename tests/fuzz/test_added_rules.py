@@ -5,17 +5,21 @@ import json
 import msgspec
 import pytest
 from fake_devices import Declaring
+from fuzzing import search
 from hypothesis import given, settings
 from hypothesis import strategies as hs
 
-from ascert.conformance import load_report
+from ascert.conformance.verdicts.record import conclude
 from ascert.devices.simple import Simple
 from ascert.fuzz import invalid_calls, valid_calls
 from ascert.fuzz.generate import numbered_program
 from ascert.fuzz.strategies import capabilities_for
+from ascert.model import ModelDevice
 from ascert.spec import steps as st
 from ascert.spec.loader import load_spec
 from ascert.spec.program import parse_steps
+
+pytestmark = pytest.mark.unmeasured
 
 # Each with the same limit in Python, so that the model is not the only judge.
 LIMITS = [
@@ -56,6 +60,7 @@ def added(request, tmp_path_factory):
     return folder, load_spec(folder), op, lambda c: c["op"] == op and c[param] not in allowed
 
 
+@pytest.mark.mostly_slow
 @settings(max_examples=25)
 @given(data=hs.data())
 def test_the_strategies_give_calls_on_each_side_of_it(added, data):
@@ -68,6 +73,7 @@ def test_the_strategies_give_calls_on_each_side_of_it(added, data):
     assert "error" not in Simple().run([call])[0]  # so it breaks no bundled rule
 
 
+@pytest.mark.mostly_slow
 def test_programs_for_a_device_without_checks_keep_to_it(added):
     _, spec, op, breaks = added
     caps = capabilities_for(Declaring(checks=False).hello(), spec)
@@ -78,8 +84,10 @@ def test_programs_for_a_device_without_checks_keep_to_it(added):
     assert not any(map(breaks, calls))
 
 
-def test_the_model_passes_and_simple_is_found_out(added, cli, tmp_path):
-    options = ["--spec", added[0], "--seed", 1, "--time", 600, "--out", tmp_path / "out"]
-    assert cli("fuzz", "--target", "model", "--programs", 200, *options)[0] == 0
-    assert cli("fuzz", "--target", "simple", "--programs", 1500, "--fail-fast", *options)[0] == 1
-    assert [cause.rule for cause in load_report(tmp_path / "out").causes] == ["mine"]
+@pytest.mark.mostly_slow
+def test_the_model_passes_and_simple_is_found_out(added):
+    folder, spec, _, _ = added
+    journal = search(ModelDevice(folder), 200, hypothesis_examples=30, spec=spec)
+    assert conclude(journal).report.verdict == "conformant"
+    report = conclude(search(Simple(), 1500, spec=spec, fail_fast=True)).report
+    assert (report.verdict, [cause.rule for cause in report.causes]) == ("nonconformant", ["mine"])

@@ -31,6 +31,7 @@ def campaign(device, programs=1100, seed=1):
     return conclude(search(device, programs, seed=seed, hypothesis_examples=5))
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize(
     "declared",
     [
@@ -49,15 +50,12 @@ def test_programs_stay_within_the_suite_and_what_the_device_declares(declared):
     for number in range(max(len(aims(caps)), 500)):
         steps = numbered_program(caps, 7, number)
         assert parse_steps(steps) == steps
-        assert (
-            next(predictions(steps, SPEC, {}, dry=True)).trace.work.get("limit.blocks", 0) <= 2**17
-        )
-        assert (
-            why_not(steps, requirements_of(predictions(steps, SPEC, {}, dry=True)), caps.hello)
-            is None
-        ), number
+        runs = list(predictions(steps, SPEC, {}, dry=True))
+        assert runs[0].trace.work.get("limit.blocks", 0) <= 2**17
+        assert why_not(steps, requirements_of(runs), caps.hello) is None, number
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("style", [Simple, StopsAtError, Aborts])
 @pytest.mark.parametrize("choice", [0, 1, -1])
 def test_a_legal_device_gives_no_finding(style, choice):
@@ -68,6 +66,7 @@ def test_a_legal_device_gives_no_finding(style, choice):
     assert report.effort.programs >= 500
 
 
+@pytest.mark.unmeasured
 def test_the_same_seed_gives_the_same_programs():
     first, again, other = Declaring(), Declaring(), Declaring()
     for device, seed in ((first, 1), (again, 1), (other, 2)):
@@ -75,6 +74,7 @@ def test_the_same_seed_gives_the_same_programs():
     assert first.sent == again.sent != other.sent
 
 
+@pytest.mark.slow
 def test_programs_do_not_depend_on_how_python_hashes_strings():
     script = """
 from ascert.fuzz.generate import numbered_program
@@ -91,6 +91,8 @@ print([numbered_program(caps, 1, number) for number in range(300)])
     assert len(outputs) == 1
 
 
+@pytest.mark.slow
+@pytest.mark.unmeasured
 def test_it_goes_on_after_a_finding_and_shrinks_each():
     class TwoBugs(FAULTS["first-iteration-only"].device, FAULTS["floor-is-trunc"].device):
         pass
@@ -104,6 +106,8 @@ def test_it_goes_on_after_a_finding_and_shrinks_each():
     assert len(cast["src"]) <= 16
 
 
+@pytest.mark.slow
+@pytest.mark.unmeasured
 def test_state_that_leaks_between_runs_is_found_with_the_run_before_it(cli, tmp_path):
     fault = ["--target", "fault:bit-59-survives-power-on"]
     assert cli("fuzz", "--seed", 1, "--fail-fast", "--out", tmp_path, *fault)[0] == 1
@@ -112,6 +116,7 @@ def test_state_that_leaks_between_runs_is_found_with_the_run_before_it(cli, tmp_
     assert cli("replay", cause.file, *fault)[0] == 1
 
 
+@pytest.mark.unmeasured
 def test_a_failure_that_does_not_recur_is_marked():
     class Once(Simple):
         runs = 0
@@ -123,6 +128,8 @@ def test_a_failure_that_does_not_recur_is_marked():
     assert [cause.unstable for cause in campaign(Once(), 10).report.causes] == [True]
 
 
+@pytest.mark.mostly_slow
+@pytest.mark.unmeasured
 @pytest.mark.parametrize("name", ["Raises", "Hangs"])
 def test_crashes_and_hangs_shrink(cli, tmp_path, name):
     options = [
@@ -141,6 +148,8 @@ def test_crashes_and_hangs_shrink(cli, tmp_path, name):
     assert len(json.loads((tmp_path / cause.file).read_text())["steps"]) <= 5
 
 
+@pytest.mark.slow
+@pytest.mark.unmeasured
 def test_a_finding_is_tried_first_next_time(cli):
     fault = ["--target", "fault:ub-stride-checked-in-32-bits"]
     assert cli("fuzz", "--seed", 1, "--fail-fast", *fault)[0] == 1
@@ -148,16 +157,19 @@ def test_a_finding_is_tried_first_next_time(cli):
     assert (code, " 1 programs" in text) == (1, True)
 
 
+@pytest.mark.unmeasured
 def test_nothing_judged_is_exit_2(cli):
     assert cli("fuzz", "--programs", 20, "--target", target("Skips"))[0] == 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("part", range(4))
 def test_the_standard_tier_catches_every_seeded_fault(part):
     catches = selftest(SPEC, list(FAULTS)[part::4], "standard", 0, 0)
     assert [catch.fault for catch in catches if not catch.case] == []
 
 
+@pytest.mark.slow
 def test_every_witness_fails_on_its_fault_and_passes_on_simple():
     for name, fault in FAULTS.items():
         case = Case("witness", "", parse_steps(fault.witness), before=parse_steps(fault.before))
@@ -172,6 +184,8 @@ def test_every_witness_fails_on_its_fault_and_passes_on_simple():
         assert verdicts == ["nonconformant", "conformant"], name
 
 
+@pytest.mark.slow
+@pytest.mark.unmeasured
 def test_selftest_prints_the_case_and_the_time(cli):
     code, text = cli("selftest", "--only", "first-iteration-only", "--time", 60)
     assert code == 0

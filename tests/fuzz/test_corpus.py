@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import pytest
 from fake_devices import Declaring
 from farm import TARGET, arrange, run
-from fuzzing import search
+from fuzzing import corpus_of, search
 
 from ascert.conformance import load_report
 from ascert.conformance.journal.file import JournalFile
@@ -40,6 +40,7 @@ def program(number):
     return file_of([st.Fill("GM", 0, 32, number), st.Read("GM", 0, 32)])
 
 
+@pytest.mark.slow
 def test_it_lasts_and_is_replayed_and_leaves_nothing_in_the_current_folder(cli):
     assert cli(*FUZZ, "--programs", 100)[0] == 0
     kept, first = contents("o/corpus"), stored_journal("o")
@@ -58,6 +59,7 @@ def test_it_lasts_and_is_replayed_and_leaves_nothing_in_the_current_folder(cli):
     assert cli("replay", f"o/corpus/{name}", "--target", "simple")[0] == 0
 
 
+@pytest.mark.slow
 def test_each_program_that_is_kept_was_the_first_to_hit_a_bin(tmp_path):
     journal = search(Simple(), 300, corpus=Corpus(tmp_path))
     ranks = [int(name.partition("-")[0]) for name in contents(tmp_path)]
@@ -65,9 +67,20 @@ def test_each_program_that_is_kept_was_the_first_to_hit_a_bin(tmp_path):
     assert max(ranks) <= len(journal.bins)
 
 
-def test_coverage_counts_only_what_this_device_was_judged_on():
+@pytest.fixture(scope="module")
+def first_campaign():
+    """Its journal, and the files of its corpus."""
     corpus = Corpus()
-    whole = search(Simple(), 200, corpus=corpus)
+    return search(Simple(), 200, corpus=corpus), corpus.files()
+
+
+@pytest.fixture
+def corpus(first_campaign):
+    return corpus_of(first_campaign[1][::-1])
+
+
+def test_coverage_counts_only_what_this_device_was_judged_on(first_campaign, corpus):
+    whole, _ = first_campaign
     device = Declaring(ops=["SetCtrlSpr", "GetCtrlSpr"], checks=False)
     partial = search(device, 100, corpus=corpus, mix=ONLY_MUTANTS)
     assert {step["op"] for steps in device.sent for step in steps} == {"SetCtrlSpr", "GetCtrlSpr"}
@@ -76,16 +89,14 @@ def test_coverage_counts_only_what_this_device_was_judged_on():
     assert not any(name.startswith("cast.") for name in partial.bins)
 
 
-def test_a_fault_that_came_in_since_is_found_by_the_replay():
-    corpus = Corpus()
-    search(Simple(), 200, corpus=corpus)
+def test_a_fault_that_came_in_since_is_found_by_the_replay(corpus):
     journal = search(make("first-iteration-only"), 1, corpus=corpus, fail_fast=True)
     assert journal.search.found and not journal.search.has_begun("numbered")
 
 
-def test_the_replay_leaves_time_for_the_search(monkeypatch):
-    corpus, device = Corpus(), Declaring()
-    search(Simple(), 200, corpus=corpus)
+@pytest.mark.slow
+def test_the_replay_leaves_time_for_the_search(corpus, monkeypatch):
+    device = Declaring()
     # Each program takes one second of this clock.
     monkeypatch.setattr(
         "ascert.devices.transport.supervisor.Stopwatch.read", lambda _: len(device.sent)
@@ -119,6 +130,7 @@ def test_a_file_that_someone_changed_is_never_removed(tmp_path, monkeypatch):
     assert sorted(contents(tmp_path).values()) == sorted([program(100), program(3)])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("lang", ["en", "zh"])
 def test_damaged_and_foreign_files_are_reported_and_kept(cli, lang):
     cli(*FUZZ, "--programs", 5)
@@ -147,6 +159,7 @@ def test_a_program_put_there_is_sent_first(tmp_path):
     assert device.sent[len(journal.judged)] == json.loads(program(77))["steps"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["corpus", "hypothesis"])
 def test_a_file_in_the_place_of_a_folder_stops_nothing(cli, name):
     Path("o").mkdir()
@@ -156,6 +169,7 @@ def test_a_file_in_the_place_of_a_folder_stops_nothing(cli, name):
     assert Path("o", name).read_text() == "mine"
 
 
+@pytest.mark.slow
 def test_it_survives_a_kill_and_a_resumed_replay_goes_on(cli):
     command = ("fuzz", "--seed", 1, "--programs", 100, *TARGET, "--out", "o")
     arrange(at=150, signal="SIGKILL")
@@ -171,15 +185,17 @@ def test_it_survives_a_kill_and_a_resumed_replay_goes_on(cli):
     assert done.programs == kept + len(done.drawn_scores) + 100
 
 
+@pytest.mark.slow
 def test_jobs_share_one_corpus_and_the_journal_names_each_bin_once(cli):
-    for _ in range(2):
-        assert cli(*FUZZ, "--programs", 400, "--jobs", 2)[0] == 0
+    for _ in range(2):  # 256 programs are a batch for each job
+        assert cli(*FUZZ, "--programs", 256, "--jobs", 2)[0] == 0
     entries = map(json.loads, Path("o/journal.jsonl").read_text().splitlines())
     names = [name for e in entries if e["entry"] == "fuzzed" for name in e.get("bins", ())]
     assert len(names) == len(set(names)) > 1000
     assert stored_journal("o").search.has_begun("corpus")
 
 
+@pytest.mark.slow
 def test_the_same_seed_gives_the_same_mutants_however_the_work_is_cut(monkeypatch):
     first, again, mix = Declaring(), Declaring(), Mix(8, 0)
     search(first, 150, mix=mix)

@@ -3,16 +3,12 @@
 import json
 
 import pytest
+from fuzzing import search
 
-from ascert.conformance.certification import connect
 from ascert.conformance.diagnosis.simplify import simpler_steps, single_elements
-from ascert.conformance.journal.entries import Origin
 from ascert.conformance.programs.choices import SeededChoices
-from ascert.conformance.results import Scope
-from ascert.conformance.running.runner import Request
 from ascert.conformance.verdicts.record import conclude
 from ascert.devices.simple import Simple
-from ascert.fuzz.campaign import Budget, fuzz
 from ascert.fuzz.generate import numbered_program
 from ascert.fuzz.operands import elementwise
 from ascert.fuzz.strategies import capabilities_for
@@ -20,6 +16,8 @@ from ascert.spec import steps as st
 from ascert.spec.dtypes import SIZE
 from ascert.spec.loader import load_spec
 from ascert.spec.program import parse_steps
+
+pytestmark = pytest.mark.unmeasured
 
 SPEC = load_spec()
 each_op = pytest.mark.parametrize("op", st.ops_in("elementwise"), ids=lambda op: op.name)
@@ -48,15 +46,16 @@ def test_simpler_steps_are_well_formed(op):
 @each_op
 def test_a_fault_shrinks_to_one_element(op):
     class LosesLowBit(Simple):
+        def hello(self):
+            return super().hello() | {"ops": [op.name, "SetCtrlSpr"]}
+
         def vector_result(self, step):
             result = super().vector_result(step)
             if step["op"] != op.name:
                 return result
             return (result.view(f"u{result.itemsize}") >> 1 << 1).view(result.dtype)
 
-    request = Request("fuzz", SPEC, Scope(), Origin(), seed=1)
-    with connect(LosesLowBit(), SPEC) as executor:
-        record = conclude(fuzz(executor, request, Budget(600, 1500, True, hypothesis_examples=0)))
+    record = conclude(search(LosesLowBit(), 1500, fail_fast=True))
     (cause,) = record.report.causes
     step = json.loads(record.files[cause.file])["steps"][-1]
     assert step["op"] == op.name

@@ -8,6 +8,8 @@ from ascert.devices.faults import make
 from ascert.devices.simple import Simple
 from ascert.fuzz.batch import Mix
 
+pytestmark = pytest.mark.unmeasured
+
 COPYING = ["write", "fill", "read", "SetLoopModePara", "ResetLoopModePara", "DataCopyPad"]
 
 
@@ -89,6 +91,7 @@ class LosesTailPast255Vectors(Narrowed):
         return result
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize("device", Narrowed.__subclasses__(), ids=lambda device: device.__name__)
 def test_it_is_found(device):
     assert search(device(), 3000, fail_fast=True, mix=Mix(0)).search.found
@@ -101,11 +104,13 @@ def is_found(fault, **declared):
     return search(device, 3000, fail_fast=True, mix=Mix(0)).search.found
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fault", ["wide-outer-size-skips-l1", "wide-outer-size-has-21-bits"])
 def test_a_contested_size_meets_another_path_and_a_copy(fault):
     assert is_found(fault, ops=COPYING, dtypes=["int8_t"])
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize(
     ("fault", "ops"),
     [

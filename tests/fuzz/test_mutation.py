@@ -3,7 +3,7 @@
 import msgspec
 import pytest
 from fake_devices import Aborts, Declaring, StopsAtError
-from fuzzing import SPEC, search
+from fuzzing import SPEC, corpus_of, search
 
 from ascert.conformance.coverage.meter import Meter
 from ascert.conformance.programs.choices import SeededChoices
@@ -81,6 +81,7 @@ def test_nearly_every_mutant_can_be_sent_and_its_copies_are_read(parents):
     assert sum(read) > 0.9 * len(read) > 500  # the rest overlap, so that no byte is defined
 
 
+@pytest.mark.slow
 def test_mutants_hit_bins_that_their_parents_do_not(parents):
     meter = Meter(SPEC)
 
@@ -110,13 +111,7 @@ def files():
     return corpus.files()
 
 
-def corpus_of(files):
-    corpus = Corpus()
-    for rank, file in enumerate(files):
-        corpus.keep(file, rank)
-    return corpus
-
-
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "declared",
     [
@@ -136,6 +131,7 @@ def test_a_partial_device_is_sent_only_what_it_declares(files, declared):
     assert all(is_fit(caps, parse_steps(steps), DEFAULT_READINGS) for steps in device.sent)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("style", "choice"), [(Simple, 1), (StopsAtError, -1), (Aborts, 0)])
 def test_mutants_accuse_no_legal_device(files, style, choice):
     device = style({key: list(point.readings)[choice] for key, point in SPEC.points.items()})

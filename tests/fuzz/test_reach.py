@@ -51,6 +51,7 @@ def test_the_generator_avoids_what_is_excluded():
     assert not used & {"atomics", "Compact", "Mmad"} and used >= {"SetCtrlSpr", *COPIES, "Cast"}
 
 
+@pytest.mark.slow
 def test_a_block_without_atomics_is_fuzzed_whatever_its_corpus_holds(cli):
     fuzz = ("fuzz", "--seed", 1, "--programs", 60, "--out", "o")
     assert cli(*fuzz, "--only", "atomic")[0] == 0
@@ -59,6 +60,8 @@ def test_a_block_without_atomics_is_fuzzed_whatever_its_corpus_holds(cli):
     assert load_report("o").qualifiers == ["narrowed"]
 
 
+@pytest.mark.slow
+@pytest.mark.unmeasured
 def test_a_fault_is_found_in_its_area_alone_and_shards_merge(cli):
     fuzz = ("fuzz", "--programs", 60, "--target", f"fault:{FAULT}", "--fail-fast")
     assert cli(*fuzz, "--only", "loop")[0] == 1
@@ -81,6 +84,7 @@ def test_a_scope_that_cannot_be_searched_is_an_error(cli, arguments, said):
     assert code == 2 and said in text
 
 
+@pytest.mark.unmeasured
 def test_a_top_level_only_does_not_reach_the_fuzzer(cli):
     Path("ascert.toml").write_text('only = ["ctrl/set"]')
     assert cli("fuzz", "--programs", 1, "--out", "o")[0] == 0

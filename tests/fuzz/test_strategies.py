@@ -78,6 +78,7 @@ def test_only_a_call_marked_contested_is_taken_by_some_reading():
             assert invalid.contested or all(run.outcomes[0].violations for run in runs), invalid
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize(
     "rule",
     [

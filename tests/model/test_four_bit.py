@@ -9,6 +9,7 @@ import gfloat.formats
 import ml_dtypes
 import numpy as np
 import pytest
+from gfloat_modes import GFLOAT_MODES
 
 from ascert.model import ModelDevice, cast, run
 from ascert.model.prediction import predictions, requirements_of
@@ -31,13 +32,6 @@ TO_WHOLE = {
     "FLOOR": floor,
     "CEIL": ceil,
     "TRUNC": trunc,
-}
-GFLOAT_MODES = {
-    "RINT": gfloat.RoundMode.TiesToEven,
-    "ROUND": gfloat.RoundMode.TiesToAway,
-    "FLOOR": gfloat.RoundMode.TowardNegative,
-    "CEIL": gfloat.RoundMode.TowardPositive,
-    "TRUNC": gfloat.RoundMode.TowardZero,
 }
 pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")
 

@@ -3,6 +3,8 @@
 from fnmatch import fnmatchcase
 from functools import cache
 
+import pytest
+
 from ascert.conformance.cases import build_cases
 from ascert.model.prediction import predictions
 from ascert.spec import steps as st
@@ -43,11 +45,13 @@ def recorded():
     ]
 
 
+@pytest.mark.slow
 def test_some_case_records_each_rule_that_can_be_tested():
     covered = set().union(*(rules for _, rules in recorded()))
     assert covered == {key for key, rule in SPEC.rules.items() if not rule.untested}
 
 
+@pytest.mark.slow
 def test_each_case_records_its_own_label():
     missing = [case.id for case, rules in recorded() if case.rule not in rules]
     assert [key for key in missing if not any(fnmatchcase(key, g) for g in MISLABELLED)] == []

@@ -29,6 +29,7 @@ def test_the_switch_shows_one_language_and_the_cover_fits_the_first_screen(page)
         assert cover["y"] + cover["height"] <= 800
 
 
+@pytest.mark.slow
 def test_it_opens_in_the_readers_language_and_is_whole_without_scripts(browser, page):
     address = page.url
     page = browser.new_page(locale="zh-CN")
@@ -52,6 +53,7 @@ def test_cases_filter_by_status_and_text_and_page_on(page):
     assert shown(page, "#en-cases .code") == expected != []
 
 
+@pytest.mark.slow
 def test_rules_filter_on_screen_but_never_on_paper(page):
     every_rule = shown(page, "#en-rules .code")
     page.select_option("#en-rules select", "fail")
@@ -69,6 +71,7 @@ def view_of(page):
     return texts, fields.evaluate_all("fields => fields.map((field) => field.value)")
 
 
+@pytest.mark.slow
 def test_reload_back_and_forward_bring_back_each_choice(page):
     steps = [
         lambda: page.locator("#en-rules input").press_sequentially("reset"),
@@ -93,6 +96,7 @@ def test_reload_back_and_forward_bring_back_each_choice(page):
     assert view_of(page) == views[1]
 
 
+@pytest.mark.slow
 def test_an_address_opens_its_place_and_nonsense_in_it_does_no_harm(page):
     file = page.url.partition("#")[0]
     page.goto("about:blank")
@@ -104,6 +108,7 @@ def test_an_address_opens_its_place_and_nonsense_in_it_does_no_harm(page):
     assert shown(page, "#en-cases output") == [f"25 of {len(faulty().cases)} shown"]
 
 
+@pytest.mark.slow
 def test_the_reader_keeps_the_place_across_back_and_a_change_of_language(page):
     page.click("#en nav a[href='#en-readings']")
     before, scrolled = page.locator("#en-readings").bounding_box()["y"], page.evaluate("scrollY")
@@ -115,6 +120,7 @@ def test_the_reader_keeps_the_place_across_back_and_a_change_of_language(page):
     assert page.locator("#zh-readings").bounding_box()["y"] == pytest.approx(before, abs=2)
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize("kind", ["certify", "fuzz", "sweep"])
 def test_every_rule_id_is_a_link_to_its_row(visit, kind):
     failure = Failure(note("judge.wrong-data"), ["ctrl.set", "open.power-on-48", "ctrl.get"])
@@ -130,6 +136,7 @@ def test_every_rule_id_is_a_link_to_its_row(visit, kind):
     assert shown(page, ".chosen td:first-child") == [link.inner_text()]
 
 
+@pytest.mark.slow
 def test_and_so_many_more_leads_to_them(visit):
     failures = [case(f"loop/{n}", "fail") for n in range(32)]
     page = visit(report_of(*failures, case("ctrl/1", "fail", "ctrl.set"), case("loop/fine")))
@@ -142,6 +149,7 @@ def test_and_so_many_more_leads_to_them(visit):
     assert "0x16" in shown(page, ".cause")[0]
 
 
+@pytest.mark.slow
 def test_search_finds_parts_of_ids_and_the_words_on_the_page(visit):
     cases = [
         case("a/1", "fail", "ctrl.field.global"),
@@ -162,6 +170,7 @@ def test_search_finds_parts_of_ids_and_the_words_on_the_page(visit):
     assert shown(page, "#zh-cases tbody a") == ["ctrl.field.hifloat8"]
 
 
+@pytest.mark.slow
 def test_a_rules_counts_add_up_and_each_opens_as_many_cases(visit):
     page = visit(eventful())
     rows = page.eval_on_selector_all(
@@ -183,6 +192,7 @@ def test_a_rules_counts_add_up_and_each_opens_as_many_cases(visit):
         assert shown(page, "#en-cases output")[0].endswith(f" of {link.inner_text()} shown")
 
 
+@pytest.mark.slow
 def test_the_command_is_copied_whole_and_follows_a_run_that_was_set_aside(visit, tmp_path):
     folder = tmp_path / "it's  100% a+b & 项目"
     (folder / "earlier/2").mkdir(parents=True)

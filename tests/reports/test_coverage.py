@@ -1,5 +1,6 @@
 """What a report claims to have covered: only what the model recorded, and only what is in scope."""
 
+import dataclasses
 import json
 
 import lxml.html
@@ -34,7 +35,7 @@ def mul_is_optional(monkeypatch):
     """Mul and Mmad stand in for the ops of an extension. Returns a rule of Mul alone."""
     smoke()  # it is cached, so it must run under the real table
     for name in ("Mul", "Mmad"):
-        monkeypatch.setitem(OPS, name, OPS[name]._replace(extension="extra"))
+        monkeypatch.setitem(OPS, name, dataclasses.replace(OPS[name], extension="extra"))
     return Spec(smoke().spec).types_rule("Mul").id
 
 

@@ -21,6 +21,7 @@ LABELS = """() => [...document.querySelectorAll("svg text")].flatMap((label) => 
 })"""
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("lang", ["en", "zh"])
 def test_nothing_is_cut_off_and_drawings_can_be_read(visit, lang):
     page = visit(eventful(), fuzz_report(case("fuzz/1", "fail", "ctrl.set")))
@@ -58,6 +59,7 @@ def wrong_copy(size, stride=32):
     return report_of(case("a/1", "fail", failure=failure))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("size", "is_cut"), [(16, False), (17, True)])
 def test_expected_and_actual_bytes_line_up_and_say_when_they_are_cut(visit, size, is_cut):
     page = visit(wrong_copy(size))
@@ -80,6 +82,7 @@ def test_a_plus_in_a_drawing_is_explained(visit, stride):
     assert ("0+" in labels) == ("+" in shown(page, ".cause figcaption")[0]) == (stride == 0)
 
 
+@pytest.mark.slow
 def test_only_a_devices_own_backticks_are_shown(visit):
     page = visit(eventful())
     for lang in ("en", "zh"):

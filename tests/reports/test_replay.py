@@ -46,6 +46,8 @@ def make_project(folder, monkeypatch):
     monkeypatch.chdir(folder)
 
 
+@pytest.mark.mostly_slow
+@pytest.mark.unmeasured
 @pytest.mark.parametrize("name", ["""it's  a "项目" $HOME `id` <b>|\\ ```""", "two\nlines\t'\x1b"])
 def test_every_output_has_one_command_and_it_runs_anywhere(capsys, tmp_path, monkeypatch, name):
     make_project(tmp_path / name, monkeypatch)
@@ -62,6 +64,8 @@ def test_every_output_has_one_command_and_it_runs_anywhere(capsys, tmp_path, mon
     assert (done.returncode, done.stderr) == (1, b"")
 
 
+@pytest.mark.slow
+@pytest.mark.unmeasured
 def test_a_run_that_was_merged_and_then_moved_still_replays(capsys, tmp_path, monkeypatch):
     make_project(tmp_path / "project", monkeypatch)
     for shard in (1, 2):

@@ -199,6 +199,7 @@ def has_effect(rule, place, before, after):
     )
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize("rule", SPEC.rules.values(), ids=lambda rule: rule.id)
 def test_a_change_to_any_field_takes_effect_or_is_refused(rule, tmp_path):
     def load(**stated):

@@ -17,6 +17,8 @@ from ascert.spec.loader import embedded_spec, load_spec
 from ascert.spec.paths import INBOUND
 from ascert.spec.schema import SpecDocument
 
+pytestmark = pytest.mark.unmeasured
+
 DATA = Path(__file__).with_name("data")
 EXPORT = lzma.decompress((DATA / "rules-1.0.json.xz").read_bytes())
 DIGEST = "c6d5fc9c522631f247f6156776d14805278dcd2f2ba7c9b4e29b6a95e9fc8776"
@@ -41,6 +43,7 @@ def load(count=1, dtype="int8_t"):
     return st.DataCopyPad(INBOUND, dtype, 0, 0, count, 2, mode="Compact")
 
 
+@pytest.mark.slow
 def test_every_case_id_and_rule_id_still_exists():
     ids = json.loads(lzma.decompress((DATA / "case-ids-1.0.json.xz").read_bytes()))
     assert sum(map(len, ids.values())) > 10_000
@@ -64,6 +67,7 @@ def test_a_limit_that_is_restated_unchanged_is_required_and_shows_as_amended(tmp
     assert spec.amended == embedded_spec(spec.document, tmp_path).amended == ("open.loop2-size",)
 
 
+@pytest.mark.slow
 def test_an_amended_count_is_required(tmp_path):
     spec = amended(tmp_path, '{id: copy.count.range, range: "[0, 65535]"}')
     assert not requirements_of(predictions([load(65535)], spec, {}, dry=True)).diagnostic
@@ -71,6 +75,7 @@ def test_an_amended_count_is_required(tmp_path):
     assert {cause.rule for cause in report.causes} == {"copy.count.range"}
 
 
+@pytest.mark.slow
 def test_amended_types_are_the_only_ones(tmp_path):
     spec = amended(tmp_path, "{id: pad.types, dtypes: [int8_t, half, float, fp8_e5m2_t]}")
     assert not requirements_of(
@@ -87,6 +92,7 @@ def test_an_amendment_may_still_take_a_reading_away(tmp_path):
     assert list(spec.points["open.a2-a3"].readings) == ["unsupported"]
 
 
+@pytest.mark.slow
 def test_a_whole_export_as_a_folder_is_those_rules(tmp_path):
     (tmp_path / "all.json").write_bytes(EXPORT)
     spec = load_spec(tmp_path)

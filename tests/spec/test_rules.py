@@ -11,6 +11,8 @@ from ascert.spec.language import UserError
 from ascert.spec.loader import load_spec
 from ascert.spec.paths import INBOUND
 
+pytestmark = pytest.mark.unmeasured
+
 
 def amend(folder, *rules):
     (folder / "chip.yaml").write_text(
@@ -67,6 +69,7 @@ def test_every_statement_of_the_pages_has_rules_or_a_reason():
     assert set(spec.fields) <= mapped
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("change", "rule", "call", "shown"),
     [

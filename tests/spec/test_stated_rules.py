@@ -17,6 +17,8 @@ from ascert.spec.loader import load_spec
 from ascert.spec.paths import INBOUND, OUTBOUND
 from ascert.spec.protocol import MAIN_PRODUCT
 
+pytestmark = pytest.mark.unmeasured
+
 
 def amend(folder, rule):
     (folder / "chip.json").write_text(json.dumps({"format": 1, "rules": [rule]}))
@@ -50,6 +52,8 @@ LIMITS = [
 ]
 
 
+@pytest.mark.mostly_slow
+@pytest.mark.measured
 @pytest.mark.short_smoke
 @pytest.mark.parametrize("rule", LIMITS, ids=lambda rule: rule["calls"][0])
 def test_the_smoke_tier_holds_a_device_to_a_new_limit(tmp_path, rule):
@@ -62,6 +66,7 @@ def test_the_smoke_tier_holds_a_device_to_a_new_limit(tmp_path, rule):
     assert all(case.status != "not-run" for case in report.cases)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rule", LIMITS[:2], ids=["range", "multiple"])
 def test_cases_and_probes_that_rely_on_a_refused_call_accuse_nobody(tmp_path, rule):
     spec = amend(tmp_path, rule)
@@ -69,6 +74,7 @@ def test_cases_and_probes_that_rely_on_a_refused_call_accuse_nobody(tmp_path, ru
     assert certify(device, spec=spec, only=["atomic", "cast/float-to-half"]).verdict == "conformant"
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize(
     ("rule", "wanted"),
     [
@@ -93,6 +99,7 @@ def test_a_refused_call_changes_nothing_and_a_missing_field_is_not_checked(tmp_p
     assert [bool(each.violations) for each in run(copies, spec=spec).outcomes] == [True, False]
 
 
+@pytest.mark.slow
 def test_fuzz_run_and_replay_follow_a_new_limit(cli):
     Path("chip").mkdir()
     amend(Path("chip"), limit("Mmad", ["m"], range="[1, 2]"))
@@ -144,6 +151,7 @@ HALF_ATOMIC = [
 ]
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.short_smoke
 @pytest.mark.parametrize(
     ("field", "kept", "program", "governed", "ignoring"),

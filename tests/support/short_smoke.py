@@ -13,7 +13,7 @@ import pytest
 from ascert.conformance.cases import ranking
 
 SHORT_RANKING = Path(__file__).parents[1] / "data" / "short-ranking"
-_SITE = Path(__file__).with_name("short_smoke_site")
+SITE = Path(__file__).with_name("subprocess_site")
 
 
 def _rank_by(path):
@@ -30,7 +30,7 @@ def short_smoke():
     try:
         with pytest.MonkeyPatch.context() as patch:
             patch.setenv("SHORT_RANKING", str(SHORT_RANKING))
-            patch.setenv("PYTHONPATH", str(_SITE), prepend=os.pathsep)
+            patch.setenv("PYTHONPATH", str(SITE), prepend=os.pathsep)
             yield
     finally:
         _rank_by(before)

@@ -145,6 +145,7 @@ def test_the_steps_of_an_op_hold_each_pair_of_operands_once(op, dtype):
     assert sorted(pairs) == sorted(zip(*operands, strict=True))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("op", OPS, ids=lambda op: op.name)
 def test_an_op_is_swept_and_is_among_the_calls_that_must_disturb_nothing(op):
     ids = {case.id for case in cases_of("standard", ranked=False)}
@@ -159,6 +160,7 @@ def test_an_op_is_swept_and_is_among_the_calls_that_must_disturb_nothing(op):
         assert not fails(program_for(case, input_count(case) - 250, 250), Simple())
 
 
+@pytest.mark.slow
 def test_an_extension_only_adds_cases_and_has_some_in_the_smoke_tier():
     added = {op.name for op in OPS if op.extension}
     core, extended = cases_of("standard", ()), cases_of("standard", ("vector",))
@@ -167,6 +169,7 @@ def test_an_extension_only_adds_cases_and_has_some_in_the_smoke_tier():
     assert ops_used(cases_of("smoke")) >= added
 
 
+@pytest.mark.slow
 def test_an_op_that_the_rules_do_not_know_has_no_case():
     rules = [rule for rule in SPEC.document.rules if rule is not SPEC.types_rule(OPS[-1].name)]
     older = Spec(msgspec.structs.replace(SPEC.document, rules=rules))

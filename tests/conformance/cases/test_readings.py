@@ -26,6 +26,8 @@ from ascert.spec.loader import load_spec
 from ascert.spec.paths import CORE_PATHS, INBOUND, OUTBOUND
 from ascert.spec.protocol import Reply, full_hello
 
+pytestmark = pytest.mark.unmeasured
+
 SPEC = load_spec()
 NOVEMBER = SPEC.editions["2026-11"].readings
 THIRD_EDITION = """
@@ -159,6 +161,7 @@ PARTS = {
 }
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize(
     ("point", "reading", "excepted"), [(*key, part) for key in PARTS for part in PARTS[key]]
 )
@@ -169,6 +172,7 @@ def test_a_reading_with_an_exception_fails(point, reading, excepted):
     assert is_caught(point, reading, device)
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize(("point", "reading"), PARTS)
 def test_the_whole_reading_is_not_caught(point, reading):
     assert not is_caught(point, reading, Simple({point: reading}).run)
@@ -216,12 +220,14 @@ def test_a_flawed_wider_limit_fails_the_standard_tier(point, change):
     assert is_caught(point, NOVEMBER[point], device)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", CORE_PATHS)
 def test_keeping_21_bits_of_a_wide_size_fails_the_full_tier(path):
     cut = lowered("SetLoopModePara", "loop2Size", range(2**22), lambda n: n % 2**21, type=path)
     assert is_caught("open.loop2-size", "22-bits", changed(NOVEMBER, cut), "full")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("style", [Simple, StopsAtError, Aborts])
 def test_a_november_device_passes_unless_the_original_is_required(style):
     assert certify(style(NOVEMBER), profile="loop").verdict == "conformant"
@@ -239,6 +245,7 @@ def test_each_probe_shows_its_reading_whatever_the_other_points_are():
                 assert {each.trace.consulted[probe.rule] for each in fitting} == {reading}
 
 
+@pytest.mark.slow
 def test_the_functional_level_holds_no_call_that_a_reading_refuses():
     for case in plan(level="functional").cases:
         for run in predictions(case.steps, SPEC, {"open.second-set": ("replaces",)}, dry=True):
@@ -258,6 +265,7 @@ def test_a_wrong_fill_under_loop_mode_is_caught_without_side_padding(flaw):
     assert any(fails(case, changed({}, flaw), taken) for case in cases)
 
 
+@pytest.mark.slow
 def test_the_widest_gap_is_tested_but_never_on_silicon():
     def widest(cases, blocks):
         copies = [s for c in cases for s in c.steps if isinstance(s, st.DataCopyPad)]
@@ -268,6 +276,7 @@ def test_the_widest_gap_is_tested_but_never_on_silicon():
     assert widest(plan(profile="silicon").cases, 0) < 2**40
 
 
+@pytest.mark.slow
 def test_no_case_needs_bool_and_it_is_sent_only_to_a_device_that_names_it():
     hello = full_hello("")
     assert not any(missing_capability(case.steps, hello) for case in plan("full").cases)
@@ -280,6 +289,7 @@ def test_no_case_needs_bool_and_it_is_sent_only_to_a_device_that_names_it():
     )
 
 
+@pytest.mark.slow
 def test_planning_runs_the_model_few_times_for_a_case():
     cases = build_cases(SPEC, "standard", "ascend950")
     runs = [sum(1 for _ in predictions(case.steps, SPEC, {}, dry=True)) for case in cases]
@@ -293,6 +303,7 @@ def third(tmp_path):
     return tmp_path
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("edition", ["original", "2026-11", "2027-06"])
 def test_a_further_edition_needs_only_data(third, edition):
     spec, device = load_spec(third), ModelDevice(third, edition=edition)
@@ -307,6 +318,7 @@ def test_a_further_edition_needs_only_data(third, edition):
     assert (verdict == "conformant") == (edition == "2027-06")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("ours", "theirs"),
     [("2^24)", "2^24]"), ("2^24)", "2^23)"), ("2^42)", "2^42]"), ("32767]", "32766]")],
@@ -321,6 +333,7 @@ def test_a_device_is_held_to_the_ends_of_a_further_editions_limits(
     assert certify(device, spec=load_spec(third), only=only).verdict == "nonconformant"
 
 
+@pytest.mark.slow
 def test_the_fuzzer_keeps_within_the_suite_under_a_further_edition(third):
     spec = load_spec(third)
     menu, points = capabilities_for(None, spec), set()

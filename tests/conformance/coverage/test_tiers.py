@@ -1,3 +1,5 @@
+import pytest
+
 from ascert.conformance.cases import build_cases
 from ascert.conformance.cases.ranking import ranking
 from ascert.conformance.coverage.bins import Bins, bins_of_spec
@@ -14,6 +16,7 @@ def cases_of(tier, **options):
     return build_cases(SPEC, tier, "ascend950", extensions=st.EXTENSIONS, **options)
 
 
+@pytest.mark.slow
 def test_the_standard_tier_hits_every_reachable_bin_and_none_that_is_left_out(monkeypatch):
     reachable = set(bins_of_spec(SPEC, st.EXTENSIONS).names)
     monkeypatch.setattr(Cross, "why_unreachable", lambda *_: None)
@@ -34,6 +37,7 @@ def test_the_smoke_tier_of_the_core_is_within_5000_steps_and_50000_blocks():
     assert sum(blocks) <= 50_000
 
 
+@pytest.mark.slow
 def test_every_ranked_id_is_a_case_and_cases_run_in_that_order():
     ids = [case.id for case in cases_of("standard", ranked=False)]
     assert ranking().keys() - set(ids) == set()

@@ -19,7 +19,7 @@ from ascert.conformance.verdicts.record import conclude
 from ascert.spec.language import UserError
 from ascert.spec.loader import load_spec
 
-pytestmark = pytest.mark.short_smoke
+pytestmark = [pytest.mark.short_smoke, pytest.mark.unmeasured]
 
 
 def logged(log, event):
@@ -66,6 +66,7 @@ def run_on(executor, progress=None):
     return conclude(run_suite(executor, request, progress=progress, shrink=False)).report
 
 
+@pytest.mark.measured
 def test_jobs_change_nothing(tmp_path):
     log = tmp_path / "log"
     target = sim_target(fault=FAULT, log=str(log))
@@ -75,6 +76,7 @@ def test_jobs_change_nothing(tmp_path):
     assert ascert("audit", tmp_path)[0] == 0
 
 
+@pytest.mark.slow
 def test_fail_fast_with_jobs_stops_at_the_same_case(tmp_path):
     options = ("--target", f"fault:{FAULT}", "--fail-fast", "--jobs", 2)
     assert ascert("certify", *options, *SMOKE, "--out", tmp_path)[0] == 1
@@ -94,6 +96,7 @@ def test_workers_with_different_devices_give_no_pass():
     assert error.value.note.key == "offline.workers-differ"
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize("event", ["interrupt", "worker killed", "parent killed"])
 def test_no_hung_device_outlives_its_jobs(event, tmp_path):
     process, log, worker = certify_in_background(tmp_path, "--jobs", "2")
@@ -128,6 +131,8 @@ def cluster(tmp_path_factory):
         yield cluster
 
 
+@pytest.mark.slow
+@pytest.mark.measured
 def test_a_cluster_that_loses_a_worker_finds_the_same(cluster, tmp_path):
     log = tmp_path / "log"
 
@@ -142,6 +147,7 @@ def test_a_cluster_that_loses_a_worker_finds_the_same(cluster, tmp_path):
     assert len({parent for _, parent in logged(log, "start")}) > 1 and not left_behind(log)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("number", "timeout"), [(signal.SIGINT, "100"), (signal.SIGKILL, "1")])
 def test_a_cluster_keeps_no_device_of_a_run_that_is_over(cluster, number, timeout, tmp_path):
     options = ("--scheduler", cluster.scheduler_address)
@@ -154,6 +160,7 @@ def test_a_cluster_keeps_no_device_of_a_run_that_is_over(cluster, number, timeou
         assert ascert("audit", tmp_path / "out")[0] == 0
 
 
+@pytest.mark.slow
 def test_a_cluster_that_loses_every_worker_leaves_the_run_incomplete(cluster, monkeypatch):
     monkeypatch.setattr("ascert.conformance.farm.dask.WORKER_WAIT_SECONDS", 1)
 

@@ -15,6 +15,8 @@ from ascert.reports.rule_states import RuleStates
 from ascert.spec.language import UserError
 from ascert.spec.loader import load_spec
 
+pytestmark = pytest.mark.unmeasured
+
 NUMBERS = ("cast", "arith", "mmad")
 VALUES = [DEFAULT, KEEPING, PER_CALL, DEFAULT | 1 << 45 | 1 << 50 | 1 << 53, DEFAULT | 4 << 6]
 
@@ -39,6 +41,8 @@ def judge_of(device):
     return Tester(Worker(InProcessLink(device), load_spec()))
 
 
+@pytest.mark.mostly_slow
+@pytest.mark.measured
 @pytest.mark.parametrize("value", VALUES)
 def test_a_right_device_is_never_accused_and_covers_no_ctrl_rule(value):
     report = certify(Fixed(value), tier="smoke")
@@ -50,6 +54,7 @@ def test_a_right_device_is_never_accused_and_covers_no_ctrl_rule(value):
         assert rule not in report.coverage.rules or not report.coverage.rules[rule].hit
 
 
+@pytest.mark.slow
 def test_it_runs_more_cases_and_only_those_that_it_decides_alike():
     scope = {"only": "cast/float-to-e5m2", "tier": "full"}
     before = passed(certify(Fixed(DEFAULT, fixedCtrl=None), **scope))
@@ -111,6 +116,7 @@ def lying(cli):
     return "--target", "python:d.py:Lying"
 
 
+@pytest.mark.slow
 def test_sweeps_keep_to_the_value(cli, lying):
     sweep = ("sweep", "--only", "cast/half-to-int8/rint", "--only", "arith/add/int8")
     assert cli(*sweep, "--target", target("Fixed"), "--out", "o")[0] == 3
@@ -125,6 +131,8 @@ def test_sweeps_keep_to_the_value(cli, lying):
     assert cli("replay", "o", "--target", target("Fixed"))[0] == 0
 
 
+@pytest.mark.slow
+@pytest.mark.measured
 def test_the_fuzzer_keeps_to_the_value(cli, lying):
     fuzz = ("fuzz", "--seed", 1, "--programs", 80, "--out", "o")
     for _ in range(2):  # the second time, from its corpus too
@@ -136,6 +144,7 @@ def test_the_fuzzer_keeps_to_the_value(cli, lying):
     run_state_machine_as_test(machine, settings=settings(max_examples=5, stateful_step_count=4))
 
 
+@pytest.mark.slow
 def test_an_export_is_judged_as_a_live_run_is(cli):
     scope = (*SMOKE, "--only", "cast", "--target", target("Fixed"))
     assert cli("export", "b", *scope)[0] == 0

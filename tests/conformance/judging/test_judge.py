@@ -7,6 +7,8 @@ from ascert.spec import steps as st
 from ascert.spec.language import UserError
 from ascert.spec.paths import INBOUND, OUTBOUND
 
+pytestmark = pytest.mark.unmeasured
+
 BAD = st.SetLoopModePara(INBOUND, 2**21, 1, 0, 1)
 NAN_ADD = [
     st.SetCtrlSpr(48, 48, 1),
@@ -95,11 +97,11 @@ def test_the_verdict_table(statuses, verdict):
     )
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize(
     ("fault", "profile", "rule"),
     [
         ("first-iteration-only", "loop", "loop.addressing"),
-        ("paths-share-loop", "loop", "loop.paths"),
         ("loop-lasts-one-copy", "loop", "loop.persists"),
         ("outbound-reset-ignored", "loop", "loop.reset"),
         ("unaligned-load-overruns", "loop", "pad.normal"),
@@ -111,7 +113,12 @@ def test_the_verdict_table(statuses, verdict):
     ],
 )
 def test_a_field_fault_is_blamed_on_its_rule(fault, profile, rule):
-    assert certify(make(fault), profile=profile).causes[0].rule == rule
+    assert certify(make(fault), profile=profile, tier="smoke").causes[0].rule == rule
+
+
+@pytest.mark.slow
+def test_paths_that_share_a_setting_are_blamed_first_on_the_rule_of_the_core():
+    assert certify(make("paths-share-loop"), profile="loop").causes[0].rule == "loop.paths"
 
 
 def test_a_device_with_only_cast_fails_when_it_rounds_wrongly():
@@ -119,4 +126,4 @@ def test_a_device_with_only_cast_fails_when_it_rounds_wrongly():
         def hello(self):
             return super().hello() | {"ops": ["Cast"]}
 
-    assert certify(OnlyCast(), profile="cast").verdict == "nonconformant"
+    assert certify(OnlyCast(), profile="cast", tier="smoke").verdict == "nonconformant"

@@ -6,6 +6,8 @@ from offline_kit import FAULT, ascert, edit_json, findings, sim_target
 
 from ascert.conformance import load_report
 
+pytestmark = pytest.mark.unmeasured
+
 SWEEP = ("sweep", "--only", "cast/int16-to-half/*", "--only", "cast/half-to-bfloat16/rint")
 FUZZ = ("fuzz", "--programs", "150", "--seed", "7")
 
@@ -45,6 +47,7 @@ def test_a_merged_campaign_sums_its_effort(tmp_path):
     assert code == 2 and "seed" in text
 
 
+@pytest.mark.slow
 def test_a_finding_of_several_shards_is_there_once(tmp_path):
     target = f"fault:{FAULT}"
     command = ("fuzz", "--programs", "3000", "--fail-fast")
@@ -54,6 +57,7 @@ def test_a_finding_of_several_shards_is_there_once(tmp_path):
     assert ascert("replay", tmp_path / "merged" / merged.causes[0].file, "--target", target)[0] == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", [FUZZ, ("sweep", "--only", "cast/half-to-hifloat8/*/power-on")])
 def test_shards_that_take_different_readings_fail(command, tmp_path):
     other = sim_target(readings={"open.power-on-48": "one"})
@@ -83,6 +87,7 @@ def test_a_shard_of_all_floats_runs_its_part_alone(tmp_path):
     assert ascert("sweep", "--only", "cast/int8-to-half", "--shard", "1/129")[0] == 2
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize("change", [{"first": 2}, {"past": 32766}, {"past": 32770}, None])
 def test_a_gap_or_an_overlap_in_the_inputs_is_refused(tmp_path, change):
     merged_run(tmp_path, HALVES, "simple", "simple")

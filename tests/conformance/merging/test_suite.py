@@ -7,7 +7,7 @@ from offline_kit import FAULT, SMOKE, Sim, ascert, edit_json, findings, interrup
 from ascert.conformance import load_report
 from ascert.conformance.results import Waiver
 
-pytestmark = pytest.mark.short_smoke
+pytestmark = [pytest.mark.short_smoke, pytest.mark.unmeasured]
 CTRL = {"only": ("ctrl",)}
 
 
@@ -30,6 +30,8 @@ def merge(paths, folder):
     return report
 
 
+@pytest.mark.mostly_slow
+@pytest.mark.measured
 @pytest.mark.parametrize(
     ("options", "how"),
     [
@@ -51,6 +53,7 @@ def test_the_merged_run_is_the_unsplit_run(options, how, tmp_path):
     assert (merged.scope, merged.digests) == (whole.scope, whole.digests)
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize("how", [{}, {"only": ("cast",)}])
 def test_shards_that_take_different_readings_fail(how, tmp_path):
     devices = [Sim(), Sim(readings={"open.power-on-48": "one"})]
@@ -77,6 +80,7 @@ def test_a_probe_that_one_shard_skipped_is_not_run(tmp_path):
     assert merged.verdict == "incomplete"
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize("cases", [1, 30])
 def test_an_interrupted_shard_leaves_the_whole_incomplete(cases, tmp_path):
     paths = run_shards(tmp_path, [Sim(), Sim()], {1: {"progress": interrupt_after(cases)}})
@@ -91,6 +95,7 @@ def test_a_waiver_that_expired_between_shards_is_expired(tmp_path):
     assert [result.state for result in merged.waivers] == ["expired"]
 
 
+@pytest.mark.slow
 def test_shrunk_failure_files_are_carried_over(tmp_path):
     target, paths = ("--target", f"fault:{FAULT}"), [tmp_path / "1", tmp_path / "2"]
     for path in paths:

@@ -17,6 +17,7 @@ class Garbled(Sim):
         return [] if steps[-1]["op"] == "Mmad" else {"msg": "skip", "reason": "\x1b[2J"}
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize(
     ("device", "how", "verdict"),
     [
@@ -126,6 +127,7 @@ def test_an_edited_document_is_found(run, name):
     assert code == 1 and name in text
 
 
+@pytest.mark.slow
 def test_amendments_must_be_the_auditors_too(tmp_path):
     (tmp_path / "rules").mkdir()
     (tmp_path / "rules/a.yaml").write_text("format: 1\nrules: [{id: call.answered, en: Answer.}]")

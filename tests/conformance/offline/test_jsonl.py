@@ -11,7 +11,7 @@ from ascert.conformance import load_report
 from ascert.conformance.programs.case import Case
 from ascert.spec import steps as st
 
-pytestmark = pytest.mark.short_smoke
+pytestmark = [pytest.mark.short_smoke, pytest.mark.unmeasured]
 CTRL = (*SMOKE, "--only", "ctrl")
 
 
@@ -44,6 +44,7 @@ def export_for(device, tmp_path, *scope):
     return tmp_path / "b"
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize(
     ("options", "code"),
     [
@@ -217,6 +218,7 @@ def test_hello_comes_from_a_target_its_output_or_yaml(tmp_path):
     assert ascert("export", tmp_path / "b", *sources[0], *sources[1])[0] == 2
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize(
     ("options", "only", "status"),
     [

@@ -15,6 +15,8 @@ from ascert.spec import steps as st
 from ascert.spec.dtypes import SIZE
 from ascert.spec.loader import load_spec
 
+pytestmark = pytest.mark.unmeasured
+
 SPEC = load_spec()
 FP8 = {"ops": ["Cast"], "casts": [["float", "fp8_e4m3fn_t", ["RINT"]]]}
 
@@ -103,6 +105,7 @@ def test_a_wrong_block_fails_at_the_vector_that_is_named(fp8):
     assert code == 1 and named and set(named) <= set(masked_mismatches(folder, wrong))
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize(
     ("write", "code"),
     [

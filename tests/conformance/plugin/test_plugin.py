@@ -25,6 +25,7 @@ def test_it_is_inert_when_not_asked_for(pytester):
     run(pytester).assert_outcomes(passed=1, skipped=1)
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize("workers", ["0", "2"])
 def test_cases_are_tests_that_k_selects(pytester, workers):
     options = ["--ascert-tier=smoke", "-k", "example/figure or ctrl/init or mine", "-n", workers]
@@ -72,6 +73,7 @@ class WrongAtPowerOn(Simple):
 """
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize("workers", ["0", "2"])
 @pytest.mark.parametrize(
     ("device", "code", "errors"),
@@ -89,12 +91,14 @@ def test_only_a_complete_run_is_green(pytester, workers, device, code, errors):
     assert ("ascert: incomplete" in result.stdout.str()) == bool(errors)
 
 
+@pytest.mark.slow
 def test_nothing_is_judged_once_the_hello_has_changed(pytester):
     pytester.makepyfile(d=DEVICES)
     result = run(pytester, "--ascert-target=python:d.py:IsRebuilt", *SOME_CASES)
     assert (result.ret, junit_errors(pytester)) == (3, ["verdict"])
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize(
     ("conftest", "code"),
     [
@@ -110,17 +114,20 @@ def test_cases_left_out_in_other_ways_are_not_green(pytester, conftest, code):
     assert (result.ret, junit_errors(pytester)) == (code, ["verdict"])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("options", [["-k", "cheap"], ["--collect-only"]], ids=["k", "collect"])
 def test_cases_that_the_user_did_not_ask_to_run_do_not_count(pytester, options):
     device = f"--ascert-target={target('Skips')}"
     assert run(pytester, device, "--ascert-tier=smoke", *options).ret == 0
 
 
+@pytest.mark.slow
 def test_a_users_program_that_was_not_run_does_not_pass(pytester):
     result = run(pytester, f"--ascert-target={target('Skips')}", "--ascert-tier=none")
     result.assert_outcomes(passed=1, failed=1)
 
 
+@pytest.mark.slow
 def test_a_probe_from_outside_the_profile_can_fail_but_need_not_run(pytester):
     pytester.makepyfile(d=DEVICES)
     options = ["--ascert-tier=smoke", "--ascert-profile=cast", "-k", "probe/ctrl"]
@@ -128,6 +135,7 @@ def test_a_probe_from_outside_the_profile_can_fail_but_need_not_run(pytester):
     assert run(pytester, f"--ascert-target={target('Skips')}", *options).ret == 0
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize(("edition", "code"), [("original", 0), ("2026-11", 1)])
 def test_an_edition_is_required_of_the_device(pytester, edition, code):
     pytester.makepyfile("""
@@ -138,6 +146,7 @@ def test_an_edition_is_required_of_the_device(pytester, edition, code):
     assert pytester.runpytest_subprocess(*options).ret == code
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize(
     ("options", "cause"),
     [

@@ -1,6 +1,7 @@
 import json
 import re
 import zlib
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -67,7 +68,7 @@ def test_an_op_without_kernel_code_is_skipped_by_name(monkeypatch):
         addend: st.Hex
 
     operands = dict.fromkeys(("src0", "src1", "addend"), "dtype")
-    monkeypatch.setitem(st.OPS, "Fused", st.OPS["Add"]._replace(step=Fused, operands=operands))
+    monkeypatch.setitem(st.OPS, "Fused", replace(st.OPS["Add"], step=Fused, operands=operands))
     monkeypatch.setitem(st.OP_NAMES, Fused, "Fused")
     (entry,) = project([Fused("half", "0000", "0000", "0000")])[0].entries
     assert entry.skipped == note("ascendc.no-code", op="Fused")
@@ -105,6 +106,7 @@ def test_what_no_kernel_can_express_is_a_skip(step, key, tmp_path):
     assert result == {"msg": "result", "id": "p1", "steps": [{"value": -1}]}
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize("tier", ["smoke", "standard", "full"])
 def test_a_right_950_can_complete_the_silicon_profile(tier):
     """Above all, nothing in it copies from L1, for which the 950 has no path."""

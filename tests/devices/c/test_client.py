@@ -198,7 +198,10 @@ def sv_client(tmp_path_factory):
 
 
 @pytest.fixture(
-    params=[pytest.param("c", marks=needs_gcc), pytest.param("sv", marks=needs_verilator)]
+    params=[
+        pytest.param("c", marks=needs_gcc),
+        pytest.param("sv", marks=[needs_verilator, pytest.mark.slow]),
+    ]
 )
 def client(request):
     return request.getfixturevalue(f"{request.param}_client")
@@ -252,6 +255,7 @@ def test_a_lost_server_is_a_clear_error(client, server, said):
     assert said in done.stdout and "记分板" in done.stdout
 
 
+@pytest.mark.slow
 def test_a_server_that_hangs_is_ended(client, tmp_path):
     done = run(client, f"echo $$ > {tmp_path}/pid; exec sleep 100", 1)
     assert done.returncode != 0 and "did not answer in time" in done.stdout

@@ -17,7 +17,7 @@ from ascert.spec import steps as st
 from ascert.spec.paths import INBOUND, OUTBOUND
 from ascert.spec.protocol import Hello, Refusal, Reply, Skip, Sweep
 
-pytestmark = needs_gcc
+pytestmark = [needs_gcc, pytest.mark.unmeasured]
 
 INCLUDES = interface_header() + "#include <assert.h>\n#include <stdlib.h>\n#include <string.h>\n"
 POWER_ON = "static int64_t state; void ascert_power_on(void) { state = 7; }\n"
@@ -136,6 +136,7 @@ def test_it_lists_its_extensions_in_one_text(text, names, tmp_path):
         assert link.hello.extensions == names
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize("op", st.ops_in("elementwise"), ids=lambda op: op.name)
 def test_each_operand_of_an_elementwise_op_arrives_in_programs_and_sweeps(op, tmp_path):
     """The library adds up the operands, the last of them twice."""
@@ -162,6 +163,7 @@ def test_each_operand_of_an_elementwise_op_arrives_in_programs_and_sweeps(op, tm
             assert link.sweep(sweep, len(codes), lambda: None) == total(*swept)
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize(("mask", "rule"), [(0x0F, None), (0xFF, "cast.four-bit.nibble")])
 def test_4_bit_elements_cross_a_byte_each_and_a_sign_extended_one_fails(mask, rule, tmp_path):
     source = f"""ascert_status ascert_Cast(const ascert_Cast_step *s, ascert_reply *r) {{
@@ -218,6 +220,7 @@ def test_calls_of_the_wider_readings_cross_whole(tmp_path, monkeypatch):
     assert seen == ["2 4194303", "16 1 65535 0 -508", "8 2 4096 -2 0"]
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize(
     ("dtypes", "sent"),
     [("0", False), ("0xFFFF", False), ("ASCERT_BIT(ASCERT_DTYPE_BOOL)", True)],
@@ -278,6 +281,7 @@ def test_a_fault_costs_one_case(link, step, problem, log):
     assert replies(link, GET) == [Reply(value=7)]
 
 
+@pytest.mark.slow
 def test_a_hang_costs_one_case(tmp_path):
     with connect(hello() + POWER_ON + STEPS, tmp_path, timeout=2) as link:
         assert link.exchange("case", [st.SetCtrlSpr(3, 0, 0)]).how == "timeout"

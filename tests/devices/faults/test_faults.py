@@ -61,6 +61,7 @@ def legal_answers(fault, product, chosen):
         yield chosen, replies
 
 
+@pytest.mark.slow
 @each_fault
 def test_no_legal_reading_gives_the_replies_to_the_witness(fault):
     device = make(fault.name)
@@ -177,6 +178,7 @@ def programs():
     return [(steps, Simple().run(steps)) for steps in mixed]
 
 
+@pytest.mark.slow
 @each_fault
 def test_a_fault_answers_any_program_in_the_right_shape(fault, programs):
     device = fault.device()

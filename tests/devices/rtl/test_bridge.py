@@ -21,6 +21,8 @@ from ascert.spec.language import UserError
 from ascert.spec.paths import OUTBOUND
 from ascert.spec.protocol import Skip
 
+pytestmark = pytest.mark.unmeasured
+
 DESIGN = r"""
 module top(input logic [7:0] order, output logic [7:0] answer);
   assign answer = order == 3 ? 'x : order + 1;
@@ -129,6 +131,7 @@ def test_bool_and_calls_of_the_wider_readings_cross_whole(link):
     assert seen == msgspec.to_builtins(steps)
 
 
+@pytest.mark.mostly_slow
 @simulated
 @pytest.mark.parametrize(
     ("number", "log"),
@@ -142,6 +145,7 @@ def test_a_crash_costs_one_case(link, number, log):
     assert order(link, 10).steps[0].value == 11
 
 
+@pytest.mark.slow
 @simulated
 def test_a_hang_costs_one_case_and_leaves_no_simulator(command):
     with closing(ProcessLink(command, timeout=2)) as link:

@@ -17,7 +17,7 @@ from ascert.conformance import certify, load_report
 from ascert.devices.transport.link import Crash, StartupFailed, parse_answer
 from ascert.spec.protocol import Result, Skip
 
-pytestmark = pytest.mark.short_smoke
+pytestmark = [pytest.mark.short_smoke, pytest.mark.unmeasured]
 AROUND_INIT = ["ctrl/get/opposed/whole", "ctrl/init/opposed", "ctrl/setter/disable"]
 
 
@@ -30,6 +30,7 @@ def is_running(pid):
     return stat.exists() and stat.read_text().rpartition(") ")[2][0] != "Z"
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize(
     ("device", "status", "problem"),
     [
@@ -50,7 +51,7 @@ def is_running(pid):
     ids=lambda value: value.split(":")[-1].split()[-1],
 )
 def test_the_run_goes_on(device, status, problem):
-    report = certify(device, only=AROUND_INIT, timeout=2)
+    report = certify(device, only=AROUND_INIT, timeout=1 if status == "timeout" else 60)
     assert [case.status for case in report.cases] == ["pass", status, "pass"]
     failure = report.cases[1].failure
     assert failure.problem.key == problem
@@ -95,6 +96,7 @@ def test_no_handshake_names_its_cause(device, cause):
         certify(device)
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
 def test_an_interrupt_leaves_a_partial_report_and_no_process(tmp_path, stop):

@@ -17,6 +17,7 @@ from ascert.devices.transport import guard
 pytestmark = [
     pytest.mark.skipif(sys.platform != "linux", reason="reads /proc"),
     pytest.mark.short_smoke,
+    pytest.mark.unmeasured,
 ]
 
 # Its arguments say when it pauses (hello or run) and how. It then writes its pids to a file.
@@ -125,6 +126,7 @@ def outcome(tmp_path):
     return json.loads(last)["msg"] if last.startswith("{") else last.partition(" ")[0]
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize("supervisor", ["link", "driver"])
 @pytest.mark.parametrize(("when", "device_too"), [("hello", True), ("run", True), ("run", False)])
 def test_time_spent_suspended_is_not_a_timeout(start, tmp_path, supervisor, when, device_too):
@@ -142,6 +144,7 @@ def test_time_spent_suspended_is_not_a_timeout(start, tmp_path, supervisor, when
         assert slowest < 2
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize("supervisor", ["link", "driver"])
 @pytest.mark.parametrize("how", ["wait", "print"])
 def test_a_hang_still_times_out(start, tmp_path, supervisor, how):
@@ -157,6 +160,7 @@ def test_a_timeout_ends_what_hangs_in_another_process_group(start):
     assert eventually(lambda: not any(map(is_running, in_session)))
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize(
     ("supervisor", "when", "kill"),
     [
@@ -178,6 +182,7 @@ def test_no_device_outlives_kill_9(start, supervisor, when, kill):
     assert eventually(lambda: not any(map(is_running, pids)))
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize("supervisor", ["link", "driver"])
 @pytest.mark.parametrize(
     ("how", "number", "wrapper"),

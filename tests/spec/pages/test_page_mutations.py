@@ -130,6 +130,7 @@ REFORMATS = {
 }
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize(
     ("call", "lang", "form"),
     [
@@ -143,6 +144,7 @@ def test_every_mutation_of_our_pages_is_caught(call, lang, form):
     assert survivors(page(call, lang, form)) == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", VENDOR_PAGES)
 def test_every_mutation_of_the_vendors_pages_is_caught(name):
     # The last cell of a row may cite an example by its title, which states nothing.

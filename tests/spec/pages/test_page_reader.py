@@ -163,6 +163,7 @@ NOISE = st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=12).map
 EDITS = st.lists(st.tuples(st.floats(0, 1), st.integers(0, 30), NOISE), max_size=8)
 
 
+@pytest.mark.slow
 @settings(max_examples=250, derandomize=True, deadline=None, database=None)
 @given(st.sampled_from([("", "", ""), *EVERY_PAGE]), EDITS)
 def test_any_text_gives_facts_or_a_clean_error(which, edits):
