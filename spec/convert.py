@@ -5,9 +5,9 @@ beside its type and ask msgspec about each part, until we reach the first one th
 """
 
 import difflib
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
-from itertools import cycle
+from itertools import chain, cycle
 from pathlib import Path
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
@@ -67,15 +67,18 @@ def decode_versioned(
         raise UserError(damaged, path=path, place=f"`${place}`", **values) from None
 
 
-def unknown_name(name: object, valid: Iterable[object]) -> Note:
-    """Says that `name` is not among `valid`, and which one is nearest."""
+def unknown_name(name: object, valid: Iterable[object], given: Collection[str] = ()) -> Note:
+    """Says that `name` is not among `valid`, and suggests the nearest that is not `given` too."""
     names = {str(item).lower(): str(item) for item in valid}
     shown = ", ".join(list(names.values())[:_SHOWN_CHOICES])
     if len(names) > _SHOWN_CHOICES:
         shown += ", ..."
     name = str(name)[:80]
-    if nearest := difflib.get_close_matches(name.lower(), names, n=1, cutoff=0.5):
-        return note("input.unknown-near", name=name, nearest=names[nearest[0]], valid=shown)
+    near = difflib.get_close_matches(name.lower(), names, n=len(given) + 1, cutoff=0.5)
+    # If the near names are all given, one that starts like them is next: `srcStride` for `srcGap`.
+    for key in chain(near, (key for key in names if key.startswith(tuple(near)))):
+        if names[key] not in given:
+            return note("input.unknown-near", name=name, nearest=names[key], valid=shown)
     return note("input.unknown", name=name, valid=shown)
 
 
@@ -142,7 +145,7 @@ def _record_misfits(data: dict[Any, Any], records: list[Any], place: str) -> Ite
         if name in fields:
             yield from _misfits(value, fields[name].type, f"{place}.{name}")
         elif name != tag_field and record.__struct_config__.forbid_unknown_fields:
-            yield place, unknown_name(name, fields)
+            yield place, unknown_name(name, fields, given=data)
     for name, field in fields.items():
         if field.required and name not in data:
             yield place, note("input.missing", name=name)
