@@ -15,8 +15,8 @@ if TYPE_CHECKING:
 
 
 @common.command("compare")
-@click.argument("left", type=common.PATH, metavar="EN")
-@click.argument("right", type=common.PATH, metavar="ZH")
+@click.argument("left", type=common.PATH, metavar="PAGE1")
+@click.argument("right", type=common.PATH, metavar="PAGE2")
 @click.option("--unread", "list_unread", is_flag=True)
 @common.spec_option
 def command(left: Path, right: Path, list_unread: bool, amendments: Path | None) -> int:

@@ -137,8 +137,8 @@ spec-check-doc:
   en: "Check that saved vendor pages agree with the rules. Exit 1 if a fact differs, and 3 if a page has wording that is not on record."
   zh: 核对保存的厂商页面与规则是否一致。有事实不一致时退出码为 1；页面含有未收录的文字时为 3。
 spec-compare:
-  en: "Compare two editions or languages of a vendor page. EN and ZH are any two pages of one API, or two folders of pages."
-  zh: 比较厂商页面的两个版本或两种语言。EN 和 ZH 可以是同一接口的任意两个页面，也可以是两个存放页面的目录。
+  en: "Compare two editions or languages of a vendor page. PAGE1 and PAGE2 are any two pages of one API, or two folders of pages."
+  zh: 比较厂商页面的两个版本或两种语言。PAGE1 和 PAGE2 可以是同一接口的任意两个页面，也可以是两个存放页面的目录。
 spec-compare--unread: {en: "List the constraints that ascert could not parse, and so did not compare.", zh: 列出 ascert 未能解析、因而没有比较的约束。}
 spec-extract: {en: Draft rules from the vendor's pages of other APIs., zh: 根据其他接口的厂商页面生成规则草稿。}
 spec-extract--out: {en: "Write a file for each page into this folder. Default: print the drafts.", zh: 每个页面生成一个文件并写入该目录，默认直接输出。}
