@@ -1,6 +1,7 @@
 """`ascert serve`: the model on stdio, as a device and as a scoreboard."""
 
 import sys
+from functools import partial
 from pathlib import Path
 
 from ascert.cli import common, output
@@ -20,10 +21,11 @@ def command(
     from ascert.model import ModelDevice
     from ascert.spec.loader import load_spec
 
-    device = ModelDevice(amendments, pinned, product, edition=edition)
     board = Scoreboard(pinned, load_spec(amendments), product, edition)
     server = ScoreboardServer(board, output.shown_languages())
-    serve(lambda: device, sys.stdin.buffer, sys.stdout.buffer, server.answer)
+    # The device loads the rules again, so it is made only if a request needs it.
+    make_device = partial(ModelDevice, amendments, pinned, product, edition=edition)
+    serve(make_device, sys.stdin.buffer, sys.stdout.buffer, server.answer)
     if server.stray_line:
         raise UserError(server.stray_line)
     return 0

@@ -138,7 +138,7 @@ class Ctrl:
             if function := st.op_of(step).function:
                 self._write_code(ATOMIC_OP, function, "atomic.setters")
 
-    def disable_atomic(self, step: st.DisableDmaAtomic) -> None:
+    def disable_atomic(self) -> None:
         if self.peek(ATOMIC_OP) and self._trace.reading("open.disable-atomic") == "cleared":
             self._write(self._layout.spans[ATOMIC_OP][1], 0, "atomic.disable")
         self._write_code(ATOMIC_TYPE, "disabled", "atomic.disable")

@@ -154,7 +154,7 @@ _BY_STEP: dict[type, _Handler] = {
     st.SetLoopModePara: lambda m, step: m.loops.set(step),
     st.ResetLoopModePara: lambda m, step: m.loops.reset(step),
     st.SetPadValue: lambda m, step: m.padding.set_value(step),
-    st.DisableDmaAtomic: lambda m, step: m.ctrl.disable_atomic(step),
+    st.DisableDmaAtomic: lambda m, step: m.ctrl.disable_atomic(),
     st.DataCacheCleanAndInvalid: lambda m, step: m.atomics.flush(),
     st.CopyOut: lambda m, step: m.dma.copy_out(step, m.switches),
 }

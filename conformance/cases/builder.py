@@ -5,7 +5,13 @@ from collections.abc import Collection, Iterator
 from typing import Any
 
 from ascert.conformance.cases.ranking import ranking, smoke_prefixes
-from ascert.conformance.programs.calls import Style, alignment_unit, copy_call, loop_call
+from ascert.conformance.programs.calls import (
+    Style,
+    alignment_unit,
+    copy_call,
+    copy_types,
+    loop_call,
+)
 from ascert.conformance.programs.case import Case
 from ascert.conformance.programs.copy_plans import CopyPlan, padded_routes_on, routes_on
 from ascert.conformance.programs.ctrl_calls import CtrlState, non_default_code
@@ -13,7 +19,7 @@ from ascert.conformance.programs.histories import every_kind
 from ascert.conformance.programs.script import MARGIN, Script
 from ascert.conformance.results import TIERS, Tier
 from ascert.spec import steps as st
-from ascert.spec.dtypes import CORE_DTYPES, DType
+from ascert.spec.dtypes import DType
 from ascert.spec.fields import ATOMIC_OP, ATOMIC_TYPE, FLOAT_SATURATION
 from ascert.spec.paths import INBOUND, CopyPath, Direction, Mem, paths_with
 from ascert.spec.rulebook import Spec
@@ -54,10 +60,14 @@ class CaseScript(Script):
         """Puts the plan's setting in force, or ends loop mode if it has none."""
         path, wanted = plan.route.path, [plan.setting()] if plan.is_looped else []
         if self.loops.settings(path) != wanted:
-            if self.loops.settings(path):
-                self.reset_loop(path)
+            self.end_loop(path)
             for setting in wanted:
                 self.loop(setting)
+
+    def end_loop(self, path: Direction | int) -> None:
+        """Adds a Reset if the path has had a Set since the last one."""
+        if self.loops.settings(path):
+            self.loop(st.ResetLoopModePara(path))
 
     def loop_each_path(self, inner: int = 2, outer: int = 2) -> None:
         for direction in self.builder.paths:
@@ -166,7 +176,7 @@ class CaseBuilder:
         return f"{case_id}/{self.path.slug}" if self.path else case_id
 
     def copy_types(self, style: Style) -> tuple[DType, ...]:
-        return CORE_DTYPES if style == "data-copy" else self.spec.dtypes("DataCopyPad")
+        return copy_types(self.spec, style)
 
     def copy(self, direction: Direction, style: Style = "normal", /, **fields: Any) -> st.Copy:
         """`copy_call` at the usual addresses, of one block unless told otherwise."""

@@ -25,6 +25,7 @@ from ascert.conformance.programs.cast_inputs import (
     ties,
 )
 from ascert.conformance.programs.ctrl_calls import CtrlState, ctrl_states
+from ascert.conformance.programs.histories import DECIDING
 from ascert.conformance.programs.operations import cast_of
 from ascert.conformance.programs.pools import pool_of
 from ascert.model.numerics.formats import FLOATS, Bits, decode
@@ -42,7 +43,6 @@ from ascert.spec.fields import (
 SHARES = 12
 _STEP_ELEMENTS = 1 << 13
 _LONG_LIST_BYTES = 1 << 13
-_FIELDS = (GLOBAL, FLOAT_SATURATION, NAN_SATURATION, CAST_SATURATION)  # all that bear on a cast
 
 
 def add_pairs(builder: CaseBuilder, share: int) -> None:
@@ -62,7 +62,7 @@ def add_cases(builder: CaseBuilder) -> None:
     values = bits_of([1e6, -np.inf, np.nan, 1.5], "float")
     to_float = cast_call("float", "fp8_e5m2_t", "RINT", "NO_SAT", values)
     to_integer = cast_call("float", "int16_t", "RINT", "NO_SAT", values)
-    for field in _FIELDS:
+    for field in DECIDING["Cast"]:
         add_restore_cases(builder, "cast", field, lambda s: s.add(to_float, to_integer))
 
 
@@ -141,7 +141,7 @@ def _beyond_range(builder: CaseBuilder, src: DType, dst: DType, mode: st.RoundMo
     sats = sat_modes(builder.spec, src, dst)
     # The states are grouped by what decides saturation in them: a CTRL field, or the satMode.
     groups: dict[str, list[tuple[CtrlState, st.SatMode]]] = {}
-    for state, sat in product(ctrl_states(*_FIELDS), sats):
+    for state, sat in product(ctrl_states(*DECIDING["Cast"]), sats):
         scope = fields[GLOBAL].codes[state[GLOBAL]].name
         decider = fields[field].codes[state[field]].name if scope == "global" else sat.lower()
         name = f"{scope}-{decider}".replace("_", "-").removesuffix("-unknown")

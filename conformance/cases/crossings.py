@@ -100,13 +100,11 @@ def _pages(builder: CaseBuilder, route: Route) -> None:
                 ).nested()
                 if route.fill == "sides" and side == "ub":  # so that a block of fill lies beyond
                     plan = plan.but(left=0, right=unit // size)
-                if placed := _placed(plan, side, block, _BOUNDARY - before, case):
+                if placed := _placed(plan, side, block, _BOUNDARY - before):
                     case.copy(placed)
 
 
-def _placed(
-    plan: CopyPlan, side: str, block: str, start: int, case: PlannedCase
-) -> CopyPlan | None:
+def _placed(plan: CopyPlan, side: str, block: str, start: int) -> CopyPlan | None:
     """With this block at `start`. None if alignment rules that out."""
     unit = plan.unit
     if block == "last" and side == "gm":  # a gap or a stride takes up what the start cannot

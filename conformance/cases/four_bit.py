@@ -19,7 +19,7 @@ from ascert.conformance.programs.bit_patterns import (
     special_codes,
 )
 from ascert.conformance.programs.calls import cast_call, sat_modes
-from ascert.conformance.programs.cast_inputs import in_range, ties
+from ascert.conformance.programs.cast_inputs import QUARTERS, in_range, ties
 from ascert.conformance.programs.choices import SeededChoices
 from ascert.conformance.programs.ctrl_calls import CtrlState, ctrl_states
 from ascert.conformance.programs.four_bit import (
@@ -40,7 +40,6 @@ from ascert.spec.fields import CAST_SATURATION, GLOBAL
 _LEAST_VECTORS = 8  # of a long call, whose tail then lies past 2^10 elements
 _SMALL_INTEGERS = range(-272, 273)
 _FAR = np.add.outer(2.0 ** np.arange(4, 16), [-1, -0.5, 0, 0.5, 1.5])
-_PLACES = np.array([0, 0.25, 0.5, 0.75])  # between one value of a 4-bit type and the next
 
 
 def add_cases(builder: CaseBuilder) -> None:
@@ -108,7 +107,7 @@ def _both_nibbles(s: CaseScript, cast: Operation) -> None:
         return
     grid = np.unique(np.abs(decode(every_code(dst), dst)))
     grid = np.append(grid, 2 * grid[-1] - grid[-2])
-    sizes = grid[:-1, None] + np.outer(np.diff(grid), _PLACES)
+    sizes = grid[:-1, None] + np.outer(np.diff(grid), QUARTERS)
     near = bits_of(_SMALL_INTEGERS, src) if is_integer(src) else around(sizes, src)
     near = shuffled(s.id, np.union1d(near, special_codes(src)))
     # An integer keeps bits of a value that is far out of range, so rounding matters there too.

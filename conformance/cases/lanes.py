@@ -20,6 +20,7 @@ from ascert.conformance.programs.operations import Operation, arithmetic_of, cas
 from ascert.conformance.programs.pools import pool_of
 from ascert.model.features.lanes import MOST_REPEATS, ORDINARY
 from ascert.model.features.vectors import conversion_name
+from ascert.model.numerics.arithmetic import arithmetic_rule
 from ascert.model.numerics.formats import FLOATS, Bits
 from ascert.model.numerics.four_bit import rule_for_pair
 from ascert.spec import steps as st
@@ -54,7 +55,7 @@ def _case(builder: CaseBuilder, operation: Operation, name: str) -> CaseScript |
         if s := builder.case(f"atomic/{dtype}/{operation.function}/{name}", "atomic.apply"):
             s.set_atomics(operation.source, operation.function)
     else:
-        rule = "arith.integer" if is_integer(operation.result) else "arith.float"
+        rule = arithmetic_rule(operation.function, operation.result)
         s = builder.case(f"arith/{operation.name.lower()}/{dtype}/{name}", rule)
     if s:
         _saturate(s, operation, True)

@@ -14,10 +14,17 @@ from ascert.conformance.programs.boundaries import (
     valid_span,
     widest,
 )
-from ascert.conformance.programs.calls import PAD_STYLES, STYLES, Style, loop_call, one_loop
+from ascert.conformance.programs.calls import (
+    PAD_STYLES,
+    STYLES,
+    Style,
+    loop_call,
+    one_loop,
+    types_without_padding,
+)
 from ascert.model.constraints import Constraint, constraints
 from ascert.spec import steps as st
-from ascert.spec.dtypes import CORE_DTYPES, SIZE, DType, short_name
+from ascert.spec.dtypes import SIZE, DType, short_name
 from ascert.spec.paths import INBOUND, PATHS, Direction
 from ascert.spec.schema import EnumRule, MultipleRule
 
@@ -150,8 +157,7 @@ def _limits_in_context(builder: CaseBuilder, slug: str, direction: Direction, st
 
 
 def _bad_types(builder: CaseBuilder, slug: str, direction: Direction) -> None:
-    refused = [dtype for dtype in CORE_DTYPES if dtype not in builder.spec.dtypes("DataCopyPad")]
-    for dtype, style in product(refused, PAD_STYLES):
+    for dtype, style in product(types_without_padding(builder.spec), PAD_STYLES):
         if s := builder.case(f"copy/{slug}/limits/{style}/{short_name(dtype)}", "pad.types"):
             twin = builder.copy(direction, style)
             s.invalid_copy(replace(twin, dtype=dtype), twin, watched=builder.copy(direction))

@@ -14,19 +14,16 @@ from ascert.model.geometry import plan_transfer
 from ascert.spec import steps as st
 from ascert.spec.protocol import DEFAULT_GM_BYTES
 
-# For each kind of case: how many a route gets with loop mode and without, and the copies in each.
-_KINDS = {
-    "many": (9, 2, 1),
-    "long": (4, 6, 1),
-    "invalid": (3, 2, 8),
-}
+# For each kind of case: how many a route gets with loop mode, and how many without.
+_KINDS = {"many": (9, 2), "long": (4, 6), "invalid": (3, 2)}
+_VALID_COPIES = 4  # in a case of the kind `invalid`, each after its invalid variants
 _ENDS = 96
 _MOST_BYTES = 1 << 9  # that an invalid copy spans
 _MOST_BLOCKS = 5000  # of a large one
 
 
 def add_cases(builder: CaseBuilder) -> None:
-    for route, (kind, (in_loop, plain, copies)) in product(
+    for route, (kind, (in_loop, plain)) in product(
         builder.routes + builder.padded_routes, _KINDS.items()
     ):
         share = 1 if route.fill in ("value", "sides") else 2
@@ -36,7 +33,7 @@ def add_cases(builder: CaseBuilder) -> None:
                 if case := planned_case(
                     builder, route, name, looped, large=kind in ("many", "long")
                 ):
-                    _ADD[kind](case, looped, copies)
+                    _ADD[kind](case, looped)
 
 
 def _sound(case: PlannedCase, looped: bool, most_bytes: int, **fixed: int) -> CopyPlan:
@@ -50,7 +47,7 @@ def _beside(case: PlannedCase, bits: tuple[int, ...], step: int) -> int:
     return (1 << case.choices.pick(bits)) + step * case.choices.pick((-3, -1, 0, 0, 1, 1, 3, 5))
 
 
-def _many(case: PlannedCase, looped: bool, copies: int) -> None:
+def _many(case: PlannedCase, looped: bool) -> None:
     """It ends where the usable part of UB does, so that an end that is overestimated is refused."""
     choices, usable = case.choices, case.script.builder.usable
     names = ("count", "size1", "size2") if looped else ("count",)
@@ -62,7 +59,7 @@ def _many(case: PlannedCase, looped: bool, copies: int) -> None:
             return case.copy(plan.ending_at(usable), ends=_ENDS)
 
 
-def _long(case: PlannedCase, looped: bool, copies: int) -> None:
+def _long(case: PlannedCase, looped: bool) -> None:
     step = case.unit if case.route.style == "data-copy" else case.size
     counts = {"length": _beside(case, (8, 9, 11, 12, 13, 14, 15, 16, 16), step)}
     counts["count"] = case.choices.pick((1, 2))
@@ -72,11 +69,11 @@ def _long(case: PlannedCase, looped: bool, copies: int) -> None:
     case.copy(_sound(case, looped, case.script.builder.half_ub * 2 - PAGE, **counts), ends=_ENDS)
 
 
-def _invalid(case: PlannedCase, looped: bool, copies: int) -> None:
+def _invalid(case: PlannedCase, looped: bool) -> None:
     """Each copy is refused for one or two faults. Without them it must then run in full."""
     script, choices = case.script, case.choices
     script.rule = "call.refusal-changes-nothing"
-    for _ in range(copies // 2):
+    for _ in range(_VALID_COPIES):
         plan = _sound(case, looped, _MOST_BYTES)
         start = len(script.steps)
         case.copy(plan)

@@ -11,17 +11,21 @@ from msgspec.structs import replace
 
 from ascert.conformance.cases.builder import CaseBuilder
 from ascert.conformance.programs.boundaries import further_paths, is_unchecked
-from ascert.conformance.programs.calls import STYLES, Style, one_loop
+from ascert.conformance.programs.calls import (
+    ONE_TYPE_OF_EACH_SIZE,
+    STYLES,
+    Style,
+    one_loop,
+    types_without_padding,
+)
 from ascert.conformance.programs.ctrl_calls import SETTERS, malformed_pairs
 from ascert.model.constraints import Constraint, constraints
 from ascert.model.ctrl import layout_of
 from ascert.model.features.limits import KEY_BITS, limit_marks
 from ascert.model.features.registers import near_misses
 from ascert.spec import steps as st
-from ascert.spec.dtypes import CORE_DTYPES, SIZE, DType
+from ascert.spec.dtypes import CORE_DTYPES, SIZE
 from ascert.spec.paths import PATHS, Direction
-
-_ONE_OF_EACH_SIZE: tuple[DType, ...] = ("int8_t", "half", "float", "int64_t")
 
 
 def add_cases(builder: CaseBuilder) -> None:
@@ -78,7 +82,7 @@ def _copies(builder: CaseBuilder, name: str, path: Direction, style: Style, part
     if not (s := builder.case(name, "call.error-report")):
         return
     seen: set[tuple[object, ...]] = set()
-    for dtype in _ONE_OF_EACH_SIZE:
+    for dtype in ONE_TYPE_OF_EACH_SIZE:
         base = builder.copy(path, style, dtype=dtype, length=SIZE[dtype], isPad=True)
         calls = []
         for limit in constraints(builder.spec, st.op_name(base), path, dtype):
@@ -97,9 +101,7 @@ def _copies(builder: CaseBuilder, name: str, path: Direction, style: Style, part
         s.add(*([base, *calls] if calls else ()))
     if part == "edges" and style != "data-copy":
         base = builder.copy(path, style, length=6, isPad=True)
-        foreign = [
-            dtype for dtype in CORE_DTYPES if dtype not in builder.spec.dtypes("DataCopyPad")
-        ]
+        foreign = types_without_padding(builder.spec)
         s.add(base, *[replace(base, dtype=dtype) for dtype in ("float", *foreign)])
 
 

@@ -111,13 +111,12 @@ def _repeated(builder: CaseBuilder, path: Direction | None) -> None:
         ops = {first.op, rival.op}
         own = INBOUND if "SetPadValue" in ops else first.path or rival.path
         if own == path:
-            if path and s.loops.settings(path):
-                s.reset_loop(path)
+            if path:
+                s.end_loop(path)
             walker.call(first)
             step = s.steps[-1]
             walker.call(rival)
-            s.add(step)
-            s.loops.follow(step)
+            s.loop(step)
             walker.call(Kind("DataCopyPad", path) if path else Kind("CopyOut"), padded=True)
 
 

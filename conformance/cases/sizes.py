@@ -6,7 +6,7 @@ from itertools import product
 from ascert.conformance.cases.builder import CaseBuilder
 from ascert.conformance.cases.planned import PlannedCase, planned_case
 from ascert.conformance.programs.arithmetic_operands import modest_values
-from ascert.conformance.programs.calls import STYLES, copy_out_call
+from ascert.conformance.programs.calls import ONE_TYPE_OF_EACH_SIZE, STYLES, copy_out_call
 from ascert.conformance.programs.copy_plans import (
     CopyPlan,
     Route,
@@ -242,8 +242,7 @@ def _wrapping(builder: CaseBuilder, route: Route) -> None:
 
 def _wide_by_type(builder: CaseBuilder) -> None:
     """An offset held in elements, not bytes, is narrow by a different amount for each type."""
-    dtypes: tuple[DType, ...] = ("int8_t", "half", "float", "int64_t")
-    for path, dtype in product(builder.paths, dtypes):
+    for path, dtype in product(builder.paths, ONE_TYPE_OF_EACH_SIZE):
         route = Route(path, STYLES[0])
         if case := planned_case(builder, route, f"widest/{short_name(dtype)}", looped=True):
             case.dtype = dtype

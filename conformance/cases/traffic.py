@@ -113,10 +113,9 @@ class _Traffic(Walker):
         return bool(self.fields) and not is_computation and kind.op != "GetCtrlSpr"
 
     def _change_state(self, step: st.Step) -> None:
-        if isinstance(step, st.SetLoopModePara) and self.script.loops.settings(step.type):
-            self.script.loop(st.ResetLoopModePara(step.type))
-        self.script.add(step)
-        self.script.loops.follow(step)
+        if isinstance(step, st.SetLoopModePara):
+            self.script.end_loop(step.type)
+        self.script.loop(step)
 
     def _settings(self, path: Direction) -> list[st.SetLoopModePara]:
         """They differ only in their sizes, of which some have the same product."""

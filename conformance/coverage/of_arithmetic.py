@@ -8,7 +8,8 @@ from ascert.conformance.coverage.of_numbers import BIT, KEPT, classes_of, unless
 from ascert.conformance.programs.ctrl_calls import ONE_BIT_FIELDS
 from ascert.conformance.programs.operations import Operation, arithmetic_of
 from ascert.model.features import elements, lanes
-from ascert.model.features.lanes import SIGNS, VALUES
+from ascert.model.features.lanes import SATURATING, SIGNS, VALUES
+from ascert.model.numerics.arithmetic import arithmetic_rule
 from ascert.model.numerics.formats import FLOATS
 from ascert.spec.dtypes import SIZE, is_integer, short_name
 from ascert.spec.fields import (
@@ -30,7 +31,7 @@ def crosses(spec: Spec, extensions: Collection[str]) -> Iterator[Cross]:
 def _arithmetic(spec: Spec, operation: Operation) -> Iterator[Cross]:
     dtype, function, unless = operation.source, operation.function, unless_given(operation)
     own: Axes = {"operation": [operation.name], "dtype": [short_name(dtype)]}
-    rule = "arith.integer" if is_integer(dtype) else "arith.float"
+    rule = arithmetic_rule(function, dtype)
     if operation.is_atomic:
         rule = "atomic.float" if function == "add" and not is_integer(dtype) else "atomic.apply"
 
@@ -40,7 +41,7 @@ def _arithmetic(spec: Spec, operation: Operation) -> Iterator[Cross]:
     yield from classes_of(operation, own, rule, "arithmetic")
     deciding = INTEGER_SATURATION if is_integer(dtype) else FLOAT_SATURATION
     label, scope = spec.fields[deciding].label, spec.fields[GLOBAL].label
-    beyond = {label: BIT, "value": ("overflow", "inf", "nan")}
+    beyond = {label: BIT, "value": SATURATING}
     switch_rule = "atomic.half-saturation" if operation.is_atomic and dtype == "half" else deciding
     yield Cross("switches", switch_rule, "arithmetic", {**own, scope: BIT, **beyond}, unless)
     if dtype == "half":

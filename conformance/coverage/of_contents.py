@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 
 from ascert.conformance.coverage.cross import Axes, Cross, Point
 from ascert.conformance.coverage.of_copies import DENSE, ROUTE, YES_OR_NO, rule_by_loop
-from ascert.conformance.programs.calls import STYLES, copy_out_sources
+from ascert.conformance.programs.calls import STYLES, copy_out_sources, copy_types
 from ascert.conformance.programs.ctrl_calls import ATOMIC_OPERATIONS
 from ascert.model.features.addresses import (
     BANK_PITCHES,
@@ -16,7 +16,7 @@ from ascert.model.features.copies import MAGNITUDES
 from ascert.model.features.history import kind_name
 from ascert.model.numerics.formats import FLOATS
 from ascert.spec import steps as st
-from ascert.spec.dtypes import CORE_DTYPES, short_name
+from ascert.spec.dtypes import short_name
 from ascert.spec.fields import ATOMIC_TYPE
 from ascert.spec.paths import CORE_PATHS, OUTBOUND
 from ascert.spec.rulebook import Spec
@@ -29,12 +29,12 @@ _WIDEST = [
 
 
 def crosses(spec: Spec, extensions: Collection[str]) -> Iterator[Cross]:
-    yield from _padding(spec)
+    yield from _padding()
     yield from _types(spec)
     yield from _contents(spec)
 
 
-def _padding(spec: Spec) -> Iterator[Cross]:
+def _padding() -> Iterator[Cross]:
     def rule(point: Point) -> str:
         return f"pad.{point['fill']}"
 
@@ -79,11 +79,7 @@ def _padding(spec: Spec) -> Iterator[Cross]:
 
 
 def _types(spec: Spec) -> Iterator[Cross]:
-    rows = [
-        (style, short_name(dtype))
-        for style in STYLES
-        for dtype in (CORE_DTYPES if style == "data-copy" else spec.dtypes("DataCopyPad"))
-    ]
+    rows = [(style, short_name(dtype)) for style in STYLES for dtype in copy_types(spec, style)]
     yield Cross(
         "type", rule_by_loop, "copy", {"path": CORE_PATHS, "style dtype": rows, "looped": YES_OR_NO}
     )

@@ -9,7 +9,7 @@ from ascert.conformance.programs.cube_operands import Pairing, pairings, special
 from ascert.model.features import elements
 from ascert.model.features.addresses import CARRY_BITS
 from ascert.model.features.cube import FAR, NAN_PAYLOADS, ROW_COUNTS
-from ascert.model.features.lanes import SIGNS
+from ascert.model.features.lanes import SATURATING, SIGNS
 from ascert.model.features.matrices import TILE
 from ascert.model.fixpipe import CONVERTED_TYPES, CUBE
 from ascert.model.numerics.formats import FLOATS
@@ -17,7 +17,6 @@ from ascert.spec import fields
 from ascert.spec.dtypes import short_name
 from ascert.spec.rulebook import Spec
 
-_BEYOND = ("overflow", "inf", "nan")
 _STORED = [short_name(dtype) for dtype in CONVERTED_TYPES]
 _ROUNDING, _LAYOUT = "copy-out.rounding", "copy-out.conversion"
 
@@ -49,7 +48,11 @@ def crosses(spec: Spec, extensions: Collection[str]) -> Iterator[Cross]:
         yield from (*_products(cross, pairing), _unrelated(spec, cross, {}))
     any_product = _Crosses(spec, "mmad", "overflowing-matrix", {})
     copies = _Crosses(spec, "copy-out", "converting-copy", {"stored-type": _STORED})
-    yield from (*_values(copies), *_layouts(copies), _unrelated(spec, copies, {"value": _BEYOND}))
+    yield from (
+        *_values(copies),
+        *_layouts(copies),
+        _unrelated(spec, copies, {"value": SATURATING}),
+    )
     for cross in (any_product, copies):
         yield from _histories(spec, cross)
     yield copies("after-store", {"last-stored-type": (*_STORED, "float")}, _LAYOUT)
@@ -95,7 +98,7 @@ def _products(cross: _Crosses, pairing: Pairing) -> Iterator[Cross]:
 
 
 def _values(cross: _Crosses) -> Iterator[Cross]:
-    yield cross("value", {"value": _BEYOND[:2], "sign": SIGNS})
+    yield cross("value", {"value": SATURATING[:2], "sign": SIGNS})
     yield cross("threshold", {"past-max": ("below-half", "half-or-more"), "sign": SIGNS})
     yield cross("nan", {"nan-payload": NAN_PAYLOADS})
     yield cross("zero", {"value": ["zero"], "sign": SIGNS}, _ROUNDING)
@@ -105,13 +108,13 @@ def _values(cross: _Crosses) -> Iterator[Cross]:
     sticky = {"lone-bit": range(2, dropped + 1), "dropped-half": ("no", "yes")}
     yield cross("sticky", sticky, _ROUNDING)
     yield cross("alone", {"alone": special_floats("half")})
-    yield cross("lane", {"tile-column": range(TILE), "value": _BEYOND})
+    yield cross("lane", {"tile-column": range(TILE), "value": SATURATING})
 
 
 def _layouts(cross: _Crosses) -> Iterator[Cross]:
     yield cross("rows", {"stored-rows": ROW_COUNTS}, _LAYOUT)
-    yield cross("long", {"place": elements.PLACES[1:3], "value": ("ordinary", *_BEYOND)})
-    longest = {"saturates": ["yes"], "place": elements.PLACES[3:4], "value": _BEYOND}
+    yield cross("long", {"place": elements.PLACES[1:3], "value": ("ordinary", *SATURATING)})
+    longest = {"saturates": ["yes"], "place": elements.PLACES[3:4], "value": SATURATING}
     yield Cross("longest", "copy-out.saturation", "converting-copy", longest)
     axes = {"stored-type": _STORED, "store": [f"carry-{bit}" for bit in CARRY_BITS["gm"]]}
     yield Cross("carry", _LAYOUT, "converting-copy", axes)

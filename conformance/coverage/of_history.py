@@ -28,7 +28,7 @@ _LOOP_FIELDS = st.SetLoopModePara.__struct_fields__[1:]
 
 def crosses(spec: Spec, extensions: Collection[str]) -> Iterator[Cross]:
     yield from _one_change(spec, extensions)
-    yield from _sequences(spec)
+    yield from _sequences()
     yield from _lasting_state(spec)
 
 
@@ -141,7 +141,7 @@ def _one_change(spec: Spec, extensions: Collection[str]) -> Iterator[Cross]:
             yield Cross("one-change", "arith.float", "read", axes)
 
 
-def _sequences(spec: Spec) -> Iterator[Cross]:
+def _sequences() -> Iterator[Cross]:
     kinds = every_kind()
     uses = [kind for kind in kinds if kind.is_use]
     axes: Axes = {"kind": [use.name for use in uses], "last-call": [kind.name for kind in kinds]}

@@ -13,10 +13,10 @@ from ascert.conformance.coverage import (
 )
 from ascert.conformance.coverage.cross import Axes, Cross, Point, Unless
 from ascert.conformance.coverage.of_copies import YES_OR_NO
-from ascert.conformance.programs.calls import PAD_STYLES, STYLES
+from ascert.conformance.programs.calls import PAD_STYLES, STYLES, copy_types
 from ascert.conformance.programs.histories import every_kind, loop_writers
 from ascert.model.features.l1 import ALIAS_BITS, ALIASING_CODES, PAST_UB, SIZE_BITS
-from ascert.spec.dtypes import CORE_DTYPES, SIZE, short_name
+from ascert.spec.dtypes import SIZE, short_name
 from ascert.spec.fields import ATOMIC_OP, ATOMIC_TYPE, GLOBAL
 from ascert.spec.paths import INBOUND, INTO_L1, PATHS, paths_with
 from ascert.spec.rulebook import Spec
@@ -129,7 +129,7 @@ def _particular(spec: Spec) -> Iterator[Cross]:
     rows = [
         (style, short_name(dtype))
         for style in STYLES
-        for dtype in (CORE_DTYPES if style == "data-copy" else spec.dtypes("DataCopyPad"))
+        for dtype in copy_types(spec, style)
         if SIZE[dtype] > 1
     ]
     axes: Axes = {"path": [INTO_L1], "style dtype": rows, "within-element": ["yes"]}

@@ -5,20 +5,25 @@ from itertools import combinations, product
 
 from ascert.conformance.coverage.cross import Axes, Cross, Point, Unless, path_of
 from ascert.conformance.programs.boundaries import bad_path_codes, further_paths, is_unchecked
-from ascert.conformance.programs.calls import PAD_STYLES, STYLES, copy_call
+from ascert.conformance.programs.calls import (
+    ONE_TYPE_OF_EACH_SIZE,
+    PAD_STYLES,
+    STYLES,
+    copy_call,
+    types_without_padding,
+)
 from ascert.model.constraints import constraints
 from ascert.model.ctrl import layout_of
 from ascert.model.features.limits import KEY_BITS, OVERRUN_BITS, limit_marks
 from ascert.model.features.registers import BAD_BITS, OVERSIZE, WORD_WIDTHS, near_misses
 from ascert.model.features.shape import AXES
 from ascert.spec import steps as st
-from ascert.spec.dtypes import CORE_DTYPES, SIZE, DType, short_name
+from ascert.spec.dtypes import CORE_DTYPES, SIZE, short_name
 from ascert.spec.fields import ATOMIC_OP, ATOMIC_TYPE, FLOAT_SATURATION, GLOBAL
 from ascert.spec.paths import CORE_PATHS, PATHS, Direction
 from ascert.spec.rulebook import Spec
 
 _NEAREST = ("max", "above-max", "widest", "above-widest", "below-min", "off-by-1")
-_ONE_OF_EACH_SIZE: tuple[DType, ...] = ("int8_t", "half", "float", "int64_t")
 
 
 def crosses(spec: Spec, extensions: Collection[str]) -> Iterator[Cross]:
@@ -63,10 +68,10 @@ def limits(spec: Spec, paths: Collection[Direction]) -> Iterator[Cross]:
 
     sized: list[tuple[str, ...]] = []
     plain: dict[tuple[str, ...], None] = {}
-    for path, style, dtype in product(paths, STYLES, _ONE_OF_EACH_SIZE):
+    for path, style, dtype in product(paths, STYLES, ONE_TYPE_OF_EACH_SIZE):
         step = copy_call(path, style, 1, ub=0, gm=0, length=SIZE[dtype], dtype=dtype)
         marks = _marks(spec, step, style)
-        if dtype == _ONE_OF_EACH_SIZE[0]:
+        if dtype == ONE_TYPE_OF_EACH_SIZE[0]:
             usual = _by_parameter(spec, step)
         plain |= dict.fromkeys((style, path, mark) for mark in marks)
         varying = {
@@ -164,7 +169,7 @@ def _refused_copies(spec: Spec) -> Iterator[Cross]:
     yield Cross("overrun-by-sum", "memory.ub", "refused", axes, unless)
     axes = {"path": CORE_PATHS, "style": STYLES, "broken": ("open.gm-start", "loop.start.aligned")}
     yield Cross("start-in-loop", rule, "refused", axes)
-    foreign = [short_name(t) for t in CORE_DTYPES if t not in spec.dtypes("DataCopyPad")]
+    foreign = [short_name(t) for t in types_without_padding(spec)]
     yield Cross(
         "type", "pad.types", "checked", {"path": CORE_PATHS, "style": PAD_STYLES, "dtype": foreign}
     )

@@ -8,7 +8,7 @@ from ascert.conformance.programs.calls import sat_modes
 from ascert.conformance.programs.ctrl_calls import ONE_BIT_FIELDS
 from ascert.conformance.programs.operations import Operation, arithmetic_of, cast_of, casts_of
 from ascert.model.features import elements, lanes
-from ascert.model.features.lanes import SIGNS, VALUES
+from ascert.model.features.lanes import SATURATING, SIGNS, VALUES
 from ascert.model.features.vectors import TAILS, conversion_name
 from ascert.model.numerics.formats import FLOATS, has_nan
 from ascert.model.numerics.four_bit import rule_for_pair
@@ -23,7 +23,7 @@ from ascert.spec.fields import (
 from ascert.spec.rulebook import Spec
 
 BIT = (0, 1)
-_NEAR_PLACES, _PAST_REPEATS = elements.PLACES[:-1], elements.PLACES[-1]
+_PAST_REPEATS = elements.PLACES[-1]
 _FINEST = 29  # features are worked out in float64, which has so many bits more than float
 KEPT = ("even", "odd")
 Rule = str | Callable[[Point], str]
@@ -118,7 +118,7 @@ def _cast(spec: Spec, cast: Operation) -> Iterator[Cross]:
         deciding,
         *([NAN_SATURATION] if SIZE[dst] == 1 and not is_integer(dst) else []),
     ]
-    beyond = {"value": ("overflow", "inf", "nan")}
+    beyond = {"value": SATURATING}
     ctrl = {spec.fields[key].label: BIT for key in fields}
     axes = {**own, "sat-mode": sat_modes(spec, src, dst), **ctrl, **beyond}
     yield Cross("switches", deciding, "cast", axes, unless)

@@ -13,7 +13,6 @@ from ascert.conformance.programs.operations import Operation
 from ascert.conformance.programs.vector_operands import (
     BOUNDARY_ONLY,
     DATAPATHS,
-    SATURATING,
     corner_operands,
     corners_of,
     extension_ops,
@@ -21,7 +20,7 @@ from ascert.conformance.programs.vector_operands import (
 )
 from ascert.model.features import elements
 from ascert.model.features.corners import FUSIONS
-from ascert.model.features.lanes import SIGNS
+from ascert.model.features.lanes import SATURATING, SIGNS
 from ascert.model.features.vectors import OPERAND_NAMES, class_name
 from ascert.model.numerics.arithmetic import Arithmetic, arithmetic_rule
 from ascert.model.numerics.formats import FLOATS

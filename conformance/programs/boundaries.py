@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterable, Iterator
 from math import lcm
 
-from ascert.conformance.programs.calls import Style
+from ascert.conformance.programs.calls import Style, types_without_padding
 from ascert.model.constraints import Constraint
 from ascert.model.dma import IGNORED_BY_COMPACT
 from ascert.model.settled import JUDGED_ONLY_WITHIN
 from ascert.spec import steps as st
-from ascert.spec.dtypes import CORE_DTYPES, DType
+from ascert.spec.dtypes import DType
 from ascert.spec.paths import Direction
 from ascert.spec.rulebook import Spec
 from ascert.spec.schema import EnumRule, MultipleRule
@@ -98,7 +98,7 @@ def further_types(spec: Spec) -> list[DType]:
     """The types that DataCopyPad takes under some readings only."""
     limits = spec.limits_by_reading("pad.types", "DataCopyPad")[1].values()
     found = {dtype for limit in limits for dtype in limit.dtypes}
-    return [t for t in CORE_DTYPES if t in found and t not in spec.dtypes("DataCopyPad")]
+    return [dtype for dtype in types_without_padding(spec) if dtype in found]
 
 
 def further_paths(spec: Spec, op: str) -> dict[int, Direction]:

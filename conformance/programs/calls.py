@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from ascert.model.constraints import constraints
 from ascert.model.numerics.formats import Bits
 from ascert.spec import steps as st
-from ascert.spec.dtypes import SIZE, DType, count_multiple
+from ascert.spec.dtypes import CORE_DTYPES, SIZE, DType, count_multiple
 from ascert.spec.paths import PATHS, Direction
 from ascert.spec.rulebook import Spec
 from ascert.spec.schema import RangeRule
@@ -16,6 +16,7 @@ from ascert.spec.schema import RangeRule
 Style = Literal["normal", "compact", "data-copy"]
 STYLES: tuple[Style, ...] = ("normal", "compact", "data-copy")
 PAD_STYLES = STYLES[:2]  # the two modes of DataCopyPad
+ONE_TYPE_OF_EACH_SIZE: tuple[DType, ...] = ("int8_t", "half", "float", "int64_t")
 PADDED = {"isPad": True, "paddingValue": 0xC3}
 
 
@@ -28,6 +29,15 @@ def alignment_unit(spec: Spec) -> int:
         for c in constraints(spec, op, direction)
     ]
     return lcm(*found, spec.amounts["copy.block"], spec.amounts["loop.start.aligned"])
+
+
+def copy_types(spec: Spec, style: Style) -> tuple[DType, ...]:
+    return CORE_DTYPES if style == "data-copy" else spec.dtypes("DataCopyPad")
+
+
+def types_without_padding(spec: Spec) -> list[DType]:
+    """The types that DataCopy takes and that DataCopyPad's rule does not list."""
+    return [dtype for dtype in CORE_DTYPES if dtype not in spec.dtypes("DataCopyPad")]
 
 
 def loop_call(

@@ -30,7 +30,7 @@ from ascert.spec.dtypes import SIZE, DType, integer_range, is_integer
 
 _EXPONENTS = range(-150, 129)
 _SCREEN_BITS = (8, 11, 16, 23, 24, 31, 32, 53)
-_PLACES = np.array([0, 0.25, 0.5, 0.75])  # between one value and the next
+QUARTERS = np.array([0, 0.25, 0.5, 0.75])  # between one value and the next
 
 
 @cache
@@ -169,7 +169,7 @@ def _float_edges(dst: DType) -> Values:
     for power, spacing in zip(powers, target.spacing(powers), strict=True):
         count = max(1, int(power / spacing))
         steps = np.arange(count) if count <= 8 else np.array([0, 1, count - 1])
-        places = _PLACES if count <= 8 else _PLACES[::2]
+        places = QUARTERS if count <= 8 else QUARTERS[::2]
         found.append(power + np.add.outer(steps, places).ravel() * min(spacing, power))
     return np.concatenate(found)
 

@@ -59,7 +59,7 @@ class Packing:
     def _ranges(self, memory: Mem, spans: list[tuple[int, int]]) -> list[tuple[int, int]]:
         """Each as its address and size. It starts on a block's boundary, as elements do."""
         found = []
-        for low, high in join_spans((low, high + _JOINED_GAP) for low, high in spans):
+        for low, high in join_spans(spans, _JOINED_GAP):
             low = max(0, low - low % self._unit)
-            found.append((low, min(self.script.ends[memory], high - _JOINED_GAP) - low))
+            found.append((low, min(self.script.ends[memory], high) - low))
         return found

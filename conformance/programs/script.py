@@ -6,6 +6,7 @@ from typing import get_args
 
 import numpy as np
 
+from ascert.conformance.programs.spans import join_spans
 from ascert.model.geometry import plan_transfer
 from ascert.model.loop_state import LoopState
 from ascert.model.region import Region
@@ -49,8 +50,8 @@ class Script:
         """For calls that do not change which bytes a later copy should touch."""
         self.steps += steps
 
-    def loop(self, step: LoopCall) -> None:
-        """Adds a call that changes `loops`, and with it the bytes that later copies touch."""
+    def loop(self, step: st.Step) -> None:
+        """Adds a call that may change a loop setting, and so the bytes that later copies touch."""
         self.loops.follow(step)
         self.add(step)
 
@@ -153,17 +154,11 @@ def spans_of(region: Region, gap: int) -> list[tuple[int, int]]:
             length += (count - 1) * stride
         else:
             apart.append((count, stride))
-    region, joined = Region(region.addr, length, tuple(apart)), length + gap
+    region = Region(region.addr, length, tuple(apart))
     if region.blocks > _LISTED_BLOCKS:
         offsets = np.sort(region.offsets())
-        breaks = np.diff(offsets) > joined
+        breaks = np.diff(offsets) > length + gap
         firsts, lasts = offsets[np.append(True, breaks)], offsets[np.append(breaks, True)]
         pairs = zip(firsts.tolist(), lasts.tolist(), strict=True)
         return [(region.addr + first, region.addr + last + length) for first, last in pairs]
-    spans: list[tuple[int, int]] = []
-    for start in sorted(region.starts()):
-        if spans and start + length - spans[-1][1] <= joined:
-            spans[-1] = (spans[-1][0], start + length)
-        else:
-            spans.append((start, start + length))
-    return spans
+    return join_spans([(start, start + length) for start in region.starts()], gap)

@@ -23,7 +23,15 @@ from ascert.conformance.programs.bit_patterns import (
 from ascert.conformance.programs.fused_operands import fused_triples
 from ascert.conformance.programs.hard_pairs import hard_pairs
 from ascert.model.features.corners import corner_codes
-from ascert.model.features.lanes import ORDINARY, SIGNS, VALUES, Codes, Lanes, value_range
+from ascert.model.features.lanes import (
+    ORDINARY,
+    SATURATING,
+    SIGNS,
+    VALUES,
+    Codes,
+    Lanes,
+    value_range,
+)
 from ascert.model.numerics.formats import BITS_DTYPE, FLOATS, Bits
 from ascert.spec import steps as st
 from ascert.spec.dtypes import SIZE, DType, is_integer
@@ -34,7 +42,6 @@ Result = tuple[str, str]  # a class and a sign, which is empty for NaN
 # The function of the core whose hard pairs, and their bins, suit each of these.
 DATAPATHS = {"add": "add", "mul": "mul", "maximum": "max", "minimum": "min", "abs-sub": "sub"}
 BOUNDARY_ONLY = ("div", "exp", "ln", "sqrt")
-SATURATING = ("overflow", "inf", "nan")  # the classes of result that saturation can change
 _FUSED_CORNERS = ["+zero", "-zero", "+one", "-one", "+max", "-max", "+inf", "-inf", "+nan"]
 
 

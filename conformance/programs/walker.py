@@ -60,9 +60,10 @@ class Walker:
             self._copy(kind, observed, padded)
         elif op.family == "state" or op.family == "atomic-setter":
             step = self._state_call(kind)
-            self.script.add(self._spoilt(step) if kind.refused else step)
-            if not kind.refused:
-                self.script.loops.follow(step)
+            if kind.refused:
+                self.script.add(self._spoilt(step))
+            else:
+                self.script.loop(step)
         else:
             self.script.add(*self._computation(op))
 

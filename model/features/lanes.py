@@ -20,6 +20,7 @@ Codes = NDArray[np.integer[Any]]
 VECTOR_BYTES = 256
 MOST_REPEATS = 255  # of one vector instruction, so a longer call must be split
 VALUES = ("zero", "tiny", "ordinary", "overflow", "inf", "nan")
+SATURATING = ("overflow", "inf", "nan")  # the classes of result that saturation can change
 OPERANDS = ("zero", "subnormal", "normal", "inf", "nan")
 SIGNS = ("+", "-")
 ZERO, TINY, ORDINARY, OVERFLOW, INF, NAN = range(len(VALUES))

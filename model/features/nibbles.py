@@ -4,13 +4,13 @@ import numpy as np
 
 from ascert.model.expected import Elements
 from ascert.model.features.call import Call, feature
+from ascert.model.features.elements import NUMBERS
 from ascert.model.features.lanes import SIGNS, VALUES, Codes, Lanes, lanes_of
 from ascert.model.numerics.formats import decode
 from ascert.spec.dtypes import NIBBLE, has_four_bits
 
 NIBBLES = ("low", "high")
 LIKENESSES = ("all-equal", "pairs-equal", "all-positive", "all-negative")
-_NUMBERS = [str(number) for number in range(256)]
 
 
 def _of_partner(codes: Codes) -> Codes:
@@ -34,13 +34,13 @@ def partner_sign(lanes: Lanes) -> Codes:
     return _of_partner(lanes["sign"])
 
 
-@feature("lanes", _NUMBERS)
+@feature("lanes", NUMBERS)
 def lane(lanes: Lanes) -> Codes:
     """Its place in its vector."""
     return np.arange(lanes.size) % lanes.per_vector
 
 
-@feature("lanes", _NUMBERS)
+@feature("lanes", NUMBERS)
 def code_below(lanes: Lanes) -> Codes:
     """The greatest code of the 4-bit result type that does not exceed its magnitude."""
     magnitudes = decode(np.arange(NIBBLE // 2 + 1, dtype=np.uint8), lanes.result)
