@@ -73,4 +73,5 @@ def _as_json(remark: "Remark", langs: tuple[Language, ...]) -> bytes:
     fields = {"warning": about.key} if isinstance(about, Note) else about._asdict()
     place = {"line": remark.line or None, "step": remark.step}
     message = " / ".join(_text(remark, lang) for lang in langs)
+    # The place comes first, and replaces a violation's own empty `step`.
     return msgspec.json.encode(place | fields | place | {"message": message}) + b"\n"

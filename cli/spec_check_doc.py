@@ -8,6 +8,9 @@ import click
 from ascert.cli import common, output
 from ascert.spec.language import UserError
 
+# The page agrees, has a new clause, differs, or cannot be read.
+_CODES_BEST_FIRST = (0, 3, 1, 2)
+
 
 @common.command("check-doc")
 @click.argument("pages", nargs=-1, required=True, type=common.PATH, metavar="PAGE...")
@@ -33,4 +36,4 @@ def command(pages: tuple[Path, ...], amendments: Path | None) -> int:
             continue
         output.show(partial(check_text, path, check, spec))
         codes.add(1 if not check.agrees else 3 if check.likeness.new else 0)
-    return max(codes, key=(0, 3, 1, 2).index)
+    return max(codes, key=_CODES_BEST_FIRST.index)

@@ -158,8 +158,8 @@ class Lockstep:
         """Later steps may have overwritten all that set two branches apart."""
         distinct: list[Branch] = []
         for branch in self.branches:
-            if twin := next((x for x in distinct if x.machine.is_like(branch.machine)), None):
-                twin.allow(self._union([twin.allowed, branch.allowed]))
+            if same := next((x for x in distinct if x.machine.is_like(branch.machine)), None):
+                same.allow(self._union([same.allowed, branch.allowed]))
             else:
                 distinct.append(branch)
         self.branches = distinct

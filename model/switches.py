@@ -43,7 +43,7 @@ def table_rows(spec: Spec, result: DType, sat_mode: st.SatMode) -> list[Saturati
     return [r for r in rows if r.results in (kind, "any") and r.satMode in (sat_mode, None)]
 
 
-def _names(spec: Spec, point: str, op: st.Op) -> bool:
+def _applies_to(spec: Spec, point: str, op: st.Op) -> bool:
     """Whether the rules have this open point, and it is about this op."""
     return point in spec.points and op.name in spec.points[point].calls
 
@@ -62,7 +62,7 @@ class Switches:
         elif pair in _FLOAT_CASTS_WITHOUT_SAT_MODE:
             reading = trace.reading("open.cast-without-trait")
             applies = reading == "bit-48" or (reading == "gated" and self._is_global())
-            saturate = applies and self._says(field, "saturate", step.dstType)
+            saturate = applies and self._field_is(field, "saturate", step.dstType)
         else:
             saturate = pair == ("int16_t", "uint32_t") or step.dstType in FP4_DTYPES
         keep_nan = saturate and self._keeps_nan(step.dstType)
@@ -79,7 +79,7 @@ class Switches:
             keep_infinity = trace.data_reading("open.hifloat8-saturation") == "infinity"
         hybrid = step.roundMode == "HYBRID"
         nearest_at_top = hybrid and trace.data_reading("open.hybrid-top") == "nearest"
-        deciding = self._deciding(mark)
+        deciding = self._take_deciding_rules(mark)
         moves_up = False
         if hybrid and step.srcType == "float":
             moves_up = trace.data_reading("open.hybrid-exact") == "moves-up"
@@ -100,11 +100,11 @@ class Switches:
         trace = self._trace
         mark = len(trace.now.rules)
         saturate = self._arithmetic_saturates(op.saturation_field(dtype), dtype)
-        if saturate and _names(trace.spec, _MUL_OVERFLOW, op):
+        if saturate and _applies_to(trace.spec, _MUL_OVERFLOW, op):
             saturate = trace.data_reading(_MUL_OVERFLOW) != "never"
-        if saturate and is_integer(dtype) and _names(trace.spec, _ABS_NEG_MIN, op):
+        if saturate and is_integer(dtype) and _applies_to(trace.spec, _ABS_NEG_MIN, op):
             saturate = trace.data_reading(_ABS_NEG_MIN) == "clamps"
-        return Arithmetic(op.function, dtype, saturate, self._deciding(mark))
+        return Arithmetic(op.function, dtype, saturate, self._take_deciding_rules(mark))
 
     def for_atomic(self, function: str, dtype: DType) -> Arithmetic:
         trace, saturate = self._trace, False
@@ -118,23 +118,25 @@ class Switches:
             dtype == "bfloat16_t" and trace.reading("open.atomic-bfloat16") == "as-half"
         ):
             saturate = self._arithmetic_saturates(FLOAT_SATURATION, "half")
-        return Arithmetic(function, dtype, saturate, self._deciding(mark))
+        return Arithmetic(function, dtype, saturate, self._take_deciding_rules(mark))
 
     def for_overflowing_product(self) -> tuple[bool, tuple[str, ...]]:
         """Whether Mmad saturates, and the rules that say so. The global bit has no say."""
         mark = len(self._trace.now.rules)
         self._trace.needs(CUBE)
         mode = self._ctrl.name(FLOAT_SATURATION)
-        return mode == "saturate", (OVERFLOW_RULES[mode], *self._deciding(mark))
+        return mode == "saturate", (OVERFLOW_RULES[mode], *self._take_deciding_rules(mark))
 
     def for_fixpipe(self, dtype: DType) -> FixpipeConversion:
         mark = len(self._trace.now.rules)
-        saturate = self._says(FLOAT_SATURATION, "saturate", dtype)
+        saturate = self._field_is(FLOAT_SATURATION, "saturate", dtype)
         # The atomic fields, which the copy has read too, decide no element.
-        deciding = tuple(r for r in self._deciding(mark) if r not in (ATOMIC_TYPE, ATOMIC_OP))
+        deciding = tuple(
+            r for r in self._take_deciding_rules(mark) if r not in (ATOMIC_TYPE, ATOMIC_OP)
+        )
         return FixpipeConversion("float", dtype, "RINT", saturate, deciding=deciding)
 
-    def _deciding(self, mark: int) -> tuple[str, ...]:
+    def _take_deciding_rules(self, mark: int) -> tuple[str, ...]:
         """Moves out the rules recorded since `mark`, which decide only elements that overflow."""
         now = self._trace.now
         rules = (*now.rules[mark:], *[field for field, _ in reversed(now.ctrl)])
@@ -154,7 +156,7 @@ class Switches:
     def _is_global(self) -> bool:
         return self._ctrl.name(GLOBAL) == "global"
 
-    def _says(self, field_id: str, name: str, dtype: DType) -> bool:
+    def _field_is(self, field_id: str, name: str, dtype: DType) -> bool:
         """Whether the field bears on results of this type and holds the code of this name."""
         return self._fields[field_id].governs(dtype) and self._ctrl.name(field_id) == name
 
@@ -170,7 +172,7 @@ class Switches:
         return self._ctrl.name(field_id) == "saturate"
 
     def _keeps_nan(self, dtype: DType) -> bool:
-        if not self._says(NAN_SATURATION, "keep", dtype):
+        if not self._field_is(NAN_SATURATION, "keep", dtype):
             return False
         if self._ctrl.name(FLOAT_SATURATION) == "saturate":
             return True
@@ -182,19 +184,23 @@ class Switches:
         infinity: tuple[int, ...] = (e8m0.NAN, e8m0.MAX)
         nan: tuple[int, ...] = (e8m0.NAN,)
         if not self._is_global():
-            if not self._says(NAN_SATURATION, "keep", "fp8_e8m0_t"):
+            if not self._field_is(NAN_SATURATION, "keep", "fp8_e8m0_t"):
                 nan += (0,)
-        elif self._says(FLOAT_SATURATION, "saturate", "fp8_e8m0_t"):
+        elif self._field_is(FLOAT_SATURATION, "saturate", "fp8_e8m0_t"):
             infinity = (e8m0.MAX if trace.data_reading("open.e8m0-inf") == "max" else e8m0.NAN,)
-            keeps_nan = self._says(NAN_SATURATION, "keep", "fp8_e8m0_t")
+            keeps_nan = self._field_is(NAN_SATURATION, "keep", "fp8_e8m0_t")
             if not keeps_nan and trace.data_reading("open.e8m0-nan") == "zero":
                 nan = (0,)
-        return e8m0.ToE8m0(infinity, nan, self._deciding(mark))
+        return e8m0.ToE8m0(infinity, nan, self._take_deciding_rules(mark))
 
     def _from_e8m0(self) -> e8m0.FromE8m0:
         trace = self._trace
         mark = len(trace.now.rules)
         least = e8m0.BFLOAT16_TINY if trace.data_reading("open.e8m0-code-0") == "tiny" else 0
-        settled = self._is_global() and not self._says(FLOAT_SATURATION, "saturate", "bfloat16_t")
+        settled = self._is_global() and not self._field_is(
+            FLOAT_SATURATION, "saturate", "bfloat16_t"
+        )
         zero = not settled and trace.data_reading("open.e8m0-code-ff") == "zero"
-        return e8m0.FromE8m0(least, 0 if zero else e8m0.BFLOAT16_NAN, self._deciding(mark))
+        return e8m0.FromE8m0(
+            least, 0 if zero else e8m0.BFLOAT16_NAN, self._take_deciding_rules(mark)
+        )

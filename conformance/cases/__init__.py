@@ -128,7 +128,7 @@ class Family(NamedTuple):
             else CaseBuilder(spec, self.tier, self.product, self.extensions, self.ranked)
         )
         self.add_cases(builder)
-        return stated_limits.serving_cases(builder)
+        return stated_limits.useful_cases(builder)
 
 
 def families(

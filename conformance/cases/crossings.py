@@ -143,12 +143,9 @@ def _bursts(builder: CaseBuilder, route: Route) -> None:
                 )
                 plans.append(plan.but(gm=plan.gm + offset))
             case.copy(*plans)
-    for chunk, miss in product(
-        CHUNKS if route.fill == "value" and not route.atomic else (), (-1, 0, 1)
-    ):
-        if case := planned_case(
-            builder, route, f"chunk/{chunk}/{('exact', 'over', 'under')[miss]}", False
-        ):
+    chunks = CHUNKS if route.fill == "value" and not route.atomic else ()
+    for chunk, (fit, miss) in product(chunks, {"under": -1, "exact": 0, "over": 1}.items()):
+        if case := planned_case(builder, route, f"chunk/{chunk}/{fit}", looped=False):
             length = chunk + miss * (case.unit if route.style == "data-copy" else case.size)
             case.copy(case.plan(gm=builder.gm + case.size, count=2, length=length), ends=_ENDS)
     if route.style == "compact" and (case := planned_case(builder, route, "ignored-gap", False)):

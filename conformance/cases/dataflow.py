@@ -40,23 +40,27 @@ def add_cases(builder: CaseBuilder) -> None:
         takers = list(takers_of(spec, first))
         for area in dict.fromkeys(area_of(first, second) for second, _ in takers):
             if s := builder.case(f"{area}/forwarded/{slug_of(first)}", "ctrl.set"):
-                Caller(s).forward(first, [x for x in takers if area_of(first, x[0]) == area])
+                ComputationWriter(s).forward(
+                    first, [x for x in takers if area_of(first, x[0]) == area]
+                )
     # Each pair stands once, as first, second, first, which has both of its orders.
     pairs = (pair for pair in sharing_a_type(spec) if pair[0].name <= pair[1].name)
     for first, group in groupby(pairs, lambda pair: pair[0]):
         seconds = [second for _, second in group]
         for area in dict.fromkeys(area_of(first, second) for second in seconds):
             if s := builder.case(f"{area}/in-turn-with/{slug_of(first)}", "ctrl.set"):
-                Caller(s).alternate(first, [x for x in seconds if area_of(first, x) == area])
+                ComputationWriter(s).alternate(
+                    first, [x for x in seconds if area_of(first, x) == area]
+                )
     for first, group in groupby(sharing_operands(spec), lambda pair: pair[0]):
         if s := builder.case(f"{area_of(first)}/operands-reused/{slug_of(first)}", "ctrl.set"):
-            Caller(s).reuse(first, [second for _, second in group])
+            ComputationWriter(s).reuse(first, [second for _, second in group])
     for first, mode, others in after_rare_modes(spec):
         if s := builder.case(f"cast/{first.name}/{mode.lower()}/then-others", "cast.pairs"):
-            Caller(s).leave_mode(first, mode, others)
+            ComputationWriter(s).leave_mode(first, mode, others)
     for (mode, sat), (area, seconds) in product(LEFT_BEHIND, _by_area(computations_of(spec))):
         if s := builder.case(f"{area}/after-cast/{mode.lower()}", GLOBAL):
-            Caller(s).leave_arguments(mode, sat, seconds)
+            ComputationWriter(s).leave_arguments(mode, sat, seconds)
 
 
 def _by_area(computations: list[Computation]) -> list[tuple[str, list[Computation]]]:
@@ -72,7 +76,7 @@ def slug_of(computation: Computation) -> str:
     return computation.name.lower().replace(":", "-")
 
 
-class Caller:
+class ComputationWriter:
     def __init__(self, s: CaseScript, multiple: int = 1) -> None:
         """The number of elements in each vector is a `multiple` of this."""
         self._multiple = multiple

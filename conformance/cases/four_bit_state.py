@@ -3,7 +3,7 @@
 import numpy as np
 
 from ascert.conformance.cases.builder import CaseBuilder, CaseScript
-from ascert.conformance.cases.dataflow import Caller, area_of, slug_of
+from ascert.conformance.cases.dataflow import ComputationWriter, area_of, slug_of
 from ascert.conformance.cases.four_bit import call_of, one_of_each
 from ascert.conformance.programs.computations import LEFT_BEHIND, Computation
 from ascert.conformance.programs.four_bit import (
@@ -83,12 +83,14 @@ def _beside_others(builder: CaseBuilder, casts: list[Computation]) -> None:
         neighbours = neighbours_of(spec, cast)
         for area in dict.fromkeys(area_of(each) for each in neighbours):
             if s := builder.case(f"{area}/in-turn-with/{slug_of(cast)}", RULE):
-                Caller(s, 2).alternate(cast, [x for x in neighbours if area_of(x) == area])
+                ComputationWriter(s, 2).alternate(
+                    cast, [x for x in neighbours if area_of(x) == area]
+                )
     for first, takers in chains(spec):
         for area in dict.fromkeys(area_of(first, each) for each in takers):
             if s := builder.case(f"{area}/forwarded/four-bit/{slug_of(first)}", RULE):
                 seconds = [(x, x.op.vectors[0]) for x in takers if area_of(first, x) == area]
-                Caller(s, 2).forward(first, seconds)
+                ComputationWriter(s, 2).forward(first, seconds)
     for mode, sat in LEFT_BEHIND:
         if s := builder.case(f"cast/after-cast/{mode.lower()}/four-bit", RULE):
-            Caller(s, 2).leave_arguments(mode, sat, casts)
+            ComputationWriter(s, 2).leave_arguments(mode, sat, casts)

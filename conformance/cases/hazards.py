@@ -40,7 +40,7 @@ def add_cases(builder: CaseBuilder) -> None:
         groups[rare] = [each for x in _COMMON for each in ((x, rare, x), (x, rare), (rare, x))]
     for name, sequences in groups.items():
         if s := builder.case(f"atomic/traffic/one-line/{name}", "atomic.apply"):
-            _Line(s, is_long="zeros" in name).run(sequences)
+            _SharedLine(s, is_long="zeros" in name).run(sequences)
     for page in SPARSE_PAGES:
         if s := builder.case(f"state/traffic/equal-pages/{page}", "atomic.apply"):
             _equal_pages(s, page)
@@ -52,7 +52,7 @@ def add_cases(builder: CaseBuilder) -> None:
                 _forms(s, path, outcome)
 
 
-class _Line:
+class _SharedLine:
     """Each sequence has a line of its own. The same access brings the same data again."""
 
     def __init__(self, s: CaseScript, is_long: bool) -> None:

@@ -136,10 +136,8 @@ def _types(builder: CaseBuilder, prefix: str, direction: Direction) -> None:
     block, path, setting = builder.block, PATHS[direction], builder.roomy_loop(direction)
     for style in STYLES:
         for dtype in builder.copy_types(style):
-            name, value = (
-                f"{prefix}/{style}/type/{short_name(dtype)}",
-                pad_value(builder.spec, dtype),
-            )
+            name = f"{prefix}/{style}/type/{short_name(dtype)}"
+            value = pad_value(builder.spec, dtype)
             shape = {"dtype": dtype, "count": 2, "length": block + SIZE[dtype]}
             if s := builder.case(f"{name}/value", _ADDRESSING):
                 padding = {

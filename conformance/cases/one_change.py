@@ -70,10 +70,8 @@ def _numbers(builder: CaseBuilder, route: Route, looped: bool) -> None:
     ]
     changes += [(f"{a}-with-{b}", (a, b), 0) for a, b in _SWAPS if a in names]
     for label, fields, bit in changes:
-        if (looped and bit and fields[0] in _OF_COPY) or (label, route.style) == (
-            "gm-gap-bit-32",
-            "data-copy",
-        ):
+        is_too_wide = (label, route.style) == ("gm-gap-bit-32", "data-copy")
+        if is_too_wide or (looped and bit and fields[0] in _OF_COPY):
             continue
         if not (case := planned_case(builder, route, f"one-change/{label}", looped)):
             continue

@@ -56,7 +56,7 @@ class PathBuilder(CaseBuilder):
         for step in steps:
             calls = [step]
             if (outcome := machine.step(step)).outside:
-                calls = _mended(machine, step, outcome)
+                calls = _replacement_for(machine, step, outcome)
                 calls = [] if any(machine.step(call).outside for call in calls) else calls
             kept += calls
             if not calls:
@@ -65,7 +65,7 @@ class PathBuilder(CaseBuilder):
         return kept if all(left[op] > 1 for op in lost) else []
 
 
-def _mended(machine: Machine, step: st.Step, outcome: Outcome) -> list[st.Step]:
+def _replacement_for(machine: Machine, step: st.Step, outcome: Outcome) -> list[st.Step]:
     """Calls to put in its place. They write no byte that it would not."""
     if isinstance(step, st.SetLoopModePara) and not outcome.violations:
         return [st.ResetLoopModePara(step.type), step]

@@ -17,9 +17,8 @@ from ascert.spec.dtypes import SIZE, DType, is_integer
 from ascert.spec.fields import ATOMIC_OP, ATOMIC_TYPE, FLOAT_SATURATION
 from ascert.spec.paths import PATHS, side_of
 
-_MARKED_FROM = (
-    2048  # a longer atomic destination starts as the marker, which costs no bytes to send
-)
+# An atomic destination that is longer than this is filled with the marker, which is cheap to send.
+_MARKED_FROM = 2048
 _FILL_TYPES: tuple[DType, ...] = ("int8_t", "int8_t", "half", "half", "float", "float", "int64_t")
 
 

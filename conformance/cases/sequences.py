@@ -66,10 +66,8 @@ def _triples(builder: CaseBuilder, use: Kind, alphabet: list[Kind]) -> None:
 
 def _after(builder: CaseBuilder, kind: Kind) -> None:
     """Each use straight after this kind of call, with all state at its default and with none."""
-    fields, prefix = (
-        [key for key in builder.spec.fields if key != HIFLOAT8],
-        f"state/after/{kind.slug}",
-    )
+    fields = [key for key in builder.spec.fields if key != HIFLOAT8]
+    prefix = f"state/after/{kind.slug}"
     uses = [each for each in builder.kinds if each.is_use]
     copies = [each for each in uses if st.OPS[each.op].family == "copy"]
     groups = {use.slug: [use] for use in uses if use.path}

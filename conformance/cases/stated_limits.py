@@ -41,12 +41,12 @@ def add_cases(builder: CaseBuilder) -> None:
                     _boundary_cases(builder, op, path, rule, param)
 
 
-def serving_cases(builder: CaseBuilder) -> Iterator[Case]:
+def useful_cases(builder: CaseBuilder) -> Iterator[Case]:
     """The builder's cases, without those that an amendment has robbed of their purpose."""
-    return (c for c in builder.cases() if not builder.spec.amended or _still_serves(builder, c))
+    return (c for c in builder.cases() if not builder.spec.amended or _is_still_useful(builder, c))
 
 
-def _still_serves(builder: CaseBuilder, case: Case) -> bool:
+def _is_still_useful(builder: CaseBuilder, case: Case) -> bool:
     """Not if a probe may miss its point, which then stays open. Nor if a call is now refused and
     that leaves no verdict, as for a copy from L1 that atomics were to be turned on for."""
     for program in filter(None, (case.steps, case.before)):

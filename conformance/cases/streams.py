@@ -39,7 +39,9 @@ def add_cases(builder: CaseBuilder) -> None:
         for atomic, looped in product(sorted({False, path.takes_atomics}), (True, False)):
             # Under loop mode one reading refuses side padding, which makes a case diagnostic.
             has_sides = path.pads and looped and not path.settled_only
-            ways = ["atomic"] if atomic and looped else ["", "sides"][: 1 + has_sides]
+            ways = ["", "sides"] if has_sides else [""]
+            if atomic and looped:
+                ways = ["atomic"]
             for way in ways:
                 for number in range((in_loop if looped else plain) // (2 if way else 1)):
                     parts = [area_of(looped, atomic), path.slug, way, f"stream/{kind}/{number}"]
@@ -87,8 +89,8 @@ class _Stream:
             if not first.is_sound(self.most, may_overlap=not self.atomic and choices.one_in(8)):
                 continue
             jumps = self._jumps(first)
-            twins = [self._twin(first) for _ in range(choices.below(3) if looped else 0)]
-            for plan in [first, *(twin for twin in twins if twin.is_sound(self.most))]:
+            siblings = [self._sibling(first) for _ in range(choices.below(3) if looped else 0)]
+            for plan in [first, *(sibling for sibling in siblings if sibling.is_sound(self.most))]:
                 self._copy(plan, jumps)
                 done += 1
         self.packing.finish(self._data, is_varied=self.atomic or choices.one_in(3))
@@ -112,7 +114,7 @@ class _Stream:
         base = CopyPlan(builder.spec, route, dtype, length=0, **starts)
         return PlanDrawer(choices, base, self.unit)
 
-    def _twin(self, first: CopyPlan) -> CopyPlan:
+    def _sibling(self, first: CopyPlan) -> CopyPlan:
         drawer = self._drawer()
         length = -(-first.length // drawer.size) * drawer.size
         own = drawer.plan(length=length)

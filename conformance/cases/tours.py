@@ -223,22 +223,14 @@ def _changes(
 ) -> Iterator[dict[str, Any]]:
     if setting:
         for name in st.numeric_fields("SetLoopModePara")[::-1]:
-            yield {
-                name: getattr(setting, name)
-                + (1 if "Size" in name else unit if "1" in name else 2 * unit)
-            }
+            stride_step = unit if name.startswith("loop1") else 2 * unit
+            yield {name: getattr(setting, name) + (1 if "Size" in name else stride_step)}
         yield {"dst": copy.dst + unit}
         return
     pads = PATHS[copy.type].pads and isinstance(copy, st.DataCopyPad)
+    steps = {"src": unit, "dst": unit, "blockLen": 4 if isinstance(copy, st.DataCopyPad) else 1}
     for name in st.numeric_fields(st.op_name(copy), copy.type):
-        step = (
-            unit
-            if name in ("src", "dst")
-            else 4
-            if name == "blockLen" and isinstance(copy, st.DataCopyPad)
-            else 1
-        )
-        yield {name: getattr(copy, name) + step}
+        yield {name: getattr(copy, name) + steps.get(name, 1)}
     if pads:
         yield from ({"dtype": "half"}, {"isPad": False}, {"isPad": True})
     if isinstance(copy, st.DataCopyPad):

@@ -166,7 +166,7 @@ class _Traffic(Walker):
         fields |= {"isPad": choices.one_in(3), "paddingValue": pad_value(self.spec, dtype)}
         ub, gm = path.sides(source, start)
         step = copy_call(name, style, block, ub=ub, gm=gm, dtype=dtype, **fields)
-        self.script.add(self._spoilt(step) if kind.refused else step)
+        self.script.add(self._made_invalid(step) if kind.refused else step)
         self._last[name] = transfer = plan_transfer(step, self.script.loops.setting(name), unit)
         assert transfer.source
         self._packing.watch(transfer)

@@ -39,10 +39,10 @@ _SAMPLE = 26  # elements beside the corners
 
 def add_cases(builder: CaseBuilder) -> None:
     for op, dtype in extension_ops(builder.spec, builder.extensions):
-        _Cases(builder, op, dtype).add()
+        _OpCases(builder, op, dtype).add()
 
 
-class _Cases:
+class _OpCases:
     def __init__(self, builder: CaseBuilder, op: st.Op, dtype: DType) -> None:
         self.builder, self.op, self.dtype = builder, op, dtype
         self.field, self.lanes = op.saturation_field(dtype), VECTOR_BYTES // SIZE[dtype]

@@ -87,10 +87,8 @@ def _products(s: CaseScript) -> None:
     rows = s.spec.rule("mmad.product", OperandsRule).operands
     code, types = field.default, [choices.pick(rows)[:2], (field.dtypes[0], field.dtypes[0])]
     for _ in range(12):
-        (a, b), (m, n, k) = (
-            choices.pick(types),
-            [choices.pick((1, 3, TILE, TILE, TILE + 1)) for _ in "mnk"],
-        )
+        a, b = choices.pick(types)
+        m, n, k = (choices.pick((1, 3, TILE, TILE, TILE + 1)) for _ in range(3))
         if choices.one_in(4):
             s.set(HIFLOAT8, code := 1 - code)
         operands = []

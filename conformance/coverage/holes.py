@@ -15,7 +15,7 @@ from ascert.model.features.lanes import lanes_of
 _FIRST = ("kind", "op", "path", "style", "computation", "operation", "dtype", "atomics")
 
 
-class Route:
+class FeatureOrder:
     """The order in which the tree asks for the features of one cross."""
 
     def __init__(self, features: list[str]) -> None:
@@ -46,29 +46,29 @@ class Holes:
 
     def __init__(self) -> None:
         self._branches: dict[str, dict[str, Holes]] = {}  # by feature, then by its value
-        self._leaves: dict[Route, dict[Values, str]] = {}  # the names of bins
+        self._leaves: dict[FeatureOrder, dict[Values, str]] = {}  # the names of bins
 
-    def add(self, route: Route, bins: Iterable[tuple[str, Values]]) -> None:
+    def add(self, order: FeatureOrder, bins: Iterable[tuple[str, Values]]) -> None:
         for name, values in bins:
             node = self
-            for feature, place in route.branches:
+            for feature, place in order.branches:
                 children = node._branches.setdefault(feature, {})
                 if values[place] not in children:
                     children[values[place]] = Holes()
                 node = children[values[place]]
-            node._leaves.setdefault(route, {})[tuple([values[at] for at in route.leaf])] = name
+            node._leaves.setdefault(order, {})[tuple([values[at] for at in order.leaf])] = name
 
-    def remove(self, route: Route, values: Values, depth: int = 0) -> None:
+    def remove(self, order: FeatureOrder, values: Values, depth: int = 0) -> None:
         """The bin must be a hole."""
-        if depth == len(route.branches):
-            del self._leaves[route][tuple([values[at] for at in route.leaf])]
-            if not self._leaves[route]:
-                del self._leaves[route]
+        if depth == len(order.branches):
+            del self._leaves[order][tuple([values[at] for at in order.leaf])]
+            if not self._leaves[order]:
+                del self._leaves[order]
             return
-        feature, place = route.branches[depth]
+        feature, place = order.branches[depth]
         children = self._branches[feature]
         child = children[values[place]]
-        child.remove(route, values, depth + 1)
+        child.remove(order, values, depth + 1)
         if not child._leaves and not child._branches:
             del children[values[place]]
             if not children:
@@ -82,8 +82,8 @@ class Holes:
                 child.find(call, found, fills)
                 if not child._leaves and not child._branches:
                     del children[call[feature]]
-        for route, names in self._leaves.items():
-            for values in route.leaves_of(call):
+        for order, names in self._leaves.items():
+            for values in order.leaves_of(call):
                 if values in names:
                     found.append(names.pop(values) if fills else names[values])
         if len(found) > count:

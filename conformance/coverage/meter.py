@@ -5,11 +5,13 @@ from collections.abc import Collection, Iterable, Sequence
 
 from ascert.conformance.coverage.bins import bins_of_spec
 from ascert.conformance.coverage.cross import Subject, Values, subjects_of
-from ascert.conformance.coverage.holes import Holes, Route
+from ascert.conformance.coverage.holes import FeatureOrder, Holes
 from ascert.model.features import Call, calls_in
 from ascert.model.outcome import Outcome
 from ascert.spec import steps as st
 from ascert.spec.rulebook import Spec
+
+_CrossInTree = tuple[Holes, FeatureOrder, dict[str, Values]]  # with its bins, by name
 
 
 class Meter:
@@ -20,14 +22,12 @@ class Meter:
         # A call on an extension's path says nothing of the core's bins that name no path.
         self._on_any_path: defaultdict[Subject, Holes] = defaultdict(Holes)
         self._on_core_paths: defaultdict[Subject, Holes] = defaultdict(Holes)
-        self._crosses: defaultdict[str, list[tuple[Holes, Route, dict[str, Values]]]] = defaultdict(
-            list
-        )
+        self._crosses: defaultdict[str, list[_CrossInTree]] = defaultdict(list)  # by name
         for cross, reachable in bins_of_spec(spec, extensions).crosses:
             names_path = "path" in cross.features or "kind" in cross.features
             holes = (self._on_any_path if names_path else self._on_core_paths)[cross.subject]
-            holes.add(route := Route(cross.features), reachable.items())
-            self._crosses[cross.name].append((holes, route, reachable))
+            holes.add(order := FeatureOrder(cross.features), reachable.items())
+            self._crosses[cross.name].append((holes, order, reachable))
 
     def measure(
         self, steps: st.Program, outcomes: Sequence[Outcome], before: st.Program = ()
@@ -44,19 +44,19 @@ class Meter:
         """These bins become holes again."""
         self.hit.difference_update(names)
         for name in names:
-            for holes, route, values in self._places_of(name):
-                holes.add(route, [(name, values)])
+            for holes, order, values in self._places_of(name):
+                holes.add(order, [(name, values)])
 
     def count_as_hit(self, names: Iterable[str]) -> None:
         """For bins that another meter has found, so that this one stops looking for them."""
         for name in set(names) - self.hit:
             self.hit.add(name)
-            for holes, route, values in self._places_of(name):
-                holes.remove(route, values)
+            for holes, order, values in self._places_of(name):
+                holes.remove(order, values)
 
-    def _places_of(self, name: str) -> list[tuple[Holes, Route, Values]]:
+    def _places_of(self, name: str) -> list[tuple[Holes, FeatureOrder, Values]]:
         crosses = self._crosses[name.split("/")[1]]
-        return [(holes, route, bins[name]) for holes, route, bins in crosses if name in bins]
+        return [(holes, order, bins[name]) for holes, order, bins in crosses if name in bins]
 
     def holes_filled_by(self, calls: Iterable[Call]) -> set[str]:
         """It leaves them open."""

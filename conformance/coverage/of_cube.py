@@ -21,7 +21,7 @@ _STORED = [short_name(dtype) for dtype in CONVERTED_TYPES]
 _ROUNDING, _LAYOUT = "copy-out.rounding", "copy-out.conversion"
 
 
-class _Crosses:
+class _ModeCrosses:
     """Makes crosses of one kind of call in both modes, each bin under the rule of its mode."""
 
     def __init__(self, spec: Spec, call: str, subject: Subject, own: Axes) -> None:
@@ -44,10 +44,10 @@ def crosses(spec: Spec, extensions: Collection[str]) -> Iterator[Cross]:
     for pairing in pairings(spec):
         own: Axes = {"operand-types": [pairing.name]}
         own |= {label: [pairing.code]} if pairing.read != pairing.types else {}
-        cross = _Crosses(spec, "mmad", "overflowing-matrix", own)
+        cross = _ModeCrosses(spec, "mmad", "overflowing-matrix", own)
         yield from (*_products(cross, pairing), _unrelated(spec, cross, {}))
-    any_product = _Crosses(spec, "mmad", "overflowing-matrix", {})
-    copies = _Crosses(spec, "copy-out", "converting-copy", {"stored-type": _STORED})
+    any_product = _ModeCrosses(spec, "mmad", "overflowing-matrix", {})
+    copies = _ModeCrosses(spec, "copy-out", "converting-copy", {"stored-type": _STORED})
     yield from (
         *_values(copies),
         *_layouts(copies),
@@ -56,17 +56,17 @@ def crosses(spec: Spec, extensions: Collection[str]) -> Iterator[Cross]:
     for cross in (any_product, copies):
         yield from _histories(spec, cross)
     yield copies("after-store", {"last-stored-type": (*_STORED, "float")}, _LAYOUT)
-    plain = _Crosses(spec, "copy-out", "copy-out", {"atomics": ["off"]})
+    plain = _ModeCrosses(spec, "copy-out", "copy-out", {"atomics": ["off"]})
     axes = {"last-stored-type": _STORED, "unconverted": ("+inf", "-inf", "nan")}
     yield plain("unconverted", axes, "copy-out.operands")
 
 
-def _unrelated(spec: Spec, cross: _Crosses, axes: Axes) -> Cross:
+def _unrelated(spec: Spec, cross: _ModeCrosses, axes: Axes) -> Cross:
     others = (fields.GLOBAL, fields.NAN_SATURATION, fields.CAST_SATURATION)
     return cross("unrelated-switch", {spec.fields[key].label: BIT for key in others} | axes)
 
 
-def _histories(spec: Spec, cross: _Crosses) -> Iterator[Cross]:
+def _histories(spec: Spec, cross: _ModeCrosses) -> Iterator[Cross]:
     label = spec.fields[fields.FLOAT_SATURATION].label
     yield cross("in-loop", {"looped": ["yes"]})
     yield cross("mode-changed", {"differs-from-last": [label]})
@@ -76,7 +76,7 @@ def _histories(spec: Spec, cross: _Crosses) -> Iterator[Cross]:
     yield cross("repeats", {"repeats": ["past-16"]})
 
 
-def _products(cross: _Crosses, pairing: Pairing) -> Iterator[Cross]:
+def _products(cross: _ModeCrosses, pairing: Pairing) -> Iterator[Cross]:
     by_side = (("inf-by-normal", "inf-by-least"), ("normal-by-inf", "least-by-inf"))
     kinds = [kind for side in pairing.sides for kind in by_side[side]]
     kinds += ["inf-by-inf"] if len(pairing.sides) == 2 else []
@@ -97,7 +97,7 @@ def _products(cross: _Crosses, pairing: Pairing) -> Iterator[Cross]:
         yield cross("product", {"product-beyond": ("past-2^192:++", "past-2^192:-+")})
 
 
-def _values(cross: _Crosses) -> Iterator[Cross]:
+def _values(cross: _ModeCrosses) -> Iterator[Cross]:
     yield cross("value", {"value": SATURATING[:2], "sign": SIGNS})
     yield cross("threshold", {"past-max": ("below-half", "half-or-more"), "sign": SIGNS})
     yield cross("nan", {"nan-payload": NAN_PAYLOADS})
@@ -111,7 +111,7 @@ def _values(cross: _Crosses) -> Iterator[Cross]:
     yield cross("lane", {"tile-column": range(TILE), "value": SATURATING})
 
 
-def _layouts(cross: _Crosses) -> Iterator[Cross]:
+def _layouts(cross: _ModeCrosses) -> Iterator[Cross]:
     yield cross("rows", {"stored-rows": ROW_COUNTS}, _LAYOUT)
     yield cross("long", {"place": elements.PLACES[1:3], "value": ("ordinary", *SATURATING)})
     longest = {"saturates": ["yes"], "place": elements.PLACES[3:4], "value": SATURATING}

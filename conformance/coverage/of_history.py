@@ -77,7 +77,7 @@ def _one_change(spec: Spec, extensions: Collection[str]) -> Iterator[Cross]:
         for row in rows
         if row[-1] in st.numeric_fields("DataCopy") + st.numeric_fields("DataCopyPad")
     ]
-    own = [row for row in own if "adding" not in row[-1]]
+    own = [row for row in own if "padding" not in row[-1].lower()]
     axes = {
         "path style atomics differs-from-last": own,
         "returns": ["yes"],

@@ -83,13 +83,11 @@ def _cast(spec: Spec, cast: Operation) -> Iterator[Cross]:
         return rule_for_pair(core_rule(point), src, dst)
 
     def core_rule(point: Point) -> str:
-        value, mode = (
-            point.get("value") or point.get("alone", "").lstrip("+-"),
-            point.get("round-mode"),
-        )
+        value = point.get("value") or point.get("alone", "").lstrip("+-")
+        mode = point.get("round-mode")
         if dst == "fp8_e8m0_t":
             return "cast.e8m0"
-        if value == "overflow" or value in ("inf", "nan"):
+        if value in SATURATING:
             if is_integer(dst):
                 return f"cast.to-integer.{'overflow' if value == 'overflow' else 'special'}"
             return "cast.nan" if value == "nan" else "cast.overflow"

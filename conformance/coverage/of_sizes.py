@@ -92,24 +92,15 @@ def crosses(spec: Spec, extensions: Collection[str]) -> Iterator[Cross]:
         for route, row in zip(ROUTES, ROUTE_ROWS, strict=True)
         for names, bit, is_past in wrapping_products(route)
     ]
-    yield Cross(
-        "wraps",
-        rule_by_loop,
-        "copy",
-        {
-            "path style atomics wraps dense-blocks dense-loop1": [
-                (
-                    *row,
-                    *[
-                        "once"
-                        if x not in row[-1]
-                        else "gm"
-                        if x == "size1" and "length" not in row[-1] and row[-1].endswith("^16")
-                        else "both"
-                        for x in ("count", "size1")
-                    ],
-                )
-                for row in rows
-            ]
-        },
-    )
+    with_density = [(*row, *_density_of_wrapping_copy(row[-1])) for row in rows]
+    axes = {"path style atomics wraps dense-blocks dense-loop1": with_density}
+    yield Cross("wraps", rule_by_loop, "copy", axes)
+
+
+def _density_of_wrapping_copy(wraps: str) -> tuple[str, str]:
+    """The values of `dense-blocks` and `dense-loop1` that go with this value of `wraps`."""
+    blocks = "both" if "count" in wraps else "once"
+    if "size1" not in wraps:
+        return blocks, "once"
+    shares_place_in_ub = "length" not in wraps and wraps.endswith("^16")
+    return blocks, "gm" if shares_place_in_ub else "both"

@@ -82,7 +82,10 @@ def _call_axes(spec: Spec, op: st.Op, dtype: DType) -> Iterator[tuple[str, Axes]
     signed = dict.fromkeys(row for call in calls for row in call.results if row[1])
     yield "by-switch", {label: BIT, "value sign": signed}
     yield "tail", {"tail": ("single", "one", "full")}
-    yield "place", {"place in-tail": [(_FIRST, "no"), (_LATER, "no")], "value": calls[0].telling}
+    yield (
+        "place",
+        {"place in-tail": [(_FIRST, "no"), (_LATER, "no")], "value": calls[0].sensitive_classes},
+    )
     if dtype == "half":
         yield "long", {"place": [_PAST_4096], "tail": ["all-but-one"]}
     elif not dtype.startswith("u"):  # an unsigned type shares the datapath of its signed one
@@ -120,7 +123,11 @@ def uniform_operands(op: st.Op, dtype: DType) -> list[str]:
 
 def _switches(spec: Spec, op: st.Op, dtype: DType, own: Axes) -> Iterator[Cross]:
     deciding = op.saturation_field(dtype)
-    axes = {**own, spec.fields[deciding].label: BIT, "value": specimens(op.name, dtype)[0].telling}
+    axes = {
+        **own,
+        spec.fields[deciding].label: BIT,
+        "value": specimens(op.name, dtype)[0].sensitive_classes,
+    }
     for other in (key for key in ONE_BIT_FIELDS if key != deciding):
         name, rule = ("switches", deciding) if other == GLOBAL else ("unrelated-switch", other)
         yield Cross(name, rule, "arithmetic", axes | {spec.fields[other].label: BIT})

@@ -200,11 +200,11 @@ class Session:
         if twin and twin.reason and twin.reason.key in ("run.no-reply", "run.skipped"):
             raise ReplyNotRecorded
         has_answered = end > 0 or (twin is not None and twin.status == "pass")
-        if not has_answered and (instead := self._unless_alive(case, crash)):
+        if not has_answered and (instead := self._check_alive(case, crash)):
             return instead
         return Result(crash.id, [*replies, Reply(error=Refusal())])
 
-    def _unless_alive(self, case: Case, crash: Crash) -> Answer | None:
+    def _check_alive(self, case: Case, crash: Crash) -> Answer | None:
         """None if the device answers a valid program; otherwise what the case comes to."""
         alive = _sign_of_life(case, self.hello)
         try:

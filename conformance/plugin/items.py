@@ -149,17 +149,14 @@ class Completeness:
 
     def pytest_terminal_summary(self, terminalreporter: Any) -> None:
         patterns = {"only": self._scope.only, "exclude": self._scope.exclude}
-        if stated := [
-            say(f"summary.scope-{k}", self._lang, patterns=" ".join(v))
-            for k, v in patterns.items()
-            if v
-        ]:
-            line = say(
-                "pytest.narrowed",
-                self._lang,
-                scope=say("summary.separator", self._lang).join(stated),
-            )
-            terminalreporter.write_line(printable(line))
+        stated = [
+            say(f"summary.scope-{option}", self._lang, patterns=" ".join(given))
+            for option, given in patterns.items()
+            if given
+        ]
+        if stated:
+            scope = say("summary.separator", self._lang).join(stated)
+            terminalreporter.write_line(printable(say("pytest.narrowed", self._lang, scope=scope)))
         for reading in sorted(map(str, self._less_favoured)):
             terminalreporter.write_line(say("pytest.less-favoured", self._lang, reading=reading))
         if problem := self._problem():

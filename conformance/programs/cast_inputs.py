@@ -61,10 +61,8 @@ def at_every_exponent(src: DType) -> Bits:
     if is_integer(src) or SIZE[src] == 1:
         return np.zeros(0, BITS_DTYPE[src])
     bits, sign = FLOATS[src].fraction_bits, sign_bit(src)
-    ones, powers = (
-        (1 << bits) - 1,
-        np.arange(0, sign - (1 << bits), 1 << bits, dtype=BITS_DTYPE[src]),
-    )
+    ones = (1 << bits) - 1
+    powers = np.arange(0, sign - (1 << bits), 1 << bits, dtype=BITS_DTYPE[src])
     odd = random_bits("odd", src, powers.size) & ones - 2 | 1
     signs = random_bits("sign", src, powers.size) & sign
     return np.concatenate(

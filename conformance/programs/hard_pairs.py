@@ -20,7 +20,7 @@ from ascert.model.features.elements import WIDEST_GAP
 from ascert.model.numerics.formats import BITS_DTYPE, FLOATS
 from ascert.spec.dtypes import SIZE, DType, integer_range, is_integer
 
-Codes = Iterator[tuple[int, int]]
+CodePairs = Iterator[tuple[int, int]]
 
 
 @cache
@@ -49,7 +49,7 @@ def hard_pairs(function: str, dtype: DType) -> Pairs:
     return left, right
 
 
-def _comparisons(choices: Choices, dtype: DType) -> Codes:
+def _comparisons(choices: Choices, dtype: DType) -> CodePairs:
     """They differ first in each bit, and the bits below it point the other way."""
     sign = sign_bit(dtype)
     for bit, top in product(range(8 * SIZE[dtype] - 1), (0, sign)):
@@ -58,7 +58,7 @@ def _comparisons(choices: Choices, dtype: DType) -> Codes:
         yield from (pair, pair[::-1])
 
 
-def _carries(choices: Choices, dtype: DType) -> Codes:
+def _carries(choices: Choices, dtype: DType) -> CodePairs:
     """A carry that starts at one bit and ripples to another."""
     width = 8 * SIZE[dtype]
     for start, _ in product(range(0, width, 4), range(2)):
@@ -69,7 +69,7 @@ def _carries(choices: Choices, dtype: DType) -> Codes:
             yield left | chain & mixed | 1 << start, right | chain & ~mixed | 1 << start
 
 
-def _products(choices: Choices, dtype: DType) -> Codes:
+def _products(choices: Choices, dtype: DType) -> CodePairs:
     """Near each pair of powers of two, so that products of every length wrap to small values."""
     width, is_signed = 8 * SIZE[dtype], integer_range(dtype)[0] < 0
     for first, second in product(range(width), repeat=2):
@@ -78,7 +78,7 @@ def _products(choices: Choices, dtype: DType) -> Codes:
         yield (2 << first) - 1, sign * ((1 << second) + choices.below(1 << second))
 
 
-def _just_past(choices: Choices, dtype: DType) -> Codes:
+def _just_past(choices: Choices, dtype: DType) -> CodePairs:
     """Products on either side of the range's end, for each length of one factor."""
     high = integer_range(dtype)[1]
     for bits, _ in product(range(2, high.bit_length()), range(2)):
@@ -86,7 +86,7 @@ def _just_past(choices: Choices, dtype: DType) -> Codes:
         yield from (choices.either_order(left, high // left + more) for more in (0, 1))
 
 
-def _at_the_ends(function: str, dtype: DType) -> Codes:
+def _at_the_ends(function: str, dtype: DType) -> CodePairs:
     low, high = integer_range(dtype)
     for result, right in product(
         (low - 1, low, high, high + 1), (1, 2, 3, -1, high // 2, high, low)
@@ -100,10 +100,8 @@ class _Floats:
     def __init__(self, choices: Choices, dtype: DType) -> None:
         self.choices, self.sign = choices, sign_bit(dtype)
         self.bits = FLOATS[dtype].fraction_bits
-        self.ones, self.top = (
-            (1 << self.bits) - 1,
-            (self.sign >> self.bits) - 2,
-        )  # the last exponent
+        self.ones = (1 << self.bits) - 1
+        self.top = (self.sign >> self.bits) - 2  # the exponent field of the largest finite number
         self.bias = self.top // 2
 
     def code(self, exponent: int, fraction: int) -> int:
@@ -116,13 +114,13 @@ class _Floats:
             (one, one | other, one - 1, ~one, -one, self.choices.below(self.ones))
         )
 
-    def signed(self, left: int, right: int) -> Codes:
+    def signed(self, left: int, right: int) -> CodePairs:
         """With like signs and with unlike ones, in either order."""
         for differ in (0, self.sign):
             sign = self.choices.pick((0, self.sign))
             yield self.choices.either_order(left ^ sign, right ^ sign ^ differ)
 
-    def sums(self) -> Codes:
+    def sums(self) -> CodePairs:
         choices, bits, ones = self.choices, self.bits, self.ones
         wide = [gap + miss for gap in (96, 128, self.top - 3) for miss in (0, 1, 2)]
         for gap in (gap for gap in (*range(WIDEST_GAP + 2), *wide) if gap < self.top):
@@ -167,7 +165,7 @@ class _Floats:
                     )
             yield from self.signed(near, 1 << bit >> 1)  # with a subnormal
 
-    def products(self) -> Codes:
+    def products(self) -> CodePairs:
         choices, bits, bias = self.choices, self.bits, self.bias
         # Solved so that the dropped bits of the product are a tie, or one lone bit beside one.
         for width, bit, _ in product((bits, bits + 1), range(bits), range(4)):

@@ -114,7 +114,7 @@ class Specimens:
         self._changed = np.flatnonzero(lanes.judged & (lanes.exact != first) & ~np.isnan(first))
 
     @property
-    def telling(self) -> list[str]:
+    def sensitive_classes(self) -> list[str]:
         """The classes of result that show most of CTRL."""
         values = dict.fromkeys(value for value, _ in self.results)
         return [value for value in SATURATING if value in values] or ["ordinary"]

@@ -61,7 +61,7 @@ class Walker:
         elif op.family == "state" or op.family == "atomic-setter":
             step = self._state_call(kind)
             if kind.refused:
-                self.script.add(self._spoilt(step))
+                self.script.add(self._made_invalid(step))
             else:
                 self.script.loop(step)
         else:
@@ -133,7 +133,7 @@ class Walker:
             step = copy_call(kind.path, style, unit, **fields)
             if observed and not self.shared and not (atomic and path.takes_atomics):
                 script.add(st.Fill(memory, start, size, MARKER))
-        script.add(self._spoilt(step) if kind.refused else step)
+        script.add(self._made_invalid(step) if kind.refused else step)
         if observed:
             script.add(st.Read(memory, start, size if kind.path or self.shared else unit))
 
@@ -172,7 +172,7 @@ class Walker:
             codes.remove(field.default)
         return st.SetCtrlSpr(*field.bits, choices.pick(codes))
 
-    def _spoilt(self, step: st.Step) -> st.Step:
+    def _made_invalid(self, step: st.Step) -> st.Step:
         """The call with one argument that every reading refuses. The others are sound."""
         choices, unit = self.choices, self.unit
         if isinstance(step, st.SetLoopModePara):

@@ -101,7 +101,9 @@ def candidates_of(spec: Spec, extension: str = "") -> tuple[list[Candidate], lis
         found.append(
             Candidate(case, cost_of(case, run, dry_runs), np.array(sorted(targets), np.intp), own)
         )
-        demands.append(2 * requirements_of(dry_runs).diagnostic + case.id.startswith("state/"))
+        # Asking for refusals counts for more than asking for both APIs, as `state/` cases do.
+        demand = 2 if requirements_of(dry_runs).diagnostic else 0
+        demands.append(demand + 1 if case.id.startswith("state/") else demand)
     _credit(found, demands, len(number.numbers))
     return found, [group for group, _ in number.numbers]
 

@@ -69,9 +69,8 @@ def value(lanes: Lanes) -> Codes:
 @feature("lanes", ("below-half", "half-or-more"))
 def past_max(lanes: Lanes) -> Codes:
     """How far a float result lies past the largest one, if by less than one step."""
-    steps = (np.abs(lanes.exact) - value_range(lanes.result)[1]) / FLOATS[lanes.result].spacing(
-        lanes.exact
-    )
+    excess = np.abs(lanes.exact) - value_range(lanes.result)[1]
+    steps = excess / FLOATS[lanes.result].spacing(lanes.exact)
     return first_of({-1: ~((steps > 0) & (steps < 1)), 0: steps < 0.5}, 1)
 
 

@@ -92,9 +92,7 @@ def changed_how(call: Call) -> str:
     if not call.alike:
         return "first"
     ours, theirs, names = _inputs(call), _inputs(call.alike), _differences(call, call.alike)
-    if len(names) == 2 and {ours.get(name) for name in names} == {
-        theirs.get(name) for name in names
-    }:
+    if len(names) == 2 and set(map(ours.get, names)) == set(map(theirs.get, names)):
         return "swapped"
     if len(names) == 1 and type(ours.get(name := min(names))) is int:
         for bit in (32, 16):

@@ -33,11 +33,11 @@ def limit_marks(limit: Constraint, op: str, low: int) -> dict[str, range]:
     # A device that drops the high bits, or reads the top one as a sign, takes these for valid.
     for bit in range(limit.high.bit_length(), c_high.bit_length()):
         found[f"bit-{bit}"] = range(1 << bit, (1 << bit) + limit.high + 1)
-    for bit in (
-        bit for bit in (16, 32) if c_low < -(1 << bit) < low
-    ):  # and these, if it drops the middle ones
-        found[f"minus-bit-{bit}"] = range(-(1 << bit), -(1 << bit) + 1)
-        found[f"below-minus-bit-{bit}"] = range(-(1 << bit) - 1, -(1 << bit))
+    # A device that drops the middle bits takes these for valid.
+    for bit in (16, 32):
+        if c_low < -(1 << bit) < low:
+            found[f"minus-bit-{bit}"] = range(-(1 << bit), -(1 << bit) + 1)
+            found[f"below-minus-bit-{bit}"] = range(-(1 << bit) - 1, -(1 << bit))
     return {name: values for name, values in found.items() if values}
 
 

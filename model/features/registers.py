@@ -42,16 +42,12 @@ def bits(call: Call) -> str:
 @feature("several")
 def misses(call: Call) -> Iterator[str]:
     """The field that `startBit` and `endBit` nearly name, and how a lax check takes them."""
-    pair, width = (
-        (getattr(call.step, "startBit", 0), getattr(call.step, "endBit", 0)),
-        layout_of(call.spec).width,
-    )
+    pair = getattr(call.step, "startBit", 0), getattr(call.step, "endBit", 0)
+    width = layout_of(call.spec).width
     for field in call.spec.fields.values():
-        yield from (
-            f"{field.label}:{how}"
-            for how, near in near_misses(field, width).items()
-            if near == pair
-        )
+        for how, near in near_misses(field, width).items():
+            if near == pair:
+                yield f"{field.label}:{how}"
 
 
 @feature()
@@ -63,11 +59,9 @@ def lone_ctrl_bit(call: Call) -> str:
 @feature()
 def word_read(call: Call) -> str:
     """The first bit and the width of a range that GetCtrlSpr reads."""
-    return (
-        f"{call.step.startBit}+{call.step.endBit - call.step.startBit + 1}"
-        if isinstance(call.step, st.GetCtrlSpr)
-        else ""
-    )
+    if not isinstance(call.step, st.GetCtrlSpr):
+        return ""
+    return f"{call.step.startBit}+{call.step.endBit - call.step.startBit + 1}"
 
 
 @feature()

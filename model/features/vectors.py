@@ -102,9 +102,8 @@ def alone(call: Call) -> str:
 def registers(call: Call) -> set[str]:
     """The whole vectors that hold one class only, or one element that is not ordinary."""
     lanes = lanes_of(call)
-    whole = lanes["value"][: lanes.size - lanes.size % lanes.per_vector].reshape(
-        -1, lanes.per_vector
-    )
+    in_whole_vectors = lanes.size - lanes.size % lanes.per_vector
+    whole = lanes["value"][:in_whole_vectors].reshape(-1, lanes.per_vector)
     special = whole != ORDINARY
     is_lone = special.sum(axis=1) == 1
     pure, lone = whole[(whole == whole[:, :1]).all(axis=1), 0], whole[is_lone][special[is_lone]]
