@@ -120,7 +120,7 @@ scope_options = _together(
 
 
 def _options() -> dict[str, Any]:
-    """The running command's options. Those that several commands share are read from here."""
+    """The running command's options, from which the shared ones are read."""
     return click.get_current_context().params
 
 
@@ -133,7 +133,7 @@ def chosen_scope(**fixed: Any) -> Scope:
 
 
 def name_of_run(target: str, scope: Scope) -> str:
-    """Runs of different names keep their files in different folders."""
+    """A name for the run's default folder, which differs if the target or the scope does."""
     excluded = (f"!{pattern}" for pattern in sorted(scope.exclude))
     return " ".join([target, *sorted(scope.only), *excluded, str(scope.shard or "")])
 
@@ -147,7 +147,7 @@ def origin(target: str | None = None) -> "Origin":
 
 
 def typed_device_options() -> list[str]:
-    """Those with which another command, typed in any folder, reaches this command's device."""
+    """The options that would reach this command's device from any other folder."""
     from ascert.devices.targets import is_bundled
     from ascert.reports.replay import as_text
 
@@ -166,7 +166,7 @@ def typed_device_options() -> list[str]:
 
 @contextmanager
 def open_device() -> Iterator[tuple["Executor", "Spec"]]:
-    """As the command's `device_options` and `farm_options` say."""
+    """Starts the device that the command's `device_options` and `farm_options` describe."""
     from ascert.conformance.farm.opening import open_executor
     from ascert.conformance.running.executor import Job
     from ascert.devices.targets import target_command
@@ -192,7 +192,7 @@ def greet_device() -> tuple["Hello", "Spec"]:
 
 
 def device_to_list(scope: Scope) -> tuple["Hello", "Spec"]:
-    """For `--list`, which starts a device only if one is typed, or if the scope rests on it."""
+    """The hello and rules for `--list`. A device starts only if typed, or if the scope needs it."""
     from ascert.conformance.selection import UNDECLARED, names_in
     from ascert.spec.loader import load_spec
     from ascert.spec.protocol import full_hello

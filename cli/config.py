@@ -56,8 +56,10 @@ def current_defaults(context: click.Context) -> Defaults:
 
 
 def device_folder() -> Path:
-    """Where this command's device runs: in `--target-dir`, beside the file that named the target,
-    or here."""
+    """The folder that the device runs in.
+
+    That is `--target-dir`, or else the folder of the file that named the target, or else this one.
+    """
     context = click.get_current_context()
     defaults, source = current_defaults(context), context.get_parameter_source("target")
     if source is not ParameterSource.COMMANDLINE and CONFIG in defaults.passed_over:
@@ -73,7 +75,7 @@ def device_folder() -> Path:
 
 
 def _is_users_own(path: Path) -> bool:
-    """Both a link and the file that it points to must be."""
+    """Whether the user owns the file. For a link, they must own both it and its target."""
     try:
         return path.lstat().st_uid == os.geteuid() and path.stat().st_uid == os.geteuid()
     except OSError as error:
@@ -122,7 +124,7 @@ def _defaults_for(
 
 
 def _value(option: click.Option, key: str, value: Any, path: Path) -> str | list[str]:
-    """As if it had been typed on the command line, in the file's folder."""
+    """A value from the file, as it would be typed on the command line in the file's folder."""
 
     def typed(item: object) -> str:
         is_path = isinstance(option.type, click.Path) or key == "out"

@@ -20,7 +20,10 @@ from ascert.spec.language import UserError
 
 @contextmanager
 def replacing_last_run(folder: Path | None) -> Iterator[None]:
-    """For commands that may read from their own folder, and so cannot clear it first."""
+    """Sets the folder's last run aside if this command fails.
+
+    It is for commands that may read from their own folder, and so cannot clear it first.
+    """
     try:
         check_folder(folder)
         yield
@@ -32,7 +35,10 @@ def replacing_last_run(folder: Path | None) -> Iterator[None]:
 
 
 def finish(record: Record, folder: Path | None, journal: JournalFile | None = None) -> int:
-    """The verdict is printed even if the files cannot be written, and the other way round."""
+    """Writes the files, prints the verdict and returns the exit code.
+
+    The verdict is printed even if the files cannot be written, and the other way round.
+    """
     signals.ignore()
     try:
         if options := typed_device_options():

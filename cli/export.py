@@ -62,7 +62,7 @@ def command(folder: Path, kind: str, amendments: Path | None, **options: Any) ->
 
 
 def _kernel_scope(level: str) -> Scope:
-    """One that silicon can complete, unless another profile or level is named."""
+    """The scope of an Ascend C export: the silicon profile, unless a profile or level is named."""
     if _is_typed("hello_file") or _is_typed("target"):
         raise UserError("ascendc.own-hello")
     source = click.get_current_context().get_parameter_source("profile")
@@ -72,7 +72,7 @@ def _kernel_scope(level: str) -> Scope:
 
 
 def _assumed_hello(hello_file: Path | None, target: str | None) -> "Hello":
-    """What is typed on the command line wins over ascert.toml."""
+    """The hello to export for. What is typed on the command line wins over ascert.toml."""
     from ascert.conformance.offline.jsonl import load_hello
     from ascert.spec.protocol import full_hello
 

@@ -81,13 +81,13 @@ def check_folder(folder: Path | None) -> None:
 
 
 def earlier_runs(folder: Path) -> list[Path]:
-    """Their folders, latest first."""
+    """The folders of the runs that were moved aside, latest first."""
     numbered = [path for path in folder.glob(f"{EARLIER}/*") if path.name.isdecimal()]
     return sorted(numbered, key=lambda path: -int(path.name))
 
 
 def set_aside(folder: Path, keep_journal: bool = False) -> Path | None:
-    """Moves the folder's last run away, so that it is not taken for this one. Says where to."""
+    """Moves the folder's last run away, so that it is not taken for this one. Returns where to."""
     if not folder.is_dir():
         return None
     with _locked(folder):
@@ -95,14 +95,14 @@ def set_aside(folder: Path, keep_journal: bool = False) -> Path | None:
 
 
 def take_folder(folder: Path, journal: JournalFile | None = None) -> JournalFile:
-    """Makes this run the folder's present one: with its `journal` so far, or with a new one."""
+    """Clears the folder for this run, and returns its journal: the one given, or a new one."""
     with _locked(folder):
         _clear_for(folder, journal)
         return journal or JournalFile(folder / JOURNAL)
 
 
 def write_folder(record: Record, folder: Path, journal: JournalFile | None = None) -> Report:
-    """Returns the report as written: a file whose name is taken gets another."""
+    """Writes a run's files, and returns the report. A file whose name is taken is renamed."""
     with _locked(folder):
         _clear_for(folder, journal)  # another run may have used the folder meanwhile
         return _write(record, folder)
@@ -166,7 +166,7 @@ def _move_aside(folder: Path, keep_journal: bool) -> Path | None:
 
 
 def _clear_for(folder: Path, journal: JournalFile | None) -> None:
-    """Afterwards the folder holds this journal, wherever it had been moved, and no other run."""
+    """Moves any other run aside, and brings this journal back if another run had moved it."""
     is_in_place = journal is not None and journal.is_at(folder / JOURNAL)
     _move_aside(folder, keep_journal=is_in_place)
     if journal is None or is_in_place:

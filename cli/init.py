@@ -67,7 +67,7 @@ def _comment(placeholder: re.Match[str]) -> str:
 
 
 def _create(folder: Path, files: dict[Path, str]) -> None:
-    """All of the files or none, so that the command can be given again."""
+    """Creates all of the files or none, so that the command can be run again after an error."""
     created, path = [], folder
     try:
         folder.mkdir(parents=True, exist_ok=True)

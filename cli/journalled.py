@@ -22,7 +22,7 @@ from ascert.spec.rulebook import Spec
 
 
 class JournalledRun:
-    """Make it before anything else can fail, so that the last run's verdict is out of the way."""
+    """A run with a journal. Create it first, so that no error leaves the last verdict."""
 
     def __init__(self, kind: RunKind, folder: Path | None, scope: Scope, resume: bool) -> None:
         self._kind, self._folder = kind, folder
@@ -43,7 +43,7 @@ class JournalledRun:
 
     @contextmanager
     def on_device(self) -> Iterator[tuple[Executor, Spec, Progress]]:
-        """Once the run has begun, a signal at any moment leads to its report."""
+        """Opens the device. Once the run has begun, an interrupt still leads to a report."""
         try:
             with common.open_device() as (executor, spec), output.progress() as progress:
                 yield executor, spec, progress
@@ -67,8 +67,11 @@ class JournalledRun:
             self._file.close()
 
     def _stored_journal(self, folder: Path, scope: Scope) -> Journal | None:
-        """That of the latest run with this scope. One that was moved aside must be unfinished."""
-        # If this start fails, the last one's pass must not stand for it.
+        """The journal of the latest run with this scope.
+
+        If it was moved aside, it must be unfinished.
+        """
+        # If this start fails, the last start's pass must not be taken for its result.
         with suppress(UserError):
             if read_report(folder / REPORT).verdict == "conformant":
                 set_aside(folder, keep_journal=True)
@@ -101,7 +104,7 @@ class JournalledRun:
         return journal
 
     def _write(self, lines: bytes) -> None:
-        """A full disk does not stop the run, whose verdict can still be printed."""
+        """Appends to the journal. A full disk only warns, as the verdict can still be printed."""
         if not self._has_folder:
             self._folder = self._folder or fresh_folder(self._kind)
             self._file, self._has_folder = take_folder(self._folder, self._file), True

@@ -32,7 +32,7 @@ def _first_sentence(key: str) -> str:
 
 
 def _wrapped(text: str, columns: int) -> list[str]:
-    """Click's wrapping counts characters, but a Chinese one takes two columns."""
+    """Wraps text by columns. Click counts characters, but a Chinese one takes two columns."""
     lines = [""]
     for piece in _UNBROKEN.findall(text):
         longer = (lines[-1] + piece).rstrip()
@@ -56,7 +56,10 @@ def _write_section(
 
 
 class Command(click.Command):
-    """Its help is the entry for its name; an option's is `command--option`, else `--option`."""
+    """A command whose help is in `help.yaml`, under its name.
+
+    An option's help is under `command--option`, or else under `--option`.
+    """
 
     def format_help(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         key = "-".join(ctx.command_path.split()[1:]) or "ascert"

@@ -62,7 +62,7 @@ def tell(key: str, /, **values: object) -> None:
 
 
 def notify(notice: Note) -> None:
-    """On stderr."""
+    """Prints a notice on stderr, in each chosen language."""
     for lang in shown_languages():
         print(printable(notice.in_(lang)), file=_STDERR)
 
@@ -73,7 +73,7 @@ def complain(problem: Note) -> None:
 
 @contextmanager
 def if_anyone_reads(name: str = "stdout") -> Iterator[None]:
-    """For text that only accompanies a run: a closed terminal or pipe must not end the run."""
+    """Ignores a closed terminal or pipe, for text whose loss must not end a run."""
     try:
         yield
     except OSError:
@@ -82,7 +82,7 @@ def if_anyone_reads(name: str = "stdout") -> Iterator[None]:
 
 
 class _Stderr(io.TextIOBase):
-    """Whatever `sys.stderr` is at the time. Writing to it never fails."""
+    """Writes to whatever `sys.stderr` is at the time, and never fails."""
 
     def write(self, text: str) -> int:
         with if_anyone_reads("stderr"):
@@ -98,7 +98,7 @@ _STDERR = cast(TextIO, _Stderr())
 
 
 def emit(document: str | bytes) -> None:
-    """A document for a file or another program: UTF-8 whatever the locale is."""
+    """Prints a document for a file or another program, as UTF-8 whatever the locale is."""
     sys.stdout.flush()
     sys.stdout.buffer.write(document.encode() if isinstance(document, str) else document)
     sys.stdout.buffer.flush()

@@ -16,7 +16,7 @@ _KNOWN_AS_FF = bytes.maketrans(b"\x01", b"\xff")
 class ScoreboardServer:
     def __init__(self, board: Scoreboard, langs: Sequence[Language]) -> None:
         self._board, self._langs = board, langs
-        self.stray_line: Note | None = None  # about the first that was no request at all
+        self.stray_line: Note | None = None  # about the first line that was not a request
 
     def answer(self, request: dict[str, Any], line: int) -> messages.Answer:
         try:

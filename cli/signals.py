@@ -1,4 +1,4 @@
-"""Signals end a run tidily, and none of them can cost the report that follows."""
+"""Turns signals into an orderly end of the run, so that its report is still written."""
 
 import signal
 from types import FrameType
@@ -10,21 +10,21 @@ _is_ending = False
 
 
 def install() -> None:
-    """A signal that was ignored, as nohup leaves SIGHUP, stays so."""
+    """Installs the handler, except for a signal that is ignored, as SIGHUP is under nohup."""
     for number in _ENDING:
         if signal.getsignal(number) != signal.SIG_IGN:
             signal.signal(number, _interrupt)
 
 
 def ignore() -> None:
-    """From here on the command only writes up what it has."""
+    """Ignores further signals, since all that is left is to write the results."""
     for number in _ENDING:
         if signal.getsignal(number) is _interrupt:
             signal.signal(number, signal.SIG_IGN)
 
 
 def _interrupt(number: int, frame: FrameType | None) -> None:
-    """Only the first counts. A closed terminal, for one, sends two."""
+    """Raises only for the first signal. A closed terminal, for example, sends two."""
     global _is_ending
     if _is_ending:
         return

@@ -89,7 +89,7 @@ def _compare_pair(left: tuple[Path, "Page"], right: tuple[Path, "Page"], list_un
 
 
 def _tell_unread(pairs: list[tuple["Page", "Page"]], listed: bool) -> None:
-    """In one language they were compared as clauses."""
+    """Says how many constraints were not compared. In the same language, all are, as clauses."""
     count = sum(len(a.unread) + len(b.unread) for a, b in pairs if a.lang != b.lang)
     if count and not listed:
         output.tell("pages.not-compared", count=count)

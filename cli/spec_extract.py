@@ -46,7 +46,7 @@ def command(source: Path, out: Path | None, amendments: Path | None) -> int:
 
 
 def _write_new(files: dict[Path, bytes]) -> None:
-    """Drafts are there to be edited, so one that differs is never overwritten."""
+    """Writes the drafts. The user may have edited one, so a file that differs is an error."""
     from ascert.spec.files import read_bytes, write_atomically
 
     for path, content in files.items():

@@ -26,7 +26,8 @@ class Atomics:
         self._mode_field = trace.spec.fields[FLOAT_SATURATION]
         self.left_loose_elements = False
         self.unflushed = False
-        self._mode_bound: set[int] = set()  # unflushed elements that the other mode would change
+        # Addresses of unflushed elements whose value depends on the saturation mode.
+        self._mode_bound: set[int] = set()
 
     @property
     def are_on(self) -> bool:
@@ -34,7 +35,7 @@ class Atomics:
         return not code or code.name != "disabled"
 
     def plan(self, dtype: DType, transfer: Transfer, takes_atomics: bool) -> Combine | None:
-        """How this transfer combines with what GM holds; None if it simply overwrites."""
+        """Returns how this transfer combines with what GM holds, or None if it just overwrites."""
         trace, ctrl = self._trace, self._ctrl
         if len(ctrl.history) == 1 and not self.are_on:  # CTRL is as it was at power-on
             if takes_atomics:
@@ -59,7 +60,7 @@ class Atomics:
                 transfer.value_rules += ("atomic.setters",)
             if function == "add" and not is_integer(dtype):
                 transfer.value_rules += ("atomic.float",)
-            if trace.dry and not is_integer(dtype):  # the data, unseen here, may hold subnormals
+            if trace.dry and not is_integer(dtype):  # a dry run cannot tell if there are subnormals
                 trace.data_reading(SUBNORMALS)
             return partial(self._combine, operation, transfer)
         return _make_unknown if trace.now.outside and takes_atomics else None
@@ -70,6 +71,7 @@ class Atomics:
         self._mode_bound.clear()
 
     def mode_changed(self, gm: Memory) -> None:
+        """Makes unknown the unflushed elements that the two modes would give differently."""
         self._trace.warn("model.flush-hazard", field=self._mode_field.label)
         for addr in self._mode_bound:
             gm.forget(addr, SIZE["half"])
@@ -105,7 +107,7 @@ class Atomics:
                 flags[loose & known] = code + np.arange(size)
                 self.left_loose_elements = True
         follows_mode = FLOAT_SATURATION in operation.deciding
-        if dtype == "half":  # also where a reading lets another bit decide
+        if dtype == "half":  # even under a reading by which another bit decides
             follows_mode = self._mode_field.governs(dtype)
         self.unflushed |= follows_mode
         if special.any():
@@ -121,7 +123,7 @@ class Atomics:
         return cells
 
     def _flushes(self, transfer: Transfer, dtype: DType, known: Mask, *arrays: Bits) -> bool:
-        """The point is consulted only if an operand or a result is subnormal."""
+        """Whether subnormals become zero. The open point is consulted only if there is one."""
         bits = np.stack(arrays)
         if not ((flush_subnormals(bits, dtype) != bits) & known).any():
             return False
@@ -132,7 +134,7 @@ class Atomics:
 
 
 def _split(cells: bytearray, dtype: DType) -> tuple[Bits, Mask]:
-    """The elements, and which of them are wholly known."""
+    """Splits cells into the elements, and a mask of those whose bytes are all known."""
     flags = np.frombuffer(cells[1::2], BITS_DTYPE[dtype])
     return np.frombuffer(cells[::2], BITS_DTYPE[dtype]), flags == 256 ** SIZE[dtype] - 1
 

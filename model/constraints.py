@@ -17,9 +17,10 @@ from ascert.spec.schema import EnumRule, MultipleRule, ParameterRule, RangeRule,
 
 
 class Constraint(NamedTuple):
-    """One rule as it bears on one parameter, in that parameter's own unit.
+    """What one rule allows for one parameter, in that parameter's own unit.
 
-    Where an open `point` bears on it, `readings` has what each reading makes of it.
+    If an open `point` affects it, `readings` has the constraint under each reading. `negated` names
+    a parameter whose value is subtracted from `low`.
     """
 
     rule: ParameterRule
@@ -70,13 +71,13 @@ def _range_constraint(spec: Spec, rule: RangeRule, op: str, param: str, size: in
     own = within(rule.range)._replace(point=point, readings=readings)
     variants = own.variants()
     if any(each.negated and st.c_range(op, each.negated)[0] < 0 for each in variants):
-        return own  # a low end of minus a signed parameter may be any number
+        return own  # the low end depends on a signed parameter, so no value is sure to pass
     low, high = max(each.low for each in variants), min(each.high for each in variants)
     return own._replace(agreed=range(low, high + 1))
 
 
 class _Checks(NamedTuple):
-    """Constraints, arranged so that a call which keeps them all is passed in one expression."""
+    """An op's constraints as parallel lists, so that one expression can pass a valid call."""
 
     limits: tuple[Constraint, ...]
     rule_ids: list[str]
@@ -101,7 +102,7 @@ def check_call(trace: Trace, op: str, step: st.Step) -> None:
     if not all(map(contains, agreed, map(getattr, repeat(step), params))):
         _check_parameters(trace, step, limits)
     types_rule = spec.types_rule(op)
-    # CopyOut's rule lists the types that L0C holds. From L1 it takes that of the atomics.
+    # CopyOut's rule lists the types that L0C holds. From L1, the atomics' type applies instead.
     if types_rule and dtype and getattr(step, "source", None) != "L1":
         _check_type(trace, types_rule, op, dtype)
     trace.now.rules += rule_ids
@@ -127,7 +128,7 @@ def _check_parameters(trace: Trace, step: st.Step, limits: tuple[Constraint, ...
 
 
 def _in_force(trace: Trace, step: st.Step, limit: Constraint, value: int) -> Constraint:
-    """The point is consulted only if its readings differ on this value."""
+    """The limit under the reading in force. The point counts only if its readings differ here."""
     verdicts = {each.low_for(step) <= value <= each.high for each in limit.readings.values()}
     choose = trace.contested_reading if len(verdicts) > 1 else trace.assumed
     return limit.readings[choose(limit.point)]
@@ -161,5 +162,5 @@ def _paths_of_code(trace: Trace, op: str, code: int) -> tuple[Direction, ...]:
             return (codes[code],)
     allowed = ", ".join(trace.spec.rule("loop.type", EnumRule).members)
     trace.refuse(Violation("loop.type", "enum", ("type",), str(code), allowed))
-    # With a bad enumerator, a complaint about any path's limits is right too.
+    # If the path is invalid, a device may also complain about the limits of any path.
     return tuple(CORE_PATHS)

@@ -49,10 +49,10 @@ class Ctrl:
         self.bits = self._layout.default
         self._written = 0  # the bits that some call has written
         self._unsettled = self._layout.spans[FLOAT_SATURATION][1]  # its power-on value is open
-        self.history = ["ctrl.power-on"]  # the rules behind the present value, oldest first
+        self.history = ["ctrl.power-on"]  # the rules that led to this value, oldest first
 
     def code(self, field_id: str) -> int:
-        """The field's value, noted as one of the bits that decided the present step."""
+        """The field's value. The trace records that the field decided the present step."""
         low, mask = self._layout.spans[field_id]
         self._settle(mask)
         if not mask & self._written:
@@ -67,15 +67,16 @@ class Ctrl:
 
     @property
     def has_spilled(self) -> bool:
+        """Whether an oversize value has set bits outside the documented fields."""
         return bool(self.bits & ~self._layout.judged)
 
     def peek(self, field_id: str) -> int:
-        """The field's value, for the model's own bookkeeping."""
+        """The field's value, without recording that it decided anything."""
         low, mask = self._layout.spans[field_id]
         return (self.bits & mask) >> low
 
     def written_code(self, field_id: str) -> int | None:
-        """None if the field is as it was at power-on."""
+        """The field's value, or None if no call has written it since power-on."""
         return self.peek(field_id) if self._layout.spans[field_id][1] & self._written else None
 
     def get(self, step: st.GetCtrlSpr) -> None:
@@ -175,7 +176,7 @@ class Ctrl:
         rules.append(rule)
 
     def _settle(self, mask: int) -> None:
-        """Reading the float saturation bit before any write consults an open point, once."""
+        """Consults the open point on CTRL[48] at power-on, if the bit is read before any write."""
         if mask & self._unsettled & ~self._written:
             if self._trace.reading("open.power-on-48") == "one":
                 self.bits |= self._unsettled

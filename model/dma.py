@@ -147,7 +147,7 @@ class Dma:
             self._atomics.left_loose_elements = True
 
     def _reach(self, step: st.Write | st.Fill | st.Read, size: int) -> bool:
-        """Accounts for a back-door step, and says whether to carry it out."""
+        """Records and checks a back-door step. Returns whether its data should be moved."""
         trace, end = self._trace, step.addr + size
         trace.now.rules.append("memory.back-door")
         trace.spend("limit.bytes", size)
@@ -161,7 +161,7 @@ class Dma:
     def _validate(
         self, step: st.Copy, path: CopyPath, loop: st.SetLoopModePara, buffer: Region, empty: bool
     ) -> None:
-        """What `check_call` cannot tell from the arguments alone."""
+        """Makes the checks that need the copy's geometry, which `check_call` does not have."""
         trace, now = self._trace, self._trace.now
         usable = trace.spec.rule_on(path.name, "memory.ub-usable")
         if isinstance(step, st.DataCopyPad):
@@ -172,20 +172,20 @@ class Dma:
                 self._contest_padding_under_loop()
         now.rules.append("copy.block")
         if buffer.end > self._amounts[usable]:
-            if not now.violations:  # the limits that it keeps rule out any other kind of refusal
+            if not now.violations:  # it passed the other limits, so the refusal relies on them too
                 now.background += tuple(now.rules)
             if not self._check_capacity(path.buffer, buffer.end):
                 trace.leave_unjudged("model.past-usable-ub", end=str(buffer.end))
         if 2 * buffer.end > self._amounts[usable]:  # a smaller copy does not test it
             now.rules.insert(0, usable)
         if empty and now.violations:
-            # A limit that rules out the zero itself is a source that says it is checked.
+            # An invalid copy that moves nothing is judged only if the zero itself is the fault.
             zeros = [(name,) for name in ("blockCount", "blockLen") if not getattr(step, name)]
             if not any(violation.params in zeros for violation in now.violations):
                 trace.leave_unjudged("model.invalid-no-op")
 
     def _use_own_rules(self, step: st.Copy, transfer: Transfer) -> None:
-        """On an extension's path, a wrong byte is blamed on its rules where it has any."""
+        """On an extension's path, blames the extension's rules in place of the core's."""
         own = partial(self._trace.spec.rule_on, step.type)
         transfer.block_rules = tuple(map(own, transfer.block_rules))
         transfer.value_rules = tuple(map(own, transfer.value_rules))
@@ -193,7 +193,7 @@ class Dma:
             self._trace.now.rules.insert(0, own("copy.gm-start.aligned"))
 
     def _check_starts(self, step: st.Copy, path: CopyPath, loop_is_on: bool, empty: bool) -> None:
-        """The alignment that is asked of a copy between a Set and its Reset."""
+        """Checks the alignment that a copy's addresses need between a Set and its Reset."""
         trace, multiple = self._trace, self._amounts[_LOOP_START]
         trace.now.rules.append(_LOOP_START)
         if not (step.src % multiple or step.dst % multiple):
@@ -210,7 +210,7 @@ class Dma:
                     trace.refuse(violation)
 
     def _contest_padding_under_loop(self) -> None:
-        """No source names the kind of this refusal, so any that could describe it is right."""
+        """No source says which kind of error this is, so each kind that fits is allowed."""
         trace = self._trace
         if LOOP_PADDING not in trace.spec.points:
             return

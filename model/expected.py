@@ -26,7 +26,7 @@ def drop_loose(cells: bytearray) -> None:
 
 @dataclass(slots=True)
 class RegisterBits:
-    """`mask` is the range read, in the register's own bit numbers."""
+    """What GetCtrlSpr returns. `mask` marks the bits that it read, at their places in CTRL."""
 
     value: int
     unjudged: int
@@ -61,7 +61,7 @@ class MemoryImage:
         return known
 
     def loose_elements(self) -> Iterator[tuple[DType, bool, NDArray[np.intp]]]:
-        """For each type and set, the byte offsets of the whole elements, one row each."""
+        """For each type, the any-NaN and the either-zero elements, as rows of byte offsets."""
         if not self.flags.translate(None, bytes((KNOWN, UNKNOWN))):
             return
         flags = np.frombuffer(self.flags + bytes(8), np.uint8)
@@ -87,7 +87,7 @@ class Operation(Protocol):
 
 @dataclass(slots=True)
 class Elements:
-    """`operands` match the result element by element; a matrix product has none."""
+    """The result of a computation. `operands` has an array for each operand, or none for Mmad."""
 
     operation: Operation
     operands: tuple[Bits, ...]
@@ -99,7 +99,7 @@ class Elements:
 
     @property
     def judged(self) -> Mask:
-        """Any value is right for an element that is not."""
+        """Which elements are judged. Any value is right for the others."""
         if isinstance(self.operation, Arithmetic):
             return self.operation.judged(self.operands)
         return np.ones(self.bits.size, bool)
@@ -116,7 +116,7 @@ class Elements:
     def required_bits(self) -> Bits:
         """For each element, a mask of the bits that every right answer shares.
 
-        It asks the rules about nearby values, which is enough for sets such as "any NaN".
+        It only tries values near the expected one, which is enough for sets such as "any NaN".
         """
         flips, free = _single_bits(self.bits.dtype), self._some_free_bits()
         if (loose := np.flatnonzero(free)).size:
@@ -125,13 +125,13 @@ class Elements:
         return ~free
 
     def _some_free_bits(self) -> Bits:
-        """Nearly all have one right value. The others allow another sign or last bit, or a zero."""
+        """A quick test for elements with several right values. It tries a few flips, and 0."""
         others = self.bits[:, None] ^ _single_bits(self.bits.dtype).take((0, 3, -1, 0))
         others[:, -1] = 0
         return self._free_bits(slice(None), others)
 
     def _free_bits(self, chosen: slice | NDArray[np.intp], others: Bits) -> Bits:
-        """The bits in which any right one of a row of `others` differs from its element."""
+        """For each chosen element, the bits that differ in a right value among its `others`."""
         bits, width = self.bits[chosen], others.shape[1]
         operands = tuple(operand[chosen].repeat(width) for operand in self.operands)
         is_right = self.operation.tolerates(operands, bits.repeat(width), others.ravel())

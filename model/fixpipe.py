@@ -17,7 +17,7 @@ CONVERTED_TYPES: tuple[DType, ...] = ("half", "bfloat16_t")
 
 @dataclass(frozen=True, slots=True)
 class FixpipeConversion(Conversion):
-    """It computes as a Cast does, under rules of its own."""
+    """It gives the same values as a Cast, but other rules are blamed for them."""
 
     def rules(self, operands: tuple[Bits, ...]) -> list[str]:
         with np.errstate(invalid="ignore"):
@@ -36,7 +36,10 @@ def can_convert(step: st.CopyOut) -> bool:
 
 
 def converted_cells(converted: Elements) -> bytearray:
-    """No source gives the sign of a zero, or says whether a subnormal result is flushed."""
+    """The cells to store. Zeros and NaNs are loose, and subnormal results are unknown.
+
+    No source gives the sign of a zero, or says whether a subnormal result is flushed.
+    """
     dtype = converted.operation.result_type
     size, result = np.abs(decode(converted.operands[0], "float")), decode(converted.bits, dtype)
     flags = np.full((result.size, SIZE[dtype]), KNOWN, np.uint8)

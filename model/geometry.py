@@ -8,7 +8,7 @@ from ascert.spec.paths import PATHS
 
 
 def plan_transfer(step: st.Copy, loop: st.SetLoopModePara, unit: int) -> Transfer:
-    """`unit` is the size of a data block in the buffer. Nothing is enumerated."""
+    """`unit` is the size of a data block in the buffer. The cost is the same for any size."""
 
     def round_up(size: int) -> int:
         return -(-size // unit) * unit

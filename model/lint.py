@@ -15,7 +15,7 @@ from ascert.spec.traces import Traced
 
 
 class Remark(NamedTuple):
-    """`line` is 0 in a file that has no lines of steps. `step` counts from its program's start."""
+    """A broken rule or a warning. `line` is 0 for a program file, and `step` counts from 0."""
 
     line: int
     step: int
@@ -29,7 +29,7 @@ class Linter:
         self.calls = 0
 
     def remarks(self, items: Iterable[Traced]) -> Iterator[Remark]:
-        """The single steps are one long program, and each whole program starts from power-on."""
+        """Single steps form one long program. Each whole program starts from power-on."""
         machine, index, last_line = self._powered_on(), 0, 0
         for line, item in items:
             if isinstance(item, ProgramFile):
@@ -44,7 +44,7 @@ class Linter:
 
     @property
     def open_results(self) -> list[Note]:
-        """The open points that results may rest on. Without the data, that is all it can say."""
+        """Notes on the open points that results may depend on. Only the data could tell."""
         found = []
         for key, taken in self._consulted.items():
             readings = self._spec.points[key].readings
@@ -61,7 +61,7 @@ class Linter:
         machine.trace.work.clear()
         try:
             outcome = machine.step(step)
-        except WorkLimitError:  # which comes after the arguments are checked
+        except WorkLimitError:  # the arguments have been checked by then
             outcome = machine.trace.now
             if outcome.transfer:
                 outcome.warnings += (note("model.overlap-unchecked"),)

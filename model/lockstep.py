@@ -21,18 +21,19 @@ _MERGE_EVERY = 64  # steps; comparing two machines costs more than running them
 
 
 class Alternative(NamedTuple):
-    """What a step comes to under `readings`, which are those of the points that it had to try."""
+    """The outcome of a step under one choice of `readings` for the points that it consults."""
 
     outcome: Outcome
     readings: Mapping[str, str]
     branch: "Branch"
     allowed: Readings  # by the branch, before the step
-    state: "tuple[Registers, dict[Mem, dict[int, bytes]]] | None" = None  # None if it is in place
+    # None if the step ran on the machine itself.
+    state: "tuple[Registers, dict[Mem, dict[int, bytes]]] | None" = None
 
 
 @dataclass(eq=False)
 class Branch:
-    """A machine, and the readings under which it is in its present state."""
+    """A machine, and the readings that are consistent with its present state."""
 
     machine: Machine
     allowed: Readings
@@ -95,7 +96,7 @@ class Lockstep:
 
     @property
     def readings(self) -> dict[str, tuple[str, ...]]:
-        """Those that are still open, at each point."""
+        """For each open point, the readings that are still possible."""
         return self._union([branch.allowed for branch in self.branches])
 
     def power_on(self) -> None:
@@ -108,9 +109,9 @@ class Lockstep:
     def step(
         self, step: st.Step, choose: Callable[[list[Alternative]], list[Alternative]]
     ) -> list[Alternative]:
-        """Goes on with the alternatives that `choose` keeps, which must be at least one.
+        """Runs a step, and goes on with the alternatives that `choose` keeps (at least one).
 
-        Of those that it is given, the first is that of the most favoured readings.
+        `choose` is given the alternative with the most favoured readings first.
         """
         if len(self.branches) == 1:
             found = self.branches[0].alternatives(step)
@@ -125,7 +126,7 @@ class Lockstep:
         return kept
 
     def _advance(self, branch: Branch, kept: list[Alternative]) -> list[Branch]:
-        """A branch for each state in which its kept alternatives leave it."""
+        """Returns a branch for each distinct state that the branch's kept alternatives lead to."""
         own = [each for each in kept if each.branch is branch]
         states = [x.state for at, x in enumerate(own) if all(x.state != y.state for y in own[:at])]
         if states == [None]:
@@ -148,14 +149,14 @@ class Lockstep:
         return Branch(machine, branch.allowed)
 
     def _narrowed(self, allowed: Readings, tried: list[Mapping[str, str]]) -> Readings:
-        """Each point keeps the readings that occur, whatever they occur with."""
+        """Keeps each point's readings that occur in `tried`. It forgets how they were combined."""
         return dict(allowed) | {
             point: tuple(name for name in allowed[point] if any(x[point] == name for x in tried))
             for point in set.intersection(*map(set, tried))
         }
 
     def _merge(self) -> None:
-        """Later steps may have overwritten all that set two branches apart."""
+        """Merges branches that later steps have brought to the same state."""
         distinct: list[Branch] = []
         for branch in self.branches:
             if same := next((x for x in distinct if x.machine.is_like(branch.machine)), None):

@@ -10,15 +10,15 @@ def turns_on(setting: st.SetLoopModePara) -> bool:
 
 
 class LoopState:
-    """A path is keyed by its name, or by its code if only some edition has it."""
+    """A path is keyed by its name, or by its bare code if only some editions have it."""
 
     def __init__(self, only_latest: bool = False) -> None:
-        """`only_latest` is for a caller that knows which Sets were refused."""
+        """Use `only_latest` if it is known which Sets were accepted, as it is in the model."""
         self._only_latest = only_latest
         self._settings: dict[Direction | int, list[st.SetLoopModePara]] = {}
 
     def follow(self, step: st.Step) -> None:
-        """Takes in a call that the device accepts. Most calls change nothing here."""
+        """Updates the state for a call that the device accepts. Most calls change nothing."""
         if isinstance(step, st.SetLoopModePara):
             earlier = () if self._only_latest else self.settings(step.type)
             self._settings[step.type] = [*earlier, step]
@@ -34,7 +34,7 @@ class LoopState:
         return self._settings.get(path, [])
 
     def setting(self, path: Direction | int) -> st.SetLoopModePara:
-        """The latest, or one under which a copy runs once."""
+        """The latest setting, or if there is none, one under which a copy runs once."""
         settings = self._settings.get(path)
         return settings[-1] if settings else _ONCE
 

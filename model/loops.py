@@ -24,7 +24,7 @@ class Loops:
         self._trace = trace
         self.state = LoopState(only_latest=True)
         self.paths_on: tuple[Direction, ...] = ()
-        # By path, the rule behind its present setting.
+        # For each path, the rule that explains its present setting.
         self._origin: dict[Direction | int, str] = dict.fromkeys(PATHS, "loop.power-on")
         self._has_copied: dict[Direction | int, bool] = {}  # under its latest setting
 
@@ -67,7 +67,7 @@ class Loops:
         rules = [origin, "loop.addressing"] if origin in (SECOND_SET, L1_INIT) else [origin]
         if not setting.loop1Size or not setting.loop2Size:
             rules.insert(0, "loop.zero-size")
-        for other in reversed(PATHS):  # if an extension's path takes part, its rule is meant
+        for other in reversed(PATHS):  # extensions come last, and their rule goes first
             if other != path.name and self._origin[other] not in _UNTOUCHED:
                 apart = self._trace.spec.rule_on(
                     path.name if path.extension else other, "loop.paths"

@@ -75,7 +75,7 @@ class Machine:
         return outcome
 
     def registers(self) -> Registers:
-        """A copy of all its state but the memories."""
+        """A copy of all the machine's state except the memories."""
         return [_values(vars(part)) for part in self._stateful]
 
     def load(self, registers: Registers) -> None:
@@ -104,7 +104,7 @@ class Machine:
         self.padding.forget_value()
 
     def _has_call(self, op: str, step: st.Step) -> bool:
-        """On a product that lacks a call, only the refusal of that call is judged."""
+        """Whether to run the step. If the product lacks the call, this refuses it."""
         trace, rule = self.trace, self._lacking.get(op)
         if rule is None:
             if "SetCtrlSpr" in self._lacking and "SetLoopModePara" in self._lacking:
@@ -127,7 +127,7 @@ class Machine:
 
 
 def _values(attributes: Mapping[str, Any]) -> dict[str, Any]:
-    """Copies of those that are not other parts of the machine."""
+    """Copies the attributes that hold state, and skips references to other parts of the machine."""
     return {
         name: value.copy() if type(value) in (list, dict, set) else value
         for name, value in attributes.items()
@@ -158,7 +158,7 @@ _BY_STEP: dict[type, _Handler] = {
     st.DataCacheCleanAndInvalid: lambda m, step: m.atomics.flush(),
     st.CopyOut: lambda m, step: m.dma.copy_out(step, m.switches),
 }
-# An op with no handler of its own or of its family stops the import here.
+# An op with no handler, of its own or of its family, raises KeyError here on import.
 _DISPATCH = {
     op.step: (op.name, op.family, op.follows_ctrl, _BY_STEP.get(op.step) or _BY_FAMILY[op.family])
     for op in st.OPS.values()

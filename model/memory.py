@@ -26,7 +26,7 @@ def known_cells(data: bytes) -> bytearray:
 
 class Memory:
     def __init__(self, under: "Memory | None" = None) -> None:
-        """With `under`, an overlay: it starts with that memory's content, and never writes it."""
+        """With `under`, it is an overlay: it starts with that content, and never changes it."""
         self._under = under
         self._slabs: dict[int, tuple[int, bytearray]] = {}  # page number -> first page, cells
 
@@ -49,7 +49,7 @@ class Memory:
             self.write_pages(dict.fromkeys(self._under._slabs, _BLANK_PAGE))
 
     def changed_pages(self) -> dict[int, bytes]:
-        """The cells of each page that is not as it was at the start, by page number."""
+        """The cells of each page that differs from its initial content, by page number."""
         start = self._under or Memory()
         pages = {number: self._page(number) for number in self._slabs}
         return {number: cells for number, cells in pages.items() if cells != start._page(number)}

@@ -15,14 +15,14 @@ from ascert.spec.steps import SetLoopModePara
 
 
 class Violation(NamedTuple):
-    """A broken rule. `params` are the names a device may blame; none means that any will do."""
+    """A broken rule. A device may blame any of `params`, or any parameter if that is empty."""
 
     rule: str
     kind: ErrorKind
     params: tuple[str, ...] = ()
     value: str = ""
     allowed: str = ""
-    step: int | None = None  # its index, where a caller is given the violation
+    step: int | None = None  # its index, set only in violations that the public API returns
 
 
 @dataclass(slots=True)
@@ -46,7 +46,7 @@ class Transfer:
 
     @property
     def elements(self) -> Elements | None:
-        """What it computes, if it does more than move bytes."""
+        """The elements that the copy computes, if it does more than move bytes."""
         return self.combined or self.converted
 
     def blocks(self) -> NDArray[np.uint64]:
@@ -67,7 +67,7 @@ class Transfer:
 
 @dataclass(slots=True, eq=False)
 class Outcome:
-    """`rules` decided the result, most specific first.
+    """What one step does. `rules` are those that decided its result, most specific first.
 
     The step is *invalid* if it has `violations`, and *outside the suite* if `outside` says why.
     `contested` names the open points under which some reading refuses it.
@@ -75,7 +75,7 @@ class Outcome:
 
     rules: list[str] = field(default_factory=list)
     violations: tuple[Violation, ...] = ()
-    background: tuple[str, ...] = ()  # rules that the result or refusal rests on, but not suspects
+    background: tuple[str, ...] = ()  # rules that count as covered, but are not blamed
     outside: Note | None = None
     contested: tuple[str, ...] = ()
     warnings: tuple[Note, ...] = ()
@@ -96,5 +96,5 @@ class Outcome:
 
     @property
     def cautions(self) -> tuple[Note, ...]:
-        """Its warnings, and why it is outside the suite if it is."""
+        """The step's warnings, and the reason if it is outside the suite."""
         return (*self.warnings, self.outside) if self.outside else self.warnings

@@ -35,12 +35,13 @@ class Padding:
         self._in_force = None
 
     def choose(self, step: st.DataCopyPad, transfer: Transfer) -> FillSource:
-        """Where the fill of this copy comes from; the rules behind it go on the transfer."""
+        """Says where this copy's fill comes from, and records its rules in the transfer."""
         in_force = self._in_force if self._in_force and self._in_force.dtype == step.dtype else None
         path = PATHS[step.type]
         if step.isPad:
             transfer.fill_rules = (self._trace.spec.rule_on(step.type, "pad.value"),)
-            # The header hands the value to the register that holds the default fill.
+            # The vendor's header passes the value through the register of the default fill, which
+            # this path lacks.
             self._trace.doubtful_fill |= not path.has_default_fill
             return step.paddingValue or 0
         if step.mode == "Compact" or not path.has_default_fill:
@@ -62,7 +63,7 @@ class Padding:
 
 
 def pad_blocks(cells: bytearray, transfer: Transfer, fill: FillSource, size: int) -> bytearray:
-    """Widen each block of data to the block that is written. `size` is the element's."""
+    """Adds the fill around each block of data. `size` is that of an element."""
     if (transfer.data_length | transfer.destination.length) % size:  # only under an amended spec
         fill, size = "undefined", 1
     region, element = transfer.destination, f"V{2 * size}"

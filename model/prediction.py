@@ -89,7 +89,7 @@ class Requirements:
     gm_end: int = 0
     points: set[str] = field(default_factory=set)
     extensions: set[str] = field(default_factory=set)
-    ruled_out_by: set[str] = field(default_factory=set)  # it is not for a device with one of these
+    ruled_out_by: set[str] = field(default_factory=set)  # it is not sent to a device with these
     refusable: set[int] = field(default_factory=set)  # steps that a right device may refuse
 
 

@@ -39,7 +39,7 @@ class Region:
         return offsets
 
     def cluster(self) -> tuple[list[int], int]:
-        """The axes along which blocks lie near one another, and the bytes such a cluster spans."""
+        """The axes along which blocks lie close together, and the bytes that those axes span."""
         near, span = [], self.length
         for stride, axis, count in sorted([(s, at, n) for at, (n, s) in enumerate(self.dims)]):
             if count <= 1:
@@ -50,7 +50,7 @@ class Region:
         return sorted(near), span
 
     def footprint(self) -> int:
-        """The bytes of memory that holding the region takes, or moving it if that is more."""
+        """Its cost in bytes: the memory that it touches, or its data if that is more."""
         span = self.end - self.addr
         if span > PAGE:
             span = _pages_touched(self.length, self.dims)
@@ -66,7 +66,7 @@ class Region:
         return self._steps_clear(self.dims[::-1])
 
     def overlaps(self) -> list[tuple[int, int]]:
-        """Exactly the (address, size) ranges that two or more blocks cover."""
+        """The (address, size) ranges that two or more blocks cover."""
         if self._steps_clear(sorted(self.dims, key=lambda dim: dim[1])):
             return []
         offsets = np.sort(self.offsets())
@@ -102,6 +102,6 @@ class Region:
 
 @lru_cache(maxsize=4096)  # a kernel repeats a few shapes at many addresses
 def _pages_touched(length: int, dims: tuple[tuple[int, int], ...]) -> int:
-    """In bytes. Each cluster of blocks takes at least a page."""
+    """The bytes of memory that a region touches. Each cluster of blocks takes at least a page."""
     near, span = Region(0, length, dims).cluster()
     return prod(n for axis, (n, _) in enumerate(dims) if axis not in near) * max(span, PAGE)

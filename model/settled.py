@@ -1,4 +1,7 @@
-"""The copies that no source settles, on a path where they have no open point and are not judged."""
+"""Leaves unjudged the copies whose result no source gives, on a path that is `settled_only`.
+
+The core's paths have open points for most of these copies. An extension's path has none.
+"""
 
 from ascert.model.outcome import Transfer
 from ascert.model.trace import Trace
@@ -6,7 +9,7 @@ from ascert.spec import steps as st
 from ascert.spec.intervals import short_number
 
 GM_PITCH = "pad.gm-pitch"
-# The ranges that a device must take, while it need not refuse what lies outside them.
+# A device must accept the values in these ranges, but need not refuse those outside them.
 JUDGED_ONLY_WITHIN = {"l1.pad-count.range"}
 BUFFER_PITCH = "l1.pitch"
 

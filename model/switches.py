@@ -31,7 +31,7 @@ _FLOAT_CASTS_WITHOUT_SAT_MODE = {("half", "bfloat16_t"), ("hifloat8_t", "half")}
 
 
 def read_as(spec: Spec, a: DType, b: DType, code: int) -> tuple[DType, DType]:
-    """The types that Mmad's operands have under this code of the hifloat8 field."""
+    """The types that Mmad takes its operands to be, when the hifloat8 field holds `code`."""
     field = spec.fields[HIFLOAT8]
     reinterpreted = field.codes[code].name == "hifloat8" and field.governs(a) and field.governs(b)
     return ("hifloat8_t", "hifloat8_t") if reinterpreted else (a, b)
@@ -121,7 +121,7 @@ class Switches:
         return Arithmetic(function, dtype, saturate, self._take_deciding_rules(mark))
 
     def for_overflowing_product(self) -> tuple[bool, tuple[str, ...]]:
-        """Whether Mmad saturates, and the rules that say so. The global bit has no say."""
+        """Whether Mmad saturates, and the rules that say so. The global bit plays no part."""
         mark = len(self._trace.now.rules)
         self._trace.needs(CUBE)
         mode = self._ctrl.name(FLOAT_SATURATION)
@@ -137,7 +137,10 @@ class Switches:
         return FixpipeConversion("float", dtype, "RINT", saturate, deciding=deciding)
 
     def _take_deciding_rules(self, mark: int) -> tuple[str, ...]:
-        """Moves out the rules recorded since `mark`, which decide only elements that overflow."""
+        """Removes and returns the rules recorded since `mark`, with the CTRL fields that were read.
+
+        They decide only the elements that overflow, so they must not be blamed for the others.
+        """
         now = self._trace.now
         rules = (*now.rules[mark:], *[field for field, _ in reversed(now.ctrl)])
         del now.rules[mark:]
@@ -157,7 +160,7 @@ class Switches:
         return self._ctrl.name(GLOBAL) == "global"
 
     def _field_is(self, field_id: str, name: str, dtype: DType) -> bool:
-        """Whether the field bears on results of this type and holds the code of this name."""
+        """Whether the field applies to results of this type, and holds the code with this name."""
         return self._fields[field_id].governs(dtype) and self._ctrl.name(field_id) == name
 
     def _arithmetic_saturates(self, field_id: str, dtype: DType) -> bool:

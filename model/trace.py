@@ -33,29 +33,31 @@ class Trace:
     dry: bool
     consulted: dict[str, str] = field(default_factory=dict)
     undecided: Container[str] = ()
-    data_only: tuple[str, ...] = ()  # consulted points that a dry run cannot depend on
+    data_only: tuple[str, ...] = ()  # consulted points that affect only data
     now: Outcome = field(default_factory=Outcome)
     last_call: Step | None = None  # before the present step
     work: dict[str, int] = field(default_factory=dict)
     gm_end: int = 0
     needs_power_on: bool = False
     wide_pitch: bool = False  # a copy's GM pitch does not fit the hardware's field
-    doubtful_fill: bool = False  # fill is judged that the vendor's own header may get wrong
+    doubtful_fill: bool = False  # the vendor's own header may get the judged fill wrong
     extensions: set[str] = field(default_factory=set)
-    ruled_out_by: set[str] = field(default_factory=set)  # extensions whose path it names by code
+    # Extensions whose path is given as a bare code.
+    ruled_out_by: set[str] = field(default_factory=set)
 
     def needs(self, extension: str) -> bool:
-        """The present step is for a device with this extension. False if the rules lack it."""
+        """Records that the present step needs this extension. False if the rules lack it."""
         self.extensions.add(extension)
         if extension not in self.spec.extensions:
             self.leave_unjudged("model.later-extension", extension=extension)
         return extension in self.spec.extensions
 
     def assumed(self, point: str) -> str:
-        """The reading in force, for a result that is the same under all of them."""
+        """The reading in force, without recording that the result depends on it."""
         return self.chosen.get(point) or next(iter(self.spec.points[point].readings))
 
     def reading(self, point: str) -> str:
+        """Consults a point: returns the reading in force, and records that the step used it."""
         if point in self.undecided:
             raise UndecidedError(point)
         self.consulted[point] = reading = self.assumed(point)
@@ -63,7 +65,7 @@ class Trace:
         return reading
 
     def data_reading(self, point: str) -> str | None:
-        """Consult a point that changes data and nothing else. Earlier rules may lack it."""
+        """Consults a point that affects only data. Returns None if earlier rules lack the point."""
         if point not in self.spec.points:
             return None
         if point not in self.data_only:
@@ -71,26 +73,29 @@ class Trace:
         return self.reading(point)
 
     def contested_reading(self, point: str) -> str:
-        """Consult a point of which some reading refuses the call."""
+        """Consults a point at which some reading refuses the call."""
         self.now.contested += (point,)
         return self.reading(point)
 
     def contest(self, point: str, violation: Violation) -> str:
-        """The same, and refuse the call if our reading does."""
+        """Like `contested_reading`, and refuses the call if the reading in force does."""
         reading = self.contested_reading(point)
         if self.spec.points[point].readings[reading].refuses:
             self.refuse(violation)
         return reading
 
     def refuses(self, point: str) -> bool:
-        """Consult a point, and say whether our reading is one that refuses."""
+        """Consults a point, and says whether the reading in force refuses the call."""
         return self.spec.points[point].readings[self.reading(point)].refuses
 
     def refuse(self, violation: Violation) -> None:
         self.now.violations += (violation,)
 
     def refuse_unjudged(self, op: str, violation: Violation) -> None:
-        """For a fault that no device is asked to check, unless the call must be refused anyway."""
+        """Refuses a call for a fault that no device has to check for.
+
+        The step is then outside the suite, unless it must be refused for another fault anyway.
+        """
         if not self.now.violations:
             self.leave_unjudged("model.only-sent-valid", op=op)
         self.refuse(violation)
@@ -102,7 +107,7 @@ class Trace:
         self.now.warnings += (note(key, **values),)
 
     def spend(self, limit: str, amount: int) -> None:
-        """Called before the work is done, so that an enormous call costs nothing."""
+        """Charges work against a limit before it is done, so an enormous call costs nothing."""
         total = self.work[limit] = self.work.get(limit, 0) + amount
         if total > (most := self.spec.amounts[limit]):
             raise WorkLimitError(note("model.work-limit", rule=limit, total=str(total), limit=most))

@@ -112,7 +112,7 @@ _L1_FAMILIES += [family for family in _FAMILIES if family[1] & {"loop", "copy"}]
 
 
 class Family(NamedTuple):
-    """One family at one tier. It can be built apart from the rest, in any process."""
+    """One family of cases at one tier. It can be built on its own, in any process."""
 
     add_cases: Callable[[CaseBuilder], None]
     on_l1: bool
@@ -139,7 +139,7 @@ def families(
     extensions: Collection[str] = (),
     ranked: bool = True,
 ) -> list[Family]:
-    """Those of the probes, and those that have cases in `areas`."""
+    """The families to build: the probes, and those that have cases in `areas`."""
 
     def in_areas(table: _Families) -> list[Callable[[CaseBuilder], None]]:
         return [add for add, covered in table if areas is None or covered.intersection(areas)]
@@ -156,7 +156,7 @@ def families(
 
 
 def rank_of(case_id: str, tier: Tier, ranked: bool = True) -> tuple[int, ...]:
-    """To sort by: the probes, then each tier with its most valuable cases first."""
+    """The sort key of a case: probes first, then each tier with its most valuable cases first."""
     if is_probe(case_id):
         return (-1,)
     return TIERS.index(tier), ranking.places().get(case_id, len(ranking.places())) if ranked else 0
@@ -182,6 +182,6 @@ def ranked_ids(spec: Spec, product: str) -> list[str]:
 
 
 def every_id(spec: Spec, product: str, areas: Collection[str] | None = None) -> list[str]:
-    """Of the full tier with every extension: at least those in `areas`."""
+    """The ids of the full tier with every extension. With `areas`, others may be left out."""
     every = families(spec, "full", product, areas, spec.extensions)
     return [case.id for family in every for case in family.build(spec)]

@@ -40,18 +40,18 @@ class CaseScript(Script):
         self._entered: CtrlState = {}
 
     def invalid(self, step: st.Step, twin: st.Step | None = None) -> None:
-        """A call that should be refused, and its valid neighbour."""
+        """Adds a call that should be refused. `twin` is a valid call that is nearly the same."""
         self.twin = [*self.steps, twin] if twin else []
         self.add(step)
 
     def invalid_copy(self, step: st.Copy, twin: st.Copy | None, watched: st.Copy) -> None:
-        """The same for a copy, which must leave the destination of `watched` as it was."""
+        """Like `invalid`, and checks that the destination of `watched` stays as it was."""
         reads = self.prepare(watched)
         self.invalid(step, twin)
         self.add(*reads)
 
     def copy_on(self, direction: Direction, style: Style = "normal", /, **fields: Any) -> None:
-        """`copy` of the builder's usual copy, with the keywords of both."""
+        """Adds the builder's usual copy. Keywords are those of `Script.copy` and `copy_call`."""
         reach, ends = fields.pop("reach", MARGIN), fields.pop("ends", 0)
         new, old = fields.pop("new", None), fields.pop("old", None)
         self.copy(self.builder.copy(direction, style, **fields), reach, ends, new, old)
@@ -89,7 +89,7 @@ class CaseScript(Script):
                 self.set(key, field.default)
 
     def enter(self, state: CtrlState) -> None:
-        """Writes the fields that differ from the states entered so far."""
+        """Puts CTRL in this state. It skips the fields that an earlier `enter` left right."""
         for field, code in state.items():
             if self._entered.get(field) != code:
                 self.set(field, code)
@@ -106,9 +106,10 @@ class CaseBuilder:
         ranked: bool = True,
         path: CopyPath | None = None,
     ) -> None:
-        """Without `ranked`, the tiers are as they were before any case was chosen for one.
+        """Without `ranked`, the stored ranking is ignored, so most cases are in the standard tier.
 
-        `path` is an extension's. It joins those of the core, and the buffer's sizes are its own.
+        `path` is an extension's path. It is added to those of the core, and `capacity` and `usable`
+        are then the sizes of its buffer.
         """
         self._ranking = ranking() if ranked else {}
         self.spec, self.product, self.extensions = spec, product, spec.extensions_among(extensions)
@@ -152,7 +153,7 @@ class CaseBuilder:
         return self._scripts[-1]
 
     def probe(self, area: str, name: str, *settings: tuple[str, str]) -> CaseScript:
-        """The script for the open point `open.NAME`, begun with these CTRL settings."""
+        """Starts the probe of the open point `open.NAME`, with these CTRL settings."""
         script = self.case(f"probe/{area}/{name}", f"open.{name}", smoke=True)
         assert script
         for field, code in settings:
@@ -160,7 +161,7 @@ class CaseBuilder:
         return script
 
     def cases(self) -> Iterator[Case]:
-        """The builder lets go of each, so that a caller need not hold them all."""
+        """Yields the cases and forgets each, so that they need not all be in memory at once."""
         while self._scripts:
             s = self._scripts.popleft()
             yield Case(s.id, s.rule, s.steps, s.tier, s.twin, s.before, s.power_on)
@@ -172,7 +173,7 @@ class CaseBuilder:
         return self.spec.rule_on(self.path.name, rule_id) if self.path else rule_id
 
     def named(self, case_id: str) -> str:
-        """For a case that takes in every path: with an extension's, its id says so."""
+        """Adds the extension's path, if there is one, to the id of a case that uses every path."""
         return f"{case_id}/{self.path.slug}" if self.path else case_id
 
     def copy_types(self, style: Style) -> tuple[DType, ...]:
@@ -186,11 +187,11 @@ class CaseBuilder:
     def small_loop(
         self, direction: Direction, inner: int = 2, outer: int = 2
     ) -> st.SetLoopModePara:
-        """Four different strides that keep one-block iterations apart."""
+        """A loop setting with four different strides, which keep one-block iterations apart."""
         unit = self.unit
         return loop_call(direction, inner, outer, (2 * unit, 7 * unit), (3 * unit, 10 * unit))
 
     def roomy_loop(self, direction: Direction) -> st.SetLoopModePara:
-        """Leaves room for two padded blocks in each iteration. Its GM strides are unaligned."""
+        """A loop setting with room for two padded blocks an iteration, and unaligned GM strides."""
         unit = self.unit
         return loop_call(direction, 2, 2, (8 * unit, 17 * unit), (5 * unit + 1, 12 * unit + 2))

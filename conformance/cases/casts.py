@@ -46,7 +46,7 @@ _LONG_LIST_BYTES = 1 << 13
 
 
 def add_pairs(builder: CaseBuilder, share: int) -> None:
-    """One of `SHARES` runs of the type pairs. All at once would hold 40 MB of operands."""
+    """Adds the cases of one share of the type pairs. All at once would hold 40 MB of operands."""
     pairs = list(builder.spec.casts_with(builder.extensions).items())
     first, past = (len(pairs) * each // SHARES for each in (share, share + 1))
     for (src, dst), (modes, _) in pairs[first:past]:
@@ -170,7 +170,7 @@ def _beyond_range(builder: CaseBuilder, src: DType, dst: DType, mode: st.RoundMo
 
 
 def _hybrid_top(builder: CaseBuilder, src: DType) -> None:
-    """Above MAX, with thresholds on both sides of the dropped part, in each mode."""
+    """HYBRID rounding above the largest value, in each saturation mode."""
     bits = around(FLOATS["hifloat8_t"].max * np.arange(16, 25) / 16, src)
     modes: list[tuple[str, st.SatMode]]
     modes = [("global", "SAT"), ("instruction", "NO_SAT"), ("instruction", "SAT")]

@@ -60,7 +60,7 @@ def _most_padding(builder: CaseBuilder) -> None:
 
 
 def _zero_pages(builder: CaseBuilder) -> None:
-    """A sparse memory may take a page of zeros for one that it need not store."""
+    """Copies a page of zeros, which a sparse memory may wrongly skip."""
     for route, page in product(builder.routes, SPARSE_PAGES):
         if route.atomic or not (case := planned_case(builder, route, f"zeros/{page}", False)):
             continue
@@ -92,7 +92,7 @@ def _given(data: bytes) -> Data:
 
 
 def _special_neighbours(builder: CaseBuilder, dtype: DType) -> None:
-    """A store of part of a bus word combines the rest of it with an identity, or should."""
+    """Puts Inf and NaN beside a short atomic store. The rest of the bus word must not change."""
     for operation in ATOMIC_OPERATIONS:
         if s := builder.case(f"atomic/{short_name(dtype)}/{operation}/beside", "atomic.apply"):
             s.set(FLOAT_SATURATION, "saturate")
@@ -104,7 +104,7 @@ def _special_neighbours(builder: CaseBuilder, dtype: DType) -> None:
 
 
 def _ties_in_a_row(builder: CaseBuilder, dtype: DType) -> None:
-    """Each sum is rounded back to where it was, unless a wider accumulator is kept between them."""
+    """Atomic adds that each round back to the old value, unless an accumulator is too wide."""
     if s := builder.case(f"atomic/{short_name(dtype)}/add/ties-in-a-row", "atomic.float"):
         s.set(FLOAT_SATURATION, "keep")
         s.set_atomics(dtype, "add")

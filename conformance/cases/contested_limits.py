@@ -35,7 +35,7 @@ CallAndTwin = tuple[st.Step, st.Step]
 
 
 def add_limit_probes(builder: CaseBuilder) -> None:
-    """A point whose readings no call tells apart gets no probe, and stays open."""
+    """Adds a probe for each such point. If no call tells its readings apart, it gets none."""
     for point in builder.spec.limit_points:
         calls = _distinguishing_calls(builder, point)
         if not calls:
@@ -117,7 +117,7 @@ def _limits_of(builder: CaseBuilder, call: Call, direction: Direction) -> tuple[
 
 
 def _edges(limit: Constraint, limits: tuple[Constraint, ...], base: Call) -> dict[str, int]:
-    """By label: the first values that not all readings take, and both sides of each one's ends."""
+    """Values by label: the first that not all readings accept, and both sides of each end."""
     found: dict[str, int] = {}
     for span in contested_spans(limit, limits, base):
         side = "above" if span.step > 0 else "below"
@@ -136,7 +136,7 @@ def _edges(limit: Constraint, limits: tuple[Constraint, ...], base: Call) -> dic
 def _values_to_copy_with(
     limit: Constraint, limits: tuple[Constraint, ...], base: Call
 ) -> list[int]:
-    """Values whose data shows a device that takes them but keeps too few bits, or no sign."""
+    """Contested values whose copied data shows a device that keeps too few bits, or no sign."""
     found = []
     for span in contested_spans(limit, limits, base):
         powers = [(1 << bit) + abs(span.step) for bit in range(span[-1].bit_length())]
@@ -154,7 +154,7 @@ def _copy_case(
     twin: st.Step,
     loop: st.SetLoopModePara | None = None,
 ) -> None:
-    """A copy whose data is read back, in the tier that its work allows, if it can be judged."""
+    """Adds a copy that is read back, if it can be judged. A costly one goes in the full tier."""
     if not builder.wants(case_id):
         return
     calls: list[st.Step] = [loop, copy] if loop else [copy]
@@ -238,7 +238,10 @@ def _types(builder: CaseBuilder, prefix: str, direction: Direction, style: Style
 
 
 def _further_path(builder: CaseBuilder, code: int, like: Direction) -> None:
-    """A path that only some readings have: it shares the limits of `like`, and no state."""
+    """Cases for a path that only some readings have.
+
+    It has the limits of `like`, but not its state.
+    """
     twin, prefix = builder.small_loop(like), f"loop/type/set/{code}"
     base, limits = replace(twin, type=code), _limits_of(builder, twin, like)
     for limit in limits:

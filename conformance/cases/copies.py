@@ -13,7 +13,7 @@ from ascert.spec.dtypes import SIZE, DType, short_name
 from ascert.spec.paths import PATHS, Direction
 
 _RULES = {"normal": "pad.normal", "compact": "pad.compact", "data-copy": "copy.blocks"}
-# New and old content with which a store looks needless, to a device that compares or screens it.
+# Pairs of new and old content for which a device might wrongly skip the store as needless.
 _IDLE_LOOKING = (([-0.0], [0.0]), ([0.0], [-0.0]), ([0.0], [3]), ([3], [5]), ([3] * 63 + [5], [3]))
 
 
@@ -65,7 +65,7 @@ def _special_values(dtype: DType) -> Data:
 
 
 def _field_bits(builder: CaseBuilder, prefix: str, direction: Direction, style: Style) -> None:
-    """Each bit of each count, length, gap and address that can reach a defined byte."""
+    """Sets each bit of each count, length, gap and address, as far as the result is defined."""
     block = builder.block
     room = (builder.usable - builder.ub) // block
     if style == "data-copy":

@@ -1,4 +1,4 @@
-"""Copies whose fields are solved so that addresses carry, and blocks meet pages and bursts."""
+"""Copies that are placed so that addresses carry, and blocks meet page and burst boundaries."""
 
 from itertools import product
 
@@ -50,7 +50,7 @@ def _carries(builder: CaseBuilder, route: Route) -> None:
 
 
 def _step_carries(case: PlannedCase, side: str, boundary: int, way: str) -> CopyPlan:
-    """The address reaches the boundary only by this step."""
+    """A plan whose address crosses the boundary only through the step that `way` names."""
     unit, plan = case.unit, case.plan(**case.gaps())
     if way == "bytes":
         plan, before = plan.but(length=case.ragged(unit)), unit
@@ -72,7 +72,7 @@ def _step_carries(case: PlannedCase, side: str, boundary: int, way: str) -> Copy
 
 
 def _product_carries(case: PlannedCase, side: str, boundary: int, axis: str) -> CopyPlan:
-    """Index × stride passes the boundary, though the stride fits below it even with a sign."""
+    """A plan in which index × stride passes the boundary, though the stride is well below it."""
     unit, style = case.unit, case.route.style
     stride, plan = boundary * 5 // 16 // unit * unit, case.plan()
     if axis != "blocks":
@@ -105,7 +105,7 @@ def _pages(builder: CaseBuilder, route: Route) -> None:
 
 
 def _placed(plan: CopyPlan, side: str, block: str, start: int) -> CopyPlan | None:
-    """With this block at `start`. None if alignment rules that out."""
+    """Moves the plan so that its first or last block is at `start`. None if that is unaligned."""
     unit = plan.unit
     if block == "last" and side == "gm":  # a gap or a stride takes up what the start cannot
         name = "gm_stride1" if plan.is_looped else "gm_gap"

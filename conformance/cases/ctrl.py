@@ -18,7 +18,7 @@ from ascert.spec.schema import FieldRule
 
 
 def add_cases(builder: CaseBuilder) -> None:
-    """Smoke keeps a case of each group: users name them in `--only`, which must select some."""
+    """Each group has a smoke case, so that `--only` with a group's name selects something."""
     for key, field in builder.spec.fields.items():
         _field_cases(builder, field_slug(key), field)
         _bad_values(builder, field_slug(key), field)

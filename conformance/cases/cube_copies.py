@@ -53,7 +53,7 @@ def add_cases(builder: CaseBuilder) -> None:
 
 
 def store(s: CaseScript, dtype: DType, floats: Bits, dst: int | None = None) -> None:
-    """Converts them to a marked place, and reads that back with the bytes around it."""
+    """Adds a converting CopyOut of these floats, and reads the result with the bytes around it."""
     step = converting_copy(dtype, s.builder.gm if dst is None else dst, floats, s.builder.block)
     size = written_size(step)
     past = min(size + MARGIN, _PAST_END)
@@ -64,7 +64,7 @@ def store(s: CaseScript, dtype: DType, floats: Bits, dst: int | None = None) -> 
 
 
 def _groups(dtype: DType) -> Iterator[tuple[str, str, list[Bits]]]:
-    """Each has its name, its rule unless that is the mode's, and the floats of each call."""
+    """Yields each group's name, its rule (empty for the mode's own), and each call's floats."""
     mixed, specials = mixed_floats(dtype), special_floats(dtype)
     # A short cut for data that is all alike, or needs no rounding, must still saturate.
     uniform = [np.full(TILE, bits, np.uint32) for bits in (0, *specials.values())]
@@ -92,7 +92,7 @@ def _dropped_bits(dtype: DType) -> Bits:
 
 
 def _ending_in(last: Bits, count: int) -> Bits:
-    """No two stretches are alike, and every third element is one of `last` too."""
+    """`count` varied floats that end with `last`. Every third element comes from `last` too."""
     floats = ordinary_floats(count, count)
     floats[::3] = np.resize(last, floats[::3].size)
     floats[-last.size :] = last

@@ -47,7 +47,7 @@ def add_cases(builder: CaseBuilder) -> None:
 
 
 def small_product(pairing: Pairing) -> st.Mmad:
-    """Each way to be too large that the types have, beside an ordinary element."""
+    """A small product with each overflow that the types allow, beside an ordinary element."""
     large = [_ROOT] if pairing.can_overflow else []
     return pairing.product([np.inf, 3, *large], [-2, 0.5, *large], pairing.sides[-1])
 
@@ -90,7 +90,7 @@ def _signs(pairing: Pairing) -> Iterator[st.Mmad]:
 
 
 def _beside(pairing: Pairing, side: int) -> st.Mmad:
-    """Inf's own operand may hold zeros and subnormals, since these never meet it."""
+    """Inf beside zeros and subnormals. They are in the same operand, so they never multiply it."""
     own, other = FLOATS[pairing.read[side]], FLOATS[pairing.read[1 - side]]
     tiny = max(2.0**own.least_exponent, 2.0**-100)
     large = [2.0**-20, -1] if pairing.can_overflow else [other.max, -1, other.least_normal]

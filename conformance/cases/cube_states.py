@@ -59,7 +59,7 @@ def _adding(*steps: st.Step) -> Action:
 
 
 def _modes(builder: CaseBuilder, name: str, rule: str, use: Action) -> None:
-    """The same call each time, which fools a cache of results."""
+    """Makes the same call in each mode, which shows a cache of results that ignores the mode."""
     orders = {"in-turn": (0, 1, 0), "unwritten": (None, 1, 0, 1)}
     for order, codes in orders.items():
         if s := builder.case(f"mmad/cube/{name}/modes/{order}", rule):
@@ -75,7 +75,7 @@ def _modes(builder: CaseBuilder, name: str, rule: str, use: Action) -> None:
 
 
 def _in_turn(s: CaseScript, use: Action, other: Action) -> None:
-    """The other call may take a change of mode for itself, or leave its own mode behind."""
+    """Alternates two calls as the mode changes. One may consume the change, or leave its own."""
     s.set(FLOAT_SATURATION, "keep")
     use(s)
     for mode in _MODES:
@@ -87,7 +87,7 @@ def _in_turn(s: CaseScript, use: Action, other: Action) -> None:
 
 def _other_calls(builder: CaseBuilder) -> dict[str, Action]:
     def cast(s: CaseScript, sat_mode: st.SatMode) -> None:
-        """In a round mode and a saturation mode of its own."""
+        """A Cast with its own round mode and saturation mode."""
         s.set(fields.GLOBAL, "instruction")
         s.add(cast_call("float", "half", "ROUND", sat_mode, bits_of(_SPECIALS, "float")))
 
@@ -126,7 +126,7 @@ def _other_calls(builder: CaseBuilder) -> dict[str, Action]:
 
 def _long_histories(builder: CaseBuilder, name: str, rule: str, use: Action) -> None:
     if s := builder.case(f"mmad/cube/{name}/writes-between", rule):
-        # Each run of writes changes the mode, and may bring a version counter round.
+        # Each run of writes changes the mode, and may make a version counter wrap.
         for turn, count in enumerate((1, 2, 3, 4, 16)):
             for left in reversed(range(count)):
                 s.set(FLOAT_SATURATION, (turn + left) % 2)

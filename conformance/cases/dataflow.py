@@ -31,7 +31,7 @@ from ascert.model.switches import read_as
 from ascert.spec import steps as st
 from ascert.spec.fields import FLOAT_SATURATION, GLOBAL, HIFLOAT8
 
-_SHAPE = 2, TILE + 1, 2  # of a product whose result is taken: it has two panels of columns
+_SHAPE = 2, TILE + 1, 2  # m, n and k of a forwarded product: two panels of columns
 
 
 def add_cases(builder: CaseBuilder) -> None:
@@ -43,7 +43,7 @@ def add_cases(builder: CaseBuilder) -> None:
                 ComputationWriter(s).forward(
                     first, [x for x in takers if area_of(first, x[0]) == area]
                 )
-    # Each pair stands once, as first, second, first, which has both of its orders.
+    # Each pair appears once, as first, second, first, which covers both orders.
     pairs = (pair for pair in sharing_a_type(spec) if pair[0].name <= pair[1].name)
     for first, group in groupby(pairs, lambda pair: pair[0]):
         seconds = [second for _, second in group]
@@ -77,6 +77,8 @@ def slug_of(computation: Computation) -> str:
 
 
 class ComputationWriter:
+    """Adds sequences of computations to a script, with random operands and modes."""
+
     def __init__(self, s: CaseScript, multiple: int = 1) -> None:
         """The number of elements in each vector is a `multiple` of this."""
         self._multiple = multiple
@@ -85,7 +87,10 @@ class ComputationWriter:
         s.set(FLOAT_SATURATION, self.state[FLOAT_SATURATION])  # its power-on value is open
 
     def alternate(self, first: Computation, seconds: list[Computation]) -> None:
-        """CTRL changes now and then, so that a unit may miss a change that another one saw."""
+        """Alternates `first` with each of `seconds`.
+
+        CTRL changes at times, which one unit may miss.
+        """
         order = [first, *(each for second in seconds for each in (second, first))]
         fields = [key for key in ONE_BIT_FIELDS if key != HIFLOAT8] + [GLOBAL]
         if any(not each.operation for each in order):
@@ -102,7 +107,10 @@ class ComputationWriter:
             self.script.add(self._call(each, self._operands(each, shape, nan=True), shape))
 
     def forward(self, first: Computation, takers: list[tuple[Computation, str]]) -> None:
-        """The other operand nearly cancels the result, so that what rounding dropped would show."""
+        """Passes the result of `first` to each taker.
+
+        The other operand nearly cancels it, so a result that is forwarded before rounding shows.
+        """
         machine = Machine(self.spec)
         for second, name in takers:
             step = self._call(first, self._operands(first, _SHAPE, nan=False), _SHAPE)
@@ -119,7 +127,10 @@ class ComputationWriter:
             self.script.add(step, self._call(second, operands, shape))
 
     def reuse(self, first: Computation, seconds: list[Computation]) -> None:
-        """Each operand of the first as each of the second. The last pair also undoes the first."""
+        """Passes each operand of `first` to each of `seconds`, in each position.
+
+        The last combination also takes the result of `first`.
+        """
         shape, machine = (3, 3, 3), Machine(self.spec)
 
         def operands(each: Computation) -> list[Bits]:
@@ -138,6 +149,7 @@ class ComputationWriter:
             self.script.add(self._call(second, new, shape))
 
     def leave_mode(self, first: Computation, mode: st.RoundMode, others: list[Computation]) -> None:
+        """Follows a Cast in a rare round mode with other Casts, which must not inherit it."""
         for second in others:
             for its_mode in modes_of(self.spec, second):
                 for each, own in ((first, mode), (second, its_mode)):
@@ -147,7 +159,7 @@ class ComputationWriter:
     def leave_arguments(
         self, mode: st.RoundMode, sat: st.SatMode, seconds: list[Computation]
     ) -> None:
-        """While bit 60 is clear, an op with no such arguments must not take those of a Cast."""
+        """Follows a Cast with other ops while CTRL[60] is clear. Its modes must not leak."""
         self.script.set(GLOBAL, "instruction")
         first = cast_call("float", "half", mode, sat, bits_of([1 / 3, 1e6, np.nan], "float"))
         for second in seconds:

@@ -1,4 +1,4 @@
-"""The effect of a CTRL field, and not only its read-back, lasts and then follows each way back."""
+"""Checks that a CTRL field's effect lasts, and ends with each way of restoring the default."""
 
 from collections.abc import Callable
 

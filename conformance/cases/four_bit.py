@@ -1,6 +1,6 @@
-"""What is particular to Cast with a 4-bit type: pairs that share a byte.
+"""What is particular to a Cast with a 4-bit type: pairs of elements that share a byte.
 
-The families of the core's Casts take in these pairs too.
+The families for the core's Casts cover these types too.
 """
 
 from itertools import cycle, product
@@ -63,20 +63,20 @@ def call_of(
     mode: st.RoundMode | None = None,
     sat: st.SatMode | None = None,
 ) -> st.Cast:
-    """A mode that is not given is drawn."""
+    """A Cast of these inputs. A mode that is not given is chosen at random."""
     pair, pick = (cast.source, cast.result), SeededChoices((s.id, len(s.steps))).pick
     mode, sat = mode or pick(s.spec.casts[pair][0]), sat or pick(sat_modes(s.spec, *pair))
     return cast_call(*pair, mode, sat, bits)
 
 
 def _saturation_states(s: CaseScript, cast: Operation) -> list[CtrlState]:
-    """One for each way in which the cast can treat overflow."""
+    """A CTRL state for each way in which the Cast can treat overflow."""
     _, takes_sat_mode = s.spec.casts[cast.source, cast.result]
     return [{CAST_SATURATION: code} for code in (0, 1)] if takes_sat_mode else [{}]
 
 
 def one_of_each(s: CaseScript, cast: Operation) -> Bits:
-    """Every code of a 4-bit source. Of another, an input of each class and sign, and some ties."""
+    """Every code of a 4-bit source. For a wider one, an input of each class and sign, and ties."""
     if has_four_bits(cast.source):
         return np.roll(every_code(cast.source), len(s.steps))
     pool, seed = pool_of(cast), (s.id, len(s.steps))
@@ -86,7 +86,7 @@ def one_of_each(s: CaseScript, cast: Operation) -> Bits:
 
 
 def _partners(s: CaseScript, cast: Operation) -> None:
-    """Each kind of input beside each other one, so that a carry, sign or flag may cross over."""
+    """Pairs each kind of input with each other, to show a carry, sign or flag that crosses over."""
 
     def side_by_side(inputs: Bits) -> st.Cast:
         return call_of(s, cast, np.column_stack(every_pair(inputs, inputs)).ravel())
@@ -119,7 +119,7 @@ def _both_nibbles(s: CaseScript, cast: Operation) -> None:
 
 
 def _pair_counts(s: CaseScript, cast: Operation) -> None:
-    """No element gives zero, so one that is lost shows."""
+    """Calls of each length in `PAIR_COUNTS`. No result is zero, so a lost element shows."""
     pool = pool_of(cast)
     for count, state in zip(PAIR_COUNTS, cycle(_saturation_states(s, cast))):
         s.enter(state)
@@ -141,7 +141,7 @@ def _uniform(s: CaseScript, cast: Operation) -> None:
 
 
 def _every_state(s: CaseScript, cast: Operation) -> None:
-    """All the switches together, most of which must not matter."""
+    """Every combination of the switches, most of which must not matter."""
     pair = cast.source, cast.result
     modes = list(product(s.spec.casts[pair][0], sat_modes(s.spec, *pair)))
     for state in ctrl_states(*SWITCHES):
@@ -151,7 +151,7 @@ def _every_state(s: CaseScript, cast: Operation) -> None:
 
 
 def _every_lane(s: CaseScript, casts: list[Operation]) -> None:
-    """Long calls in turn, so that a table which one of them builds may be kept for the next."""
+    """Long Casts in turn, to show a table that one builds and the next wrongly reuses."""
     s.set(GLOBAL, "instruction")
     for cast in casts:
         pair = cast.source, cast.result
@@ -162,7 +162,7 @@ def _every_lane(s: CaseScript, casts: list[Operation]) -> None:
 
 
 def _in_every_lane(seed: object, cast: Operation) -> Bits:
-    """Each lane gets each code, or most classes and signs, in its own order. A tail follows."""
+    """Inputs that give each lane every code, or most classes and signs, and then a ragged tail."""
     pool = pool_of(cast)
     if has_four_bits(cast.source):  # unpacked, twice as many fill a vector
         rows = np.repeat(every_code(cast.source)[:, None], VECTOR_BYTES, axis=1)

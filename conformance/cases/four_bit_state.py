@@ -37,7 +37,7 @@ def add_cases(builder: CaseBuilder) -> None:
 
 
 def _before_copies(s: CaseScript, cast: Operation) -> None:
-    """A device that packs with its copy engine may borrow a register of it, or some of UB."""
+    """Runs copies after a Cast. A device that packs with its copy engine may disturb them."""
     size = 2 * s.builder.block
     s.add(st.SetPadValue("float", 0x01020304), st.Write("UB", 0, s.visible_bytes(size).hex()))
     for path in (INBOUND, OUTBOUND):
@@ -50,7 +50,7 @@ def _before_copies(s: CaseScript, cast: Operation) -> None:
 
 
 def _restored(s: CaseScript, cast: Operation) -> None:
-    """A unit that keeps its own copy of a field must also see it being put back."""
+    """Restores CTRL between Casts. A unit with its own copy of a field must notice that too."""
     if not s.spec.casts[cast.source, cast.result][1]:
         s.add(call_of(s, cast, one_of_each(s, cast)), st.InitSocState())
         s.add(call_of(s, cast, one_of_each(s, cast)))
@@ -67,7 +67,7 @@ def _restored(s: CaseScript, cast: Operation) -> None:
 
 
 def _repeats(s: CaseScript, casts: list[Operation]) -> None:
-    """The mode is set once and must last. The operands come round again, to fill a cache."""
+    """Many Casts under a mode that is set once. The operands repeat, to exercise a cache."""
     s.set(CAST_SATURATION, "wrap")
     for turn in range(REPEATS[2] + 2 * len(casts)):
         cast = casts[turn % len(casts)]

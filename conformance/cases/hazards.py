@@ -1,4 +1,4 @@
-"""Copies that meet: every three accesses to a line of GM, and every two forms of copy in a row."""
+"""Copies that interfere: any three accesses to one line of GM, and any two styles in a row."""
 
 from itertools import product
 
@@ -16,7 +16,7 @@ from ascert.model.geometry import plan_transfer
 from ascert.spec import steps as st
 from ascert.spec.paths import INBOUND, OUTBOUND, PATHS, Direction
 
-# The accesses that meet in every order, and the rarer ones that meet each of those.
+# The common accesses are tried in every order. Each rare one is tried with each common one.
 _COMMON = ("load", "store", "part", "zeros", "copy-out", "add", "max", "copy-out-add")
 _RARE = (
     "load-of-alias",
@@ -53,7 +53,7 @@ def add_cases(builder: CaseBuilder) -> None:
 
 
 class _SharedLine:
-    """Each sequence has a line of its own. The same access brings the same data again."""
+    """Runs each sequence of accesses on a line of its own. A repeat stores the same data."""
 
     def __init__(self, s: CaseScript, is_long: bool) -> None:
         self.script, self.builder = s, s.builder
@@ -80,7 +80,7 @@ class _SharedLine:
 
     def _access(self, name: str, gm: int, turn: int) -> st.Step:
         copy, size = self.builder.copy, self.size
-        if name == "load-over-source":  # of the store before
+        if name == "load-over-source":  # it overwrites the source of the last store
             return copy(INBOUND, "data-copy", ub=self.last_source, gm=gm + size, length=size)
         if name.endswith("from-before"):  # it reaches the line, but does not start there
             gm, size = gm - self.builder.unit, size + self.builder.unit
@@ -109,7 +109,7 @@ class _SharedLine:
 
 
 def _equal_pages(s: CaseScript, page: int) -> None:
-    """A sparse memory may hold them once, and must part them when one is written."""
+    """Equal pages, which a sparse memory may share. It must separate them when one is written."""
     builder, pages = s.builder, (page, 2 * page, 3 * page)
     s.add(st.Fill("UB", 0, page, 1))
     s.loop(one_loop(OUTBOUND, 0, len(pages), 0, page))
@@ -122,7 +122,7 @@ def _equal_pages(s: CaseScript, page: int) -> None:
 
 
 def _overwritten(s: CaseScript, path: Direction) -> None:
-    """A copy is no mere repeat if another, with another start, has written into its destination."""
+    """Repeats a copy after another has overwritten part of its destination. It must run again."""
     unit = s.builder.unit
     copy = s.builder.copy(path, "data-copy", length=2 * unit)
     for shift in (unit, -unit):
@@ -133,7 +133,7 @@ def _overwritten(s: CaseScript, path: Direction) -> None:
 
 
 def _forms(s: CaseScript, path: Direction, outcome: str) -> None:
-    """A flag or a gap that the first copy loads, and that only the end of a copy clears."""
+    """Each style of copy after each other, to show a flag or gap that the first leaves behind."""
     builder, unit, row = s.builder, s.builder.unit, PATHS[path]
     packing = Packing(s, {})
     for number, (before, style) in enumerate(product(STYLES, repeat=2)):

@@ -39,7 +39,10 @@ def add_cases(builder: CaseBuilder) -> None:
 
 
 def _own_memory(builder: CaseBuilder) -> None:
-    """A device that drops an address bit everywhere agrees with itself, so aliases are watched."""
+    """Checks that L1 is a memory of its own, and that no two of its addresses are aliases.
+
+    A device that always drops an address bit would pass a plain copy and read.
+    """
     block, unit = builder.block, builder.unit
     for style in STYLES:
         if s := builder.case(f"{_COPY}/{style}/own-memory", "l1.memory"):
@@ -65,7 +68,7 @@ def _own_memory(builder: CaseBuilder) -> None:
 
 
 def _past_ub(builder: CaseBuilder) -> None:
-    """Each part of an address in turn takes the copy past the end of UB, or into UB's last part."""
+    """Copies that go past UB's size, or into its reserved end, by each term of the address."""
     amounts = builder.spec.amounts
     for style, part in product(STYLES, PAST_UB):
         route, name = Route(INTO_L1, style), f"high/{part}"
@@ -101,7 +104,7 @@ def _past_ub(builder: CaseBuilder) -> None:
 
 
 def _large_sizes(builder: CaseBuilder) -> None:
-    """No copy fits under such a size, so a device that drops its top bit takes what it must not."""
+    """Loop sizes too large for L1. A device that drops their top bit wrongly accepts the copy."""
     for (name, axis), style in product(LOOPS.items(), STYLES):
         if s := builder.case(f"{_LOOP}/{style}/{name}/beyond-ub/wide-sizes", "l1.memory"):
             for bit in SIZE_BITS[axis]:
@@ -126,7 +129,7 @@ def _any_start(builder: CaseBuilder) -> None:
 
 
 def _long_steps_back(builder: CaseBuilder) -> None:
-    """Further back than a small buffer of recent bytes reaches."""
+    """Negative gaps that go further back than a small buffer of recent bytes would reach."""
     for style, left in (*product(PAD_STYLES, [0]), (STYLES[0], 3)):
         if s := builder.case(f"{_COPY}/{style}/long-step-back/{left}", "l1.gm-gap.range"):
             for gap in (-530, -600):
@@ -136,7 +139,7 @@ def _long_steps_back(builder: CaseBuilder) -> None:
 
 
 def _wide_values(builder: CaseBuilder) -> None:
-    """The value is refused by its bits, whether or not it is used."""
+    """A non-zero pad value of a 64-bit type is refused, whether or not it is used."""
     rule = builder.spec.rule("l1.wide-value.range", RangeRule)
     for dtype in rule.dtypes:
         if s := builder.case(f"{_COPY}/wide-value/{short_name(dtype)}", rule.id):
@@ -146,7 +149,7 @@ def _wide_values(builder: CaseBuilder) -> None:
 
 
 def _under_atomics(builder: CaseBuilder) -> None:
-    """The copy has the atomics' type, as one that they act on would."""
+    """Copies into L1 while atomics are on for their type. They must still just overwrite."""
     dtypes = builder.spec.dtypes("SetAtomicAdd")
     for dtype, style, looped in product(dtypes, STYLES, (False, True)):
         name = f"{'state' if looped else 'atomic'}/out-to-l1/{style}/no-atomics/{short_name(dtype)}"
@@ -181,7 +184,7 @@ def _pad_values(builder: CaseBuilder) -> None:
     if s := builder.case(f"{_COPY}/pad-value/does-not-linger", "pad.first-element"):
         s.copy_on(INTO_L1, length=8, **PADDED)
         s.copy_on(INBOUND, length=8)
-    for style in PAD_STYLES:  # with no fill to judge, these are in the silicon profile
+    for style in PAD_STYLES:  # these judge no fill, so the silicon profile has them
         if s := builder.case(f"{_COPY}/{style}/undefined-fill", "copy.blocks"):
             s.copy_on(INTO_L1, style, count=3, length=48)
             s.copy_on(INTO_L1, style, dtype="half", count=2, length=6, leftPadding=3, gm_gap=5)

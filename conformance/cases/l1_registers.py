@@ -29,7 +29,7 @@ def add_cases(builder: CaseBuilder) -> None:
 
 
 def _own_setting(builder: CaseBuilder, path: Direction) -> st.SetLoopModePara:
-    """It differs from that of each other path in every field."""
+    """A loop setting that differs in every field from those of the other paths."""
     code, unit = PATHS[path].code, builder.unit
     inner, outer = _SIZES[code]
     ub, gm = (1 + code) * unit, (3 - code) * unit + code
@@ -42,7 +42,7 @@ def _copy_on_all(s: CaseScript, turn: int) -> None:
 
 
 def _in_each_order(builder: CaseBuilder) -> None:
-    """Loop mode is turned on path by path, and off again, with a look at all three each time."""
+    """Turns loop mode on and off path by path, and copies on all three paths after each call."""
     for turn, order in enumerate(permutations(builder.paths)):
         name = "-then-".join(PATHS[path].slug for path in order[:2])
         if s := builder.case(f"{_PREFIX}/apart/{name}", _APART):
@@ -108,7 +108,7 @@ def _pairs(builder: CaseBuilder) -> None:
 
 
 def _retried(builder: CaseBuilder) -> None:
-    """A device may note a call as checked before it refuses it."""
+    """Repeats a refused call, since a device may remember it as checked before it refuses it."""
     setting, copy = builder.small_loop(INTO_L1), builder.copy(INTO_L1)
     if s := builder.case(f"{_PREFIX}/refusals/retried", "call.refusal-changes-nothing"):
         for fields in ({"loop1DstStride": builder.unit + 8}, {"loop2SrcStride": 1 << 41}):
@@ -118,7 +118,7 @@ def _retried(builder: CaseBuilder) -> None:
 
 
 def _staged_calls(builder: CaseBuilder) -> None:
-    """An adapter may take their data through L1, but not under the program's loop setting."""
+    """An adapter may stage CopyOut's data in L1, but must not use the program's loop setting."""
     if s := builder.case("state/copy-out-under-loop/out-to-l1", "loop.copies-only"):
         s.loop(builder.small_loop(INTO_L1))
         data = modest_values(s.id, "float", 2 * builder.block).hex()

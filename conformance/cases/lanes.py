@@ -1,5 +1,7 @@
-"""Casts and arithmetic as a vector unit sees them: hard pairs, special values beside ordinary ones,
-and calls of many vectors with a ragged tail."""
+"""Casts and arithmetic as a vector unit sees them.
+
+The cases have hard pairs, special values beside ordinary ones, and long calls with a ragged tail.
+"""
 
 from collections import Counter
 
@@ -28,7 +30,7 @@ from ascert.spec.dtypes import SIZE, is_integer, short_name
 from ascert.spec.fields import CAST_SATURATION, FLOAT_SATURATION, GLOBAL, INTEGER_SATURATION
 from ascert.spec.paths import OUTBOUND
 
-_PAST_16_BITS = "half-to-uint8"  # so are the 8-bit types in arithmetic, with 256 to a vector
+_PAST_16_BITS = "half-to-uint8"  # the Cast that gets over 2^16 elements, as 8-bit arithmetic does
 _IN_EVERY_MODE = ("float-to-half", "half-to-hifloat8", "half-to-int32", "int16-to-half")
 
 
@@ -46,7 +48,7 @@ def add_cases(builder: CaseBuilder) -> None:
 
 
 def _case(builder: CaseBuilder, operation: Operation, name: str) -> CaseScript | None:
-    """It begins in the state that saturates, if there is one."""
+    """Starts a case for the operation, with saturation turned on if CTRL can do that."""
     dtype = short_name(operation.source)
     if not operation.function:
         rule = rule_for_pair("cast.pairs", operation.source, operation.result)
@@ -63,7 +65,7 @@ def _case(builder: CaseBuilder, operation: Operation, name: str) -> CaseScript |
 
 
 def _saturate(s: CaseScript, operation: Operation, saturates: bool) -> bool:
-    """Says whether CTRL has a field for that."""
+    """Turns saturation on or off. Returns False if no CTRL field does that for the operation."""
     if not operation.function and not s.spec.casts[operation.source, operation.result][1]:
         return False
     field = FLOAT_SATURATION
@@ -92,7 +94,7 @@ def _apply(
 
 
 def _short(builder: CaseBuilder, operation: Operation) -> None:
-    """What a short cut sees only in a whole call."""
+    """Short calls, for fast paths that look at all the elements of a call together."""
     if s := _case(builder, operation, "tails"):
         pool = pool_of(operation)
         for whole in (0, 2 * pool.per_vector):
@@ -126,7 +128,7 @@ def _short(builder: CaseBuilder, operation: Operation) -> None:
 
 
 def _constants(s: CaseScript, operation: Operation) -> None:
-    """An operand that may turn the op into a move, a change of sign or a shift."""
+    """Constant operands, with which a device may turn the op into a move, a negation or a shift."""
     dtype, lanes = operation.source, pool_of(operation).per_vector
     specials = special_codes(dtype)
     others = random_bits(s.id, dtype, lanes - specials.size)
@@ -142,7 +144,7 @@ def _constants(s: CaseScript, operation: Operation) -> None:
 def _long(
     s: CaseScript, operation: Operation, whole: int, mode: st.RoundMode | None = None
 ) -> None:
-    """The same call in both states, since what a long call builds may be kept for the next."""
+    """A long call in both saturation modes, since a table that it builds may be wrongly reused."""
     pool = pool_of(operation)
     if not operation.function:
         modes = s.spec.casts[operation.source, operation.result][0]
@@ -168,7 +170,7 @@ def _long(
 
 
 def _longest(builder: CaseBuilder, operation: Operation, turn: int) -> None:
-    """Past the repeats of one instruction. The tiers keep few of these, since each is dear."""
+    """Calls of more vectors than one instruction repeats. They are costly, so tiers keep few."""
     modes = builder.spec.casts.get((operation.source, operation.result), ((),))[0]
     for number, mode in enumerate(modes if operation.name in _IN_EVERY_MODE else [None]):
         name = f"{mode.lower()}/past-255-vectors" if mode else "past-255-vectors"
@@ -181,9 +183,9 @@ def _longest(builder: CaseBuilder, operation: Operation, turn: int) -> None:
 
 
 def _vary_decider(s: CaseScript, operation: Operation, turn: int) -> None:
-    """The call's saturation is decided by the field or by its satMode, against the other.
+    """Makes the CTRL field and the satMode of the last Cast disagree, and lets one of them decide.
 
-    Casts of one class take the four ways in turn.
+    `turn` picks one of the four combinations, so that the Casts of one class cover them all.
     """
     call = s.steps.pop()
     saturates, is_global = divmod(turn % 4, 2)

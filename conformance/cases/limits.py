@@ -51,7 +51,7 @@ def _boundary_cases(
     limits: tuple[Constraint, ...],
     base: st.Step,
 ) -> Iterator[tuple[CaseScript, st.Step, st.Step | None]]:
-    """A script, the call to put in it, and the call's valid twin if it is meant to be invalid."""
+    """Yields a script, the call to put in it, and the call's valid twin if it is to be invalid."""
     span = valid_span(limit, limits, base)
     prefix = f"{prefix}/{limit.param}/{limit.rule.id}"
     if not isinstance(limit.rule, MultipleRule):

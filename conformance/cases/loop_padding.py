@@ -1,4 +1,4 @@
-"""Padding under loop mode: side padding, which one reading refuses, and fills that none does."""
+"""Padding under loop mode. One reading refuses side padding, but none refuses fill at the end."""
 
 from itertools import product
 

@@ -1,4 +1,4 @@
-"""Large copies, and invalid ones, whose other fields are all drawn from their awkward values."""
+"""Large copies and invalid copies, with all their other fields drawn at random."""
 
 from itertools import islice, product
 
@@ -48,7 +48,7 @@ def _beside(case: PlannedCase, bits: tuple[int, ...], step: int) -> int:
 
 
 def _many(case: PlannedCase, looped: bool) -> None:
-    """It ends where the usable part of UB does, so that an end that is overestimated is refused."""
+    """A copy of many blocks that ends at the last usable byte, which a bad check refuses."""
     choices, usable = case.choices, case.script.builder.usable
     names = ("count", "size1", "size2") if looped else ("count",)
     while True:
@@ -70,7 +70,7 @@ def _long(case: PlannedCase, looped: bool) -> None:
 
 
 def _invalid(case: PlannedCase, looped: bool) -> None:
-    """Each copy is refused for one or two faults. Without them it must then run in full."""
+    """Copies with one or two faults, each followed by the valid copy, which must run in full."""
     script, choices = case.script, case.choices
     script.rule = "call.refusal-changes-nothing"
     for _ in range(_VALID_COPIES):
@@ -86,7 +86,7 @@ def _invalid(case: PlannedCase, looped: bool) -> None:
 
 
 def _broken(case: PlannedCase, call: st.Step) -> st.Step:
-    """With one more argument that every reading refuses."""
+    """The call with one more argument changed to a value that every reading refuses."""
     op, style = st.op_name(call), case.route.style
     limits = constraints(case.script.spec, op, case.route.path, getattr(call, "dtype", None))
     widened = tuple(widest(each, call) for each in limits)
@@ -108,7 +108,7 @@ def _broken(case: PlannedCase, call: st.Step) -> st.Step:
 
 
 def _stays_in_gm(case: PlannedCase, call: st.Step) -> bool:
-    """No device is sent a copy that would leave its GM, even one that it must refuse."""
+    """Whether the call stays within GM. No device is sent one that does not, even to refuse it."""
     if not isinstance(call, st.Copy):
         return True
     transfer = plan_transfer(call, case.plan().setting(), case.unit)

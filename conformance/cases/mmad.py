@@ -117,7 +117,7 @@ def _structures(
     types: tuple[DType, DType],
     read: tuple[DType, DType],
 ) -> None:
-    """Operands that invite a short cut, or nearly do."""
+    """Operands with a structure that a fast path may look for, or nearly with one."""
 
     def product(left: Values, right: Values) -> st.Mmad:
         (m, k), n = left.shape, right.shape[1]

@@ -51,7 +51,7 @@ def add_cases(builder: CaseBuilder) -> None:
 
 
 def _base(case: PlannedCase, looped: bool) -> CopyPlan:
-    """With room for any one number to grow a little."""
+    """The plan to start from, with room for any one number to grow a little."""
     unit = case.unit
     plan = case.plan(count=2, length=unit - 2 * case.size, gm_gap=unit, ub_gap=2 * unit)
     if not looped:
@@ -139,7 +139,10 @@ def _variants(case: PlannedCase, name: str, looped: bool) -> tuple[Variant, Vari
 
 
 def _and_back(case: PlannedCase, first: Variant, second: Variant) -> None:
-    """Each is read in turn. Then both run with no step between, since any might flush a cache."""
+    """Runs first, second, first, reading each.
+
+    Then both run with no read between them, since a back-door step might flush a cache.
+    """
     script, watched = case.script, []
     before, start = list(script.steps), len(script.steps)
     for plan, call, _ in (first, second):  # both sources are written before either copy

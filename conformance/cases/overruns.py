@@ -24,7 +24,7 @@ def add_cases(builder: CaseBuilder) -> None:
 
 
 def _by_several_parts(builder: CaseBuilder, route: Route) -> None:
-    """Nested or interleaved, each ends one block too far. The same copy first fits, if it can."""
+    """Copies that end one block too far through several axes together, nested or interleaved."""
     if not (case := planned_case(builder, route, "beyond-ub/sums", looped=True)):
         return
     script, unit = case.script, case.unit
@@ -48,7 +48,7 @@ def _by_several_parts(builder: CaseBuilder, route: Route) -> None:
 
 
 def _by_one_part(builder: CaseBuilder, route: Route) -> None:
-    """They leave it by one part of their end alone: by a little, or by 2^20 or 2^32."""
+    """Copies that leave UB through one term of their end address: just, or by 2^20 or 2^32."""
     unit, capacity = builder.unit, builder.capacity
     parts = ["address", "length", "blocks", "loop1", "loop2"]
     parts += ["padding"] if PATHS[route.path].pads and route.style == "normal" else []

@@ -1,4 +1,4 @@
-"""Runs the core's families on the path of an extension, less the calls not judged there."""
+"""Runs the core's families on an extension's path, without the calls that are unjudged there."""
 
 import re
 from collections import Counter
@@ -22,7 +22,7 @@ _GAP_IN_COMPACT = re.compile(r"/compact/.*(ub-gap|ignored-gap|gaps-[1-9])")
 
 
 class PathBuilder(CaseBuilder):
-    """Of the cases that a family offers, it takes those whose id names its path."""
+    """Keeps only the cases whose id names its path."""
 
     path: CopyPath
 
@@ -50,7 +50,7 @@ class PathBuilder(CaseBuilder):
         return _BUFFER_SIDE.sub(self.path.buffer.lower(), case_id)
 
     def _judged(self, steps: list[st.Step]) -> list[st.Step]:
-        """Each unjudged call is mended or left out. Empty if that leaves too little to test."""
+        """Replaces or drops each unjudged call. Returns no steps if too little is left to test."""
         machine, kept = Machine(self.spec, product=self.product, dry=True), []
         lost: set[type] = set()
         for step in steps:
@@ -66,7 +66,7 @@ class PathBuilder(CaseBuilder):
 
 
 def _replacement_for(machine: Machine, step: st.Step, outcome: Outcome) -> list[st.Step]:
-    """Calls to put in its place. They write no byte that it would not."""
+    """Judged calls to put in place of an unjudged one. They write no byte that it would not."""
     if isinstance(step, st.SetLoopModePara) and not outcome.violations:
         return [st.ResetLoopModePara(step.type), step]
     if isinstance(step, st.Copy) and all(each.kind != "range" for each in outcome.violations):

@@ -79,7 +79,10 @@ def _other_calls(builder: CaseBuilder) -> Iterator[tuple[str, str, Action]]:
 
 
 def _left_alone(builder: CaseBuilder, name: str, area: str, action: Action) -> None:
-    """A case that mixes the two APIs is in the area `state`, which only the full profile has."""
+    """Checks that the action leaves CTRL, loop settings, the pad value and memory alone.
+
+    A case that mixes the two APIs is in the area `state`, which only the full profile has.
+    """
     ctrl_area = "ctrl" if area == "ctrl" else "state"
     for among, away in AWAY_FROM_DEFAULTS.items():
         if s := builder.case(f"{ctrl_area}/ctrl-after/{name}/{among}", "ctrl.set"):

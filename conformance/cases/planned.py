@@ -1,4 +1,4 @@
-"""Turns solved copy plans into steps in which every wrong byte shows."""
+"""Turns copy plans into steps in which every wrong byte shows."""
 
 from itertools import count
 
@@ -23,7 +23,7 @@ _FILL_TYPES: tuple[DType, ...] = ("int8_t", "int8_t", "half", "half", "float", "
 
 
 class PlannedCase(PlanDrawer):
-    """What the case's id does not fix is drawn from it as a seed, so that cases differ widely."""
+    """A case of planned copies. Its id seeds the fields that it leaves open, so cases vary."""
 
     def __init__(self, script: CaseScript, route: Route, large: bool) -> None:
         self.script, choices = script, SeededChoices(script.id)
@@ -61,7 +61,7 @@ class PlannedCase(PlanDrawer):
         return self.choices.pick((2, 2, 3))
 
     def contents(self, plan: CopyPlan) -> tuple[Data | None, Data | None]:
-        """For the source and for the destination."""
+        """The data for the source and for the destination. None stands for the script's default."""
         if not self.route.atomic:
             return None, None
         destination = plan.transfer().destination
@@ -69,7 +69,7 @@ class PlannedCase(PlanDrawer):
         return self.values, None if is_long else self.values
 
     def _modest_values(self, size: int) -> bytes:
-        """Some floats are -0, which adding nothing would turn into +0."""
+        """Small values. Some floats are -0, to show a device that adds 0 to them and gets +0."""
         seed = self.script.id, next(self._seeds)
         data = bytearray(modest_values(seed, self.dtype, size))
         for at in range(seed[1] % 5 * self.size, size - self.size + 1, 5 * self.size):
@@ -78,7 +78,10 @@ class PlannedCase(PlanDrawer):
         return bytes(data)
 
     def copy(self, *plans: CopyPlan, ends: int = 0) -> None:
-        """The copies share one source. An atomic one whose blocks overlap is outside the suite."""
+        """Adds these copies, with one write of their sources.
+
+        An atomic copy that overlaps is dropped.
+        """
         script, memory = self.script, PATHS[self.route.path].source
         start, written = len(script.steps), []
         for plan in plans:
@@ -114,7 +117,7 @@ class PlannedCase(PlanDrawer):
 
 
 def area_of(looped: bool, atomic: bool) -> str:
-    """The area whose profile has all that such a copy calls."""
+    """The area for such a copy. A profile with that area has every call that the copy needs."""
     return (("copy", "atomic"), ("loop", "state"))[looped][atomic]
 
 

@@ -11,7 +11,7 @@ RANKINGS = "rankings"  # the folder, with a file for the core and one for each e
 
 @cache
 def ranking() -> dict[str, Tier]:
-    """By case id, the most valuable first. A case that is not listed runs after these."""
+    """The tier of each case by id, the most valuable first. Unlisted cases run after these."""
     found: dict[str, Tier] = {}
     files = resources.files(__package__).joinpath(RANKINGS).iterdir()
     core_first = sorted(files, key=lambda file: (file.name != "core.txt", file.name))

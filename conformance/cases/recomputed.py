@@ -57,7 +57,7 @@ def _under_each_field(s: CaseScript, step: st.Step, fields: Iterable[str]) -> No
 
 
 def _in_each_place(name: str, data: str, size: int) -> list[dict[str, Any]]:
-    """The top byte changed, of an element in the middle and of the last one."""
+    """Two changes to an operand: in the top byte of a middle element, and of the last element."""
     found = []
     for at in (len(data) // 4 // size * size + size - 1, len(data) // 2 - 1):
         changed = bytearray.fromhex(data)

@@ -42,7 +42,7 @@ def add_cases(builder: CaseBuilder) -> None:
 
 
 def _marked(limit: Constraint, base: st.Step, part: str) -> Iterator[tuple[str, int]]:
-    """A value for each mark of the limit. It keeps the call's own low bits where it can."""
+    """A label and a value for each mark of the limit, with the call's own low bits if possible."""
     own = getattr(base, limit.param) or 0
     for label, values in limit_marks(limit, st.op_name(base), limit.low_for(base)).items():
         is_inner_bit = label.startswith("bit-") and int(label[4:]) not in KEY_BITS
@@ -97,7 +97,8 @@ def _copies(builder: CaseBuilder, name: str, path: Direction, style: Style, part
                     if limit.param != "blockCount"
                 ]
         if calls and part == "edges" and isinstance(base, st.DataCopyPad) and SIZE[dtype] > 1:
-            calls.append(replace(base, blockCount=2, blockLen=SIZE[dtype] // 2))  # whole in all
+            # Only the total is whole.
+            calls.append(replace(base, blockCount=2, blockLen=SIZE[dtype] // 2))
         s.add(*([base, *calls] if calls else ()))
     if part == "edges" and style != "data-copy":
         base = builder.copy(path, style, length=6, isPad=True)
@@ -106,7 +107,7 @@ def _copies(builder: CaseBuilder, name: str, path: Direction, style: Style, part
 
 
 def _by_context(builder: CaseBuilder, prefix: str, path: Direction) -> None:
-    """The very same arguments are valid at first, and then invalid by the state or by the path."""
+    """Arguments that are valid at first, and then invalid on another path or under loop mode."""
     unit, row = builder.unit, PATHS[path]
     if s := builder.case(f"{prefix}/other-path", "call.error-report"):
         for gm_stride in (unit + 1, 1 << 30):

@@ -1,4 +1,4 @@
-"""Copies whose fields are solved so that strides line up, or nearly do."""
+"""Copies whose strides line up with their other numbers, or nearly do."""
 
 from itertools import product
 
@@ -25,7 +25,7 @@ def add_cases(builder: CaseBuilder) -> None:
 
 
 def _lined_up(builder: CaseBuilder, route: Route) -> None:
-    """At each of the three levels, the next piece follows on in GM, in UB, both or neither."""
+    """Blocks, inner and outer iterations are each contiguous in GM, in UB, both or neither."""
     lengths = ("whole",) if route.style == "data-copy" else ("whole", "ragged")
     blocks = [name for name in _DENSE if route.style != "compact" or name in ("once", "ub", "both")]
     for length, dense, loop1 in product(lengths, blocks, (*_DENSE, None)):
@@ -106,7 +106,7 @@ def _coincidences(builder: CaseBuilder, route: Route) -> None:
 
 
 def _nearly_dense(builder: CaseBuilder, route: Route) -> None:
-    """Dense but for one step, whose excess a comparison of too few bits would not see."""
+    """Copies that are dense but for one stride, whose excess a narrow comparison would miss."""
     is_data_copy = route.style == "data-copy"
     if is_data_copy and (case := planned_case(builder, route, "nearly-dense/gaps-wrap", False)):
         case.copy(case.plan(count=2, ub_gap=case.unit, gm_gap=(builder.block << 16) - case.unit))

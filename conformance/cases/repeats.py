@@ -1,4 +1,4 @@
-"""One kind of call very many times, with the effect of every one read: counters and queues."""
+"""One kind of call very many times, with every effect read, to test counters and queues."""
 
 from itertools import product
 
@@ -69,7 +69,7 @@ def _copies(builder: CaseBuilder, prefix: str, path: Direction, times: int) -> N
 
 
 def _atomics(builder: CaseBuilder, times: int) -> None:
-    """Sums at one address, where each store must see the last, and at many, as fill a buffer."""
+    """Atomic adds to one address, where each must see the last, and to many, to fill a buffer."""
     unit = builder.unit
     for route, where in product(("copy", "l0c"), ("one-place", "many-places")):
         is_long = times > REPEATS[-1]
@@ -124,7 +124,7 @@ def _registers(builder: CaseBuilder, prefix: str, times: int) -> None:
 
 
 def _computations(builder: CaseBuilder, times: int) -> None:
-    """The mode is set once and must last. The operands come round again, to fill a cache."""
+    """Many computations under a mode that is set once. The operands repeat, to exercise a cache."""
     kind = builder.spec.fields[HIFLOAT8].dtypes[0]
     for area in ("cast", "arith", "mmad"):
         if s := builder.case(f"{area}/repeats/{times}", "ctrl.set"):
@@ -144,7 +144,7 @@ def _computations(builder: CaseBuilder, times: int) -> None:
 
 
 def _epochs(builder: CaseBuilder, epoch: int) -> None:
-    """A use, exactly so many calls that each change some state, and the use again."""
+    """A use, then exactly `epoch` changes of state, which may wrap a counter, then the use."""
     unit = builder.unit
     for use in (kind for kind in builder.kinds if kind.is_use):
         ways = ["sets", "sets-and-resets"] if use.path else ["sets"]

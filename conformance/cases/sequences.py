@@ -31,7 +31,7 @@ def _walker(s: CaseScript, fields: list[str], **options: Any) -> Walker:
 
 
 def _triples(builder: CaseBuilder, use: Kind, alphabet: list[Kind]) -> None:
-    """The use follows each triple. Those with a refusal are apart, since they are diagnostic."""
+    """Each triple of calls, and then the use. Triples with a refusal are in diagnostic cases."""
     groups = [[key] for key in DECIDING.get(use.name, ())]
     prefix, rule = f"{_AREAS.get(use.name, 'ctrl')}/triples", "ctrl.set"
     if use.path:
@@ -65,7 +65,7 @@ def _triples(builder: CaseBuilder, use: Kind, alphabet: list[Kind]) -> None:
 
 
 def _after(builder: CaseBuilder, kind: Kind) -> None:
-    """Each use straight after this kind of call, with all state at its default and with none."""
+    """Each use straight after this kind of call, with the state at and away from its defaults."""
     fields = [key for key in builder.spec.fields if key != HIFLOAT8]
     prefix = f"state/after/{kind.slug}"
     uses = [each for each in builder.kinds if each.is_use]
@@ -96,7 +96,7 @@ def _after(builder: CaseBuilder, kind: Kind) -> None:
         for other in (each for each in builder.kinds if each.refused):
             walker.call(kind, observed=False)
             walker.call(other, observed=False)
-        s.add(s.steps[-1])  # a check that is remembered as done would let it through
+        s.add(s.steps[-1])  # repeated, in case the device remembers it as checked
 
 
 def _repeated(builder: CaseBuilder, path: Direction | None) -> None:

@@ -20,7 +20,8 @@ from ascert.spec.fields import ATOMIC_TYPE, FLOAT_SATURATION
 from ascert.spec.paths import PATHS, side_of
 
 _ENDS = 96
-# So many blocks, each rounded up to 32 bytes by mistake, are more than the spare end of UB.
+# The large value of each counter. So many blocks, each wrongly rounded up to 32 bytes, overrun the
+# reserved end of UB.
 _RELOADED = {"count": 1 << 9, "size1": 1 << 10, "size2": 1 << 8, "length": 1 << 8}
 _PACKED = 24  # bytes in each of 2^11 blocks: over 32 KiB in all, and never a whole block
 _COUNT_PARTS = 8
@@ -95,7 +96,7 @@ def _wide(builder: CaseBuilder, route: Route) -> None:
 
 
 def _read_whole(builder: CaseBuilder, route: Route) -> None:
-    """A device may work in pieces, and the whole must equal them, so every byte is read."""
+    """Long copies with every byte read back, since a device may split them and lose some."""
     for (name, bit), ending in product(_READ_WHOLE.items(), ("whole", "ragged")):
         if (ending, route.style) == ("ragged", "data-copy") or (
             ending == "whole" and route.fill != "value"
@@ -117,7 +118,7 @@ def _read_whole(builder: CaseBuilder, route: Route) -> None:
 
 
 def _reloaded(builder: CaseBuilder, route: Route) -> None:
-    """One counter passes 2^8 while the others run too, so that each is loaded again and again."""
+    """One counter passes 2^8 while the others run too, so that each is reloaded many times."""
     for name, large in _RELOADED.items():
         if case := planned_case(builder, route, f"reloaded/{name}", looped=True, large=True):
             large = case.ragged(large) if name == "length" else large + 3
@@ -139,7 +140,10 @@ def _reloaded(builder: CaseBuilder, route: Route) -> None:
 
 
 def _every_count(builder: CaseBuilder) -> None:
-    """The inner loop runs twice, so that its end shows in where the second round starts."""
+    """Every small count.
+
+    The inner loop runs twice, so the second round shows where the first ended.
+    """
     for (path, name), part in product(swept_counters(builder.paths), range(_COUNT_PARTS)):
         route, label = Route(path, "compact"), f"every-{name}/{part}"
         if case := planned_case(builder, route, label, looped=name != "count"):
@@ -156,7 +160,7 @@ def _every_count(builder: CaseBuilder) -> None:
 
 
 def _middle_sizes(builder: CaseBuilder) -> None:
-    """Layouts that have a routine of their own, which works in tiles or by doubling."""
+    """Broadcasts and transposes, which a device may run in tiles or by doubling."""
     for path, size in product(builder.paths.values(), MIDDLE_SIZES):
         route = Route(path.name, "data-copy")
         if case := planned_case(builder, route, f"middle-size/{size}", looped=True):
@@ -174,7 +178,7 @@ def _middle_sizes(builder: CaseBuilder) -> None:
 
 
 def _padded_at_end(builder: CaseBuilder, route: Route) -> None:
-    """So many blocks that a check which rounds the padding up on its own refuses them."""
+    """Many padded blocks at the end of UB. A check that rounds up padding alone refuses them."""
     for name, sides in {"left": (1, 0), "right": (0, 1), "both": (1, 1)}.items():
         if case := planned_case(builder, route, f"at-end/{name}", looped=False):
             plan = case.plan(count=_RELOADED["count"], length=case.size)
@@ -218,7 +222,7 @@ def _stores(builder: CaseBuilder) -> None:
 
 
 def _wrapping(builder: CaseBuilder, route: Route) -> None:
-    """All dense, as a device must find them to fold them into one count or one length."""
+    """Products that reach a power of two, in dense copies that a device may fold into one count."""
     for names, bit, is_past in wrapping_products(route):
         label = f"wraps/{'-'.join(names)}/{'past-' if is_past else ''}bit-{bit}"
         if not (
@@ -241,7 +245,7 @@ def _wrapping(builder: CaseBuilder, route: Route) -> None:
 
 
 def _wide_by_type(builder: CaseBuilder) -> None:
-    """An offset held in elements, not bytes, is narrow by a different amount for each type."""
+    """The widest numbers with each element size, since a device may hold offsets in elements."""
     for path, dtype in product(builder.paths, ONE_TYPE_OF_EACH_SIZE):
         route = Route(path, STYLES[0])
         if case := planned_case(builder, route, f"widest/{short_name(dtype)}", looped=True):

@@ -42,13 +42,16 @@ def add_cases(builder: CaseBuilder) -> None:
 
 
 def useful_cases(builder: CaseBuilder) -> Iterator[Case]:
-    """The builder's cases, without those that an amendment has robbed of their purpose."""
+    """The builder's cases, without those that an amendment has made useless."""
     return (c for c in builder.cases() if not builder.spec.amended or _is_still_useful(builder, c))
 
 
 def _is_still_useful(builder: CaseBuilder, case: Case) -> bool:
-    """Not if a probe may miss its point, which then stays open. Nor if a call is now refused and
-    that leaves no verdict, as for a copy from L1 that atomics were to be turned on for."""
+    """Whether the case still tests something under amended rules.
+
+    A probe must still reach its point. And a call that is now refused must not leave the rest
+    unjudged, as a refused atomic setter does for a copy from L1.
+    """
     for program in filter(None, (case.steps, case.before)):
         runs = list(predictions(program, builder.spec, {}, builder.product, dry=not case.is_probe))
         if case.is_probe and not all(case.rule in run.trace.consulted for run in runs):

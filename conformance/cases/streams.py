@@ -1,7 +1,7 @@
-"""Streams of small copies in which every field is drawn at once from its awkward values.
+"""Streams of small copies in which every field is drawn at random at once.
 
-The other families vary one relation at a time. A bug that needs several together shows only here.
-Each copy has a destination of its own, so it costs one step, and two more for a new loop setting.
+The other families vary one relation at a time, so a bug that needs several together shows only
+here. Each copy has its own destination, so it costs one step, and two more for a new setting.
 """
 
 from itertools import product
@@ -51,7 +51,7 @@ def add_cases(builder: CaseBuilder) -> None:
 
 
 class _Stream:
-    """In a far one, some steps also *jump* by one large distance, which keeps the copies apart."""
+    """One stream. In a `far` stream, some gaps and strides also *jump* by one large distance."""
 
     def __init__(self, s: CaseScript, path: Direction, kind: str, atomic: bool, sides: bool):
         self.script, self.path, self.atomic, self.most = s, PATHS[path], atomic, _MOST_BYTES[kind]
@@ -76,7 +76,10 @@ class _Stream:
         self.preset: DType | None = None
 
     def run(self, looped: bool, copies: int) -> None:
-        """The copies under one setting differ in their style, type or fill."""
+        """Adds at least `copies` copies.
+
+        Those under one loop setting differ in style, type or fill.
+        """
         script, choices, done = self.script, self.choices, 0
         if self.atomic:
             script.set(FLOAT_SATURATION, choices.below(2))
@@ -124,7 +127,10 @@ class _Stream:
         ).but(gm_gap=gap)
 
     def _jumps(self, plan: CopyPlan) -> dict[str, int]:
-        """What to add to which fields. Each further jump takes another range to write or read."""
+        """Chooses the fields to add a jump to.
+
+        There are few, since each adds ranges to write or read.
+        """
         found = {}
         for side, jump in self.jumps.items():
             room = self.script.builder.usable - self.starts["ub"] - 2 * PAGE

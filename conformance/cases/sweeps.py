@@ -69,7 +69,7 @@ def _keeping_nan(spec: Spec) -> list[st.Step]:
 
 
 def _empty_steps(op: st.Op, dtype: DType) -> dict[str, st.Step]:
-    """By the start of its id. A scalar is not swept, so an op with one has a step for a few."""
+    """The op's steps, by the start of their ids. A scalar is not swept, so it gets a few values."""
     prefix = arithmetic_prefix(op, dtype)
     blank: dict[str, Any] = dict.fromkeys(op.operands, "") | {"dtype": dtype}
     step = op.step(**blank)
@@ -95,7 +95,7 @@ def input_count(case: Case) -> int:
 
 
 def program_for(case: Case, first: int, count: int) -> list[st.Step]:
-    """Where elements come in pairs, the range of inputs is widened to whole pairs."""
+    """The program for `count` inputs from `first`, widened to whole pairs for a 4-bit type."""
     dtype, names = swept_operands(case)
     multiple = count_multiple(*st.types_in(case.steps[-1]))
     start, stop = first - first % multiple, first + count + -(first + count) % multiple
@@ -105,7 +105,7 @@ def program_for(case: Case, first: int, count: int) -> list[st.Step]:
 def sample_program(
     case: Case, inputs: range, ranges: Sequence[tuple[int, int]] = ()
 ) -> list[st.Step]:
-    """Some of the inputs, in order: special and random ones, and the ends and insides of ranges"""
+    """A program with a sample of `inputs`: special ones, random ones, and some of each range."""
     dtype, names = swept_operands(case)
     special: Bits = np.zeros(1, np.uint64)
     for _ in names:

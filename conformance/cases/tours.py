@@ -37,8 +37,8 @@ from ascert.spec.fields import (
 )
 from ascert.spec.paths import OUTBOUND, PATHS, Direction
 
-# Each column is the parity of some bits of the row's number. Any three columns of these 16 rows
-# hold every combination, and in the first 8 any two do.
+# A covering array of 16 rows, in which each column is the parity of some bits of the row's number.
+# Any three columns hold every combination, and in the first 8 rows any two do.
 _COLUMNS = (0b0001, 0b0010, 0b0100, 0b0111, 0b1011, 0b1101, 0b1110)
 _ROWS = 16
 _REFUSALS = 4  # of each kind, so that each reason for one is likely to occur
@@ -81,7 +81,8 @@ def _register(builder: CaseBuilder) -> None:
             s.set(field.id, non_default_code(field))
             s.set(other, non_default_code(spec.fields[other]))
             s.set(field.id, field.default)
-            s.add(replace(whole, startBit=field.bits[0]), whole)  # no echo of the Set gives these
+            # A device that echoes the last Set fails these.
+            s.add(replace(whole, startBit=field.bits[0]), whole)
             s.set(other, spec.fields[other].default)
     if s := builder.case("ctrl/tour/atomic-writers", "atomic.setters"):
         choices, dtypes = SeededChoices(s.id), spec.dtypes("SetAtomicAdd")
@@ -97,7 +98,7 @@ def _register(builder: CaseBuilder) -> None:
 
 
 def _through_reserved_codes(builder: CaseBuilder) -> None:
-    """No source says what such a code does, but it must leave nothing behind once it is gone."""
+    """Writes a reserved code and then replaces it. Its effect is unknown, but must not last."""
     for key in (ATOMIC_TYPE, ATOMIC_OP):
         name, field = f"atomic/traffic/through-reserved/{field_slug(key)}", builder.spec.fields[key]
         if s := builder.case(name, "atomic.apply"):
@@ -122,7 +123,7 @@ def _through_reserved_codes(builder: CaseBuilder) -> None:
 def _kept(
     builder: CaseBuilder, name: str, path: Direction | None, away: bool, refusals: bool
 ) -> None:
-    """Every call that must leave a path's state alone, or CTRL, and then one look at it."""
+    """Every call that must leave a path's state, or CTRL, alone, and then a read of it."""
     rule = "call.refusal-changes-nothing" if refusals else "loop.persists" if path else "ctrl.set"
     if not (s := builder.case(f"{name}/{'refusals' if refusals else 'valid'}", rule)):
         return

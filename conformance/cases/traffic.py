@@ -43,7 +43,7 @@ def add_cases(builder: CaseBuilder) -> None:
 
 
 class _Traffic(Walker):
-    """Each program favours a few shapes of copy and a few kinds of call, so that these meet."""
+    """Each program favours a few shapes of copy and kinds of call, so that they often collide."""
 
     script: CaseScript
 
@@ -95,7 +95,7 @@ class _Traffic(Walker):
         self._packing.finish(self._content, is_varied=True)
 
     def _content(self, size: int) -> bytes:
-        """Some lines are all zeros, which a memory may hold in a way of its own."""
+        """Initial memory. Some lines are all zeros, which a device may store in a special way."""
         data, line = bytearray(modest_in_any_type((self.script.id, size), size)), _LINE * self.unit
         for start in range(0, size - 2 * line, line):
             if self.choices.one_in(8):
@@ -118,7 +118,7 @@ class _Traffic(Walker):
         self.script.loop(step)
 
     def _settings(self, path: Direction) -> list[st.SetLoopModePara]:
-        """They differ only in their sizes, of which some have the same product."""
+        """Loop settings that differ only in their sizes. Some have the same product of sizes."""
         strides = self.unit, 3 * self.unit
         sizes = [*2 * [(2, 3), (3, 2), (2, 1), (1, 2)], (1, 1)]
         if not self._refusals:  # an invalid copy that would move nothing is outside the suite
@@ -126,7 +126,7 @@ class _Traffic(Walker):
         return [loop_call(path, *each, strides, strides) for each in sizes]
 
     def _place(self, memory: Mem, is_fresh: bool) -> int:
-        """A place that is not fresh is one that was touched, or the block before it."""
+        """An aligned address. Unless `is_fresh`, it is likely at or just before a recent access."""
         start = self._packing.free[memory] + self.unit - 1
         if not is_fresh:
             start = self.choices.pick([start, *self._touched[memory][-2 * _RECENT :]])

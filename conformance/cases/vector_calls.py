@@ -64,7 +64,7 @@ class _OpCases:
             self._uniform(names)
 
     def _case(self, name: str, smoke: bool = False) -> CaseScript | None:
-        """It begins in the state that saturates."""
+        """Starts a case, with saturation turned on."""
         case_id = f"{arithmetic_prefix(self.op, self.dtype)}/{name}"
         rule = arithmetic_rule(self.op.function, self.dtype)
         if s := self.builder.case(case_id, rule, smoke=smoke):
@@ -80,7 +80,7 @@ class _OpCases:
         self._apply(s, operands)
 
     def _saturation(self) -> None:
-        """In every tier, so that no op can leave saturation out unseen, or apply it wrongly."""
+        """Runs the op with saturation on and off. It is in every tier, so no op goes untested."""
         s = self._case("saturation", smoke=True)
         assert s
         if not has_scalar(self.op):
@@ -92,7 +92,7 @@ class _OpCases:
         self._both_ways(s, joined(parts))
 
     def _switches(self) -> None:
-        """Each other field is changed, and then changed back while the deciding one is not set."""
+        """Changes each other field with saturation on, and changes it back with saturation off."""
         if s := self._case("switches"):
             step = self.first.step(self.first.mixed(s.id))
             others = [key for key in ONE_BIT_FIELDS if key not in (self.field, GLOBAL)] + [GLOBAL]
@@ -170,7 +170,7 @@ class _OpCases:
                 self._apply(s, operands)
 
     def _one_for_each_bin(self, pool: Operands) -> Iterator[np.ndarray]:
-        """The standard tier has no room for all the pairs that Add gets."""
+        """Picks one pair for each bin, as the standard tier has no room for all that Add gets."""
         lanes = Lanes(self.op.function, self.dtype, self.dtype, pool, None)
         for _, axes in value_axes(self.builder.spec, self.op, self.dtype):
             names = [name for name in axes if name in FEATURES]

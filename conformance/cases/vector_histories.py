@@ -42,7 +42,7 @@ def add_cases(builder: CaseBuilder) -> None:
 
 
 def _call(s: CaseScript, op: st.Op, dtype: DType) -> st.Step:
-    """With one result of each class."""
+    """A call that has one result of each class."""
     first = specimens(op.name, dtype)[0]
     return first.step(first.mixed((s.id, len(s.steps))))
 
@@ -67,7 +67,7 @@ def _after_other_calls(builder: CaseBuilder, op: st.Op, dtype: DType) -> None:
             s.set(field, code)
             for mode, sat in LEFT_BEHIND:
                 s.add(_cast(mode, sat), step)
-    # Each pair of ops stands once, in the case of the later one.
+    # Each pair of ops appears once, in the case of the later op.
     if s := builder.case(f"{prefix}/in-turn", rule):
         choices = SeededChoices(s.id)
         _saturate(s)
@@ -88,7 +88,7 @@ def _after_other_calls(builder: CaseBuilder, op: st.Op, dtype: DType) -> None:
 
 
 def _types_in_turn(s: CaseScript, op: st.Op) -> None:
-    """A scalar keeps its bits from one type to the next, so that one left converted would show."""
+    """The op on each type in turn. The scalar keeps its bits, to show a stale conversion of it."""
     _saturate(s)
     last = None
     for one, other in combinations(s.spec.dtypes(op.name), 2):

@@ -1,6 +1,6 @@
 """Long programs of calls drawn at random, in which every step's effect is read.
 
-What one call leaves behind in a unit, and a later call of another kind picks up, has no bin.
+They look for state that leaks between calls of different kinds, which no bin describes.
 """
 
 from itertools import product
@@ -68,7 +68,7 @@ def _calls(s: CaseScript, area: str, dtype: DType, refusals: bool) -> None:
 
 
 def _under_others(s: CaseScript, key: str) -> None:
-    """A unit's copy of the field may be gated by another, and miss the writes made meanwhile."""
+    """Writes a field while another is changed. A unit's copy of it may be gated, and miss that."""
     walker, fields = Walker(s, SeededChoices(s.id), [key]), s.spec.fields
     uses = [kind for kind in every_kind() if kind.is_use and key in DECIDING.get(kind.name, ())]
     s.set(FLOAT_SATURATION, "saturate")  # its power-on value is open
@@ -82,7 +82,7 @@ def _under_others(s: CaseScript, key: str) -> None:
 
 
 def _products(s: CaseScript) -> None:
-    """Shapes grow and shrink, and whole tiles are zero, where an earlier product left something."""
+    """Products whose shapes grow and shrink, with zero tiles, to show left-over data."""
     choices, field = SeededChoices(s.id), s.spec.fields[HIFLOAT8]
     rows = s.spec.rule("mmad.product", OperandsRule).operands
     code, types = field.default, [choices.pick(rows)[:2], (field.dtypes[0], field.dtypes[0])]

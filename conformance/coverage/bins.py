@@ -28,7 +28,10 @@ _AREAS = (
 
 
 class Bins:
-    """A name is `RULE/CROSS/feature=value,...`. `left_out` has each unreachable bin's reason."""
+    """Each bin is named `RULE/CROSS/feature=value,...`.
+
+    `left_out` maps each bin that cannot be reached to the message that says why.
+    """
 
     def __init__(self, spec: Spec, extensions: Collection[str]) -> None:
         self.crosses: list[tuple[Cross, dict[str, Values]]] = []

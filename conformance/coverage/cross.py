@@ -11,23 +11,23 @@ from ascert.spec import steps as st
 from ascert.spec.fields import FLOAT_SATURATION
 from ascert.spec.paths import PATHS, CopyPath
 
-# The calls that a cross looks at. All but the first three need the call's effect to be read.
+# Which calls a cross looks at. Except for the first three, the call's effect must be read.
 Subject = Literal[
     "call", "checked", "refused", "read", "copy", "empty-copy", "copy-out", "cast", "arithmetic",
     "matrix", "SetCtrlSpr", "overflowing-matrix", "converting-copy",
 ]  # fmt: skip
 Point = dict[str, str]  # a value of each feature
 Values = tuple[str, ...]  # the same, in the order of the features
-# Several features may share an axis, whose rows are the combinations that the op table has.
+# An axis maps a feature to its values. A key such as "a b" maps several features to rows of values.
 Axes = dict[str, Any]
 Unless = dict[str, Callable[[Point], object]]
 
 
 @dataclass(frozen=True)
 class Cross:
-    """`axes` has each feature's values, or under `"a b"` the rows of both features.
+    """Every combination of one value from each axis is a bin, for the calls of `subject`.
 
-    `unless` holds the reasons why some combinations cannot be reached, as message names.
+    `unless` maps the name of a message to a test for the combinations that it says are unreachable.
     """
 
     name: str

@@ -75,7 +75,7 @@ class Holes:
                 del self._branches[feature]
 
     def find(self, call: Call, found: list[str], fills: bool) -> None:
-        """Adds the holes that the call hits to `found`. If it `fills` them, they leave the tree."""
+        """Adds the holes that the call hits to `found`. With `fills`, it also removes them."""
         count = len(found)
         for feature, children in self._branches.items():
             if (child := children.get(call[feature])) is not None:

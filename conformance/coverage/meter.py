@@ -19,7 +19,8 @@ class Meter:
 
     def __init__(self, spec: Spec, extensions: Collection[str] = ()) -> None:
         self.spec, self.hit, self.unread = spec, set[str](), 0
-        # A call on an extension's path says nothing of the core's bins that name no path.
+        # Bins that name no path belong to the core, so a call on an extension's path must not hit
+        # them.
         self._on_any_path: defaultdict[Subject, Holes] = defaultdict(Holes)
         self._on_core_paths: defaultdict[Subject, Holes] = defaultdict(Holes)
         self._crosses: defaultdict[str, list[_CrossInTree]] = defaultdict(list)  # by name
@@ -41,7 +42,7 @@ class Meter:
         return new
 
     def take_back(self, names: Collection[str]) -> None:
-        """These bins become holes again."""
+        """Makes these bins holes again."""
         self.hit.difference_update(names)
         for name in names:
             for holes, order, values in self._places_of(name):
@@ -59,7 +60,7 @@ class Meter:
         return [(holes, order, bins[name]) for holes, order, bins in crosses if name in bins]
 
     def holes_filled_by(self, calls: Iterable[Call]) -> set[str]:
-        """It leaves them open."""
+        """The holes that these calls would fill, without counting them as hit."""
         return set(self._find(calls, fills=False)) - self.hit
 
     def _find(self, calls: Iterable[Call], fills: bool) -> list[str]:

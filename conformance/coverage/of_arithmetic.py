@@ -59,7 +59,7 @@ def _arithmetic(spec: Spec, operation: Operation) -> Iterator[Cross]:
 
 
 def pair_axes(operation: Operation, label: str) -> Iterator[tuple[str, Axes]]:
-    """The crosses of what a datapath finds hard, by name. `label` is of the deciding field."""
+    """The name and axes of each cross on hard operands. `label` names the saturation field."""
     dtype, function = operation.source, operation.function
     bits, is_signed = 8 * SIZE[dtype], not dtype.startswith("u")
     signs = {"signs": ("++", "+-", "-+", "--") if is_signed else ["++"]}

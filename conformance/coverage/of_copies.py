@@ -26,7 +26,7 @@ ADDRESSING = "loop.addressing"
 
 
 def rule_by_loop(point: Point) -> str:
-    """A bin is under the loop's rule if a loop takes part."""
+    """The rule of a copy's bin: loop addressing if a loop takes part, or else that of blocks."""
     looped = point.get("looped") == "yes" or point.get("loops", "none") != "none"
     looped |= any(word in value for value in point.values() for word in ("loop", "size", "stride"))
     looped |= any(point.get(name, "once") != "once" for name in ("dense-loop1", "dense-loop2"))
@@ -34,7 +34,7 @@ def rule_by_loop(point: Point) -> str:
 
 
 def unless_data_copy(*ragged: str) -> Unless:
-    """DataCopy cannot reach the values that hold one of these words."""
+    """Leaves out DataCopy's bins with one of these words, since it moves only whole blocks."""
 
     def holds(point: Point) -> bool:
         has_word = any(word in value for value in point.values() for word in ragged)
@@ -59,7 +59,7 @@ def crosses(spec: Spec, extensions: Collection[str]) -> Iterator[Cross]:
     for name in dense:
         yield Cross(name, rule_by_loop, "copy", {**ROUTE, **lengths, name: DENSE[1:]}, unless)
     yield _coincidences()
-    # On the side that is read, no landmark makes the blocks overlap.
+    # Only the source's stride varies here, so that no landmark makes the written blocks overlap.
     marks = [f"stride{level}:{mark}" for level in LANDMARKS for mark in LANDMARKS[level]]
     axes: Axes = {
         "atomics": ["on"],
@@ -191,7 +191,7 @@ def crosses(spec: Spec, extensions: Collection[str]) -> Iterator[Cross]:
 
 
 def _coincidences() -> Cross:
-    """Each stride at each landmark between blocks with gaps, and between dense ones too."""
+    """Each loop stride at each landmark, for blocks with gaps and for dense ones."""
 
     def is_written_twice(point: Point) -> bool:
         side, _, mark = point["stride-equals"].partition("-stride")

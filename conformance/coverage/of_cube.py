@@ -22,7 +22,7 @@ _ROUNDING, _LAYOUT = "copy-out.rounding", "copy-out.conversion"
 
 
 class _ModeCrosses:
-    """Makes crosses of one kind of call in both modes, each bin under the rule of its mode."""
+    """Makes crosses that take in both saturation modes, with each bin under its mode's rule."""
 
     def __init__(self, spec: Spec, call: str, subject: Subject, own: Axes) -> None:
         self._call, self._subject, self._own = call, subject, own
@@ -104,7 +104,8 @@ def _values(cross: _ModeCrosses) -> Iterator[Cross]:
     yield cross("zero", {"value": ["zero"], "sign": SIGNS}, _ROUNDING)
     yield cross("rounding", {"dropped": elements.DROPPED, "kept": KEPT, "sign": SIGNS}, _ROUNDING)
     yield cross("carry-out", {"rounds-to-power": ["yes"], "sign": SIGNS}, _ROUNDING)
-    dropped = FLOATS["float"].fraction_bits - FLOATS["half"].fraction_bits  # by both types
+    # Bfloat16_t drops at least as many.
+    dropped = FLOATS["float"].fraction_bits - FLOATS["half"].fraction_bits
     sticky = {"lone-bit": range(2, dropped + 1), "dropped-half": ("no", "yes")}
     yield cross("sticky", sticky, _ROUNDING)
     yield cross("alone", {"alone": special_floats("half")})

@@ -33,7 +33,7 @@ def crosses(spec: Spec, extensions: Collection[str]) -> Iterator[Cross]:
 
 
 def _hazards() -> Iterator[Cross]:
-    """Each way in which two copies meet in one memory, and each call that a repeat must undo."""
+    """Two copies that touch the same bytes, and repeated calls whose state another call changed."""
     accesses: list[tuple[str, str, str]] = [("CopyOut", "GM", x) for x in ("write", "combine")]
     for name, path in CORE_PATHS.items():
         kind = kind_name(st.OPS["DataCopy"], name)

@@ -1,4 +1,4 @@
-"""The bins that a Cast with a 4-bit type has beside those of any Cast."""
+"""The extra bins of a Cast with a 4-bit type, beside those that every Cast has."""
 
 from collections.abc import Collection, Iterator
 
@@ -26,7 +26,7 @@ from ascert.spec.paths import INBOUND, OUTBOUND
 from ascert.spec.rulebook import Spec
 
 _LANES = range(VECTOR_BYTES // SIZE["half"])
-# A call of over 255 vectors is an eighth of what the standard tier may send, so it has only one.
+# A call of over 255 vectors takes an eighth of the extension's budget, so only one Cast has it.
 _LONGEST = ("bfloat16-to-e2m1",)
 
 

@@ -45,7 +45,7 @@ def rule_of_kind(point: Point) -> str:
 
 
 def _one_change(spec: Spec, extensions: Collection[str]) -> Iterator[Cross]:
-    """A, then A with one thing changed, then A again."""
+    """The sequence A, B, A, where B is A with one thing changed."""
 
     def labels(*keys: str) -> list[str]:
         return [spec.fields[key].label for key in keys]

@@ -1,4 +1,4 @@
-"""The bins of the path into L1: those of the copy into UB over again, and some of its own."""
+"""The bins of the path into L1: most bins of the copy into UB, repeated, and some of its own."""
 
 from collections.abc import Callable, Collection, Iterator
 from itertools import combinations, product
@@ -32,7 +32,7 @@ _REPEATED = """
     pitch-carry reloaded rewritten shape special-fill swap type wide wide-by-route wide-by-type
     wide-in-loop window wraps zero-page
 """
-# Of these, only some bins are.
+# Of these crosses, only the bins that pass the test are repeated.
 _REPEATED_IF: dict[str, Callable[[Point], bool]] = {
     "burst": lambda p: int(p["bursts"].partition(":")[0]) <= 512,
     "chunk": lambda p: p["style"] == "normal",
@@ -67,7 +67,7 @@ def crosses(spec: Spec, extensions: Collection[str]) -> Iterator[Cross]:
 
 
 def _repeated(spec: Spec, cross: Cross) -> Cross:
-    """The bins of the cross that are about the copy into UB, for the copy into L1."""
+    """Takes the cross's bins for the copy into UB, and makes the same bins for the copy into L1."""
     rules: dict[tuple[str, ...], str] = {}
     added = {} if {"path", "kind"} & set(cross.features) else {"path": str(INBOUND)}
     for point in filter(_REPEATED_IF.get(cross.name), cross.points()):
@@ -158,7 +158,7 @@ def _particular(spec: Spec) -> Iterator[Cross]:
 
 
 def _histories(spec: Spec) -> Iterator[Cross]:
-    """Each of these has a call on the path into L1, or its loop setting, among others."""
+    """Sequences of calls in which the path into L1, or its loop setting, meets other calls."""
     paths, kinds = paths_with([_PATH.extension]), every_kind((_PATH.extension,))
     names, uses = [kind.name for kind in kinds], [kind.name for kind in kinds if kind.is_use]
     copies, apart = [f"copy:{path}" for path in paths], "l1.own-registers"

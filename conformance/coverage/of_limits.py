@@ -82,7 +82,7 @@ def limits(spec: Spec, paths: Collection[Direction]) -> Iterator[Cross]:
             for mark in marks
             if mark.rpartition(":")[0] in varying
         ]
-    # A count above the limit moves many blocks on a device that takes it, so one such will do.
+    # A device that accepts too high a count moves many blocks, so only the nearest is tried.
     rows = [
         row for row in plain if ":blockCount:bit-" not in row[-1] and not row[-1].endswith("widest")
     ]

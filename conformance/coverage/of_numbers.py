@@ -49,7 +49,7 @@ def unless_given(operation: Operation) -> Unless:
 
 
 def classes_of(operation: Operation, own: Axes, rule: Rule, subject: Subject) -> Iterator[Cross]:
-    """What Cast and arithmetic share: the classes of results, beside each other and far along."""
+    """The crosses that Cast and arithmetic share: each class of result, by neighbour and place."""
     unless = unless_given(operation)
     yield Cross("value", rule, subject, {**own, "value": VALUES[:-1], "sign": SIGNS}, unless)
     if not operation.is_atomic:
@@ -120,7 +120,7 @@ def _cast(spec: Spec, cast: Operation) -> Iterator[Cross]:
     ctrl = {spec.fields[key].label: BIT for key in fields}
     axes = {**own, "sat-mode": sat_modes(spec, src, dst), **ctrl, **beyond}
     yield Cross("switches", deciding, "cast", axes, unless)
-    # Each field that must not matter, both ways, beside each way to saturate and not to.
+    # Each field that must not matter takes both values, with each way to turn saturation on or off.
     for other in (key for key in ONE_BIT_FIELDS if key != GLOBAL):
         label, scope = spec.fields[other].label, spec.fields[GLOBAL].label
         if not takes_sat_mode:
@@ -198,7 +198,7 @@ def _cast(spec: Spec, cast: Operation) -> Iterator[Cross]:
 
 
 def _longest(spec: Spec, operations: list[Operation]) -> Iterator[Cross]:
-    """A call of over 255 vectors is a third of a megabyte, so these cross classes of types."""
+    """Calls of over 255 vectors. Each takes a third of a megabyte, so types are grouped."""
     far: Axes = {"place": [_PAST_REPEATS], "in-tail": ["no"]}
     kinds = dict.fromkeys(conversion_name(*pair) for pair in spec.casts_with(()))
     yield Cross("longest", "cast.pairs", "cast", {"conversion": kinds, **far})

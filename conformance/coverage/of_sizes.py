@@ -43,7 +43,7 @@ def crosses(spec: Spec, extensions: Collection[str]) -> Iterator[Cross]:
     yield Cross(
         "wide", rule_by_loop, "copy", {"path": CORE_PATHS, "reaches": marks}, {"past-ub": too_many}
     )
-    # Each further way to loop 2^16 times would cost a device more than all the other bins do.
+    # Each further route with 2^16 iterations would cost a device more than all the other bins.
     cheap = [
         mark for mark in marks if not mark.startswith("size") or not mark.endswith(("^10", "^16"))
     ]

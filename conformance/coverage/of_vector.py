@@ -1,4 +1,4 @@
-"""The bins of the elementwise ops that an extension adds. Its budget allows fewer than Add has."""
+"""The bins of the elementwise ops that an extension adds. Each op has fewer than Add, for cost."""
 
 from collections.abc import Collection, Iterator
 from itertools import compress, permutations, product
@@ -48,7 +48,7 @@ def crosses(spec: Spec, extensions: Collection[str]) -> Iterator[Cross]:
 
 
 def value_axes(spec: Spec, op: st.Op, dtype: DType) -> Iterator[tuple[str, Axes]]:
-    """What its datapath finds hard."""
+    """The name and axes of each cross on the operands that are hard for this op."""
     label, bits = spec.fields[op.saturation_field(dtype)].label, 8 * SIZE[dtype]
     if op.function in DATAPATHS:
         operation = Operation(op.name, DATAPATHS[op.function], dtype, dtype)
@@ -92,7 +92,7 @@ def _call_axes(spec: Spec, op: st.Op, dtype: DType) -> Iterator[tuple[str, Axes]
         yield "long", {"place": [_PAST_1024]}
     if (op.name, dtype) == ("Adds", "half"):  # a quarter of a megabyte, so one stands for all
         yield "longest", {"place": [_PAST_REPEATS], "value": ["overflow"]}
-    # With `value`, because only that leaves out an element that is not judged.
+    # `value` is crossed in too, since only features of lanes skip the elements that are not judged.
     lone = [(sign + value, value) for value, sign in lone_results(op, dtype)]
     yield "alone", {"alone value": lone}
     if has_scalar(op):
@@ -105,7 +105,7 @@ def _call_axes(spec: Spec, op: st.Op, dtype: DType) -> Iterator[tuple[str, Axes]
 
 
 def lone_results(op: st.Op, dtype: DType) -> list[tuple[str, str]]:
-    """Those that a fast path must screen its operands for."""
+    """The classes and signs of special results, for which a fast path must screen its operands."""
     special = ("nan",) if class_name(dtype) == "other-float" else SATURATING
     return [row for row in specimens(op.name, dtype)[0].results if row[0] in special]
 
@@ -164,6 +164,6 @@ def _histories(spec: Spec, typed_ops: list[tuple[st.Op, DType]]) -> Iterator[Cro
 
 
 def ops_on(spec: Spec, op: st.Op, dtype: DType) -> list[st.Op]:
-    """Those of the core and of this op's extension that take the type."""
+    """The elementwise ops that take this type, in the core and in this op's extension."""
     ops = st.ops_in("elementwise", [op.extension])
     return [each for each in ops if dtype in spec.dtypes(each.name)]

@@ -15,10 +15,10 @@ from ascert.spec.program import ProgramFile
 from ascert.spec.rulebook import Spec
 from ascert.spec.traces import Traced
 
-# A trace is measured a window at a time. A step weighs this much, and more by its data.
+# A trace is measured a window at a time. A step counts as `STEP_BYTES` plus its data.
 STEP_BYTES = 3200
 WINDOW_BYTES = 64_000_000
-_LEAST_STEPS = 32  # however heavy they are
+_LEAST_STEPS = 32  # in a window, however much data they have
 
 
 class StimulusMeter(Meter):
@@ -36,7 +36,7 @@ class StimulusMeter(Meter):
         self.measure_part(steps, outcomes, range(len(steps)), before)
 
     def add_trace(self, trace: Iterable[Traced], path: Path) -> bool:
-        """Says whether it held any step."""
+        """Measures a trace, and returns whether it held any step."""
         long_program, has_steps = _LongProgram(self), False
         for line, item in trace:
             if isinstance(item, ProgramFile):
@@ -59,7 +59,10 @@ class StimulusMeter(Meter):
     def measure_part(
         self, steps: st.Program, outcomes: Sequence[Outcome], part: range, before: st.Program = ()
     ) -> None:
-        """Counts only the calls at `part`. The steps around them give history and reads."""
+        """Measures the calls at the indices in `part`.
+
+        The other steps give their history and reads.
+        """
         counted = {outcomes[index] for index in part}
         calls = [
             call for call in calls_in(steps, outcomes, self.spec, before) if call.outcome in counted
@@ -69,7 +72,10 @@ class StimulusMeter(Meter):
 
 
 class _LongProgram:
-    """Windows overlap by half. Each counts its middle, so a call has a quarter on either side."""
+    """Measures a long trace in windows that overlap by half.
+
+    Only the middle half of a window counts, so each call has steps before it and after it.
+    """
 
     def __init__(self, meter: StimulusMeter) -> None:
         self._meter, self._machine = meter, Machine(meter.spec)

@@ -46,7 +46,7 @@ def why_not(
 
 
 def missing_capability(program: st.Program, hello: Hello) -> tuple[str, str] | None:
-    """The hello field, and the value that it would have to list."""
+    """The first thing that the hello lacks for this program, as its field and the missing value."""
     for op in dict.fromkeys(map(st.op_name, program)):
         if op not in hello.ops:
             return "ops", op

@@ -4,14 +4,14 @@ from ascert.spec.language import UserError
 
 
 def check_not_skipped(answer: object) -> None:
-    """For what a device's `run` returned, which may be a skip in place of the replies."""
+    """Raises if a device's `run` returned a skip in place of replies."""
     if isinstance(answer, dict) and answer.get("msg") == "skip":
         discard_example()
         raise UserError("run.skipped", reason=str(answer.get("reason", ""))[:300])
 
 
 def discard_example() -> None:
-    """Returns only if no Hypothesis test is running."""
+    """Inside a Hypothesis test, discards the example by raising. Otherwise does nothing."""
     import hypothesis  # slow to import
 
     if hypothesis.currently_in_test_context():

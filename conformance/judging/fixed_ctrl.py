@@ -46,7 +46,7 @@ def outcomes_of_sent(program: st.Program, outcomes: Sequence[Outcome]) -> list[O
 
 
 def in_step_with(program: st.Program, replies: Sequence[Reply]) -> list[Reply]:
-    """The replies to what was sent of the program, with an empty one for each write."""
+    """Lines the replies up with the whole program, by adding an empty one for each CTRL write."""
     left, aligned = list(reversed(replies)), []
     for step in program:
         if isinstance(step, _WRITES):
@@ -61,7 +61,7 @@ def in_step_with(program: st.Program, replies: Sequence[Reply]) -> list[Reply]:
 
 
 class FixedCtrl:
-    """`rules` are those about the CTRL calls and fields, of which such a device shows nothing."""
+    """`rules` are the rules on CTRL's calls and fields, which such a device cannot be tested on."""
 
     def __init__(self, spec: Spec, value: int, product: str) -> None:
         self._spec, self._product = spec, product
@@ -80,9 +80,10 @@ class FixedCtrl:
         self.readings = {_POWER_ON: ("one" if starts_set else "zero",)}
 
     def why_not(self, case: Case) -> Note | None:
-        """None if the value gives the case's results, whichever readings the device takes.
+        """Why the case cannot be run, or None if the fixed value gives the case's own results.
 
-        What probes show has no say, so that an export holds what a live run sends.
+        That must hold under every reading. The probes are ignored here, so that an export holds the
+        same cases as a live run.
         """
         sent = without_writes(case.steps)
         has_writes = len(sent) < len(case.steps)
@@ -123,14 +124,14 @@ class FixedCtrl:
             yield Prediction(outcomes, run.trace)
 
     def _decided_alike(self, step: st.Step, one: Outcome, other: Outcome) -> bool:
-        """A plain copy does not stand for an atomic one, even where it gives the same bytes."""
+        """Whether two outcomes agree. A plain copy never stands in for an atomic one."""
         atomics_differ = (one.register ^ other.register) & self._spec.fields[ATOMIC_TYPE].mask
         if atomics_differ and st.op_of(step).family == "copy":
             return False
         return _allow_the_same(one, other)
 
     def _as_it_behaves(self, sent: st.Program) -> list[st.Step]:
-        """The program that has the same effect on a device with the register."""
+        """The program that makes a device with SetCtrlSpr behave as this one does on `sent`."""
         program = list(self.setting)
         for step in sent:
             program += [step, *self.setting] if isinstance(step, st.InitSocState) else [step]
@@ -141,7 +142,7 @@ _fixed_ctrl = lru_cache(maxsize=8)(FixedCtrl)
 
 
 def _tests_writes(program: st.Program, run: Prediction) -> bool:
-    """A write may be refused, or there is nothing else to judge."""
+    """Whether the program tests CTRL writes: one may be refused, or nothing else is judged."""
     pairs = zip(program, run.outcomes, strict=False)
     writes = [outcome for step, outcome in pairs if isinstance(step, _WRITES)]
     if any(outcome.violations or outcome.contested for outcome in writes):

@@ -36,7 +36,7 @@ def judge(
     product: str = MAIN_PRODUCT,
     edition: str | None = None,
 ) -> Failure | None:
-    """None if the replies are right. On a point not in `readings`, any one reading passes.
+    """Returns None if the replies are right. At a point not in `readings`, any one reading passes.
 
     Raises `UserError` for a program that is malformed or outside the suite.
     """
@@ -63,7 +63,7 @@ def parse_reply(reply: Mapping[str, Any], where: str) -> Reply:
 def compare(
     runs: Iterable[Prediction], replies: Sequence[Reply]
 ) -> tuple[list[Prediction], Mismatch | None]:
-    """The runs that the replies fit. If none does, the mismatch that comes latest in any run."""
+    """The runs that the replies fit. If none does, the mismatch of the run that fits longest."""
     fitting, latest = [], None
     for run in runs:
         for index, (outcome, reply) in enumerate(zip(run.outcomes, replies, strict=False)):
@@ -77,7 +77,10 @@ def compare(
 
 
 def _is_nearer(run: Prediction, best: Mismatch, index: int, reply: Reply) -> bool:
-    """Under the wrong reading of an open point, right elements would be blamed too."""
+    """Whether this run has fewer wrong elements at the same step than the best so far.
+
+    Under the wrong reading of an open point, right elements would be blamed too.
+    """
     ours, theirs = run.outcomes[index], best.run.outcomes[index]
     if index < best.step or {best.kind, difference(ours, reply)} != {"wrong-data"}:
         return False
@@ -95,7 +98,7 @@ def wrong_places(outcome: Outcome, reply: Reply) -> NDArray[np.intp]:
 
 
 def difference(outcome: Outcome, reply: Reply) -> str | None:
-    """How the reply is wrong, as the name of a message of the judge."""
+    """How the reply is wrong, as the name of a message in `judge.yaml`. None if it is right."""
     error, expected = reply.error, outcome.expected
     if outcome.violations:
         if error is None:

@@ -15,7 +15,7 @@ class Sample(msgspec.Struct, frozen=True):
 
     @classmethod
     def of(cls, case: Case, attempt: Attempt) -> "Sample":
-        """For an attempt that was run."""
+        """The sample of an attempt, which must not be `not-run`."""
         if (failure := attempt.failure) and attempt.status != "fail":
             is_hang = attempt.status == "timeout"
             return cls(
@@ -24,6 +24,6 @@ class Sample(msgspec.Struct, frozen=True):
         return cls(case, Result("", list(attempt.replies)))
 
     def judged(self, session: Session) -> Attempt:
-        """Nothing is sent."""
+        """Judges the stored answer again, without sending anything."""
         runs = session.predictions(self.case.steps)
         return session.judge(self.case, runs, requirements_of(runs), self.answer)

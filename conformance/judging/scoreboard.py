@@ -26,7 +26,7 @@ from ascert.spec.program import parse_step
 from ascert.spec.protocol import MAIN_PRODUCT, Reply
 from ascert.spec.rulebook import Spec
 
-# A failure is explained from the latest steps. Each weighs its bytes of data, and this much more.
+# The latest steps are kept, to explain a failure. Each counts as its data plus `_STEP_BYTES`.
 _HISTORY_BYTES = 32 << 20
 _STEP_BYTES = 4096
 _NO_REPLY = Reply()
@@ -43,7 +43,7 @@ class Expectation:
 
     @property
     def reply(self) -> dict[str, Any]:
-        """As the protocol has it."""
+        """The expected reply, in the form that the protocol uses."""
         return reply_to(self._outcome)
 
     @property
@@ -141,7 +141,7 @@ class Scoreboard:
 
     @property
     def readings(self) -> dict[str, tuple[str, ...]]:
-        """At each open point, the readings that the device may still be taking."""
+        """For each open point, the readings that fit the device's replies so far."""
         return self._model.readings
 
     @property
@@ -150,7 +150,7 @@ class Scoreboard:
         return self._model.branches[0].machine.state_left_on()
 
     def step(self, step: st.Step | Mapping[str, Any]) -> Expectation:
-        """Where readings differ on whether the call is refused, the first one is taken."""
+        """Runs a step. If only some readings refuse it, the most favoured one decides."""
         typed, offered = self._parse(step), []
 
         def choose(found: list[Alternative]) -> list[Alternative]:
@@ -206,7 +206,7 @@ class Scoreboard:
         return kept
 
     def _forget_destination(self, step: st.Step) -> None:
-        """The model cannot say what the device wrote, or where, so it must not judge it later."""
+        """After a step that the model cannot follow, makes the memory that it wrote unknown."""
         if isinstance(step, st.Copy):
             self._model.forget(PATHS[step.type].destination)
         elif isinstance(step, st.CopyOut):

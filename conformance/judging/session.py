@@ -27,7 +27,10 @@ Meanwhile = Callable[[Prediction], object]
 
 @dataclass(slots=True)
 class Attempt:
-    """`runs` are the model's runs that the device fits, or else the one it followed longest."""
+    """What came of sending one case.
+
+    `runs` are the model's runs that the replies fit, or else the one that they fit longest.
+    """
 
     status: Status
     needs: Requirements
@@ -36,7 +39,7 @@ class Attempt:
     reason: Note | None = None
     judged: int = 0  # steps
     replies: Sequence[Reply] = ()
-    other_runs: Sequence[Prediction] = ()  # of a failure: those under the other open readings
+    other_runs: Sequence[Prediction] = ()  # after a failure, the runs under the other readings
 
 
 def starting_readings(spec: Spec, hello: Hello, scope: Scope) -> dict[str, tuple[str, ...]]:
@@ -65,7 +68,10 @@ class Session:
         self.previous: list[st.Step] = []  # the last program that the device answered
 
     def attempt(self, case: Case, meanwhile: Meanwhile | None = None) -> Attempt:
-        """While the device runs a valid program, `meanwhile` may be given the likeliest run."""
+        """Sends and judges a case.
+
+        While the device runs a valid program, `meanwhile` may be called with the model's first run.
+        """
         runs, needs, reason = self._admit(case)
         if reason:
             return Attempt("not-run", needs, runs[:1], reason=reason)
@@ -119,7 +125,7 @@ class Session:
         return list(predictions(steps, self.spec, self.readings, self.hello.product, dry))
 
     def requests(self, case: Case) -> Iterator[tuple[str, st.Program]]:
-        """Each id and program that `attempt` may send, whatever the answers are, in its order."""
+        """The id and steps of every program that `attempt` might send for this case, in order."""
         runs, needs, reason = self._admit(case, dry=True)
         if reason:
             return
@@ -149,9 +155,9 @@ class Session:
         return runs, needs, reason
 
     def _cuts(self, runs: list[Prediction], needs: Requirements) -> list[int]:
-        """The steps at which to cut the program short, for a device that refuses by dying.
+        """The steps after which to cut the program, for a device that refuses a call by crashing.
 
-        It cannot say at which step it died, so what it is sent ends at a call that it may refuse.
+        A crash does not say which step caused it, so each program sent ends at a refusable call.
         """
         cuts = []
         for end in sorted(needs.refusable) if self.hello.aborts else ():
@@ -184,9 +190,9 @@ class Session:
         return self._send(case, case.steps, lambda: meanwhile and meanwhile(runs[0]))
 
     def _refusal_by_crash(self, case: Case, end: int, crash: Crash) -> Answer:
-        """The crash is a refusal if the device survives the earlier steps and the valid twin.
+        """Counts a crash as a refusal, if the device survives the earlier steps and the valid twin.
 
-        Where there are neither, the device must answer some other valid program.
+        If the case has neither, the device must answer some other valid program.
         """
         replies: Sequence[Reply] = []
         if end:
@@ -205,7 +211,7 @@ class Session:
         return Result(crash.id, [*replies, Reply(error=Refusal())])
 
     def _check_alive(self, case: Case, crash: Crash) -> Answer | None:
-        """None if the device answers a valid program; otherwise what the case comes to."""
+        """None if the device answers a valid program, or else the answer to give the case."""
         alive = _sign_of_life(case, self.hello)
         try:
             answer = self._send(alive, alive.steps)
@@ -248,7 +254,7 @@ def case_result(spec: Spec, case: Case, attempt: Attempt, readings: Readings) ->
 def less_favoured(
     spec: Spec, fitting: list[Prediction], readings: Readings
 ) -> list[tuple[str, str]]:
-    """The points that no probe has settled and that only a less favoured reading explains."""
+    """The unsettled points, with their reading, at which only a less favoured reading fits."""
     found = []
     for point, reading in fitting[0].trace.consulted.items():
         options = spec.points[point].readings
@@ -262,7 +268,7 @@ def less_favoured(
 def unreached_result(
     spec: Spec, case: Case, readings: Readings, product: str, reason: Note | None
 ) -> CaseResult:
-    """The model still runs it, so that it has the level, rules and grade that it would have had."""
+    """The result of a case that was never sent. The model gives its level, rules and grade."""
     runs = list(predictions(case.steps, spec, readings, product))
     return case_result(
         spec, case, Attempt("not-run", requirements_of(runs), runs, reason=reason), readings

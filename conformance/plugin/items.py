@@ -41,7 +41,7 @@ class SuitePlugin:
             )
             config.add_cleanup(link.close)
             self._worker, self._scope = Worker(link, spec), scope_for(self._scope, link.hello)
-            starting_readings(spec, link.hello, self._scope)  # refuses what cannot be shown
+            starting_readings(spec, link.hello, self._scope)  # raises if the options cannot apply
         except UserError as error:
             raise pytest.UsageError(self._text(error)) from None
         self._device_lost: str | None = None
@@ -53,7 +53,10 @@ class SuitePlugin:
         return Tester(self._worker, self._scope, self._lang)
 
     def check_case(self, case: Case) -> CaseResult:
-        """Once the device has turned into another, nothing more is held for or against it."""
+        """Judges a case.
+
+        If the device fails to restart or changes its hello, later cases are skipped.
+        """
         if self._device_lost is None:
             try:
                 return self.tester.check_case(case)
@@ -83,7 +86,7 @@ class SuitePlugin:
 
 
 def _check_options(config: pytest.Config) -> None:
-    """An empty value is most likely an unset shell variable, and must not mean the default."""
+    """Refuses an empty value, which is most likely an unset shell variable, and a bad timeout."""
     for name in ("target", "spec", "edition"):
         if config.getoption(f"ascert_{name}") == "":
             raise UserError("pytest.empty", name=f"--ascert-{name}")
@@ -178,7 +181,8 @@ class SuiteCollector(pytest.Collector):
     def collect(self) -> Iterator[pytest.Item]:
         plan = self.plugin.plan()
         in_scope = plan.cases.ids
-        # As in `certify`, a probe that these cases rely on may fail the run, but need not run.
+        # As in `certify`, a probe that is out of scope can fail the run, but skipping it does not
+        # make the run incomplete.
         for case in [*plan.cases, *(probe for probe in plan.probes if probe.id not in in_scope)]:
             item = CaseItem.from_parent(self, name=case.id, case=case, plugin=self.plugin)
             if case.id not in in_scope:

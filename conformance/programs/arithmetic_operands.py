@@ -80,7 +80,7 @@ def operand_pairs(dtype: DType) -> Pairs:
 
 
 def split_by_overflow(function: str, dtype: DType, operands: Operands) -> tuple[Operands, Operands]:
-    """Those whose result is the same in both saturation modes, and the others."""
+    """Splits operands into those whose result does not depend on saturation, and the rest."""
     saturated = Arithmetic(function, dtype, saturate=True).apply(*operands)
     same: Mask = saturated == Arithmetic(function, dtype).apply(*operands)
     return tuple(bits[same] for bits in operands), tuple(bits[~same] for bits in operands)

@@ -26,7 +26,7 @@ RANDOM_INPUTS = 256
 
 
 def tail_lengths(*dtypes: DType) -> list[int]:
-    """Around one and two vector registers of the widest of these types."""
+    """Element counts around one and two vector registers of the widest of these types."""
     lanes = VECTOR_BYTES // max(SIZE[dtype] for dtype in dtypes)
     one = count_multiple(*dtypes)
     return [one, 7 * one, lanes // 2 + one, lanes - one, lanes, lanes + one, 2 * lanes]
@@ -41,7 +41,7 @@ def random_bits(seed: object, dtype: DType, count: int) -> Bits:
 
 
 def codes_in(data: bytes, dtype: DType) -> Bits:
-    """Any bytes as elements. A 4-bit one is the low half of its byte."""
+    """Reads any bytes as elements. A 4-bit element takes the low half of a byte."""
     bits = as_bits(data, dtype)
     return bits & np.uint8(NIBBLE) if has_four_bits(dtype) else bits
 
@@ -99,7 +99,7 @@ def special_codes(dtype: DType) -> Bits:
 
 @cache
 def pieced_codes(dtype: DType) -> Bits:
-    """Each of four pieces is zeros, ones or a sign bit, for logic that looks at a word in parts."""
+    """Codes whose quarters are each 0, 1, all ones or a top bit, for logic that works in parts."""
     width = 2 * SIZE[dtype]
     pieces = product((0, (1 << width) - 1, 1 << width - 1, 1), repeat=4)
     codes = [sum(piece << width * place for place, piece in enumerate(each)) for each in pieces]
@@ -107,12 +107,12 @@ def pieced_codes(dtype: DType) -> Bits:
 
 
 def spread(bits: Bits, count: int) -> Bits:
-    """At most `count` of them, evenly spaced, with the first and the last."""
+    """At most `count` of the elements, evenly spaced, including the first and the last."""
     return bits if bits.size <= count else bits[np.arange(count) * (bits.size - 1) // (count - 1)]
 
 
 def around(magnitudes: NDArray[Any], src: DType) -> Bits:
-    """The source's codes at these magnitudes and one either side, in both signs."""
+    """The codes of `src` at these magnitudes and next to them, in both signs."""
     codes = bits_of(magnitudes, src)
     codes = np.concatenate([codes, codes + 1, codes - 1])
     return np.concatenate([codes, codes ^ sign_bit(src)])

@@ -29,7 +29,7 @@ def valid_span(limit: Constraint, limits: tuple[Constraint, ...], step: st.Step)
 def breaking_values(
     limit: Constraint, limits: tuple[Constraint, ...], step: st.Step
 ) -> Iterator[tuple[str, int, int]]:
-    """A label, a value that breaks `limit` and no other, and the nearest valid value."""
+    """Values that break only `limit`, each as a label, the value and a valid value near it."""
     span, base = valid_span(limit, limits, step), getattr(step, limit.param) or 0
     c_low, c_high = st.c_range(st.op_name(step), limit.param)
     if not span:
@@ -47,7 +47,7 @@ def breaking_values(
 
 
 def is_unchecked(style: Style, limit: Constraint) -> bool:
-    """No source says whether it is checked, as for the arguments that Compact mode ignores."""
+    """Whether no source says that this limit is checked, as for what Compact mode ignores."""
     is_ignored = style == "compact" and limit.rule.id in IGNORED_BY_COMPACT
     return is_ignored or limit.rule.id in JUDGED_ONLY_WITHIN
 
@@ -59,12 +59,12 @@ def under_reading(
 
 
 def narrowest(limit: Constraint, step: st.Step) -> Constraint:
-    """Holds the values that every reading takes."""
+    """The constraint that allows only the values that every reading accepts."""
     return _envelope(limit, step, max, min)
 
 
 def widest(limit: Constraint, step: st.Step) -> Constraint:
-    """Leaves out only values that every reading refuses."""
+    """The constraint that allows each value that some reading accepts."""
     return _envelope(limit, step, min, max)
 
 
@@ -77,7 +77,7 @@ def _envelope(limit: Constraint, step: st.Step, low: _Choice, high: _Choice) -> 
 def spans_by_agreement(
     limit: Constraint, limits: tuple[Constraint, ...], step: st.Step
 ) -> tuple[range, range]:
-    """The values of `limit`'s parameter that every reading takes, and that some reading may."""
+    """The values of `limit`'s parameter that every reading accepts, and those that any may."""
     shared = valid_span(limit, tuple(narrowest(each, step) for each in limits), step)
     return shared, valid_span(limit, tuple(widest(each, step) for each in limits), step)
 
@@ -85,7 +85,7 @@ def spans_by_agreement(
 def contested_spans(
     limit: Constraint, limits: tuple[Constraint, ...], step: st.Step
 ) -> list[range]:
-    """The values that only some readings take, each span running away from the shared ones."""
+    """The values that only some readings accept. Each span starts next to the shared values."""
     shared, possible = spans_by_agreement(limit, limits, step)
     if not shared:
         return []

@@ -1,4 +1,4 @@
-"""Calls in the terms of the suite, so that one program serves every path and style of copy."""
+"""Builds calls from terms such as `ub` and `gm`, so that one case serves every path and style."""
 
 from math import lcm
 from typing import Any, Literal
@@ -84,7 +84,10 @@ def copy_call(
 
 
 def settled_copy(step: st.Copy, is_set: bool) -> st.Copy:
-    """Without the gap and the padding that its path leaves unjudged, after a Set if `is_set`."""
+    """Removes the gap and padding that would leave a copy unjudged on its path.
+
+    `is_set` says that the copy comes between a Set and its Reset.
+    """
     if isinstance(step, st.DataCopyPad) and PATHS[step.type].settled_only:
         if step.mode == "Compact":
             step = replace(step, dstStride=0)
@@ -101,7 +104,7 @@ def pad_value(spec: Spec, dtype: DType, pattern: int = 0x8877665544332211) -> in
 
 
 def cast_call(src: DType, dst: DType, mode: st.RoundMode, sat: st.SatMode, bits: Bits) -> st.Cast:
-    """Where elements come in pairs, the first is repeated at the end to complete the last pair."""
+    """If elements come in pairs and their number is odd, the first is repeated at the end."""
     data = bits.tobytes() + bits[: bits.size % count_multiple(src, dst)].tobytes()
     return st.Cast(srcType=src, dstType=dst, roundMode=mode, satMode=sat, src=data.hex())
 

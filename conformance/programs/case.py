@@ -10,10 +10,10 @@ from ascert.spec.program import ProgramFile
 
 
 class Case(msgspec.Struct, frozen=True):
-    """`rule` is what it aims at; whether it is valid is never its own claim.
+    """`rule` is the rule that it aims at. Only the model says whether its steps are valid.
 
-    `tier` is the smallest tier that has it. A case whose rule is an open point and whose id
-    begins with `probe/` tells that point's readings apart. `ProgramFile` explains the rest.
+    `tier` is the smallest tier that has it. A probe has an open point as its rule and an id that
+    begins with `probe/`. `ProgramFile` explains the other fields.
     """
 
     id: str
@@ -35,7 +35,7 @@ class Case(msgspec.Struct, frozen=True):
         )
 
     def run_id(self, steps: st.Program) -> str:
-        """The id on the wire. It names the program, so a reply to another cannot stand in."""
+        """The id on the wire. It holds a digest of the steps, so a stale reply cannot match it."""
         return f"{self.id}@{hashlib.sha256(msgspec.json.encode(steps)).hexdigest()[:10]}"
 
 

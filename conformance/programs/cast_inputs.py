@@ -57,7 +57,7 @@ def cast_inputs(src: DType, dst: DType) -> Bits:
 
 @cache
 def at_every_exponent(src: DType) -> Bits:
-    """An odd significand and one of all ones: they show a shifter that wraps or drops a bit."""
+    """Floats with every exponent and telling significands, to show a shifter that loses bits."""
     if is_integer(src) or SIZE[src] == 1:
         return np.zeros(0, BITS_DTYPE[src])
     bits, sign = FLOATS[src].fraction_bits, sign_bit(src)
@@ -124,7 +124,7 @@ def ties(src: DType, dst: DType) -> Bits:
 
 
 def _lone_dropped_bits(src: DType, dst: DType) -> Values:
-    """Each bit that rounding drops, alone: above a value, and above and below a midpoint."""
+    """Inputs that set one dropped bit at a time: just above a result, and around a midpoint."""
     if is_integer(dst):
         bases, spacings = np.array([0.0, 2, 100, 1024]), np.ones(4)
     elif dst in FLOATS and SIZE[dst] <= SIZE[src]:
@@ -141,7 +141,7 @@ def _lone_dropped_bits(src: DType, dst: DType) -> Values:
 
 
 def _lone_integer_bits(src: DType, dst: DType) -> list[int]:
-    """The same for an integer source; to an integer, each bit that the destination lacks."""
+    """Like `_lone_dropped_bits`, for an integer source. It also sets each bit in turn."""
     low, high = integer_range(src)
     found = [(1 << bit) + 5 for bit in range(high.bit_length())]
     kept = FLOATS[dst].fraction_bits if dst in FLOATS else high.bit_length()
@@ -173,7 +173,7 @@ def _float_edges(dst: DType) -> Values:
 
 
 def _hybrid_thresholds() -> Bits:
-    """Floats whose dropped bits are just below, at and just above their own threshold."""
+    """Floats around HYBRID's rounding threshold, which their own low 14 bits give."""
     grid = np.unique(np.abs(decode(every_code("hifloat8_t"), "hifloat8_t")))
     grid = np.append(grid[np.isfinite(grid) & (grid > 0)], 2.0**-23)
     low_bits, found = np.arange(1 << 14, dtype=np.uint32), []

@@ -8,7 +8,7 @@ T = TypeVar("T")
 
 
 class Choices:
-    """A subclass supplies `below` and `data`. The low end of each choice is the simple one."""
+    """A subclass supplies `below` and `data`. Lower choices should give simpler programs."""
 
     def below(self, count: int) -> int:
         raise NotImplementedError
@@ -26,7 +26,7 @@ class Choices:
         return (other, one) if self.one_in(2) else (one, other)
 
     def near_edge(self, low: int, high: int, multiple: int = 1) -> int:
-        """A multiple in [low, high], mostly near an end or a power of two."""
+        """A multiple of `multiple` in [low, high], most often near an end or a power of two."""
         low, high = -(-low // multiple), high // multiple
         kind = self.below(6)
         if kind == 0:

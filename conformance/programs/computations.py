@@ -1,4 +1,4 @@
-"""Every Cast pair, vector op and matrix product on each type, and which of them meet."""
+"""Every Cast, vector op and matrix product on each type, and the pairs to run in sequence."""
 
 from collections.abc import Collection, Iterator, Sequence
 from itertools import product
@@ -10,10 +10,10 @@ from ascert.spec.dtypes import DType, short_name
 from ascert.spec.rulebook import Spec
 from ascert.spec.schema import OperandsRule
 
-# The arguments of a Cast, each away from what a later op would do by itself.
+# Cast arguments that differ from a later op's own behaviour, so that a leak of them shows.
 LEFT_BEHIND: tuple[tuple[st.RoundMode, st.SatMode], ...] = (("FLOOR", "NO_SAT"), ("CEIL", "SAT"))
 _SHARED_TYPES = [(dtype, dtype) for dtype in ("int16_t", "half", "float")]
-_RARE = 2  # pairs that have the mode
+_RARE = 2  # a round mode is rare if at most so many type pairs have it
 
 
 class Computation(NamedTuple):
@@ -36,7 +36,7 @@ def casts_in(spec: Spec, extensions: Collection[str]) -> list[Computation]:
 
 
 def computations_of(spec: Spec) -> list[Computation]:
-    """Those of the core."""
+    """Every computation of the core."""
     found = casts_in(spec, ())
     for each in (each for each in arithmetic_of(spec) if not each.is_atomic):
         name, op = f"{each.name}:{short_name(each.source)}", st.OPS[each.name]
@@ -48,15 +48,15 @@ def computations_of(spec: Spec) -> list[Computation]:
 
 
 def sharing_a_type(spec: Spec) -> Iterator[tuple[Computation, Computation]]:
-    """Ordered pairs that may well use the same part of a device."""
+    """Ordered pairs that have a type in common, and so may use the same unit of a device."""
     pairs = product(computations_of(spec), repeat=2)
     return ((first, second) for first, second in pairs if first.types & second.types)
 
 
 def takers_of(spec: Spec, first: Computation) -> Iterator[tuple[Computation, str]]:
-    """Each computation that can take its result, with the operand that does.
+    """Each computation that can take the result of `first`, with the name of that operand.
 
-    The sums of a matrix product are exact only for the plain numbers that another one gives.
+    Mmad takes only the result of another Mmad, since its sums are exact only for simple numbers.
     """
     for second in computations_of(spec):
         if second.operation or not first.operation:
@@ -65,7 +65,7 @@ def takers_of(spec: Spec, first: Computation) -> Iterator[tuple[Computation, str
 
 
 def sharing_operands(spec: Spec) -> Iterator[tuple[Computation, Computation]]:
-    """Ordered pairs with two operands of one type. An operand cache does not look at the type."""
+    """Ordered pairs of binary ops of one family on one type, which may share an operand cache."""
     twos = [each for each in computations_of(spec) if each.sources in _SHARED_TYPES]
     for first, second in product(twos, repeat=2):
         if (first.sources, first.op.family) == (second.sources, second.op.family):
@@ -73,7 +73,7 @@ def sharing_operands(spec: Spec) -> Iterator[tuple[Computation, Computation]]:
 
 
 def after_rare_modes(spec: Spec) -> Iterator[tuple[Computation, st.RoundMode, list[Computation]]]:
-    """Each Cast with a round mode that few have, and the others from the same type."""
+    """Each Cast that has a rare round mode, with that mode and the other Casts from its type."""
     casts = [each for each in computations_of(spec) if each.op.family == "cast"]
     for first in casts:
         others = [each for each in casts if each.sources == first.sources and each != first]

@@ -1,4 +1,4 @@
-"""A copy with its loop setting, described so that its fields can be solved for."""
+"""A copy with its loop setting, in a form whose fields are easy to adjust one at a time."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import product
@@ -17,12 +17,12 @@ from ascert.spec.dtypes import DType
 from ascert.spec.paths import CORE_PATHS, PATHS, CopyPath, Direction
 from ascert.spec.rulebook import Spec
 
-# Where a block's fill comes from. `sides` is the call's own value, left and right of the block too.
+# Where a block's fill comes from. `sides` is like `value`, but with left and right padding too.
 Fill = Literal["value", "set-value", "first-element", "sides"]
 
 
 class Route(NamedTuple):
-    """A way that data takes."""
+    """One way to copy: a path, a style, with or without atomics, and a source of fill."""
 
     path: Direction
     style: Style
@@ -106,14 +106,14 @@ class CopyPlan(Struct, frozen=True):
         return Shape.of(self.call(), self.transfer(), self.unit)
 
     def is_sound(self, most_bytes: int, may_overlap: bool = False) -> bool:
-        """Whether it spans so many bytes at most on each side, and writes no byte twice."""
+        """Whether each side spans at most `most_bytes`, and no byte is written twice."""
         transfer = self.transfer()
         assert transfer.source
         spans = (region.end - region.addr for region in (transfer.source, transfer.destination))
         return max(spans) <= most_bytes and (may_overlap or not transfer.destination.overlaps())
 
     def ub_span(self) -> int:
-        """In whole blocks of 32 bytes."""
+        """The bytes that the copy spans in its buffer, rounded up to whole blocks."""
         transfer = self.transfer()
         assert transfer.source
         region = PATHS[self.route.path].sides(transfer.source, transfer.destination)[0]
@@ -123,14 +123,14 @@ class CopyPlan(Struct, frozen=True):
         return self.but(ub=end - self.ub_span())
 
     def with_stride(self, side: str, level: int, landmark: str, slack: int = 0) -> "CopyPlan":
-        """That stride at one of `Shape.landmarks`, and `slack` bytes more. UB's is kept aligned."""
+        """Sets a loop stride to one of `Shape.landmarks`, plus `slack`. UB's is rounded up."""
         value = self.shape().landmarks(side, level)[landmark] + slack
         if side == "ub":
             value = -(-value // self.unit) * self.unit
         return self.but(**{f"{side}_stride{level}": value})
 
     def nested(self, first_level: int = 1) -> "CopyPlan":
-        """Strides that keep the iterations apart, all different and at no landmark."""
+        """Sets strides that keep the iterations apart, all different and none at a landmark."""
         plan = self
         for level in range(first_level, 3):
             is_many = getattr(self, f"size{level}") > 4
@@ -141,8 +141,10 @@ class CopyPlan(Struct, frozen=True):
 
 
 def wrapping_products(route: Route) -> Iterator[tuple[tuple[str, ...], int, bool]]:
-    """The factors, the power of two, and whether the product passes it. Many blocks are dear, so
-    fewer routes get those."""
+    """The products to test on a route: the factors, a power of two, and whether to exceed it.
+
+    Copies of many blocks are costly, so only some routes get those.
+    """
     is_plain = not route.atomic
     is_plain_store = is_plain and PATHS[route.path].destination == "GM" and route.style == STYLES[0]
     for names, bit, is_past in product(PRODUCTS, WRAP_BITS, (False, True)):
@@ -159,7 +161,10 @@ def wrapping_products(route: Route) -> Iterator[tuple[tuple[str, ...], int, bool
 
 
 def swept_counters(paths: Mapping[Direction, CopyPath] = CORE_PATHS) -> list[tuple[Direction, str]]:
-    """Those that are tried at every small value. Each iteration into UB takes 32 bytes to read."""
+    """The counters to try at every small value, each with its path.
+
+    `size2` is left out for copies into a buffer, where each iteration adds 32 bytes to read.
+    """
     return [
         (path, name)
         for (path, row), name in product(paths.items(), ("count", "size1", "size2"))

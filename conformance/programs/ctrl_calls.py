@@ -36,7 +36,7 @@ def ctrl_states(*varied: str) -> Iterator[CtrlState]:
 
 
 def malformed_pairs(width: int, fields: list[tuple[int, int]]) -> list[tuple[int, int]]:
-    """Reversed, negative and too high, some of which a careless mask would turn into a field."""
+    """Bit pairs that are reversed, negative or too high. Some name a field if they are masked."""
     low, high = st.c_range("SetCtrlSpr", "startBit")
     pairs = [(1, 0), (width - 1, 0), (-1, 0), (-1, -1)]
     pairs += [(0, width), (width - 1, width), (width, width)]

@@ -28,7 +28,10 @@ ORDINARY = np.array([1, -2, 3, 0.5, -1.5, 6, -0.75])  # normal and exact in ever
 
 
 class Pairing(NamedTuple):
-    """Operand types of which one has Inf, as they are `read` under this code of CTRL[45]."""
+    """Two operand types, at least one of which has Inf.
+
+    `read` is what Mmad takes them to be when CTRL[45] holds `code`.
+    """
 
     types: tuple[DType, DType]
     code: int
@@ -40,21 +43,21 @@ class Pairing(NamedTuple):
 
     @property
     def sides(self) -> list[int]:
-        """Those that have Inf: 0 for the left, and 1 for the right."""
+        """The operands that can hold Inf: 0 for the left, and 1 for the right."""
         return [side for side, dtype in enumerate(self.read) if FLOATS[dtype].has_infinity]
 
     @property
     def can_overflow(self) -> bool:
-        """With finite factors."""
+        """Whether a product of finite factors can overflow."""
         return FLOATS[self.read[0]].max * FLOATS[self.read[1]].max >= OVERFLOW
 
     @property
     def farthest(self) -> int:
-        """Large results are dear, so only one pairing has cases past the last of `FAR`."""
+        """The largest of `FAR` to test. Only the type `half` gets the last, which is costly."""
         return FAR[-1 if self.read[0] == "half" else -2]
 
     def product(self, own: Any, other: Any, side: int = 0) -> st.Mmad:
-        """A column by a row, of which `own` is on this side."""
+        """The product of a column and a row. `own` is the operand on `side`."""
         left, right = (other, own) if side else (own, other)
         a, b = hex_of(left, self.read[0]), hex_of(right, self.read[1])
         return st.Mmad(*self.types, len(left), len(right), 1, a, b)
@@ -105,7 +108,7 @@ def special_floats(dtype: DType) -> dict[str, int]:
 
 @cache
 def mixed_floats(dtype: DType) -> Bits:
-    """The special floats and a case of each rounding. Their number is odd, so repeats shift."""
+    """The special floats, and one for each way to round. An odd count shifts them when repeated."""
     step = 2.0 ** -FLOATS[dtype].fraction_bits
     rounded = [1 + step / 2, -1 - 3 * step / 2, 1 + step / 2 + 2.0**-23, -3 - step / 4, 0, 5]
     return np.append(bits_of(rounded, "float"), [*special_floats(dtype).values()]).astype(np.uint32)
@@ -140,6 +143,6 @@ def edge_floats(dtype: DType) -> Bits:
 
 
 def converting_copy(dtype: DType, dst: int, floats: Bits, block: int) -> st.CopyOut:
-    """The floats start over until the result fills whole blocks."""
+    """A CopyOut that converts these floats, repeated until the result fills whole blocks."""
     whole = np.resize(floats, floats.size + -floats.size % (block // SIZE[dtype]))
     return st.CopyOut("L0C", "float", dst, whole.astype(np.uint32).tobytes().hex(), dtype)

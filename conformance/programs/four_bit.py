@@ -12,7 +12,7 @@ from ascert.spec.fields import (
 from ascert.spec.rulebook import Spec
 
 EXTENSION, RULE = "four-bit", "cast.four-bit.pairs"
-# Packed, a pair is a byte: these end on either side of a word, a data block and a vector.
+# A packed pair takes a byte, so these counts end around a word, a data block and a vector.
 PAIR_COUNTS = (*range(1, 10), 15, 16, 17, 31, 32, 33, 64, 127, 128, 129, 256)
 SWITCHES = (GLOBAL, CAST_SATURATION, FLOAT_SATURATION)
 

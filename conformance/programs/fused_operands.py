@@ -9,7 +9,7 @@ from ascert.model.numerics.formats import FLOATS, Bits, Values
 from ascert.model.numerics.rounding import round_to
 from ascert.spec.dtypes import DType
 
-_EACH = 24  # triples of a kind that has no parameter to run through
+_EACH = 24  # triples of each kind that is drawn at random
 _HIGH = 14  # an exponent that half can hold, and that leaves the most room below it
 
 
@@ -44,7 +44,7 @@ def fused_triples(dtype: DType) -> tuple[Bits, ...]:
     short = np.tile(2.0 ** -np.arange(1, bits + 1), 4)
     half_unit = both_signs(np.full(bits, 2.0 ** (_HIGH - bits - 1)))
     parts.append((half_unit * (1 + short), 1 - short, significands(short.size) * 2.0**_HIGH))
-    # The same decides on overflow; and a product past the range is brought back into it.
+    # The same at the threshold of overflow. Then a product that the addend brings back in range.
     half_unit = form.spacing(np.array([float(form.max)])) / 2
     short = np.append(short[:bits], [0, 0])
     parts.append((half_unit * (1 + short), 1 - short, form.max))

@@ -1,5 +1,7 @@
-"""Pairs of operands that are solved for what a datapath finds hard: alignment, cancellation,
-sticky bits, underflow, long carries and close comparisons."""
+"""Pairs of operands that are hard for a datapath.
+
+They test alignment, cancellation, sticky bits, underflow, long carries and close comparisons.
+"""
 
 from collections.abc import Iterator
 from functools import cache
@@ -25,7 +27,7 @@ CodePairs = Iterator[tuple[int, int]]
 
 @cache
 def hard_pairs(function: str, dtype: DType) -> Pairs:
-    """`function` is as the model's arithmetic names it."""
+    """The left and the right operands for a function, as the model's arithmetic names it."""
     choices = SeededChoices((function, dtype))
     if function in ("max", "min"):
         found = list(_comparisons(choices, dtype))
@@ -50,7 +52,7 @@ def hard_pairs(function: str, dtype: DType) -> Pairs:
 
 
 def _comparisons(choices: Choices, dtype: DType) -> CodePairs:
-    """They differ first in each bit, and the bits below it point the other way."""
+    """For each bit, pairs that first differ there, and whose lower bits compare the other way."""
     sign = sign_bit(dtype)
     for bit, top in product(range(8 * SIZE[dtype] - 1), (0, sign)):
         shared = top | (choices.below(sign >> 2) + (sign >> 3)) % (sign >> 1) >> bit + 1 << bit + 1
@@ -115,7 +117,7 @@ class _Floats:
         )
 
     def signed(self, left: int, right: int) -> CodePairs:
-        """With like signs and with unlike ones, in either order."""
+        """The pair with like signs and with unlike ones, each in a random order."""
         for differ in (0, self.sign):
             sign = self.choices.pick((0, self.sign))
             yield self.choices.either_order(left ^ sign, right ^ sign ^ differ)

@@ -21,7 +21,7 @@ _ATOMIC_WRITERS = ("SetCtrlSpr", "ResetCtrlSpr", "SetAtomicAdd", "DisableDmaAtom
 
 
 class Kind(NamedTuple):
-    """`op` stands for its family too, where histories do not tell the family's ops apart."""
+    """A kind of call. Where the ops of a family count as one kind, `op` stands for them all."""
 
     op: str
     path: Direction | None = None
@@ -33,20 +33,20 @@ class Kind(NamedTuple):
 
     @property
     def slug(self) -> str:
-        """As case ids spell it."""
+        """The name as case ids spell it."""
         name, _, _ = self.name.partition(":")
         return f"{name}-{PATHS[self.path].slug}" if self.path else name
 
     @property
     def is_use(self) -> bool:
-        """Whether its own result can be read."""
+        """Whether the call has a result that can be read, and so can show the state."""
         op = st.OPS[self.op]
         return not self.refused and (op.follows_ctrl or op.reply is not None)
 
 
 @cache
 def every_kind(extensions: tuple[str, ...] = ()) -> list[Kind]:
-    """`extensions` add the calls on their paths."""
+    """Every kind of call on the core's paths and on those of `extensions`."""
     found: dict[str, Kind] = {}
     for op in (op for op in st.OPS.values() if op.family != "back-door"):
         has_path = "type" in op.step.__struct_fields__
@@ -69,7 +69,7 @@ def loop_writers(extensions: Collection[str]) -> list[Kind]:
 
 @cache
 def alphabets() -> dict[Kind, list[Kind]]:
-    """For each kind of use, the calls that write the state which it reads, or nearly do."""
+    """For each use, the kinds of call that write the state which it reads, or state next to it."""
 
     def named(*names: str) -> list[Kind]:
         return [next(kind for kind in every_kind() if kind.name == name) for name in names]

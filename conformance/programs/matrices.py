@@ -50,9 +50,9 @@ def finite_codes(dtype: DType) -> Bits:
 
 
 def hard_sums(a: DType, b: DType) -> Iterator[tuple[Values, Values]]:
-    """Pairs of matrices whose sums strain an accumulator, or invite a short cut.
+    """Pairs of matrices whose sums strain an accumulator, or that a fast path may single out.
 
-    The small ones lie along the diagonals of one pair, each from the start of a tile.
+    To save calls, the small pairs are joined into block-diagonal matrices, each at a new tile.
     """
     small = []
     for left, right in _hard_sums(a, b):
@@ -123,6 +123,6 @@ def _hard_sums(a: DType, b: DType) -> Iterator[tuple[Values, Values]]:
 
 
 def _extremes(dtype: DType) -> tuple[float, float]:
-    """The ends of the range, or for a wider type numbers as large as `half` has."""
+    """The ends of the type's range, or for a wide type, numbers near the ends of `half`."""
     low, high = value_range(dtype)
     return (low, high) if high < 1 << 16 else (-65280, 65280)

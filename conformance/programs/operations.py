@@ -30,8 +30,10 @@ class Operation(NamedTuple):
 
     @property
     def is_worth_4096(self) -> bool:
-        """Whether it is tested past 2^12 elements and not only 2^10. An unsigned type shares the
-        datapath of its signed one."""
+        """Whether its long calls have over 2^12 elements, and not just 2^10.
+
+        An unsigned type gets the shorter ones, since it shares the datapath of the signed type.
+        """
         return self.can_give("overflow") and not self.source.startswith("u")
 
     def can_give(self, value: str, sign: str | None = None) -> bool:
@@ -53,7 +55,7 @@ class Operation(NamedTuple):
         return own > allowed if value == "overflow" else min(own, allowed) > 0
 
     def constants(self) -> dict[str, float]:
-        """Those of `CONSTANTS` that its type holds, but for 0."""
+        """The non-zero `CONSTANTS` that its type can hold."""
         low = value_range(self.source)[0]
         return {
             name: number
@@ -82,12 +84,12 @@ def cast_of(src: DType, dst: DType) -> Operation:
 
 
 def casts_of(spec: Spec, extensions: Collection[str]) -> list[Operation]:
-    """e8m0 is only an exponent, so as a source it has none of these classes and is left out."""
+    """Every Cast pair but those from e8m0, which is only an exponent and has no value classes."""
     return [cast_of(src, dst) for src, dst in spec.casts_with(extensions) if src != "fp8_e8m0_t"]
 
 
 def arithmetic_of(spec: Spec) -> list[Operation]:
-    """Those of the core."""
+    """Every elementwise op and atomic function of the core, on each of its types."""
     found = [
         Operation(op.name, op.function, dtype, dtype)
         for op in st.ops_in("elementwise", ())

@@ -23,7 +23,7 @@ class Packing:
         self._destinations: defaultdict[Mem, list[tuple[int, int]]] = defaultdict(list)
 
     def placed(self, plan: CopyPlan, gap: int = 0) -> CopyPlan:
-        """With a destination of its own, as far from a block's boundary as it was."""
+        """Moves the plan's destination to free memory, at the same offset within a block."""
         memory = PATHS[plan.route.path].destination
         region, side = plan.transfer().destination, side_of(memory)
         shift = -((region.addr - self.free[memory]) // plan.unit) * plan.unit
@@ -40,7 +40,11 @@ class Packing:
             self._destinations[memory].append((low - self._unit, high + self._unit))
 
     def finish(self, data: Data, is_varied: bool) -> None:
-        """Only a destination that `is_varied` shows the bytes between blocks being moved."""
+        """Puts the writes before the copies, and the reads after them.
+
+        With `is_varied` a destination starts as varied data and not as the marker, which shows a
+        device that moves the bytes between blocks.
+        """
         setup: list[st.Step] = []
         for memory in sorted({*self._sources, *self._destinations}):
             sources, destinations = self._sources[memory], self._destinations[memory]
@@ -57,7 +61,10 @@ class Packing:
         self.script.steps[self._first : self._first] = setup
 
     def _ranges(self, memory: Mem, spans: list[tuple[int, int]]) -> list[tuple[int, int]]:
-        """Each as its address and size. It starts on a block's boundary, as elements do."""
+        """Joins spans into (address, size) ranges.
+
+        Each starts on a block, so elements stay aligned.
+        """
         found = []
         for low, high in join_spans(spans, _JOINED_GAP):
             low = max(0, low - low % self._unit)

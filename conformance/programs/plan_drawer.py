@@ -1,4 +1,4 @@
-"""Draws copy plans in which every field is at one of its awkward values."""
+"""Draws random copy plans in which every field has a value that tends to show bugs."""
 
 from itertools import product
 from typing import Any
@@ -24,7 +24,7 @@ class PlanDrawer:
         return SIZE[self.base.dtype]
 
     def plan(self, **fields: Any) -> CopyPlan:
-        """One ragged block, unless told otherwise."""
+        """A plan for one block of ragged length, with these fields changed."""
         plan = self.base.but(length=self.ragged())
         if self.route.fill == "sides":
             most = self.base.unit // self.size
@@ -37,7 +37,7 @@ class PlanDrawer:
         return whole + self.size * (1 + self.choices.below(self.unit // self.size - 1))
 
     def awkward(self, looped: bool, most_bytes: int, **fixed: int) -> CopyPlan | None:
-        """One whose blocks do not overlap, and which spans so many bytes at most on each side."""
+        """A plan whose blocks do not overlap, and that spans at most `most_bytes` on each side."""
         plans = (self.any_awkward(looped, **fixed) for _ in range(_TRIES))
         return next((plan for plan in plans if plan.is_sound(most_bytes)), None)
 

@@ -28,7 +28,10 @@ _ESSENTIAL = {  # by whether the source is an integer
 
 
 class Pool:
-    """Its methods give *places*: indices into `operands`, picked by the class of their result."""
+    """The operands that are worth trying for one operation, sorted by the class of their result.
+
+    The methods return *places*, which are indices into `operands`. `at` turns them into operands.
+    """
 
     def __init__(self, operation: Operation) -> None:
         src, self.operation = operation.source, operation
@@ -54,7 +57,7 @@ class Pool:
         self._results = operation.results()
 
     def _lanes(self) -> Lanes:
-        """Not kept, since the pools last for the whole run and these are most of their size."""
+        """These are not cached, since they are large and a pool lasts for the whole run."""
         function, source = self.operation.function, self.operation.source
         return Lanes(function, source, self.operation.result, self.operands, None)
 
@@ -62,7 +65,7 @@ class Pool:
         return [bits[places] for bits in self.operands]
 
     def some(self, seed: object, count: int, value: str = "", sign: str = "") -> Codes:
-        """In no order, and all different as far as there are enough."""
+        """`count` places with this class and sign, scattered, and distinct if there are enough."""
         places, choices = self._matching(value, sign), SeededChoices(seed)
         size = max(places.size, 1)
         # A step near the golden section scatters them, and costs less than a shuffle of them all.
@@ -80,7 +83,7 @@ class Pool:
 
     @cached_property
     def essential(self) -> Codes:
-        """Of a Cast's inputs, the first and last with each combination that a bin of values has."""
+        """A few inputs of a Cast that still hit its value bins: the first and the last for each."""
         found, lanes = [], self._lanes()
         for names in _ESSENTIAL[is_integer(self.operation.source)]:
             keys = sum(
@@ -100,13 +103,13 @@ class Pool:
         return np.roll(places, choices.below(len(places)))
 
     def alone(self, seed: object, count: int, value: str, sign: str, place: int) -> Codes:
-        """Ordinary elements, but for one."""
+        """`count` ordinary elements, except that the one at `place` has this class and sign."""
         places = self.some((seed, value, sign), count, "ordinary")
         places[place] = self.some(seed, 1, value, sign)[0]
         return places
 
     def mixed(self, seed: object, whole: int) -> Codes:
-        """So many elements, then a ragged tail that holds every class and every kind of tie."""
+        """`whole` elements, and then a ragged tail that holds every class and every kind of tie."""
         places = self.some(seed, whole + TAIL)
         for number, value in enumerate(self._classes):  # so that rare classes reach every lane
             every = places[number::_SPACING]
@@ -118,7 +121,7 @@ class Pool:
         return places
 
     def everything(self, seed: object, whole: int) -> Codes:
-        """At least so many elements, with all that a call's length has no bearing on."""
+        """At least `whole` elements, with every hard pair, neighbour and uniform vector."""
         classes = {*self._classes, NAN} if has_nan(self.operation.source) else self._classes
         neighbours = [value for pair in product(sorted(classes), repeat=2) for value in pair]
         hard = self.hard[np.isin(self.values[self.hard], self._classes)]
@@ -133,8 +136,10 @@ class Pool:
         return np.append(head, body)
 
     def _pace_overflows(self, seed: object, places: Codes) -> None:
-        """As far as there is room: a long run of vectors with no overflow, after which a clamp may
-        be asleep, and then vectors with one, two and more, which may fill a queue."""
+        """Fills `places` with many vectors that do not overflow, and then ever more overflows.
+
+        The quiet run may put a clamp to sleep, and the rest may fill a queue.
+        """
         vectors = places.reshape(-1, self.per_vector)
         quiet = max(_QUIET_VECTORS, len(vectors) // 2 - _MOST_OVERFLOWS)
         if len(vectors) > quiet:
@@ -161,7 +166,7 @@ class Pool:
         return found + self.screened(seed)
 
     def screened(self, seed: object) -> list[Codes]:
-        """Whole vectors that a quick look at all of their elements may take for easy ones."""
+        """Whole vectors that a fast path, which screens all lanes at once, may mistake for easy."""
         lanes, choices = self.per_vector, SeededChoices(seed)
         found = [np.resize(shuffled(seed, each), lanes) for each in self._narrow() if each.size]
         # The results on either side of the end of the range, where rounding decides on overflow.
@@ -185,7 +190,7 @@ class Pool:
         return found
 
     def _narrow(self) -> list[Codes]:
-        """Sets of operands that a narrower datapath would seem to hold, and would take."""
+        """Sets of operands that seem to fit a narrower datapath, which a device may then choose."""
         src = self.operation.source
         half_width = bit_width(src) // 2
         joined = np.bitwise_or.reduce(self.operands)

@@ -21,7 +21,7 @@ Data = Callable[[int], bytes]  # gives as many bytes as it is asked for
 LoopCall = st.SetLoopModePara | st.ResetLoopModePara | st.InitSocState
 
 _JOINED_GAP = 256  # blocks this close are written or read in one step
-_MOST_RANGES = 32  # of a copy whose ends alone are checked
+_MOST_RANGES = 32  # the most ranges to check when `ends` is given
 _SEAMS = [1 << bit for bit in range(11, 18)]  # where a long block may be cut into chunks
 _LISTED_BLOCKS = 64  # NumPy is quicker only for more blocks than this
 _REPLACE_COMMON_BYTES = bytes.maketrans(bytes((0, MARKER, 0xFF)), b"\x11\x5a\xee")
@@ -47,7 +47,7 @@ class Script:
         self.ends: dict[Mem, int] = usable | {"GM": gm_bytes}
 
     def add(self, *steps: st.Step) -> None:
-        """For calls that do not change which bytes a later copy should touch."""
+        """Adds steps as they are. Use `loop` for a call that may change a loop setting."""
         self.steps += steps
 
     def loop(self, step: st.Step) -> None:
@@ -96,7 +96,10 @@ class Script:
         new: Data | None = None,
         old: Data | None = None,
     ) -> list[st.Read]:
-        """Adds the steps before a copy, and returns those after. `ends` shortens long ranges."""
+        """Adds the writes that go before a copy, and returns the reads that go after it.
+
+        With `ends`, a long range is covered only for that many bytes at each end, and at its seams.
+        """
         setting, source = self.loops.setting(step.type), PATHS[step.type].source
         transfer = plan_transfer(step, setting, self.spec.amounts["copy.block"])
         assert transfer.source
@@ -122,7 +125,7 @@ class Script:
     def _ranges(
         self, memory: Mem, region: Region, before: int, after: int, ends: int
     ) -> list[tuple[int, int]]:
-        """The region as few (address, size) ranges, even if it is empty or leaves the memory."""
+        """A few (address, size) ranges that cover the region and its margins, within the memory."""
         ranges = []
         for low, high in spans_of(region, before + after + _JOINED_GAP):
             low, high = max(0, low - before), min(self.ends[memory], high + after)

@@ -11,7 +11,7 @@ from ascert.spec.dtypes import SIZE, DType, is_integer
 
 
 def side_for(dtype: DType) -> int:
-    """A whole tile and a part of the next, in depth too."""
+    """The side of a square matrix that takes a whole tile and part of the next, in depth too."""
     return (2 * TILE if SIZE[dtype] == 1 else TILE) + 2
 
 
@@ -46,7 +46,7 @@ def structured_matrices(dtype: DType) -> dict[str, Values]:
 
 
 def narrow_tops(dtype: DType) -> list[int]:
-    """The 8-bit floats are too coarse for these."""
+    """Those of `NARROW_TOPS` that the type can hold. The 8-bit floats are too coarse for any."""
     high = value_range(dtype)[1] if is_integer(dtype) or SIZE[dtype] > 1 else 0
     return [top for top in NARROW_TOPS if top <= high]
 

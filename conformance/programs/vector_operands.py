@@ -39,7 +39,7 @@ from ascert.spec.rulebook import Spec
 
 Result = tuple[str, str]  # a class and a sign, which is empty for NaN
 
-# The function of the core whose hard pairs, and their bins, suit each of these.
+# For each function, the core's function whose hard pairs and bins it shares.
 DATAPATHS = {"add": "add", "mul": "mul", "maximum": "max", "minimum": "min", "abs-sub": "sub"}
 BOUNDARY_ONLY = ("div", "exp", "ln", "sqrt")
 _FUSED_CORNERS = ["+zero", "-zero", "+one", "-one", "+max", "-max", "+inf", "-inf", "+nan"]
@@ -52,7 +52,7 @@ def extension_ops(spec: Spec, extensions: Collection[str]) -> Iterator[tuple[st.
 
 
 def corners_of(op: st.Op, dtype: DType) -> dict[str, int]:
-    """Three operands have many combinations, so they get fewer corners."""
+    """The corner operands by name. An op with three operands gets fewer, to limit combinations."""
     codes = corner_codes(dtype)
     return {name: codes[name] for name in _FUSED_CORNERS} if len(op.operands) > 2 else codes
 
@@ -63,7 +63,7 @@ def corner_operands(op: st.Op, dtype: DType) -> Operands:
 
 @cache
 def operands_for(name: str, dtype: DType) -> Operands:
-    """Each scalar takes a step, so an op with one has few of them, each with several elements."""
+    """The operands to test an op with. Each scalar costs a step, so there are few scalars."""
     op, special = st.OPS[name], special_codes(dtype)
     if not op.extension:
         return operand_pairs(dtype)
@@ -107,7 +107,7 @@ class Specimens:
             if found.size:
                 self._places[VALUES[value], SIGNS[sign] if sign >= 0 else ""] = found
         self.results = list(self._places)
-        # These need not be judged: all that an op such as Exp does in a real kernel is not.
+        # These need not be judged. For an op such as Exp, no ordinary result is.
         self._ordinary = np.flatnonzero((lanes["value"] == ORDINARY) & (operands[0] != 0))
         # An element that is copied through shows only where the op would have changed it.
         first = lanes.values[0]
@@ -115,15 +115,15 @@ class Specimens:
 
     @property
     def sensitive_classes(self) -> list[str]:
-        """The classes of result that show most of CTRL."""
+        """The classes of result that CTRL can change, or else just `ordinary`."""
         values = dict.fromkeys(value for value, _ in self.results)
         return [value for value in SATURATING if value in values] or ["ordinary"]
 
     def mixed(self, seed: object, count: int = 0) -> Operands:
-        """Each class in turn, up to the last element, in an odd period that visits every lane.
+        """`count` elements that cycle through the classes, or without `count`, one of each class.
 
-        Without `count`, there is one of each. The last saturates if any does, and not to the zero
-        that a lost element might hold.
+        The period is odd, so that each class visits every lane. The last element saturates if any
+        can, and not to zero, which a lost element might hold too.
         """
         groups = [self._places[row] for row in sorted(self.results, key=lambda x: x[0] != "nan")]
         if count:
@@ -153,13 +153,13 @@ class Specimens:
 
 @cache
 def specimens(name: str, dtype: DType) -> list[Specimens]:
-    """One set, or for an op with a scalar one for each sign of it."""
+    """One set of operands, or for an op with a scalar, one for each sign of the scalar."""
     op = st.OPS[name]
     if not has_scalar(op):
         operands = joined([corner_operands(op, dtype), operands_for(name, dtype)])
         return [Specimens(op, dtype, operands)]
     low, high = value_range(dtype)
-    # Under it, results should often overflow, and comparisons should go both ways.
+    # With this scalar, results should often overflow, and comparisons should go both ways.
     is_large = op.function == "add" or (is_integer(dtype) and op.function != "mul")
     size = high / 3 if is_large else 3.3
     scalars = bits_of([size, -size] if low else [size], dtype)
@@ -192,7 +192,7 @@ def _single_bits(dtype: DType) -> Bits:
 
 
 def _unary_inputs(dtype: DType) -> Bits:
-    """With each exponent or length of magnitude, in both signs."""
+    """Inputs with each exponent, or for integers each bit length, in both signs."""
     if SIZE[dtype] == 1:
         return every_code(dtype)
     single = _single_bits(dtype)

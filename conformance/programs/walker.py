@@ -32,12 +32,12 @@ from ascert.spec.fields import (
 )
 from ascert.spec.paths import CORE_PATHS, PATHS, Direction, Mem
 
-_WINDOW = 6  # units that hold any one copy under any of the settings
+_WINDOW = 6  # the size in units of the memory that a copy uses, under any setting
 _BEYOND = [1e6, float("nan"), -70000.5, 1.5]  # each switch changes the result of some of these
 
 
 class Walker:
-    """`fields` are those of CTRL that it writes. With `shared`, the paths use the same memory."""
+    """`fields` are the CTRL fields to write. With `shared`, all paths use the same bytes."""
 
     def __init__(
         self,
@@ -54,7 +54,10 @@ class Walker:
         self._written: set[tuple[Mem, int]] = set()
 
     def call(self, kind: Kind, observed: bool = True, padded: bool = False) -> None:
-        """An `observed` use is read back at once. A `padded` one shows the pad value."""
+        """Adds a call of this kind.
+
+        With `observed`, a copy is read back at once. With `padded`, its fill shows the pad value.
+        """
         op = st.OPS[kind.op]
         if op.family == "copy":
             self._copy(kind, observed, padded)
@@ -173,7 +176,7 @@ class Walker:
         return st.SetCtrlSpr(*field.bits, choices.pick(codes))
 
     def _made_invalid(self, step: st.Step) -> st.Step:
-        """The call with one argument that every reading refuses. The others are sound."""
+        """The same call, with one argument changed to a value that every reading refuses."""
         choices, unit = self.choices, self.unit
         if isinstance(step, st.SetLoopModePara):
             name = choices.pick(st.numeric_fields("SetLoopModePara"))
@@ -194,7 +197,7 @@ class Walker:
         return replace(step, dtype=choices.pick(("uint8_t", "int64_t")))
 
     def _computation(self, op: st.Op) -> list[st.Step]:
-        """One whose result depends on the fields that this walker writes."""
+        """A computation whose result depends on the fields that this walker writes."""
         choices, fields = self.choices, self.fields
         if op.family == "matrix":
             kind = self.spec.fields[HIFLOAT8].dtypes[0]

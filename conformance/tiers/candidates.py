@@ -1,7 +1,7 @@
 """Measures every case that a tier may hold: what it costs, and which targets it reaches.
 
-A bin is a target. So is each value and each pair of values within a bin, and each pair of features
-that one call has, since a small tier should have all of those before any full cross.
+Every bin is a target. So is each value and pair of values within a bin, and each pair of features
+that one call has. A small tier should reach those before it completes any cross.
 """
 
 from dataclasses import dataclass
@@ -26,7 +26,7 @@ Targets = NDArray[np.intp]
 
 
 class Group(NamedTuple):
-    """Like targets: the bins of a cross, their parts in some features, or pairs of two features."""
+    """Similar targets: a cross's bins, their parts, or the value pairs of two features."""
 
     kind: Literal["bin", "part", "pair"]
     features: tuple[str, ...]
@@ -34,7 +34,7 @@ class Group(NamedTuple):
     cross: str = ""
 
 
-# For each subject: the features that set its calls apart, and those that are taken in pairs.
+# For each subject: the features that give the context, and those that are paired within it.
 _PAIRED: dict[Subject, tuple[str, str]] = {
     "copy": (
         "path atomics",
@@ -51,7 +51,7 @@ _PAIRED: dict[Subject, tuple[str, str]] = {
 
 @dataclass(eq=False)
 class Candidate:
-    """`bins` are those of its `targets` that are bins."""
+    """A case with its cost. `bins` is the subset of its `targets` that are bins."""
 
     case: Case
     cost: Cost
@@ -129,8 +129,10 @@ def _pairs(calls: list[Call], number: _Numbering) -> set[int]:
 
 
 def _credit(candidates: list[Candidate], demands: list[int], count: int) -> None:
-    """A target counts only for the cases that ask least of a device and a scope among those that
-    reach it. A narrower scope then keeps all the coverage that it can have."""
+    """Credits each target only to the least demanding cases that reach it.
+
+    A narrower scope, such as the functional level, then keeps all the coverage that it can have.
+    """
     least = np.full(count, max(demands, default=0))
     for each, demand in zip(candidates, demands, strict=True):
         least[each.targets] = np.minimum(least[each.targets], demand)

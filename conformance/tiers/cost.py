@@ -22,7 +22,7 @@ class Cost(NamedTuple):
         return Cost(*(own + times * more for own, more in zip(self, other, strict=True)))
 
     def share_of(self, budget: "Budget") -> float:
-        """A power-on costs about as much as a step."""
+        """The weighted share of the budget that this takes. Power-on counts as one more step."""
         parts = zip(self._replace(steps=self.steps + 1), budget.most, budget.weights, strict=True)
         return sum(weight * own / most for own, most, weight in parts)
 
@@ -31,7 +31,7 @@ class Cost(NamedTuple):
 
 
 class Budget(NamedTuple):
-    """The part of a cost that runs out first weighs most."""
+    """The most that a tier may cost. The part that tends to run out first has most weight."""
 
     most: Cost
     weights: tuple[float, float, float]
@@ -41,7 +41,8 @@ def _budgets(smoke: Cost, standard: Cost) -> tuple[Budget, Budget]:
     return Budget(smoke, (1, 0.05, 1)), Budget(standard, (0.3, 0.1, 1))
 
 
-# Of the smoke and the standard tier. An extension has its own, so it displaces no core case.
+# The budgets of the smoke and standard tiers. Each extension has its own, so it displaces no core
+# case.
 BUDGETS = {
     "core": _budgets(Cost(5_000, 50_000, 18_000_000), Cost(200_000, 1_050_000, 49_000_000)),
     "vector": _budgets(Cost(400, 1_000, 1_000_000), Cost(20_000, 10_000, 4_500_000)),
@@ -52,7 +53,7 @@ BUDGETS = {
 
 
 def cost_of(case: Case, run: Prediction, dry_runs: list[Prediction]) -> Cost:
-    """The blocks are those of the reading that moves most."""
+    """The cost of a case. Blocks are counted under the reading that moves the most."""
     blocks = max(each.trace.work.get("limit.blocks", 0) for each in dry_runs)
     messages = case.before, case.steps, [reply_to(outcome) for outcome in run.outcomes]
     wire = len(msgspec.json.encode(messages)) + 2 * len(case.run_id(())) + _ENVELOPE

@@ -1,4 +1,4 @@
-"""Takes next, again and again, the case that reaches most that is new for what it costs."""
+"""Chooses tiers greedily: the next case is the one that reaches most new targets for its cost."""
 
 import heapq
 from collections import Counter
@@ -14,12 +14,12 @@ from ascert.conformance.tiers.cost import Budget, Cost
 # A bug that no bin names is likelier to show the more cases reach the bins around it, as with the
 # n-detect test sets of chip testing. So a target keeps this share of its worth after each hit.
 _AGAIN = {"smoke": 0.15, "standard": 0.6}
-# No bin shows all that these are for. Three kinds are histories, and the last moves data only
-# under a reading that is not the model's first.
+# Cases with these words in their id are always taken, since bins understate their worth. The first
+# three test histories, and the last moves data only under a reading that is not the model's first.
 _BEYOND_BINS = ("/walk/", "/traffic/", "/cube/", "/moves")
 _SMALL = 1_500
-_MOST_BLOCKS = 6_000  # of such a case
-# As in a covergroup, crosses have weights. These hold few bins for the bugs that they stand for,
+_MOST_BLOCKS = 6_000  # a case with more is not taken in that way
+# As in a covergroup, crosses have weights. These have few bins for the bugs that they can catch.
 _WEIGHTS = dict.fromkeys(
     [
         "content",
@@ -50,7 +50,7 @@ _WEIGHTS = dict.fromkeys(
     ],
     3.0,
 )
-# and these mostly refine another cross.
+# These mostly refine another cross.
 _WEIGHTS |= dict.fromkeys(
     [
         "alone",
@@ -75,7 +75,7 @@ _PARTS = 3  # a bug is likelier to need one or two of a cross's features than al
 
 
 def _worths(groups: list[Group]) -> NDArray[np.float64]:
-    """Of each target. The more like targets there are, the less each is worth."""
+    """The worth of each target. The more targets its group has, the less each is worth."""
     sizes = Counter(groups)
     parts = Counter((group.subject, group.cross) for group in sizes if group.kind == "part")
 
@@ -125,10 +125,10 @@ class _Selection:
         paid: Container[Candidate] = (),
         every_bin: bool = False,
     ) -> Iterator[Candidate]:
-        """Each time that a target is reached, it keeps the share `again` of its worth.
+        """Takes cases in order of worth for cost. Each hit multiplies a target's worth by `again`.
 
-        The bytes of the `paid` cases count for less, since the next tier sends them anyway.
-        With `every_bin` only bins count, and none is left out for the sake of the budget.
+        The bytes of the `paid` cases count for less, since the next tier sends them anyway. With
+        `every_bin`, only bins count, and the budget does not stop any from being hit.
         """
 
         def value(each: Candidate) -> float:
@@ -161,7 +161,7 @@ def choose_tiers(
         if any(word in each.case.id for word in _BEYOND_BINS) and each.cost.blocks < _MOST_BLOCKS:
             selection.take(each)
     standard = selection.cover(budget)
-    # A small case may hold an instance that its bin does not name.
+    # Small cases are cheap, and may test something that no bin names.
     for each in list(selection.waiting):
         is_small = each.cost.wire + each.cost.blocks // 8 < _SMALL
         if is_small and selection.has_room_for(each, budget):

@@ -6,14 +6,15 @@ from ascert.model.features.call import Call, feature
 from ascert.model.features.shape import AXES, Shape, shape, transfer_of
 from ascert.spec.paths import PATHS, side_of
 
-# Where an adder may be split, and a carry lost, on each side.
+# For each side, the bits at which an address adder may be split, and so lose a carry.
 CARRY_BITS = {"gm": (12, 16, 20, 24, 32, 40), "ub": (12, 16, 17)}
 PITCH_BITS = (16, 32)
-PAGE = 4096  # a burst of the bus never crosses one; its boundaries are those of each smaller burst
+PAGE = 4096  # no bus burst crosses a page, and smaller bursts divide it evenly
 BURSTS = (64, 128, 256, 512, 1024, PAGE)
-CHUNKS = tuple(1 << bit for bit in range(13, 17))  # what one descriptor may hold
+CHUNKS = tuple(1 << bit for bit in range(13, 17))  # lengths at which a DMA engine may split a block
 BANK_PITCHES = tuple(1 << bit for bit in range(7, 13))  # blocks so far apart may share a bank of UB
-# What a step may exceed a dense one by, unseen by a comparison of too few bits. 1 is any few bytes.
+# How far a stride may exceed a dense one, unnoticed by a comparison of too few bits. 1 stands for
+# any excess of less than a block.
 EXCESSES = (("gm", 1), ("gm", 1 << 16), ("gm", 1 << 21), ("gm", 1 << 32), ("ub", 1 << 16))
 
 
@@ -98,7 +99,7 @@ def stride_equals(call: Call) -> Iterator[str]:
 
 @feature("several")
 def nearly_dense(call: Call) -> Iterator[str]:
-    """The one step that keeps a copy from being a single run of bytes, with its excess."""
+    """If just one stride keeps a copy from being one run of bytes: its axis, side and excess."""
     own, found = shape(call), []
     for name, side in own.sides.items():
         dense = side.width, *(own.landmarks(name, level)["follows"] for level in (1, 2))
@@ -112,7 +113,7 @@ def nearly_dense(call: Call) -> Iterator[str]:
 
 @feature("several")
 def store(call: Call) -> Iterator[str]:
-    """Of a CopyOut: its length, and the boundaries that it crosses."""
+    """For a CopyOut, the burst sizes that it exceeds and the address bits that it carries into."""
     region = transfer_of(call).destination
     yield from (f"past-{size}" for size in BURSTS[2:-1] if region.length > size)
     bits = CARRY_BITS["gm"]
@@ -121,7 +122,7 @@ def store(call: Call) -> Iterator[str]:
 
 @feature("several")
 def carry(call: Call) -> Iterator[str]:
-    """The side, the bit that an address carries into, and the step that makes it carry."""
+    """Each carry in an address: the side, the bit that it carries into, and what causes it."""
     own = shape(call)
     for name, side in own.sides.items():
         steps = {"bytes": (1, own.length - 1), **own.steps(name)}
@@ -143,7 +144,7 @@ def carry(call: Call) -> Iterator[str]:
 
 @feature("several")
 def page(call: Call) -> Iterator[str]:
-    """How the first block and the last lie to the boundary of a page."""
+    """Whether the first and the last block start on, end on or cross a page boundary."""
     own = shape(call)
     for name, side in own.sides.items():
         last = sum(times * stride for times, stride in own.steps(name).values())
@@ -163,14 +164,14 @@ def ub_pitch(call: Call) -> str:
 
 @feature()
 def ub_leap(call: Call) -> str:
-    """From the last block of one inner iteration to the first of the next."""
+    """The distance in UB from the last block of one inner iteration to the first of the next."""
     (times, pitch), (leaps, stride), _ = shape(call).steps("ub").values()
     return str(stride - times * pitch) if leaps else ""
 
 
 @feature("several")
 def bursts(call: Call) -> Iterator[str]:
-    """A block of about one burst, or of several."""
+    """The burst sizes that the length of a block is near, or is a ragged multiple of."""
     own, unit = shape(call).length, call.spec.amounts["copy.block"]
     for size in (*BURSTS, *CHUNKS):
         if abs(own - size) <= unit:

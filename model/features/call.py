@@ -13,12 +13,12 @@ from ascert.spec.rulebook import Spec
 from ascert.spec.schema import bit_mask
 
 Observe = TypeVar("Observe", bound=Callable[..., Any])
-# A feature has one value for a call, or several, or one for each element of its operands.
+# A feature has one value for a call, or several, or one for each lane (element).
 Arity = Literal["one", "several", "lanes"]
 
 
 class Feature(NamedTuple):
-    """Values are text. A feature of lanes gives numbers, which index `labels`; -1 is no value."""
+    """Values are text, but a feature of lanes gives indices into `labels`, or -1 for none."""
 
     observe: Callable[..., Any]
     arity: Arity
@@ -29,7 +29,7 @@ FEATURES: dict[str, Feature] = {}
 
 
 def feature(arity: Arity = "one", labels: Sequence[str] = ()) -> Callable[[Observe], Observe]:
-    """Enters a function in `FEATURES` under its own name, with hyphens."""
+    """Registers a function in `FEATURES` under its own name, with hyphens for underscores."""
 
     def enter(observe: Observe) -> Observe:
         name = observe.__name__.replace("_", "-")
@@ -41,7 +41,10 @@ def feature(arity: Arity = "one", labels: Sequence[str] = ()) -> Callable[[Obser
 
 
 class Call(dict[str, Any]):
-    """`call[name]` is that feature, worked out on first use. A CTRL field's label names one too."""
+    """One call in a program. `call[name]` gives a feature, which is worked out on first use.
+
+    The label of a CTRL field, such as `CTRL[48]`, works as a feature too.
+    """
 
     __slots__ = (
         "alike",
@@ -65,15 +68,15 @@ class Call(dict[str, Any]):
     op: st.Op
     outcome: Outcome
     effect: Effect
-    is_refused: bool  # but not as a second Set, which counts as valid
-    previous: "Call | None"  # back-door steps are not calls
+    is_refused: bool  # a refused second Set does not count, since it may be valid
+    previous: "Call | None"  # the call before, skipping back-door steps
     alike: "Call | None"  # the last call of the same family, on the same path
     number: int  # among all calls, from 0
     reads_before: int  # how many back-door reads there have been
-    nth: int  # among such calls, from 1
+    nth: int  # among the calls of its family on its path, from 1
     writes: list[tuple[st.Step, Outcome]]  # the steps that wrote memory since `alike`, if any
     pad_value: st.SetPadValue | None  # the latest
-    inherited: list[st.Step]  # calls of the run before, whose state this program reads unwritten
+    inherited: list[st.Step]  # calls of the previous program that set state which this one reads
 
     def __missing__(self, name: str) -> Any:
         if name in FEATURES:
@@ -96,7 +99,10 @@ class Call(dict[str, Any]):
 def calls_in(
     program: st.Program, outcomes: Sequence[Outcome], spec: Spec, before: st.Program = ()
 ) -> Iterator[Call]:
-    """`outcomes` may stop short of the program's end. `before` is the run that preceded it."""
+    """Yields a `Call` for each step that has an outcome and is not a back-door step.
+
+    `before` is the program that the device ran before this one.
+    """
     effects, live_at_start = effects_in(program, outcomes, spec)
     inherited = [step for step in before if _state_set_by(step) & live_at_start]
     previous: Call | None = None
@@ -145,5 +151,5 @@ def dtype(call: Call) -> str:
 
 @feature()
 def path(call: Call) -> str:
-    """Or the code that stands for a path."""
+    """The call's path, or the bare code that it gives in place of one."""
     return str(getattr(call.step, "type", ""))

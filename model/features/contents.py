@@ -10,9 +10,9 @@ from ascert.spec.dtypes import SIZE, DType
 
 SPARSE_PAGES = (1 << 12, 1 << 16)
 PERIODS = (4, 8)  # bytes in a word of a bus
-ZERO_BLOCKS = 17  # more in a row than 4 bits count
+ZERO_BLOCKS = 17  # a run of zero blocks that overflows a 4-bit counter
 FILLED_TYPES: tuple[DType, ...] = ("int8_t", "half", "bfloat16_t", "int32_t", "float")
-# The elements that a comparison of numbers, or a pass through an adder, does not tell apart.
+# Fill values that a device may change if it treats them as numbers and not as bits.
 SPECIAL_FILLS = ("zero", "sign-bit", "all-ones")
 
 
@@ -28,7 +28,7 @@ def _last_write(call: Call, memory: str | None) -> st.Write | st.Fill | None:
 
 @feature()
 def content(call: Call) -> str:
-    """Whether the last back-door write to a copy's source held one element over and over."""
+    """Whether the last back-door write to a copy's source repeated a single element."""
     transfer = call.outcome.transfer
     write = _last_write(call, transfer.source_memory if transfer else None)
     if isinstance(write, st.Fill):
@@ -41,7 +41,7 @@ def content(call: Call) -> str:
 
 @feature("several")
 def pattern(call: Call) -> Iterator[str]:
-    """What a compressing bus may find in the last back-door write to a copy's source."""
+    """Patterns that a compressing bus could use, in the last back-door write to a copy's source."""
     transfer, unit = call.outcome.transfer, call.spec.amounts["copy.block"]
     write = _last_write(call, transfer.source_memory if transfer else None)
     if isinstance(write, st.Write) and len(data := write.data) > 2 * unit:
@@ -63,14 +63,14 @@ def fill_value(call: Call) -> list[str]:
 
 @feature()
 def most_padding(call: Call) -> str:
-    """Whether it asks for a whole block of fill on each side, so that two in a row pass 6 bits."""
+    """Whether it pads each side by a whole block. The sum of the two overflows 6 bits."""
     least = min(getattr(call.step, name, 0) or 0 for name in ("leftPadding", "rightPadding"))
     return "yes" if least * SIZE[call.step.dtype] == call.spec.amounts["copy.block"] else "no"
 
 
 @feature("several")
 def beside(call: Call) -> Iterator[str]:
-    """An Inf or NaN just after its first block, which a read-modify-write must keep."""
+    """An Inf or NaN just after the copy's first block, which a read-modify-write must keep."""
     if not (transfer := call.outcome.transfer):
         return
     write, dtype = _last_write(call, transfer.memory), call.step.dtype

@@ -25,7 +25,7 @@ PRODUCTS = (
     ("size1",), ("size2",), ("count",), ("length",), ("size1", "size2"), ("size1", "count"),
     ("count", "length"), ("size1", "size2", "count"), ("size1", "size2", "count", "length"),
 )  # fmt: skip
-# A counter that is divided by, unrolled or run in batches may go wrong at any one of these.
+# A loop that is unrolled or run in batches may go wrong at just one of these counts.
 COUNTS = (*range(2, 65), 256, 512)
 MIDDLE_SIZES = (7, 11, 19)  # past tiles of 4, 8 and 16, and with three bits set
 WRAP_BITS = (8, 12, 16)
@@ -40,7 +40,7 @@ _FILLS: dict[tuple[str, ...], str] = {
 
 @feature()
 def style(call: Call) -> str:
-    """For a call that is not a copy, its op."""
+    """The style of a copy. For any other call, its op."""
     return style_of(call.step)
 
 
@@ -69,7 +69,7 @@ def loops(call: Call) -> str:
 
 @feature()
 def empty(call: Call) -> str:
-    """Why a copy moves nothing."""
+    """Which of its counts are zero, if a copy moves nothing."""
     numbers = shape(call).numbers()
     return "+".join(name for name in ("size1", "size2", "count", "length") if not numbers[name])
 
@@ -86,7 +86,7 @@ def blocks(call: Call) -> str:
 
 @feature()
 def read(call: Call) -> str:
-    """How much of what it writes is read. Fill that is undefined never is."""
+    """Whether all of the data that a copy writes is read back. Fill does not count."""
     transfer = transfer_of(call)
     data = transfer.destination.blocks * transfer.data_length
     return "whole" if call.effect.bytes_read.count(1) >= data else "part"
@@ -108,7 +108,7 @@ def side_padding(call: Call) -> str:
 
 @feature()
 def at_end(call: Call) -> str:
-    """Whether it reaches the last usable bytes of its buffer, which a wrong check refuses."""
+    """Whether a copy reaches the last usable block of its buffer, which a bad check refuses."""
     transfer, amounts = transfer_of(call), call.spec.amounts
     assert transfer.source
     end = PATHS[call.step.type].sides(transfer.source, transfer.destination)[0].end
@@ -135,7 +135,7 @@ def counts(call: Call) -> list[str]:
 
 @feature("several")
 def wraps(call: Call) -> Iterator[str]:
-    """The products that reach a power of two, exactly or just past it, though no factor does."""
+    """The products of its numbers that reach a power of two, although no factor does."""
     numbers = shape(call).numbers()
     for names in PRODUCTS:
         factors = [numbers[name] for name in names]

@@ -1,4 +1,4 @@
-"""Features of each element that the ops of `vector` add: corner operands, and fused rounding."""
+"""Features of each element for the `vector` extension: corner operands, and fused rounding."""
 
 from functools import cache
 
@@ -51,16 +51,16 @@ def addend_corner(lanes: Lanes) -> Codes:
 
 @feature("lanes", NUMBERS)
 def only_bit(lanes: Lanes) -> Codes:
-    """The place of the one set bit of the last operand."""
+    """If the last operand has just one bit set, the position of that bit."""
     bits = lanes.operands[-1]
     return np.where(bits & bits - 1 == 0, bit_length(bits.astype(float)) - 1, -1)
 
 
 @feature("lanes", FUSIONS)
 def fusion(lanes: Lanes) -> Codes:
-    """Which other way to a multiply-add gives another ordinary result.
+    """Which wrong way of computing a multiply-add would change an ordinary result.
 
-    *Twice* is by way of the next wider type. The three after it round the product first.
+    `rounded-twice` goes through the next wider type. The next three round the product first.
     """
     form, (left, right, addend) = FLOATS[lanes.source], lanes.values
 

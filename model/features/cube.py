@@ -12,7 +12,7 @@ from ascert.model.numerics.mmad import OVERFLOW, overflows
 from ascert.spec.dtypes import short_name
 
 FAR = (TILE, 64, 256)  # past each of these, a row or column is in a further tile, panel or pass
-ROW_COUNTS = (1, 2, 3, 4, 5, 8, 9, 16)  # of 16 elements, which is what leaves L0C at a time
+ROW_COUNTS = (1, 2, 3, 4, 5, 8, 9, 16)  # a row is 16 elements, which leave L0C together
 NAN_PAYLOADS = ("dropped-bits-only", "signalling", "quiet", "all-ones")
 _FLOAT = FLOATS["float"]
 
@@ -41,14 +41,14 @@ def product_beyond(call: Call) -> Iterator[str]:
 
 @feature()
 def has_inf(call: Call) -> str:
-    """A check of the operands alone would pass over a product of finite ones."""
+    """Whether an operand holds Inf. A device that checks only for that misses other overflows."""
     a, _, b, _ = matrices_of(call)
     return "yes" if np.isinf(a).any() or np.isinf(b).any() else "no"
 
 
 @feature("several")
 def product_beside(call: Call) -> list[str]:
-    """What else the result holds, which must stay exact."""
+    """The kinds of product in the result that do not overflow, and so must stay exact."""
     a, a_type, b, b_type = matrices_of(call)
     size = np.abs(a * b)[~overflows(a, b, a_type, b_type)]
     holds = {
@@ -62,7 +62,7 @@ def product_beside(call: Call) -> list[str]:
 
 @feature("several")
 def beyond_at(call: Call) -> Iterator[str]:
-    """The rows and columns that hold a product too large, and whether any other does."""
+    """Where in the result the products that overflow lie."""
     a, a_type, b, b_type = matrices_of(call)
     beyond = overflows(a, b, a_type, b_type)
     if beyond.size == 1:
@@ -91,7 +91,7 @@ def stored_rows(call: Call) -> str:
 
 @feature()
 def last_stored_type(call: Call) -> str:
-    """Of the CopyOut before this one."""
+    """The type that the previous CopyOut stored."""
     return call.alike["stored-type"] if call.alike else "none"
 
 
@@ -112,7 +112,7 @@ def tile_column(lanes: Lanes) -> Codes:
 
 @feature("lanes", NAN_PAYLOADS)
 def nan_payload(lanes: Lanes) -> Codes:
-    """Cutting off a NaN's low bits may leave Inf, and rounding them up may carry into its sign."""
+    """The kind of a NaN's payload. Truncating it may leave Inf, and rounding may flip the sign."""
     source, result = FLOATS[lanes.source].fraction_bits, FLOATS[lanes.result].fraction_bits
     payload = lanes.operands[0] & (1 << source) - 1
     bounds = 1 << source - result, 1 << source - 1, (1 << source) - 1

@@ -11,7 +11,7 @@ _MOST_BETWEEN = 2  # calls that change CTRL
 
 @feature()
 def computation(call: Call) -> str:
-    """Its op with its types, such as `Add:half`."""
+    """The op with its types, such as `Add:half`."""
     if call.op.family == "elementwise":
         return f"{call.op.name}:{call['dtype']}"
     names = {"cast": "operation", "matrix": "operand-types"}
@@ -28,7 +28,7 @@ def last_computation(call: Call) -> str:
 
 @feature("several")
 def forwarded(call: Call) -> list[str]:
-    """The operands that are the result of the call before, which a device may bypass or fuse."""
+    """The operands that equal the previous call's result, which a device may forward or fuse."""
     result = call.previous.outcome.expected if call.previous else None
     if call.op.family not in _UNITS or not isinstance(result, Elements) or result.bits.size < 2:
         return []
@@ -38,7 +38,7 @@ def forwarded(call: Call) -> list[str]:
 
 @feature("several")
 def reused(call: Call) -> list[str]:
-    """Its operands that were operands of the call before, each as `own=earlier`."""
+    """The operands that the previous call had too, each as `own=earlier`."""
     last = call.previous
     if not last or last.op.family != call.op.family or call.op.family not in _UNITS:
         return []
@@ -58,7 +58,7 @@ def last_sat_mode(call: Call) -> str:
 
 @feature()
 def ctrl_changes(call: Call) -> str:
-    """The fields that have changed since the last call of its family, if they are two."""
+    """If exactly two CTRL fields have changed since the last call of its family, their labels."""
     changed = call.outcome.register ^ call.alike.outcome.register if call.alike else 0
     labels = [field.label for field in call.spec.fields.values() if changed & field.mask]
     return "+".join(sorted(labels)) if len(labels) == 2 else "other"

@@ -14,7 +14,7 @@ from ascert.spec import steps as st
 from ascert.spec.paths import PATHS, Mem
 from ascert.spec.rulebook import Spec
 
-# A set of state is a mask: CTRL has its own bits, and the rest follow them.
+# A set of registers is a bit mask. Bits 0 to 63 are CTRL, and each other register has one more.
 PAD_VALUE = 1 << 64
 LOOP = {path: PAD_VALUE << place for place, path in enumerate(PATHS, 1)}
 _PAD_VALUE_RULES = (("pad.set-value",), ("open.pad-value-or-first",))
@@ -22,7 +22,10 @@ _ZERO_OR_ONE = bytes([0] + [1] * 255)
 
 
 class Effect(NamedTuple):
-    """For a copy that moves nothing or is refused, `is_read` says that its destination is."""
+    """What later replies show of a step.
+
+    For a copy that is empty or refused, `is_read` says whether its destination is read.
+    """
 
     is_read: bool
     live: int  # the state that is live just after the step
@@ -30,7 +33,7 @@ class Effect(NamedTuple):
 
 
 def written_by(step: st.Step, outcome: Outcome) -> int:
-    """The state that the step writes."""
+    """The mask of the registers that the step writes."""
     if outcome.violations:
         return 0
     if isinstance(step, st.SetLoopModePara | st.ResetLoopModePara):
@@ -44,7 +47,7 @@ def written_by(step: st.Step, outcome: Outcome) -> int:
 def effects_in(
     program: st.Program, outcomes: Sequence[Outcome], spec: Spec
 ) -> tuple[list[Effect], int]:
-    """One for each outcome, and the state that is live at the start."""
+    """Returns an `Effect` for each outcome, and the registers that are live at the start."""
     memories = {name: Memory() for name in get_args(Mem)}  # a cell's value is 1 where it is live
     copies = [at for at in range(len(outcomes)) if st.op_of(program[at]).family == "copy"]
     first_copy = copies[0] if copies else len(outcomes)  # no memory matters before this step
@@ -97,7 +100,7 @@ def _through_back_door(live: Memory, step: st.Write | st.Fill | st.Read, outcome
 
 
 def _through_copy(memories: dict[Mem, Memory], transfer: Transfer, has_earlier: bool) -> bytes:
-    """Which of the bytes that it writes are live. If any is, so is its source."""
+    """Returns which bytes of a copy's destination are live. If any is, its source becomes live."""
     destination, source = transfer.destination, transfer.source
     cells = memories[transfer.memory].gather(destination)
     bytes_read = bytes(cells[::2])

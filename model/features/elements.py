@@ -68,7 +68,7 @@ def value(lanes: Lanes) -> Codes:
 
 @feature("lanes", ("below-half", "half-or-more"))
 def past_max(lanes: Lanes) -> Codes:
-    """How far a float result lies past the largest one, if by less than one step."""
+    """How far a float result lies past the largest finite one, if by less than one ulp."""
     excess = np.abs(lanes.exact) - value_range(lanes.result)[1]
     steps = excess / FLOATS[lanes.result].spacing(lanes.exact)
     return first_of({-1: ~((steps > 0) & (steps < 1)), 0: steps < 0.5}, 1)
@@ -88,7 +88,7 @@ def sign(lanes: Lanes) -> Codes:
 
 @feature("lanes", DROPPED)
 def dropped(lanes: Lanes) -> Codes:
-    """What rounding drops. *Just* means that only a sticky bit tells it from a half."""
+    """The part that rounding drops, against half an ulp. The `just-` classes need a sticky bit."""
     rest = lanes.in_units % 1
     off, fits = rest - 0.5, (lanes["value"] == TINY) | (lanes["value"] == ORDINARY)
     classes = {-1: (rest == 0) | ~fits, 0: off < -1 / 8, 1: off < 0, 2: off == 0, 3: off <= 1 / 8}
@@ -97,7 +97,7 @@ def dropped(lanes: Lanes) -> Codes:
 
 @feature("lanes", NUMBERS)
 def lone_bit(lanes: Lanes) -> Codes:
-    """If rounding drops one set bit below the half, how far below the last kept bit it lies."""
+    """If just one dropped bit below the half is set, how far below the last kept bit it lies."""
     fraction, exponent = np.frexp(lanes.in_units % 0.5)
     return np.where((fraction == 0.5) & (lanes["value"] == ORDINARY), 1 - exponent, -1)
 
@@ -129,7 +129,7 @@ def exponent(lanes: Lanes) -> Codes:
 
 @feature("lanes", NUMBERS)
 def input_code(lanes: Lanes) -> Codes:
-    """Of an 8-bit input."""
+    """The bits of an input of at most 8 bits."""
     return lanes.operands[0].astype(np.intp)
 
 
@@ -162,14 +162,14 @@ def signs(lanes: Lanes) -> Codes:
 
 @feature("lanes", [str(gap) for gap in range(-WIDEST_GAP, WIDEST_GAP + 1)])
 def exponent_gap(lanes: Lanes) -> Codes:
-    """The left exponent less the right, between normal operands. Wider gaps count as the widest."""
+    """The left exponent minus the right, for normal operands, clamped to `WIDEST_GAP`."""
     gap = np.clip(lanes.exponents[0] - lanes.exponents[1], -WIDEST_GAP, WIDEST_GAP)
     return np.where(lanes.are_normal, gap + WIDEST_GAP, -1)
 
 
 @feature("lanes", ("adds", "subtracts"))
 def effect(lanes: Lanes) -> Codes:
-    """What a sum or difference does with the two magnitudes."""
+    """Whether a sum or difference adds the two magnitudes or subtracts them."""
     differ = np.signbit(lanes.values[0]) != np.signbit(lanes.values[1])
     codes: Codes = (differ != lanes.function.endswith("sub")).astype(np.intp)
     return codes
@@ -184,7 +184,7 @@ def cancelled(lanes: Lanes) -> Codes:
 
 @feature("lanes", NUMBERS)
 def underflow(lanes: Lanes) -> Codes:
-    """How many places a tiny result is shifted by."""
+    """How many binades a tiny result lies below the least normal number."""
     places = bit_length(np.array(least_normal(lanes.result))) - bit_length(lanes.exact)
     return np.where(lanes["value"] == TINY, np.minimum(places, WIDEST_GAP), -1)
 
@@ -226,5 +226,5 @@ def place(lanes: Lanes) -> Codes:
 
 @feature("lanes", ("no", "yes"))
 def in_tail(lanes: Lanes) -> Codes:
-    """Whether it lies in a last vector that is not full."""
+    """Whether the element lies in a last vector that is not full."""
     return (np.arange(lanes.size) >= lanes.size - lanes.size % lanes.per_vector).astype(np.intp)

@@ -1,4 +1,4 @@
-"""Features of how a call meets the last few: the same bytes, or the same state written again."""
+"""Features of a call that touches the same bytes or registers as one of the last few calls."""
 
 from collections.abc import Iterator
 from itertools import product
@@ -10,12 +10,12 @@ from ascert.spec.paths import Mem
 
 OUTCOMES = ("moved", "empty", "refused")
 COPIES_AGO = ("last", "second-last")
-_HAZARD_CALLS = 6  # how far back a queue or a filter is taken to reach
+_HAZARD_CALLS = 6  # how many calls a device's queue or filter is assumed to hold
 
 
 @feature("several")
 def hazard(call: Call) -> Iterator[str]:
-    """How its bytes meet those of the last two copies, if nothing was read back since them."""
+    """How a copy's bytes overlap those of the last two copies, if no read came between them."""
     earlier, found = call.previous, 0
     for _ in range(_HAZARD_CALLS if call.outcome.transfer else 0):
         if not earlier or earlier.reads_before < call.reads_before or found == len(COPIES_AGO):
@@ -40,8 +40,10 @@ def last_copy(call: Call) -> str:
 
 @feature()
 def writes_back(call: Call) -> str:
-    """Whether SetCtrlSpr changes a field back to what GetCtrlSpr has just given for it, while
-    another field has changed for good."""
+    """Whether SetCtrlSpr restores a field that was just saved with GetCtrlSpr.
+
+    It counts only if another field has changed since, and must stay changed.
+    """
     earlier, bits = call.previous, (call.step.startBit, call.step.endBit)
     for _ in range(_HAZARD_CALLS if call.outcome.register != call.register_before else 0):
         step = earlier.step if earlier else None
@@ -54,8 +56,10 @@ def writes_back(call: Call) -> str:
 
 @feature("several")
 def restores(call: Call) -> Iterator[str]:
-    """If it repeats an earlier call that changes state: the kinds of call since, which wrote the
-    same state. A device that skips a repeated call must have noticed each of them."""
+    """If the call repeats an earlier one, the kinds of call between them that wrote its state.
+
+    A device that skips repeated calls must have noticed each of those.
+    """
     written, earlier = written_by(call.step, call.outcome), call.previous
     since: set[str] = set()
     for _ in range(_HAZARD_CALLS if written else 0):

@@ -56,7 +56,10 @@ def repeats(call: Call) -> list[str]:
 
 @feature("several")
 def calls_between(call: Call) -> list[str]:
-    """After exactly so many, a version counter of 4 or 8 bits looks as at the last such call."""
+    """Whether a multiple of 16 or 256 calls lie between this call and the last like it.
+
+    A version counter of 4 or 8 bits has then wrapped to the same value.
+    """
     between = call.number - call.alike.number - 1 if call.alike else 0
     if not between or call.previous is None or call.previous["kind"] != call["second-last-call"]:
         return []  # calls of mixed kinds would not all count
@@ -65,7 +68,7 @@ def calls_between(call: Call) -> list[str]:
 
 @feature()
 def pending(call: Call) -> str:
-    """The copy just before it, if that is read only after this call."""
+    """The kind of the copy just before this call, if its result is read only after this call."""
     last = call.previous
     if (
         not last
@@ -79,7 +82,7 @@ def pending(call: Call) -> str:
 
 @feature()
 def differs_from_last(call: Call) -> str:
-    """The one argument or piece of state in which it differs from the last call of its family."""
+    """The one argument or register that differs from the last call of the same family."""
     if not call.alike:
         return "first"
     changed = _differences(call, call.alike)
@@ -88,7 +91,7 @@ def differs_from_last(call: Call) -> str:
 
 @feature()
 def changed_how(call: Call) -> str:
-    """A change from the last call that a key made of low bits, or of a sum, would not show."""
+    """Whether a cache key of low bits, or a sum of fields, would miss what changed since then."""
     if not call.alike:
         return "first"
     ours, theirs, names = _inputs(call), _inputs(call.alike), _differences(call, call.alike)
@@ -103,7 +106,7 @@ def changed_how(call: Call) -> str:
 
 @feature()
 def returns(call: Call) -> str:
-    """Whether it is the third of A, B, A, with the effect of B read too."""
+    """Whether the call is the second A in A, B, A. It is `unread` if B's effect is never read."""
     middle = call.alike
     if middle and middle.alike and not _differences(call, middle.alike):
         return "yes" if middle.effect.is_read else "unread"
@@ -129,7 +132,7 @@ def rewritten(call: Call) -> Iterator[str]:
 
 @feature("several")
 def keeps(call: Call) -> Iterator[str]:
-    """The state that it must leave alone and that is read afterwards, with its value."""
+    """The state that the call must leave alone and that is read afterwards, with its value."""
     kept = call.effect.live & ~written_by(call.step, call.outcome)
     for field in call.spec.fields.values():
         if kept & field.mask:
@@ -146,7 +149,7 @@ def keeps(call: Call) -> Iterator[str]:
 
 @feature("several")
 def inherits(call: Call) -> Iterator[str]:
-    """What the run before had changed, and this program relies on power-on to have put back."""
+    """State that the previous program changed, and that this one needs power-on to have reset."""
     for step in call.inherited:
         if isinstance(step, st.SetCtrlSpr):
             fields = call.spec.fields.values()
@@ -167,7 +170,7 @@ def _differences(call: Call, other: Call) -> set[str]:
 
 
 def _inputs(call: Call) -> dict[str, Any]:
-    """All that the call's effect may depend on, but for the content of memory."""
+    """Everything that the call's effect may depend on, except the content of memory."""
     if "inputs" not in call:
         found = call["inputs"] = asdict(call.step) | {"op": call.op.name}
         register = call.outcome.register

@@ -10,13 +10,13 @@ from ascert.spec.paths import PATHS
 
 PAST_UB = ("address", "carry", "length", *AXES)
 ALIAS_BITS = (16, 17, 18)
-SIZE_BITS = ((15, 16, 20), (15, 16, 20, 21))  # of each loop's size; so many blocks leave L1
-ALIASING_CODES = (3, 6, 130)  # the next enumerator, and two that a mask takes for OUT_TO_L1's
+SIZE_BITS = ((15, 16, 20), (15, 16, 20, 21))  # by loop: sizes of so many bits cannot fit in L1
+ALIASING_CODES = (3, 6, 130)  # the next code, and two that equal OUT_TO_L1's in their low bits
 
 
 @feature("several")
 def past_ub(call: Call) -> Iterator[str]:
-    """The parts of its place in the buffer that need an address bit which UB lacks."""
+    """The parts of a copy's address in the buffer that need a higher bit than UB has."""
     own, end = shape(call), call.spec.amounts["memory.ub"]
     start = own.sides["ub"].addr
     parts = {axis: times * stride for axis, (times, stride) in own.steps("ub").items()}
@@ -28,7 +28,7 @@ def past_ub(call: Call) -> Iterator[str]:
 
 @feature("several")
 def aliases(call: Call) -> list[str]:
-    """The address bits in which alone its destination differs from that of a recent copy."""
+    """The address bit, if just one differs between its destination and that of a recent copy."""
     found, earlier = [], call.alike
     for _ in ALIAS_BITS:
         if earlier and earlier.effect.is_read:
@@ -41,7 +41,7 @@ def aliases(call: Call) -> list[str]:
 
 @feature("several")
 def size_bits(call: Call) -> list[str]:
-    """The top bit of each size that a copy was called under."""
+    """The top bit of each loop size that the copy runs under."""
     loop = call.outcome.loop
     sizes = enumerate((loop.loop1Size, loop.loop2Size), 1) if loop else ()
     return [f"size{level}:2^{size.bit_length() - 1}" for level, size in sizes if size]
@@ -60,7 +60,7 @@ def paths_on(call: Call) -> str:
 
 @feature()
 def last_fill(call: Call) -> str:
-    """The path of the copy just before it, if that has a `paddingValue` of its own."""
+    """If the previous call was a copy that pads: its path, and whether it used `paddingValue`."""
     step = call.previous.step if call.previous else None
     if not isinstance(step, st.DataCopyPad) or not PATHS[step.type].pads:
         return "none"

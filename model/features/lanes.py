@@ -27,7 +27,7 @@ ZERO, TINY, ORDINARY, OVERFLOW, INF, NAN = range(len(VALUES))
 
 
 def least_normal(dtype: DType) -> float:
-    """For an integer type, 1."""
+    """The least normal value of a float type, or 1 for an integer type."""
     if is_integer(dtype):
         return 1
     return 2.0 ** (FLOATS[dtype].least_exponent + FLOATS[dtype].fraction_bits)
@@ -38,7 +38,10 @@ def value_range(dtype: DType) -> tuple[float, float]:
 
 
 class Lanes:
-    """The operands of one call. `function` is empty for a Cast, whose result is its input."""
+    """The operands of one call, one element to a lane. `lanes[name]` gives a feature of each.
+
+    `function` is empty for a Cast, whose exact result is its input.
+    """
 
     def __init__(
         self,
@@ -93,7 +96,7 @@ class Lanes:
 
     @cached_property
     def in_units(self) -> Values:
-        """The size of the result, counted in steps of the result's type."""
+        """The magnitude of the exact result, in ulps of the result's type."""
         size: Values = np.abs(self.exact)
         return size if is_integer(self.result) else size / FLOATS[self.result].spacing(size)
 
@@ -111,7 +114,7 @@ class Lanes:
 
 @cache
 def _labels(names: tuple[str, ...], key: int) -> tuple[str, ...]:
-    """The values that `key` stands for. It has a digit for each feature, where 0 is no value."""
+    """Decodes a key from `Lanes.distinct`. Each feature has a digit, and 0 means no value."""
     found = []
     for name in reversed(names):
         labels = FEATURES[name].labels

@@ -1,4 +1,4 @@
-"""Features of where a call's arguments lie against their limits, and of why it is refused."""
+"""Features of how near a call's arguments are to their limits, and of why it is refused."""
 
 from collections.abc import Iterator
 
@@ -74,22 +74,22 @@ def last_differs_in(call: Call) -> str:
 
 @feature("several")
 def broken(call: Call) -> list[str]:
-    """The rules that it breaks, and the open points under which it may be refused."""
+    """The rules that the call breaks, and the open points under which it may be refused."""
     return [*(each.rule for each in call.outcome.violations), *call.outcome.contested]
 
 
 @feature()
 def loop_sizes(call: Call) -> str:
-    """Under sizes of 0 or 1 no stride is used, and each must be checked all the same."""
+    """The two loop sizes as 0, 1 or n. Under 0 or 1 a stride is unused, but is still checked."""
     sizes = (getattr(call.step, name, 2) for name in ("loop1Size", "loop2Size"))
     return "x".join(str(size) if size < 2 else "n" for size in sizes)
 
 
 @feature("several")
 def overrun(call: Call) -> Iterator[str]:
-    """The parts of a copy's end in the buffer that a check could miss, and so let it through."""
+    """For a copy that leaves its buffer, the terms of its end address that a check could miss."""
     step, unit = call.step, call.spec.amounts["copy.block"]
-    violations = call.outcome.violations  # with another one, it is refused whatever this check does
+    violations = call.outcome.violations  # any other violation would hide a wrong bounds check
     rule = violations[0].rule if {each.kind for each in violations} == {"bounds"} else None
     if rule is None or not isinstance(step, st.Copy) or call.outcome.loop is None:
         return

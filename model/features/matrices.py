@@ -39,7 +39,7 @@ STRUCTURES: dict[str, Callable[[Values], object]] = {
     "half-sparse": lambda x: not x[:, :4].any() and x[:, 4:8].all(),
     "coarse-first-tile": lambda x: (x[:TILE, :TILE] == 1).all() and np.ptp(x),
 }
-DEEP = 4 * TILE  # enough to pay for packing the operands into a narrower type
+DEEP = 4 * TILE  # a depth at which packing operands into a narrower type pays off
 NARROW_TOPS = (8, 15, 128, 255)  # each is just past a signed type, or ends an unsigned one
 _MOST_CODES = 240  # an 8-bit type has a few more finite numbers
 _LONG = 1000
@@ -53,7 +53,7 @@ def operand_types(call: Call) -> str:
 
 @feature("several")
 def dimensions(call: Call) -> Iterator[str]:
-    """Only a product with several rows, columns and terms can show a wrong index."""
+    """How m, n and k lie to the tile sizes. A wrong index shows only if all three exceed 1."""
     sizes = {name: getattr(call.step, name) for name in DIMENSIONS}
     yield from (
         f"{name}:longest"
@@ -81,7 +81,7 @@ def sums(call: Call) -> list[str]:
     # Products of the largest 16-bit and 32-bit floats would overflow, so theirs stop at half's.
     a_top, b_top = (min(value_range(each)[1], 2.0**15) / 2 for each in (a_type, b_type))
     extreme_terms = (np.abs(a) > a_top).astype(float) @ (np.abs(b) > b_top)
-    # A sum of floats needs every bit of its result, or one of integers more than float has.
+    # The widest sums use all 24 bits of a float. For integers, they need more than that.
     is_widest = _needs_bits(total, _FLOAT_BITS + (1 if is_integer(a_type) else 0)) & (step.k > TILE)
     first_is_largest = _first_terms(a, b) >= _first_terms(a[:, ::-1], b[::-1])
     a_bits, b_bits = (
@@ -104,7 +104,7 @@ def sums(call: Call) -> list[str]:
 
 @feature("several")
 def structure(call: Call) -> Iterator[str]:
-    """What a fast path may look for in an operand, and whether a decoder meets most codes."""
+    """Structures of an operand that a fast path may look for, and whether it has most codes."""
     a, _, b, _ = matrices_of(call)
     if call.step.a == call.step.b and call.step.m == call.step.n == call.step.k > TILE:
         yield "same-bytes"
@@ -119,7 +119,7 @@ def structure(call: Call) -> Iterator[str]:
 
 @feature("several")
 def leaves_out(call: Call) -> Iterator[str]:
-    """What it has less of than the product before, whose data a buffer may still hold there."""
+    """What this product lacks that the previous one had. A buffer may still hold the old data."""
     if not call.alike:
         return
     changes = {name: getattr(call.step, name) - getattr(call.alike.step, name) for name in "mnk"}
@@ -154,7 +154,7 @@ def _needs_bits(values: Values, bits: int) -> Mask:
 
 
 def _first_terms(a: Values, b: Values) -> Values:
-    """For each sum, the size of the term at which its row's first non-zero element stands."""
+    """For each sum, the magnitude of the term with the first non-zero element of the left row."""
     first = (a != 0).argmax(axis=1)
     terms: Values = np.abs(a[np.arange(len(a)), first][:, None] * b[first])
     return terms

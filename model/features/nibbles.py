@@ -19,7 +19,7 @@ def _of_partner(codes: Codes) -> Codes:
 
 @feature("lanes", NIBBLES)
 def nibble(lanes: Lanes) -> Codes:
-    """The half of a byte that it has once its pair is packed."""
+    """Which half of a byte the element takes once its pair is packed."""
     return np.arange(lanes.size) % 2
 
 
@@ -36,20 +36,20 @@ def partner_sign(lanes: Lanes) -> Codes:
 
 @feature("lanes", NUMBERS)
 def lane(lanes: Lanes) -> Codes:
-    """Its place in its vector."""
+    """The element's position within its vector."""
     return np.arange(lanes.size) % lanes.per_vector
 
 
 @feature("lanes", NUMBERS)
 def code_below(lanes: Lanes) -> Codes:
-    """The greatest code of the 4-bit result type that does not exceed its magnitude."""
+    """The largest value of the 4-bit result type that is at most the magnitude, as its code."""
     magnitudes = decode(np.arange(NIBBLE // 2 + 1, dtype=np.uint8), lanes.result)
     return np.searchsorted(magnitudes, np.abs(lanes.exact), "right") - 1
 
 
 @feature("several")
 def packed_byte(call: Call) -> list[str]:
-    """The bytes that its 4-bit inputs or results are packed into."""
+    """The distinct bytes that the 4-bit inputs or results are packed into."""
     elements = call.outcome.expected
     assert isinstance(elements, Elements)
     codes = elements.operands[0] if has_four_bits(call.step.srcType) else elements.bits
@@ -58,7 +58,7 @@ def packed_byte(call: Call) -> list[str]:
 
 @feature("several")
 def likeness(call: Call) -> list[str]:
-    """What all the inputs of a call of several pairs have in common, which invites a short cut."""
+    """What all the inputs have in common, if anything, since a fast path may look for that."""
     lanes = lanes_of(call)
     (bits,), signs = lanes.operands, lanes["sign"]
     tests = (bits == bits[:1], bits == _of_partner(bits), signs == 0, signs == 1)

@@ -8,7 +8,7 @@ from ascert.spec import steps as st
 from ascert.spec.schema import FieldRule
 
 BAD_BITS = ("reversed", "negative", "too-high")
-WORD_WIDTHS = (8, 16, 32)  # a range of just so many bits may pass through an integer of that width
+WORD_WIDTHS = (8, 16, 32)  # widths of the C integers that a read of CTRL may pass through
 OVERSIZE = ("next-bit", "past-8-bits", "past-32-bits", "negative")
 
 
@@ -20,7 +20,7 @@ def near_misses(field: FieldRule, width: int) -> dict[str, tuple[int, int]]:
 
 @feature()
 def bits(call: Call) -> str:
-    """The field that `startBit` and `endBit` name, or else how they miss one."""
+    """The field that `startBit` and `endBit` name, or else how they fail to name one."""
     if not hasattr(call.step, "startBit"):
         return ""
     layout, start, end = layout_of(call.spec), call.step.startBit, call.step.endBit
@@ -41,7 +41,7 @@ def bits(call: Call) -> str:
 
 @feature("several")
 def misses(call: Call) -> Iterator[str]:
-    """The field that `startBit` and `endBit` nearly name, and how a lax check takes them."""
+    """The fields that `startBit` and `endBit` nearly name, which a lax check may accept."""
     pair = getattr(call.step, "startBit", 0), getattr(call.step, "endBit", 0)
     width = layout_of(call.spec).width
     for field in call.spec.fields.values():
@@ -66,7 +66,7 @@ def word_read(call: Call) -> str:
 
 @feature()
 def code(call: Call) -> str:
-    """What SetCtrlSpr is to write: a number if it fits the bits, or else how it is too large."""
+    """The value that SetCtrlSpr writes if it fits the bits, or else how it is too large."""
     if not isinstance(call.step, st.SetCtrlSpr):
         return ""
     value = call.step.value
@@ -80,7 +80,7 @@ def code(call: Call) -> str:
 
 @feature("several")
 def overwrites(call: Call) -> Iterator[str]:
-    """Each field that it writes and that is read afterwards, with the code that it held."""
+    """Each field that the call writes and that is read afterwards, with its earlier value."""
     for field in call.spec.fields.values():
         if field.mask & call.outcome.ctrl_written & call.effect.live:
             yield f"{field.label}:{(call.register_before & field.mask) >> field.bits[0]}"
@@ -88,7 +88,7 @@ def overwrites(call: Call) -> Iterator[str]:
 
 @feature("several")
 def shows(call: Call) -> Iterator[str]:
-    """Each field whose value decides its result, with the kind of call that wrote it last."""
+    """Each field that decides the call's result, with the kind of call that last wrote it."""
     fields = [call.spec.fields[key] for key, _ in call.outcome.ctrl]
     unsettled, earlier = sum({field.mask for field in fields}), call.previous
     while unsettled and earlier:

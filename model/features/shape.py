@@ -1,4 +1,4 @@
-"""A copy and its loop setting, in the terms that its features are worked out in."""
+"""A copy with its loop setting, described in the same terms for every path and style."""
 
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ LANDMARKS = {1: (*_SHARED, "pitch", "outer"), 2: (*_SHARED, "inner", "blocks", "
 
 
 class Side(NamedTuple):
-    """One end of a copy, in bytes. `extent` is where a further iteration would follow on."""
+    """One side of a copy, in bytes. `extent` is the loop stride that would leave no gap."""
 
     addr: int
     width: int  # of a block, with its fill
@@ -24,7 +24,7 @@ class Side(NamedTuple):
 
 
 class Shape(NamedTuple):
-    """A copy with its loop setting, in the same terms for every path and style."""
+    """The counts and strides of a copy. The side `ub` is the on-chip buffer, even if that is L1."""
 
     count: int  # type: ignore[assignment]  # hides `tuple.count`
     length: int
@@ -47,7 +47,7 @@ class Shape(NamedTuple):
         return cls(count, length, (size1, size2), sides)
 
     def steps(self, side: str) -> dict[str, tuple[int, int]]:
-        """For each axis, how many times the address moves on, and by how much."""
+        """For each axis, how many times the address advances, and by how much."""
         own, (size1, size2) = self.sides[side], self.sizes
         moves = (
             (self.count - 1, own.pitch),
@@ -77,7 +77,7 @@ class Shape(NamedTuple):
         }
 
     def numbers(self) -> dict[str, int]:
-        """Those that take part in the copy."""
+        """The copy's numbers by name, without the gaps and strides that it never uses."""
         found = {"count": self.count, "length": self.length}
         found |= {"size1": self.sizes[0], "size2": self.sizes[1]}
         for name, side in self.sides.items():

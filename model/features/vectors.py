@@ -10,7 +10,7 @@ from ascert.spec import steps as st
 from ascert.spec.dtypes import SIZE, DType, count_multiple, is_integer, short_name
 
 CONSTANTS = {"zeros": 0, "ones": 1, "minus-ones": -1, "twos": 2, "halves": 0.5}
-# By the multiple in which elements come.
+# The classes of a last vector, for single elements and for those that come in pairs.
 TAILS = {1: ("full", "one", "all-but-one"), 2: ("full", "one-pair", "all-but-one-pair")}
 OPERAND_NAMES = ("left", "right", "addend")
 
@@ -84,9 +84,9 @@ def tail(call: Call) -> str:
 
 @feature()
 def alone(call: Call) -> str:
-    """The class of the one element that is not ordinary, in a call of more than one vector.
+    """In a call of more than one vector, the class of its only special element.
 
-    A fast path that screens its input for such values may overlook one kind, or one place.
+    A fast path that screens its input for special values may overlook one kind, or one position.
     """
     lanes = lanes_of(call)
     if lanes.size <= lanes.per_vector:
@@ -100,7 +100,7 @@ def alone(call: Call) -> str:
 
 @feature("several")
 def registers(call: Call) -> set[str]:
-    """The whole vectors that hold one class only, or one element that is not ordinary."""
+    """The whole vectors that hold one class only, or exactly one special element."""
     lanes = lanes_of(call)
     in_whole_vectors = lanes.size - lanes.size % lanes.per_vector
     whole = lanes["value"][:in_whole_vectors].reshape(-1, lanes.per_vector)
@@ -116,7 +116,7 @@ def registers(call: Call) -> set[str]:
 
 @feature("several")
 def uniform(call: Call) -> list[str]:
-    """Whole operands that invite a short cut."""
+    """The operands that are constant or equal to another, which a fast path may look for."""
     lanes = lanes_of(call)
     found = []
     for name, bits in zip(OPERAND_NAMES, lanes.operands, strict=False):
