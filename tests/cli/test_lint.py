@@ -131,3 +131,17 @@ def test_run_names_the_readings_behind_a_result_and_numbers_its_violations(cli):
     assert [(each["step"], each["rule"]) for each in found["violations"]] == [(1, "ctrl.bits")]
     assert "open.power-on-48=zero. Other readings give another: one" in found["warnings"][0]
     assert not model.run(steps, {"open.power-on-48": "zero"}).warnings
+
+
+@pytest.mark.parametrize(
+    ("step", "suggestion"),
+    [
+        (STORE | {"srcGap": 1}, ["srcStride"]),
+        (STORE | {"srcGap": 1, "srcStride": 1}, []),
+        (STORE | {"blockCont": 1}, ["blockCount"]),
+    ],
+)
+def test_a_field_that_the_step_has_is_never_suggested(cli, step, suggestion):
+    code, text = cli("lint", log(step), "--lang", "en")
+    assert code == 2 and "is unknown" in text
+    assert re.findall(r"Did you mean `(\w+)`", text) == suggestion

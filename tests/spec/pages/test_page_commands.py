@@ -32,6 +32,14 @@ def save(tmp_path):
     return write
 
 
+@pytest.mark.parametrize("lang", ["en", "zh"])
+def test_compare_names_its_arguments_after_no_language(ascert, lang):
+    _, text = ascert("compare", "--help", lang=lang)
+    assert "PAGE1 PAGE2" in text
+    assert text.count("PAGE2") == 2  # in the usage, and in the description
+    assert "`PAGE2`" in ascert("compare", "a.md", lang=lang)[1]
+
+
 def test_a_page_saved_on_windows_is_read(ascert, save):
     name = save("a.txt", page("loop", "zh", "text"), encoding="utf-8-sig", newline="\r\n")
     code, text = ascert("check-doc", name)
