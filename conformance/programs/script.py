@@ -6,7 +6,6 @@ from typing import get_args
 
 import numpy as np
 
-from ascert.conformance.programs.spans import join_spans
 from ascert.model.geometry import plan_transfer
 from ascert.model.loop_state import LoopState
 from ascert.model.region import Region
@@ -164,4 +163,11 @@ def spans_of(region: Region, gap: int) -> list[tuple[int, int]]:
         firsts, lasts = offsets[np.append(True, breaks)], offsets[np.append(breaks, True)]
         pairs = zip(firsts.tolist(), lasts.tolist(), strict=True)
         return [(region.addr + first, region.addr + last + length) for first, last in pairs]
-    return join_spans([(start, start + length) for start in region.starts()], gap)
+    # The same as `join_spans`, but quicker for blocks of one length. The fuzzer calls this often.
+    spans: list[tuple[int, int]] = []
+    for start in sorted(region.starts()):
+        if spans and start <= spans[-1][1] + gap:
+            spans[-1] = (spans[-1][0], start + length)
+        else:
+            spans.append((start, start + length))
+    return spans
