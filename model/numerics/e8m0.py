@@ -50,11 +50,9 @@ class FromE8m0:
     result_type: DType = "bfloat16_t"
 
     def apply(self, bits: Bits) -> Bits:
-        return through_table(self, bits)
-
-    def fill(self, bits: Bits, *, out: Bits) -> None:
-        out[...] = bits.astype(np.uint16) << np.uint16(_FRACTION_BITS)
-        out[bits == 0], out[bits == NAN] = self.least, self.nan
+        result: Bits = bits.astype(np.uint16) << np.uint16(_FRACTION_BITS)
+        result[bits == 0], result[bits == NAN] = self.least, self.nan
+        return result
 
     def tolerates(self, operands: tuple[Bits, ...], expected: Bits, actual: Bits) -> Mask:
         got = decode(actual, "bfloat16_t")

@@ -12,7 +12,7 @@ from ascert.spec.dtypes import DType
 
 _CALL_COST = 1 << 12  # a routine's fixed time, as the elements that it could compute in it
 _PAYBACK = 4  # a table is filled once the routine has done this many times its entries
-_PARTS = 8  # of a table
+_PARTS = 16  # of a table; one part of the largest is a chunk
 
 
 class Routine(Hashable, Protocol):
