@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 from fuzzing import search
 
+from ascert.conformance.journal.entries import Shrunk
+from ascert.conformance.running.worker import Worker
 from ascert.devices.faults import make
 from ascert.devices.simple import Simple
 from ascert.fuzz.batch import Mix
@@ -11,6 +13,12 @@ from ascert.fuzz.batch import Mix
 pytestmark = pytest.mark.unmeasured
 
 COPYING = ["write", "fill", "read", "SetLoopModePara", "ResetLoopModePara", "DataCopyPad"]
+
+
+@pytest.fixture(autouse=True)
+def _no_shrinking(monkeypatch):
+    """Nothing here reads the shrunk program, and a long one takes longer to shrink than to find."""
+    monkeypatch.setattr(Worker, "shrink", lambda _, task: Shrunk(task.case, task.failure, False))
 
 
 class Narrowed(Simple):

@@ -2,11 +2,10 @@ import os
 import signal
 import subprocess
 import sys
-import time
-from pathlib import Path
 
 import pytest
 from offline_kit import FAULT, SMOKE, Sim, ascert, findings, live, sim_command, sim_target
+from processes import eventually, is_running
 
 from ascert.conformance import load_report
 from ascert.conformance.certification import run_suite
@@ -28,23 +27,8 @@ def logged(log, event):
     return [(int(pid), int(parent)) for name, pid, parent in rows if name == event]
 
 
-def is_running(pid):
-    try:
-        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
-    except OSError:
-        return False
-
-
 def left_behind(log):
     return [pid for pid, _ in logged(log, "start") if is_running(pid)]
-
-
-def eventually(condition):
-    deadline = time.monotonic() + 60
-    while not (value := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
-    return value
 
 
 def certify_in_background(tmp_path, *options, timeout="100"):

@@ -68,7 +68,9 @@ def test_an_op_without_kernel_code_is_skipped_by_name(monkeypatch):
         addend: st.Hex
 
     operands = dict.fromkeys(("src0", "src1", "addend"), "dtype")
-    monkeypatch.setitem(st.OPS, "Fused", replace(st.OPS["Add"], step=Fused, operands=operands))
+    op = replace(st.OPS["Add"], step=Fused, operands=operands)
+    monkeypatch.setitem(st.OPS, "Fused", op)
+    monkeypatch.setitem(st._OP_OF_TYPE, Fused, op)
     monkeypatch.setitem(st.OP_NAMES, Fused, "Fused")
     (entry,) = project([Fused("half", "0000", "0000", "0000")])[0].entries
     assert entry.skipped == note("ascendc.no-code", op="Fused")

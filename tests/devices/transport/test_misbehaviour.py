@@ -6,12 +6,12 @@ import signal
 import subprocess
 import sys
 import time
-from pathlib import Path
 
 import pytest
 from fake_devices import HERE, target
 from hypothesis import given
 from hypothesis import strategies as hs
+from processes import eventually, is_running
 
 from ascert.conformance import certify, load_report
 from ascert.devices.transport.link import Crash, StartupFailed, parse_answer
@@ -23,11 +23,6 @@ AROUND_INIT = ["ctrl/get/opposed/whole", "ctrl/init/opposed", "ctrl/setter/disab
 
 def raw(style):
     return f"exec:{sys.executable} {HERE} {style}"
-
-
-def is_running(pid):
-    stat = Path(f"/proc/{pid}/stat")
-    return stat.exists() and stat.read_text().rpartition(") ")[2][0] != "Z"
 
 
 @pytest.mark.mostly_slow
@@ -122,8 +117,7 @@ def test_an_interrupt_leaves_a_partial_report_and_no_process(tmp_path, stop):
         process.send_signal(stop)
         assert (process.wait(), process.stderr.read()) == (3, b"")
     assert {case.status for case in load_report(tmp_path).cases} == {"pass", "not-run"}
-    time.sleep(0.2)
-    assert not any(map(is_running, pids.read_text().split()))
+    assert eventually(lambda: not any(map(is_running, pids.read_text().split())))
 
 
 values = hs.recursive(

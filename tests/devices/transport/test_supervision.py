@@ -10,6 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import pytest
+from processes import eventually, is_running
 
 from ascert.conformance.offline import driver as offline_driver
 from ascert.devices.transport import guard
@@ -65,19 +66,6 @@ if os.fork() == 0:
     time.sleep(100)
 link.exchange("a", [])
 """
-
-
-def is_running(pid):
-    with suppress(OSError):
-        return Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2][0] != "Z"
-    return False
-
-
-def eventually(condition):
-    deadline = time.monotonic() + 30
-    while not condition() and time.monotonic() < deadline:
-        time.sleep(0.01)
-    return condition()
 
 
 @pytest.fixture

@@ -10,6 +10,7 @@ import gfloat.formats
 import ml_dtypes
 import numpy as np
 import pytest
+from gfloat_modes import GFLOAT_MODES
 
 from ascert.model import ModelDevice, cast
 from ascert.model.numerics.arithmetic import Arithmetic
@@ -21,13 +22,6 @@ from ascert.spec.loader import load_spec
 
 ARRAY_DTYPE = {dtype: array_type(dtype) for dtype in SIZE}
 LIBRARY_TYPES = ARRAY_DTYPE | {"hifloat8_t": np.dtype(en_dtypes.hifloat8)}
-GFLOAT_MODES = {
-    "RINT": gfloat.RoundMode.TiesToEven,
-    "ROUND": gfloat.RoundMode.TiesToAway,
-    "FLOOR": gfloat.RoundMode.TowardNegative,
-    "CEIL": gfloat.RoundMode.TowardPositive,
-    "TRUNC": gfloat.RoundMode.TowardZero,
-}
 GFLOAT_FORMATS = {
     "half": gfloat.formats.format_info_binary16,
     "bfloat16_t": gfloat.formats.format_info_bfloat16,
