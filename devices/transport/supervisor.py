@@ -1,6 +1,7 @@
 """One child process and its pipes, kept within bounds of time and memory whatever it does."""
 
 import contextlib
+import fcntl
 import os
 import select
 import signal
@@ -108,6 +109,9 @@ class Child:
 
     def read_bytes(self, size: int) -> bytearray:
         """The raw bytes that follow a message, within that message's time."""
+        # With a longer pipe the two processes take fewer turns. Only Linux has one, within a quota.
+        with contextlib.suppress(AttributeError, OSError):
+            fcntl.fcntl(self._stdout, fcntl.F_SETPIPE_SZ, _READ_BYTES)
         data, early = bytearray(size), self._received[:size]
         data[: len(early)] = early
         del self._received[:size]
