@@ -84,11 +84,12 @@ def test_the_untouched_run_agrees(run):
         (lambda r: r["spec"]["rules"].pop(), "rules are not ours"),
         (lambda r: r.update(suite_version="9"), "suite_version: the report says 9"),
         (lambda r: r.update(started="yesterday"), "$.started"),
-        (
+        pytest.param(
             lambda r: r["waivers"].append(
                 {"waiver": {"reason": "x", "case": "y"}, "state": "used"}
             ),
             "waivers[0]",
+            marks=pytest.mark.slow,  # only the full tier can show that no case is so named
         ),
         (
             lambda r: (r.update(ended_early={"key": "x"}), failed(r).update(status="not-run")),

@@ -262,6 +262,7 @@ def test_a_server_that_hangs_is_ended(client, tmp_path):
     assert is_gone(tmp_path / "pid")
 
 
+@pytest.mark.slow
 @needs_verilator
 def test_a_failure_is_an_error_by_default(sv_client):
     done = run(sv_client, SERVE, 60, "+loud")
