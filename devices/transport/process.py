@@ -1,6 +1,7 @@
 """The protocol over a supervised process. A device that misbehaves is ended and started again."""
 
 import json
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
@@ -17,7 +18,7 @@ from ascert.devices.transport.link import (
     parse_answer,
     parse_hello,
 )
-from ascert.devices.transport.supervisor import LOG_TAIL_BYTES, Child, DeviceLost, Stopwatch
+from ascert.devices.transport.supervisor import LOG_TAIL_BYTES, Child, DeviceLost
 from ascert.spec import steps as st
 from ascert.spec.files import os_error
 from ascert.spec.language import UserError
@@ -62,9 +63,9 @@ class ProcessLink(Link):
     ) -> Answer:
         request = msgspec.json.encode(Run(run_id, list(steps))) + b"\n"
         try:
-            child, since_sent = self._send(request), Stopwatch()
+            child, sent_at = self._send(request), time.monotonic()
             meanwhile()
-            busy_seconds = since_sent.read()
+            busy_seconds = time.monotonic() - sent_at
             line = child.read_message(self._timeout, _reply_limit(steps, request))
             self._slowest = max(self._slowest, busy_seconds + child.stopwatch.read())
         except DeviceLost as lost:

@@ -5,7 +5,9 @@ step's effect is read if it writes something live.
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple, get_args
+from typing import get_args
+
+from msgspec import Struct
 
 from ascert.model.expected import Elements, MemoryImage, RegisterBits
 from ascert.model.memory import KNOWN, Memory, known_cells
@@ -21,7 +23,7 @@ _PAD_VALUE_RULES = (("pad.set-value",), ("open.pad-value-or-first",))
 _ZERO_OR_ONE = bytes([0] + [1] * 255)
 
 
-class Effect(NamedTuple):
+class Effect(Struct, frozen=True):
     """What later replies show of a step.
 
     For a copy that is empty or refused, `is_read` says whether its destination is read.

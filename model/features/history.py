@@ -1,6 +1,7 @@
 """Features of what came before a call, and of the state that outlives it."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 from msgspec.structs import asdict
@@ -11,6 +12,7 @@ from ascert.model.loop_state import turns_on
 from ascert.model.outcome import Outcome
 from ascert.spec import steps as st
 from ascert.spec.paths import PATHS
+from ascert.spec.rulebook import Spec
 
 # After so many calls of one kind, a narrow counter has wrapped or a queue has filled.
 REPEATS = (16, 64, 256, 1024)
@@ -131,20 +133,26 @@ def rewritten(call: Call) -> Iterator[str]:
 
 
 @feature("several")
-def keeps(call: Call) -> Iterator[str]:
+def keeps(call: Call) -> tuple[str, ...]:
     """The state that the call must leave alone and that is read afterwards, with its value."""
-    kept = call.effect.live & ~written_by(call.step, call.outcome)
-    for field in call.spec.fields.values():
+    outcome = call.outcome
+    kept = call.effect.live & ~written_by(call.step, outcome)
+    state = _state_names(call.spec, kept, outcome.register, outcome.looped)
+    is_refused_copy = call.op.family == "copy" and call.is_refused
+    return (*state, "destination") if is_refused_copy and call.effect.is_read else state
+
+
+@lru_cache(maxsize=4096)
+def _state_names(spec: Spec, kept: int, register: int, looped: tuple[str, ...]) -> tuple[str, ...]:
+    names = []
+    for field in spec.fields.values():
         if kept & field.mask:
-            is_default = call[field.label] == str(field.default)
-            yield f"{field.label}:{'default' if is_default else 'changed'}"
+            is_default = (register & field.mask) >> field.bits[0] == field.default
+            names.append(f"{field.label}:{'default' if is_default else 'changed'}")
     for path, mask in LOOP.items():
         if kept & mask:
-            yield f"loop:{path}:{'on' if path in call.outcome.looped else 'off'}"
-    if kept & PAD_VALUE:
-        yield "pad-value"
-    if call.op.family == "copy" and call.is_refused and call.effect.is_read:
-        yield "destination"
+            names.append(f"loop:{path}:{'on' if path in looped else 'off'}")
+    return (*names, "pad-value") if kept & PAD_VALUE else tuple(names)
 
 
 @feature("several")

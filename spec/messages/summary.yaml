@@ -36,7 +36,7 @@ waiver-now-passes: {en: its cases now pass, zh: 其用例现已通过}
 kind-certify: {en: The fixed suite, zh: 固定用例集}
 kind-fuzz: {en: Fuzzing, zh: 模糊测试}
 kind-sweep: {en: Exhaustive sweep, zh: 穷举扫描}
-kind-replay: {en: One replayed program, zh: 重放单个程序}
+kind-replay: {en: Replayed programs, zh: 程序重放}
 scope-suite: {en: "{level} level, tier {tier}, profile {profile}", zh: "{level}，档位 {tier}，配置集 {profile}"}
 scope-extensions: {en: "with the extensions {names}", zh: "含扩展 {names}"}
 core: {en: Core, zh: 核心}
