@@ -19,6 +19,7 @@ from ascert.spec.language import Note, UserError, note
 T = TypeVar("T")
 Misfit = tuple[str, Note]  # a place, such as `.rules[2].id`, and what is wrong there
 
+_TYPO_LIKENESS = 0.8
 _SHOWN_CHOICES = 24
 _JSON_TYPES: dict[Any, str] = {
     bool: "bool", int: "int", float: "float", str: "str",
@@ -68,7 +69,10 @@ def decode_versioned(
 
 
 def unknown_name(name: object, valid: Iterable[object], given: Collection[str] = ()) -> Note:
-    """Says that `name` is not among `valid`, and suggests the nearest that is not `given` too."""
+    """Says that `name` is not among `valid`, and suggests the nearest.
+
+    A name that is `given` too is passed over, unless `name` is a plain misspelling of it.
+    """
     names = {str(item).lower(): str(item) for item in valid}
     shown = ", ".join(list(names.values())[:_SHOWN_CHOICES])
     if len(names) > _SHOWN_CHOICES:
@@ -77,7 +81,8 @@ def unknown_name(name: object, valid: Iterable[object], given: Collection[str] =
     near = difflib.get_close_matches(name.lower(), names, n=len(given) + 1, cutoff=0.5)
     # If the near names are all given, one that starts like them is next: `srcStride` for `srcGap`.
     for key in chain(near, (key for key in names if key.startswith(tuple(near)))):
-        if names[key] not in given:
+        is_typo = difflib.SequenceMatcher(None, name.lower(), key).ratio() >= _TYPO_LIKENESS
+        if is_typo or names[key] not in given:
             return note("input.unknown-near", name=name, nearest=names[key], valid=shown)
     return note("input.unknown", name=name, valid=shown)
 

@@ -55,7 +55,6 @@ def test_programs_stay_within_the_suite_and_what_the_device_declares(declared):
         assert why_not(steps, requirements_of(runs), caps.hello) is None, number
 
 
-@pytest.mark.unmeasured
 @pytest.mark.slow
 @pytest.mark.parametrize("style", [Simple, StopsAtError, Aborts])
 @pytest.mark.parametrize("choice", [0, 1, -1])
