@@ -1,12 +1,15 @@
-"""How well the causes of the core standard tier name the seeded faults, alone and in sets of eight.
+"""How well the causes of the core standard tier name the seeded faults, alone and in sets.
 
 Run: python benchmarks/run.py diagnosis
+
+Recording takes a third of the time. If RECORDED_FAULTS names a folder, the replies are kept there
+for the next run. Empty it when a case or a fault changes.
 """
 
 import random
 import time
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 from zlib import crc32
@@ -32,6 +35,13 @@ from ascert.spec.protocol import MAIN_PRODUCT, Reply, Result
 SINGLES = 100  # of each half
 SETS = 30
 SET_SIZE = 8
+ORDINARY_SIZES = range(7, 14)
+# The files of faults that get a call plainly wrong. Those of the others need a rare coincidence.
+ORDINARY_NUMBERS = {"arithmetic", "cast_codes", "cast_rounding", "cast_saturation", "cast_switches"}
+ORDINARY = ORDINARY_NUMBERS | {
+    "atomic_setters", "atomics", "copy_layout", "copy_limits", "ctrl_access", "ctrl_state",
+    "errors", "loop_addressing", "loop_limits", "loop_state", "padding",
+}  # fmt: skip
 
 
 class Played(Link):
@@ -60,7 +70,7 @@ class Diagnosed(NamedTuple):
 class Bench:
     def __init__(self, cases: Sequence[Case]) -> None:
         self.cases, self.recorder = {case.id: case for case in cases}, Recorder(cases)
-        self.deviations = cache(lambda name: self.recorder.deviations(make(name)))
+        self.deviations = cache(self.recorder.of_fault)
         self._passes: dict[str, CaseResult] = {}
         self._shown: dict[str, tuple[str, ...]] = {}
         self._passes, self._shown, _ = self.judge({})
@@ -167,7 +177,24 @@ def figures(bench: Bench, names: Sequence[str]) -> dict[str, str]:
     choices = random.Random(0)
     chosen = choices.sample(names, min(SINGLES, len(names)))
     alone = sum(map(bench.score_single, chosen), Counter())
-    sets = sum((bench.score_set(choices.sample(chosen, SET_SIZE)) for _ in range(SETS)), Counter())
+
+    def of_files(files: Collection[str]) -> list[str]:
+        own = (x for x in names if FAULTS[x].device.__module__.rpartition(".")[2] in files)
+        return [name for name in own if bench.deviations(name)]
+
+    def scored(pool: Sequence[str], sizes: Sequence[int], count: int) -> Counter[str]:
+        # A fixed size draws nothing, so the sets of eight are those of earlier releases.
+        drawn = (choices.choice(sizes) if sizes[1:] else sizes[0] for _ in range(count))
+        return sum((bench.score_set(choices.sample(pool, size)) for size in drawn), Counter())
+
+    sets = {
+        "Sets of eight": scored(chosen, [SET_SIZE], SETS),
+        "7 to 13 ordinary faults": scored(of_files(ORDINARY), ORDINARY_SIZES, SETS // 2),
+        "7 to 13 of those in numbers": scored(
+            of_files(ORDINARY_NUMBERS), ORDINARY_SIZES, SETS // 3
+        ),
+        "Two ordinary faults": scored(of_files(ORDINARY), [2], SETS),
+    }
     widest = sorted(chosen, key=lambda name: -len(bench.deviations(name)))
     spoilt = bench.recorder.deviations(SpoilsReplies())
 
@@ -178,9 +205,11 @@ def figures(bench: Bench, names: Sequence[str]) -> dict[str, str]:
     def share(counts: Counter[str], key: str) -> str:
         return f"{counts[key]} of {counts['faults']} ({counts[key] / counts['faults']:.0%})"
 
-    return {
-        "Sets: unmasked faults that are a cause's example": share(sets, "shown"),
-        "Sets: causes a fault": f"{sets['causes'] / sets['faults']:.2f}",
+    rows = {}
+    for label, counts in sets.items():
+        rows[f"{label}: unmasked faults that are a cause's example"] = share(counts, "shown")
+        rows[f"{label}: causes a fault"] = f"{counts['causes'] / counts['faults']:.2f}"
+    return rows | {
         "Alone: one cause": share(alone, "one"),
         "Alone: one cause for each kind of failure": share(alone, "one_a_kind"),
         "Alone: one cause, under a rule that the witness suspects": share(alone, "own"),

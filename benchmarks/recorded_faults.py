@@ -1,22 +1,37 @@
 """The seeded faults' replies to a tier, recorded once, and devices that have several of them."""
 
+import gzip
+import os
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 import msgspec
 import numpy as np
 
 from ascert.conformance.programs.case import Case
+from ascert.devices.faults import make
 from ascert.devices.simple import Simple
 
 Replies = list[dict[str, Any]] | None  # None is a crash
 Deviations = dict[str, Replies]  # by case id, where they differ from those of `simple`
+
+KEPT_IN = os.environ.get("RECORDED_FAULTS")  # an absolute path
 
 
 class Recorder:
     def __init__(self, cases: Sequence[Case]) -> None:
         self._runs = {case.id: msgspec.to_builtins((case.before, case.steps)) for case in cases}
         self.right = self._replies(Simple())
+
+    def of_fault(self, name: str) -> Deviations:
+        if not KEPT_IN:
+            return self.deviations(make(name))
+        file = Path(KEPT_IN, f"{name}.json.gz")
+        if not file.exists():
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.write_bytes(gzip.compress(msgspec.json.encode(self.deviations(make(name))), 1))
+        return msgspec.json.decode(gzip.decompress(file.read_bytes()), type=Deviations)
 
     def deviations(self, device: Simple) -> Deviations:
         return {key: got for key, got in self._replies(device).items() if got != self.right[key]}

@@ -23,7 +23,7 @@ from ascert.spec.language import Note
 _LEAST_CALLS = 2  # a single wrong answer fits too many changes
 _LEAST_CASES = 3  # for a search in the midst of covering
 _MISFITS = 0.25  # of a condition's failures may be other bugs'
-_SIGNATURE = ("op", "family", "from", "to", "dtype", "path", "style", "round-mode")
+_SIGNATURE = ("op", "family", "from", "to", "dtype", "path", "style", "round-mode", "saturates")
 
 Failures = Sequence[tuple[Trial, Row]]
 

@@ -5,15 +5,17 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import get_args
 
 from msgspec.structs import replace
 
 from ascert.conformance.diagnosis.as_if import Search
 from ascert.conformance.diagnosis.covering import parts_of
-from ascert.conformance.diagnosis.examined import Examined
+from ascert.conformance.diagnosis.examined import Examined, Symptom
+from ascert.conformance.diagnosis.examples import Example, best_example
 from ascert.conformance.diagnosis.grouping import Part, shared_change, simplest
 from ascert.conformance.diagnosis.joining import joined
+from ascert.conformance.diagnosis.leaks import Leak, leaks_in, without_leaks
 from ascert.conformance.diagnosis.sample import (
     Kind,
     failures_to_examine,
@@ -21,16 +23,14 @@ from ascert.conformance.diagnosis.sample import (
     passes_to_examine,
 )
 from ascert.conformance.diagnosis.search import Table
-from ascert.conformance.diagnosis.trials import Row, Trial, failing_subjects, trials_of
+from ascert.conformance.diagnosis.trials import failing_subjects, trials_of
 from ascert.conformance.judging.session import Attempt
 from ascert.conformance.programs.case import Case
-from ascert.conformance.results import FAILING, CaseResult, Cause, Failure
+from ascert.conformance.results import FAILING, CaseResult, Cause
 from ascert.spec.language import Note
 
 Rejudge = Callable[[Case], Attempt | None]  # from stored replies; None if there are none
-_CANDIDATES = 24  # for a cause's example
-_NEARLY_ALL, _SOME = 0.9, 0.15
-_BROAD_STEPS, _NARROW_STEPS = 8000, 3000  # of the model, for the two searches for changes
+_BROAD_STEPS, _NARROW_STEPS = 16_000, 3000  # of the model, for the two searches for changes
 
 
 @contextmanager
@@ -45,12 +45,6 @@ def _without_collection() -> Iterator[None]:
             gc.enable()
 
 
-class Example(NamedTuple):
-    case: str
-    failure: Failure
-    part: Part | None = None
-
-
 @dataclass(eq=False)
 class Group:
     """The failures of one cause, waived or not. Without replies to examine it has no `parts`."""
@@ -58,6 +52,7 @@ class Group:
     parts: list[Part]
     cases: set[str] = field(default_factory=set)
     as_if: Note | None = None
+    followers: list[Part] = field(default_factory=list)  # they add cases, but no condition
 
 
 class Diagnosis:
@@ -115,20 +110,37 @@ class Diagnosis:
         subjects = {subject for each in failed for subject in failing_subjects(each)}
         trials = [trial for each in examined for trial in trials_of(each, subjects)]
         self._is_whole = len(failed) == len(self._failed)
-        for symptom in dict.fromkeys(trial.symptom for trial in trials if trial.symptom):
+        leaks, shown = list[Leak](), {trial.symptom for trial in trials}
+        for symptom in (each for each in get_args(Symptom) if each in shown):
             table = Table([t for t in trials if t.is_of_result == (symptom == "data")], symptom)
             parts = parts_of(table, Search(table, examined, _BROAD_STEPS))
-            search, groups = Search(table, examined, _NARROW_STEPS), []
-            for own in map(simplest, joined(parts)):
-                groups.append(Group(own, as_if=shared_change(own) or search.narrowly(own)))
-            unmet = table.wrong
-            for part in (part for group in groups for part in group.parts):
+            leaks += leaks_in(parts)
+            parts, leaked = without_leaks(parts, leaks)
+            search = Search(table, examined, _NARROW_STEPS)
+            self.groups += [Group([part], as_if=part.as_if) for part in leaked]
+            for own in map(simplest, joined(parts, may_be_all=not self.groups)):
+                if host := self._refusing_alike(own):
+                    host.followers += own
+                else:
+                    self.groups.append(Group(own, as_if=shared_change(own) or search.narrowly(own)))
+            unmet = table.all_wrong
+            for part in (x for group in self.groups for x in group.parts if x.table is table):
                 unmet &= ~table.meeting(part.stated_terms)
             self._is_whole &= not unmet
-            self.groups += groups
+        self._place_the_examined()
+
+    def _refusing_alike(self, parts: Sequence[Part]) -> Group | None:
+        """A check that refuses valid calls also fires on invalid ones, with the same complaint."""
+        if parts[0].table.symptom != "misreported":
+            return None
+        refusals = (group for group in self.groups if group.parts[0].table.symptom == "refused")
+        return next((x for x in refusals if _complaints(parts) <= _complaints(x.parts)), None)
+
+    def _place_the_examined(self) -> None:
         earliest: dict[str, tuple[int, int]] = {}
         for group in self.groups:
-            for trial, row in (x for part in group.parts for x in part.table.listed(part.rows)):
+            parts = *group.parts, *group.followers
+            for trial, row in (x for part in parts for x in part.table.listed(part.rows)):
                 key, place = trial.examined.case.id, (row.step, row.place)
                 group.cases.add(key)
                 if place < earliest.setdefault(key, place) or key not in self._first:
@@ -152,46 +164,12 @@ class Diagnosis:
             group.cases.add(key)
 
     def _example(self, group: Group, keys: Collection[str]) -> Example:
-        """It blames the rule that most of the group suspects, so that a replay names the same."""
-        examples, size = list[Example](), sum(part.size for part in group.parts)
-        blamed, suspected = defaultdict[str, float](float), defaultdict[str, float](float)
-        for part in group.parts:
-            for rules in part.suspected:
-                blamed[rules[0]] += (share := part.size / size / len(part.sample))
-                suspected.update({rule: suspected[rule] + share for rule in rules})
-            examples += self._candidates(part, keys, 1 + _CANDIDATES * part.size // size)
-        if not examples:
-            failures = ((key, each.failure) for key, each in self._failed.items() if key in keys)
-            return next(Example(key, failure) for key, failure in failures if failure)
-        # The sample is small, so where the judge's own blame is known for each case, that decides.
-        firsts = [self._failed[key].failure for key in keys if self._first.get(key) is group]
-        if counts := Counter(failure.rules[0] for failure in firsts if failure):
-            blamed = defaultdict(float, {rule: n / counts.total() for rule, n in counts.items()})
-
-        def fitness(example: Example) -> tuple[bool, bool, float]:
-            rule = example.failure.rules[0]
-            is_shared = suspected[rule] >= _NEARLY_ALL and blamed[rule] >= _SOME
-            return not rule.startswith("open."), is_shared, blamed[rule]
-
-        return max(examples, key=fitness)
-
-    def _candidates(self, part: Part, keys: Collection[str], count: int) -> Iterator[Example]:
-        """The plainest failures of so many cases, and then the part's sample."""
-        plainest: dict[Examined, tuple[Trial, Row]] = {}
-        for trial, row in sorted(part.failures, key=_plainest_first):
-            if trial.examined.case.id in keys and len(plainest) < count:
-                plainest.setdefault(trial.examined, (trial, row))
-        for trial, row in (*plainest.values(), *sorted(part.sample, key=_plainest_first)):
-            if (key := trial.examined.case.id) in keys and (own := self._failed[key].failure):
-                failure = trial.examined.failure_at(row.step, row.place)
-                yield Example(key, replace(failure, log=own.log), part)
+        firsts = {key: x.failure for key, x in self._failed.items() if x.failure and key in keys}
+        own = [key for key in firsts if self._first.get(key) is group]
+        found = best_example(group.parts, group.as_if, firsts, own)
+        return found or Example(*next(iter(firsts.items())))
 
 
-def _plainest_first(failure: tuple[Trial, Row]) -> tuple[object, ...]:
-    """Best is what the judge itself reported, in a short valid program."""
-    trial, row = failure
-    examined, case = trial.examined, trial.examined.case
-    first = next(iter(examined.wrong.items()), None)
-    is_first = not first or (first[0] == row.step and row.place in first[1].places[:1].tolist())
-    is_awkward = case.is_probe or examined.attempt.needs.diagnostic
-    return bool(trial.suspects), not is_first, is_awkward, len(case.steps), row.step, row.place
+def _complaints(parts: Sequence[Part]) -> set[frozenset[str]]:
+    """What the device said when it refused."""
+    return {frozenset(each) for part in parts for each in part.manners}

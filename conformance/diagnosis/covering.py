@@ -16,13 +16,15 @@ def parts_of(table: Table, search: Search) -> list[Part]:
     """The condition that is worth most takes its failures, and the search goes on with the rest.
 
     If a change explains it, the change takes all that it explains: what is left is other bugs'.
+    Wrong reads of CTRL go first, as they show most plainly what also spoils other calls.
     """
     strata, explanations, parts = _strata(table), list[Explanation](), list[Part]()
     left, offers = table.wrong, dict[int, Part]()
+    reads = table.rows_of(trial for trial in table.spans if trial.unit == "fields")
     while left and len(parts) < _MOST_PARTS:
         wanted = filter(None, (stratum & left for stratum in strata))
         offers = {rows: offers.get(rows) or _best_part(table, rows) for rows in wanted}
-        best = max(offers.values(), key=lambda part: table.extent(part.rows))
+        best = max(offers.values(), key=lambda x: (x.rows & reads > 0, table.extent(x.rows)))
         if (found := search.broadly(best)) and found.rows & left:
             explanations = [each for each in explanations if each.rows & ~found.rows]
             explanations.append(found._replace(rows=found.rows & ~_rows_of(explanations)))
@@ -60,7 +62,7 @@ def _strata(table: Table) -> list[int]:
             for at, row in zip(span, trial.rows, strict=True):
                 if row.wrong:
                     kind = [_VALUE_KINDS[term] for term in row.terms if term in _VALUE_KINDS]
-                    strata[(*subject, *kind) if is_computed else ()].append(at)
+                    strata[(*subject, *kind) if is_computed else trial.unit == "fields"].append(at)
     return list(map(table.rows_at, strata.values()))
 
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from ascert.conformance.diagnosis.manners import manner
 from ascert.conformance.diagnosis.search import Table
 from ascert.conformance.diagnosis.terms import IDENTITY, OUTSIDE, is_plain, name_of
 from ascert.conformance.diagnosis.trials import Row, Trial
@@ -41,6 +42,16 @@ class Part:
     def suspected(self) -> list[list[str]]:
         """The rules that the judge suspects in each of the sample."""
         return [trial.examined.failure_at(row.step, row.place).rules for trial, row in self.sample]
+
+    @cached_property
+    def manners(self) -> list[set[str]]:
+        """The kinds of wrong answer in each of the sample."""
+        return [manner(trial, row) for trial, row in self.sample]
+
+    @property
+    def is_computed(self) -> bool:
+        trial = self.failures[0][0]
+        return trial.unit == "elements" and not trial.is_of_memory
 
     @cached_property
     def size(self) -> int:
@@ -105,9 +116,8 @@ def simplest(parts: list[Part]) -> list[Part]:
         rows, met = rows | part.rows, met | part.met
     whole = table.best(met, table.terms_of(met))
     as_if = shared_change(parts)
-    is_enough = (
-        as_if or parts[0].size <= _FEW_CASES or table.purity(whole.rows, met) >= _PURE_ENOUGH
-    )
+    least = _PURE_ENOUGH / max(1, len(parts) - 2) ** 0.5  # the more they are, the less they say
+    is_enough = as_if or parts[0].size <= _FEW_CASES or table.purity(whole.rows, met) >= least
     return [Part(table, whole.terms, rows, as_if)] if whole.terms and is_enough else parts
 
 

@@ -1,70 +1,66 @@
 """Joins the parts that look like one bug, since few bugs have one exact condition."""
 
-from collections import Counter
-from dataclasses import replace
-from typing import Any
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ascert.conformance.diagnosis.examined import Examined
 from ascert.conformance.diagnosis.grouping import Part
-from ascert.conformance.diagnosis.likeness import chances
+from ascert.conformance.diagnosis.likeness import scores
 
-_LIKELY = 0.5  # a second cause for one bug does less harm than a bug that no cause shows
-
-
-def joined(parts: list[Part]) -> list[list[Part]]:
-    """`parts` come largest first, and so do those of each group."""
-    if len(parts) == 1:
-        return [parts]
-    groups = [[parts[at] for at in sorted(own)] for own in _clusters(parts, chances(parts))]
-    return _without_echoes(groups)
+_DOUBT = 1.8  # how far all the joins together may fall short, if they leave a single cause
+_FEW_CASES = 4  # the shortfall of a smaller group counts for less
+_MANY_CASES = 16  # so many are evidence enough of a bug of their own
 
 
-def _clusters(parts: list[Part], chance: NDArray[Any]) -> list[list[int]]:
-    """By average linkage. What one change explains is one bug from the start."""
-    groups, weights = {at: [at] for at in range(len(parts))}, np.sqrt([p.size for p in parts])
+class _Join(NamedTuple):
+    score: float
+    cases: int  # of the smaller side
+    groups: list[list[int]]  # all that there are after it
+
+
+def joined(parts: list[Part], may_be_all: bool) -> list[list[Part]]:
+    """`parts` come largest first, and so do those of each group.
+
+    A device often has just one bug, so if they `may_be_all` of it, less evidence makes them one.
+    """
+    if len(parts) < 2:
+        return [[part] for part in parts]
+    groups, doubt = [], 0.0
+    for join in _joins(parts):
+        doubt += max(0, -join.score) * math.sqrt(min(1, join.cases / _FEW_CASES))
+        if not doubt:
+            groups = join.groups
+        elif not may_be_all or doubt > _DOUBT or (join.score < 0 and join.cases >= _MANY_CASES):
+            return [[parts[at] for at in sorted(own)] for own in groups]
+    return [parts]
+
+
+def _joins(parts: list[Part]) -> Iterator[_Join]:
+    """By average linkage, the best first. What one change explains is one bug from the start."""
+    score, groups = scores(parts), {at: [at] for at in range(len(parts))}
+    cases = np.array([part.size for part in parts])
+    weights = np.sqrt(cases)
+    np.fill_diagonal(score, -np.inf)
 
     def merge(first: int, second: int) -> None:
         pair = [first, second]
-        chance[first] = chance[:, first] = np.average(chance[pair], 0, weights[pair])
-        chance[second] = chance[:, second] = chance[first, first] = 0
-        weights[first] += weights[second]
-        groups[first] += groups.pop(second)
+        score[first] = score[:, first] = np.average(score[pair], 0, weights[pair])
+        score[second] = score[:, second] = -np.inf
+        weights[first], cases[first] = weights[pair].sum(), cases[pair].sum()
+        groups[first] = groups[first] + groups.pop(second)
 
     changes = [part.as_if for part in parts]
     for at, change in enumerate(changes):
         if change and changes.index(change) < at:
             merge(changes.index(change), at)
-    while chance.max() > _LIKELY:
-        merge(*sorted(divmod(int(chance.argmax()), len(parts))))
-    return list(groups.values())
-
-
-def _without_echoes(groups: list[list[Part]]) -> list[list[Part]]:
-    """A wrong copy leaves bytes where the model does not expect them, so later ones look wrong.
-
-    Copies that fail only after those of larger groups go to them, unless a change explains either.
-    """
-    kept: list[list[Part]] = []
-    spoilt: dict[
-        Examined, tuple[int, int]
-    ] = {}  # the first wrong copy, and the number of its group
-    for group in groups:
-        trials = dict.fromkeys(trial for part in group for trial, _ in part.failures)
-        hosts = Counter(
-            spoilt[trial.examined][1]
-            for trial in trials
-            if trial.is_of_memory and trial.step >= spoilt.get(trial.examined, (np.inf,))[0]
-        )
-        is_explained = any(part.as_if for part in group)
-        if hosts.total() == len(trials) and not is_explained:
-            host = kept[hosts.most_common(1)[0][0]]
-            host[0] = replace(host[0], rows=host[0].rows + sum(part.rows for part in group))
-            continue
-        for trial in (trial for trial in trials if trial.is_of_memory and not is_explained):
-            own = trial.step, len(kept)
-            spoilt[trial.examined] = min(own, spoilt.get(trial.examined, own))
-        kept.append(group)
-    return kept
+    yield _Join(0, 0, list(groups.values()))
+    while len(groups) > 1:
+        if score.max() == -np.inf:
+            yield _Join(-np.inf, _FEW_CASES, [])
+            return
+        first, second = sorted(divmod(int(score.argmax()), len(parts)))
+        best, smaller = float(score.max()), int(min(cases[first], cases[second]))
+        merge(first, second)
+        yield _Join(best, smaller, list(groups.values()))

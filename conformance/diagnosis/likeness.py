@@ -1,101 +1,134 @@
-"""How likely it is that the failures under two conditions are of one bug."""
+"""How much speaks for the failures under two conditions being of one bug."""
 
 import math
-import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ascert.conformance.diagnosis.grouping import Part
-from ascert.conformance.diagnosis.manners import manner
+from ascert.conformance.diagnosis.manners import TELLING
 from ascert.conformance.diagnosis.terms import OF_STATE, name_of
-from ascert.conformance.diagnosis.trials import Row, Trial
 
-Matrix = NDArray[Any]  # a row and a column for each part; the row's is the larger of a pair
+Matrix = NDArray[Any]  # a row and a column for each part
 
-# What each sign adds to the log-odds, from a logistic regression on the tuning half of the
-# seeded faults. A term is *rare* by the logarithm of how few right programs have it.
+# What each sign adds to the score of a pair. They were fitted on the tuning half of the seeded
+# faults, and the bias was then set so that a score of 0 hides few bugs.
 WEIGHTS = {
-    "bias": 1.11,
-    "rules": 1.69,  # how alike the rules are that the judge suspects
-    "manner": 1.91,  # and the kinds of wrong answer
-    "topics": 2.49,  # and the ids of the cases
-    "wording": 1.24,  # and the words of the conditions
-    "state": 0.64,  # the rarest way in which both came by their state
-    "implied": 1.44,  # how much of the second condition the first's failures meet
-    "second-lacks": -0.36,  # the rarest term of the first that the second's failures lack
-    "first-lacks": -0.27,  # and the other way round
-    "told-apart": -1.63,  # a change to the model explains one and not the other
-    "lone": 0.67,  # the second has a single case
-    "crowd": -0.77,  # the logarithm of how many conditions the run has
-    "purity": 0.46,  # and of how surely the rows fail that have all that the two have in common
-    "share": -1.38,  # how much of those rows' failures is their own
+    "bias": -0.1,
+    "data": -1.9,  # far more bugs give wrong data than any other symptom
+    "manner": 2.6,  # how alike the wrong answers are
+    "rules": 1.7,  # and the rules that the judge suspects
+    "topics": 3.1,  # and the ids of the cases
+    "history": 0.85,  # the rarest term on state that one condition has, and the other's failures
+    "unmet": -0.35,  # the rarest term of each condition that the other's failures lack
+    "told-apart": -2.5,  # a change to the model explains only one of them
+    "other-types": -2.0,  # wrong numbers of other types, which mostly have code of their own
+    "deep": 0.8,  # wrong copies that show only deep in long programs, where conditions are poor
+    "union": 0.65,  # the logarithm of how surely all fails that has what the two have in common
 }
-_HOPELESS = -3  # the last two signs are slow to work out, and can only lower the odds
-_NEARLY_ALL = 0.9
+_UNLIKE, _NEARLY_ALL = 0.2, 0.9
+_MANY_ELEMENTS = 8
+_DEEP = 20  # steps
+_TYPES = ("from", "to", "dtype", "operand")
+_HOPELESS = -6  # the last sign is slow to work out, and can only lower the score
 
 
-def chances(parts: Sequence[Part]) -> Matrix:
-    """For each pair. `parts` come largest first."""
-    table, signs = parts[0].table, _quick_signs(parts)
-    odds = np.asarray(sum(WEIGHTS[name] * value for name, value in signs.items()))
-    # Exact conditions on computed elements, with no kind of wrong answer or state in common, are
-    # two bugs however few others the device has.
+def scores(parts: Sequence[Part]) -> Matrix:
+    """For each pair."""
+    table = parts[0].table
+    signs = _quick_signs(parts)
+    found = np.asarray(sum(WEIGHTS[name] * value for name, value in signs.items()))
+    # Exact conditions on computed elements, with no kind of wrong answer or history in common, are
+    # two bugs whatever else is joined to either.
     is_exact = np.array(list(map(_is_exact, parts)))
-    odds[np.outer(is_exact, is_exact) & (signs["manner"] == 0) & (signs["state"] < 1)] = _HOPELESS
+    is_unlike = (signs["manner"] < _UNLIKE) & (signs["history"] < 1)
+    found[np.outer(is_exact, is_exact) & is_unlike] = -np.inf
     common = [set(table.terms_of(part.met)) for part in parts]
-    for first, second in np.argwhere(np.triu(odds > _HOPELESS, 1)).tolist():
-        rows = table.meeting(common[first] & common[second])
-        share = table.cases(parts[first].met | parts[second].met) / table.cases(rows & table.wrong)
-        purity = math.log(table.purity(rows, table.wrong))
-        odds[first, second] += WEIGHTS["purity"] * purity + WEIGHTS["share"] * share
-    chance = np.triu(1 / (1 + np.exp(-odds)), 1) * (odds > _HOPELESS)
-    found: Matrix = chance + chance.T
+    for first, second in np.argwhere(np.triu(found > _HOPELESS, 1)).tolist():
+        purity = table.purity(table.meeting(common[first] & common[second]), table.wrong)
+        found[first, second] += WEIGHTS["union"] * math.log(purity)
+        found[second, first] = found[first, second]
     return found
 
 
 def _quick_signs(parts: Sequence[Part]) -> dict[str, Matrix | float]:
-    table = parts[0].table
-
-    def shares(describe: Callable[[Trial, Row], Iterable[str]]) -> list[dict[str, float]]:
-        counts = (Counter(x for each in p.sample for x in set(describe(*each))) for p in parts)
-        return [
-            {word: count / len(part.sample) for word, count in own.items()}
-            for part, own in zip(parts, counts, strict=True)
-        ]
-
-    held = shares(lambda trial, row: (*trial.terms, *row.terms))
-    stated = {term for part in parts for term in part.terms}
-    terms = sorted(stated | {term for own in held for term in own if name_of(term) in OF_STATE})
-    holding = _matrix(held, terms)
-    stating = _matrix([dict.fromkeys(part.terms, 1) for part in parts], terms)
-    rights = np.array([table.cases(table.having[term] & table.right) for term in terms])
-    rarity = np.log((table.cases(table.right) + 1) / (rights + 1))
-    states = (holding >= _NEARLY_ALL) * rarity * [name_of(term) in OF_STATE for term in terms]
-    lacking = np.array([(own * rarity * (1 - holding)).max(1, initial=0) for own in stating])
+    history, unmet = _signs_of_terms(parts)
+    topics = ([trial.examined.case.id.split("/") for trial, _ in part.sample] for part in parts)
+    is_copy = np.array([part.failures[0][0].is_of_memory for part in parts])
+    is_deep = np.array([min(trial.step for trial, _ in part.failures) > _DEEP for part in parts])
     return {
         "bias": 1,
+        "data": parts[0].table.symptom == "data",
+        "manner": _cosines([_shares(part.manners) for part in parts]),
         "rules": _cosines(list(map(_suspected, parts))),
-        "manner": _cosines(shares(manner)),
-        "topics": _cosines(shares(lambda trial, _: trial.examined.case.id.split("/"))),
-        "wording": _cosines([Counter(re.split("[=:]", "=".join(part.terms))) for part in parts]),
-        "state": np.array([np.minimum(own, states).max(1, initial=0) for own in states]),
-        "implied": 1 - (1 - holding) @ stating.T / np.maximum(1, stating.sum(1)),
-        "second-lacks": lacking,
-        "first-lacks": lacking.T,
+        "topics": _cosines(list(map(_shares, topics))),
+        "history": np.maximum(history, history.T),
+        "unmet": unmet + unmet.T,
         "told-apart": np.array([[a.as_if != b.as_if for b in parts] for a in parts]),
-        "lone": np.array([part.size == 1 for part in parts]),
-        "crowd": math.log(len(parts)),
+        "other-types": _other_types(parts),
+        "deep": np.outer(is_copy, is_copy) & (is_deep[:, None] | is_deep),
     }
 
 
+def _other_types(parts: Sequence[Part]) -> Matrix:
+    """It does not count if both give one telling kind of wrong answer, as shared code would."""
+    types = (
+        [[term for term in trial.terms if name_of(term) in _TYPES] for trial, _ in part.sample]
+        for part in parts
+    )
+    is_computed = np.array([part.is_computed for part in parts])
+    telling = np.sqrt(_matrix([_shares(part.manners) for part in parts], TELLING))
+    trust = np.array(list(map(_trust, parts))) * is_computed
+    unlike = 1 - _cosines(list(map(_shares, types)))
+    return np.asarray(unlike * np.minimum.outer(trust, trust) * (1 - telling @ telling.T).clip(0))
+
+
+def _signs_of_terms(parts: Sequence[Part]) -> tuple[Matrix, Matrix]:
+    """Each row is about the terms of one condition, and each column about one part's failures.
+
+    A term is *rare* by the logarithm of how few right answers have it.
+    """
+    table = parts[0].table
+    terms = sorted({term for part in parts for term in part.terms})
+    held = _matrix([_shares([(*t.terms, *row.terms) for t, row in p.sample]) for p in parts], terms)
+    having = [table.having[term] & table.right for term in terms]
+    in_cases = np.log((table.cases(table.right) + 1) / (np.array([*map(table.cases, having)]) + 1))
+    of_state = in_cases * [name_of(term) in OF_STATE for term in terms]
+
+    @cache
+    def in_family(*family: str) -> Matrix:
+        rows = table.meeting(family) & table.right
+        counts = np.array([table.calls(rows & own) for own in having])
+        return np.asarray(np.log((table.calls(rows) + 1) / (counts + 0.5)))
+
+    history, unmet = [], []
+    for part in parts:
+        is_stated = np.array([term in part.terms for term in terms])
+        rarity = in_family(*(term for term in part.common_terms if name_of(term) == "family"))
+        history.append((is_stated * of_state * held**2).max(1, initial=0))
+        unmet.append(_trust(part) * (is_stated * rarity * (1 - held)).max(1, initial=0))
+    return np.array(history), np.array(unmet)
+
+
 def _is_exact(part: Part) -> bool:
-    trial, table = part.failures[0][0], part.table
-    is_computed = trial.unit == "elements" and not trial.is_of_memory
-    return is_computed and table.purity(table.meeting(part.terms), part.met) >= _NEARLY_ALL
+    purity = part.table.purity(part.table.meeting(part.terms), part.met)
+    is_attested = part.size > 1 or sum(row.wrong for _, row in part.failures) >= _MANY_ELEMENTS
+    return part.is_computed and is_attested and purity >= _NEARLY_ALL
+
+
+def _trust(part: Part) -> float:
+    """What the failures of a single case have in common is mostly chance."""
+    return 1 - 1 / part.size
+
+
+def _shares(samples: Sequence[Iterable[str]]) -> dict[str, float]:
+    """For each word, the share of the samples that have it."""
+    counts = Counter(word for sample in samples for word in set(sample))
+    return {word: count / len(samples) for word, count in counts.items()}
 
 
 def _suspected(part: Part) -> Mapping[str, float]:

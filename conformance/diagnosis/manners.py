@@ -11,12 +11,13 @@ from ascert.conformance.diagnosis.terms import OUTSIDE
 from ascert.conformance.diagnosis.trials import Row, Trial
 from ascert.model.expected import Elements, RegisterBits
 from ascert.model.features import Call
-from ascert.model.numerics.formats import Bits, as_bits, decode
+from ascert.model.numerics.formats import FLOATS, Bits, as_bits, decode
 from ascert.spec import steps as st
-from ascert.spec.dtypes import SIZE
+from ascert.spec.dtypes import SIZE, DType, bit_width
 
 # An answer that another state of CTRL would give, whichever call shows it.
 SWITCHED = "switched"
+TELLING = (SWITCHED, "negated", "end-of-range")  # few bugs give these by chance
 _SWITCHES = ("saturate", "keep_nan", "function")
 _NUMBERS = re.compile(r"\b(0x)?[\da-f]*\d[\da-f]*\b")
 
@@ -56,7 +57,17 @@ def _of_element(expected: Elements, at: int, got: Bits) -> Iterator[str]:
     elif number == -wanted:
         yield "negated"
     elif not fitting:
-        yield str(abs(number)) if number == 0 or not math.isfinite(number) else "other"
+        yield _size_of(number, operation.result_type)
+
+
+def _size_of(number: float, dtype: DType) -> str:
+    if number == 0 or not math.isfinite(number):
+        return str(abs(number))
+    if dtype in FLOATS:
+        is_at_end = abs(number) == FLOATS[dtype].max
+    else:  # an integer's ends are within 1 of a power of two
+        is_at_end = any(0 <= 2.0 ** (bit_width(dtype) - x) - abs(number) <= 1 for x in (0, 1))
+    return "end-of-range" if is_at_end else "other"
 
 
 def _of_memory(trial: Trial, row: Row, call: Call | None, data: bytes) -> Iterator[str]:
@@ -78,7 +89,9 @@ def _of_memory(trial: Trial, row: Row, call: Call | None, data: bytes) -> Iterat
     elif (got == _background(trial, read, row)).all():
         yield "unwritten"
     else:
-        yield "constant" if got.size > 1 and (got == got[0]).all() else "other-bytes"
+        yield "constant" if got.size > 1 and (got == got[0]).all() else "other"
+    if "part=fill" in row.terms:
+        yield "fill"
     if any(each.wrong and OUTSIDE in each.terms for each in trial.rows):
         yield "strays"
 

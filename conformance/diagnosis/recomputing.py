@@ -29,7 +29,7 @@ def other_results(old: Elements, got: Bits) -> Iterator[tuple[Note, str, Recompu
         yield note("as-if.flushes-inputs"), "inputs", _flushing_inputs
         yield note("as-if.flushes-results"), "results", _flushing_results
     dtype = old.operation.result_type
-    words = note("as-if.constant", value=show_number(got, dtype))
+    words = note("as-if.constant", value=show_number(got, dtype) if got.any() else "0")
     yield words, "constant", partial(_constant, dtype, got)
 
 
@@ -88,6 +88,6 @@ def _flushing_results(old: Elements) -> Elements:
 
 
 def _constant(dtype: DType, value: Bits, old: Elements) -> Elements:
-    if old.operation.result_type != dtype:
+    if old.operation.result_type != dtype and value.any():  # 0 is the same in every type
         return old
-    return Elements(old.operation, old.operands, np.repeat(value, old.bits.size))
+    return Elements(old.operation, old.operands, np.full_like(old.bits, value[0]))

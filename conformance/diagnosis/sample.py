@@ -16,7 +16,9 @@ FAILING_WORK = 4000
 PASSING_WORK = 3000
 _HEX_DIGITS_A_STEP = 4000
 _MOST_QUERIES = 64
-_SHORT = 16  # steps
+_MOST_INHERITING = 32
+_SHORT, _LONG = 16, 40  # steps
+_LONG_SHARE = 0.3
 
 Kind = tuple[tuple[object, ...], ...]
 
@@ -54,7 +56,9 @@ def failures_to_examine(kinds: Mapping[str, Kind], cases: Mapping[str, Case]) ->
         return _in_turn(ranked(each, level + 1) for each in branches.values())
 
     keys = sorted(kinds.keys() & cases.keys(), key=lambda key: _short_first(cases[key]))
-    return list(_within(FAILING_WORK, ranked(keys, 0), cases)) if keys else []
+    # Only these can show that state outlives a program, which makes many others fail.
+    inheriting = [key for key in keys if cases[key].before][:_MOST_INHERITING]
+    return _within(FAILING_WORK, [*inheriting, *ranked(keys, 0)], cases) if keys else []
 
 
 def passes_to_examine(
@@ -77,7 +81,7 @@ def passes_to_examine(
     orders = np.argsort(-nearness, axis=1, kind="stable")[:, :PASSING_WORK]
     nearest = (passed[at].id for at in orders.T.ravel())
     # Every third is taken at random, or a condition could hold in passes of a kind never seen.
-    return list(_within(PASSING_WORK, _in_turn([nearest, nearest, (r.id for r in passed)]), cases))
+    return _within(PASSING_WORK, _in_turn([nearest, nearest, (r.id for r in passed)]), cases)
 
 
 def _words(result: CaseResult) -> list[str]:
@@ -96,16 +100,26 @@ def _in_turn(groups: Iterable[Iterable[str]]) -> Iterator[str]:
     return (key for turn in zip_longest(*groups) for key in turn if key)
 
 
-def _within(work: int, ranked: Iterable[str], cases: Mapping[str, Case]) -> Iterator[str]:
-    """No one case may take all the work, so a long one counts for less than it costs."""
-    seen, most = set[str](), work // 25
+def _within(work: int, ranked: Iterable[str], cases: Mapping[str, Case]) -> list[str]:
+    """A long program costs as much as twenty short ones and tells less, so the long ones get only
+    a share of the work, and whatever the short ones leave.
+    """
+    chosen, passed_over = dict[str, int](), dict[str, int]()
+    left, left_for_long, most = work, work * _LONG_SHARE, work // 25
     for key in ranked:
-        if key in cases and key not in seen:
-            seen.add(key)
-            yield key
-            work -= min(most, sum(map(_work, cases[key].steps)))
-            if work <= 0 or len(seen) == len(cases):
-                return
+        if left <= 0 or len(chosen) + len(passed_over) == len(cases):
+            break
+        if key in cases and key not in chosen and key not in passed_over:
+            cost = min(most, sum(map(_work, cases[key].steps)))
+            if cost > _LONG and left_for_long <= 0:
+                passed_over[key] = cost
+                continue
+            chosen[key], left = cost, left - cost
+            left_for_long -= cost if cost > _LONG else 0
+    for key, cost in passed_over.items():
+        if left > 0:
+            chosen[key], left = cost, left - cost
+    return list(chosen)
 
 
 def _work(step: st.Step) -> int:

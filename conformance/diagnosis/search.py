@@ -51,7 +51,7 @@ class Table:
         self.all, self._within_cases = everything ^ self._call_ends, everything ^ self._case_ends
         self.is_of_programs = symptom in ("crash", "timeout")  # which no call can be blamed for
         failing = [trial for trial in trials if trial.symptom == symptom]
-        self.wrong = self.rows_at(
+        self.all_wrong = self.rows_at(
             at
             for trial in failing
             for at, row in zip(self.spans[trial], trial.rows, strict=True)
@@ -59,7 +59,9 @@ class Table:
         )
         # What is wrong in another way, or may be, is no evidence of what is right.
         unsure = [t for t in trials if t.symptom != symptom and (t.symptom or t.is_doubtful)]
-        self.right = self.all & ~self.wrong & ~self.rows_of(unsure)
+        timely = self.all & ~self.rows_of(trial for trial in trials if trial.is_late)
+        self.wrong = self.all_wrong & timely  # those that are evidence
+        self.right = timely & ~self.wrong & ~self.rows_of(unsure)
         self.having, self.size = self._index(failing), len(case_ends)
         self.background = self.purity(self.all, self.wrong)
 

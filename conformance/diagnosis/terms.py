@@ -1,6 +1,6 @@
 """The terms that conditions are made of. Each is `feature=value`, and true of one call."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cache, lru_cache
 
 import numpy as np
@@ -9,6 +9,7 @@ from ascert.model.expected import Elements, RegisterBits
 from ascert.model.features import FEATURES, Call
 from ascert.model.features.effects import LOOP, PAD_VALUE, written_by
 from ascert.spec import steps as st
+from ascert.spec.fields import ATOMIC_TYPE
 from ascert.spec.paths import PATHS
 from ascert.spec.rulebook import Spec
 
@@ -84,6 +85,11 @@ class History:
         self._writers: dict[str, Call] = {}  # by piece of state
         self._changes: dict[str, list[str]] = {}  # by field, the terms of its latest change
         self._inherited: list[str] = []  # only the first call has this feature
+
+    @property
+    def written(self) -> Collection[str]:
+        """The pieces of state that some call has written."""
+        return self._writers.keys()
 
     def follow(self, call: Call) -> None:
         self._inherited += _features(call, "inherits") if call.inherited else ()
@@ -163,10 +169,13 @@ def _transfer_terms(call: Call, history: History) -> Iterator[str]:
         yield from history.state_terms(f"loop({call.step.type})")
         if transfer.source.blocks and transfer.source.length:
             yield from _features(call, _BLOCKS, _LAST)
+    atomics = call.spec.fields[ATOMIC_TYPE].label
+    if transfer.memory == "GM" and atomics not in history.written:
+        yield f"unwritten={atomics}"
     for hazard in call["hazard"]:  # of any kind of copy, the last or the one before
         own, other = hazard.partition(":")[0].split("-after-")
         yield f"hazard={own}s:{other}s"
-    if call["fill"] == "set-value":
+    if call["fill"] in ("set-value", "first-element"):
         yield from history.state_terms("paddingValue")
 
 

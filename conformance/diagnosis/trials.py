@@ -46,6 +46,7 @@ class Trial:
     symptom: Symptom | None = None
     suspects: list["Trial"] = field(default_factory=list)
     is_doubtful: bool = False  # a suspect, and so no evidence of what is right
+    is_late: bool = False  # the program's state was wrong already, so it is no evidence at all
 
     @property
     def is_of_result(self) -> bool:
@@ -91,7 +92,17 @@ def trials_of(examined: Examined, subjects: Collection[Subject]) -> list[Trial]:
         for suspect in filter(None, map(copies.get, suspects) if index in copies else ()):
             copies[index].suspects.append(suspect)
             suspect.is_doubtful = True
+    _mark_late(found)
     return found
+
+
+def _mark_late(trials: list[Trial]) -> None:
+    """Wrong CTRL may spoil any later call, and a wrong copy any later copy."""
+    is_ctrl_wrong = is_memory_wrong = False
+    for trial in trials:
+        trial.is_late = is_ctrl_wrong or (is_memory_wrong and "family=copy" in trial.terms)
+        is_ctrl_wrong |= trial.unit == "fields" and trial.symptom is not None
+        is_memory_wrong |= trial.is_of_memory and trial.symptom is not None
 
 
 def _has_result(examined: Examined, index: int, blame: MemoryBlame) -> bool:

@@ -20,7 +20,7 @@ _POWER_ON, _GET = "ctrl.power-on", "ctrl.get"
 _SHOWN_CALLS = 4
 _CALLS_AFTER_REFUSAL = 2  # after more, the refused call is an unlikely suspect
 _WHOLE = (1 << 64) - 1
-_WRITERS: dict[type, str] = {
+WRITERS: dict[type, str] = {
     st.SetCtrlSpr: "ctrl.set",
     st.ResetCtrlSpr: "ctrl.reset",
     st.InitSocState: "ctrl.init",
@@ -48,7 +48,7 @@ def explain_register(
     return replace(
         failure,
         rules=[*rules, *(field.id for field in fields)],
-        calls=last_calls(program, tuple(_WRITERS), _SHOWN_CALLS),
+        calls=last_calls(program, tuple(WRITERS), _SHOWN_CALLS),
         at=note("judge.text", text=", ".join(field.label for field in fields)) if fields else None,
         expected=note("judge.text", text=hex(expected.value)),
         actual=note("judge.text", text=hex(actual)[:40]),
@@ -68,7 +68,7 @@ def last_writer(program: st.Program, run: Prediction, field: FieldRule) -> tuple
         is_its_setter = isinstance(step, st.AtomicSetter) and field.id == ATOMIC_OP
         is_spared = isinstance(step, st.InitSocState) or (is_its_setter and not outcome.violations)
         if outcome.ctrl_written & field.mask or is_spared:
-            return index, _WRITERS.get(type(step), "ctrl.set")
+            return index, WRITERS.get(type(step), "ctrl.set")
     return -1, _POWER_ON
 
 
@@ -94,7 +94,7 @@ def _likeliest(
         expected = run.outcomes[index].expected
         if isinstance(expected, RegisterBits) and expected.mask & field.mask == field.mask:
             if not expected.wrong_bits(replies[index].value or 0) << expected.start & field.mask:
-                writers = (_WRITERS.get(type(program[at])) for at in since)
+                writers = (WRITERS.get(type(program[at])) for at in since)
                 rule = next(filter(None, writers), rule if since else _GET)
                 break
         elif st.op_of(program[index]).family != "back-door":

@@ -12,7 +12,12 @@ from ascert.devices.simple import Simple
 @pytest.mark.parametrize(
     ("fault", "only", "change"),
     [
-        ("gm-stride-has-32-bits", "loop/out-to-ub/data-copy", "loop1SrcStride had 32 bits"),
+        pytest.param(
+            "gm-stride-has-32-bits",
+            "loop/out-to-ub/data-copy",
+            "loop1SrcStride had 32 bits",
+            marks=pytest.mark.slow,
+        ),
         ("outbound-reset-ignored", "loop/ub-to-out/triples", r"ResetLoop\S* had not been called"),
         ("set-never-clears", "ctrl/set", "SetCtrlSpr could set bits but not clear them"),
         (

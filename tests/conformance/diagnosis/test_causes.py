@@ -68,7 +68,9 @@ class TwoBugs(Simple):
 
 @cache
 def two_bugs():
-    return certify(TwoBugs(), profile="cast")
+    return certify(
+        TwoBugs(), only=["cast/float-to-e*", "cast/float-to-half", "cast/*/nan-saturation"]
+    )
 
 
 def test_each_bug_is_one_cause_with_its_condition_and_its_change():

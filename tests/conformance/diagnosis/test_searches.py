@@ -54,6 +54,7 @@ def assert_a_cause_for_each_bug(folder):
     return report
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", [SWEEP, FUZZ], ids=["sweep", "fuzz"])
 def test_two_bugs_under_one_rule_are_two_causes(command, tmp_path):
     code, text = ascert(*command, "--target", TWO_BUGS, "--out", tmp_path, "--lang", "zh")
@@ -66,6 +67,7 @@ def test_two_bugs_under_one_rule_are_two_causes(command, tmp_path):
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", [SWEEP, FUZZ], ids=["sweep", "fuzz"])
 def test_shards_are_diagnosed_together_if_they_come_with_their_journals(command, tmp_path):
     shards = [tmp_path / "1", tmp_path / "2"]
@@ -81,6 +83,7 @@ def test_shards_are_diagnosed_together_if_they_come_with_their_journals(command,
     assert all((tmp_path / "bare" / cause.file).exists() for cause in bare.causes)
 
 
+@pytest.mark.slow
 def test_one_bug_under_several_rules_is_one_cause():
     class Truncates(Simple):
         def hello(self):
@@ -108,6 +111,7 @@ def test_a_sweep_of_a_bug_in_one_lane_has_a_file_that_fails(tmp_path):
     assert blamed_by_pytest(known_bugs.SpoilsOneLane(), tmp_path / cause.file) == cause.rule
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "rule", "only"),
     [
