@@ -1,9 +1,10 @@
 """`--scheduler`: the workers of a Dask cluster. Dask runs a lost worker's tasks on another."""
 
-import threading
+import asyncio
 import time
 import weakref
 from collections.abc import Callable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import contextmanager, suppress
 from functools import partial
 from importlib import metadata
@@ -52,12 +53,12 @@ class _Cluster:
     def __init__(self, client: Any) -> None:
         self._client = client
         self._threads, self._counted = 0, -_POLL_SECONDS
-        self._finished = threading.Event()
 
-    def submit(self, function: Callable[..., Any], *arguments: Any, key: str) -> Any:
-        future = self._client.submit(function, *arguments, key=key)
-        future.add_done_callback(lambda _: self._finished.set())
-        return future
+    def submit(self, function: Callable[..., Any], *arguments: Any, key: str) -> Future[Any]:
+        """Done once the result is here. Dask's own is done while a worker can still lose it."""
+        remote = self._client.submit(function, *arguments, key=key)
+        fetch = self._client.gather(remote, asynchronous=True)
+        return asyncio.run_coroutine_threadsafe(fetch, self._client.loop.asyncio_loop)
 
     def threads(self) -> int:
         """Workers come and go with the batch system's jobs."""
@@ -68,18 +69,15 @@ class _Cluster:
             self._counted = time.monotonic()
         return self._threads
 
-    def wait(self, futures: list[Any]) -> Any:
+    def wait(self, futures: list[Future[Any]]) -> Future[Any]:
         """Dask itself would wait for ever on a cluster that has lost every worker."""
         staffed = time.monotonic()
-        while not (done := [future for future in futures if future.done()]):
-            # Not `result(timeout=...)`, which crashes if the task ends just as the time runs out.
-            self._finished.wait(_POLL_SECONDS)
-            self._finished.clear()
+        while not (done := wait(futures, _POLL_SECONDS, FIRST_COMPLETED).done):
             if self.threads():
                 staffed = time.monotonic()
             elif time.monotonic() - staffed > WORKER_WAIT_SECONDS:
                 raise UserError("run.workers-lost")
-        return done[0]
+        return done.pop()
 
 
 @contextmanager

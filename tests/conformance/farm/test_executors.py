@@ -145,6 +145,19 @@ def test_a_cluster_keeps_no_device_of_a_run_that_is_over(cluster, number, timeou
 
 
 @pytest.mark.slow
+def test_a_result_outlives_the_worker_that_made_it(cluster):
+    with open_executor(Job(sim_command(), load_spec()), 1, cluster.scheduler_address) as executor:
+        future = executor.wait([executor.submit(lambda _, number: number + 1, 1)])
+        cluster.scale(0)
+        eventually(lambda: not cluster.scheduler.workers)
+        try:
+            assert future.result(timeout=5)[1] == 2
+        finally:
+            cluster.scale(2)
+            cluster.wait_for_workers(2)
+
+
+@pytest.mark.slow
 def test_a_cluster_that_loses_every_worker_leaves_the_run_incomplete(cluster, monkeypatch):
     monkeypatch.setattr("ascert.conformance.farm.dask.WORKER_WAIT_SECONDS", 1)
 
