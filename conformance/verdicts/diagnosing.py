@@ -1,7 +1,6 @@
 """Gives diagnosis a run's programs and recorded replies."""
 
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -49,18 +48,20 @@ def focus_on(journal: Journal, case: Case, focus: Focus) -> None:
 
 
 def _rejudge(journal: Journal, links: Sequence[RecordedLink] | None) -> Rejudge:
-    if links is None:
-        links = []
-        with suppress(UserError):  # a program that is its own `before` has two replies of one id
-            links = [RecordedLink(Path(), bytes(journal.replies()))]
     at_start, probed = journal.starting_readings, journal.readings
+    holders = {key.rpartition("@")[0]: link for link in (links or ())[::-1] for key in link.replies}
 
     def rejudge(case: Case) -> Attempt | None:
+        link = _own_replies(journal, case) if links is None else holders.get(case.id)
         readings = at_start if case.is_probe else probed
-        for link in links:
-            if len(links) == 1 or case.id in answered[link]:
-                return Session(link, journal.spec, readings).attempt(case)
-        return None
+        return Session(link, journal.spec, readings).attempt(case) if link else None
 
-    answered = {link: {key.rpartition("@")[0] for key in link.replies} for link in links}
     return rejudge
+
+
+def _own_replies(journal: Journal, case: Case) -> RecordedLink | None:
+    """Few cases are examined, so the replies to the others stay on disk."""
+    try:
+        return RecordedLink(Path(), bytes(journal.replies([case.id])))
+    except UserError:  # a program that is its own `before` has two replies of one id
+        return None
