@@ -133,7 +133,7 @@ def programs_for(rule, *specs):
     if isinstance(rule, schema.ParameterRule):
         for spec in specs:
             stated_limits.add_cases(builder := CaseBuilder(spec, "smoke", MAIN_PRODUCT))
-            cases = stated_limits.serving_cases(builder)
+            cases = stated_limits.useful_cases(builder)
             yield from ((case.steps, MAIN_PRODUCT) for case in cases)
     if isinstance(rule, schema.FieldRule | schema.SaturationRule):
         for setup in ([], [st.SetCtrlSpr(*SPEC.fields[GLOBAL].bits, 0)]):
