@@ -16,7 +16,13 @@ from ascert.spec.language import Note, note
 
 Recompute = Callable[[Elements], Elements]
 _ROUND_MODES = ("RINT", "ROUND", "FLOOR", "CEIL", "TRUNC")
-_CONFUSED_TYPES = (("fp8_e4m3fn_t", "fp8_e5m2_t", "hifloat8_t"), FOUR_BIT_DTYPES)
+_CONFUSED_TYPES = (
+    ("half", "bfloat16_t"),
+    ("fp8_e4m3fn_t", "fp8_e5m2_t", "hifloat8_t"),
+    FOUR_BIT_DTYPES,
+    *((f"int{bits}_t", f"uint{bits}_t") for bits in (8, 16, 32)),
+)
+_TYPE_FIELDS = ("source_type", "result_type")
 _IEEE_LIKE = ("float", "half", "bfloat16_t", "fp8_e4m3fn_t", "fp8_e5m2_t")
 _ATOMIC_FUNCTIONS = ("add", "max", "min")
 
@@ -25,6 +31,9 @@ def other_results(old: Elements, got: Bits) -> Iterator[tuple[Note, str, Recompu
     """Each in words, with what it is about. `got` is one wrong element that the device gave."""
     for words, about, value in other_settings(old.operation):
         yield words, about, partial(with_setting, about, value)
+    for own in _types_of(old.operation).values():
+        for other in (x for alike in _CONFUSED_TYPES if own in alike for x in alike if x != own):
+            yield note("as-if.value", name=own, value=other), own, partial(_retyped, own, other)
     if old.operands:
         yield note("as-if.flushes-inputs"), "inputs", _flushing_inputs
         yield note("as-if.flushes-results"), "results", _flushing_results
@@ -39,8 +48,6 @@ def other_settings(operation: object) -> Iterator[tuple[Note, str, object]]:
         settings += [
             (note("as-if.value", name="roundMode", value=x), "mode", x) for x in _ROUND_MODES
         ]
-        for other in _confused_with(operation.source_type):
-            settings += [(note("as-if.value", name="srcType", value=other), "source_type", other)]
         settings += [(note("as-if.keeps-nan"), "keep_nan", True)]
     if isinstance(operation, Conversion | Arithmetic):
         settings += [(note("as-if.saturating"), "saturate", True)]
@@ -54,17 +61,26 @@ def other_settings(operation: object) -> Iterator[tuple[Note, str, object]]:
 
 def with_setting(name: str, value: object, old: Elements) -> Elements:
     own = getattr(old.operation, name, value)
-    if own == value or (name == "source_type" and value not in _confused_with(own)):
-        return old
-    if name == "function" and own not in _ATOMIC_FUNCTIONS:
+    if own == value or (name == "function" and own not in _ATOMIC_FUNCTIONS):
         return old
     settings: Any = old.operation
     operation = _edited(settings, name, value)
     return Elements(operation, old.operands, operation.apply(*old.operands))
 
 
-def _confused_with(dtype: object) -> tuple[str, ...]:
-    return next((each for each in _CONFUSED_TYPES if dtype in each), ())
+def _types_of(operation: object) -> dict[str, str]:
+    if not isinstance(operation, Conversion | Arithmetic):
+        return {}
+    return {name: getattr(operation, name) for name in _TYPE_FIELDS if hasattr(operation, name)}
+
+
+def _retyped(own: str, other: str, old: Elements) -> Elements:
+    operation: Any = old.operation
+    for name in (name for name, dtype in _types_of(operation).items() if dtype == own):
+        operation = _edited(operation, name, other)
+    if operation is old.operation:
+        return old
+    return Elements(operation, old.operands, operation.apply(*old.operands))
 
 
 @lru_cache(maxsize=1 << 12)

@@ -20,7 +20,7 @@ style=data-copy: {en: "whole blocks only", zh: "仅整块搬运"}
 style=l0c: {en: "from L0C", zh: "源为 L0C"}
 style=l1: {en: "from L1", zh: "源为 L1"}
 function: {en: "{A}", zh: "{A}"}
-result=float: {en: "float result", zh: "结果为浮点数"}
+result=float: {en: "floating-point result", zh: "结果为浮点数"}
 result=integer: {en: "integer result", zh: "结果为整数"}
 round-mode: {en: "roundMode {a}", zh: "roundMode 为 {a}"}
 sat-mode: {en: "satMode {a}", zh: "satMode 为 {a}"}
