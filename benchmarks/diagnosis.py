@@ -175,7 +175,8 @@ def standard_bench() -> Bench:
 
 def figures(bench: Bench, names: Sequence[str]) -> dict[str, str]:
     choices = random.Random(0)
-    chosen = choices.sample(names, min(SINGLES, len(names)))
+    # The faults of an extension change nothing in the core.
+    chosen = list(filter(bench.deviations, choices.sample(names, min(SINGLES, len(names)))))
     alone = sum(map(bench.score_single, chosen), Counter())
 
     def of_files(files: Collection[str]) -> list[str]:
@@ -183,9 +184,8 @@ def figures(bench: Bench, names: Sequence[str]) -> dict[str, str]:
         return [name for name in own if bench.deviations(name)]
 
     def scored(pool: Sequence[str], sizes: Sequence[int], count: int) -> Counter[str]:
-        # A fixed size draws nothing, so the sets of eight are those of earlier releases.
-        drawn = (choices.choice(sizes) if sizes[1:] else sizes[0] for _ in range(count))
-        return sum((bench.score_set(choices.sample(pool, size)) for size in drawn), Counter())
+        drawn = (choices.sample(pool, choices.choice(sizes)) for _ in range(count))
+        return sum(map(bench.score_set, drawn), Counter())
 
     sets = {
         "Sets of eight": scored(chosen, [SET_SIZE], SETS),
