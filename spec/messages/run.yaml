@@ -63,8 +63,8 @@ resume-option: {en: "Its scope was different: {option} has changed.", zh: "其�
 resume-rules: {en: The rules have changed., zh: 规则已改变。}
 resume-hello: {en: "The device's hello has changed in `{name}`.", zh: "设备 hello 中的 `{name}` 已改变。"}
 fixed-differs:
-  en: "The device's `fixedCtrl` gives other results than the CTRL values of the case do."
-  zh: "设备的 `fixedCtrl` 与用例所用的 CTRL 取值得出的结果不同。"
+  en: "The device's `fixedCtrl` gives other results than the CTRL values of the case do. Such a device needs `--tier full`."
+  zh: "设备的 `fixedCtrl` 与用例所用的 CTRL 取值得出的结果不同。此类设备需使用 `--tier full`。"
 fixed-tests-calls:
   en: "The case tests the CTRL calls, and the device's CTRL is fixed (`fixedCtrl`)."
   zh: "该用例测试的是 CTRL 接口本身，而设备的 CTRL 为固定值（`fixedCtrl`）。"
