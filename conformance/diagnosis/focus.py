@@ -6,7 +6,9 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from ascert.conformance.diagnosis.examined import Examined
+from ascert.conformance.diagnosis.terms import name_of
 from ascert.conformance.diagnosis.trials import failing_subjects, trials_of
+from ascert.conformance.diagnosis.units import PLACES
 from ascert.conformance.judging.session import Attempt
 from ascert.conformance.programs.case import Case
 from ascert.conformance.results import Failure
@@ -42,7 +44,10 @@ class Focus(NamedTuple):
         trials = trials_of(examined, failing_subjects(examined))
         rows = [(row, trial) for trial in trials for row in trial.rows if row.wrong]
         for row, trial in sorted(rows, key=lambda each: (each[0].step, each[0].place)):
-            if (terms := trial.terms.union(row.terms)).issuperset(self.terms):
+            terms = trial.terms.union(row.terms)
+            # An element of a short call has no place. If it fails there too, its place is chance.
+            idle = {*PLACES} - {*map(name_of, row.terms)} if trial.unit == "elements" else ()
+            if all(term in terms or name_of(term) in idle for term in self.terms):
                 failure = examined.failure_at(row.step, row.place)
                 if self.rule in ("", failure.rules[0]):
                     yield failure, terms

@@ -17,6 +17,7 @@ from ascert.spec.dtypes import SIZE, has_four_bits, is_integer
 # For each feature and its labels, every unit's index into them; -1 is no value.
 Axes = dict[tuple[str, tuple[str, ...]], Codes]
 
+PLACES = ("place", "in-tail")  # of an element, in a call of more than one vector
 _MOVED = ("exact", "toward-zero", "away-from-zero")
 _FIRST_OR_LATER = ("first", "later")
 _LOOPS = ("loop2", "loop1")
@@ -55,7 +56,7 @@ def lane_axes(call: Call) -> Axes:
     names = ["value", "sign"]
     if lanes.source != "fp8_e8m0_t":  # which has no zero, subnormal or Inf
         names += ["left", "right"][: len(lanes.operands)]
-    names += ["place", "in-tail"] if lanes.size > lanes.per_vector else []
+    names += PLACES if lanes.size > lanes.per_vector else ()
     names += ["nibble"] if has_four_bits(lanes.source, lanes.result) else []
     is_whole = is_integer(lanes.source) and is_integer(lanes.result)
     names += [] if is_whole else ["dropped"]

@@ -2,7 +2,9 @@
 
 import pytest
 from known_bugs import Having
+from msgspec.structs import replace
 
+from ascert.conformance.diagnosis.focus import Focus
 from ascert.conformance.diagnosis.reducer import Reduction, minimise
 from ascert.conformance.judging.session import Session
 from ascert.conformance.programs.case import Case
@@ -103,3 +105,12 @@ def test_the_clock_does_not_take_the_least_runs_away(least, runs):
     device.runs = 0
     minimise(session(device), Reduction(case, failure, [], {}, seconds=-1, least_runs=least))
     assert device.runs == runs + 2  # with the first run and the confirmation
+
+
+def test_a_place_that_is_in_the_condition_by_chance_does_not_keep_the_call_long():
+    long_cast = replace(NAN_CAST[1], src=SRC * 20)
+    case, device = Case("case", "", [NAN_CAST[0], long_cast]), session(make("bit-50-skips-e5m2"))
+    failure = device.attempt(case).failure
+    focus = Focus(failure.rules[0], ("value=nan", "in-tail=no"))
+    small = minimise(device, Reduction(case, failure, [], device.readings, focus=focus)).case
+    assert small.steps[-1].src == "0000c07f"
