@@ -6,9 +6,11 @@ from collections.abc import Iterable, Iterator
 from ascert.conformance.diagnosis.as_if import Explanation, Search
 from ascert.conformance.diagnosis.grouping import Part
 from ascert.conformance.diagnosis.search import Table
-from ascert.conformance.diagnosis.terms import name_of
+from ascert.conformance.diagnosis.terms import TYPES, name_of
+from ascert.conformance.diagnosis.trials import Trial
 
 _MOST_PARTS = 200
+_MUCH_SURER = 1.2
 _VALUE_KINDS = {"value=overflow": 1, "value=inf": 1, "value=nan": 2, "value=zero": 3}
 
 
@@ -29,6 +31,8 @@ def parts_of(table: Table, search: Search) -> list[Part]:
             explanations = [each for each in explanations if each.rows & ~found.rows]
             explanations.append(found._replace(rows=found.rows & ~_rows_of(explanations)))
             parts = [part for part in parts if not part.rows & found.rows]
+        elif finer := _split_by_types(table, strata, best):
+            strata = finer
         else:
             parts.append(best)
         left = table.wrong & ~_rows_of(explanations) & ~_rows_of(parts)
@@ -64,6 +68,23 @@ def _strata(table: Table) -> list[int]:
                     kind = [_VALUE_KINDS[term] for term in row.terms if term in _VALUE_KINDS]
                     strata[(*subject, *kind) if is_computed else trial.unit == "fields"].append(at)
     return list(map(table.rows_at, strata.values()))
+
+
+def _split_by_types(table: Table, strata: list[int], part: Part) -> list[int]:
+    """Finer strata, if each type alone has a much surer condition: then the part is a mixture."""
+    if not part.is_computed:
+        return []
+    stratum = next(each for each in strata if each & part.rows)
+    alike = defaultdict[frozenset[str], list[Trial]](list)
+    for trial in dict(table.listed(stratum)):
+        alike[frozenset(term for term in trial.terms if name_of(term) in TYPES)].append(trial)
+    finer = [stratum & table.rows_of(trials) for trials in alike.values()]
+    shares = [each & part.rows for each in finer if each & part.rows]
+    needed = _MUCH_SURER * table.purity(table.meeting(part.terms), part.met)
+    if len(shares) < 2 or needed > 1:
+        return []
+    apart = sum(table.best(share).worth for share in shares) / sum(map(table.extent, shares))
+    return [each for each in strata if each != stratum] + finer if apart >= needed else []
 
 
 def _with_consequences(table: Table, meeting: int, left: int) -> int:

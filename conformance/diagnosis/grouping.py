@@ -14,6 +14,7 @@ _SAMPLED = 12
 _FEW_CASES = 3
 _PURE_ENOUGH = 0.3
 _CHANCE = 0.05
+_NEARLY_ALL = 0.97
 
 
 @dataclass(eq=False)
@@ -116,6 +117,9 @@ def simplest(parts: list[Part]) -> list[Part]:
         rows, met = rows | part.rows, met | part.met
     whole = table.best(met, table.terms_of(met))
     as_if = shared_change(parts)
+    if as_if and table.purity(whole.rows, met) < _PURE_ENOUGH:
+        # A change also fits a few failures of other bugs, by chance.
+        whole = table.best(met, table.terms_of(met, _NEARLY_ALL))
     least = _PURE_ENOUGH / max(1, len(parts) - 2) ** 0.5  # the more they are, the less they say
     is_enough = as_if or parts[0].size <= _FEW_CASES or table.purity(whole.rows, met) >= least
     return [Part(table, whole.terms, rows, as_if)] if whole.terms and is_enough else parts

@@ -9,6 +9,7 @@ import numpy as np
 from ascert.conformance.diagnosis.grouping import Part
 from ascert.conformance.diagnosis.likeness import scores
 
+_SURE = 0.3  # the score that joins two of several causes
 _DOUBT = 1.8  # how far all the joins together may fall short, if they leave a single cause
 _FEW_CASES = 4  # the shortfall of a smaller group counts for less
 _MANY_CASES = 16  # so many are evidence enough of a bug of their own
@@ -30,7 +31,7 @@ def joined(parts: list[Part], may_be_all: bool) -> list[list[Part]]:
     groups, doubt = [], 0.0
     for join in _joins(parts):
         doubt += max(0, -join.score) * math.sqrt(min(1, join.cases / _FEW_CASES))
-        if not doubt:
+        if join.score >= _SURE:
             groups = join.groups
         elif not may_be_all or doubt > _DOUBT or (join.score < 0 and join.cases >= _MANY_CASES):
             return [[parts[at] for at in sorted(own)] for own in groups]
@@ -55,7 +56,7 @@ def _joins(parts: list[Part]) -> Iterator[_Join]:
     for at, change in enumerate(changes):
         if change and changes.index(change) < at:
             merge(changes.index(change), at)
-    yield _Join(0, 0, list(groups.values()))
+    yield _Join(np.inf, 0, list(groups.values()))
     while len(groups) > 1:
         if score.max() == -np.inf:
             yield _Join(-np.inf, _FEW_CASES, [])

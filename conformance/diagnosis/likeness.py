@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from ascert.conformance.diagnosis.grouping import Part
 from ascert.conformance.diagnosis.manners import TELLING
-from ascert.conformance.diagnosis.terms import OF_STATE, name_of
+from ascert.conformance.diagnosis.terms import OF_STATE, TYPES, name_of
 
 Matrix = NDArray[Any]  # a row and a column for each part
 
@@ -33,7 +33,6 @@ WEIGHTS = {
 _UNLIKE, _NEARLY_ALL = 0.2, 0.9
 _MANY_ELEMENTS = 8
 _DEEP = 20  # steps
-_TYPES = ("from", "to", "dtype", "operand")
 _HOPELESS = -6  # the last sign is slow to work out, and can only lower the score
 
 
@@ -77,7 +76,7 @@ def _quick_signs(parts: Sequence[Part]) -> dict[str, Matrix | float]:
 def _other_types(parts: Sequence[Part]) -> Matrix:
     """It does not count if both give one telling kind of wrong answer, as shared code would."""
     types = (
-        [[term for term in trial.terms if name_of(term) in _TYPES] for trial, _ in part.sample]
+        [[term for term in trial.terms if name_of(term) in TYPES] for trial, _ in part.sample]
         for part in parts
     )
     is_computed = np.array([part.is_computed for part in parts])

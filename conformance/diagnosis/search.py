@@ -115,9 +115,10 @@ class Table:
         )
         return float(by_call * by_row**ROW_PURITY)
 
-    def terms_of(self, rows: int) -> list[str]:
-        """Those that hold in all of them."""
-        return [term for term, own in self.having.items() if own & rows == rows]
+    def terms_of(self, rows: int, share: float = 1) -> list[str]:
+        """Those that hold in all of them, or in this share."""
+        least = share * rows.bit_count()
+        return [term for term, own in self.having.items() if (own & rows).bit_count() >= least]
 
     def best(self, wanted: int, choice: Iterable[str] | None = None) -> Candidate:
         """The condition that is worth most for these wrong rows, from a choice of terms."""

@@ -47,6 +47,7 @@ IDENTITY = (
     "family", "op", "from", "to", "dtype", "operand", "path", "style", "function", "round-mode",
     "sat-mode", "bits", "result", "ctrl", "saturates",
 )  # fmt: skip
+TYPES = ("from", "to", "dtype", "operand")
 # These say how the state behind a result came by its value.
 OF_STATE = {
     "changed-by", "cleared-by", "since", "restores", "unwritten", "written-by", "writer", "rule",

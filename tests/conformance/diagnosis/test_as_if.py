@@ -59,3 +59,20 @@ def test_an_ignored_round_mode_is_one_cause_across_types_and_modes():
     (cause,) = certify(Truncates(), only=only).causes
     assert cause.as_if.in_("en") == "roundMode were TRUNC"
     assert cause.rule.startswith("cast.round.")
+
+
+@pytest.mark.parametrize(
+    ("own", "other", "only"),
+    [
+        ("bfloat16_t", "half", ["cast/bfloat16-to-int32", "cast/float-to-bfloat16"]),
+        ("uint8_t", "int8_t", ["cast/uint8-to-half/plain", "cast/half-to-uint8/rint"]),
+    ],
+)
+def test_a_type_taken_for_another_is_one_cause_as_source_and_as_result(own, other, only):
+    class Confuses(Simple):
+        def vector_result(self, step):
+            taken = {key: other for key in ("srcType", "dstType") if step.get(key) == own}
+            return super().vector_result(step | taken)
+
+    (cause,) = certify(Confuses(), only=only).causes
+    assert cause.as_if.in_("en") == f"{own} were {other}"

@@ -81,3 +81,19 @@ def test_a_wrong_read_of_ctrl_and_its_effect_are_one_cause_among_wider_bugs():
 )
 def test_the_rule_of_a_cause_is_not_just_the_one_blamed_most(fault, only, rule):
     assert certify(make(fault), only=only).causes[0].rule == rule
+
+
+def test_the_bugs_of_two_converters_are_not_lost_in_one_wide_condition():
+    class HasRoughConverters(Simple):
+        def cast(self, step, src):
+            result = super().cast(step, src)
+            if step["dstType"] == "fp8_e5m2_t":
+                return np.where(src < 0, result ^ 4, result)
+            return np.where(src > 0, result ^ 0x80, result)
+
+    only = ["cast/float-to-e5m2/rint", "cast/float-to-e4m3fn/rint"]
+    causes = certify(HasRoughConverters(), only=only).causes
+    assert {cause.terms for cause in causes} == {
+        ("op=Cast", "to=fp8_e5m2_t", "sign=-"),
+        ("op=Cast", "to=fp8_e4m3fn_t", "sign=+"),
+    }
