@@ -8,6 +8,7 @@ from ascert.model.ctrl import Ctrl
 from ascert.model.expected import Elements
 from ascert.model.fixpipe import CUBE
 from ascert.model.numerics.conversion import saturated
+from ascert.model.numerics.environment import check_float_modes
 from ascert.model.numerics.formats import BITS_DTYPE, NATIVE_DTYPE, Bits, as_bits, decode
 from ascert.model.numerics.four_bit import NIBBLE_RULE, rule_for_pair
 from ascert.model.numerics.mmad import MatrixProduct, exact_sums, overflows
@@ -84,6 +85,7 @@ class Compute:
             trace.refuse_unjudged("Mmad", violation)
         if result_type is None or trace.now.violations:
             return
+        check_float_modes()
         trace.spend("limit.products", step.m * step.n * step.k)
         field, code = trace.spec.fields[HIFLOAT8], self._ctrl.code(HIFLOAT8)
         field_matters = field.codes[code].name == "hifloat8" or all(map(field.governs, types))

@@ -160,7 +160,11 @@ class _ArrayCall:
     def compute(self, arrays: Mapping[str, Any]) -> NDArray[Any]:
         if isinstance(step := self._step, st.Cast) and has_four_bits(step.srcType):
             arrays = {name: _nibbles(values, step.srcType) for name, values in arrays.items()}
-        return self._operation.apply(*operands_of(step, arrays)).view(self._result_type)
+        first, *others = operands_of(step, arrays)
+        for name, other in zip(list(st.op_of(step).operands)[1:], others, strict=True):
+            if other.size != first.size:
+                raise UserError("input.length", name=name, size=other.nbytes, expected=first.nbytes)
+        return self._operation.apply(first, *others).view(self._result_type)
 
 
 @lru_cache(maxsize=16)

@@ -8,6 +8,7 @@ import numpy as np
 
 from ascert.model.numerics.arrays import FEW, Numbers, greatest, in_chunks, within
 from ascert.model.numerics.conversion import Conversion, same_but_for_nan, saturated
+from ascert.model.numerics.environment import check_float_modes
 from ascert.model.numerics.formats import (
     BITS_DTYPE,
     FLOATS,
@@ -51,6 +52,7 @@ class Arithmetic:
             raise NotImplementedError(f"the model has no arithmetic function {self.function!r}")
 
     def apply(self, *operands: Bits) -> Bits:
+        check_float_modes()
         name, dtype = self.function, self.result_type
         if is_integer(dtype) and (name in CHOICES or (name in MODULAR and not self.saturate)):
             return FUNCTIONS[name].compute(*self._typed(operands)).view(BITS_DTYPE[dtype])

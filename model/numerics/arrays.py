@@ -13,18 +13,18 @@ CHUNK = 1 << 17  # elements whose temporaries stay in cache
 FEW = 1 << 10  # up to this many elements, the number of NumPy calls sets the time
 
 
-@np.errstate(all="ignore")
 def in_chunks(
     fill: Callable[..., None], operands: Sequence[Numbers], kind: Any, chunk: int = CHUNK
 ) -> Numbers:
     """An array of this type, made by `fill(*operands, out=...)`, which is given no empty array."""
     size = operands[0].size
     result = np.empty(size, kind)
-    if size > chunk:
-        for at in range(0, size, chunk):
-            fill(*[each[at : at + chunk] for each in operands], out=result[at : at + chunk])
-    elif size:
-        fill(*operands, out=result)
+    with np.errstate(all="ignore"):  # calls nest, which NumPy 1's decorator does not allow
+        if size > chunk:
+            for at in range(0, size, chunk):
+                fill(*[each[at : at + chunk] for each in operands], out=result[at : at + chunk])
+        elif size:
+            fill(*operands, out=result)
     return result
 
 

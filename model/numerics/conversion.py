@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ascert.model.numerics.arrays import Numbers, clip, in_chunks, within
+from ascert.model.numerics.environment import check_float_modes
 from ascert.model.numerics.formats import (
     BITS_DTYPE,
     FLOATS,
@@ -50,6 +51,7 @@ class Conversion:
     deciding: tuple[str, ...] = field(default=(), compare=False)
 
     def apply(self, bits: Bits) -> Bits:
+        check_float_modes()
         source, result = self.source_type, self.result_type
         if self._is_numpys_own():
             cast = bits.view(NATIVE_DTYPE[source]).astype(NATIVE_DTYPE[result])
@@ -159,8 +161,8 @@ class Conversion:
         """Whether `astype` gives these results on every platform, and quickly."""
         if self.source_type not in _NATIVE_INTEGERS:
             return False
-        if self.result_type == "float":
-            return self.mode in _TO_NEAREST_EVEN
+        if self.result_type == "float":  # on ARM, NumPy 1 rounds 64 bits twice
+            return self.mode in _TO_NEAREST_EVEN and SIZE[self.source_type] <= 4
         return self.result_type in _NATIVE_INTEGERS and not self.saturate
 
     def _sticky_bits(self) -> int | None:

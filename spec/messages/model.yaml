@@ -115,3 +115,9 @@ l1-compact-gap:
 l1-pitch:
   en: "A block and its gap take {limit} bytes or more ({rule}), so this copy into L1 is not judged."
   zh: "一个数据块连同其间隔达到 {limit} 字节（{rule}），因此该次搬入 L1 不作判定。"
+flush-to-zero:
+  en: "This process flushes subnormal numbers to zero, so the model would compute wrong answers. The usual cause is a library that was linked with -ffast-math or -Ofast. Link it without, or run it in its own process with --target."
+  zh: "本进程会把非规格化数清为零，模型将因此算错。常见原因是某个库在链接时使用了 -ffast-math 或 -Ofast。请去掉该选项重新链接，或用 --target 让它在独立进程中运行。"
+directed-rounding:
+  en: "This process does not round to nearest, so the model would compute wrong answers. Code that calls fesetround must restore the mode, or run in its own process with --target."
+  zh: "本进程的舍入模式不是就近舍入，模型将因此算错。调用 fesetround 的代码必须恢复原模式，或用 --target 让它在独立进程中运行。"
