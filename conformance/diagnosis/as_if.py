@@ -2,13 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from ascert.conformance.diagnosis.changes import (
     Change,
     changes_to_call,
+    changes_to_numbers,
     changes_to_state,
+    changes_to_wiring,
     other_codes,
     with_code,
 )
@@ -63,15 +65,29 @@ class Search:
         )
 
     def narrowly(self, parts: Sequence[Part]) -> Note | None:
-        """A change that explains all their failures, if made only where their conditions hold."""
+        """A change that explains all their failures, if made only on their path or where their
+        conditions hold."""
         rows = met = 0
         for part in parts:
             rows, met = rows | part.rows, met | self._table.meeting(part.stated_terms)
         sample = _sample(parts)
-        changes = self._fitting(sample, met, is_narrow=True)
-        scope = self._scope(met) if changes else {}
-        found = _only(changes, lambda x: self._tested(Hypothesis(x, scope, True), sample, rows))
-        return found.words if found else None
+        is_general = all(name_of(x) in IDENTITY for part in parts for x in part.stated_terms)
+        changes = self._fitting(sample, met, is_narrow=True, is_general=is_general)
+        if not changes:
+            return None
+        # A wrong copy also spoils later ones, and a condition that fits most failures misses some.
+        is_copy = all(trial.is_of_memory for trial, _ in sample)
+        common = set.intersection(*(part.common_terms for part in parts))
+        on_path = self._table.meeting(x for x in common if name_of(x) in ("family", "path"))
+        for scope in map(self._scope, [on_path, met] if is_copy else [met]):
+            if found := _only(changes, partial(self._within, scope, sample, rows)):
+                return found.words
+        return None
+
+    def _within(
+        self, scope: Scope, sample: Failures, rows: int, change: Change
+    ) -> Explanation | None:
+        return self._tested(Hypothesis(change, scope, True), sample, rows)
 
     def _by_signature(self, change: Change, family: int, sample: Failures) -> Explanation | None:
         """A simulator has code of its own for many types and modes, and some of it is right."""
@@ -110,8 +126,13 @@ class Search:
             )
         return self._known[key]
 
-    def _fitting(self, sample: Failures, rows: int, is_narrow: bool = False) -> list[Change]:
-        """The changes that give the first failure and nearly all the others, the best first."""
+    def _fitting(
+        self, sample: Failures, rows: int, is_narrow: bool = False, is_general: bool = True
+    ) -> list[Change]:
+        """The changes that give the first failure and nearly all the others, the best first.
+
+        `rows` are general if they were chosen by op, type or path, and not by value.
+        """
         if self._table.symptom != "data" or len(dict(sample)) < _LEAST_CALLS:
             return []
         scope = self._scope(rows & self._table.rows_in(trial.examined for trial, _ in sample))
@@ -125,6 +146,10 @@ class Search:
         ]
         order = [*changes_to_state(call, codes), *changes_to_call(trial, row, codes)]
         order.sort(key=lambda change: change.kind is not None and (is_narrow or change.is_detailed))
+        if is_general:  # among a few values, some stuck bit fits by chance
+            order += changes_to_wiring(sample)
+        if is_narrow:  # these are too many to try in the midst of covering
+            order += changes_to_numbers(call)
         allowed, fitting = 0 if is_narrow else int(_MISFITS * len(sample)), []
         for each in (Hypothesis(change, scope) for change in order):
             if not self._misfits(each, sample[:1], 0):

@@ -30,7 +30,7 @@ from ascert.conformance.results import FAILING, CaseResult, Cause
 from ascert.spec.language import Note
 
 Rejudge = Callable[[Case], Attempt | None]  # from stored replies; None if there are none
-_BROAD_STEPS, _NARROW_STEPS = 16_000, 3000  # of the model, for the two searches for changes
+_BROAD_STEPS, _NARROW_STEPS = 16_000, 6000  # of the model, for the two searches for changes
 
 
 @contextmanager

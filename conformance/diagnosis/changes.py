@@ -4,14 +4,17 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
+import numpy as np
 from msgspec.structs import replace
 
-from ascert.conformance.diagnosis.misreadings import Edit, misreadings
+from ascert.conformance.diagnosis.misreadings import Edit, miscalculations, misreadings
 from ascert.conformance.diagnosis.recomputing import Recompute, other_results
 from ascert.conformance.diagnosis.trials import Row, Trial
+from ascert.conformance.diagnosis.wiring import miswirings
 from ascert.model.expected import Elements, RegisterBits
 from ascert.model.features import Call
 from ascert.model.machine import Machine
+from ascert.model.numerics.formats import as_bits
 from ascert.model.outcome import Outcome
 from ascert.spec.language import Note, note
 from ascert.spec.schema import FieldRule
@@ -113,6 +116,28 @@ def changes_to_call(trial: Trial, row: Row, codes: Sequence[Code]) -> Iterator[C
         once = _with_loop(lambda loop: replace(loop, loop1Size=1, loop2Size=1))
         yield Change(note("as-if.unlooped"), "looped", once)
         for words, about, edit in misreadings(call.outcome.loop):
+            yield Change(words, about, _with_loop(edit))
+
+
+def changes_to_wiring(failures: Sequence[tuple[Trial, Row]]) -> Iterator[Change]:
+    """Those that would give the first failure, in the lanes that all the failures lie in."""
+    trial, row = failures[0]
+    expected = trial.examined.calls[trial.step].outcome.expected
+    if isinstance(expected, Elements):
+        data = bytes.fromhex(trial.examined.attempt.replies[row.step].data or "")
+        got = as_bits(data, expected.operation.result_type)
+        wrong = [each.examined.wrong[own.step].places for each, own in failures]
+        for words, about, recompute in miswirings(expected, got, wrong[0], np.concatenate(wrong)):
+            yield Change(words, about, recompute=partial(_recomputed, recompute))
+
+
+def changes_to_numbers(call: Call) -> Iterator[Change]:
+    """Those to the counts and distances of a failing copy, and of its loop."""
+    if call.op.family == "copy":
+        for words, about, edit in miscalculations(call.step):
+            yield Change(words, about, _with_step(type(call.step), edit))
+    if call.outcome.loop and call.step.type in call.outcome.looped:
+        for words, about, edit in miscalculations(call.outcome.loop):
             yield Change(words, about, _with_loop(edit))
 
 

@@ -60,7 +60,7 @@ _PLAIN = {
 }  # fmt: skip
 _FAR_FETCHED = {
     "earlier", "other-ctrl", "stride-equals", "carry", "wraps", "counts", "page", "tail", "sums",
-    "last-round-mode", "last-sat-mode",
+    "last-round-mode", "last-sat-mode", "result-sign",
 }  # fmt: skip
 
 

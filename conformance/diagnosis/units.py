@@ -61,10 +61,12 @@ def lane_axes(call: Call) -> Axes:
     is_whole = is_integer(lanes.source) and is_integer(lanes.result)
     names += [] if is_whole else ["dropped"]
     axes = {(name, tuple(FEATURES[name].labels)): lanes[name] for name in names}
+    elements = transfer.elements if transfer else call.outcome.expected
+    assert isinstance(elements, Elements)
+    result = decode(elements.bits, elements.operation.result_type)
+    if is_integer(lanes.result):  # wrapping can give it another sign than the exact result's
+        axes["result-sign", ("-",)] = (result < 0).astype(np.intp) - 1
     if not is_whole:
-        elements = transfer.elements if transfer else call.outcome.expected
-        assert isinstance(elements, Elements)
-        result = decode(elements.bits, elements.operation.result_type)
         change = np.abs(result) - np.abs(lanes.exact)
         is_rounded = lanes["dropped"] >= 0
         axes["moved", _MOVED] = np.where(is_rounded, 1 + (change > 0), (change == 0) - 1)

@@ -22,3 +22,18 @@ unseen: {en: "computations did not see {call}", zh: " {call} 对计算不起作�
 leaves: {en: "{call} left {name} alone", zh: " {call} 未改动 {name}"}
 writes: {en: "{call} wrote {value} to {name}", zh: " {call} 向 {name} 写入了 {value}"}
 refused-writes: {en: "a refused {call} wrote {value} to {name}", zh: "被拒绝的 {call} 向 {name} 写入了 {value}"}
+one-less: {en: "{name} were one less", zh: " {name} 少了 1"}
+one-more: {en: "{name} were one more", zh: " {name} 多了 1"}
+multiplied: {en: "{name} were multiplied by 32", zh: "把 {name} 乘以了 32"}
+divided: {en: "{name} were divided by 32", zh: "把 {name} 除以了 32"}
+rounded-down: {en: "{name} were rounded down to a multiple of 32", zh: "把 {name} 向下对齐到了 32 的倍数"}
+rounded-up: {en: "{name} were rounded up to a multiple of 32", zh: "把 {name} 向上对齐到了 32 的倍数"}
+stuck: {en: "bit {bit} of {cause} were always {value}", zh: "{cause}的第 {bit} 位恒为 {value}"}
+constant-in: {en: "{cause} were always {value}", zh: "{cause}恒为 {value}"}
+every-result: {en: each result, zh: 每个结果}
+lane: {en: "results {first}, {second} and so on", zh: "下标为 {first}、{second}……的结果"}
+last-result: {en: the last result of a call, zh: 每次调用的最后一个结果}
+input: {en: each input, zh: 每个输入}
+operand: {en: "operand {number}", zh: "第 {number} 个操作数"}
+bytes-reversed: {en: the bytes of each result were reversed, zh: 颠倒了每个结果的字节序}
+pairs-swapped: {en: the results of each pair were swapped, zh: 两两互换了相邻的结果}

@@ -203,6 +203,7 @@ left: {en: "{A} first operand", zh: "第一个操作数为{A}"}
 right: {en: "{A} second operand", zh: "第二个操作数为{A}"}
 sign=+: {en: "positive", zh: "符号为正"}
 sign=-: {en: "negative", zh: "符号为负"}
+result-sign=-: {en: "the right result is negative", zh: "正确结果为负"}
 inexact=yes: {en: "rounding needed", zh: "需要舍入"}
 moved=exact: {en: "no rounding needed", zh: "无需舍入"}
 moved=toward-zero: {en: "to be rounded toward zero", zh: "应向零舍入"}

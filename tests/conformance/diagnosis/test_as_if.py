@@ -2,6 +2,7 @@
 
 import re
 
+import numpy as np
 import pytest
 
 from ascert.conformance import certify
@@ -76,3 +77,97 @@ def test_a_type_taken_for_another_is_one_cause_as_source_and_as_result(own, othe
 
     (cause,) = certify(Confuses(), only=only).causes
     assert cause.as_if.in_("en") == f"{own} were {other}"
+
+
+def _zero_at(lanes):
+    def spoil(bits):
+        bits[lanes] = 0
+        return bits
+
+    return spoil
+
+
+def _odd_lanes_positive(bits):
+    bits[1::2] &= 0x7FFF
+    return bits
+
+
+def _swap_pairs(bits):
+    even = bits.size // 2 * 2
+    bits[:even] = bits[:even].reshape(-1, 2)[:, ::-1].ravel()
+    return bits
+
+
+@pytest.mark.mostly_slow
+@pytest.mark.parametrize(
+    ("spoil", "change"),
+    [
+        (lambda bits: bits & 0xFFFB, "bit 2 of each result were always 0"),
+        (lambda bits: bits | 0x0100, "bit 8 of each result were always 1"),
+        (_odd_lanes_positive, "bit 15 of results 1, 3 and so on were always 0"),
+        (_zero_at(slice(37, None, 128)), "results 37, 165 and so on were always 0"),
+        (_zero_at(slice(-1, None)), "the last result of a call were always 0"),
+        (lambda bits: bits.byteswap(), "the bytes of each result were reversed"),
+        (_swap_pairs, "the results of each pair were swapped"),
+    ],
+)
+def test_miswired_results_are_one_cause_whatever_values_they_spoil(spoil, change):
+    class Miswired(Simple):
+        def vector_result(self, step):
+            result = super().vector_result(step)
+            is_hit = (step["op"], step.get("dtype")) == ("Mul", "half")
+            return spoil(result.view("u2").copy()) if is_hit else result
+
+    (cause,) = certify(Miswired(), only=["arith/mul/half", "arith/add/half"]).causes
+    assert cause.as_if.in_("en") == change
+    assert not re.search("[a-z]", cause.as_if.in_("zh"))
+
+
+@pytest.mark.mostly_slow
+@pytest.mark.parametrize(
+    ("op", "field", "only", "change"),
+    [
+        ("Cast", "src", "cast/half-to-uint8", "bit 0 of each input were always 0"),
+        ("Sub", "src1", "arith/sub/half", "bit 0 of operand 2 were always 0"),
+    ],
+)
+def test_a_stuck_bit_of_an_operand_is_one_cause(op, field, only, change):
+    class Miswired(Simple):
+        def vector_result(self, step):
+            if step["op"] == op and step.get("srcType", step.get("dtype")) == "half":
+                bits = np.frombuffer(bytes.fromhex(step[field]), "u2")
+                step = step | {field: (bits & 0xFFFE).tobytes().hex()}
+            return super().vector_result(step)
+
+    (cause,) = certify(Miswired(), only=only).causes
+    assert cause.as_if.in_("en") == change
+
+
+def test_an_op_taken_for_another_is_one_cause():
+    class Adds(Simple):
+        def vector_result(self, step):
+            return super().vector_result(step | {"op": "Add"} if step["op"] == "Sub" else step)
+
+    (cause,) = certify(Adds(), only=["arith/sub/half", "arith/mul/half"], tier="smoke").causes
+    assert cause.as_if.in_("en") == "Sub were Add"
+
+
+@pytest.mark.mostly_slow
+@pytest.mark.parametrize(
+    ("op", "field", "taken", "change"),
+    [
+        ("SetLoopModePara", "loop2Size", lambda n: n - (n > 1), "were one less"),
+        ("DataCopy", "blockCount", lambda n: n - (n > 1), "were one less"),
+        ("SetLoopModePara", "loop1DstStride", lambda n: n // 32, "were divided by 32"),
+        ("DataCopyPad", "dst", lambda n: n & ~31, "were rounded down to a multiple of 32"),
+        ("DataCopyPad", "blockLen", lambda n: n + 31 & ~31, "were rounded up to a multiple of 32"),
+    ],
+)
+def test_a_miscalculated_count_or_distance_is_named(op, field, taken, change):
+    class Miscalculates(Simple):
+        def execute(self, step):
+            is_hit = (step["op"], step.get("type")) == (op, "UB_TO_OUT") and field in step
+            return super().execute(step | {field: taken(step[field])} if is_hit else step)
+
+    report = certify(Miscalculates(), profile="loop", level="functional")
+    assert report.causes[0].as_if.in_("en") == f"{field} {change}"
