@@ -26,7 +26,7 @@ def add_failure_file(
         if isinstance(value, list):
             text = b"[\n    " + b",\n    ".join(map(msgspec.json.encode, value)) + b"\n  ]"
         lines.append(b'  "%s": %s' % (key.encode(), text))
-    stem = "failures/" + re.sub(r"[^\w.+-]+", "-", case.id)
+    stem = "failures/" + re.sub(r"[^\w.+-]+", "-", case.id.removesuffix(".json"))
     name, number = f"{stem}.json", 0
     while name in files:
         number += 1

@@ -27,6 +27,7 @@ def test_the_failures_of_a_run_are_replayed_into_one_report(cli):
     write("own.yaml")
     assert len(names) > 1 and cli("replay", "run", "own.yaml", *TARGET, "--out", "again")[0] == 1
     assert statuses("again") == dict.fromkeys(names, "fail") | {"own.yaml": "pass"}
+    assert {path.name for path in Path("again/failures").iterdir()} == set(names)
     assert cli("replay", Path("again", load_report("again").causes[0].file), *TARGET)[0] == 1
     assert cli("replay", "run/failures", "--out", "mended")[0] == 0
     code, text = cli("diff", "mended", "again")
