@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ascert.conformance.diagnosis.changes import (
     Change,
+    Confusion,
     changes_to_call,
     changes_to_numbers,
     changes_to_state,
@@ -14,6 +15,7 @@ from ascert.conformance.diagnosis.changes import (
     other_codes,
     with_code,
 )
+from ascert.conformance.diagnosis.confusions import confusions
 from ascert.conformance.diagnosis.examined import Examined
 from ascert.conformance.diagnosis.grouping import Part
 from ascert.conformance.diagnosis.hypothesis import Hypothesis, Scope
@@ -24,6 +26,7 @@ from ascert.spec.language import Note
 
 _LEAST_CALLS = 2  # a single wrong answer fits too many changes
 _LEAST_CASES = 3  # for a search in the midst of covering
+_WITNESSES = 12  # failures that are tried for each way of a confusion
 _MISFITS = 0.25  # of a condition's failures may be other bugs'
 _SIGNATURE = ("op", "family", "from", "to", "dtype", "path", "style", "round-mode", "saturates")
 
@@ -144,7 +147,8 @@ class Search:
             for code in other_codes(trial, row)
             if not self._misfits(Hypothesis(with_code(*code), scope), sample[:1], 0)
         ]
-        order = [*changes_to_state(call, codes), *changes_to_call(trial, row, codes)]
+        order = [] if is_narrow else list(confusions(call, codes))
+        order += [*changes_to_state(call, codes), *changes_to_call(trial, row, codes)]
         order.sort(key=lambda change: change.kind is not None and (is_narrow or change.is_detailed))
         if is_general:  # among a few values, some stuck bit fits by chance
             order += changes_to_wiring(sample)
@@ -176,7 +180,8 @@ class Search:
         if self._steps_left <= 0 and not each.change.recompute:
             return None
         programs = [x for x in self._examined if each.change.kind or x in each.scope]
-        is_safe = each.spares([trial.examined for trial, _ in sample[:2]] + programs)
+        programs = [trial.examined for trial, _ in sample[:2]] + programs
+        is_safe = self._shows_both_ways(each) and each.spares(programs)
         self._steps_left -= each.steps_run
         if not is_safe:
             return None
@@ -186,6 +191,25 @@ class Search:
             return None
         own = self._table.rows_with(x for x, is_given in given.items() if is_given is not False)
         return Explanation(each.change.words, own)
+
+    def _shows_both_ways(self, each: Hypothesis) -> bool:
+        """Two values are confused only if each is taken for the other in some failure."""
+        if not isinstance(kind := each.change.kind, Confusion):
+            return True
+        by_value = defaultdict[object, list[tuple[Trial, Row]]](list)
+        for trial, row in self._first_failures:
+            by_value[kind.value_in(trial.examined.calls[trial.step])].append((trial, row))
+        return all(
+            any(each.gives(trial.examined, row) for trial, row in by_value[value][:_WITNESSES])
+            for value in kind.values
+        )
+
+    @cached_property
+    def _first_failures(self) -> Failures:
+        """One row of each wrong call, those of the shortest programs first."""
+        rows = dict(self._table.listed(self._table.wrong))
+        own = (each for each in rows.items() if each[0].step in each[0].examined.calls)
+        return sorted(own, key=lambda failure: failure[0].examined.judged)
 
     def _scope(self, rows: int) -> Scope:
         scope: Scope = defaultdict(lambda: defaultdict(set))

@@ -11,6 +11,7 @@ from ascert.conformance.diagnosis.misreadings import Edit, miscalculations, misr
 from ascert.conformance.diagnosis.recomputing import Recompute, other_results
 from ascert.conformance.diagnosis.trials import Row, Trial
 from ascert.conformance.diagnosis.wiring import miswirings
+from ascert.model.ctrl import Ctrl
 from ascert.model.expected import Elements, RegisterBits
 from ascert.model.features import Call
 from ascert.model.machine import Machine
@@ -38,6 +39,16 @@ class Kind(NamedTuple):
         return is_of_op and (not self.which or self.which == _which(call))
 
 
+class Confusion(NamedTuple):
+    """The calls in which a field or argument has either of two values. It goes wrong both ways."""
+
+    value_in: Callable[[Call], object]
+    values: tuple[object, object]
+
+    def has(self, call: Call) -> bool:
+        return self.value_in(call) in self.values
+
+
 class Change(NamedTuple):
     """`run` takes the place of each failing call, or of each call of `kind` if it has one.
 
@@ -47,7 +58,7 @@ class Change(NamedTuple):
     words: Note
     about: str
     run: Run = lambda *_: Outcome()
-    kind: Kind | None = None
+    kind: Kind | Confusion | None = None
     recompute: Callable[[Call], Outcome] | None = None  # in place of `run`, if it needs no state
     is_of_computations: bool = False  # no other call sees the change
     is_detailed: bool = False  # one to the failing call says more, if it does as well
@@ -68,14 +79,21 @@ def other_codes(trial: Trial, row: Row) -> Iterator[Code]:
 
 
 def with_code(field: FieldRule, code: int) -> Change:
+    words = note("as-if.value", name=field.label, value=code)
+    return Change(words, field.label, reading_as(field, lambda _: code))
+
+
+def reading_as(field: FieldRule, code_in: Callable[[Ctrl], int]) -> Run:
+    """The call sees another code, and the register keeps its own."""
+
     def run(machine: Machine, call: Call) -> Outcome:
         held = machine.ctrl.code(field.id)
-        _put(machine, field, code)
+        _put(machine, field, code_in(machine.ctrl))
         outcome = machine.step(call.step)
         _put(machine, field, held)
         return outcome
 
-    return Change(note("as-if.value", name=field.label, value=code), field.label, run)
+    return run
 
 
 def changes_to_state(call: Call, codes: Sequence[Code]) -> Iterator[Change]:

@@ -2,6 +2,9 @@ omitted: {en: "{call} had not been called", zh: "未调用 {call}"}
 value: {en: "{name} were {value}", zh: "把 {name} 当作 {value}"}
 width: {en: "{name} had {bits} bits", zh: "只取 {name} 的低 {bits} 位"}
 swapped: {en: "{first} and {second} were swapped", zh: "互换了 {first} 与 {second}"}
+swapped-values: {en: "the values {first} and {second} of {name} were swapped", zh: "互换了 {name} 的取值 {first} 与 {second}"}
+inverted: {en: "{name} were inverted", zh: " {name} 的极性相反"}
+read-from: {en: "{other} were read in place of {name}", zh: "本应读取 {name} 时读取了 {other}"}
 keeps-nan: {en: saturation kept NaN, zh: 饱和处理时保留 NaN}
 saturating: {en: saturation were on, zh: 开启了饱和处理}
 not-saturating: {en: saturation were off, zh: 关闭了饱和处理}

@@ -79,6 +79,52 @@ def test_a_type_taken_for_another_is_one_cause_as_source_and_as_result(own, othe
     assert cause.as_if.in_("en") == f"{own} were {other}"
 
 
+def test_an_inverted_bit_is_one_cause_whichever_value_it_has():
+    class Inverts(Simple):
+        def bit(self, number):
+            return super().bit(number) != (number == 50)
+
+    (cause,) = certify(Inverts(), only="cast", tier="smoke").causes
+    assert cause.as_if.in_("en") == "CTRL[50] were inverted"
+    assert cause.rule == "ctrl.field.nan-saturation"
+
+
+def test_a_bit_read_in_place_of_another_is_named():
+    class Misreads(Simple):
+        def bit(self, number):
+            return super().bit(48 if number == 59 else number)
+
+    cause = certify(Misreads(), only="cast", tier="smoke").causes[0]
+    assert cause.as_if.in_("en") == "CTRL[48] were read in place of CTRL[59]"
+
+
+def test_two_swapped_codes_are_one_cause():
+    class Swaps(Simple):
+        def atomic(self):
+            found = super().atomic()
+            return found and ({"Max": "Min", "Min": "Max"}.get(found[0], found[0]), found[1])
+
+    (cause,) = certify(Swaps(), only="atomic/triples").causes
+    assert cause.as_if.in_("en") == "the values 1 and 2 of CTRL[10:9] were swapped"
+
+
+@pytest.mark.parametrize(
+    ("taken", "change"),
+    [
+        ({"FLOOR": "CEIL", "CEIL": "FLOOR"}, "the values CEIL and FLOOR of roundMode were swapped"),
+        ({"FLOOR": "CEIL"}, "roundMode were CEIL"),
+    ],
+)
+def test_round_modes_are_swapped_only_if_each_is_taken_for_the_other(taken, change):
+    class Confuses(Simple):
+        def cast(self, step, src):
+            mode = step["roundMode"]
+            return super().cast(step | {"roundMode": taken.get(mode, mode)}, src)
+
+    (cause,) = certify(Confuses(), only=["cast/float-to-half", "cast/float-to-int32"]).causes
+    assert cause.as_if.in_("en") == change
+
+
 def _zero_at(lanes):
     def spoil(bits):
         bits[lanes] = 0
