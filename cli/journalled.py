@@ -33,10 +33,10 @@ class JournalledRun:
         check_folder(folder)
         stored = self._stored_journal(folder, scope) if folder and resume else None
         if folder and not stored:
+            moved = set_aside(folder)
             if resume:
                 output.notify(note("cli.nothing-to-resume", folder=folder))
-            moved = set_aside(folder)
-            if moved and not (moved / REPORT).exists() and (moved / JOURNAL).exists():
+            elif moved and not (moved / REPORT).exists() and (moved / JOURNAL).exists():
                 output.notify(note("cli.unfinished-moved", folder=moved))
         self.journal = stored or Journal()
         self.journal.write = self._write

@@ -53,6 +53,8 @@ def run_suite(
     choose_each = partial(executor.map, Worker.choose_cases)
     run = Run(executor, request, partial(plan_run, request.spec, choose_each=choose_each), journal)
     kept = len(run.journal.judged)
+    if seconds and run.journal.started.bin_totals:
+        list(executor.map(Worker.build_meter, [None] * executor.workers))
     with working_time() as elapsed:
         with run.to_its_end():
             run.judge_plan(fail_fast, progress, TimeBudget(seconds, elapsed) if seconds else None)

@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from ascert.conformance.farm.remote import Devices, FuturesExecutor
 from ascert.conformance.running.executor import Done, Executor, Item, Job
 from ascert.conformance.running.worker import Worker
+from ascert.spec.language import UserError
 from ascert.spec.protocol import Hello
 
 _devices: Devices  # set in each worker
@@ -21,7 +22,13 @@ def open_pool(job: Job, jobs: int) -> Iterator[Executor]:
     """Workers are not killed at the end: one caught sending a result would hang the pool."""
     watched, lifeline = os.pipe()
     context = multiprocessing.get_context("fork")  # the workers inherit the imports
-    pool = ProcessPoolExecutor(jobs, context, _prepare, (job, watched, lifeline))
+    try:
+        pool = ProcessPoolExecutor(jobs, context, _prepare, (job, watched, lifeline))
+        pool.submit(int)  # the first task forks them all
+    except OSError as error:
+        os.close(lifeline)
+        os.close(watched)
+        raise UserError("run.no-workers", jobs=jobs, detail=error.strerror) from None
     try:
         yield FuturesExecutor(
             lambda task, item: pool.submit(_run, task, item),

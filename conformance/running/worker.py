@@ -101,6 +101,10 @@ class Worker:
     def greet(self, _: None) -> tuple[Hello, bytes]:
         return self.link.hello, self.link.hello_line
 
+    def build_meter(self, _: None) -> None:
+        """It takes about a second, which a time budget must not pay for."""
+        assert self.meter
+
     def choose_cases(self, task: tuple[Scope, Family]) -> Chosen:
         return choose_from_family(self.spec, task)
 

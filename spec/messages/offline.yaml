@@ -53,8 +53,8 @@ mixed: {en: "{first} and {path} are not shards of one run: they differ in `{name
 shard-twice: {en: "{first} and {path} are both shard {shard}.", zh: "{first} 和 {path} 都是分片 {shard}。"}
 shard-gap: {en: "These shards are missing: {shards}", zh: "缺少以下分片：{shards}"}
 merge-suite:
-  en: "{path} is of suite {found}; this release has suite {ours}, so it needs the shard's journal.jsonl. Give the whole folder, or merge with the release that ran the shards."
-  zh: "{path} 的用例集版本为 {found}，当前版本为 {ours}。合并时需要该分片的 journal.jsonl：请给出完整的结果目录，或用运行这些分片的版本合并。"
+  en: "{path} is of suite {found}; this release has suite {ours}, so it needs the shard's journal.jsonl. Give the whole folder if it has one, or merge with the release that ran the shards."
+  zh: "{path} 的用例集版本为 {found}，当前版本为 {ours}。合并时需要该分片的 journal.jsonl：若结果目录中有该文件，请给出整个目录；否则请用运行这些分片的版本合并。"
 merge-cases: {en: "{path} does not hold exactly the cases of its shard.", zh: "{path} 中的用例与该分片应有的用例不符。"}
 merge-inputs:
   en: "The shards of the sweep {id} have a gap or an overlap at input {input}."

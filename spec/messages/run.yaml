@@ -27,6 +27,7 @@ out-of-time:
 keeps-dying:
   en: "The run ended early: the device keeps dying ({deaths} crashes and timeouts)."
   zh: "设备反复崩溃或超时（共 {deaths} 次），运行提前结束。"
+no-workers: {en: "Cannot start {jobs} worker processes: {detail}", zh: "无法启动 {jobs} 个工作进程：{detail}"}
 workers-lost: {en: The workers were lost., zh: 工作进程已丢失。}
 no-scheduler: {en: "No Dask scheduler answers at {address}.", zh: "无法连接 {address} 上的 Dask 调度器。"}
 needs-extra:

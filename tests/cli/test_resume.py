@@ -153,6 +153,16 @@ def test_what_the_device_skipped_is_tried_again(cli, command):
     assert cli(*command, *OUT, "--resume")[0] == 0
 
 
+def test_a_journal_that_was_cut_in_its_plan_is_not_offered_for_resuming(cli):
+    command = ("certify", "--tier", "smoke", "--only", "ctrl/init", *OUT)
+    assert cli(*command)[0] == 0
+    Path("o/report.json").unlink()
+    started, plan, *_ = Path("o/journal.jsonl").read_bytes().splitlines(keepends=True)
+    Path("o/journal.jsonl").write_bytes(started + plan[:20])
+    code, text = cli(*command, "--resume")
+    assert code == 0 and "no run to resume" in text and "unfinished run was moved" not in text
+
+
 def test_without_the_option_a_sweep_starts_afresh(cli):
     command = ("sweep", "--only", "cast/half-to-float", "--only", "cast/int16-to-float", *TARGET)
     killed(*command, at=6)

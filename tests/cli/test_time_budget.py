@@ -11,7 +11,7 @@ from farm import TARGET, answered, arrange
 from offline_kit import FAULT, findings, sim_target
 
 from ascert.conformance import certification, certify, load_report
-from ascert.conformance.running import clock
+from ascert.conformance.running import clock, worker
 from ascert.devices.simple import Simple
 from ascert.spec.language import UserError
 
@@ -139,3 +139,12 @@ def test_a_bad_time_is_refused(cli, value):
     assert cli("certify", "--time", value)[0] == 2
     with pytest.raises(UserError, match="time"):
         certify(Simple(), time=value)
+
+
+@pytest.mark.measured
+def test_the_bins_are_built_before_the_clock_starts(monkeypatch, count_programs):
+    built, meter = [], worker.Meter
+    monkeypatch.setattr(worker, "Meter", lambda *given: built.append(1) or meter(*given))
+    count_programs(lambda: 100 * len(built))
+    assert certify(Simple(), tier="smoke", only="ctrl/init", time=1).verdict == "conformant"
+    assert built

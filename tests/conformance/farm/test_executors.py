@@ -1,3 +1,4 @@
+import errno
 import os
 import signal
 import subprocess
@@ -7,7 +8,7 @@ import pytest
 from offline_kit import FAULT, SMOKE, Sim, ascert, findings, live, sim_command, sim_target
 from processes import eventually, is_running
 
-from ascert.conformance import load_report
+from ascert.conformance import certify, load_report
 from ascert.conformance.certification import run_suite
 from ascert.conformance.farm.opening import open_executor
 from ascert.conformance.journal.entries import Origin
@@ -170,3 +171,12 @@ def test_a_cluster_that_loses_every_worker_leaves_the_run_incomplete(cluster, mo
         report = run_on(executor, end_the_workers)
     cluster.scale(2)
     assert (report.verdict, report.ended_early.key) == ("incomplete", "run.workers-lost")
+
+
+def test_workers_that_cannot_start_are_named_as_the_cause(monkeypatch):
+    def fork():
+        raise BlockingIOError(errno.EAGAIN, "Resource temporarily unavailable")
+
+    monkeypatch.setattr(os, "fork", fork)
+    with pytest.raises(UserError, match="Cannot start 2 worker processes: Resource temporarily"):
+        certify("simple", tier="smoke", jobs=2)
