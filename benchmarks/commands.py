@@ -167,11 +167,11 @@ def routes() -> Rows:
     """The functional loop profile, or for Ascend C the silicon one, from start to report."""
     from ascert.conformance.cases import build_cases
     from ascert.spec.loader import load_spec
+    from ascert.spec.steps import EXTENSIONS
 
     yield ["Route", "Tier", "Steps", "s", "Steps/s"]
-    lengths = {
-        case.id: len(case.steps) for case in build_cases(load_spec(), "standard", "ascend950")
-    }
+    suite = build_cases(load_spec(), "standard", "ascend950", extensions=EXTENSIONS)
+    lengths = {case.id: len(case.steps) for case in suite}
     targets = {
         "python: (`simple`)": "simple",
         "python: (`model`)": "model",

@@ -1,5 +1,6 @@
 """The Python API, each against its outside peer in the same run."""
 
+import gc
 import time
 import timeit
 from collections.abc import Callable, Iterator
@@ -11,6 +12,7 @@ import numpy as np
 from hypothesis.stateful import RuleBasedStateMachine, rule, run_state_machine_as_test
 
 from ascert import model
+from ascert.cli.main import GC_THRESHOLD
 from ascert.conformance import certify, judge
 from ascert.conformance.certification import connect
 from ascert.conformance.journal.entries import Origin
@@ -23,6 +25,7 @@ from ascert.model.machine import Machine
 from ascert.spec import steps as st
 from ascert.spec.loader import load_spec
 from ascert.spec.paths import CORE_PATHS, INBOUND
+from ascert.spec.rulebook import Spec
 
 Rows = Iterator[list[str]]
 
@@ -65,22 +68,22 @@ def fuzzing() -> Rows:
         def nothing(self) -> None:
             Empty.steps += 1
 
-    yield ["Fuzzing on one core", "Steps/s", "Ratio"]
+    yield ["Seed", "Hypothesis, empty steps/s", "ascert, steps/s", "Ratio"]
+    gc.set_threshold(GC_THRESHOLD)  # as the command does
     settings = hypothesis.settings(max_examples=500, database=None, deadline=None)
     # Two rules, or Hypothesis would run out of distinct examples at once.
     machine = type("Two", (Empty,), {"nothing_else": rule()(lambda self: Empty.nothing(self))})
-    start = time.perf_counter()
-    run_state_machine_as_test(machine, settings=settings)
-    peer = Empty.steps / (time.perf_counter() - start)
-    yield ["Hypothesis, empty state-machine steps", f"{peer:,.0f}", ""]
-    spec = load_spec()
-    with connect(Simple(), spec) as executor:
-        report = conclude(
-            fuzz(executor, Request("fuzz", spec, Scope(), Origin(), seed=99), Budget(10))
-        ).report
-    assert report.effort
-    rate = report.effort.steps / report.seconds
-    yield ["ascert, generated, run on `simple` and judged", f"{rate:,.0f}", f"{rate / peer:.1f}x"]
+    for seed in (99, 100, 101):
+        Empty.steps, start = 0, time.perf_counter()
+        run_state_machine_as_test(machine, settings=settings)
+        peer = Empty.steps / (time.perf_counter() - start)
+        spec = Spec(load_spec().document)  # a new one, so that each campaign builds its own bins
+        with connect(Simple(), spec) as executor:
+            request = Request("fuzz", spec, Scope(), Origin(), seed=seed)
+            report = conclude(fuzz(executor, request, Budget(10))).report
+        assert report.effort
+        rate = report.effort.steps / report.seconds
+        yield [str(seed), f"{peer:,.0f}", f"{rate:,.0f}", f"{rate / peer:.1f}x"]
 
 
 def api() -> Rows:

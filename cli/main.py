@@ -25,6 +25,7 @@ COMMANDS = {
     "task-rules": ("spec", "selftest"),
 }
 COULD_NOT_RUN = 2
+GC_THRESHOLD = 20_000  # the cases and bins are many objects, which last for the whole run
 
 
 @click.group(cls=Group, name="ascert", lazy=COMMANDS)
@@ -76,7 +77,7 @@ def main() -> None:
             stream.reconfigure(errors="backslashreplace")
     signals.install()
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its thread pool only slows start-up
-    gc.set_threshold(20_000)  # the cases and bins are many objects, which last for the whole run
+    gc.set_threshold(GC_THRESHOLD)
     code = COULD_NOT_RUN
     with suppress(KeyboardInterrupt):
         code = run(sys.argv[1:])

@@ -1,8 +1,8 @@
 """What the model says about one step."""
 
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
+import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
@@ -25,8 +25,7 @@ class Violation(NamedTuple):
     step: int | None = None  # its index, set only in violations that the public API returns
 
 
-@dataclass(slots=True)
-class Transfer:
+class Transfer(msgspec.Struct):
     """Where a copy reads and writes. Each destination block holds data at `left`, then fill."""
 
     memory: Mem  # of the destination
@@ -65,15 +64,14 @@ class Transfer:
         return rows
 
 
-@dataclass(slots=True, eq=False)
-class Outcome:
+class Outcome(msgspec.Struct, eq=False):
     """What one step does. `rules` are those that decided its result, most specific first.
 
     The step is *invalid* if it has `violations`, and *outside the suite* if `outside` says why.
     `contested` names the open points under which some reading refuses it.
     """
 
-    rules: list[str] = field(default_factory=list)
+    rules: list[str] = []
     violations: tuple[Violation, ...] = ()
     background: tuple[str, ...] = ()  # rules that count as covered, but are not blamed
     outside: Note | None = None

@@ -9,7 +9,7 @@ from hypothesis import HealthCheck, settings
 from short_smoke import short_smoke
 from unmeasured import unmeasured
 
-from ascert.cli.main import run
+from ascert.cli.main import GC_THRESHOLD, run
 
 settings.register_profile(
     "ascert",
@@ -19,7 +19,7 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("ascert")
-gc.set_threshold(20_000)  # as the command does
+gc.set_threshold(GC_THRESHOLD)  # as the command does
 os.environ["ASCERT_TRACEBACK"] = "1"
 os.environ["PATH"] = sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]
 share_built_cases()
