@@ -143,6 +143,8 @@ def _refusal_suspects(
     spec: Spec, step: st.Step, outcome: Outcome, error: Refusal, aim: str
 ) -> list[str]:
     """The rules that make the call valid, those that match the device's own complaint first."""
+    if isinstance(step, st.GetCtrlSpr):  # its other rules decide only the value
+        return ["ctrl.get"]
     rules = list(outcome.rules)
     if transfer := outcome.transfer:
         loop_rules = [rule for rule in transfer.loop_rules if rule != "loop.power-on"]

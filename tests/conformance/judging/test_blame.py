@@ -86,3 +86,8 @@ def test_a_field_that_was_read_rightly_was_spoilt_by_a_later_call():
     assert blamed("set-mask-has-32-bits", *steps) == "ctrl.set"
     reads = [st.GetCtrlSpr(60, 60), st.GetCtrlSpr(0, 63)]
     assert blamed("get-whole-register-is-zero", *reads) == "ctrl.get"
+
+
+@pytest.mark.parametrize("history", [[], [SATURATING], [st.InitSocState()]])
+def test_a_refused_get_is_no_fault_of_what_wrote_the_register(history):
+    assert blamed("get-refuses-other-ranges", *history, st.GetCtrlSpr(0, 63)) == "ctrl.get"
