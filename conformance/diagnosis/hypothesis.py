@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ascert.conformance.diagnosis.changes import Change
+from ascert.conformance.diagnosis.changes import Change, Confusion
 from ascert.conformance.diagnosis.examined import NOWHERE, Examined, Places
 from ascert.conformance.diagnosis.trials import Row
 from ascert.conformance.diagnosis.units import lane_terms
@@ -37,7 +37,7 @@ class Hypothesis:
         """Whether the changed model gives these wrong answers.
 
         None if it leaves the suite or them unjudged: a misplaced copy may read bytes that were
-        never written, which no model knows.
+        never written, which no model knows. None too if they hang on a doubtful reading.
         """
         outcomes = self._outcomes(examined)
         if row.step not in outcomes or outcomes[row.step].outside:
@@ -46,7 +46,7 @@ class Hypothesis:
             return False
         wrong = self._wrong_places(examined, row.step)
         if wrong.size and not set(row.places.tolist()).isdisjoint(wrong.tolist()):
-            return False
+            return None if self._is_unsettled(examined, row.step, row.places) else False
         if isinstance(expected, MemoryImage):
             return UNKNOWN not in np.frombuffer(expected.flags, np.uint8)[row.places] or None
         return True
@@ -62,9 +62,26 @@ class Hypothesis:
                     continue
                 if (places := self._wrong_places(examined, step)).size:
                     spoilt = np.setdiff1d(places, wrong.places if wrong else NOWHERE, True)
-                    if spoilt.size and self._is_about(examined, step, spoilt):
+                    is_spoilt = spoilt.size and self._is_about(examined, step, spoilt)
+                    if is_spoilt and not self._is_unsettled(examined, step, spoilt):
                         return False
         return True
+
+    def _is_unsettled(self, examined: Examined, step: int, places: Places) -> bool:
+        """Whether an open point decides these elements, and the change is a confusion.
+
+        A confusion can mislead the probes, so the readings that they showed cannot test it.
+        """
+        if not isinstance(kind := self.change.kind, Confusion) or step not in examined.calls:
+            return False
+        call = examined.calls[step]
+        rules = (
+            rule
+            for each in (call.outcome.expected, self._outcomes(examined)[step].expected)
+            if isinstance(each, Elements)
+            for rule in each.operation.rules(tuple(operand[places] for operand in each.operands))
+        )
+        return kind.has(call) and not call.spec.points.keys().isdisjoint(rules)
 
     def _is_about(self, examined: Examined, step: int, places: Places) -> bool:
         rows, call = self.scope.get(examined, {}).get(step), examined.calls.get(step)

@@ -79,12 +79,23 @@ def test_a_type_taken_for_another_is_one_cause_as_source_and_as_result(own, othe
     assert cause.as_if.in_("en") == f"{own} were {other}"
 
 
-def test_an_inverted_bit_is_one_cause_whichever_value_it_has():
-    class Inverts(Simple):
-        def bit(self, number):
-            return super().bit(number) != (number == 50)
+class Inverts(Simple):
+    def __init__(self, inverted):
+        super().__init__()
+        self.inverted = inverted
 
-    (cause,) = certify(Inverts(), only="cast", tier="smoke").causes
+    def bit(self, number):
+        return super().bit(number) != (number == self.inverted)
+
+
+def test_an_inverted_bit_is_named_though_it_misleads_the_probes():
+    only = ["cast/float-to-bfloat16", "cast/bfloat16-to-e8m0"]
+    cause = certify(Inverts(48), only=only).causes[0]
+    assert cause.as_if.in_("en") == "CTRL[48] were inverted"
+
+
+def test_an_inverted_bit_is_one_cause_whichever_value_it_has():
+    (cause,) = certify(Inverts(50), only="cast", tier="smoke").causes
     assert cause.as_if.in_("en") == "CTRL[50] were inverted"
     assert cause.rule == "ctrl.field.nan-saturation"
 
