@@ -35,7 +35,7 @@ def best(work: Callable[[], object], repeat: int = 5, number: int = 1) -> float:
 
 
 def copies() -> Rows:
-    yield ["UB-filling copy", "Model µs", "numpy.copyto µs", "Ratio"]
+    yield ["UB-filling copy", "Model µs", "numpy.copyto µs", "Times as long"]
     spec = load_spec()
     usable = spec.amounts["memory.ub-usable"]
     for direction, length in product(CORE_PATHS, (32, 128, 1024)):
