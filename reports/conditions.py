@@ -7,18 +7,15 @@ from ascert.reports.document import clip
 from ascert.spec.language import Language, catalog, printable, say
 from ascert.spec.paths import PATHS
 
-_SHOWN_CONDITIONS = 4
 _HEADLINE = 300
 _PART = re.compile(r"(?:\[[\d:]*\]|[^:])+")  # a field's label has a colon of its own
 _NUMBER = re.compile(r"\b(2\^)?\d+$")
 
 
-def diagnosis_rows(cause: Cause, lang: Language) -> list[tuple[str, str]]:
+def diagnosis_rows(cause: Cause, lang: Language, most_conditions: int) -> list[tuple[str, str]]:
     """Labelled lines; a value may hold newlines."""
-    lines = [
-        _counted(each, lang, _buffer_of(cause)) for each in cause.conditions[:_SHOWN_CONDITIONS]
-    ]
-    if hidden := len(cause.conditions[_SHOWN_CONDITIONS:]):
+    lines = [_counted(each, lang, _buffer_of(cause)) for each in cause.conditions[:most_conditions]]
+    if hidden := len(cause.conditions) - len(lines):
         lines.append(say("condition.more", lang, count=hidden))
     if lines and cause.elsewhere:
         lines[-1] = say(f"condition.elsewhere-{cause.elsewhere}", lang, text=lines[-1])

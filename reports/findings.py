@@ -27,6 +27,7 @@ from ascert.reports.view import ReportView
 DETAILED_CAUSES = 40
 LISTED_ROWS = 200
 _LISTED_CASES = 3
+_LISTED_CONDITIONS = 12
 _LISTED_PATTERNS = 20
 
 
@@ -97,7 +98,7 @@ def _cause(view: ReportView, number: int, cause: Cause, has_list: bool) -> list[
         grade = grade_text(rule.source.grade, view.lang)
         source = view.phrase("labelled", label=grade, text=source_text(rule.source, view.lang))
         rows.append((view.text("row-rule"), Cell(view.statement(rule.id), detail=source)))
-    rows += diagnosis_rows(cause, view.lang)
+    rows += diagnosis_rows(cause, view.lang, _LISTED_CONDITIONS)
     rows.append((view.phrase("row-case"), code(cause.example)))
     rows += failure_cells(view, failure, cause.rule)
     if ranges := list(_wrong_inputs(view, cause)):

@@ -15,6 +15,7 @@ from ascert.spec.language import Language, printable, say
 SHOWN_CAUSES = 10
 SHOWN_REASONS = 8
 SHOWN_WAIVERS = 20
+_SHOWN_CONDITIONS = 4
 _SHOWN_LINES = 8
 
 
@@ -62,7 +63,7 @@ def failure_text(view: SpecView, failure: Failure) -> str:
 
 def _cause(view: ReportView, cause: Cause, replay: Callable[[str], str] | None) -> str:
     rows = view.failure_rows(cause.failure, cause.rule)
-    rows[1:1] = diagnosis_rows(cause, view.lang)
+    rows[1:1] = diagnosis_rows(cause, view.lang, _SHOWN_CONDITIONS)
     rows = [(label, "\n".join(text.splitlines()[-_SHOWN_LINES:])) for label, text in rows]
     if len(cause.cases) > 1:
         rows.append((view.text("row-also"), view.text("also", count=len(cause.cases) - 1)))

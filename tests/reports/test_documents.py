@@ -12,10 +12,11 @@ from markdown_it import MarkdownIt
 from msgspec.structs import replace
 from report_samples import case, eventful, faulty, fuzz_report, report_of, smoke, sweep_report
 
-from ascert.conformance.results import Failure, Report, Scope, Waiver, WaiverResult
+from ascert.conformance.results import Condition, Failure, Report, Scope, Waiver, WaiverResult
 from ascert.reports.formats import render
 from ascert.reports.report_set import ReportSet, open_report
 from ascert.reports.rule_states import RuleStates
+from ascert.reports.terminal import summary
 from ascert.spec.language import UserError, note
 
 STORED = Path(__file__).parent / "data" / "report-v1.json"
@@ -83,6 +84,17 @@ def test_a_rules_counts_add_up_in_markdown_too():
     assert len(counts) == len(smoke().spec.rules)
     assert all(total == sum(parts) for total, *parts in counts)
     assert all(map(sum, zip(*counts, strict=True)))
+
+
+def test_a_report_has_more_conditions_than_the_terminal_and_both_count_the_rest():
+    report = report_of(case("a/1", "fail"))
+    conditions = [Condition(["op=Cast"], "calls", number, 99) for number in range(1, 60)]
+    report = replace(report, causes=[replace(report.causes[0], conditions=conditions)])
+    for document in (page(report), from_markdown(render(ReportSet(report), "md"))):
+        shown = re.findall(r"wrong in (\d+) of 99", document.text_content())
+        assert set(map(int, shown)) == set(range(1, 13))
+        assert "further conditions: 47" in document.text_content()
+    assert "further conditions: 55" in summary(report, "en")
 
 
 def test_a_less_favoured_reading_that_only_cases_showed_is_named_once():
