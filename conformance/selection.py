@@ -43,6 +43,12 @@ def check_patterns(patterns: Iterable[str], ids: Collection[str], option: str = 
         raise UserError("input.in", unknown_name(glob, known), where=option)
 
 
+def areas_named(patterns: Iterable[str]) -> tuple[str, ...] | None:
+    """None unless each pattern begins with an area in full."""
+    first_parts = tuple(pattern.partition("/")[0] for pattern in patterns)
+    return first_parts if first_parts and all(part.isalpha() for part in first_parts) else None
+
+
 def id_patterns(patterns: Iterable[str]) -> list[str]:
     return [pattern for pattern in patterns if not pattern.startswith(USES)]
 

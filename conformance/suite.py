@@ -19,6 +19,7 @@ from ascert.conformance.results import TIERS, Level, Profile, Scope, Tier
 from ascert.conformance.selection import (
     UNDECLARED,
     Exclusion,
+    areas_named,
     check_patterns,
     id_patterns,
     matches,
@@ -238,18 +239,12 @@ def _check_exclusions(spec: Spec, scope: Scope, at_hand: list[str]) -> None:
 def _check_in_any_tier(spec: Spec, patterns: list[str], at_hand: list[str], option: str) -> None:
     known = at_hand + ranked_ids(spec, MAIN_PRODUCT)
     if idle := unmatched(patterns, known):
-        check_patterns(idle, known + every_id(spec, MAIN_PRODUCT, _areas_named(idle)), option)
+        check_patterns(idle, known + every_id(spec, MAIN_PRODUCT, areas_named(idle)), option)
 
 
 def _areas(scope: Scope) -> tuple[str, ...] | None:
     """The areas worth building; None for all."""
-    return _areas_named(scope.only) or _PROFILE_AREAS.get(scope.profile)
-
-
-def _areas_named(patterns: Iterable[str]) -> tuple[str, ...] | None:
-    """None unless each pattern begins with an area in full."""
-    first_parts = tuple(pattern.partition("/")[0] for pattern in patterns)
-    return first_parts if first_parts and all(part.isalpha() for part in first_parts) else None
+    return areas_named(scope.only) or _PROFILE_AREAS.get(scope.profile)
 
 
 def _is_wanted(case: Case, scope: Scope) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from datetime import date
 from fnmatch import fnmatchcase
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +16,7 @@ from msgspec.structs import replace
 from ascert.conformance.cases import every_id, ranked_ids
 from ascert.conformance.journal.entries import Started
 from ascert.conformance.results import CaseResult, Waiver, WaiverResult, WaiverState
-from ascert.conformance.selection import matches
+from ascert.conformance.selection import areas_named, matches
 from ascert.spec.convert import convert
 from ascert.spec.files import read_document
 from ascert.spec.language import UserError
@@ -101,11 +101,21 @@ def waive(
 ) -> tuple[list[CaseResult], list[WaiverResult]]:
     """Applies the run's waivers, as of the day on which it last started."""
 
+    @cache
+    def ranked() -> _Ids:
+        return _Ids(ranked_ids(spec, run.hello.product))
+
+    @cache
+    def unranked() -> _Ids:
+        """Building the full tier takes seconds, so only the areas in doubt are built."""
+        patterns = (waiver.case for waiver in run.waivers if waiver.case)
+        areas = areas_named(pattern for pattern in patterns if not any(ranked().find(pattern)))
+        return _ids_in(areas, spec, run.hello.product)
+
     def exists(waiver: Waiver) -> bool:
         case, rule = waiver.case, waiver.rule
         has_rule = not rule or any(fnmatchcase(known, rule) for known in spec.rules)
-        indexes = (_indexed(ids, spec, run.hello.product) for ids in (ranked_ids, every_id))
-        return has_rule and (not case or any(any(index.find(case)) for index in indexes))
+        return has_rule and (not case or any(ranked().find(case)) or any(unranked().find(case)))
 
     today, is_shard = run.origin.started.date(), run.scope.shard is not None
     return apply_waivers(cases, run.waivers, today, exists, is_shard, blamed)
@@ -126,9 +136,9 @@ def excused_by(run: Started, ids: Iterable[str]) -> Callable[[CaseResult], bool]
     return is_excused
 
 
-@lru_cache(maxsize=2)
-def _indexed(ids: Callable[[Spec, str], list[str]], spec: Spec, product: str) -> "_Ids":
-    return _Ids(ids(spec, product))
+@lru_cache(maxsize=1)
+def _ids_in(areas: tuple[str, ...] | None, spec: Spec, product: str) -> "_Ids":
+    return _Ids(every_id(spec, product, areas))
 
 
 def apply_waivers(

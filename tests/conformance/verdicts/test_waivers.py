@@ -4,8 +4,10 @@ import pytest
 from msgspec.structs import replace
 from report_samples import case, faulty, report_of
 
+from ascert.conformance import certify
 from ascert.conformance.results import Failure, Waiver, WaiverResult, verdict_of
 from ascert.conformance.verdicts.waivers import apply_waivers, load_waivers
+from ascert.devices.simple import Simple
 from ascert.reports.waiver_draft import draft_waivers
 from ascert.spec.language import UserError, note
 
@@ -127,3 +129,11 @@ def test_a_draft_keeps_live_waivers_and_drops_stale_ones_and_crashes(load):
     assert load(draft) == [*live, Waiver("new", "a/[[]1]")]
     assert "no waiver excuses: 1" in draft
     assert load(draft_waivers(replace(report, causes=[], waivers=[]))) == []
+
+
+def test_a_waiver_of_cases_that_only_the_full_tier_has_is_stale_only_if_it_is_misspelt():
+    patterns = ["ctrl/set/atomic-type/4/among-opposed", "ctrl/set/atomic-type/4/among-oposed"]
+    waivers = [Waiver("known", pattern) for pattern in [*patterns, "crtl/set", "loop"]]
+    report = certify(Simple(), tier="smoke", only="probe/ctrl", waivers=waivers)
+    states = [result.state for result in report.waivers]
+    assert states == ["out-of-scope", "matches-nothing", "matches-nothing", "out-of-scope"]
