@@ -21,9 +21,9 @@ Format = Literal["html", "md", "junit", "json", "text"]
 # In the order in which they are written. report.json is first, since the rest can be made from it.
 FILE_NAMES: dict[Format, str] = {
     "json": "report.json",
+    "junit": "junit.xml",
     "html": "report.html",
     "md": "report.md",
-    "junit": "junit.xml",
 }
 
 
@@ -43,11 +43,13 @@ def render(report_set: ReportSet, form: Format, lang: LanguageChoice = "en") -> 
     return "\n---\n\n".join(map(to_markdown, documents.values()))
 
 
-def file_content(report_set: ReportSet, form: Format, lang: LanguageChoice) -> bytes:
-    """The JSON is many megabytes long, and as text would take several times that."""
-    if form == "json":
-        return msgspec.json.encode(report_set.report) + b"\n"
-    return render(report_set, form, lang).encode()
+def file_content(report_set: ReportSet, form: Format, lang: LanguageChoice) -> bytearray:
+    """The JSON is many megabytes long, so it is neither copied nor made into text."""
+    if form != "json":
+        return bytearray(render(report_set, form, lang), "utf-8")
+    msgspec.json.Encoder().encode_into(report_set.report, content := bytearray())
+    content += b"\n"
+    return content
 
 
 def _text(report_set: ReportSet, lang: Language) -> str:

@@ -198,7 +198,7 @@ def _build(node: yaml.Node, is_hex: bool = False) -> Any:
     return _KEYWORDS.get(node.value.lower(), node.value)
 
 
-def write_atomically(path: Path, content: str | bytes | Iterable[bytes]) -> None:
+def write_atomically(path: Path, content: str | bytes | bytearray | Iterable[bytes]) -> None:
     """A reader sees the old file or the whole new one, never a part."""
     content = content.encode() if isinstance(content, str) else content
     partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
@@ -206,7 +206,7 @@ def write_atomically(path: Path, content: str | bytes | Iterable[bytes]) -> None
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
             with partial.open("wb") as file:
-                file.writelines([content] if isinstance(content, bytes) else content)
+                file.writelines([content] if isinstance(content, bytes | bytearray) else content)
             partial.replace(path)
         finally:
             partial.unlink(missing_ok=True)
