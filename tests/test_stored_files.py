@@ -81,6 +81,7 @@ def test_an_export_is_verified_as_it_was(cli, bundle, results, run):
     assert cli("audit", "o")[0] == 0
 
 
+@pytest.mark.slow
 def test_failure_files_replay(cli):
     for run, target in (("failing", FAULTY), ("fuzzed", FAULTY)):
         file = Path(run, load_report(run).causes[0].file)
@@ -129,6 +130,7 @@ def test_the_whole_of_the_earlier_rules_count_as_an_amendment(cli):
     assert code == 0 and "conformant, in a narrowed scope, under amended rules" in text
 
 
+@pytest.mark.slow
 def test_a_run_that_kept_no_programs_is_not_measured_as_nothing(cli):
     code, text = cli("cover", "failing")
     assert code == 2 and "too little" in text

@@ -54,6 +54,7 @@ def test_a_forged_run_is_still_found(cli):
     assert cli("audit", "failing")[0] == 1
 
 
+@pytest.mark.slow
 def test_shards_merge_as_they_did(cli):
     assert cli("merge", "shard-2", "shard-1", "--out", "o")[0] == 0
     old, new = load_report("merged"), load_report("o")
@@ -61,6 +62,7 @@ def test_shards_merge_as_they_did(cli):
     assert cli("audit", "o")[0] == 0
 
 
+@pytest.mark.slow
 def test_an_export_is_verified_as_it_was(cli):
     assert cli("verify", "bundle", "results.jsonl", "--out", "o")[0] == 0
     old, new = load_report("verified"), load_report("o")

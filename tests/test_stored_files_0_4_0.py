@@ -19,6 +19,7 @@ def _stored_files(cli):
         archive.extractall(filter="data")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("run", ["passing", "failing"])
 def test_a_run_is_rendered_audited_and_measured(cli, run):
     for command in (("report", run, "--format", "html"), ("audit", run), ("cover", run)):

@@ -25,7 +25,7 @@ def in_shell(script):
     return done.returncode, done.stdout + done.stderr
 
 
-@pytest.mark.mostly_slow
+@pytest.mark.slow
 @pytest.mark.parametrize("redirection", ["2>&-", ">&-", "<&- >&- 2>&-", "&>/dev/full"])
 def test_closed_streams_change_nothing(redirection):
     arrange()

@@ -75,6 +75,7 @@ def test_every_command_has_help_in_chinese(cli, words):
     assert not re.search(r"Usage|Options|Show|\bthe\b", text)
 
 
+@pytest.mark.slow
 def test_a_failure_file_is_small_and_its_replay_line_works(cli, tmp_path):
     _, text = cli(*SMOKE, "--target", "fault:gm-stride-has-32-bits", "--out", "out")
     line = re.search(r"replay +(ascert replay .*)", text)[1].split()
@@ -105,6 +106,7 @@ def test_run_reports_results_broken_rules_and_warnings(cli):
     assert json.loads(cli("run", "p.yaml", "--json")[1])["steps"][1] == {"value": 1}
 
 
+@pytest.mark.slow
 def test_options_can_stand_in_a_config_file(cli):
     lines = ['lang = "zh"', 'target = "fault:set-never-clears"', "[certify]", 'tier = "smoke"']
     text = "\r\n".join([*lines, 'only = ["ctrl"]'])

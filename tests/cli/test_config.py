@@ -57,7 +57,7 @@ def owned_by_another(monkeypatch, path):
     monkeypatch.setattr(Path, "stat", stat)
 
 
-@pytest.mark.mostly_slow
+@pytest.mark.slow
 @pytest.mark.parametrize("table", ["", "[certify]\n"])
 @pytest.mark.parametrize("target", TARGETS)
 def test_a_configured_target_runs_beside_the_file_and_replays_here(cli, project, target, table):

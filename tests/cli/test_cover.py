@@ -99,6 +99,7 @@ def test_a_copy_that_nothing_reads_is_counted_and_hits_less(cli):
     assert f"{unread['unread']} of the 3 calls" in cli("cover", "b.json")[1]
 
 
+@pytest.mark.slow
 def test_every_form_of_a_program_measures_the_same():
     expected = hit(program("p.json", COPY))
     Path("p.yaml").write_text("steps:\n" + "".join(f"  - {json.dumps(s)}\n" for s in COPY))
@@ -110,6 +111,7 @@ def test_every_form_of_a_program_measures_the_same():
         assert hit(name) == expected, name
 
 
+@pytest.mark.slow
 def test_inputs_add_up_and_a_folder_stands_for_its_files(cli):
     one, other = program("d/a.json", COPY), program("d/below/b.json", [SET, GET])
     Path("d/notes.txt").write_text("not a program")
@@ -156,6 +158,7 @@ def test_a_trace_may_do_more_work_than_a_program_but_one_step_may_not(cli):
     assert code == 2 and "t.jsonl:2" in text and "limit.read" in text
 
 
+@pytest.mark.slow
 def test_a_run_gives_its_reports_figure_in_any_form(cli):
     assert cli("certify", *LOOP, "--out", "out/a")[0] == 0
     found, coverage = measured("out/a"), load_report("out/a").coverage
@@ -236,6 +239,7 @@ def test_what_cannot_be_measured_is_refused(cli, name, content, said):
     assert code == 2 and said in text and "bins hit" not in text
 
 
+@pytest.mark.slow
 def test_sweeps_and_other_products_have_no_figure(cli):
     cli("sweep", "--only", "cast/int8-to-half", "--out", "sweep")
     cli("certify", "--tier", "smoke", "--target", sim_target(product="atlas-a2"), "--out", "a2")

@@ -21,7 +21,7 @@ SMOKE = ("certify", "--tier", "smoke")
 SPEC = load_spec()
 
 
-@pytest.mark.mostly_slow
+@pytest.mark.slow
 @pytest.mark.parametrize(("answered", "code"), [(80, 3), (250, 0)])
 def test_a_search_must_judge_half_of_its_programs(cli, answered, code):
     arrange(skip_after=answered)
@@ -56,7 +56,7 @@ def test_a_required_reading_that_was_never_probed_is_named(cli):
     assert load_report("o").edition is None
 
 
-@pytest.mark.mostly_slow
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "accident",
     [
@@ -138,7 +138,7 @@ def test_a_device_that_does_not_start_again_is_not_accused(cli):
     assert cli("audit", "o")[0] == 0
 
 
-@pytest.mark.mostly_slow
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "command",
     [
@@ -250,6 +250,7 @@ def test_an_edition_can_be_required_wherever_a_reading_can(cli):
         certify(Declaring(), tier="smoke", edition="2031")
 
 
+@pytest.mark.slow
 def test_a_less_favoured_reading_stands_beside_the_verdict(cli):
     target = sim_target(readings={"open.mul-overflow": "never"})
     code, text = cli(*SMOKE, "--target", target, "--out", "o")
@@ -276,6 +277,7 @@ def test_an_edition_that_the_scope_cannot_show_is_named_as_unconfirmed(cli):
     assert code == 0 and "confirmed: open.loop2-size=22-bits" in text and "a2-a3" not in text
 
 
+@pytest.mark.slow
 def test_fail_fast_passes_over_a_waived_failure(cli):
     command = (*SMOKE, "--only", "loop", "--target", f"fault:{FAULT}", "--fail-fast")
     for expires, code in (("2999-01-01", 0), ("2020-01-01", 1)):

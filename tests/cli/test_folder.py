@@ -38,6 +38,7 @@ def test_a_run_writes_what_report_renders_from_its_json(capsys, lang):
     assert ("Compliance report" in html) == (lang != "zh")
 
 
+@pytest.mark.slow
 def test_a_second_run_keeps_the_first_and_the_users_files(capsys):
     ascert(capsys, *FAULTY, "--out", "out")
     Path("out/report.md").write_text("signed")

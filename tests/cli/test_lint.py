@@ -112,6 +112,7 @@ def test_a_log_that_cannot_be_read_is_no_pass(cli, lines, words):
     assert code == 2 and words in text
 
 
+@pytest.mark.slow
 def test_lint_agrees_with_a_run_that_moves_data():
     spec, about_refusals = load_spec(), ("model.open-call", "model.open-refusal")
     for case in build_cases(spec, "standard", "ascend950", ("loop", "copy", "ctrl")):

@@ -21,6 +21,7 @@ def statuses(folder):
     return {case.id: case.status for case in load_report(folder).cases}
 
 
+@pytest.mark.slow
 def test_the_failures_of_a_run_are_replayed_into_one_report(cli):
     assert cli("certify", "--tier", "smoke", "--only", "loop", *TARGET, "--out", "run")[0] == 1
     names = sorted(path.name for path in Path("run/failures").iterdir())

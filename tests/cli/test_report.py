@@ -71,6 +71,7 @@ def test_diff_exits_1_only_when_something_got_worse(capsys):
     assert code == 0 and "已修复" in text
 
 
+@pytest.mark.slow
 def test_a_drafted_waiver_file_holds_until_the_device_is_fixed(capsys):
     certify = ("certify", "--tier", "smoke", "--only", "ctrl", "--out", "out")
     target = ("--target", "fault:reset-writes-zero")

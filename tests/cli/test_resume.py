@@ -22,7 +22,7 @@ def killed(*command, at=40, **plan):
     arrange(**plan)
 
 
-@pytest.mark.mostly_slow
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("command", "at"),
     [
@@ -105,7 +105,7 @@ def test_it_survives_several_kills_and_a_line_cut_short(cli):
     assert cli("audit", "o")[0] == 0
 
 
-@pytest.mark.mostly_slow
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("plan", "options", "said"),
     [
@@ -143,7 +143,7 @@ def test_what_cannot_be_resumed_says_why(cli):
     assert code == 2 and "damaged at line" in text
 
 
-@pytest.mark.mostly_slow
+@pytest.mark.slow
 @pytest.mark.parametrize("command", [CERTIFY, SWEEP])
 def test_what_the_device_skipped_is_tried_again(cli, command):
     arrange(skip_after=6)
@@ -163,6 +163,7 @@ def test_a_journal_that_was_cut_in_its_plan_is_not_offered_for_resuming(cli):
     assert code == 0 and "no run to resume" in text and "unfinished run was moved" not in text
 
 
+@pytest.mark.slow
 def test_without_the_option_a_sweep_starts_afresh(cli):
     command = ("sweep", "--only", "cast/half-to-float", "--only", "cast/int16-to-float", *TARGET)
     killed(*command, at=6)
@@ -172,7 +173,7 @@ def test_without_the_option_a_sweep_starts_afresh(cli):
     assert code == 1 and "Resumed" not in text and "unfinished run was moved" in text
 
 
-@pytest.mark.mostly_slow
+@pytest.mark.slow
 @pytest.mark.parametrize("out", [(), OUT])
 def test_one_sweep_keeps_anothers_progress(cli, out):
     killed(*SWEEP, *out, at=9)

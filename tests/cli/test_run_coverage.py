@@ -170,6 +170,7 @@ def test_the_file_of_bins_moves_with_its_run_and_spares_the_users(cli):
     assert Path("mine/earlier/2/bins~2.json").exists() and Path("mine/bins.json").exists()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fault", ["first-iteration-only", "gm-stride-has-32-bits"])
 def test_bins_that_were_measured_ahead_of_a_failure_do_not_count(fault):
     """A device in this process is measured only after it has answered."""

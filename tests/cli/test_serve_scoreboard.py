@@ -28,6 +28,7 @@ def serve(requests, *options, code=0):
     return [json.loads(line) for line in done.stdout.splitlines()]
 
 
+@pytest.mark.slow
 def test_a_session_has_the_schemas_form_and_the_scoreboards_answers(cli):
     schema = json.loads(cli("spec", "export", "--format", "protocol-schema")[1])
     copy = {"op": "DataCopy", "type": "OUT_TO_UB", "dtype": "half", "dst": 32, "src": 1 << 40}

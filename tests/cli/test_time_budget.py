@@ -46,6 +46,7 @@ def judged(report):
     return [case.id for case in report.cases if case.status != "not-run"]
 
 
+@pytest.mark.slow
 def test_starts_with_a_budget_add_up_to_the_whole_run(cli, farm_clock):
     assert cli(*CERTIFY, "--out", "whole")[0] == 0
     whole, programs = load_report("whole"), answered()
@@ -112,6 +113,7 @@ def test_a_failure_with_no_time_left_is_shrunk_by_the_next_start(cli, farm_clock
     assert '{"entry":"shrunk"' in Path("o/journal.jsonl").read_text()
 
 
+@pytest.mark.slow
 def test_a_hang_is_not_sent_again_when_there_is_no_time_for_it(cli):
     target = sim_target(hang_on="GetCtrlSpr", log="log")
     command = ("certify", "--only", "ctrl/power-on", "--target", target, "--timeout", 0.5)

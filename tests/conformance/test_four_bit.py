@@ -60,6 +60,7 @@ def test_the_sign_of_a_zero_to_or_from_fp4_is_never_judged():
     assert (report.verdict, report.extensions["four-bit"]) == ("conformant", "passed")
 
 
+@pytest.mark.slow
 def test_a_sign_extended_int4_is_blamed_on_the_nibble_and_shrunk_to_one_pair():
     report = certify(Tampered(sign_extended), only=IN_EACH_NIBBLE, tier="full")
     (cause,) = report.causes
@@ -75,7 +76,7 @@ def test_a_fault_in_one_half_of_a_byte_is_put_down_to_that_half():
     assert all("nibble=high" in condition.terms for condition in conditions)
 
 
-@pytest.mark.mostly_slow
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("limit", "sent"),
     [

@@ -44,6 +44,7 @@ def readings_of(report):
     return {result.point: (result.state, *result.readings) for result in report.readings}
 
 
+@pytest.mark.slow
 def test_a_device_with_the_path_gets_its_name_and_never_its_code():
     device = Declaring(extensions=["l1"])
     report = certify(device, only=["probe", "loop/type"])
@@ -161,6 +162,7 @@ def test_a_condition_on_the_path_speaks_of_l1(lang):
     assert "past-ub" not in text
 
 
+@pytest.mark.slow
 def test_a_cause_with_cases_on_the_path_alone_speaks_of_l1():
     class Unbounded(Simple):
         def check_l1_bounds(self, step, layout, loop):

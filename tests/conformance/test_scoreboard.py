@@ -52,7 +52,7 @@ def first_failure(steps, replies, **options):
     return next(filter(None, map(board.check, steps, replies)), None)
 
 
-@pytest.mark.mostly_slow
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 def test_a_right_device_passes_whatever_its_readings_and_keeps_them_open(seed):
     draw = random.Random(seed)

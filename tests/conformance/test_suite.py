@@ -37,6 +37,7 @@ def standard():
     return build_cases(SPEC, "standard", "ascend950", extensions=st.EXTENSIONS)
 
 
+@pytest.mark.slow
 def test_the_cases_change_only_with_the_suite_version():
     core = build_cases(SPEC, "standard", "ascend950")
     assert (SUITE_VERSION, CaseList.of(core).digest()[:16]) == ("1.3", "19b7abade5387ccf")

@@ -31,7 +31,7 @@ def clamped(values):
     return to_e4m3(np.clip(values, -448, 448))
 
 
-@pytest.mark.mostly_slow
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("function", "right"),
     [

@@ -73,7 +73,7 @@ def test_the_strategies_give_calls_on_each_side_of_it(added, data):
     assert "error" not in Simple().run([call])[0]  # so it breaks no bundled rule
 
 
-@pytest.mark.mostly_slow
+@pytest.mark.slow
 def test_programs_for_a_device_without_checks_keep_to_it(added):
     _, spec, op, breaks = added
     caps = capabilities_for(Declaring(checks=False).hello(), spec)
@@ -84,7 +84,7 @@ def test_programs_for_a_device_without_checks_keep_to_it(added):
     assert not any(map(breaks, calls))
 
 
-@pytest.mark.mostly_slow
+@pytest.mark.slow
 def test_the_model_passes_and_simple_is_found_out(added):
     folder, spec, _, _ = added
     journal = search(ModelDevice(folder), 200, hypothesis_examples=30, spec=spec)

@@ -31,7 +31,7 @@ def campaign(device, programs=1100, seed=1):
     return conclude(search(device, programs, seed=seed, hypothesis_examples=5))
 
 
-@pytest.mark.mostly_slow
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "declared",
     [
@@ -66,6 +66,7 @@ def test_a_legal_device_gives_no_finding(style, choice):
     assert report.effort.programs >= 500
 
 
+@pytest.mark.slow
 @pytest.mark.unmeasured
 def test_the_same_seed_gives_the_same_programs():
     first, again, other = Declaring(), Declaring(), Declaring()

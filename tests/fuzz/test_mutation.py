@@ -68,6 +68,7 @@ def test_a_mutant_has_the_data_of_the_copies_that_it_keeps():
     assert sum(action.new == b"\x5a" * 32 for action in firsts) > len(firsts) / 2 > 10
 
 
+@pytest.mark.slow
 def test_nearly_every_mutant_can_be_sent_and_its_copies_are_read(parents):
     made = mutants(parents, 500)
     fit = [steps for steps in made if is_fit(CAPS, steps, DEFAULT_READINGS)]

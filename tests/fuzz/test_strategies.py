@@ -101,6 +101,7 @@ def test_a_rule_that_is_wholly_contested_gives_what_the_default_refuses(call):
     assert "error" in Simple().run([call])[0]
 
 
+@pytest.mark.slow
 def test_generated_programs_reach_the_contested_points():
     caps, reached = capabilities_for(None, None), set()
     for number in range(len(aims(caps))):
@@ -173,6 +174,7 @@ def test_the_state_machine_targets_new_bins(monkeypatch):
     assert sum(scores[: len(scores) // 2]) > 0 == sum(scores[len(scores) // 2 :])
 
 
+@pytest.mark.slow
 def test_a_later_campaign_starts_from_the_examples_that_scored_best(tmp_path):
     caps = capabilities_for(None, None)
 

@@ -120,7 +120,7 @@ def test_the_reader_keeps_the_place_across_back_and_a_change_of_language(page):
     assert page.locator("#zh-readings").bounding_box()["y"] == pytest.approx(before, abs=2)
 
 
-@pytest.mark.mostly_slow
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["certify", "fuzz", "sweep"])
 def test_every_rule_id_is_a_link_to_its_row(visit, kind):
     failure = Failure(note("judge.wrong-data"), ["ctrl.set", "open.power-on-48", "ctrl.get"])

@@ -35,6 +35,7 @@ def test_nothing_is_cut_off_and_drawings_can_be_read(visit, lang):
         assert [text for text, size, is_inside in labels if size < least or not is_inside] == []
 
 
+@pytest.mark.slow
 def test_on_a_phone_each_count_has_its_columns_name(visit):
     page = visit(eventful())
     page.set_viewport_size({"width": 390, "height": 800})

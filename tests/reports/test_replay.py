@@ -46,7 +46,7 @@ def make_project(folder, monkeypatch):
     monkeypatch.chdir(folder)
 
 
-@pytest.mark.mostly_slow
+@pytest.mark.slow
 @pytest.mark.unmeasured
 @pytest.mark.parametrize("name", ["""it's  a "项目" $HOME `id` <b>|\\ ```""", "two\nlines\t'\x1b"])
 def test_every_output_has_one_command_and_it_runs_anywhere(capsys, tmp_path, monkeypatch, name):

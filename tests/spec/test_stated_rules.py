@@ -52,7 +52,7 @@ LIMITS = [
 ]
 
 
-@pytest.mark.mostly_slow
+@pytest.mark.slow
 @pytest.mark.measured
 @pytest.mark.short_smoke
 @pytest.mark.parametrize("rule", LIMITS, ids=lambda rule: rule["calls"][0])

@@ -161,7 +161,7 @@ PARTS = {
 }
 
 
-@pytest.mark.mostly_slow
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("point", "reading", "excepted"), [(*key, part) for key in PARTS for part in PARTS[key]]
 )

@@ -10,6 +10,7 @@ from ascert.devices.faults import make
 from ascert.devices.simple import Simple
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("fault", "only", "change"),
     [
@@ -94,12 +95,14 @@ def test_an_inverted_bit_is_named_though_it_misleads_the_probes():
     assert cause.as_if.in_("en") == "CTRL[48] were inverted"
 
 
+@pytest.mark.slow
 def test_an_inverted_bit_is_one_cause_whichever_value_it_has():
     (cause,) = certify(Inverts(50), only="cast", tier="smoke").causes
     assert cause.as_if.in_("en") == "CTRL[50] were inverted"
     assert cause.rule == "ctrl.field.nan-saturation"
 
 
+@pytest.mark.slow
 def test_a_bit_read_in_place_of_another_is_named():
     class Misreads(Simple):
         def bit(self, number):
@@ -209,7 +212,7 @@ def test_an_op_taken_for_another_is_one_cause():
     assert cause.as_if.in_("en") == "Sub were Add"
 
 
-@pytest.mark.mostly_slow
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("op", "field", "taken", "change"),
     [

@@ -131,6 +131,7 @@ def test_the_refused_call_is_marked_and_a_crash_has_a_cause_of_its_own():
     assert re.search(r"ResetCtrlSpr<\d+, \d+>\(\)  <- refused", summary(report, "en"))
 
 
+@pytest.mark.slow
 def test_every_term_of_the_smoke_tier_has_words():
     subjects = {(False, op) for op in st.OPS} | {(True, op.family) for op in st.OPS.values()}
     own, terms = session(Simple()), set()
@@ -160,6 +161,7 @@ def test_a_replay_names_the_rule_of_its_file_though_another_bug_comes_first(rule
     assert [each.rule for each in report.causes if each.example == "both"] == [rule]
 
 
+@pytest.mark.slow
 def test_a_cause_that_bit_60_explains_is_under_that_bits_rule(cli):
     target = f"python:{known_bugs.__file__}:IgnoresBit60"
     only = ("--only", "cast/float-to-half/*/beyond-range", "--only", "cast/float-to-int16")

@@ -21,6 +21,7 @@ def test_copies_that_a_wrong_copy_spoilt_make_no_cause_of_their_own():
     assert [cause.rule for cause in report.causes] == ["pad.value"]
 
 
+@pytest.mark.slow
 def test_state_that_outlives_a_program_is_one_cause_with_an_example_that_replays():
     only = ["loop/ub-to-out/state", "loop/ub-to-out/normal", "copy/ub-to-out/normal", "atomic/half"]
     report = certify(make("loop-survives-power-on"), only=only)
@@ -36,6 +37,7 @@ def test_an_inverted_bit_is_not_taken_for_one_that_outlives_a_program():
     assert POWER_ON not in map(as_if, report.causes)
 
 
+@pytest.mark.slow
 def test_a_wrong_check_is_one_cause_though_it_also_fires_on_invalid_calls():
     report = certify(make("block-count-limit-inclusive"), only="copy/out-to-ub")
     assert [cause.rule for cause in report.causes] == ["copy.count.range"]

@@ -97,6 +97,7 @@ def test_one_bug_under_several_rules_is_one_cause():
     assert len(cause.cases) > 2 and cause.as_if.in_("en") == "roundMode were TRUNC"
 
 
+@pytest.mark.slow
 def test_samples_are_kept_only_after_a_failure_and_only_so_many(monkeypatch):
     assert not search(Simple(), 30).samples
     monkeypatch.setattr("ascert.fuzz.sampling._FAILURES_A_KIND", ((5, 5),))

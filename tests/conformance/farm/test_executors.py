@@ -51,6 +51,7 @@ def run_on(executor, progress=None):
     return conclude(run_suite(executor, request, progress=progress, shrink=False)).report
 
 
+@pytest.mark.slow
 @pytest.mark.measured
 def test_jobs_change_nothing(tmp_path):
     log = tmp_path / "log"
@@ -81,7 +82,7 @@ def test_workers_with_different_devices_give_no_pass():
     assert error.value.note.key == "offline.workers-differ"
 
 
-@pytest.mark.mostly_slow
+@pytest.mark.slow
 @pytest.mark.parametrize("event", ["interrupt", "worker killed", "parent killed"])
 def test_no_hung_device_outlives_its_jobs(event, tmp_path):
     process, log, worker = certify_in_background(tmp_path, "--jobs", "2")

@@ -41,7 +41,7 @@ def judge_of(device):
     return Tester(Worker(InProcessLink(device), load_spec()))
 
 
-@pytest.mark.mostly_slow
+@pytest.mark.slow
 @pytest.mark.measured
 @pytest.mark.parametrize("value", VALUES)
 def test_a_right_device_is_never_accused_and_covers_no_ctrl_rule(value):
@@ -64,6 +64,7 @@ def test_it_runs_more_cases_and_only_those_that_it_decides_alike():
     assert far + "saturate" in saturating - keeping and far + "keep" in keeping - saturating
 
 
+@pytest.mark.slow
 def test_a_device_that_is_not_as_it_declares_fails():
     report = certify(Fixed(KEEPING, fixedCtrl=DEFAULT), tier="smoke", only=NUMBERS)
     assert report.verdict == "nonconformant"

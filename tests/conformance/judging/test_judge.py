@@ -97,7 +97,7 @@ def test_the_verdict_table(statuses, verdict):
     )
 
 
-@pytest.mark.mostly_slow
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("fault", "profile", "rule"),
     [

@@ -23,6 +23,7 @@ def merged_run(tmp_path, command, *targets):
     return load_report(tmp_path / "merged"), [load_report(path) for path in paths]
 
 
+@pytest.mark.slow
 def test_a_merged_sweep_is_the_unsplit_sweep(tmp_path):
     target = "fault:floor-is-trunc"
     merged, _ = merged_run(tmp_path, SWEEP, target, target)
@@ -38,6 +39,7 @@ def test_a_merged_sweep_is_the_unsplit_sweep(tmp_path):
         assert (tmp_path / "merged" / name).read_bytes() == (tmp_path / "whole" / name).read_bytes()
 
 
+@pytest.mark.slow
 def test_a_merged_campaign_sums_its_effort(tmp_path):
     merged, shards = merged_run(tmp_path, FUZZ, "simple", "simple")
     assert (merged.verdict, merged.kind, merged.effort.seed) == ("conformant", "fuzz", 7)
@@ -101,6 +103,7 @@ def test_a_gap_or_an_overlap_in_the_inputs_is_refused(tmp_path, change):
     assert code == 2 and "a gap or an overlap" in text
 
 
+@pytest.mark.slow
 def test_a_killed_shard_leaves_its_sweeps_unfinished_until_it_is_resumed(tmp_path):
     merged_run(tmp_path, HALVES, "simple", "simple")
     journal = tmp_path / "2/journal.jsonl"

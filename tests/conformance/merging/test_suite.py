@@ -30,7 +30,7 @@ def merge(paths, folder):
     return report
 
 
-@pytest.mark.mostly_slow
+@pytest.mark.slow
 @pytest.mark.measured
 @pytest.mark.parametrize(
     ("options", "how"),

@@ -17,7 +17,7 @@ class Garbled(Sim):
         return [] if steps[-1]["op"] == "Mmad" else {"msg": "skip", "reason": "\x1b[2J"}
 
 
-@pytest.mark.mostly_slow
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("device", "how", "verdict"),
     [

@@ -218,7 +218,7 @@ def test_hello_comes_from_a_target_its_output_or_yaml(tmp_path):
     assert ascert("export", tmp_path / "b", *sources[0], *sources[1])[0] == 2
 
 
-@pytest.mark.mostly_slow
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("options", "only", "status"),
     [

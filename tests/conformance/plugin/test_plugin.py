@@ -25,7 +25,7 @@ def test_it_is_inert_when_not_asked_for(pytester):
     run(pytester).assert_outcomes(passed=1, skipped=1)
 
 
-@pytest.mark.mostly_slow
+@pytest.mark.slow
 @pytest.mark.parametrize("workers", ["0", "2"])
 def test_cases_are_tests_that_k_selects(pytester, workers):
     options = ["--ascert-tier=smoke", "-k", "example/figure or ctrl/init or mine", "-n", workers]
@@ -34,6 +34,7 @@ def test_cases_are_tests_that_k_selects(pytester, workers):
     result.stdout.fnmatch_lines(["loop.addressing: *", "FAILED ascert::loop/example/figure*"])
 
 
+@pytest.mark.slow
 def test_the_fixture_judges_a_users_own_program(pytester):
     result = run(pytester, "--ascert-target=fault:set-never-clears", "--ascert-tier=none")
     result.assert_outcomes(passed=1, failed=1)
@@ -73,7 +74,7 @@ class WrongAtPowerOn(Simple):
 """
 
 
-@pytest.mark.mostly_slow
+@pytest.mark.slow
 @pytest.mark.parametrize("workers", ["0", "2"])
 @pytest.mark.parametrize(
     ("device", "code", "errors"),
@@ -98,7 +99,7 @@ def test_nothing_is_judged_once_the_hello_has_changed(pytester):
     assert (result.ret, junit_errors(pytester)) == (3, ["verdict"])
 
 
-@pytest.mark.mostly_slow
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("conftest", "code"),
     [

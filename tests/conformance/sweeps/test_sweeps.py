@@ -23,6 +23,7 @@ def swept(device, only):
         return conclude(sweep(executor, request)).report
 
 
+@pytest.mark.slow
 def test_every_narrow_source_passes_on_simple(cli, tmp_path):
     assert cli("sweep", "--out", tmp_path)[0] == 0
     report = load_report(tmp_path)

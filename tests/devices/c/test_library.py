@@ -163,7 +163,7 @@ def test_each_operand_of_an_elementwise_op_arrives_in_programs_and_sweeps(op, tm
             assert link.sweep(sweep, len(codes), lambda: None) == total(*swept)
 
 
-@pytest.mark.mostly_slow
+@pytest.mark.slow
 @pytest.mark.parametrize(("mask", "rule"), [(0x0F, None), (0xFF, "cast.four-bit.nibble")])
 def test_4_bit_elements_cross_a_byte_each_and_a_sign_extended_one_fails(mask, rule, tmp_path):
     source = f"""ascert_status ascert_Cast(const ascert_Cast_step *s, ascert_reply *r) {{

@@ -131,7 +131,7 @@ def test_bool_and_calls_of_the_wider_readings_cross_whole(link):
     assert seen == msgspec.to_builtins(steps)
 
 
-@pytest.mark.mostly_slow
+@pytest.mark.slow
 @simulated
 @pytest.mark.parametrize(
     ("number", "log"),

@@ -25,7 +25,7 @@ def raw(style):
     return f"exec:{sys.executable} {HERE} {style}"
 
 
-@pytest.mark.mostly_slow
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("device", "status", "problem"),
     [
@@ -65,6 +65,7 @@ def test_a_hosted_device_may_refuse_by_raising():
     assert any(case.unobserved for case in report.cases)
 
 
+@pytest.mark.slow
 def test_a_device_that_keeps_dying_ends_the_run_early():
     report = certify(target("AlwaysDies"), tier="smoke")
     assert report.ended_early.key == "run.keeps-dying"
@@ -91,7 +92,7 @@ def test_no_handshake_names_its_cause(device, cause):
         certify(device)
 
 
-@pytest.mark.mostly_slow
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
 def test_an_interrupt_leaves_a_partial_report_and_no_process(tmp_path, stop):
@@ -130,6 +131,7 @@ values = hs.recursive(
 )
 
 
+@pytest.mark.slow
 @given(
     hs.binary()
     | values.map(lambda steps: json.dumps({"msg": "result", "id": "a", "steps": steps}).encode())

@@ -114,7 +114,7 @@ def outcome(tmp_path):
     return json.loads(last)["msg"] if last.startswith("{") else last.partition(" ")[0]
 
 
-@pytest.mark.mostly_slow
+@pytest.mark.slow
 @pytest.mark.parametrize("supervisor", ["link", "driver"])
 @pytest.mark.parametrize(("when", "device_too"), [("hello", True), ("run", True), ("run", False)])
 def test_time_spent_suspended_is_not_a_timeout(start, tmp_path, supervisor, when, device_too):

@@ -130,7 +130,7 @@ REFORMATS = {
 }
 
 
-@pytest.mark.mostly_slow
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("call", "lang", "form"),
     [
