@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from typing import NamedTuple
 
 from ascert.conformance.diagnosis.changes import (
@@ -46,6 +46,7 @@ class Search:
         self._table, self._examined = table, sorted(examined, key=lambda each: each.judged)
         self._steps_left = steps
         self._known: dict[tuple[str, int], Explanation | None] = {}  # by change and scope
+        self._scope = cache(partial(_scope_of, table))
 
     def broadly(self, part: Part) -> Explanation | None:
         """A change to every call of some kinds that explains most of the part, with all the rows
@@ -211,12 +212,13 @@ class Search:
         own = (each for each in rows.items() if each[0].step in each[0].examined.calls)
         return sorted(own, key=lambda failure: failure[0].examined.judged)
 
-    def _scope(self, rows: int) -> Scope:
-        scope: Scope = defaultdict(lambda: defaultdict(set))
-        for trial, row in self._table.listed(rows):
-            if trial.step in trial.examined.calls:
-                scope[trial.examined][trial.step].add(row.terms)
-        return scope
+
+def _scope_of(table: Table, rows: int) -> Scope:
+    scope: Scope = defaultdict(lambda: defaultdict(set))
+    for trial, row in table.listed(rows):
+        if trial.step in trial.examined.calls:
+            scope[trial.examined][trial.step].add(row.terms)
+    return scope
 
 
 def _sample(parts: Sequence[Part]) -> Failures:
