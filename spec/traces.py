@@ -71,7 +71,7 @@ class TraceReader:
         if line.startswith('{"'):  # nearly every line, so it gets the quickest decoder
             try:
                 plain: dict[str, Any] = msgspec.json.decode(line)
-            except (ValueError, RecursionError):
+            except (msgspec.DecodeError, ValueError, RecursionError):
                 plain = {}
             if len(plain) == line.count('":') > 0:  # which shows that no key is repeated
                 return plain
