@@ -65,7 +65,7 @@ def _edited_documents(report: Report, folder: Path) -> Iterator[Note]:
     for form, name in FILE_NAMES.items():
         if form != "json" and (folder / name).exists():
             renderings = (
-                file_content(report_set, form, lang)
+                bytes(file_content(report_set, form, lang))
                 for report_set in report_sets
                 for lang in get_args(LanguageChoice)
             )
