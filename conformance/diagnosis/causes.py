@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cache
 from typing import get_args
 
 from msgspec.structs import replace
@@ -16,6 +17,7 @@ from ascert.conformance.diagnosis.examples import Example, best_example
 from ascert.conformance.diagnosis.grouping import Part, shared_change, simplest
 from ascert.conformance.diagnosis.joining import joined
 from ascert.conformance.diagnosis.leaks import Leak, leaks_in, without_leaks
+from ascert.conformance.diagnosis.misled import misleads, other_readings
 from ascert.conformance.diagnosis.sample import (
     Kind,
     failures_to_examine,
@@ -25,7 +27,7 @@ from ascert.conformance.diagnosis.sample import (
 from ascert.conformance.diagnosis.search import Table
 from ascert.conformance.diagnosis.trials import failing_subjects, trials_of
 from ascert.conformance.judging.session import Attempt
-from ascert.conformance.programs.case import Case
+from ascert.conformance.programs.case import Case, is_probe
 from ascert.conformance.results import FAILING, CaseResult, Cause
 from ascert.spec.language import Note
 
@@ -127,7 +129,22 @@ class Diagnosis:
             for part in (x for group in self.groups for x in group.parts if x.table is table):
                 unmet &= ~table.meeting(part.stated_terms)
             self._is_whole &= not unmet
+        self._follow_misled_probes(lambda: examine(list(filter(is_probe, cases)), ("pass",)))
         self._place_the_examined()
+
+    def _follow_misled_probes(self, probes: Callable[[], list[Examined]]) -> None:
+        """What is right under other readings follows the bug that misled their probes."""
+        probes = cache(probes)
+        for group in list(self.groups):
+            readings, misfits = other_readings(group.parts)
+            misled = [x.judge(p) for x in readings for p in probes() if p.case.rule == x.point]
+            others = (other for other in self.groups if other is not group and misled)
+            if host := next((x for x in others if all(misleads(x.parts, p) for p in misled)), None):
+                host.followers += [*group.parts, *group.followers]
+                self.groups.remove(group)
+                self._is_whole = False
+            elif len(readings) == 1 and not misfits:
+                group.as_if = group.as_if or readings[0].words()
 
     def _refusing_alike(self, parts: Sequence[Part]) -> Group | None:
         """A check that refuses valid calls also fires on invalid ones, with the same complaint."""

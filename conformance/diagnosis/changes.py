@@ -49,6 +49,15 @@ class Confusion(NamedTuple):
         return self.value_in(call) in self.values
 
 
+class Defaults(NamedTuple):
+    """The first call, which meets the power-on state, and those of the ops that restore it."""
+
+    ops: tuple[str, ...]
+
+    def has(self, call: Call) -> bool:
+        return call.number == 0 or call.op.name in self.ops
+
+
 class Change(NamedTuple):
     """`run` takes the place of each failing call, or of each call of `kind` if it has one.
 
@@ -58,7 +67,7 @@ class Change(NamedTuple):
     words: Note
     about: str
     run: Run = lambda *_: Outcome()
-    kind: Kind | Confusion | None = None
+    kind: Kind | Confusion | Defaults | None = None
     recompute: Callable[[Call], Outcome] | None = None  # in place of `run`, if it needs no state
     is_of_computations: bool = False  # no other call sees the change
     is_detailed: bool = False  # one to the failing call says more, if it does as well
@@ -113,6 +122,7 @@ def changes_to_state(call: Call, codes: Sequence[Code]) -> Iterator[Change]:
             words = note("as-if.unseen", call=str(kind))
             yield Change(words, f"{kind} unseen", kind=kind, is_of_computations=True)
     for field, code in codes:
+        yield from _other_defaults(field, code)
         yield from _other_writes(kinds, field, code)
 
 
@@ -171,6 +181,23 @@ def _earlier_kinds(call: Call) -> list[Kind]:
 
 def _which(call: Call) -> str:
     return str(call["path"] or (call["bits"] if call["bits"].startswith("CTRL") else ""))
+
+
+def _other_defaults(field: FieldRule, code: int) -> Iterator[Change]:
+    """The field starts with this code, and is perhaps also restored to it."""
+
+    def run(ops: tuple[str, ...], machine: Machine, call: Call) -> Outcome:
+        if call.number == 0:
+            _put(machine, field, code)
+        outcome = machine.step(call.step)
+        if call.op.name in ops and outcome.ctrl_written & field.mask:
+            _put(machine, field, code)
+        return outcome
+
+    if code != field.default:
+        for key, ops in (("default", ("ResetCtrlSpr", "InitSocState")), ("at-power-on", ())):
+            words = note(f"as-if.{key}", name=field.label, value=code)
+            yield Change(words, f"{field.label} {key}", partial(run, ops), Defaults(ops))
 
 
 def _other_writes(kinds: Sequence[Kind], field: FieldRule, code: int) -> Iterator[Change]:

@@ -19,6 +19,12 @@ _RULES_OF_CALLS = {
     "ResetLoopModePara": "loop.reset",
     "SetPadValue": "pad.set-value",
 }
+_RULES_OF_CHANGES = {
+    "as-if.at-power-on": "ctrl.power-on",
+    "as-if.default": "ctrl.power-on",
+    "as-if.only-sets": _RULES_OF_CALLS["SetCtrlSpr"],
+    "as-if.refused-writes": NO_EFFECT,
+}
 _RULES_OF_TERMS = {
     "at-end=yes": "memory.ub-usable",
     "bits=whole-register": "ctrl.get",
@@ -70,9 +76,9 @@ def _rules_of_change(as_if: Note | None, part: Part) -> set[str]:
     """That of the earlier call, or of the CTRL field, that is changed."""
     if as_if is None:
         return set()
-    if as_if.key == "as-if.refused-writes":
-        return {NO_EFFECT}
-    call = "SetCtrlSpr" if as_if.key == "as-if.only-sets" else str(as_if.values.get("call", ""))
+    if as_if.key in _RULES_OF_CHANGES:
+        return {_RULES_OF_CHANGES[as_if.key]}
+    call = str(as_if.values.get("call", ""))
     if rule := _RULES_OF_CALLS.get(call.partition("(")[0]):
         return {rule}
     spec = part.failures[0][0].examined.attempt.runs[0].trace.spec

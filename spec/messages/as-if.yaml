@@ -17,7 +17,10 @@ function: {en: "the operation were {name}", zh: "执行的是 {name} 运算"}
 flushes-inputs: {en: subnormal inputs were zero, zh: 把非规格化输入当作零}
 flushes-results: {en: subnormal results were flushed to zero, zh: 把非规格化结果清为零}
 constant: {en: "the result were always {value}", zh: "结果恒为 {value}"}
+default: {en: "the default of {name} were {value}", zh: " {name} 的默认值为 {value}"}
+at-power-on: {en: "{name} were {value} at power-on", zh: "上电时 {name} 为 {value}"}
 no-power-on: {en: the state of the run before had been kept, zh: 沿用了上一次运行留下的状态}
+reading: {en: "the reading of {point} were {reading}, and not {judged_under}", zh: " {point} 的解读是 {reading}，而非 {judged_under}"}
 unlooped: {en: loop mode were off, zh: 未开启循环模式}
 unwritten: {en: the copy wrote nothing, zh: 该次搬运未写入任何数据}
 only-sets: {en: SetCtrlSpr could set bits but not clear them, zh: " SetCtrlSpr 只能置位而不能清零"}

@@ -7,7 +7,7 @@ import pytest
 
 from ascert.conformance import certify
 from ascert.devices.faults import make
-from ascert.devices.simple import Simple
+from ascert.devices.simple import Simple, ctrl
 
 
 @pytest.mark.slow
@@ -231,3 +231,20 @@ def test_a_miscalculated_count_or_distance_is_named(op, field, taken, change):
 
     report = certify(Miscalculates(), profile="loop", level="functional")
     assert report.causes[0].as_if.in_("en") == f"{field} {change}"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("bit", "value"), [(59, 1), (60, 0)])
+def test_a_wrong_value_at_power_on_is_told_from_a_wrong_default(bit, value, monkeypatch):
+    class StartsWrong(Simple):
+        def power_on(self):
+            super().power_on()
+            self.ctrl ^= 1 << bit
+
+    only = ["ctrl", "cast/restore", "arith/restore"]
+    (cause,) = certify(StartsWrong(), only=only).causes
+    assert cause.as_if.in_("en") == f"CTRL[{bit}] were {value} at power-on"
+    assert cause.rule == "ctrl.power-on"
+    monkeypatch.setattr(ctrl, "DEFAULT", ctrl.DEFAULT ^ 1 << bit)
+    (cause,) = certify(Simple(), only=only).causes
+    assert cause.as_if.in_("en") == f"the default of CTRL[{bit}] were {value}"
