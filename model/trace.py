@@ -45,6 +45,11 @@ class Trace:
     # Extensions whose path is given as a bare code.
     ruled_out_by: set[str] = field(default_factory=set)
 
+    @property
+    def readings_in_force(self) -> dict[str, str]:
+        """Those under which another run of the model repeats this one."""
+        return {**self.chosen, **self.consulted}
+
     def needs(self, extension: str) -> bool:
         """Records that the present step needs this extension. False if the rules lack it."""
         self.extensions.add(extension)

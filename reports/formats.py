@@ -19,6 +19,7 @@ from ascert.spec.language import Language, LanguageChoice, UserError, languages
 Format = Literal["html", "md", "junit", "json", "text"]
 
 # In the order in which they are written. report.json is first, since the rest can be made from it.
+# JUnit comes before the HTML, because the peak of memory is lower that way.
 FILE_NAMES: dict[Format, str] = {
     "json": "report.json",
     "junit": "junit.xml",

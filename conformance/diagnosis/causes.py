@@ -17,7 +17,7 @@ from ascert.conformance.diagnosis.examples import Example, best_example
 from ascert.conformance.diagnosis.grouping import Part, shared_change, simplest
 from ascert.conformance.diagnosis.joining import joined
 from ascert.conformance.diagnosis.leaks import Leak, leaks_in, without_leaks
-from ascert.conformance.diagnosis.misled import misleads, other_readings
+from ascert.conformance.diagnosis.misled import misleads, other_readings, wrong_answers
 from ascert.conformance.diagnosis.sample import (
     Kind,
     failures_to_examine,
@@ -137,7 +137,12 @@ class Diagnosis:
         probes = cache(probes)
         for group in list(self.groups):
             readings, misfits = other_readings(group.parts)
-            misled = [x.judge(p) for x in readings for p in probes() if p.case.rule == x.point]
+            misled = [
+                wrong_answers(reading.judge(probe))
+                for reading in readings
+                for probe in probes()
+                if probe.case.rule == reading.point
+            ]
             others = (other for other in self.groups if other is not group and misled)
             if host := next((x for x in others if all(misleads(x.parts, p) for p in misled)), None):
                 host.followers += [*group.parts, *group.followers]

@@ -114,7 +114,7 @@ class Hypothesis:
                 meant = set(range(min(changed, default=examined.judged), examined.judged))
         if change.recompute:
             return {index: change.recompute(calls[index]) for index in changed}
-        machine, outcomes = Machine(trace.spec, {**trace.chosen, **trace.consulted}), {}
+        machine, outcomes = Machine(trace.spec, trace.readings_in_force), {}
         try:
             for index, step in enumerate(examined.case.steps[: examined.judged] if changed else ()):
                 op = st.op_of(step)

@@ -88,7 +88,7 @@ def _carried_over(trial: Trial, row: Row) -> tuple[list[str], bool]:
     """The state that the run before wrote and the row reads, and whether it explains the reply."""
     examined = trial.examined
     case, trace = examined.case, examined.attempt.runs[0].trace
-    machine, history = Machine(trace.spec, {**trace.chosen, **trace.consulted}), History()
+    machine, history = Machine(trace.spec, trace.readings_in_force), History()
     try:
         before = list(map(machine.step, case.before))
         after = list(map(machine.step, case.steps[: row.step + 1]))

@@ -18,6 +18,8 @@ from ascert.conformance.judging.session import Attempt
 from ascert.model.prediction import predictions, requirements_of
 from ascert.spec.language import Note, note
 
+WrongAnswer = tuple[set[str], str]  # its terms, and the rule that it blames
+
 _MISFITS = 0.1  # the bug itself may spoil a few of the same answers
 
 
@@ -33,7 +35,7 @@ class OtherReading(NamedTuple):
         """The same replies under this reading."""
         case, replies = examined.case, examined.attempt.replies
         trace = examined.attempt.runs[0].trace
-        taken = {**trace.chosen, **trace.consulted, self.point: self.reading}
+        taken = trace.readings_in_force | {self.point: self.reading}
         readings = {point: (name,) for point, name in taken.items()}
         runs = list(predictions(case.steps, trace.spec, readings))
         fitting, mismatch = compare(runs, replies)
@@ -59,15 +61,24 @@ def other_readings(parts: Sequence[Part]) -> tuple[list[OtherReading], int]:
     return found, misfits
 
 
-def misleads(parts: Sequence[Part], probe: Examined) -> bool:
-    """Whether a wrong answer of the probe meets the condition of one of them.
+def wrong_answers(probe: Examined) -> list[WrongAnswer]:
+    return [
+        (trial.terms.union(row.terms), probe.failure_at(row.step, row.place).rules[0])
+        for trial in trials_of(probe, failing_subjects(probe))
+        for row in trial.rows
+        if row.wrong
+    ]
+
+
+def misleads(parts: Sequence[Part], answers: Sequence[WrongAnswer]) -> bool:
+    """Whether some wrong answer of a probe meets the condition of one of them.
 
     A condition that no change explains may be too wide, so the answer must also blame its rule.
     """
     return any(
         terms.issuperset(part.stated_terms)
         and (part.as_if or any(rule == suspects[0] for suspects in part.suspected))
-        for terms, rule in _wrong_answers(probe)
+        for terms, rule in answers
         for part in parts
     )
 
@@ -77,13 +88,6 @@ def _choices(examined: Examined) -> Iterator[OtherReading]:
     for point, taken in () if examined.has_died else trace.consulted.items():
         others = (reading for reading in trace.spec.points[point].readings if reading != taken)
         yield from (OtherReading(point, reading, taken) for reading in others)
-
-
-def _wrong_answers(probe: Examined) -> Iterator[tuple[set[str], str]]:
-    """The terms of each, and the rule that it blames."""
-    for trial in trials_of(probe, failing_subjects(probe)):
-        for row in (row for row in trial.rows if row.wrong):
-            yield trial.terms.union(row.terms), probe.failure_at(row.step, row.place).rules[0]
 
 
 def _is_right(examined: Examined, row: Row) -> bool:

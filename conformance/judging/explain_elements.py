@@ -57,7 +57,7 @@ class _Answer:
         None if an element that was right is then wrong.
         """
         trace, register = self.trace, self.outcome.register
-        machine = Machine(trace.spec, {**trace.chosen, **trace.consulted})
+        machine = Machine(trace.spec, trace.readings_in_force)
         for field in trace.spec.fields.values():
             held = (register & field.mask) >> field.bits[0]
             machine.step(st.SetCtrlSpr(*field.bits, code if field.id == field_id else held))

@@ -148,7 +148,7 @@ def _of_atomics(rules: list[str], byte: WrongByte, refused: list[int]) -> Iterat
 def _fits(byte: WrongByte, change: Sequence[st.Step]) -> bool:
     """Whether, with these calls just before the copy, the byte is right and no other is spoilt."""
     program, trace = byte.program, byte.run.trace
-    machine = Machine(trace.spec, {**trace.chosen, **trace.consulted})
+    machine = Machine(trace.spec, trace.readings_in_force)
     before = [step for step in program[: byte.copy] if not st.op_of(step).reply]
     moving = [i for i, step in enumerate(before) if st.op_of(step).family in ("back-door", "copy")]
     skipped = set(moving[:-_MEMORY_STEPS])

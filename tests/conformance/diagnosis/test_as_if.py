@@ -14,12 +14,7 @@ from ascert.devices.simple import Simple, ctrl
 @pytest.mark.parametrize(
     ("fault", "only", "change"),
     [
-        pytest.param(
-            "gm-stride-has-32-bits",
-            "loop/out-to-ub/data-copy",
-            "loop1SrcStride had 32 bits",
-            marks=pytest.mark.slow,
-        ),
+        ("gm-stride-has-32-bits", "loop/out-to-ub/data-copy", "loop1SrcStride had 32 bits"),
         ("outbound-reset-ignored", "loop/ub-to-out/triples", r"ResetLoop\S* had not been called"),
         ("set-never-clears", "ctrl/set", "SetCtrlSpr could set bits but not clear them"),
         (
